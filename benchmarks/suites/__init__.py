@@ -1,0 +1,1 @@
+"""One module a suite, defining `run(work: Path) -> Iterator[Row]`."""

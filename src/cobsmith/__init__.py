@@ -1,0 +1,1 @@
+"""Open, build, check, index and install add-ons for the Creatures games."""

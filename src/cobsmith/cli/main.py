@@ -1,0 +1,60 @@
+"""The `cobsmith` command. Only the subcommand that is asked for is imported."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cobsmith.cli import output
+from cobsmith.diagnostics import Location
+from cobsmith.errors import CobsmithError
+from cobsmith.version import __version__
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = (Path(__file__).parent / "commands").glob("[a-z]*.py")
+        return sorted(module.stem for module in modules)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"cobsmith.cli.commands.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of our output has gone.
+        except OSError as error:
+            file = None if error.filename is None else str(error.filename)
+            failure = CobsmithError(error.strerror or str(error), Location(file))
+        except CobsmithError as error:
+            failure = error
+        except (KeyboardInterrupt, click.Abort):
+            output.tell("Interrupted.")
+            raise click.exceptions.Exit(130) from None
+        output.report(failure.diagnostics)
+        raise click.exceptions.Exit(output.FAILED)
+
+
+@click.group("cobsmith", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, "--version", message="cobsmith %(version)s")
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """Open, build, check, index and install add-ons for the Creatures games."""
+    if os.environ.get("NO_COLOR"):
+        ctx.color = False
+
+
+def main() -> None:
+    # A legacy Windows console cannot show every name; that must not end the run.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    cli(prog_name="cobsmith")

@@ -1,0 +1,96 @@
+"""Writing to the terminal. All text passes through here, so none of it can become an escape."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from cobsmith.codepage import printable
+from cobsmith.diagnostics import NOWHERE, Diagnostic, Severity
+from cobsmith.progress import Progress, no_progress
+
+ANSWER_IS_NO = 1
+FAILED = 2
+
+SEVERITY_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
+_EXCERPT_WIDTH = 100
+
+
+class Styled(str):
+    """Text that is already safe, and may hold our own colours."""
+
+
+def style(text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> Styled:
+    return Styled(click.style(printable(text), fg=colour, bold=bold or None, dim=dim or None))
+
+
+def say(*pieces: str) -> None:
+    """One line of the result, on standard output."""
+    click.echo(_line(pieces))
+
+
+def tell(*pieces: str) -> None:
+    """One line about the run, on standard error."""
+    click.echo(_line(pieces), err=True)
+
+
+def _line(pieces: Iterable[str]) -> str:
+    return "".join(piece if isinstance(piece, Styled) else printable(piece) for piece in pieces)
+
+
+def say_json(value: Any) -> None:
+    import json
+
+    click.echo(json.dumps(value, indent=2))
+
+
+def report(diagnostics: Iterable[Diagnostic]) -> None:
+    """Errors and warnings, laid out as a compiler's, on standard error."""
+    for diagnostic in diagnostics:
+        label = style(f"{diagnostic.severity}: ", SEVERITY_COLOURS[diagnostic.severity], bold=True)
+        place = "" if diagnostic.at == NOWHERE else style(f"{diagnostic.at}: ", bold=True)
+        tell(place, label, diagnostic.message)
+        if diagnostic.excerpt is not None:
+            _point_at(diagnostic.excerpt, diagnostic.at.column)
+        if diagnostic.remedy:
+            tell(style("  help: ", "cyan"), diagnostic.remedy)
+
+
+def _point_at(line: str, column: int | None) -> None:
+    line = line.rstrip("\r\n").replace("\t", " ")
+    index = (column or 1) - 1
+    start = max(0, index - _EXCERPT_WIDTH + 20)
+    tell("    ", line[start : start + _EXCERPT_WIDTH])
+    if column is not None:
+        tell("    ", " " * len(printable(line[start:index])), style("^", "green", bold=True))
+
+
+def size_text(size: int) -> str:
+    """`812 B`, `14.2 kB`, `3.6 MB`."""
+    for unit, scale in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
+        if size >= scale:
+            return f"{size / scale:.1f} {unit}"
+    return f"{size} B"
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """A progress bar on a terminal, and nothing elsewhere."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    from rich import console, progress
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task(printable(label), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,1 @@
+"""The file system: atomic writes, safe names, lazy reads, and walking folders and zips."""

@@ -1,0 +1,137 @@
+"""Writes that either happen whole or not at all.
+
+Everything is written under a temporary name beside its target, then renamed. That name has an
+extension which no game scans, so a running game never meets a half-written add-on.
+"""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from cobsmith.diagnostics import Location
+from cobsmith.errors import OverwriteError
+
+TEMPORARY_SUFFIX = ".cobsmith-tmp"
+
+
+def refuse_existing(path: Path, *, force: bool) -> None:
+    """Raise unless `path` is free, an empty folder, or the user said to replace it."""
+    if force or not os.path.lexists(path) or (path.is_dir() and not any(path.iterdir())):
+        return
+    raise OverwriteError(
+        "this already exists", Location(str(path)), "choose another name, or pass --force"
+    )
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """A stream whose content replaces `path` when the block ends without an error."""
+    with _replacing(path) as temporary, _synced(temporary) as stream:
+        yield stream
+
+
+def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
+    write_files({path: content})
+
+
+def write_files(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
+    """Write files that belong together. None is replaced until all are safely on disk."""
+    with ExitStack() as renames:
+        for path, content in contents.items():
+            with _synced(renames.enter_context(_replacing(path))) as stream:
+                stream.writelines([content] if isinstance(content, bytes) else content)
+
+
+@contextmanager
+def staged_folder(path: Path) -> Iterator[Path]:
+    """An empty folder whose content moves to `path` when the block ends without an error.
+
+    If `path` exists, only entries with the same names as staged ones are replaced. Whatever else
+    the user keeps there stays.
+    """
+    path = path.resolve()
+    if path.exists() and not path.is_dir():
+        raise OverwriteError("this is a file, not a folder", Location(str(path)))
+    with _parents_of(path):
+        staging = _temporary_name(path if path.exists() else path.parent)
+        with _blamed_on(path):
+            staging.mkdir()
+        try:
+            yield staging
+            if path.exists():
+                _swap_entries(staging, path)
+            else:
+                staging.rename(path)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def _swap_entries(staging: Path, folder: Path) -> None:
+    displaced = _temporary_name(folder)
+    displaced.mkdir()
+    with ExitStack() as undo:
+        undo.callback(displaced.rmdir)
+        for entry in sorted(staging.iterdir()):
+            target = folder / entry.name
+            if os.path.lexists(target):
+                undo.callback(target.rename(displaced / entry.name).rename, target)
+            undo.callback(entry.rename(target).rename, entry)
+        undo.pop_all()
+    shutil.rmtree(displaced, ignore_errors=True)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    if path.is_dir():
+        raise OverwriteError("this is a folder", Location(str(path)), "name a file to write")
+    with _parents_of(path), _blamed_on(path):
+        temporary = _temporary_name(path.parent)
+        try:
+            yield temporary
+            with suppress(OSError):
+                shutil.copymode(path, temporary)
+            temporary.replace(path)
+        finally:
+            with suppress(OSError):
+                temporary.unlink()
+
+
+@contextmanager
+def _synced(path: Path) -> Iterator[BinaryIO]:
+    with path.open("xb") as stream:
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+@contextmanager
+def _parents_of(path: Path) -> Iterator[None]:
+    """Make the missing folders above `path`, and take them away again after a failure."""
+    missing = [parent for parent in path.parents if not parent.exists()]
+    if missing:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    except BaseException:
+        for parent in missing:
+            with suppress(OSError):
+                parent.rmdir()
+        raise
+
+
+@contextmanager
+def _blamed_on(path: Path) -> Iterator[None]:
+    """Report a failure under the name the user gave, not the temporary one."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None or str(error.filename).endswith(TEMPORARY_SUFFIX):
+            error.filename, error.filename2 = str(path), None
+        raise
+
+
+def _temporary_name(folder: Path) -> Path:
+    return folder / f".{os.urandom(6).hex()}{TEMPORARY_SUFFIX}"

@@ -1,0 +1,62 @@
+"""File names: making a stranger's safe on every system, and finding one as Windows would."""
+
+import re
+from pathlib import Path
+
+_FORBIDDEN = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
+# In UTF-8. File systems allow 255, and callers add counters and extensions.
+_LONGEST = 180
+
+
+def safe_name(name: str, fallback: str = "unnamed") -> str:
+    """`name` as one path component that every system accepts and that is not hidden."""
+    name = _FORBIDDEN.sub("_", name).strip(" .\xa0")
+    stem, suffix = split_suffix(name)
+    stem = stem.encode("utf-8", "replace")[:_LONGEST].decode("utf-8", "ignore").replace("?", "_")
+    name = (stem + suffix).rstrip(" .") or fallback
+    return f"_{name}" if _DEVICE.match(name) else name
+
+
+def split_suffix(name: str) -> tuple[str, str]:
+    """`ball.c16` as `ball` and `.c16`. A long tail after a dot is not an extension."""
+    stem, dot, tail = name.rpartition(".")
+    return (stem, dot + tail) if stem and 0 < len(tail) <= 12 else (name, "")
+
+
+def suffix_of(name: str) -> str:
+    """The extension in lower case, with its dot."""
+    return split_suffix(name)[1].lower()
+
+
+class UniqueNames:
+    """Hands out safe names that stay distinct where case is ignored."""
+
+    def __init__(self) -> None:
+        self._last_number: dict[str, int] = {}
+
+    def claim(self, name: str) -> str:
+        wanted = candidate = safe_name(name)
+        stem, suffix = split_suffix(wanted)
+        while _key(candidate) in self._last_number:
+            self._last_number[_key(wanted)] += 1
+            candidate = f"{stem}~{self._last_number[_key(wanted)]}{suffix}"
+        self._last_number[_key(candidate)] = 1
+        return candidate
+
+
+def _key(name: str) -> str:
+    return name.upper().casefold()
+
+
+def find_ignoring_case(folder: Path, relative: str) -> Path | None:
+    """The file or folder at `relative`, written with either slash and in any letter case."""
+    found = folder
+    for part in re.split(r"[/\\]+", relative):
+        try:
+            if not (found / part).exists():
+                part = min(e.name for e in found.iterdir() if _key(e.name) == _key(part))
+        except (OSError, ValueError):
+            return None
+        found /= part
+    return found

@@ -1,0 +1,91 @@
+"""Reading files within the limits, and large ones only as far as they are needed."""
+
+import os
+import stat
+from pathlib import Path
+from typing import BinaryIO
+
+from cobsmith import codepage
+from cobsmith.diagnostics import Location
+from cobsmith.errors import CobsmithError, located
+from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
+from cobsmith.spans import ByteSource
+
+_READ_WHOLE_UP_TO = 4 * MIB
+
+
+class FileBytes:
+    """A file that slices like `bytes`.
+
+    It holds no handle between reads, so there is nothing to close, and Windows lets the file be
+    replaced. Reading after such a change is an error, never a mix of old and new.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path.absolute()
+        status = path.stat()
+        self._size, self._modified = status.st_size, status.st_mtime_ns
+        self._loaded: bytes | None = None
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, part: slice, /) -> bytes:
+        if self._loaded is not None:
+            return self._loaded[part]
+        start, stop, _ = part.indices(self._size)
+        with self._path.open("rb") as stream:
+            status = os.fstat(stream.fileno())
+            if (status.st_size, status.st_mtime_ns) != (self._size, self._modified):
+                raise CobsmithError(
+                    "the file changed while it was in use",
+                    Location(str(self._path)),
+                    "open it again",
+                )
+            stream.seek(start)
+            return stream.read(max(0, stop - start))
+
+    def detach_from(self, path: Path) -> None:
+        """Load the content if it comes from `path`, which is about to be replaced."""
+        if same_file(self._path, path):
+            self._loaded = self[:]
+
+
+def open_bytes(path: Path, limits: Limits = DEFAULT_LIMITS) -> ByteSource:
+    """The content of a file; of a large one, read on demand."""
+    status = path.stat()
+    if stat.S_ISDIR(status.st_mode):
+        raise CobsmithError("this is a folder, not a file", Location(str(path)))
+    limits.check("file_bytes", status.st_size, "the file's size", Location(str(path)))
+    if status.st_size > _READ_WHOLE_UP_TO:
+        return FileBytes(path)
+    with path.open("rb") as stream, located(str(path)):
+        return read_stream(stream, limits)
+
+
+def read_bytes(path: Path, limits: Limits = DEFAULT_LIMITS) -> bytes:
+    return open_bytes(path, limits)[:]
+
+
+def read_text(path: Path, limits: Limits = DEFAULT_LIMITS) -> str:
+    """A text file, however it was saved. Line ends are left alone."""
+    with located(str(path)):
+        return codepage.decode_saved(read_bytes(path, limits))
+
+
+def read_stream(stream: BinaryIO, limits: Limits = DEFAULT_LIMITS) -> bytes:
+    """The rest of a stream of unknown length."""
+    pieces, size = [], 0
+    while piece := stream.read(_READ_WHOLE_UP_TO):
+        size += len(piece)
+        limits.check("file_bytes", size, "the file's size")
+        pieces.append(piece)
+    return b"".join(pieces)
+
+
+def same_file(first: Path, second: Path) -> bool:
+    """Whether both exist and are one file, through whatever links or spelling."""
+    try:
+        return first.samefile(second)
+    except OSError:
+        return False

@@ -1,0 +1,57 @@
+"""How much cobsmith will take from a stranger's file before it refuses."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cobsmith.diagnostics import NOWHERE, Location
+from cobsmith.errors import LimitError
+
+MIB = 1 << 20
+GIB = 1 << 30
+
+LimitName = Literal[
+    "file_bytes",
+    "block_bytes",
+    "inflated_bytes",
+    "blocks",
+    "sprite_pixels",
+    "zip_depth",
+    "zip_bytes",
+    "zip_members",
+    "caos_depth",
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    file_bytes: int = GIB
+    """One file."""
+    block_bytes: int = 256 * MIB
+    """One block, inflated."""
+    inflated_bytes: int = 2 * GIB
+    """All the blocks of one file, inflated."""
+    blocks: int = 65_536
+    """Blocks, chunks or records in one file."""
+    sprite_pixels: int = 256 * MIB
+    """Pixels in all the frames of one sprite file."""
+    zip_depth: int = 3
+    """Zips within zips, the outermost included."""
+    zip_bytes: int = 4 * GIB
+    """All the members of a zip and of the zips in it, inflated."""
+    zip_members: int = 100_000
+    caos_depth: int = 200
+    """Nesting of CAOS blocks or expressions."""
+
+    def check(self, name: LimitName, amount: int, what: str, at: Location = NOWHERE) -> None:
+        """Refuse `amount` if it is over the limit `name`. `what` reads like "the file's size"."""
+        limit: int = getattr(self, name)
+        if amount > limit:
+            option = name.replace("_", "-")
+            raise LimitError(
+                f"{what} is {amount:,}, over the {option} limit of {limit:,}",
+                at,
+                remedy=f"if you trust the file, raise it with --limit {option}={amount}",
+            )
+
+
+DEFAULT_LIMITS = Limits()
