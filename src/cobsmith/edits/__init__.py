@@ -1,0 +1,1 @@
+"""Deriving from, changing and comparing add-ons."""
