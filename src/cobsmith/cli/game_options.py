@@ -1,0 +1,20 @@
+"""The options that say which game folder a command is about."""
+
+import click
+
+from cobsmith.addon.games import Game
+from cobsmith.cli.options import PATH
+
+game_option = click.option(
+    "--game",
+    "game_folder",
+    type=PATH,
+    metavar="DIR",
+    help="The game's folder. `cobsmith games` lists those on this computer.",
+)
+for_option = click.option(
+    "--for",
+    "game",
+    type=click.Choice(Game, case_sensitive=False),
+    help="Which game is meant, if there are several or its folder does not tell.",
+)

@@ -1,0 +1,1 @@
+"""Game folders and running games."""

@@ -1,0 +1,163 @@
+"""Working out an `Installation` from a folder that is known to be a certain game.
+
+The settings give the directories. A split edition then adds its half in Documents, which no
+setting mentions.
+"""
+
+from pathlib import Path
+
+from cobsmith.addon.games import Folder, Game
+from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.formats.settings import Settings
+from cobsmith.game import places
+from cobsmith.game.directories import DirectorySets, folders_of, registered, usual_place
+from cobsmith.game.host import Host
+from cobsmith.game.installation import Installation, read_settings
+from cobsmith.game.paths import (
+    is_folder,
+    local_path,
+    locate,
+    name_key,
+    names_in,
+    steamapps_of,
+    subfolders,
+)
+
+PRACTICE_MARK = "Practice folder.txt"
+"""A folder with this file in it stands alone: it is never joined to a real game's Documents."""
+
+Searched = dict[Folder, list[Path]]
+
+
+def lay_out(root: Path, game: Game, host: Host) -> Installation:
+    root = (places.linux_user_half(root, game, host) or root).resolve()
+    settings = _settings(root, game, host)
+    main_set = max(0, settings.number("Main Auxiliary") or 0)
+    sets = DirectorySets(settings.values, root, places.prefix_for(root, game, host))
+    searched = {folder: sets.searched(folder, main_set) for folder in folders_of(game)}
+    own = [paths[0] for paths in searched.values()]
+    if game is Game.DS:
+        _add_registered_auxiliary(searched, settings, host)
+    documents = None if main_set else _documents_half(root, game, host, searched)
+    if documents:
+        _add_documents(searched, documents, game)
+    home = searched[Folder.MAIN][0]
+    native = _is_linux_engine(root, game, host)
+    return Installation(
+        game=game,
+        edition=_edition(root, game, host, native=native, split=documents is not None),
+        root=root,
+        home=home,
+        searched={folder: tuple(paths) for folder, paths in searched.items()},
+        territory=_territory([root, home], own),
+        engine_name=settings.values.get("Game Name") or game.profile.title,
+        case_sensitive=native,
+        docked=game is Game.DS and _is_docked(searched),
+        warnings=(*settings.warnings, *_check_main(root, own[0], main_set)),
+    )
+
+
+def _settings(root: Path, game: Game, host: Host) -> Settings:
+    """From `machine.cfg`, or else from the registry key that describes this very folder."""
+    path = locate(root, "machine.cfg")
+    if game.profile.generation == 3 and path.is_file():
+        return read_settings(path)
+    for values in registered(host.registry, game):
+        main = local_path(values["Main Directory"])
+        if main and main.resolve() == root:
+            return Settings(values, [])
+    return Settings({}, [])
+
+
+def _add_registered_auxiliary(searched: Searched, settings: Settings, host: Host) -> None:
+    if settings.values.get("Win32 Auxiliary Game Name 1") != Game.C3.profile.title:
+        return
+    for values in registered(host.registry, Game.C3)[:1]:
+        if main := local_path(values["Main Directory"]):
+            for folder, paths in searched.items():
+                path = DirectorySets(values, main, None).written_to(folder, 0)
+                if path not in paths and is_folder(path):
+                    paths.append(path)
+
+
+def _documents_half(root: Path, game: Game, host: Host, searched: Searched) -> Path | None:
+    if (root / PRACTICE_MARK).exists():
+        return None
+    # An edition that uses Documents saves its worlds only there. If this one has worlds of its
+    # own, the tree in Documents belongs to another copy of the game.
+    worlds = [
+        world for folder in searched.get(Folder.MY_WORLDS, ()) for world in subfolders(folder)
+    ]
+    if any(world.is_relative_to(root) and name_key(world.name) != "startup" for world in worlds):
+        return None
+    half = places.documents_half(root, game, host)
+    return None if half == root else half
+
+
+def _add_documents(searched: Searched, documents: Path, game: Game) -> None:
+    for folder, paths in searched.items():
+        there = usual_place(documents, folder)
+        if game.profile.generation < 3:
+            paths.append(there)  # Which half comes first is unknown, so the named one does.
+        elif folder in (Folder.MY_WORLDS, Folder.MY_CREATURES):
+            paths[0] = there
+        elif folder is Folder.MY_AGENTS and is_folder(paths[0]) and not is_folder(there):
+            continue
+        elif folder is not Folder.BOOTSTRAP:
+            paths.insert(0, there)
+
+
+def _territory(mains: list[Path], own: list[Path]) -> tuple[Path, ...]:
+    """The main folders, and directories that the settings put elsewhere.
+
+    A directory inside a main folder adds nothing, so one that is a link stays outside.
+    """
+    elsewhere = [path for path in own if not any(map(path.is_relative_to, mains))]
+    return tuple(dict.fromkeys(path.resolve() for path in (*mains, *elsewhere)))
+
+
+def _is_docked(searched: Searched) -> bool:
+    further = searched[Folder.BOOTSTRAP][1:]
+    mains = [path.parent for paths in searched.values() for path in paths[1:] if is_folder(path)]
+    return any(is_folder(locate(path, "001 World")) for path in further) or any(
+        name_key(main.name).replace(" ", "").lstrip(".") == "creatures3" for main in mains
+    )
+
+
+def _is_linux_engine(root: Path, game: Game, host: Host) -> bool:
+    if game.profile.generation < 3 or host.platform in ("win32", "darwin"):
+        return False
+    if steamapps_of(root) or places.prefix_for(root, game, host):
+        return False
+    names = {name_key(name) for name in names_in(root)}
+    return "lc2e" in names or not any(name.endswith(".exe") for name in names)
+
+
+def _edition(root: Path, game: Game, host: Host, *, native: bool, split: bool) -> str:
+    if (root / PRACTICE_MARK).exists():
+        return "practice folder"
+    if name_key(root.parent.name) == "creatures" and "documents" in root.parent.parent.name.lower():
+        return "the half in Documents"
+    steam = steamapps_of(root) is not None
+    names = [name_key(name) for name in (*root.parts[-3:], *names_in(root))]
+    traits = {
+        "Steam": steam,
+        "GOG": any(name.startswith(("gog games", "gog.com", "goggame-")) for name in names),
+        "Proton" if steam else "Wine": places.prefix_for(root, game, host) is not None,
+        "Linux": native,
+        "Mac": any(part.endswith(".app") for part in root.parts),
+        "split with Documents": split,
+    }
+    return ", ".join(trait for trait, applies in traits.items() if applies)
+
+
+def _check_main(root: Path, main: Path, main_set: int) -> list[Diagnostic]:
+    if main_set or main.resolve() == root:
+        return []
+    return [
+        Diagnostic(
+            f"these settings send the game to {main}, so that is where files go",
+            Location(str(root / "machine.cfg")),
+            "if this folder is a copy, correct the paths in the file",
+        )
+    ]
