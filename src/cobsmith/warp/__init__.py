@@ -1,0 +1,1 @@
+"""The Warp: a client for Docking Station's online play, and a relay that serves it."""

@@ -1,0 +1,293 @@
+"""One table of packets and their bytes drives both directions, whole and a byte at a time."""
+
+import struct
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cobsmith.errors import CobsmithError, FormatError, LimitError
+from cobsmith.formats.netbabel import history
+from cobsmith.formats.netbabel import to_client as down
+from cobsmith.formats.netbabel import to_server as up
+from cobsmith.formats.netbabel.circuits import AcceptCircuit, CircuitData, OpenCircuit
+from cobsmith.formats.netbabel.framing import PacketLimits
+from cobsmith.formats.netbabel.messages import Message, Writ
+from cobsmith.formats.netbabel.users import User, UserId
+from cobsmith.limits import Limits
+
+SERVER, ANN, BOB = UserId(1, 2), UserId(7, 1), UserId(8, 1)
+
+
+def words(*values):
+    return struct.pack(f"<{len(values)}I", *values)
+
+
+LOGIN = bytes.fromhex("""
+    25000000 00000000 00000000 00000000 00000000 01000000 00000000 00000000
+    01000000 02000000 00000000 04000000 03000000 616e6e00 707700""")
+WELCOME_WITH_LIST = bytes.fromhex("""
+    0a000000 01000000 02000000 07000000 01000000 01000000 00000000 00000000
+    00000000 00000000 00000000 23000000 01000000 01000000 01000000 00c00000
+    01000000 3132372e 302e302e 3100486f 6d6500""")
+WELCOME = WELCOME_WITH_LIST[:44] + words(12, 0, 0, 0)
+LOOK_UP = bytes.fromhex("0f000000 01000000 02000000 08000000 01000000 02000000 00000000 00000000")
+FOUND = bytes.fromhex("""
+    0f000000 01000000 02000000 08000000 01000000 02000000 1b000000 00000000
+    1b000000 08000000 0100cccc 00000000 00000000 03000000 626f62""")
+MAIL = bytes.fromhex(f"""
+    09000000 01000000 02000000 07000000 01000000 00000000 d1000000 00000000
+    08000000 01000000 d1000000 01000000 07000000 b9000000 00000000 01000000
+    0c000000 00000000 00000000 50524159 4d455347 6d310000 {"00000000" * 31}
+    19000000 19000000 00000000
+    00000000 01000000 07000000 5375626a 65637402 00000048 69""")
+NOTICE = bytes.fromhex("""
+    09000000 00000000 00000000 00000000 00000000 00000000 4c000000 00000000
+    4c000000 0100cccc 07000000 34000000 00000000 01000000 0c000000 01000000
+    00000000 0e000000 73797374 656d5f6d 65737361 6765a509 00000200 00000200
+    00004869 02000000 00000000""")
+PRAY = MAIL[76:]
+BOB_RECORD = words(27, 8, 1, 0, 0, 3) + b"bob"
+
+CIRCUITS = [
+    (OpenCircuit(ANN, 5, BOB), words(0x1E, 1, 2, 7, 1, 0, 0, 5, 8, 1, 2)),
+    (AcceptCircuit(ANN, 5, 9), words(0x14, 1, 2, 7, 1, 0, 0, 0x5_0009, 14)),
+    (CircuitData(ANN, 9, 5, BOB, b"hi"), words(0x1F, 1, 2, 7, 1, 0, 2, 0x9_0005, 8, 1, 2) + b"hi"),
+]
+TO_SERVER = [
+    (up.LookUp(2, BOB), LOOK_UP),
+    (up.Send(BOB, Message(ANN, PRAY)), MAIL),
+    (up.Watch(BOB), words(0x10, 1, 2, 8, 1, 0, 0, 0)),
+    (up.Unwatch(BOB), words(0x11, 1, 2, 8, 1, 0, 0, 0)),
+    (up.AnnouncePort(80), words(0x12, 1, 2, 7, 1, 0, 0, 80)),
+    (up.AskOnline(3, BOB), words(0x13, 1, 2, 8, 1, 3, 0, 0)),
+    (up.AskStatistics(4), words(0x18, 1, 2, 7, 1, 4, 0, 0)),
+    (up.AskRandomUser(5), words(0x221, 1, 2, 7, 1, 5, 0, 3)),
+    (up.UploadHistory(6, b"abc"), words(0x321, 1, 2, 7, 1, 6, 3, 0) + b"abc"),
+    *CIRCUITS,
+]
+QUESTIONS = [packet for packet, _ in TO_SERVER if isinstance(packet, up.Question)]
+REPLIES = [
+    (down.UserFound(2, User(BOB, "bob")), FOUND),
+    (down.UserFound(2, None), words(0x0F, 1, 2, 0, 0, 2, 0, 0)),
+    (down.OnlineAnswer(3, True), words(0x13, 0, 0, 0, 0, 3, 0, 1)),
+    (down.OnlineAnswer(3, False), words(0x13, 0, 0, 0, 0, 3, 0, 0)),
+    (down.Statistics(4, 10, 2, 30, 40), words(0x18, 1, 2, 0, 0, 4, 0, 0, 10, 2, 30, 40)),
+    (down.RandomUser(5, BOB), words(0x221, 1, 2, 8, 1, 5, 0, 1)),
+    (down.RandomUser(5, None), words(0x221, 1, 2, 0, 0, 5, 0, 0)),
+    (down.HistoryTaken(6), words(0x321, 1, 2, 0, 0, 6, 0, 0)),
+]
+TO_CLIENT = [
+    (Message(ANN, PRAY), words(9, 0, 0, 0, 0, 0, 209, 0) + MAIL[40:]),
+    (Message(ANN, Writ("system_message", 2469, "Hi", "")), NOTICE),
+    (down.Presence(User(BOB, "bob"), True), words(0x0D, 0, 0, 8, 1, 0, 27, 0) + BOB_RECORD),
+    (down.Presence(User(BOB, "bob"), False), words(0x0E, 0, 0, 8, 1, 0, 27, 0) + BOB_RECORD),
+    (down.CloseCircuits(), words(0x20, 0, 0, 0, 0, 0, 0, 0)),
+    (down.CloseCircuits(SERVER), words(0x20, 0, 0, 1, 2, 0, 0, 0)),
+    (down.Unused(0x1D), words(0x1D, 0, 0, 0, 0, 0, 0, 0)),
+    (down.Unused(0x2A), words(0x2A, 0, 0, 0, 0, 0, 0, 0)),
+    *REPLIES,
+    *CIRCUITS,
+]
+HOME = down.ListedServer(49152, 1, "127.0.0.1", "Home")
+LOGIN_REPLIES = [
+    (down.LoginReply(1, 0, SERVER, ANN, (HOME,)), WELCOME_WITH_LIST),
+    (down.LoginReply(1, 0, SERVER, ANN), WELCOME),
+    (down.LoginReply(0, 3), words(0x030A, *[0] * 10, 12, 0, 0, 0)),
+]
+
+in_pieces = pytest.mark.parametrize("step", [1, 1 << 20], ids=["bytewise", "whole"])
+
+
+def table(rows):
+    names = [type(packet).__name__ for packet, _ in rows]
+    return pytest.mark.parametrize(("packet", "data"), rows, ids=names)
+
+
+def decode(decoder, data, step=1 << 20):
+    packets = []
+    for start in range(0, len(data), step):
+        decoder.feed(data[start : start + step])
+        packets.extend(iter(decoder.next_packet, None))
+    return packets
+
+
+def server_side(**limits):
+    decoder = up.ToServerDecoder(PacketLimits(**limits))
+    decode(decoder, LOGIN)
+    return decoder
+
+
+def client_side():
+    decoder = down.ToClientDecoder()
+    decode(decoder, WELCOME)
+    for question in QUESTIONS:
+        decoder.expect(question)
+    return decoder
+
+
+@in_pieces
+def test_login(step):
+    assert decode(up.ToServerDecoder(), LOGIN, step) == [up.Login(1, "ann", "pw")]
+    assert up.encode_to_server(up.Login(1, "ann", "pw")) == LOGIN
+
+
+@in_pieces
+@table(LOGIN_REPLIES)
+def test_login_reply(packet, data, step):
+    assert decode(down.ToClientDecoder(), data, step) == [packet]
+    assert down.encode_to_client(packet) == data
+
+
+@in_pieces
+@table(TO_SERVER)
+def test_to_server(packet, data, step):
+    decoder = server_side()
+    assert decode(decoder, data, step) == [packet]
+    assert decoder.buffered == 0
+    assert up.encode_to_server(packet, SERVER, ANN) == data
+
+
+@in_pieces
+@table(TO_CLIENT)
+def test_to_client(packet, data, step):
+    decoder = client_side()
+    assert decode(decoder, data, step) == [packet]
+    assert decoder.buffered == 0
+    assert down.encode_to_client(packet, SERVER) == data.replace(b"\xcc\xcc", b"\0\0")
+
+
+@given(st.integers(1, 300))
+def test_a_stream_splits_alike_wherever_it_is_cut(step):
+    stream = b"".join(data for _, data in TO_SERVER)
+    assert decode(server_side(), stream, step) == [packet for packet, _ in TO_SERVER]
+
+
+@table(REPLIES)
+@pytest.mark.parametrize("number", [0, 0x09])
+def test_a_reply_is_known_by_its_ticket_not_its_type(packet, data, number):
+    assert decode(client_side(), words(number) + data[4:]) == [packet]
+
+
+def test_only_the_low_byte_of_a_servers_type_counts():
+    packet, data = CIRCUITS[0]
+    assert decode(client_side(), data[:1] + b"\xcc\xcc\xcc" + data[4:]) == [packet]
+
+
+def test_what_the_original_server_sent_is_understood():
+    online = words(0x13, 0x0100007F, 4000, 8, 0x000A_0001, 3, 0, 11)
+    named = words(0x0D, 0, 0, 0, 0, 0, 31, 0, 31, 8, 0xCCCC_0001, 1, 3, 3) + b"BRaybob"
+    expected = [down.OnlineAnswer(3, True), down.Presence(User(BOB, "bob"), True)]
+    assert decode(client_side(), online + named) == expected
+
+
+@pytest.mark.parametrize("value", [-5, 1.5, "é", None])
+def test_every_type_of_writ_value(value):
+    message = Message(ANN, Writ("channel", 2468, value, value))
+    assert decode(client_side(), down.encode_to_client(message)) == [message]
+
+
+@pytest.mark.parametrize(
+    ("data", "complaint"),
+    [
+        (words(0x77, 0, 0, 0, 0, 0, 0, 0), "0x77 is not a type"),
+        (LOGIN, "one login"),
+        (MAIL[:40] + words(208) + MAIL[44:], "contradict"),
+        (MAIL[:52] + words(5000) + MAIL[56:], "contradict"),
+        (MAIL[:68] + words(7) + MAIL[72:], "7 is not a kind"),
+        (words(9, 0, 0, 0, 0, 0, 0, 0, 8, 1), "needs 36 bytes"),
+    ],
+)
+def test_a_server_refuses_nonsense(data, complaint):
+    with pytest.raises(FormatError, match=complaint):
+        decode(server_side(), data)
+
+
+def test_nothing_but_a_login_comes_first():
+    with pytest.raises(FormatError, match="one login"):
+        decode(up.ToServerDecoder(), MAIL[:32])
+
+
+def test_a_client_refuses_nonsense():
+    with pytest.raises(FormatError, match="not a NetBabel packet"):
+        decode(down.ToClientDecoder(), b"HTTP/1.1 400 Bad Request\r\nServer: web\r\n\r\n")
+    with pytest.raises(FormatError, match="ticket 99"):
+        decode(client_side(), words(0, 0, 0, 0, 0, 99, 0, 0))
+
+
+@pytest.mark.parametrize("number", [0x09, 0x1F, 0x321])
+def test_a_huge_size_is_refused_from_the_header_alone(number):
+    with pytest.raises(LimitError):
+        decode(server_side(), words(number, 0, 0, 0, 0, 1, 0xFFFF_FFFF, 0))
+
+
+@pytest.mark.parametrize(("number", "ticket"), [(0x09, 0), (0x0D, 0), (0x1F, 0), (0, 2)])
+def test_a_client_believes_no_size_either(number, ticket):
+    with pytest.raises(LimitError):
+        decode(client_side(), words(number, 0, 0, 0, 0, ticket, 0xFFFF_FFFF, 0))
+
+
+def test_logins_and_writs_are_bounded():
+    with pytest.raises(LimitError, match="a login"):
+        decode(up.ToServerDecoder(), LOGIN[:44] + words(4000, 97))
+    writ = up.Send(BOB, Message(ANN, Writ("channel", 2468, "x" * 100)))
+    with pytest.raises(LimitError, match="a writ"):
+        decode(server_side(writ_bytes=100), up.encode_to_server(writ))
+
+
+@given(st.sampled_from(TO_SERVER + TO_CLIENT + LOGIN_REPLIES), st.data())
+def test_damaged_packets_parse_or_raise_our_error(row, data):
+    damaged = bytearray(row[1])
+    for _ in range(3):
+        damaged[data.draw(st.integers(0, len(damaged) - 1))] = data.draw(st.integers(0, 255))
+    for decoder in (server_side(), client_side(), down.ToClientDecoder()):
+        with suppress(CobsmithError):
+            decode(decoder, bytes(damaged))
+            assert decoder.buffered <= len(damaged)
+
+
+def test_a_password_is_never_shown():
+    assert "secret" not in repr(up.Login(1, "ann", "secret"))
+    with pytest.raises(FormatError) as caught:
+        up.encode_to_server(up.Login(1, "ann", "Ж"))
+    assert "Ж" not in str(caught.value)
+
+
+@pytest.mark.parametrize("text", ["", "bob", "27", "0+1", "-3+1", "2147483648+1", "1+32768", "٣+1"])
+def test_what_is_not_a_user_id(text):
+    with pytest.raises(FormatError, match="not a user id"):
+        UserId.parse(text)
+
+
+def test_user_ids_as_text():
+    assert UserId.parse(" 27 + 1 ") == UserId(27, 1)
+    assert str(UserId(27, 1)) == "27+1"
+
+
+EVENT = history.UploadedEvent(16, 100, -1, 0xF000_0000, 4, "a", "", "W", "id", "7+1", 3)
+UPLOAD = history.Upload(
+    "m", history.Traits(2, 0, 1, 5, 6), (EVENT,), "Jo", (history.UploadedNote("hi", 3),)
+)
+UPLOAD_BYTES = b"".join(
+    [
+        words(1) + b"m\x01" + words(2, 0, 1, 5, 6),
+        words(1, 16, 100, 0xFFFF_FFFF, 0xF000_0000, 4),
+        words(1) + b"a" + words(0, 1) + b"W" + words(2) + b"id" + words(3) + b"7+1" + words(3),
+        words(2) + b"Jo" + words(1, 2) + b"hi" + words(3),
+    ]
+)
+
+
+@table([(UPLOAD, UPLOAD_BYTES), (history.Upload("m"), words(1) + b"m\0" + words(0, 0, 0))])
+def test_history_upload(packet, data):
+    assert history.read_upload(data) == packet
+    assert history.write_upload(packet) == data
+
+
+def test_a_history_cut_short_or_over_the_limit_is_refused():
+    for size in range(len(UPLOAD_BYTES)):
+        with pytest.raises(FormatError):
+            history.read_upload(UPLOAD_BYTES[:size])
+    with pytest.raises(LimitError):
+        history.read_upload(UPLOAD_BYTES, Limits(blocks=0))
