@@ -1,0 +1,51 @@
+"""What can be wrong with a script, in a form that programs can tell apart."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from cobsmith.caos.textedit import TextEdit
+from cobsmith.diagnostics import Severity
+
+
+class ProblemKind(StrEnum):
+    # Found by the parser.
+    UNKNOWN_NAME = "unknown-name"
+    WRONG_ROLE = "wrong-role"
+    WRONG_GAME = "wrong-game"
+    ARGUMENTS = "arguments"
+    BLOCK = "block"
+    LABEL = "label"
+    LITERAL = "literal"
+    FOREIGN_SYNTAX = "foreign-syntax"
+    SEPARATOR = "separator"
+    LETTER_CASE = "letter-case"
+    HEADER = "header"
+    # Valid code that is unlikely to do what was meant.
+    DUPLICATE_SCRIPT = "duplicate-script"
+    SOUND_NAME = "sound-name"
+    NO_OWNER = "no-owner"
+    SEVERAL_REMOVERS = "several-removers"
+    LOOSE_CODE = "loose-code"
+    EMPTY_LOOP = "empty-loop"
+    RETURN_IN_LOOP = "return-in-loop"
+    RANDOM_RANGE = "random-range"
+    LOST_FRAME = "lost-frame"
+    CONTROL_WORD_IN_TEXT = "control-word-in-text"
+    NESTED_ENUM = "nested-enum"
+    # What the later games' loader does to a script before it is parsed.
+    COMMENT_SWALLOWS_CODE = "comment-swallows-code"
+    MARKER_MISSED = "marker-missed"
+    CODE_AFTER_MARKER = "code-after-marker"
+    LONG_LINE = "long-line"
+    SCRIPT_AFTER_REMOVER = "script-after-remover"
+
+
+class Problem(NamedTuple):
+    kind: ProblemKind
+    message: str
+    start: int
+    end: int
+    remedy: str | None = None
+    severity: Severity = Severity.ERROR
+    fix: tuple[TextEdit, ...] = ()
+    """The repair, where there is exactly one that is safe."""
