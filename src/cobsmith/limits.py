@@ -14,6 +14,8 @@ LimitName = Literal[
     "block_bytes",
     "inflated_bytes",
     "blocks",
+    "tag_bytes",
+    "tags",
     "sprite_pixels",
     "zip_depth",
     "zip_bytes",
@@ -32,6 +34,10 @@ class Limits:
     """All the blocks of one file, inflated."""
     blocks: int = 65_536
     """Blocks, chunks or records in one file."""
+    tag_bytes: int = 32 * MIB
+    """All the tag blocks of one file, inflated. Unlike other blocks, they stay in memory."""
+    tags: int = 500_000
+    """Tags, or scripts and dependencies of a COB, in one file."""
     sprite_pixels: int = 256 * MIB
     """Pixels in all the frames of one sprite file."""
     zip_depth: int = 3

@@ -2,11 +2,18 @@
 
 import dataclasses
 import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from cobsmith.limits import Limits
+from cobsmith.limits import DEFAULT_LIMITS
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+_Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 PATH = click.Path(path_type=Path, readable=False)
 """Any path. The operation reports a missing one, in the same words as every other error."""
@@ -14,27 +21,34 @@ PATH = click.Path(path_type=Path, readable=False)
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
 
 
-def _parse_limits(_: click.Context, __: click.Parameter, settings: tuple[str, ...]) -> Limits:
-    names = [field.name.replace("_", "-") for field in dataclasses.fields(Limits)]
-    values = {}
-    for setting in settings:
-        found = re.fullmatch(r"([a-z-]+)=([0-9]{1,18})([kmg]?)(?:i?b)?", setting.lower())
-        if not found or found[1] not in names:
-            raise click.BadParameter(
-                f"write NAME=NUMBER, such as block-bytes=512M. The names: {', '.join(names)}"
-            )
-        values[found[1].replace("-", "_")] = int(found[2]) * _UNITS[found[3]]
-    return Limits(**values)
+def limits_option_over(
+    defaults: "DataclassInstance", example: str, envvar: str | None = None
+) -> _Decorator:
+    """`--limit NAME=N` for a dataclass of integers. The command gets a changed copy of it."""
+    names = [field.name.replace("_", "-") for field in dataclasses.fields(defaults)]
+
+    def parse(_: click.Context, __: click.Parameter, settings: tuple[str, ...]) -> object:
+        values = {}
+        for setting in settings:
+            found = re.fullmatch(r"([a-z-]+)=([0-9]{1,18})([kmg]?)(?:i?b)?", setting.lower())
+            if not found or found[1] not in names:
+                raise click.BadParameter(
+                    f"write NAME=NUMBER, such as {example}. The names: {', '.join(names)}"
+                )
+            values[found[1].replace("-", "_")] = int(found[2]) * _UNITS[found[3]]
+        return dataclasses.replace(defaults, **values)
+
+    return click.option(
+        "--limit",
+        "limits",
+        metavar="NAME=N",
+        multiple=True,
+        envvar=envvar,
+        callback=parse,
+        help=f"Change a safety limit, as in {example}.",
+    )
 
 
-limits_option = click.option(
-    "--limit",
-    "limits",
-    metavar="NAME=N",
-    multiple=True,
-    envvar="COBSMITH_LIMITS",
-    callback=_parse_limits,
-    help="Change a safety limit, as in block-bytes=512M.",
-)
+limits_option = limits_option_over(DEFAULT_LIMITS, "block-bytes=512M", "COBSMITH_LIMITS")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace what is already there.")

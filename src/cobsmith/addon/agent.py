@@ -1,0 +1,205 @@
+"""Something a player injects into a world, whichever container it came in."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from cobsmith.addon.games import Folder, Game
+from cobsmith.addon.items import Item
+from cobsmith.addon.script import Script, ScriptRole, stored_form
+from cobsmith.addon.tags import Tags, Value
+from cobsmith.caos.classifier import ScriptKey
+from cobsmith.caos.variant import Variant
+from cobsmith.diagnostics import Location
+from cobsmith.errors import FormatError
+from cobsmith.formats.fields import RawDate, Thumbnail
+
+if TYPE_CHECKING:
+    from cobsmith.addon.base import AddOn
+
+
+class Dependency(NamedTuple):
+    """A file that the game puts in place before it runs the scripts."""
+
+    name: str
+    category: int | None
+    """None where the add-on gives none."""
+    folder: Folder | None
+    """Where the category sends the file. None if the game refuses the category."""
+    number: int
+    """Its number in the add-on, from 1."""
+    location: Location
+
+
+class Preview(NamedTuple):
+    """What the injector shows: frames of a sprite file, or a picture held in the agent."""
+
+    sprite: str | None = None
+    frames: tuple[int, ...] = (0,)
+    thumbnail: Thumbnail | None = None
+
+
+class Supply(NamedTuple):
+    """How often, and until when, a C1 or C2 Injector gives the agent out."""
+
+    quantity: int | None = None
+    """None for unlimited."""
+    expires: date | None = None
+    """The last day on which it works."""
+    reuse_interval: int = 0
+    """In seconds."""
+    last_used: int = 0
+    """In Unix seconds."""
+
+
+class Agent(Item):
+    kind: ClassVar[str] = "agent"
+    description_tag: ClassVar[str] = "Description"
+
+    def __init__(self, addon: "AddOn", tags: Tags, game: Game) -> None:
+        super().__init__(addon, tags)
+        self.game = game
+        self._scripts: dict[str, Script] = {}
+
+    @property
+    def games(self) -> tuple[Game, ...]:
+        """The games that list it. Only an egg is listed by more than `game`."""
+        return (self.game,)
+
+    @property
+    def variant(self) -> Variant:
+        return Variant(self.game.value)
+
+    @property
+    def listed_in(self) -> str:
+        """Where a player finds it."""
+        return f"the {self.game.profile.title} Injector"
+
+    @property
+    def description(self) -> str:
+        return self.tags.text(self.description_tag) or ""
+
+    @description.setter
+    def description(self, text: str) -> None:
+        self.tags[self.description_tag] = text
+
+    @property
+    def author(self) -> str:
+        return self.tags.text("Author") or self.tags.text("Agent Author") or ""
+
+    @property
+    def plain_tags(self) -> dict[str, Value]:
+        """The tags other than those that `scripts`, `remover` and `dependencies` stand for."""
+        return dict(self.tags)
+
+    @property
+    def supply(self) -> Supply:
+        return Supply()
+
+    @property
+    @abstractmethod
+    def scripts(self) -> tuple[Script, ...]:
+        """Its event and install code."""
+
+    @abstractmethod
+    def set_scripts(self, texts: Sequence[str]) -> None:
+        """Replace all of `scripts`. For C1 and C2, each text is one script in either form."""
+
+    def add_script(self, text: str) -> None:
+        self.set_scripts([*(script.text for script in self.scripts), text])
+
+    @abstractmethod
+    def replace_script(self, script: Script, text: str) -> None:
+        """Change one of `scripts` or `removers`, and nothing else."""
+
+    @property
+    def injection(self) -> tuple[Script, ...]:
+        """What the next injection sends, in order."""
+        return self.scripts
+
+    @property
+    def events(self) -> tuple[ScriptKey, ...]:
+        """The classifier and event of each event script that it installs."""
+        return tuple(key for script in self.scripts for key in script.events)
+
+    @property
+    @abstractmethod
+    def removers(self) -> tuple[Script, ...]:
+        """All its remove code. Only an RCB can hold more than one script."""
+
+    @property
+    def remover(self) -> Script | None:
+        """What the remove button runs."""
+        return next(iter(self.removers), None)
+
+    @abstractmethod
+    def set_remover(self, text: str | None) -> None: ...
+
+    @property
+    def dependencies(self) -> tuple[Dependency, ...]:
+        """All that it lists, also those beyond `declared_dependency_count`."""
+        return ()
+
+    @property
+    def declared_dependency_count(self) -> int:
+        return len(self.dependencies)
+
+    def set_dependencies(self, files: Iterable[tuple[str, int | None]]) -> None:
+        """Replace the list with these names and categories. None goes by the extension."""
+        self._store_dependencies(
+            [(name, self._category(name) if given is None else given) for name, given in files]
+        )
+
+    def add_dependency(self, name: str, category: int | None = None) -> None:
+        kept = [(d.name, d.category) for d in self.dependencies if d.name != name]
+        self.set_dependencies([*kept, (name, category)])
+
+    @abstractmethod
+    def _store_dependencies(self, files: Sequence[tuple[str, int]]) -> None: ...
+
+    @property
+    @abstractmethod
+    def preview(self) -> Preview | None: ...
+
+    @abstractmethod
+    def set_preview(self, picture: bytes) -> None:
+        """Show this PNG, GIF, BMP or JPEG file in the injector."""
+
+    def _category(self, name: str) -> int:
+        category = self.game.profile.category_for(name)
+        if category is None and self.game.profile.categories:
+            raise FormatError(
+                f'{self.game.profile.title} has no folder for a file like "{name}"',
+                remedy="give the dependency a category, or check its extension",
+            )
+        return category or 0
+
+    def _dependency(self, number: int, name: str, category: int | None) -> Dependency:
+        folder = None if category is None else self.game.profile.categories.get(category)
+        return Dependency(name, category, folder, number, self.locate(f"Dependency {number}"))
+
+    def _script(self, part: str, text: str, role: ScriptRole) -> Script:
+        """The same object for as long as the text stands, so that its facts are found once."""
+        at = self.location._replace(part=part)
+        known = self._scripts.get(part)
+        if known is None or known.text != text or known.location != at:
+            anchors = self.origins.get(part, ()) if known is None else ()
+            known = Script(text, role, self.variant, at, self.addon.limits, anchors)
+            self._scripts[part] = known
+        return known
+
+    def _sorted_by_role(self, texts: Iterable[str]) -> tuple[list[str], list[str]]:
+        """C1 or C2 scripts in stored form: the event scripts, and the rest."""
+        stored = [stored_form(text, self.variant) for text in texts]
+        events = [text for text in stored if text.startswith("scrp")]
+        return events, [text for text in stored if not text.startswith("scrp")]
+
+
+def expiry_date(raw: RawDate) -> date | None:
+    """The last valid day, read as the Injector reads it: it clamps, and 31 June is 1 July."""
+    if not any(raw):
+        return None
+    year = raw.year + 1900 if 0 <= raw.year <= 99 else min(max(raw.year, 1), 9999)
+    first = date(year, min(max(raw.month, 1), 12), 1)
+    return first + timedelta(days=min(max(raw.day, 1), 31) - 1)

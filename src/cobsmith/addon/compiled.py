@@ -1,0 +1,17 @@
+"""What a project folder or a source file compiles to, before anything is written."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cobsmith.addon.base import AddOn
+from cobsmith.diagnostics import Diagnostic
+
+
+@dataclass
+class Compiled:
+    addon: AddOn
+    file_name: str
+    """The name that the source asks for, made safe."""
+    inputs: list[Path] = field(default_factory=list)
+    """Every file and frame folder that was read. A build watches these and never replaces one."""
+    warnings: list[Diagnostic] = field(default_factory=list)

@@ -1,0 +1,89 @@
+"""What an add-on holds: items, which have tags, and assets, which have bytes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from cobsmith.addon.script import Anchor
+from cobsmith.addon.tags import Tags
+from cobsmith.diagnostics import Location
+
+if TYPE_CHECKING:
+    from cobsmith.addon.base import AddOn
+
+
+class Item(ABC):
+    """An agent, egg, creature, message, or any other block of tags."""
+
+    kind: ClassVar[str] = "tags"
+
+    def __init__(self, addon: "AddOn", tags: Tags) -> None:
+        self.addon = addon
+        self.tags = tags
+        self.origins: dict[str, Sequence[Anchor]] = {}
+        """For an item just built: where each tag and script was typed. The item itself is ""."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """As stored, with any stray spaces."""
+
+    @abstractmethod
+    def rename(self, name: str) -> None: ...
+
+    @property
+    @abstractmethod
+    def block_id(self) -> str:
+        """The container's word for it, such as `DSAG` or `agnt`."""
+
+    @property
+    def location(self) -> Location:
+        return Location(self.addon.path, self.name)
+
+    def locate(self, part: str = "") -> Location:
+        """Where a tag was typed, if that is known, and otherwise its place in the add-on."""
+        anchors = self.origins.get(part) or self.origins.get("")
+        return anchors[0].at if anchors else self.location._replace(part=part or None)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name!r}>"
+
+
+class Asset(ABC):
+    """A sprite, sound, catalogue or other run of bytes."""
+
+    packed: ClassVar[bool] = True
+    """False for a file that must travel beside the add-on, as a C1 COB's do."""
+
+    def __init__(self, addon: "AddOn") -> None:
+        self.addon = addon
+        self.origin: Location | None = None
+        """For an asset just built: the file it was made from."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """As stored. It comes from a stranger: never use it as a path."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """Of the content, known without reading it."""
+
+    @property
+    def block_id(self) -> str:
+        """`FILE` for a file that the game can install; otherwise its block's or chunk's type."""
+        return "FILE"
+
+    @abstractmethod
+    def read(self) -> bytes: ...
+
+    @abstractmethod
+    def replace(self, content: bytes) -> None: ...
+
+    @property
+    def location(self) -> Location:
+        return self.origin or Location(self.addon.path, self.name)
+
+    def __repr__(self) -> str:
+        return f"<asset {self.name!r}, {self.size} bytes>"

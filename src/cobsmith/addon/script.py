@@ -1,0 +1,126 @@
+"""One piece of CAOS as an add-on stores it, and the way back to where it was typed.
+
+The parser is imported on first use: listing an add-on does not need it.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from cobsmith.caos.classifier import ScriptKey
+from cobsmith.caos.headers import script_keys
+from cobsmith.caos.variant import Variant
+from cobsmith.diagnostics import Location
+from cobsmith.errors import located
+from cobsmith.limits import Limits
+
+if TYPE_CHECKING:
+    from cobsmith.caos.facts import Facts
+
+
+class ScriptRole(StrEnum):
+    EVENT = "event"
+    INSTALL = "install"
+    REMOVE = "remove"
+    FILE = "file"
+    """Laid out like a .cos file, and split by the game's loader: a PRAY `Script n`."""
+
+
+class Anchor(NamedTuple):
+    """The text from `offset` on was typed at `at`."""
+
+    offset: int
+    at: Location
+
+
+class Script:
+    def __init__(
+        self,
+        text: str,
+        role: ScriptRole,
+        variant: Variant,
+        location: Location,
+        limits: Limits,
+        anchors: Sequence[Anchor] = (),
+    ) -> None:
+        self.text = text
+        """As stored. In C1 and C2 that is one line, with commas between commands."""
+        self.role = role
+        self.variant = variant
+        self.location = location
+        """Its place in the add-on. `location.part` names it there, as in `Script 1`."""
+        self._limits = limits
+        self._anchors = anchors
+
+    def __repr__(self) -> str:
+        return f"<Script {self.location}>"
+
+    @cached_property
+    def source(self) -> str:
+        """The text for reading and editing: in C1 and C2, indented with one command to a line."""
+        if not self.variant.is_classic:
+            return self.text
+        from cobsmith.caos.layout import to_source
+
+        return to_source(self.text, self.variant)
+
+    @cached_property
+    def events(self) -> tuple[ScriptKey, ...]:
+        """The classifier and event of each event script that this installs."""
+        return tuple(script_keys(self.text, self.variant))
+
+    @cached_property
+    def facts(self) -> "Facts":
+        from cobsmith.caos.facts import facts_of
+
+        with located(self.location.file, self.location.block):
+            return facts_of(self.text, self.variant, self._limits, stored=True)
+
+    def locate(self, offset: int) -> Location:
+        """Where `text[offset]` was typed, if that is known, and otherwise its line in `source`."""
+        anchors = self._line_anchors
+        start, at = anchors[max(0, bisect_right(anchors, offset, key=lambda a: a.offset) - 1)]
+        lines = self.text.count("\n", start, offset)
+        if lines:
+            column = offset - self.text.rindex("\n", start, offset)
+        else:
+            column = (at.column or 1) + max(0, offset - start)
+        return at._replace(line=(at.line or 1) + lines, column=column)
+
+    @cached_property
+    def _line_anchors(self) -> Sequence[Anchor]:
+        if self._anchors:
+            return self._anchors
+        whole = [Anchor(0, self.location)]
+        if self.variant.is_classic:
+            return anchor_lines(self.text, self.source, self.location) or whole
+        return whole
+
+
+def anchor_lines(stored: str, source: str, at: Location, *, start: int = 0) -> list[Anchor]:
+    """Anchor each line of C1 or C2 `source`, which begins at `at`, to its place in `stored`.
+
+    The two forms differ only in separators and comments, so counting the rest lines them up.
+    """
+    solid = re.compile(r"[^\s,]")
+    offsets = [found.start() for found in solid.finditer(stored, start)]
+    anchors, passed = [], 0
+    for number, line in enumerate(re.split(r"\r\n?|\n", source), at.line or 1):
+        first = solid.search(line)
+        if first and first[0] != "*" and passed < len(offsets):
+            place = at._replace(line=number, column=first.start() + 1)
+            anchors.append(Anchor(offsets[passed], place))
+            passed += len(solid.findall(line))
+    return anchors
+
+
+def stored_form(text: str, variant: Variant) -> str:
+    """Text in either form as the add-on must store it."""
+    if not variant.is_classic or not re.search(r"[\r\n]", text):
+        return text
+    from cobsmith.caos.layout import to_stored
+
+    return to_stored(text)

@@ -1,0 +1,251 @@
+"""Creatures 2 COB files: `cob2`, then chunks to the end, in any order.
+
+Each chunk is parsed inside its declared size, and whatever is left of it is kept.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cobsmith import codepage
+from cobsmith.diagnostics import Location
+from cobsmith.errors import FormatError
+from cobsmith.formats.binary import Reader, Writer
+from cobsmith.formats.fields import RawDate, Thumbnail
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.spans import ByteSource
+
+MAGIC = b"cob2"
+HEADER_SIZE = 8
+UNLIMITED = 0xFFFF
+_RESERVED_SIZE = 12
+
+
+class ChunkDependency(NamedTuple):
+    category: int
+    """0 for a sprite, 1 for a sound."""
+    name: str
+
+
+@dataclass
+class AgentChunk:
+    name: str = ""
+    description: str = ""
+    quantity: int = UNLIMITED
+    last_used: int = 0
+    """In Unix seconds."""
+    reuse_interval: int = 0
+    """In seconds."""
+    expiry: RawDate = field(default_factory=RawDate)
+    install_script: str = ""
+    remove_script: str = ""
+    event_scripts: list[str] = field(default_factory=list)
+    dependencies: list[ChunkDependency] = field(default_factory=list)
+    thumbnail: Thumbnail = field(default_factory=Thumbnail)
+    """RGB565."""
+    reserved: bytes = bytes(_RESERVED_SIZE)
+    trailing: bytes = b""
+
+
+@dataclass
+class FileChunk:
+    name: str
+    category: int
+    data: ByteSource
+    reserved: int = 0
+    trailing: bytes = b""
+
+
+@dataclass
+class AuthorChunk:
+    name: str = ""
+    email: str = ""
+    url: str = ""
+    comments: str = ""
+    created: RawDate = field(default_factory=RawDate)
+    version: int = 1
+    revision: int = 0
+    trailing: bytes = b""
+
+
+@dataclass
+class UnknownChunk:
+    type: str
+    data: ByteSource
+
+
+Chunk = AgentChunk | FileChunk | AuthorChunk | UnknownChunk
+
+
+@dataclass
+class Cob2File:
+    chunks: list[Chunk] = field(default_factory=list)
+    trailing: bytes = b""
+    """Too few bytes for another chunk header."""
+
+
+def read_cob2(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> Cob2File:
+    reader = Reader(data)
+    if reader.take(len(MAGIC), "the signature") != MAGIC:
+        raise reader.error("the file does not start with cob2", None, back=len(MAGIC))
+    cob, entries = Cob2File(), 0
+    while reader.remaining >= HEADER_SIZE:
+        at = Location(offset=reader.offset)
+        limits.check("blocks", len(cob.chunks) + 1, "the number of chunks so far", at)
+        with reader.within(f"chunk {len(cob.chunks) + 1}"):
+            chunk = read_chunk(reader, limits)
+        cob.chunks.append(chunk)
+        if isinstance(chunk, AgentChunk):
+            entries += len(chunk.event_scripts) + len(chunk.dependencies)
+            limits.check("tags", entries, "the number of scripts and dependencies so far", at)
+    cob.trailing = reader.rest()
+    return cob
+
+
+def read_chunk(reader: Reader, limits: Limits = DEFAULT_LIMITS) -> Chunk:
+    at = Location(offset=reader.offset)
+    chunk_type = codepage.decode(reader.take(4, "a chunk's type"))
+    size = reader.u32("a chunk's size")
+    start = reader.offset
+    data = reader.span(size, f"the {chunk_type} chunk")
+    limits.check("block_bytes", size, f"the size of the {chunk_type} chunk", at)
+    body = Reader(data, base=start)
+    with body.within(f"{chunk_type} chunk"):
+        if chunk_type == "agnt":
+            return _read_agent(body)
+        if chunk_type == "file":
+            return _read_file(body)
+        if chunk_type == "auth":
+            try:
+                return _read_author(body)
+            except FormatError:
+                pass  # The Injector never reads it, so a bad one does no harm.
+    return UnknownChunk(chunk_type, data)
+
+
+def _read_agent(reader: Reader) -> AgentChunk:
+    agent = AgentChunk(
+        quantity=reader.u16("the quantity"),
+        last_used=reader.u32("the time of last use"),
+        reuse_interval=reader.u32("the reuse interval"),
+        expiry=_read_date(reader, "the expiry"),
+        reserved=reader.take(_RESERVED_SIZE, "the reserved field"),
+        name=reader.terminated_text("the name"),
+    )
+    reader.block = agent.name
+    agent.description = reader.terminated_text("the description")
+    agent.install_script = reader.terminated_text("the install script")
+    agent.remove_script = reader.terminated_text("the remove script")
+    for number in range(1, reader.u16("the number of event scripts") + 1):
+        agent.event_scripts.append(reader.terminated_text(f"event script {number}"))
+    for number in range(1, reader.u16("the number of dependencies") + 1):
+        what = f"dependency {number}"
+        agent.dependencies.append(ChunkDependency(reader.u16(what), reader.terminated_text(what)))
+    width, height = reader.u16("the thumbnail's width"), reader.u16("the thumbnail's height")
+    pixels = reader.take(width * height * 2, f"the thumbnail of {width} by {height}")
+    agent.thumbnail = Thumbnail(width, height, pixels)
+    agent.trailing = reader.rest()
+    return agent
+
+
+def _read_file(reader: Reader) -> FileChunk:
+    category = reader.u16("the file's type")
+    reserved = reader.u32("the reserved field")
+    size = reader.u32("the file's size")
+    name = reader.block = reader.terminated_text("the file's name")
+    return FileChunk(name, category, reader.span(size, "the file"), reserved, reader.rest())
+
+
+def _read_author(reader: Reader) -> AuthorChunk:
+    return AuthorChunk(
+        created=_read_date(reader, "the date"),
+        version=reader.u8("the version"),
+        revision=reader.u8("the revision"),
+        name=reader.terminated_text("the author's name"),
+        email=reader.terminated_text("the e-mail address"),
+        url=reader.terminated_text("the URL"),
+        comments=reader.terminated_text("the comments"),
+        trailing=reader.rest(),
+    )
+
+
+def _read_date(reader: Reader, what: str) -> RawDate:
+    day, month = reader.u8(f"{what} day"), reader.u8(f"{what} month")
+    return RawDate(reader.u16(f"{what} year"), month, day)
+
+
+def write_cob2(cob: Cob2File) -> bytes:
+    return b"".join([MAGIC, *map(write_chunk, cob.chunks), cob.trailing])
+
+
+def write_chunk(chunk: Chunk) -> bytes:
+    writer = Writer()
+    match chunk:
+        case AgentChunk():
+            chunk_type = b"agnt"
+            _write_agent(writer, chunk)
+        case FileChunk():
+            chunk_type = b"file"
+            _write_file(writer, chunk)
+        case AuthorChunk():
+            chunk_type = b"auth"
+            _write_author(writer, chunk)
+        case UnknownChunk():
+            chunk_type = codepage.encode(chunk.type, f'the chunk type "{chunk.type}"')
+            if len(chunk_type) != 4:
+                raise FormatError(f'the chunk type "{chunk.type}" must be four characters')
+            writer.raw(chunk.data[:])
+    body = writer.getvalue()
+    return chunk_type + len(body).to_bytes(4, "little") + body
+
+
+def _write_agent(writer: Writer, agent: AgentChunk) -> None:
+    writer.u16(agent.quantity, "the quantity")
+    writer.u32(agent.last_used, "the time of last use")
+    writer.u32(agent.reuse_interval, "the reuse interval")
+    _write_date(writer, agent.expiry, "the expiry")
+    if len(agent.reserved) != _RESERVED_SIZE:
+        raise FormatError(f"the reserved field must be {_RESERVED_SIZE} bytes")
+    writer.raw(agent.reserved)
+    writer.terminated_text(agent.name, f'the name "{agent.name}"')
+    writer.terminated_text(agent.description, "the description")
+    writer.terminated_text(agent.install_script, "the install script")
+    writer.terminated_text(agent.remove_script, "the remove script")
+    writer.u16(len(agent.event_scripts), "the number of event scripts")
+    for number, script in enumerate(agent.event_scripts, 1):
+        writer.terminated_text(script, f"event script {number}")
+    writer.u16(len(agent.dependencies), "the number of dependencies")
+    for dependency in agent.dependencies:
+        writer.u16(dependency.category, f'the type of the dependency "{dependency.name}"')
+        writer.terminated_text(dependency.name, f'the dependency "{dependency.name}"')
+    width, height, pixels = agent.thumbnail
+    if len(pixels) != width * height * 2:
+        raise FormatError(f"a thumbnail of {width} by {height} cannot have {len(pixels):,} bytes")
+    writer.u16(width, "the thumbnail's width")
+    writer.u16(height, "the thumbnail's height")
+    writer.raw(pixels + agent.trailing)
+
+
+def _write_file(writer: Writer, file: FileChunk) -> None:
+    writer.u16(file.category, f'the type of "{file.name}"')
+    writer.u32(file.reserved, f'the reserved field of "{file.name}"')
+    writer.u32(len(file.data), f'the size of "{file.name}"')
+    writer.terminated_text(file.name, f'the file name "{file.name}"')
+    writer.raw(file.data[:])
+    writer.raw(file.trailing)
+
+
+def _write_author(writer: Writer, author: AuthorChunk) -> None:
+    _write_date(writer, author.created, "the creation")
+    writer.u8(author.version, "the version")
+    writer.u8(author.revision, "the revision")
+    writer.terminated_text(author.name, "the author's name")
+    writer.terminated_text(author.email, "the e-mail address")
+    writer.terminated_text(author.url, "the URL")
+    writer.terminated_text(author.comments, "the comments")
+    writer.raw(author.trailing)
+
+
+def _write_date(writer: Writer, date: RawDate, what: str) -> None:
+    writer.u8(date.day, f"{what} day")
+    writer.u8(date.month, f"{what} month")
+    writer.u16(date.year, f"{what} year")

@@ -1,0 +1,225 @@
+"""The PRAY container of Creatures 3 and Docking Station: `PRAY`, then blocks to the end.
+
+Reading touches only the headers. A block keeps its data as stored, so one that was not edited goes
+back unchanged, whichever library compressed it.
+"""
+
+import re
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from cobsmith import codepage
+from cobsmith.diagnostics import Location
+from cobsmith.errors import FormatError
+from cobsmith.formats.binary import Reader, Writer
+from cobsmith.formats.compression import Compression, compress, inflate_exactly
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.spans import ByteSource, chunks
+
+MAGIC = b"PRAY"
+HEADER = struct.Struct("<4s128siiI")
+COMPRESSED = 0x1
+
+TAG_IDS = frozenset(
+    {"AGNT", "DSAG", "EGGS", "DSGB", "LIVE", "MACH", "HAND", "MONK"}
+    | {"EXPC", "DSEX", "SFAM", "DFAM", "warp"}
+    | {"MESG", "CHAT", "REQU", "IMSG", "OMSG", "ICHT", "CHUM"}
+)
+RAW_IDS = frozenset({"FILE", "GLST", "CREA", "GENE", "PHOT"})
+
+_NAME_FIELD = 128
+_SALVAGE = "download it again, or rescue the intact blocks with unpack --salvage"
+_LONGEST_STRAY_TAIL = 1 << 16
+_HEADER_SHAPE = re.compile(
+    rb"(?=[A-Za-z][A-Za-z0-9 ]{3}.{131}[\0-\x7f].{3}[\0-\x7f][\0\1]\0\0\0)", re.DOTALL
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    id: str
+    name: str
+    stored: ByteSource
+    """The data as it is in the file."""
+    size: int
+    """The length of the content, as the header states it."""
+    flags: int = 0
+    after_name: bytes = b"\0"
+    """The name's terminator and any stray bytes behind it. A 128-byte name has neither."""
+    offset: int | None = field(default=None, compare=False)
+    """Where the header was found."""
+
+    @classmethod
+    def create(
+        cls, block_id: str, name: str, content: bytes, level: Compression = Compression.DEFAULT
+    ) -> Self:
+        if level is Compression.NONE:
+            return cls(block_id, name, content, len(content))
+        return cls(block_id, name, compress(content, level), len(content), COMPRESSED)
+
+    @property
+    def compressed(self) -> bool:
+        return bool(self.flags & COMPRESSED)
+
+    @property
+    def content_size(self) -> int:
+        return self.size if self.compressed else len(self.stored)
+
+    def read(self) -> bytes:
+        """The content, inflated anew on each call so that no block stays in memory."""
+        if not self.compressed:
+            return self.stored[:]
+        try:
+            return inflate_exactly(self.stored, self.size)
+        except FormatError as error:
+            at = Location(block=self.name, offset=self.offset)
+            error.diagnostics = [d._replace(at=at) for d in error.diagnostics]
+            raise
+
+    def with_content(self, content: bytes) -> Self:
+        """This block with other content, compressed if it was."""
+        stored = compress(content) if self.compressed else content
+        return replace(self, stored=stored, size=len(content), offset=None)
+
+
+@dataclass
+class PrayFile:
+    blocks: list[Block] = field(default_factory=list)
+    trailing: bytes = b""
+    """Bytes after the last block, which the engine ignores."""
+
+
+def read_pray(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> PrayFile:
+    reader = Reader(data)
+    if reader.take(len(MAGIC), "the signature") != MAGIC:
+        raise reader.error("the file does not start with PRAY", None, back=len(MAGIC))
+    blocks: list[Block] = []
+    inflated = 0
+    while reader.remaining >= HEADER.size and not _is_stray_tail(data, reader.position, blocks):
+        block = read_block(reader, limits)
+        blocks.append(block)
+        inflated += block.content_size
+        at = Location(block=block.name, offset=block.offset)
+        limits.check("blocks", len(blocks), "the number of blocks so far", at)
+        limits.check("inflated_bytes", inflated, "the size of the blocks so far", at)
+    return PrayFile(blocks, reader.rest())
+
+
+def read_block(reader: Reader, limits: Limits = DEFAULT_LIMITS) -> Block:
+    offset = reader.offset
+    header = reader.take(HEADER.size, "a block header")
+    block_id, name_field, stored_size, size, flags = HEADER.unpack(header)
+    name, terminator, stray = name_field.partition(b"\0")
+    at = Location(block=codepage.decode(name), offset=offset)
+    if not 0 <= stored_size <= reader.remaining or size < 0:
+        if not _is_header(header):
+            raise FormatError(
+                "a block header should start here, but these bytes are none: the file is damaged",
+                Location(offset=offset),
+                _SALVAGE,
+            )
+        if min(stored_size, size) < 0:
+            raise FormatError(f"the header has the size {min(stored_size, size)}", at, _SALVAGE)
+        raise FormatError(
+            f"the file is cut short: this block needs {stored_size:,} bytes "
+            f"and {reader.remaining:,} are left",
+            at,
+            _SALVAGE,
+        )
+    block = Block(
+        id=codepage.decode(block_id),
+        name=codepage.decode(name),
+        stored=reader.span(stored_size, "the block"),
+        size=size,
+        flags=flags,
+        after_name=terminator + stray.rstrip(b"\0"),
+        offset=offset,
+    )
+    limits.check("block_bytes", max(size, block.content_size), "the block's size", at)
+    return block
+
+
+def write_pray(pray: PrayFile) -> bytes:
+    return b"".join(stream_pray(pray))
+
+
+def stream_pray(pray: PrayFile) -> Iterator[bytes]:
+    """The file's bytes, in pieces."""
+    yield MAGIC
+    for block in pray.blocks:
+        yield write_header(block)
+        yield from chunks(block.stored)
+    yield pray.trailing
+
+
+def write_header(block: Block) -> bytes:
+    block_id = codepage.encode(block.id, f'the block type "{block.id}"')
+    if len(block_id) != 4:
+        raise FormatError(f'the block type "{block.id}" must be four characters, such as FILE')
+    name = codepage.encode(block.name, f'the block name "{block.name}"')
+    if b"\0" in name:
+        raise FormatError(f'the block name "{block.name}" has a NUL, which would end it early')
+    if len(name) + min(len(block.after_name), 1) > _NAME_FIELD:
+        raise FormatError(
+            f'the block name "{block.name}" is {len(name)} characters long',
+            remedy=f"shorten it to {_NAME_FIELD - 1} or fewer",
+        )
+    writer = Writer()
+    writer.raw(block_id + (name + block.after_name)[:_NAME_FIELD].ljust(_NAME_FIELD, b"\0"))
+    writer.i32(len(block.stored), f'the stored size of "{block.name}"')
+    writer.i32(block.size, f'the size of "{block.name}"')
+    writer.u32(block.flags, f'the flags of "{block.name}"')
+    return writer.getvalue()
+
+
+def find_headers(data: ByteSource, start: int = 0) -> Iterator[int]:
+    """The offsets from `start` on at which the bytes look like a block header."""
+    step = 1 << 20
+    for base in range(start, len(data), step):
+        window = data[base : base + step + HEADER.size + 3]
+        for found in _HEADER_SHAPE.finditer(window):
+            at = found.start()
+            header = window[at : at + HEADER.size]
+            if at < step and _is_header(header) and _sizes_agree(header) and not _is_early(header):
+                yield base + at
+
+
+def _has_known_id(header: bytes) -> bool:
+    block_id = codepage.decode(header[:4])
+    return block_id in TAG_IDS or block_id in RAW_IDS
+
+
+def _is_header(header: bytes) -> bool:
+    name = header[4 : 4 + _NAME_FIELD].rstrip(b"\0")
+    tidy = header[:4].isalnum() and 0 < len(name) < _NAME_FIELD and min(name) >= 0x20
+    return tidy or _has_known_id(header)
+
+
+def _is_early(header: bytes) -> bool:
+    """A header read from a little before its start looks like one of an unknown type."""
+    if _has_known_id(header):
+        return False
+    empty = not HEADER.unpack(header)[2]
+    return empty or any(_has_known_id(header[shift:]) for shift in range(1, _NAME_FIELD))
+
+
+def _sizes_agree(header: bytes) -> bool:
+    _, _, stored_size, size, flags = HEADER.unpack(header)
+    return bool(flags & COMPRESSED or stored_size == size)
+
+
+def _is_stray_tail(data: ByteSource, position: int, blocks: list[Block]) -> bool:
+    """Whether the rest is padding or a server's footer, and not a sign of damage before it."""
+    left = len(data) - position
+    if not blocks or left > _LONGEST_STRAY_TAIL:
+        return False
+    header = data[position : position + HEADER.size]
+    if not any(header):
+        return not any(data[position:])
+    last = blocks[-1]
+    fits = 0 <= HEADER.unpack(header)[2] <= left - HEADER.size
+    if fits or _is_header(header) or last.size != last.content_size:
+        return False
+    return next(find_headers(data, position - len(last.stored)), None) is None
