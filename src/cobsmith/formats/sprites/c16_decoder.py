@@ -1,0 +1,179 @@
+"""The run-length coded rows of a C16, decoded without a Python step for each run.
+
+Where a run starts depends on the run before it, but the file gives the offset of every row. So
+thousands of rows, of however many frames, are walked in step: first runs, second runs, and so on.
+The runs then become two masks, one over the file and one over the pixels, and a single copy.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cobsmith.diagnostics import Location
+from cobsmith.errors import FormatError
+from cobsmith.formats.binary import CUT_SHORT
+from cobsmith.formats.sprites.header import ENTRY_SIZE, SpriteHeader, check_reuse, cut_short
+from cobsmith.formats.sprites.records import Frame, Mask, Pixels
+
+Numbers = NDArray[np.int64]
+
+_BATCH_PIXELS = 1 << 19  # Stays in the processor's cache.
+_BATCH_ROWS = 1 << 15  # Row numbers fit 16 bits, which numpy sorts in linear time.
+_FEW_ROWS = 12  # Below this, a step of numpy costs more than plain Python.
+
+
+class _Rows(NamedTuple):
+    first: int
+    """The number of the first, counting through all the frames."""
+    offsets: Numbers
+    widths: Numbers
+
+
+class _Runs(NamedTuple):
+    """Runs in drawing order. A row's terminator counts as one, covering what is left of it."""
+
+    offsets: Numbers
+    """Of the tags."""
+    lengths: Numbers
+    coloured: Mask
+
+
+def decode_c16(data: bytes, header: SpriteHeader) -> list[Frame]:
+    total = sum(entry.width * entry.height for entry in header.frames)
+    pixels, black = np.zeros(total, "<u2"), np.zeros(total, np.bool_)
+    decoder, start, any_black = _Decoder(data, header), 0, False
+    for rows in _batches(data, header):
+        part = slice(start, start + int(rows.widths.sum()))
+        any_black |= decoder.draw(rows, pixels[part], black[part])
+        start = part.stop
+    pixels.flags.writeable = black.flags.writeable = False
+
+    frames, start = [], 0
+    for _, width, height in header.frames:
+        part = slice(start, start + width * height)
+        mask = black[part].reshape(height, width) if any_black and black[part].any() else None
+        frames.append(Frame(pixels[part].reshape(height, width), header.pixel_format, mask))
+        start = part.stop
+    return frames
+
+
+def _batches(data: bytes, header: SpriteHeader) -> Iterator[_Rows]:
+    tables, position = [], 6
+    for entry in header.frames:
+        end = position + ENTRY_SIZE + 4 * max(entry.height - 1, 0)
+        if entry.height:
+            tables += [data[position : position + 4], data[position + ENTRY_SIZE : end]]
+        position = end
+    offsets = np.frombuffer(b"".join(tables), "<u4")
+    frame_widths = np.array([entry.width for entry in header.frames], np.uint16)
+    all_widths = np.repeat(frame_widths, [entry.height for entry in header.frames])
+    first = 0
+    while first < len(offsets):
+        widths = all_widths[first : first + _BATCH_ROWS].astype(np.int64)
+        number = int(np.searchsorted(widths.cumsum(), _BATCH_PIXELS, "right"))
+        yield _Rows(first, offsets[first : first + number].astype(np.int64), widths[:number])
+        first += number
+
+
+class _Decoder:
+    def __init__(self, data: bytes, header: SpriteHeader) -> None:
+        self._data = data
+        self._header = header
+        # A word at every byte, since nothing makes an offset even.
+        self._word_at: Pixels = np.ndarray(len(data) - 1, "<u2", data, strides=(1,))
+        self._bytes_used = 0
+
+    def draw(self, rows: _Rows, pixels: Pixels, black: Mask) -> bool:
+        """Fill in the pixels of `rows`, and say whether any is opaque black."""
+        runs = self._runs(rows)
+        drawn = runs.coloured & (runs.lengths > 0)
+        if not drawn.any():
+            return False
+        colours = self._gather(runs.offsets[drawn] + 2, runs.lengths[drawn])
+        opaque = np.repeat(runs.coloured, runs.lengths)
+        pixels[opaque] = colours
+        if colours.min() > 0:
+            return False
+        np.logical_and(opaque, pixels == 0, out=black)
+        return True
+
+    def _runs(self, rows: _Rows) -> _Runs:
+        numbers, offsets = self._walk(rows)
+        offsets = offsets[np.argsort(numbers, kind="stable")]
+        tags = self._word_at[offsets]
+        lengths = (tags >> 1).astype(np.int64)
+        ends = np.flatnonzero(tags == 0)
+        left = rows.widths - np.diff(lengths.cumsum()[ends], prepend=0)
+        if left.min() < 0:
+            row = int(np.argmax(left < 0))
+            width = rows.widths[row]
+            raise FormatError(
+                f"a row has {width - left[row]:,} pixels, but the frame is {width:,} wide",
+                Location(part=f"frame {self._frame_of(rows, row)}", offset=int(rows.offsets[row])),
+                CUT_SHORT,
+            )
+        lengths[ends] = left
+        return _Runs(offsets, lengths, (tags & 1).astype(np.bool_))
+
+    def _walk(self, rows: _Rows) -> tuple[NDArray[np.uint16], Numbers]:
+        """The row and the offset of every tag."""
+        numbers, offsets = np.arange(len(rows.offsets), dtype=np.uint16), rows.offsets
+        all_numbers, all_offsets = [], []
+        while len(numbers) > _FEW_ROWS:
+            if offsets.max() >= len(self._word_at):
+                raise self._past_end(rows, int(numbers[np.argmax(offsets >= len(self._word_at))]))
+            self._use(2 * len(offsets))
+            all_numbers.append(numbers)
+            all_offsets.append(offsets)
+            tags = self._word_at[offsets]
+            offsets = offsets + 2 + (tags & 1) * (tags - 1)
+            if not tags.all():
+                going_on = tags != 0
+                numbers, offsets = numbers[going_on], offsets[going_on]
+        for number, offset in zip(numbers.tolist(), offsets.tolist(), strict=True):
+            rest = self._walk_one(rows, number, offset)
+            all_numbers.append(np.full(len(rest), number, np.uint16))
+            all_offsets.append(np.array(rest, np.int64))
+        return np.concatenate(all_numbers), np.concatenate(all_offsets)
+
+    def _walk_one(self, rows: _Rows, number: int, offset: int) -> list[int]:
+        data = self._data
+        offsets: list[int] = []
+        # A row can hold no more runs than this, unless they are empty.
+        while offset + 2 <= len(data) and len(offsets) <= 1 << 16:
+            offsets.append(offset)
+            tag = data[offset] | data[offset + 1] << 8
+            if tag == 0:
+                self._use(2 * len(offsets))
+                return offsets
+            offset += 1 + tag if tag & 1 else 2
+        raise self._past_end(rows, number)
+
+    def _gather(self, starts: Numbers, lengths: Numbers) -> Pixels:
+        """The pixels of the colour runs, end to end."""
+        total = int(lengths.sum())
+        self._use(2 * total)
+        gaps = starts[1:] - starts[:-1] - 2 * lengths[:-1]
+        if (gaps < 0).any() or (gaps & 1).any() or gaps.sum() > 16 * total:
+            shifts = starts - 2 * (lengths.cumsum() - lengths)
+            offsets: Numbers = np.repeat(shifts, lengths) + np.arange(0, 2 * total, 2)
+            return self._word_at[offsets]
+        # In an ordinary file the runs are in order, and a mask is much quicker than indices.
+        stretches = np.empty(2 * len(starts) - 1, np.int64)
+        stretches[0::2], stretches[1::2] = lengths, gaps >> 1
+        wanted: Mask = np.repeat(np.arange(len(stretches)) & 1 == 0, stretches)
+        return np.frombuffer(self._data, "<u2", len(wanted), int(starts[0]))[wanted]
+
+    def _use(self, size: int) -> None:
+        self._bytes_used += size
+        check_reuse(self._bytes_used, len(self._data))
+
+    def _past_end(self, rows: _Rows, row: int) -> FormatError:
+        offset = int(rows.offsets[row])
+        return cut_short("a row", offset, len(self._data), self._frame_of(rows, row))
+
+    def _frame_of(self, rows: _Rows, row: int) -> int:
+        row_ends = np.cumsum([entry.height for entry in self._header.frames])
+        return int(np.searchsorted(row_ends, rows.first + row, "right"))

@@ -1,0 +1,1 @@
+"""Sprites to and from ordinary pictures: PNG folders, sheets and animated GIF."""

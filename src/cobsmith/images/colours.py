@@ -1,0 +1,71 @@
+"""Frames to and from 8-bit RGBA.
+
+Channels widen by repeating their high bits, so white is 255, and narrow by dropping the low ones,
+as the engine does. Narrowing undoes widening exactly.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from cobsmith.formats.sprites.kinds import PixelFormat
+from cobsmith.formats.sprites.records import Frame, Pixels
+from cobsmith.images.palette import palette_rgba, quantise
+
+_GREEN_BITS = {PixelFormat.RGB555: 5, PixelFormat.RGB565: 6}
+_OPAQUE = np.uint32(0xFF00_0000)
+
+
+def to_rgba(frame: Frame) -> Pixels:
+    """Height x width x 4 bytes."""
+    if frame.pixel_format is PixelFormat.RGBA:
+        return frame.pixels
+    # No index can be out of range, and "wrap" spares numpy the check.
+    packed = _colour_table(frame.pixel_format).take(frame.pixels, mode="wrap")
+    if frame.black is not None:
+        packed[frame.black] |= _OPAQUE
+    return packed.view(np.uint8).reshape(frame.height, frame.width, 4)
+
+
+def from_rgba(rgba: Pixels, pixel_format: PixelFormat) -> Frame:
+    """Pixels under half alpha become transparent. All others stay visible, black included."""
+    if pixel_format is PixelFormat.RGBA:
+        return Frame(rgba, pixel_format)
+    packed = np.ascontiguousarray(rgba).view("<u4")[..., 0]
+    opaque = packed >= 0x8000_0000
+    if pixel_format is PixelFormat.PALETTE:
+        return Frame(quantise(rgba, opaque), pixel_format)
+    if pixel_format is PixelFormat.RGB565:
+        narrowed = (packed & 0xF8) << 8 | (packed & 0xFC00) >> 5 | (packed >> 19) & 0x1F
+    else:
+        narrowed = (packed & 0xF8) << 7 | (packed & 0xF800) >> 6 | (packed >> 19) & 0x1F
+    pixels = narrowed.astype("<u2") * opaque
+    black = opaque & (pixels == 0)
+    return Frame(pixels, pixel_format, black if black.any() else None)
+
+
+def convert_frame(frame: Frame, pixel_format: PixelFormat) -> Frame:
+    if frame.pixel_format is pixel_format:
+        return frame
+    return from_rgba(to_rgba(frame), pixel_format)
+
+
+@cache
+def _colour_table(pixel_format: PixelFormat) -> Pixels:
+    """The packed RGBA of every pixel value."""
+    if pixel_format is PixelFormat.PALETTE:
+        return palette_rgba().view("<u4")[:, 0]
+    values, green = np.arange(1 << 16, dtype="<u4"), _GREEN_BITS[pixel_format]
+    table: Pixels = (
+        _widen(values >> 5 + green, 5)
+        | _widen(values >> 5, green) << 8
+        | _widen(values, 5) << 16
+        | _OPAQUE
+    )
+    table[0] = 0
+    return table
+
+
+def _widen(values: Pixels, bits: int) -> Pixels:
+    channel = values & (1 << bits) - 1
+    return channel << 8 - bits | channel >> 2 * bits - 8

@@ -1,0 +1,155 @@
+"""A sprite as a folder of pictures, one for each frame, in the natural order of their names.
+
+Frames are worked on in batches, on threads: libdeflate, Pillow and the file system all let go of
+the interpreter's lock. Pillow is imported only to read.
+"""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+from cobsmith.diagnostics import Location, count
+from cobsmith.errors import FormatError, located
+from cobsmith.files.names import suffix_of
+from cobsmith.files.reading import read_bytes
+from cobsmith.formats.sprites.codec import encode_sprite
+from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
+from cobsmith.formats.sprites.records import Frame, Sprite, batches
+from cobsmith.images.backgrounds import background_from, pictures_of
+from cobsmith.images.png import frame_to_png
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+
+PICTURE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg")
+
+_THREADS = min(os.cpu_count() or 1, 8)
+_FILES_A_BATCH = 32
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def write_frames(sprite: Sprite, folder: Path) -> list[Path]:
+    """Write `000.png` and so on; a BLK is one whole picture. The caller stages the folder."""
+    pictures = pictures_of(sprite)
+    paths = [folder / f"{number:03}.png" for number in range(len(pictures))]
+
+    def write(batch: slice) -> None:
+        for path, picture in zip(paths[batch], pictures[batch], strict=True):
+            path.write_bytes(frame_to_png(picture))
+
+    folder.mkdir(parents=True, exist_ok=True)
+    _on_threads(write, list(batches(pictures)))
+    return paths
+
+
+def picture_files(source: Path) -> list[Path]:
+    """The pictures in a folder, in frame order: `2.png` before `10.png`. A file stands alone."""
+    if not source.is_dir():
+        return [source]
+    names = [
+        entry.name
+        for entry in os.scandir(source)
+        if suffix_of(entry.name) in PICTURE_SUFFIXES
+        and not entry.name.startswith(".")
+        and not entry.is_dir()
+    ]
+    return [source / name for name in sorted(names, key=_natural_order)]
+
+
+def read_pictures(
+    paths: Sequence[Path], pixel_format: PixelFormat, limits: Limits = DEFAULT_LIMITS
+) -> list[Frame]:
+    """One frame from each file."""
+    from cobsmith.images.pictures import Picture
+
+    sizes: dict[int, int] = {}
+
+    def read(first: int) -> list[Frame]:
+        frames = []
+        for path in paths[first : first + _FILES_A_BATCH]:
+            with located(str(path)):
+                picture = Picture(read_bytes(path, limits), limits)
+                sizes[first] = sizes.get(first, 0) + picture.pixel_count
+                so_far = sum(sizes.copy().values())
+                limits.check("sprite_pixels", so_far, "the number of pixels so far")
+                frames.append(picture.frame(pixel_format))
+        return frames
+
+    parts = _on_threads(read, range(0, len(paths), _FILES_A_BATCH))
+    return [frame for part in parts for frame in part]
+
+
+def read_frames(
+    source: Path,
+    kind: SpriteKind,
+    pixel_format: PixelFormat | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Sprite:
+    """A sprite from a folder of pictures, or from one picture. The default is the usual format."""
+    with located(str(source)):
+        pixel_format = writable_format(kind, pixel_format)
+        frames = read_pictures(picture_files(source), pixel_format, limits)
+        return sprite_of(frames, kind, pixel_format)
+
+
+def compile_sprite(
+    source: Path,
+    name: str,
+    pixel_format: PixelFormat | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> bytes:
+    """The content of the sprite file `name`, from a picture or a folder of at least one."""
+    with located(str(source)):
+        kind = SpriteKind.from_name(name)
+        if kind is None:
+            raise FormatError(
+                f'pictures cannot become "{name}"', remedy="name it .c16, .s16, .spr or .blk"
+            )
+        require_pictures(source)
+        return encode_sprite(read_frames(source, kind, pixel_format, limits))
+
+
+def require_pictures(source: Path) -> list[Path]:
+    if paths := picture_files(source):
+        return paths
+    remedy = "put one PNG in it for each frame: 000.png, 001.png and so on"
+    raise FormatError("the folder has no pictures", Location(str(source)), remedy)
+
+
+def writable_format(kind: SpriteKind, wanted: PixelFormat | None) -> PixelFormat:
+    """`wanted`, or else the kind's usual format, provided that such a file can be written."""
+    if not kind.writable_formats:
+        raise FormatError(
+            f"{kind.name} files can be read but not written", remedy="use C16, S16, SPR or BLK"
+        )
+    if wanted is not None and wanted not in kind.writable_formats:
+        choices = " or ".join(kind.writable_formats)
+        raise FormatError(f"{kind.name} files have {choices} pixels, not {wanted}")
+    return wanted or kind.writable_formats[0]
+
+
+def sprite_of(pictures: Sequence[Frame], kind: SpriteKind, pixel_format: PixelFormat) -> Sprite:
+    """The inverse of `pictures_of`."""
+    if kind is not SpriteKind.BLK:
+        return Sprite(kind, pixel_format, tuple(pictures))
+    if len(pictures) != 1:
+        raise FormatError(
+            f"a BLK is made from one picture, not {count(len(pictures), 'picture')}",
+            remedy="give the whole background as a single picture",
+        )
+    return background_from(pictures[0])
+
+
+def _natural_order(name: str) -> tuple[list[str | int], str]:
+    pieces = re.split(r"([0-9]+)", name.rpartition(".")[0].casefold())
+    return [int(piece) if n % 2 else piece for n, piece in enumerate(pieces)], name
+
+
+def _on_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    if len(jobs) < 2:
+        return [work(job) for job in jobs]
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return list(pool.map(work, jobs))

@@ -1,0 +1,141 @@
+"""Ordinary pictures as frames: PNG of every colour type and depth, GIF, BMP and JPEG.
+
+Pillow decodes them. It is given only these four formats, chosen by content, and only after the
+size that the picture claims has passed the limits.
+"""
+
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+
+import numpy as np
+from PIL import Image, ImageOps
+from PIL.BmpImagePlugin import BmpImageFile
+from PIL.GifImagePlugin import GifImageFile
+from PIL.ImageFile import ImageFile
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+
+from cobsmith.errors import FormatError
+from cobsmith.formats.sprites.kinds import PixelFormat
+from cobsmith.formats.sprites.records import Frame, Pixels, pixel_type
+from cobsmith.images.colours import from_rgba
+from cobsmith.images.palette import is_game_palette
+from cobsmith.images.png import EMPTY_CHUNK, SIGNATURE, SPARE_BIT_CHUNK
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+
+_READERS: dict[bytes, type[ImageFile]] = {
+    SIGNATURE: PngImageFile,
+    b"GIF8": GifImageFile,
+    b"BM": BmpImageFile,
+    b"\xff\xd8\xff": JpegImageFile,
+}
+_PILLOW_ERRORS = (
+    OSError,
+    SyntaxError,
+    ValueError,
+    EOFError,
+    IndexError,
+    struct.error,
+    Image.DecompressionBombError,
+)
+_REMEDY = "open it in a picture editor and save it as PNG"
+_PNG_DEPTH_AT = 24
+
+
+def is_picture(data: bytes) -> bool:
+    return data.startswith(tuple(_READERS))
+
+
+def read_picture(data: bytes, pixel_format: PixelFormat, limits: Limits = DEFAULT_LIMITS) -> Frame:
+    """A picture as a frame. Of an animation, the first."""
+    return Picture(data, limits).frame(pixel_format)
+
+
+class Picture:
+    """A picture whose size is known, and whose pixels are not yet decoded."""
+
+    def __init__(self, data: bytes, limits: Limits = DEFAULT_LIMITS) -> None:
+        reader = next((r for magic, r in _READERS.items() if data.startswith(magic)), None)
+        if reader is None:
+            raise FormatError("this is not a PNG, GIF, BMP or JPEG picture", remedy=_REMEDY)
+        self._data, self._limits = data, limits
+        with _decoding():
+            self._image = reader(BytesIO(data))
+        limits.check("sprite_pixels", self.pixel_count, "the number of pixels")
+
+    @property
+    def pixel_count(self) -> int:
+        return self._image.width * self._image.height
+
+    def frame(self, pixel_format: PixelFormat) -> Frame:
+        with _decoding():
+            if pixel_format is PixelFormat.PALETTE and self._has_game_palette():
+                indices = np.asarray(self._image)
+                return Frame(indices * (self._rgba()[..., 3] >= 128), pixel_format)
+            return self._with_private_chunks(from_rgba(self._rgba(), pixel_format))
+
+    def animation(self, pixel_format: PixelFormat) -> list[Frame]:
+        """Every frame of an animated GIF or PNG; of any other picture, the one."""
+        with _decoding():
+            frames, pixels = [], 0
+            for number in range(getattr(self._image, "n_frames", 1)):
+                self._image.seek(number)
+                pixels += self.pixel_count
+                self._limits.check("sprite_pixels", pixels, "the number of pixels so far")
+                frames.append(self.frame(pixel_format))
+            return frames
+
+    def _has_game_palette(self) -> bool:
+        return self._image.mode == "P" and is_game_palette(bytes(self._image.getpalette() or []))
+
+    def _rgba(self) -> Pixels:
+        image = self._image
+        if isinstance(image, JpegImageFile):
+            return np.asarray(ImageOps.exif_transpose(image).convert("RGBA"))
+        if isinstance(image, PngImageFile) and image.mode in ("L", "I;16", "RGB"):
+            return self._keyed_png()
+        return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+
+    def _keyed_png(self) -> Pixels:
+        """Grey or RGB, perhaps with a transparent colour. Pillow converts only 8 bits rightly."""
+        image, depth = self._image, self._data[_PNG_DEPTH_AT]
+        samples = np.asarray(image).reshape(image.height, image.width, -1)
+        rgba = np.full((image.height, image.width, 4), 255, np.uint8)
+        rgba[..., :3] = samples >> 8 if image.mode == "I;16" else samples
+        if (key := image.info.get("transparency")) is not None:
+            if depth in (2, 4):
+                samples = samples >> 8 - depth
+            elif depth == 16 and image.mode == "RGB":
+                samples = samples.astype(np.uint16) << 8 | self._low_bytes()
+            rgba[(samples == np.array(key)).all(axis=2), 3] = 0
+        return rgba
+
+    def _low_bytes(self) -> Pixels:
+        """The half of each 16-bit sample that Pillow drops: read them as if little-endian."""
+        image = PngImageFile(BytesIO(self._data))
+        image.tile = [tile._replace(args="RGB;16L") for tile in image.tile]
+        return np.asarray(image)
+
+    def _with_private_chunks(self, frame: Frame) -> Frame:
+        chunks = {kind: data for kind, data, *_ in getattr(self._image, "private_chunks", [])}
+        if EMPTY_CHUNK in chunks and self.pixel_count == 1 and not frame.opaque.any():
+            width, height = struct.unpack(">II", chunks[EMPTY_CHUNK])
+            if width * height == 0:
+                shape = (height, width, *frame.pixels.shape[2:])
+                return Frame(np.zeros(shape, pixel_type(frame.pixel_format)), frame.pixel_format)
+        if SPARE_BIT_CHUNK in chunks and frame.pixel_format is PixelFormat.RGB555:
+            packed = np.frombuffer(chunks[SPARE_BIT_CHUNK], np.uint8)
+            spare = np.unpackbits(packed, count=self.pixel_count).reshape(frame.pixels.shape)
+            pixels = frame.pixels | (spare & frame.opaque).astype("<u2") << 15
+            return Frame(pixels, frame.pixel_format, frame.black)
+        return frame
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    try:
+        yield
+    except _PILLOW_ERRORS as error:
+        raise FormatError(f"the picture cannot be read: {error}", remedy=_REMEDY) from None

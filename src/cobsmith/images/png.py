@@ -1,0 +1,71 @@
+"""Frames as PNG files, written for speed.
+
+Rows go unfiltered through libdeflate. Sprites have few colours, which filtering would only
+scramble, so the files are no larger for it. Two private chunks hold what a PNG cannot; they are
+marked so that an editor drops them.
+"""
+
+import struct
+import zlib
+
+import deflate
+import numpy as np
+
+from cobsmith.formats.sprites.kinds import PixelFormat
+from cobsmith.formats.sprites.records import Frame, Pixels
+from cobsmith.images.colours import to_rgba
+from cobsmith.images.palette import palette_rgba
+
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
+EMPTY_CHUNK = b"emPT"
+"""The width and height of a frame with no pixels. The PNG itself has one, transparent."""
+SPARE_BIT_CHUNK = b"spBT"
+"""The unused top bit of each 555 pixel, if any is set."""
+
+_LEVEL = 1
+_INDEXED, _RGBA = 3, 6
+_BAND_PIXELS = 1 << 23
+
+
+def frame_to_png(frame: Frame) -> bytes:
+    """An indexed PNG for a palette frame, and RGBA for any other."""
+    chunks = []
+    if frame.pixels.size == 0:
+        chunks.append(_chunk(EMPTY_CHUNK, struct.pack(">II", frame.width, frame.height)))
+        frame = Frame(np.zeros((1, 1, 4), np.uint8), PixelFormat.RGBA)
+    indexed = frame.pixel_format is PixelFormat.PALETTE
+    if indexed:
+        chunks += [_chunk(b"PLTE", palette_rgba()[:, :3].tobytes()), _chunk(b"tRNS", b"\0")]
+    if frame.pixel_format is PixelFormat.RGB555 and frame.pixels.max() >> 15:
+        chunks.append(_chunk(SPARE_BIT_CHUNK, np.packbits(frame.pixels >= 0x8000).tobytes()))
+    header = struct.pack(">IIBB3x", frame.width, frame.height, 8, _INDEXED if indexed else _RGBA)
+    chunks += [_chunk(b"IDAT", _compressed_rows(frame)), _chunk(b"IEND", b"")]
+    return b"".join([SIGNATURE, _chunk(b"IHDR", header), *chunks])
+
+
+def _compressed_rows(frame: Frame) -> bytes:
+    band = max(1, _BAND_PIXELS // frame.width)
+    if frame.height <= band:
+        return bytes(deflate.zlib_compress(_scanlines(frame), _LEVEL))
+    # libdeflate cannot stream, and a huge picture should not be in memory several times over.
+    stream, pieces = zlib.compressobj(_LEVEL), []
+    for top in range(0, frame.height, band):
+        rows = slice(top, top + band)
+        black = None if frame.black is None else frame.black[rows]
+        part = Frame(frame.pixels[rows], frame.pixel_format, black)
+        pieces.append(stream.compress(_scanlines(part).data))
+    return b"".join([*pieces, stream.flush()])
+
+
+def _scanlines(frame: Frame) -> Pixels:
+    samples = frame.keyed_pixels() if frame.pixel_format is PixelFormat.PALETTE else to_rgba(frame)
+    rows = samples.reshape(frame.height, -1)
+    lines = np.empty((frame.height, 1 + rows.shape[1]), np.uint8)
+    lines[:, 0] = 0  # The filter: none.
+    lines[:, 1:] = rows
+    return lines.ravel()
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    body = kind + data
+    return b"".join([len(data).to_bytes(4), body, deflate.crc32(body).to_bytes(4)])
