@@ -7,7 +7,7 @@ from cobsmith import codepage
 from cobsmith.addon.agent import Agent, Preview, Supply, expiry_date
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.games import Game
-from cobsmith.addon.items import Asset, Item
+from cobsmith.addon.items import Asset, Item, LooseAsset
 from cobsmith.addon.script import Script, ScriptRole, stored_form
 from cobsmith.addon.tags import Field, FieldTags
 from cobsmith.errors import FormatError
@@ -97,29 +97,6 @@ class Cob1AddOn(AddOn):
             same = split_suffix(self.rcb.file_name)[0].lower() == stem.lower()
             files = {self.rcb.file_name if same else f"{stem}.rcb": self.rcb.to_bytes(), **files}
         return files
-
-
-class LooseAsset(Asset):
-    packed: ClassVar[bool] = False
-
-    def __init__(self, addon: AddOn, name: str, content: bytes) -> None:
-        super().__init__(addon)
-        self._name = name
-        self._content = content
-
-    @property
-    def name(self) -> str:
-        return self._name
-
-    @property
-    def size(self) -> int:
-        return len(self._content)
-
-    def read(self) -> bytes:
-        return self._content
-
-    def replace(self, content: bytes) -> None:
-        self._content = bytes(content)
 
 
 class Cob1Agent(Agent):

@@ -8,7 +8,7 @@ from cobsmith.addon.agent import Agent, Dependency, Preview, Supply, expiry_date
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.games import Game
 from cobsmith.addon.items import Asset, Item
-from cobsmith.addon.script import Script, ScriptRole, stored_form
+from cobsmith.addon.script import Script, ScriptRole, join_stored, stored_form
 from cobsmith.addon.tags import Field, FieldTags
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import FormatError
@@ -186,11 +186,8 @@ class Cob2Agent(Agent):
         return tuple(scripts)
 
     def set_scripts(self, texts: Sequence[str]) -> None:
-        events, installs = self._sorted_by_role(texts)
-        # There is room for one install script, and the game stops at its first endm.
-        leading = [text.removesuffix("endm").rstrip(", ") for text in installs[:-1]]
-        self.chunk.install_script = ",".join(filter(None, leading + installs[-1:]))
-        self.chunk.event_scripts = events
+        self.chunk.event_scripts, installs = self._sorted_by_role(texts)
+        self.chunk.install_script = join_stored(installs)
 
     def replace_script(self, script: Script, text: str) -> None:
         stored = stored_form(text, self.variant)

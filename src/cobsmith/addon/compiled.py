@@ -15,3 +15,5 @@ class Compiled:
     inputs: list[Path] = field(default_factory=list)
     """Every file and frame folder that was read. A build watches these and never replaces one."""
     warnings: list[Diagnostic] = field(default_factory=list)
+    ignored_rules: frozenset[str] = frozenset()
+    """Rules of `check` that the author has turned off for this add-on."""

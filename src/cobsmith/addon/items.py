@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 from cobsmith.addon.script import Anchor
 from cobsmith.addon.tags import Tags
 from cobsmith.diagnostics import Location
+from cobsmith.spans import ByteSource
 
 if TYPE_CHECKING:
     from cobsmith.addon.base import AddOn
@@ -87,3 +88,26 @@ class Asset(ABC):
 
     def __repr__(self) -> str:
         return f"<asset {self.name!r}, {self.size} bytes>"
+
+
+class LooseAsset(Asset):
+    packed: ClassVar[bool] = False
+
+    def __init__(self, addon: "AddOn", name: str, content: ByteSource) -> None:
+        super().__init__(addon)
+        self._name = name
+        self._content = content
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def size(self) -> int:
+        return len(self._content)
+
+    def read(self) -> bytes:
+        return self._content[:]
+
+    def replace(self, content: bytes) -> None:
+        self._content = bytes(content)

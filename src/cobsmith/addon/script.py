@@ -65,7 +65,7 @@ class Script:
             return self.text
         from cobsmith.caos.layout import to_source
 
-        return to_source(self.text, self.variant)
+        return to_source(self.text, self.variant, self._limits)
 
     @cached_property
     def events(self) -> tuple[ScriptKey, ...]:
@@ -124,3 +124,9 @@ def stored_form(text: str, variant: Variant) -> str:
     from cobsmith.caos.layout import to_stored
 
     return to_stored(text)
+
+
+def join_stored(scripts: Sequence[str]) -> str:
+    """Several C1 or C2 scripts as one. The game would stop at the first `endm`, so those go."""
+    leading = [text.removesuffix("endm").rstrip(", ") for text in scripts[:-1]]
+    return ",".join(filter(None, [*leading, *scripts[-1:]]))
