@@ -1,0 +1,178 @@
+"""Catalogue files: named lists of strings, such as an agent's help text.
+
+One mistake in one catalogue stops the engine from loading any, so every problem reported here is
+one that it rejects. The entries are those that the author seems to have meant.
+"""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cobsmith import codepage
+from cobsmith.diagnostics import Diagnostic, Location, Severity, count, did_you_mean
+from cobsmith.errors import FormatError
+from cobsmith.formats.tokens import LINE_COMMENT, Dialect, Kind, SourceText, Token, tokenize
+
+_KEYWORDS = ("TAG", "ARRAY")
+_OVERRIDE = "OVERRIDE"
+_ENGINE = Dialect(
+    gap=re.compile(rf"(?:\s|{LINE_COMMENT})*+", re.ASCII),
+    word=re.compile(r'[^\s"]+', re.ASCII),
+    oddity=Severity.ERROR,
+)
+
+
+@dataclass
+class CatalogueEntry:
+    name: str
+    at: Location
+    """Of its keyword."""
+    name_start: int
+    """Where the name lies in the text, without its quotes."""
+    name_end: int
+    override: bool = False
+    """Whether it replaces an entry of an earlier file. Only Docking Station allows that."""
+    strings: list[str] = field(default_factory=list)
+
+
+class Catalogue(NamedTuple):
+    entries: list[CatalogueEntry]
+    problems: list[Diagnostic]
+
+
+def read_catalogue(data: bytes, file: str | None = None, *, overrides: bool = True) -> Catalogue:
+    """A catalogue as the game gets it. Pass `overrides=False` for Creatures 3. Never raises."""
+    text, wrong_encoding = _decode(data)
+    entries, problems = parse_catalogue(text, file, overrides=overrides)
+    if wrong_encoding:
+        at = Location(file, line=1, column=1)
+        remedy = "save it as ANSI (Windows-1252)"
+        problems.insert(0, Diagnostic(wrong_encoding, at, remedy, Severity.ERROR))
+    return Catalogue(entries, problems)
+
+
+def parse_catalogue(text: str, file: str | None = None, *, overrides: bool = True) -> Catalogue:
+    source = SourceText(text, file)
+    entries = _Parser(source, overrides).entries()
+    return Catalogue(entries, source.sorted_problems())
+
+
+def _decode(data: bytes) -> tuple[str, str | None]:
+    """The text, and why the game cannot read it as it was saved."""
+    if data.startswith(codecs.BOM_UTF8):
+        text = codepage.decode(data.removeprefix(codecs.BOM_UTF8))
+        return text, "the file starts with a byte order mark, which the game rejects"
+    if b"\0" not in data[:4]:
+        return codepage.decode(data), None
+    try:
+        text = codepage.decode_saved(data)
+    except FormatError:
+        text = ""
+    return text, "the file is saved as UTF-16, which the game cannot read"
+
+
+class _Parser:
+    def __init__(self, source: SourceText, overrides: bool) -> None:
+        self._source = source
+        self._overrides = overrides
+        self._tokens = tokenize(source, _ENGINE)
+        self._next = next(self._tokens)
+
+    def entries(self) -> list[CatalogueEntry]:
+        entries: list[CatalogueEntry] = []
+        first_lines: dict[str, int | None] = {}
+        while self._next.kind is not Kind.END:
+            if not _is_keyword(self._next):
+                self._skip_stray()
+            elif entry := self._entry():
+                if entry.name in first_lines and not entry.override:
+                    message = f'"{entry.name}" is already defined on line {first_lines[entry.name]}'
+                    self._source.complain(entry.name_start, message, "rename or remove one")
+                first_lines.setdefault(entry.name, entry.at.line)
+                entries.append(entry)
+        return entries
+
+    def _take(self) -> Token:
+        token, self._next = self._next, next(self._tokens, self._next)
+        return token
+
+    def _take_keyword(self) -> Token:
+        word = self._take()
+        if not word.value.isupper():
+            remedy = f"write {word.value.upper()}"
+            self._source.complain(word.start, "keywords must be in capitals", remedy)
+        if self._next.kind is Kind.STRING and self._next.start == word.end:
+            self._source.complain(word.end, f"a space is missing after {word.value}")
+        return word
+
+    def _entry(self) -> CatalogueEntry | None:
+        keyword = self._take_keyword()
+        override = self._takes_override()
+        if self._next.kind is not Kind.STRING:
+            remedy = f'write {keyword.value.upper()} "name"'
+            self._source.complain(keyword.start, "this entry has no name in quotes", remedy)
+            self._skip_line(keyword.start)
+            self._strings()
+            return None
+        name = self._take()
+        declared = self._array_size(name) if keyword.value.upper() == "ARRAY" else None
+        at = self._source.locate(keyword.start)
+        strings = self._strings()
+        if declared and declared.value.lstrip("0") != str(len(strings)).lstrip("0"):
+            self._source.complain(
+                declared.start,
+                f"this array holds {count(len(strings), 'string')}, not {declared.value[:20]}",
+                f"write {len(strings)}, or add what is missing",
+            )
+        return CatalogueEntry(name.value, at, name.start + 1, name.end - 1, override, strings)
+
+    def _takes_override(self) -> bool:
+        if self._next.kind is not Kind.WORD or self._next.value.upper() != _OVERRIDE:
+            return False
+        word = self._take_keyword()
+        if not self._overrides:
+            message = f"only Docking Station knows {_OVERRIDE}; Creatures 3 rejects it"
+            self._source.complain(word.start, message, "remove it, and give the entry a new name")
+        return True
+
+    def _array_size(self, name: Token) -> Token | None:
+        if self._next.kind is Kind.NUMBER:
+            return self._take()
+        remedy = "put the number of its strings after its name, or write TAG"
+        self._source.complain(name.end, "this array has no size", remedy)
+        return None
+
+    def _strings(self) -> list[str]:
+        strings = []
+        while self._next.kind is not Kind.END and not _is_keyword(self._next):
+            if self._next.kind is Kind.STRING:
+                strings.append(self._take().value)
+            else:
+                self._skip_stray()
+        return strings
+
+    def _skip_stray(self) -> None:
+        stray = self._next
+        if stray.kind is Kind.STRING:
+            self._source.complain(
+                stray.start, "this text belongs to no entry", 'put TAG "name" above it'
+            )
+            self._strings()
+            return
+        remedy = did_you_mean(stray.value[:20], _KEYWORDS) or (
+            r"put it in quotes, with \" for each quote inside them, or start a comment with #"
+        )
+        self._source.complain(stray.start, f"{stray.value[:40]} is outside quotes", remedy)
+        self._skip_line(stray.start)
+
+    def _skip_line(self, offset: int) -> None:
+        """One mistake spoils the rest of its line, so nothing more is said about that."""
+        end, said = self._source.line_end(offset), len(self._source.problems)
+        while self._next.kind is not Kind.END and self._next.start < end:
+            del self._source.problems[said:]
+            self._take()
+
+
+def _is_keyword(token: Token) -> bool:
+    return token.kind is Kind.WORD and token.value.upper() in _KEYWORDS

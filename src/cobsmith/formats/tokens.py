@@ -1,0 +1,167 @@
+"""The words, numbers and quoted strings that catalogues and PRAY source are both made of.
+
+The engine reads both with one lexer. This one never stops: it notes a mistake, takes the likeliest
+meaning and goes on, so that one run finds every mistake.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from cobsmith.diagnostics import Diagnostic, Location, Severity
+
+ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0", "\\": "\\", '"': '"', "'": "'"}
+CURLY_QUOTES = "“”„‟″«»"
+LINE_COMMENT = r"[#*][^\r\n]*"
+
+_MOST_PROBLEMS = 200
+_LINE_END = re.compile(r"\r\n?|\n")
+_NUMBER = re.compile(r"[-+]?[0-9]+")
+_ON_ONE_LINE = re.compile(r'"((?:[^"\\\r\n]|\\[^\r\n])*+)"')
+# A quote that ends its line closes a string. One with text after it opens the next.
+_OVER_LINES = re.compile(r'"((?:[^"\\]|\\.)*+)"(?=[ \t]*(?:[\r\n]|\Z))', re.DOTALL)
+_WRONGLY_QUOTED = re.compile(
+    rf"""[{CURLY_QUOTES}]([^"{CURLY_QUOTES}\r\n]*+)["{CURLY_QUOTES}]"""
+    r"""|['‘’]([^'‘’"\r\n]*+)['‘’]"""
+)
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+
+
+class SourceText:
+    """A text that a person typed, and the mistakes found in it so far."""
+
+    def __init__(self, text: str, file: str | None = None) -> None:
+        self.text = text
+        self.file = file
+        self.problems: list[Diagnostic] = []
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in _LINE_END.finditer(self.text))]
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return _LINE_END.split(self.text)
+
+    def locate(self, offset: int) -> Location:
+        line = bisect_right(self._line_starts, offset)
+        return Location(self.file, line=line, column=offset - self._line_starts[line - 1] + 1)
+
+    def line_end(self, offset: int) -> int:
+        found = _LINE_END.search(self.text, offset)
+        return found.start() if found else len(self.text)
+
+    def complain(
+        self,
+        offset: int,
+        message: str,
+        remedy: str | None = None,
+        severity: Severity = Severity.ERROR,
+    ) -> None:
+        """Note a mistake. Past a few hundred the rest are no help, but an error always counts."""
+        full = len(self.problems) >= _MOST_PROBLEMS
+        if not full or severity is Severity.ERROR is not self.problems[-1].severity:
+            at = self.locate(offset)
+            excerpt = self._lines[(at.line or 1) - 1]
+            self.problems.append(Diagnostic(message, at, remedy, severity, excerpt))
+
+    def warn(self, offset: int, message: str, remedy: str | None = None) -> None:
+        self.complain(offset, message, remedy, Severity.WARNING)
+
+    def sorted_problems(self) -> list[Diagnostic]:
+        return sorted(self.problems, key=lambda d: (d.at.line or 0, d.at.column or 0))
+
+
+class Kind(Enum):
+    WORD = auto()
+    NUMBER = auto()
+    STRING = auto()
+    END = auto()
+
+
+class Token(NamedTuple):
+    kind: Kind
+    value: str
+    """For a string: without its quotes, and with its escapes decoded."""
+    start: int
+    end: int
+
+
+class Dialect(NamedTuple):
+    gap: re.Pattern[str]
+    """All that may lie between two tokens. It matches nothing where there is nothing."""
+    word: re.Pattern[str]
+    """It matches at any character that `gap` leaves, other than a straight quote."""
+    oddity: Severity
+    """How bad an unknown escape, or a line break in a string, is."""
+
+
+def tokenize(source: SourceText, dialect: Dialect, start: int = 0) -> Iterator[Token]:
+    """The tokens from `start` on. The last is of the kind END."""
+    text, end = source.text, start
+    while (start := _end_of(dialect.gap, text, end)) < len(text):
+        if text[start] == '"':
+            token = _string(source, start, dialect.oddity)
+        elif found := _WRONGLY_QUOTED.match(text, start):
+            complain_of_quote(source, start)
+            token = Token(Kind.STRING, found[1] or found[2] or "", start, found.end())
+        else:
+            word = text[start : _end_of(dialect.word, text, start)]
+            kind = Kind.NUMBER if _NUMBER.fullmatch(word) else Kind.WORD
+            token = Token(kind, word, start, start + len(word))
+        yield token
+        end = token.end
+    yield Token(Kind.END, "", end, end)
+
+
+def complain_of_quote(source: SourceText, offset: int) -> None:
+    quote = source.text[offset]
+    kind = "a single quote" if quote == "'" else "a curly quote"
+    source.complain(
+        offset, f"{quote} is {kind}, which cannot enclose text", 'use the straight quote: "'
+    )
+
+
+def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
+    found = pattern.match(text, start)
+    return found.end() if found else start
+
+
+def _string(source: SourceText, start: int, oddity: Severity) -> Token:
+    text = source.text
+    if found := _ON_ONE_LINE.match(text, start):
+        return Token(Kind.STRING, _unescaped(source, found, oddity), start, found.end())
+    line = text[start : _end_of(_REST_OF_LINE, text, start)]
+    if found := _OVER_LINES.match(text, start):
+        remedy = r"keep it on one line, and write \n for each line break"
+        source.complain(start, "this text runs over more than one line", remedy, oddity)
+        return Token(Kind.STRING, _unescaped(source, found, oddity), start, found.end())
+    if curly := re.search(f"[{CURLY_QUOTES}]", line):
+        complain_of_quote(source, start + curly.start())
+        return Token(Kind.STRING, line[1 : curly.start()], start, start + curly.end())
+    escaped = line.rstrip().endswith('\\"')
+    remedy = r"write \\ for a backslash before the quote" if escaped else 'end it with "'
+    source.complain(start, "this text has no closing quote", remedy)
+    return Token(Kind.STRING, line[1:], start, start + len(line))
+
+
+def _unescaped(source: SourceText, string: re.Match[str], oddity: Severity) -> str:
+    def meaning(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return "\n"
+        if found[1] not in ESCAPES:
+            offset = string.start(1) + found.start()
+            remedy = r"write \\ for a backslash"
+            source.complain(offset, f"{found[0]} is not an escape", remedy, oddity)
+        return ESCAPES.get(found[1], found[1])
+
+    return re.sub(r"\\(.)|\r\n?", meaning, string[1])
+
+
+def quoted(value: str) -> str:
+    """`value` as a string that every version of the engine reads back."""
+    spelt = {meant: f"\\{letter}" for letter, meant in ESCAPES.items() if letter != "'"}
+    return '"' + value.translate(str.maketrans(spelt)) + '"'
