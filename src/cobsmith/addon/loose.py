@@ -1,0 +1,35 @@
+"""A script that is a file of its own, and not part of an add-on."""
+
+from functools import cached_property
+
+from cobsmith.addon.games import Game
+from cobsmith.addon.script import Anchor, Script, ScriptRole
+from cobsmith.caos.detect import detect_variant
+from cobsmith.caos.facts import facts_of
+from cobsmith.caos.records import Facts
+from cobsmith.caos.variant import Variant
+from cobsmith.diagnostics import Location
+from cobsmith.errors import located
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+
+
+class LooseScript(Script):
+    """It is as a person wrote it, also in C1 and C2. Without `game`, the code must tell."""
+
+    def __init__(
+        self, text: str, game: Game | None, at: Location, limits: Limits = DEFAULT_LIMITS
+    ) -> None:
+        with located(at.file):
+            variants = [Variant(each.value) for each in Game]
+            variant = Variant(game.value) if game else detect_variant(text, variants, limits)
+        super().__init__(text, ScriptRole.FILE, variant, at, limits, [Anchor(0, at)])
+        self.game = Game(variant.value)
+
+    @cached_property
+    def source(self) -> str:
+        return self.text
+
+    @cached_property
+    def facts(self) -> Facts:
+        with located(self.location.file):
+            return facts_of(self.text, self.variant, self._limits, stored=False)

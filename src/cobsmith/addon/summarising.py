@@ -1,0 +1,163 @@
+"""Reading the claims out of an add-on or a loose file."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+from cobsmith import codepage
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.breeds import breed_slot
+from cobsmith.addon.claims import OVERRIDE, Claim, ClaimKind, Standing, Summary
+from cobsmith.addon.games import Game
+from cobsmith.addon.hyphens import hyphen_group
+from cobsmith.addon.items import Item
+from cobsmith.addon.loose import LooseScript
+from cobsmith.addon.script import Script
+from cobsmith.caos.syntax import Position, SectionKind
+from cobsmith.diagnostics import Location
+from cobsmith.errors import FormatError, located
+from cobsmith.files.names import suffix_of
+from cobsmith.files.walk import Entry
+from cobsmith.formats.catalogue import read_catalogue
+from cobsmith.formats.sprites.header import read_header
+from cobsmith.formats.sprites.kinds import SpriteKind
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+
+# The loose files that a game reads, and the generation that each gives away.
+LOOSE_SUFFIXES = {
+    **dict.fromkeys((".cos", ".s16", ".wav", ".att", ".gen"), 0),
+    ".spr": 1,
+    **dict.fromkeys((".c16", ".s32", ".blk", ".catalogue", ".mng", ".gno"), 3),
+}
+
+
+def summarise(addon: AddOn) -> Summary:
+    """This reads every asset, so a damaged block is an error here."""
+    path, name = addon.path or "", addon.file_name
+    claims = [claim for item in addon.items for claim in _item_claims(item)]
+    files = {asset.name: asset for asset in addon.assets if asset.block_id == "FILE"}
+    for asset in files.values():
+        content, at = asset.read(), asset.location
+        claims += _file_claims(asset.name, content, at, addon.generation, addon.limits)
+    content_kinds = (ClaimKind.AGENT, ClaimKind.BLOCK, ClaimKind.FILE)
+    digest = _digest(repr(sorted(c.key + c.digest for c in claims if c.kind in content_kinds)))
+    if name:
+        group = hyphen_group(name) if addon.generation == 3 else name.lower()
+        claims.append(Claim(ClaimKind.FILE_STEM, group, detail=name))
+    return Summary(path, name, Standing.ADDON, addon.generation, digest, _tidied(claims, path))
+
+
+def summarise_loose(
+    entry: Entry, limits: Limits = DEFAULT_LIMITS, *, game: Game | None = None, stock: bool = False
+) -> Summary | None:
+    """None for a file that no game reads. `game` settles what the file itself does not tell."""
+    suffix, at = suffix_of(entry.name), Location(entry.path)
+    if suffix not in LOOSE_SUFFIXES:
+        return None
+    content = entry.read()
+    if suffix == ".cos":
+        with located(entry.path):
+            script = LooseScript(codepage.decode_saved(content), game, at, limits)
+        summary = summarise_script(script, entry.name)
+    else:
+        generation = LOOSE_SUFFIXES[suffix] or (game.profile.generation if game else 0)
+        claims = _tidied(_file_claims(entry.name, content, at, generation, limits), entry.path)
+        digest = claims[0].digest
+        summary = Summary(entry.path, entry.name, Standing.LOOSE, generation, digest, claims)
+    return summary._replace(standing=Standing.STOCK) if stock else summary
+
+
+def summarise_script(script: LooseScript, file_name: str) -> Summary:
+    path, digest = script.location.file or "", _digest(script.text)
+    claims = [Claim(ClaimKind.FILE, file_name.lower(), digest=digest, size=len(script.text))]
+    claims += _script_claims(script, None)
+    generation = script.game.profile.generation
+    return Summary(path, file_name, Standing.LOOSE, generation, digest, _tidied(claims, path))
+
+
+def _item_claims(item: Item) -> Iterator[Claim]:
+    tags, at, block_id = repr(sorted(item.tags.items())), item.locate(), item.block_id
+    if not isinstance(item, Agent):
+        yield Claim(ClaimKind.BLOCK, item.name, at, None, _digest(tags), detail=block_id)
+        return
+    game = item.game if len(item.games) == 1 else None
+    digest = _digest(tags + "".join(script.text for script in (*item.scripts, *item.removers)))
+    yield Claim(ClaimKind.AGENT, item.name, at, game, digest, detail=block_id)
+    for script in item.scripts:
+        yield from _script_claims(script, game)
+
+
+def _script_claims(script: Script, game: Game | None) -> Iterator[Claim]:
+    def claim(kind: ClaimKind, name: object, position: Position) -> Claim:
+        return Claim(kind, str(name), script.locate(position.offset)._replace(column=None), game)
+
+    facts = script.facts
+    for event in {event.key: event for event in facts.scripts}.values():
+        found = claim(ClaimKind.SCRIPT, event.key, event.position)
+        yield found._replace(digest=event.digest, size=event.size)
+    for made in facts.created:
+        if made.section is not SectionKind.REMOVE:
+            found = claim(ClaimKind.OBJECT, made.classifier, made.position)
+            yield found._replace(detail=(made.sprite or "").lower())
+    first_mentions = {mention.classifier: mention for mention in reversed(facts.mentions)}
+    for classifier in facts.used:
+        if not classifier.has_wildcard:
+            yield claim(ClaimKind.MENTION, classifier, first_mentions[classifier].position)
+    for target, section, position in (
+        *((kill.classifier, kill.section, kill.position) for kill in facts.kills),
+        *facts.removed_scripts,
+    ):
+        if section in (SectionKind.INSTALL, SectionKind.LOOSE):
+            yield claim(ClaimKind.REMOVAL, target, position)
+    for room in facts.metarooms:
+        if room.section is not SectionKind.REMOVE:
+            rectangle = f"{room.x} {room.y} {room.width} {room.height}"
+            found = claim(ClaimKind.METAROOM, "", room.position)
+            yield found._replace(detail=rectangle, file=(room.background or "").lower())
+
+
+def _file_claims(
+    name: str, content: bytes, at: Location, generation: int, limits: Limits
+) -> Iterator[Claim]:
+    file = Claim(ClaimKind.FILE, name.lower(), at, digest=_digest(content), size=len(content))
+    yield _with_frames(file, content, limits) if SpriteKind.from_name(name) else file
+    if slot := breed_slot(name, generation):
+        yield Claim(ClaimKind.BREED_SLOT, slot, at)
+    if suffix_of(name) == ".catalogue":
+        yield Claim(ClaimKind.FILE_STEM, hyphen_group(file.name), at, detail=file.name)
+        for entry in read_catalogue(content).entries:
+            yield Claim(
+                ClaimKind.CATALOGUE_TAG,
+                entry.name,
+                at._replace(line=entry.at.line),
+                digest=_digest(repr(entry.strings)),
+                length=len(entry.strings),
+                detail=OVERRIDE if entry.override else "",
+                file=file.name,
+            )
+
+
+def _with_frames(file: Claim, content: bytes, limits: Limits) -> Claim:
+    try:
+        header = read_header(content, file.name, limits)
+    except FormatError:
+        return file
+    return file._replace(length=len(header.frames), detail=header.pixel_format.value)
+
+
+def _tidied(claims: Iterable[Claim], path: str) -> tuple[Claim, ...]:
+    """Each claim once, at its first place. One that both games make becomes one for either."""
+    kept: dict[tuple[object, ...], Claim] = {}
+    for claim in claims:
+        same = (claim.kind, claim.name, claim.digest, claim.detail, claim.file)
+        if same not in kept:
+            at = claim.at._replace(file=None) if (claim.at.file or "") == path else claim.at
+            kept[same] = claim._replace(at=at)
+        elif kept[same].game is not claim.game:
+            kept[same] = kept[same]._replace(game=None)
+    return tuple(kept.values())
+
+
+def _digest(content: bytes | str) -> str:
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    return hashlib.sha256(data).hexdigest()[:24]

@@ -1,0 +1,28 @@
+"""What surrounds the add-ons that are being checked: other files, a game folder or the index."""
+
+from collections.abc import Collection, Iterable
+from typing import Protocol
+
+from cobsmith.addon.claims import Summary
+from cobsmith.addon.games import Game
+
+
+class World(Protocol):
+    @property
+    def games(self) -> frozenset[Game]:
+        """The games whose whole content it knows, so that what it lacks is really missing."""
+
+    def holding(self, keys: Collection[str]) -> Iterable[Summary]:
+        """Each summary that has a claim with one of these keys. Giving more does no harm."""
+
+
+class SummaryWorld:
+    """A world of summaries that are in memory."""
+
+    def __init__(self, summaries: Iterable[Summary], games: frozenset[Game] = frozenset()) -> None:
+        self.games = games
+        self._summaries = list(summaries)
+
+    def holding(self, keys: Collection[str]) -> Iterable[Summary]:
+        wanted = set(keys)
+        return [summary for summary in self._summaries if not wanted.isdisjoint(summary.keys)]
