@@ -1,0 +1,149 @@
+"""Working out the script that takes an agent out of a world again.
+
+It kills every class of object that the agent's scripts create, and then deletes the scripts: the
+later games refuse to delete one that is running. What cannot be removed safely gets a warning.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.script import Script
+from cobsmith.caos.classifier import Classifier, ScriptKey, event_name, largest_key
+from cobsmith.caos.records import Subject
+from cobsmith.caos.syntax import SectionKind
+from cobsmith.caos.variant import Variant
+from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.errors import CobsmithError
+
+# In the first two games, an object also holds the scripts that creatures and the hand run on it.
+_CLASSIC_OBJECT_EVENTS = range(57)
+_MODERN_OBJECT_EVENTS = (*range(15), 92)
+
+
+class DerivedRemover(NamedTuple):
+    text: str
+    """In the form that the add-on stores."""
+    warnings: list[Diagnostic]
+
+
+class Footprint(NamedTuple):
+    """What scripts leave in a world, each thing with the first place that puts it there."""
+
+    created: dict[Classifier, Location]
+    installed: dict[ScriptKey, Location]
+
+    @classmethod
+    def of(cls, scripts: Iterable[Script]) -> "Footprint":
+        created, installed = footprint = cls({}, {})
+        products: dict[Classifier, Location] = {}
+        for script in scripts:
+            for creation in script.facts.created:
+                if creation.section is not SectionKind.REMOVE:
+                    at = script.locate(creation.position.offset)
+                    (products if creation.in_event else created).setdefault(creation.classifier, at)
+            for event in script.facts.scripts:
+                installed.setdefault(event.key, script.locate(event.position.offset))
+        # Vendors go first, so that none can make a product after the products are gone.
+        for product, at in products.items():
+            created.setdefault(product, at)
+        return footprint
+
+    @property
+    def killable(self) -> list[Classifier]:
+        return [classifier for classifier in self.created if not _reason_to_spare(classifier)]
+
+
+def derive_remover(agent: Agent) -> DerivedRemover:
+    return remover_for_scripts(agent.scripts, agent.variant)
+
+
+def remover_for_scripts(scripts: Iterable[Script], variant: Variant) -> DerivedRemover:
+    scripts = list(scripts)
+    footprint = Footprint.of(scripts)
+    warnings = [*_doubts(footprint), *(w for script in scripts for w in _blind_spots(script))]
+    return DerivedRemover(_script(footprint.killable, footprint.installed, variant), warnings)
+
+
+def remover_for_classifier(classifier: Classifier, variant: Variant) -> DerivedRemover:
+    """For an object whose add-on is lost. Its scripts are unknown, so the usual ones all go."""
+    require_own_classifier(classifier, variant)
+    usual = _CLASSIC_OBJECT_EVENTS if variant.is_classic else _MODERN_OBJECT_EVENTS
+    keys = [ScriptKey(*classifier, event) for event in usual if event_name(event, variant)]
+    warning = Diagnostic(
+        f"this removes every {classifier} object and its scripts for the usual events, "
+        "whether they came from an add-on or with the game"
+    )
+    return DerivedRemover(_script([classifier], keys, variant), [warning])
+
+
+def require_own_classifier(classifier: Classifier, variant: Variant) -> None:
+    """Refuse a classifier that cannot be one add-on's own."""
+    if reason := _reason_to_spare(classifier):
+        raise CobsmithError(f"{classifier} cannot be an add-on's own classifier: {reason}")
+    if not classifier.fits(variant):
+        raise CobsmithError(
+            f"{classifier} is out of range in {variant.title_of_game}",
+            remedy=f"the largest is {largest_key(variant).classifier}",
+        )
+
+
+def _reason_to_spare(classifier: Classifier) -> str | None:
+    if classifier.is_creature:
+        return "family 4 is the creatures"
+    return "0 matches everything" if classifier.has_wildcard else None
+
+
+def _script(kills: Iterable[Classifier], keys: Iterable[ScriptKey], variant: Variant) -> str:
+    gap = "," if variant.is_classic else " "
+    steps = [
+        "inst",
+        *(gap.join([f"enum {classifier}", "kill targ", "next"]) for classifier in kills),
+        *(f"scrx {key}" for key in sorted(keys)),
+    ]
+    return ",".join([*steps, "endm"]) if variant.is_classic else "\n".join(steps) + "\n"
+
+
+def _doubts(footprint: Footprint) -> Iterator[Diagnostic]:
+    """No list of the games' own classes is kept, so sharing shows only in what the agent omits."""
+    scripted: dict[Classifier, Location] = {}
+    for key, at in footprint.installed.items():
+        scripted.setdefault(key.classifier, at)
+    for classifier, at in footprint.created.items():
+        if reason := _reason_to_spare(classifier):
+            message = f"the remover leaves the {classifier} objects alone, because {reason}"
+            yield Diagnostic(message, at, "give them a classifier of their own")
+        elif classifier not in scripted:
+            yield Diagnostic(
+                f"{classifier} has no scripts here, so it may be a stock object, "
+                "and the remover kills every one in the world",
+                at,
+                f'if it is, take "enum {classifier}" out of the remover',
+            )
+    for classifier, at in scripted.items():
+        if classifier not in footprint.created or _reason_to_spare(classifier):
+            yield Diagnostic(
+                f"the scripts for {classifier} may replace stock ones, "
+                "which the remover would delete and not bring back",
+                at,
+                f'if they do, take "scrx {classifier}" out of the remover',
+            )
+
+
+def _blind_spots(script: Script) -> Iterator[Diagnostic]:
+    facts = script.facts
+    for unknown in facts.unknowns:
+        if unknown.subject is Subject.CREATED:
+            yield Diagnostic(
+                "this classifier is computed as the game runs, so the remover misses these objects",
+                script.locate(unknown.position.offset),
+                'add an "enum" for them by hand',
+            )
+    for metaroom in facts.metarooms:
+        message = "the remover leaves this metaroom in the world"
+        yield Diagnostic(message, script.locate(metaroom.position.offset))
+    if errors := facts.program.errors:
+        yield Diagnostic(
+            f"the remover may be incomplete, since a script has a mistake: {errors[0].message}",
+            script.locate(errors[0].start),
+        )

@@ -1,0 +1,67 @@
+import codecs
+from pathlib import Path
+
+import pytest
+
+from cobsmith.caos.textedit import TextEdit, apply_edits
+from cobsmith.edits.changes import FileChange, edit_text_file, write_changes
+
+
+def test_edits_use_the_original_offsets():
+    edits = [TextEdit(4, 5, "xx"), TextEdit(0, 1, ""), TextEdit(0, 0, ">"), TextEdit(0, 1, "")]
+    assert apply_edits("abcde", edits) == ">bcdxx"
+
+
+def test_edits_may_not_overlap():
+    with pytest.raises(ValueError, match="overlap"):
+        apply_edits("abcde", [TextEdit(0, 3, "x"), TextEdit(2, 4, "y")])
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (b"", "utf-8"),
+        (b"", "cp1252"),
+        (b"", "utf-16-le"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF8, "cp1252"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (codecs.BOM_UTF32_LE, "utf-32-le"),
+    ],
+)
+def test_a_file_stays_as_it_was_saved(tmp_path, mark, encoding):
+    path = tmp_path / "top.cos"
+    path.write_bytes(mark + "* café\r\nwait 1\n".encode(encoding))
+    change = edit_text_file(path, [TextEdit(13, 14, "20")])
+    assert change.content == mark + "* café\r\nwait 20\n".encode(encoding)
+    assert change.texts[0].unified() == ["@@ -1,2 +1,2 @@", " * café", "-wait 1", "+wait 20"]
+
+
+def test_no_backup_replaces_an_earlier_one(tmp_path):
+    path = tmp_path / "top.cos"
+    path.write_bytes(b"one")
+    backups = [write_changes([FileChange(path, new, [])])[0] for new in (b"two", b"three")]
+    assert [(b.name, b.read_bytes()) for b in backups] == [
+        ("top.cos.bak", b"one"),
+        ("top.cos.2.bak", b"two"),
+    ]
+    assert path.read_bytes() == b"three"
+
+
+@pytest.mark.parametrize("in_use", ["a.cos", "b.cos"])
+def test_a_file_in_use_leaves_all_as_they_were(tmp_path, monkeypatch, in_use):
+    paths = [tmp_path / "a.cos", tmp_path / "b.cos"]
+    for path in paths:
+        path.write_bytes(b"old")
+    replace = Path.replace
+
+    def refuse(source, target):
+        if target.name == in_use:
+            raise PermissionError(13, "in use")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    with pytest.raises(PermissionError):
+        write_changes([FileChange(path, b"new", []) for path in paths])
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == dict.fromkeys(paths, b"old")
