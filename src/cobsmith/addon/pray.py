@@ -57,7 +57,7 @@ class PrayAddOn(AddOn):
             return BlockAsset(self, block)
         self._tags += len(lists.integers) + len(lists.strings)
         self.limits.check("tags", self._tags, "the number of tags so far", at)
-        return item_class(block.id)(self, block, lists)
+        return item_class(block.id, lists)(self, block, lists)
 
     def _read_tags(self, block: Block, at: Location) -> TagLists:
         self._tag_bytes += block.content_size

@@ -1,0 +1,84 @@
+"""The blocks that make up a creature: their names, and reading what is inside them.
+
+The engine finds each by a name made from the creature's moniker. Their content is compressed a
+second time, so one tally for the whole file keeps many small bombs from adding up to a large one.
+"""
+
+from collections import Counter
+from enum import Enum
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.items import Asset
+from cobsmith.formats.archive import Archive, read_archive
+from cobsmith.formats.genome import Genome, read_genome
+from cobsmith.formats.history import GenomeList, read_genome_list
+from cobsmith.limits import LimitName
+
+_GREATEST_RATIO = 1032
+
+
+class Piece(Enum):
+    """The value is the block's type, the end of its name, and what people call it."""
+
+    HISTORY = "GLST", ".glist.creature", "life history"
+    BODY = "CREA", ".creature", "brain and body"
+    GENOME = "GENE", ".genetics", "genome"
+    PHOTO = "PHOT", ".photo", "photo"
+
+    def __init__(self, block_id: str, ending: str, title: str) -> None:
+        self.block_id = block_id
+        self.ending = ending
+        self.title = title
+
+    def block_name(self, stem: str, root_id: str) -> str:
+        """`stem` is a moniker, or a photo's name."""
+        return stem + name_suffix(root_id) + self.ending
+
+
+def name_suffix(root_id: str) -> str:
+    """What follows the moniker in the block names of a creature with this type of root block."""
+    return "" if root_id in ("EXPC", "SFAM") else f".{root_id}"
+
+
+class CreatureBlocks:
+    """The assets of one file, for all the creatures in it."""
+
+    def __init__(self, addon: AddOn) -> None:
+        self._limits = addon.limits
+        self._assets = {asset.name: asset for asset in addon.assets}
+        self._spent: Counter[LimitName] = Counter()
+
+    def find(self, name: str) -> Asset | None:
+        return self._assets.get(name)
+
+    def content(self, asset: Asset) -> bytes:
+        self._spend("inflated_bytes", asset.size, "the size of the creatures' data so far")
+        return asset.read()
+
+    def body(self, asset: Asset) -> Archive:
+        return self._archive(asset, "block_bytes")
+
+    def genome_list(self, asset: Asset) -> GenomeList:
+        # Histories stay in memory, as tags do.
+        archive = self._archive(asset, "tag_bytes")
+        self._spend("tag_bytes", len(archive.body), "the size of the life histories so far")
+        return read_genome_list(archive, self._limits)
+
+    def genome(self, asset: Asset) -> Genome:
+        self._spend("tags", 0, "the number of genes so far")
+        genome = read_genome(self.content(asset), self._limits)
+        self._spend("tags", len(genome.genes), "the number of genes so far")
+        return genome
+
+    def _archive(self, asset: Asset, cap: LimitName) -> Archive:
+        """An archive that fails is charged the most that it could have inflated to."""
+        data = self.content(asset)
+        worst = min(len(data) * _GREATEST_RATIO, getattr(self._limits, cap))
+        self._spent["inflated_bytes"] += worst
+        archive = read_archive(data, self._limits, cap)
+        self._spent["inflated_bytes"] -= worst - len(archive.body)
+        return archive
+
+    def _spend(self, limit: LimitName, amount: int, what: str) -> None:
+        self._spent[limit] += amount
+        self._limits.check(limit, self._spent[limit], what)

@@ -1,0 +1,1 @@
+"""Add-ons of our own making, for the demo and for tests."""
