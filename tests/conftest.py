@@ -5,6 +5,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from cobsmith.cli.main import cli
+from cobsmith.game.host import Host
 
 # Seeded, and never timed: a test gives the same answer on every machine.
 settings.register_profile(
@@ -25,6 +26,17 @@ def private_home(tmp_path_factory, monkeypatch):
     for name in ("COBSMITH_LIMITS", "COBSMITH_WARP_PASSWORD", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
     return home
+
+
+@pytest.fixture(autouse=True)
+def host(tmp_path_factory, monkeypatch):
+    """An empty computer, so that no test meets the real games of whoever runs it."""
+    root = tmp_path_factory.mktemp("computer").resolve()
+    home = root / "home"
+    home.mkdir()
+    pretend = Host(platform="linux", home=home, documents=home / "Documents", system_root=root)
+    monkeypatch.setattr(Host, "current", lambda: pretend)
+    return pretend
 
 
 @pytest.fixture

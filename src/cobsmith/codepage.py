@@ -8,7 +8,7 @@ import codecs
 import re
 
 from cobsmith.diagnostics import Location
-from cobsmith.errors import FormatError
+from cobsmith.errors import CobsmithError, FormatError
 
 # Windows-1252 leaves five bytes undefined. Like Windows itself, map those to themselves.
 _CHARACTERS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
@@ -52,7 +52,7 @@ def readable(text: str, encoding: str = "utf-8") -> str:
         return text
     try:
         return encode(text).decode(encoding)
-    except (FormatError, UnicodeDecodeError):
+    except (FormatError, UnicodeError):
         return text
 
 
@@ -90,3 +90,11 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return re.sub(_UNPRINTABLE, lambda found: ascii(found[0])[1:-1], text)
+
+
+def check_encoding(name: str) -> None:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        remedy = "Japanese add-ons use cp932"
+        raise CobsmithError(f'"{name}" is not a text encoding', remedy=remedy) from None

@@ -31,6 +31,10 @@ def remover_record(name: str, script: str) -> Cob1Record:
     return Cob1Record(name=f"{name} remover", install_scripts=[script])
 
 
+def rcb_path(cob_path: str | None) -> str:
+    return f"{split_suffix(cob_path or 'new.cob')[0]}.rcb"
+
+
 class Cob1AddOn(AddOn):
     format: ClassVar[str] = "cob1"
 
@@ -174,8 +178,7 @@ class Cob1Agent(Agent):
             self.replace_script(self.removers[0], text)
         else:
             rcb = Cob1File([remover_record(self.name, stored_form(text, self.variant))])
-            path = f"{split_suffix(self.addon.path or 'new.cob')[0]}.rcb"
-            self.addon.rcb = Cob1AddOn(rcb, path, self.addon.limits)
+            self.addon.rcb = Cob1AddOn(rcb, rcb_path(self.addon.path), self.addon.limits)
 
     def _store_dependencies(self, files: Sequence[tuple[str, int]]) -> None:
         """A C1 COB lists nothing: its files are named only in its scripts."""

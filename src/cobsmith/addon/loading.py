@@ -37,6 +37,25 @@ def open_addon(source: Openable, *, limits: Limits = DEFAULT_LIMITS) -> AddOn:
     return parse_addon(read_stream(source, limits), None, limits)
 
 
+def open_addon_or_sprite(path: Path, limits: Limits = DEFAULT_LIMITS) -> AddOn:
+    """Like `open_addon`, but a sprite file is an add-on of one asset."""
+    try:
+        return open_addon(path, limits=limits)
+    except FormatError:
+        from cobsmith.addon.lone_sprite import LoneSprite
+        from cobsmith.formats.damage import what_it_is
+        from cobsmith.formats.sprites.header import read_header
+        from cobsmith.formats.sprites.kinds import SpriteKind
+
+        data = open_bytes(path, limits)
+        named_sprite = SpriteKind.from_name(path.name) and not what_it_is(data[:512])
+        if not named_sprite and not _is_sprite(data, path.name):
+            raise
+    with located(str(path)):
+        read_header(data, path.name, limits)
+    return LoneSprite(data, str(path), limits)
+
+
 def new_addon(game: Game | str, *, limits: Limits = DEFAULT_LIMITS) -> AddOn:
     """An empty add-on for `c1`, `c2`, `c3` or `ds`."""
     from cobsmith.addon import cob1, cob2, pray
@@ -129,7 +148,9 @@ def _may_be_cob1(head: bytes) -> bool:
 
 
 def _is_sprite(data: ByteSource, path: str | None) -> bool:
-    return False
+    from cobsmith.formats.sprites.header import is_sprite
+
+    return is_sprite(data, path or "")
 
 
 def _not_an_addon(data: ByteSource, path: str | None, *, wrapped: bool) -> FormatError:

@@ -52,3 +52,9 @@ def limits_option_over(
 limits_option = limits_option_over(DEFAULT_LIMITS, "block-bytes=512M", "COBSMITH_LIMITS")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace what is already there.")
+encoding_option = click.option(
+    "--encoding",
+    default="utf-8",
+    metavar="NAME",
+    help="Show text in this encoding where it is valid, such as cp932 for Japanese.",
+)

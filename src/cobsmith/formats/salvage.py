@@ -146,10 +146,11 @@ def _intact_chunk(
     return chunk
 
 
-def salvage_cob1(data: bytes, limits: Limits = DEFAULT_LIMITS) -> tuple[cob1.Cob1File, list[Loss]]:
+def salvage_cob1(data: bytes) -> tuple[cob1.Cob1File, list[Loss]]:
     """Nothing marks the start of a record, so only those before the damage can be found."""
     reader, saved = Reader(data), cob1.Cob1File()
-    for number in range(1, reader.u16("the number of records") + 1):
+    total = reader.u16("the number of records") if data[1:2] == b"\0" else 0
+    for number in range(1, total + 1):
         at = Location(part=f"record {number} and any after it", offset=reader.offset)
         try:
             saved.records.append(cob1.read_record(reader))

@@ -1,0 +1,169 @@
+"""The `files` of a project: packed files on disk, sprites among them as folders of pictures."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from cobsmith import codepage
+from cobsmith.addon.items import Asset
+from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.errors import FormatError, located
+from cobsmith.files.names import split_suffix, suffix_of
+from cobsmith.files.reading import read_bytes
+from cobsmith.files.threads import map_on_threads
+from cobsmith.files.walk import is_clutter
+from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
+from cobsmith.project import layout
+from cobsmith.project.manifest import Table
+from cobsmith.project.reader import ProjectReader
+from cobsmith.project.writer import Keys, ProjectWriter
+
+_T = TypeVar("_T")
+_AssetT = TypeVar("_AssetT", bound=Asset)
+
+# The blocks of an exported creature are ordinary files under other names.
+_CREATURE_FILES = {"GENE": ("genetics", ".gen"), "PHOT": ("photos", ".s16")}
+_LEFT_BY_EDITORS = (".bak", ".orig", ".swp", ".tmp", "~")
+
+
+@dataclass
+class ProjectFile:
+    table: Table
+    """Its entry in the manifest, from which each container reads its own keys."""
+    path: Path
+    name: str
+    kind: SpriteKind | None
+    """Set where `path` is pictures that become a sprite."""
+    pixel_format: PixelFormat | None
+
+    @property
+    def size(self) -> int:
+        files = self.path.iterdir() if self.path.is_dir() else [self.path]
+        return sum(file.stat().st_size for file in files)
+
+
+def list_files(reader: ProjectReader) -> list[ProjectFile]:
+    """The files that the manifest lists, or else all that lie in the usual folders."""
+    present = _present(reader.folder)
+    if "files" in reader.root:
+        tables = reader.root.tables("files", "path")
+    else:
+        paths = (path.relative_to(reader.folder).as_posix() for path in present)
+        tables = [reader.manifest.table(("files",), {"path": path}) for path in paths]
+    files = [file for table in tables if (file := _project_file(reader, table))]
+    for path in sorted(set(present) - {file.path for file in files}):
+        message = f"{path.relative_to(reader.folder).as_posix()} is not packed"
+        reader.root.warn("files", message, "add it to files, or move it out of that folder")
+    return files
+
+
+def _present(project: Path) -> list[Path]:
+    folders = (project / name for name in layout.ASSET_FOLDERS)
+    return [
+        path
+        for folder in folders
+        if folder.is_dir()
+        for path in sorted(folder.iterdir(), key=lambda path: path.name)
+        if not (
+            is_clutter(path.name) or path.name[0] == "." or path.name.endswith(_LEFT_BY_EDITORS)
+        )
+    ]
+
+
+def _project_file(reader: ProjectReader, table: Table) -> ProjectFile | None:
+    path = reader.find(table, "path")
+    if path is None:
+        table.accept(table)
+        return None
+    is_picture = suffix_of(path.name) == ".png"
+    stem = split_suffix(path.name)[0]
+    implied = stem if is_picture and SpriteKind.from_name(stem) else path.name
+    name = reader.text(table, "name", implied)
+    kind = table.choice("kind", list(SpriteKind), SpriteKind.from_name(name.strip()) or "")
+    pixels = table.choice("pixels", list(PixelFormat), "")
+    if "name" not in table:
+        with table.blame("path"):
+            codepage.encode(name, f'the file name "{name}"')
+    if not path.is_dir() and not (is_picture and kind):
+        return ProjectFile(table, path, name, None, None)
+    if not kind:
+        remedy = f"name the folder as the sprite is to be named, such as {path.name}.c16"
+        table.error("path", f"{path.name} is a folder, but not of a known kind of sprite", remedy)
+        return None
+    return ProjectFile(table, path, name, SpriteKind(kind), PixelFormat(pixels) if pixels else None)
+
+
+def load_files(
+    reader: ProjectReader, files: Sequence[ProjectFile], make: Callable[[ProjectFile, bytes], _T]
+) -> list[tuple[ProjectFile, _T]]:
+    """What `make` gives for each file and its content. It runs on several threads."""
+
+    def load(file: ProjectFile) -> tuple[ProjectFile, _T] | None:
+        with file.table.blame():
+            return file, make(file, _content(reader, file))
+        return None
+
+    loaded = []
+    for done, result in enumerate(map_on_threads(load, files, lambda file: file.size), 1):
+        loaded += [result] if result else []
+        reader.progress(done, len(files))
+    return loaded
+
+
+def _content(reader: ProjectReader, file: ProjectFile) -> bytes:
+    if file.kind is None:
+        at = Location(str(file.path))
+        reader.limits.check("block_bytes", file.size, "the file's size", at)
+        return read_bytes(file.path, reader.limits)
+    from cobsmith.project.frames import sprite_from_frames
+
+    return sprite_from_frames(reader, file.table, file.path, file.kind, file.pixel_format)
+
+
+def write_files(
+    writer: ProjectWriter,
+    assets: Sequence[_AssetT],
+    describe: Callable[[_AssetT, str, bytes], Keys] = lambda *_: {},
+) -> list[Keys]:
+    """Write each asset and give its entry. `describe` adds keys, given the path and content."""
+
+    def write(job: tuple[_AssetT, str]) -> Keys:
+        asset, path = job
+        content = asset.read()
+        entry: Keys = {"path": path}
+        if Path(path).name != asset.name or suffix_of(path) == ".png":
+            entry["name"] = writer.text(asset.name)
+        sprite_keys = _write_frames(writer, asset, path, content)
+        if sprite_keys is None:
+            (writer.folder / path).write_bytes(content)
+        return entry | (sprite_keys or {}) | describe(asset, path, content)
+
+    jobs = [(asset, _claim_path(writer, asset)) for asset in assets]
+    entries = []
+    for entry in map_on_threads(write, jobs, lambda job: job[0].size):
+        entries.append(entry)
+        writer.progress(len(entries), len(jobs))
+    return entries
+
+
+def _claim_path(writer: ProjectWriter, asset: Asset) -> str:
+    name = codepage.readable(asset.name)
+    if asset.block_id in _CREATURE_FILES:
+        folder, suffix = _CREATURE_FILES[asset.block_id]
+        return writer.claim(folder, split_suffix(name)[0] + suffix)
+    return writer.claim(layout.folder_for(name), name)
+
+
+def _write_frames(writer: ProjectWriter, asset: Asset, path: str, content: bytes) -> Keys | None:
+    if writer.raw or SpriteKind.from_name(path) is None:
+        return None
+    from cobsmith.project.frames import write_sprite_frames
+
+    try:
+        with located(asset.addon.path, asset.name):
+            return write_sprite_frames(writer, asset.name, path, content)
+    except FormatError as error:
+        cause = error.diagnostics[0].message
+        writer.warnings.append(Diagnostic(f"this is kept in game format: {cause}", asset.location))
+        return None

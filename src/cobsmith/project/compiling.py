@@ -1,0 +1,53 @@
+"""A project folder to an add-on in memory."""
+
+from importlib import import_module
+from pathlib import Path
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.games import Game
+from cobsmith.formats.compression import Compression
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.progress import Progress, no_progress
+from cobsmith.project.layout import FORMAT_VERSION, MANIFEST
+from cobsmith.project.layout import is_project as is_project
+from cobsmith.project.manifest import Table
+from cobsmith.project.reader import ProjectReader
+
+_FORMATS = ("pray", "cob1", "cob2", "sprite")
+
+
+def compile_project(
+    path: Path,
+    *,
+    compression: Compression | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
+) -> Compiled:
+    """`path` is the folder or its manifest. With no `compression`, the manifest decides."""
+    reader = ProjectReader(
+        path / MANIFEST if path.is_dir() else path, compression, limits, progress
+    )
+    root = reader.root
+    version = root.integer("version", FORMAT_VERSION, 1, 2**31)
+    if version > FORMAT_VERSION:
+        message = f"this project has format version {version}, from a newer cobsmith"
+        root.error("version", message, f"upgrade cobsmith: this one reads up to {FORMAT_VERSION}")
+    container = root.choice("format", _FORMATS, _implied_format(root))
+    reader.manifest.raise_errors()
+
+    addon: AddOn = import_module(f"cobsmith.project.{container}").read_project(reader)
+    ignore = root.array("ignore")
+    ignored = frozenset(ignore.get(index, str, "") for index in ignore)
+    if not addon.items and not addon.assets and "output" not in root:
+        root.error("agent", "the project holds nothing", 'add an [[agent]] with a name = "..."')
+    reader.manifest.finish()
+    return Compiled(addon, addon.file_name, reader.inputs, reader.manifest.diagnostics, ignored)
+
+
+def _implied_format(root: Table) -> str:
+    """That of the first agent's game."""
+    agents = root.raw("agent")
+    first = agents[0] if isinstance(agents, list) and agents else agents
+    game = str(first.get("game")).lower() if isinstance(first, dict) else ""
+    return Game(game).profile.container if game in list(Game) else "pray"

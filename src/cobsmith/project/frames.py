@@ -1,0 +1,64 @@
+"""A sprite file as a folder of PNG frames, and back. Importing this loads numpy."""
+
+from pathlib import Path
+
+from cobsmith.errors import FormatError
+from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
+from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind, can_write
+from cobsmith.formats.sprites.records import Sprite
+from cobsmith.images.folders import read_frames, require_pictures, write_frames
+from cobsmith.project.manifest import Table
+from cobsmith.project.reader import ProjectReader
+from cobsmith.project.writer import Keys, ProjectWriter, stated
+
+_LARGEST_555 = 0x7FFF
+
+
+def write_sprite_frames(writer: ProjectWriter, name: str, path: str, content: bytes) -> Keys:
+    """Write the frames, and give the keys that the sprite's name does not already imply."""
+    sprite = read_sprite(content, path, writer.limits)
+    _require_lossless(sprite)
+    canonical = encode_sprite(sprite)
+    if canonical != content:
+        writer.cache.keep(_owner(path), canonical, content)
+    write_frames(sprite, writer.folder / path)
+    return stated(
+        {
+            "kind": (sprite.kind.value, SpriteKind.from_name(name.strip())),
+            "pixels": (sprite.pixel_format.value, sprite.kind.writable_formats[0]),
+        }
+    )
+
+
+def _require_lossless(sprite: Sprite) -> None:
+    if not can_write(sprite.kind, sprite.pixel_format):
+        raise FormatError(f"such {sprite.kind.name} files can be read by convert, but not written")
+    if not sprite.frames:
+        raise FormatError("it has no frames")
+    if sprite.pixel_format is PixelFormat.RGB555 and any(
+        frame.pixels.max(initial=0) > _LARGEST_555 for frame in sprite.frames
+    ):
+        raise FormatError("its 555 pixels use the spare bit, which a PNG cannot hold")
+
+
+def sprite_from_frames(
+    reader: ProjectReader,
+    table: Table,
+    path: Path,
+    kind: SpriteKind,
+    pixel_format: PixelFormat | None,
+) -> bytes:
+    def canonical_form(original: bytes) -> bytes:
+        return encode_sprite(read_sprite(original, f"original.{kind}", reader.limits))
+
+    for picture in require_pictures(path):
+        if picture.is_symlink():
+            reader.use(picture, table, "path")
+        else:
+            reader.inputs.append(picture)
+    content = encode_sprite(read_frames(path, kind, pixel_format, reader.limits))
+    return reader.cache.find(_owner(path.name), content, canonical_form) or content
+
+
+def _owner(path: str) -> str:
+    return f"frames of {Path(path).name}"

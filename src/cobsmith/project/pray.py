@@ -1,0 +1,162 @@
+"""A PRAY file as a project: `[[agent]]` and `[[block]]` tables for tags, `files` for the rest."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from cobsmith.addon.games import Game
+from cobsmith.addon.pray import PrayAddOn
+from cobsmith.addon.pray_agent import AGENT_IDS, BLOCK_IDS, PrayAgent
+from cobsmith.addon.pray_blocks import BlockAsset, BlockItem, checked
+from cobsmith.diagnostics import Location
+from cobsmith.formats import tags as tag_format
+from cobsmith.formats.compression import Compression, inflate_exactly
+from cobsmith.formats.pray import COMPRESSED, Block, PrayFile
+from cobsmith.project.assets import ProjectFile, list_files, load_files, write_files
+from cobsmith.project.dependencies import derive_dependencies_if_asked, derived_remover
+from cobsmith.project.manifest import Table
+from cobsmith.project.order import arrange, position_keys
+from cobsmith.project.pray_agent import GivenTags, read_agent_keys, write_agent_keys
+from cobsmith.project.reader import ProjectReader, note_origin
+from cobsmith.project.tags import agent_defaults, no_defaults, read_tags, write_tags
+from cobsmith.project.toml_text import Section
+from cobsmith.project.writer import Keys, ProjectWriter, short, stated
+
+_GAMES = {block_id: game.value for game, block_id in BLOCK_IDS.items()}
+
+
+class _Made(NamedTuple):
+    """A block, and where its parts were typed."""
+
+    block: Block
+    table: Table
+    places: dict[str, Location]
+
+
+def read_project(reader: ProjectReader) -> PrayAddOn:
+    root = reader.root
+    blocks = _BlockMaker(reader, root.get("compress", bool, True))
+    tabled = [(table, blocks.agent(table)) for table in root.tables("agent")]
+    tabled += [(table, blocks.tag_block(table)) for table in root.tables("block")]
+    files = [made for _, made in load_files(reader, list_files(reader), blocks.file)]
+    ordered = arrange(tabled, files)
+    record = PrayFile([made.block for made in ordered], root.hexadecimal("trailing"))
+    addon = PrayAddOn(record, reader.output(".agents"), reader.limits)
+    for part, made in zip(addon.parts, ordered, strict=True):
+        if isinstance(part, BlockAsset):
+            part.origin = made.places[""]
+        else:
+            for tag, at in made.places.items():
+                note_origin(part, tag, at)
+        if isinstance(part, PrayAgent):
+            derive_dependencies_if_asked(made.table, part)
+            if remover := derived_remover(reader, made.table, part):
+                part.set_remover(remover)
+    return addon
+
+
+class _BlockMaker:
+    def __init__(self, reader: ProjectReader, compress: bool) -> None:
+        self._reader = reader
+        self._compress = compress
+        self._tag_blocks = 0
+
+    def agent(self, table: Table) -> _Made:
+        game = Game(table.choice("game", list(BLOCK_IDS), Game.DS))
+        block_id = table.choice("type", sorted(map(str.lower, AGENT_IDS)), BLOCK_IDS[game]).upper()
+        given = read_agent_keys(self._reader, table)
+        tags = read_tags(self._reader, table, given.values, agent_defaults)
+        return self._from_tags(table, block_id, tags, given)
+
+    def tag_block(self, table: Table) -> _Made:
+        table.require("type", '"MESG"')
+        tags = read_tags(self._reader, table, {}, no_defaults)
+        return self._from_tags(table, table.get("type", str, "MESG"), tags, GivenTags())
+
+    def _from_tags(
+        self, table: Table, block_id: str, tags: tag_format.TagLists, given: GivenTags
+    ) -> _Made:
+        table.require("name", '"Spinning Top"')
+        name, content = self._reader.text(table, "name"), bytes(8)
+        with table.blame():
+            content = tag_format.write_tags(tags)
+        self._tag_blocks += 1
+        block = self._block(table, Block(block_id, name, content, len(content)), self._tag_blocks)
+        written = table.raw("tags")
+        names = written if isinstance(written, dict) else {}
+        places = {tag: table.locate("tags", tag) for tag in names}
+        return _Made(block, table, {"": table.locate("name"), **given.places, **places})
+
+    def file(self, file: ProjectFile, content: bytes) -> _Made:
+        plain = Block(file.table.get("type", str, "FILE"), file.name, content, len(content))
+        block = self._block(file.table, plain, file.path.name)
+        return _Made(block, file.table, {"": Location(str(file.path))})
+
+    def _block(self, table: Table, plain: Block, owner: int | str) -> Block:
+        """`plain`, compressed as asked and with the oddities that the table states."""
+        content, level = plain.stored[:], self._reader.compression
+        wanted = table.get("compress", bool, self._compress)
+        size = table.integer("stated_size", plain.size, 0, 2**31 - 1)
+        if level is Compression.NONE or (level is None and not wanted):
+            block = replace(plain, size=size)
+        elif level is None and (stream := self._cached(str(owner), content)):
+            block = replace(plain, stored=stream, flags=COMPRESSED)
+        else:
+            block = Block.create(plain.id, plain.name, content, level or Compression.DEFAULT)
+        block = replace(
+            block,
+            flags=block.flags | table.integer("flags", 0, 0, 2**32 - 1) & ~COMPRESSED,
+            after_name=table.hexadecimal("after_name", b"\0"),
+        )
+        with table.blame("name"):
+            checked(block)
+        return block
+
+    def _cached(self, owner: str, content: bytes) -> bytes | None:
+        return self._reader.cache.find(owner, content, lambda s: inflate_exactly(s, len(content)))
+
+
+def write_project(writer: ProjectWriter, addon: PrayAddOn) -> list[Section]:
+    blocks = addon.record.blocks
+    compress = 2 * sum(block.compressed for block in blocks) >= len(blocks)
+
+    def describe(asset: BlockAsset, path: str, content: bytes) -> Keys:
+        if asset.block.compressed:
+            writer.cache.keep(path.rpartition("/")[2], content, asset.block.stored)
+        return stated({"type": (asset.block_id, "FILE")}) | _oddities(asset.block, compress)
+
+    assets = [part for part in addon.parts if isinstance(part, BlockAsset)]
+    files = [short("path", entry) for entry in write_files(writer, assets, describe)]
+    top = stated({"compress": (compress, True), "trailing": (addon.trailing.hex(" "), "")})
+    sections = [Section("", top | {"files": files})]
+
+    items = [(n, part) for n, part in enumerate(addon.parts) if isinstance(part, BlockItem)]
+    items.sort(key=lambda pair: not isinstance(pair[1], PrayAgent))
+    positions = position_keys([index for index, _ in items])
+    for number, ((_, item), position) in enumerate(zip(items, positions, strict=True), 1):
+        if item.block.compressed:
+            writer.cache.keep(str(number), item.block.read(), item.block.stored)
+        sections += _tag_sections(writer, item, position | _oddities(item.block, compress))
+    return sections
+
+
+def _tag_sections(writer: ProjectWriter, item: BlockItem, oddities: Keys) -> list[Section]:
+    keys: Keys = {"name": writer.text(item.name)}
+    keys |= {"game": _GAMES[item.block_id]} if item.block_id in _GAMES else {"type": item.block_id}
+    header, given, derive = "block", set[str](), no_defaults
+    if isinstance(item, PrayAgent):
+        agent_keys, given = write_agent_keys(writer, item)
+        header, derive = "agent", agent_defaults
+        keys |= agent_keys
+    tag_keys, inner = write_tags(writer, header, item.tags, given, derive)
+    return [Section(f"[[{header}]]", keys | oddities | tag_keys), *inner]
+
+
+def _oddities(block: Block, compress: bool) -> Keys:
+    return stated(
+        {
+            "compress": (block.compressed, compress),
+            "flags": (block.flags & ~COMPRESSED, 0),
+            "stated_size": (block.size, block.content_size),
+            "after_name": (block.after_name.hex(" "), "00"),
+        }
+    )

@@ -1,0 +1,69 @@
+"""The keys of a PRAY `[[agent]]` that stand for its usual tags."""
+
+from dataclasses import dataclass, field
+
+from cobsmith.addon.games import Game
+from cobsmith.addon.pray_agent import REMOVE_SCRIPT, PrayAgent
+from cobsmith.addon.tags import Value
+from cobsmith.diagnostics import Location
+from cobsmith.project.dependencies import read_dependencies, write_dependencies
+from cobsmith.project.manifest import Table
+from cobsmith.project.reader import DERIVE, ProjectReader
+from cobsmith.project.tags import numbered
+from cobsmith.project.writer import Keys, ProjectWriter
+
+_TEXT_KEYS = {"description": "Agent Description", "preview": "Agent Animation File"}
+
+
+@dataclass
+class GivenTags:
+    values: dict[str, Value] = field(default_factory=dict)
+    places: dict[str, Location] = field(default_factory=dict)
+
+    def add(self, name: str, value: Value, at: Location) -> None:
+        self.values[name], self.places[name] = value, at
+
+
+def read_agent_keys(reader: ProjectReader, table: Table) -> GivenTags:
+    given = GivenTags()
+    for key, tag in _TEXT_KEYS.items():
+        if key in table:
+            given.add(tag, reader.text(table, key), table.locate(key))
+    for number, script in enumerate(table.tables("scripts", "file"), 1):
+        given.add(f"Script {number}", *reader.read(script))
+    if table.raw("remover") not in (None, DERIVE):
+        given.add(REMOVE_SCRIPT, *reader.read(table.table("remover", "file")))
+    for number, (entry, name) in enumerate(read_dependencies(reader, table), 1):
+        given.add(f"Dependency {number}", name, entry.locate())
+        category = f"Dependency Category {number}"
+        given.places[category] = entry.locate("category")
+        if "category" in entry:
+            given.values[category] = entry.integer("category", 0, -(2**31), 2**31 - 1)
+        elif Game.DS.profile.category_for(name) is None and "omit_tags" not in table:
+            remedy = f'say where it goes, as in {{ name = "{name}", category = 2 }}'
+            entry.warn("name", f'the extension of "{name}" implies no category', remedy)
+    return given
+
+
+def write_agent_keys(writer: ProjectWriter, agent: PrayAgent) -> tuple[Keys, set[str]]:
+    """The keys, and the names of the tags that they stand for."""
+    tags, keys, given = agent.tags, Keys(), set()
+    for key, tag in _TEXT_KEYS.items():
+        if (text := tags.text(tag)) is not None:
+            keys[key] = writer.text(text)
+            given.add(tag)
+    if scripts := list(enumerate(numbered(tags, "Script"), 1)):
+        stems = {n: f"{agent.name.strip()} {n if n > 1 else ''}" for n, _ in scripts}
+        keys["scripts"] = [writer.script(stems[number], text) for number, text in scripts]
+        given.update(f"Script {number}" for number, _ in scripts)
+    if (remover := tags.text(REMOVE_SCRIPT)) is not None:
+        keys["remover"] = writer.script(f"{agent.name.strip()} remove", remover)
+        given.add(REMOVE_SCRIPT)
+    dependencies: list[tuple[str, int | None]] = []
+    for number, name in enumerate(numbered(tags, "Dependency"), 1):
+        given.add(f"Dependency {number}")
+        category = tags.get(f"Dependency Category {number}")
+        if isinstance(category, int):
+            given.add(f"Dependency Category {number}")
+        dependencies.append((name, category if isinstance(category, int) else None))
+    return keys | write_dependencies(writer, dependencies, Game.DS), given

@@ -1,0 +1,116 @@
+"""One build's view of a project folder: finding the files that the manifest names."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from cobsmith import codepage
+from cobsmith.addon.items import Item
+from cobsmith.addon.script import Anchor
+from cobsmith.diagnostics import Diagnostic, Location, did_you_mean
+from cobsmith.errors import FormatError, SourceError
+from cobsmith.files.names import find_ignoring_case, safe_name
+from cobsmith.files.reading import read_text
+from cobsmith.formats.compression import Compression
+from cobsmith.limits import Limits
+from cobsmith.progress import Progress
+from cobsmith.project.cache import Cache
+from cobsmith.project.manifest import Key, Manifest, Table
+
+DERIVE = "derive"
+
+
+class Text(NamedTuple):
+    """Text as the add-on will store it, and where it was typed."""
+
+    stored: str
+    at: Location
+
+
+class ProjectReader:
+    def __init__(
+        self, manifest: Path, compression: Compression | None, limits: Limits, progress: Progress
+    ) -> None:
+        self.folder = manifest.parent
+        self.manifest = Manifest(manifest, limits)
+        self.root = self.manifest.root
+        self.compression = compression
+        self.limits = limits
+        self.progress = progress
+        self.cache = Cache(self.folder)
+        self.inputs = [manifest]
+        self._real_folder = self.folder.resolve()
+
+    def output(self, suffix: str) -> str:
+        """The path that stands for the add-on in messages. Its last part is the file's name."""
+        name = self.root.get("output", str, self._real_folder.name + suffix)
+        return str(self.folder / safe_name(name))
+
+    def find(self, table: Table, key: str) -> Path | None:
+        """The file or folder that `key` names, in any letter case and with either slash."""
+        if key not in table:
+            if not table.shorthand:
+                table.require(key, '"folder/name"')
+            return None
+        written = table.get(key, str, "")
+        path = Path(written) if Path(written).is_absolute() else None
+        path = path or find_ignoring_case(self.folder, written)
+        if not written or path is None or not (path.is_file() or path.is_dir()):
+            remedy = (
+                did_you_mean(written, self._listing()) or "paths start at the manifest's folder"
+            )
+            table.error(key, f'there is no file "{written}"', remedy)
+            return None
+        self.use(path, table, key)
+        return path
+
+    def use(self, path: Path, table: Table, key: str) -> None:
+        self.inputs.append(path)
+        if not path.resolve().is_relative_to(self._real_folder):
+            message = f"{path.resolve()} lies outside the project, and is being packed"
+            table.warn(key, message, "make sure that you mean to share it")
+
+    def text(self, table: Table, key: Key, default: str = "") -> str:
+        """A text value: a string, or a table with `text` or `file` and perhaps `encoding`."""
+        return self.read(table.table(key, "text")).stored if key in table else default
+
+    def read(self, value: Table) -> Text:
+        """The text that a table gives or names."""
+        encoding = value.get("encoding", str, "")
+        text = Text(value.get("text", str, ""), value.locate("text"))
+        with value.blame():
+            if "text" not in value and (path := self.find(value, "file")):
+                text = Text(read_text(path, self.limits), Location(str(path), line=1))
+            return text._replace(stored=_stored(text, encoding, from_file="text" not in value))
+        return text._replace(stored="")
+
+    def warn(self, warnings: list[Diagnostic]) -> None:
+        self.manifest.diagnostics += warnings
+
+    def _listing(self) -> list[str]:
+        found = (*self.folder.glob("*"), *self.folder.glob("[!.]*/*"))
+        return [path.relative_to(self.folder).as_posix() for path in found]
+
+
+def note_origin(item: Item, part: str, at: Location) -> None:
+    item.origins[part] = [Anchor(0, at)]
+
+
+def _stored(text: Text, encoding: str, *, from_file: bool) -> str:
+    if encoding:
+        try:
+            return codepage.decode(text.stored.encode(encoding))
+        except LookupError:
+            remedy = 'leave it out, or give one such as "utf-8" or "cp932"'
+            raise FormatError(f'"{encoding}" is not a text encoding', remedy=remedy) from None
+        except UnicodeError as error:
+            raise FormatError(f"the text cannot be written in {encoding}: {error}") from None
+    if not from_file:
+        codepage.encode(text.stored, f'"{text.stored[:200]}"')
+        return text.stored
+    for number, line in enumerate([] if text.stored.isascii() else text.stored.split("\n"), 1):
+        try:
+            codepage.encode(line, "this line")
+        except FormatError as error:
+            at = text.at._replace(line=number)
+            raise SourceError([error.diagnostics[0]._replace(at=at, excerpt=line)]) from None
+    return text.stored

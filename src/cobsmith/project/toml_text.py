@@ -1,0 +1,135 @@
+"""The two things the TOML libraries do not give: the line of a key, and quick, exact output.
+
+tomllib and tomlkit report no positions. tomlkit's arrays take quadratic time to fill, and tomli-w
+changes CR LF inside long strings.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+KeyPath = tuple[str | int, ...]
+TomlValue: TypeAlias = "str | int | bool | Sequence[TomlValue] | Mapping[str, TomlValue]"
+
+_WIDTH = 88
+_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_NEEDS_ESCAPE = r'["\\\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff]'
+_TOKEN = (
+    r'''(?P<word>"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*+"'''
+    r"""|'''.*?'{3,5}|'[^']*'|[^\s\[\]{},=.#]+)"""
+    r"|#[^\n]*|(?P<mark>[\[\]{},=\n])"
+)
+
+
+class Section(NamedTuple):
+    """A header such as `[[agent]]` with its keys. The top of the file has an empty header."""
+
+    header: str
+    keys: Mapping[str, TomlValue]
+
+
+def write_toml(sections: Sequence[Section]) -> str:
+    parts = []
+    for header, keys in sections:
+        lines = [header] if header else []
+        lines += [f"{_key(key)} = {_spread(key, value)}" for key, value in keys.items()]
+        parts.append("\n".join(lines) + "\n")
+    return "\n".join(parts)
+
+
+def _spread(key: str, value: TomlValue) -> str:
+    """A value on several lines, where that reads better."""
+    if isinstance(value, str) and "\n" in value:
+        return '"""\n' + "\n".join(_escape(line) for line in value.split("\n")) + '"""'
+    text = _inline(value)
+    if isinstance(value, list) and len(key) + len(text) > _WIDTH:
+        return "[\n" + "".join(f"    {_inline(item)},\n" for item in value) + "]"
+    return text
+
+
+def _inline(value: TomlValue) -> str:
+    if isinstance(value, str):
+        return f'"{_escape(value)}"'
+    if isinstance(value, int):
+        return str(value).lower()
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(f"{_key(k)} = {_inline(v)}" for k, v in value.items()) + " }"
+    return "[" + ", ".join(map(_inline, value)) + "]"
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch("[A-Za-z0-9_]+", key) else _inline(key)
+
+
+def _escape(text: str) -> str:
+    return re.sub(_NEEDS_ESCAPE, lambda c: _ESCAPES.get(c[0]) or f"\\u{ord(c[0]):04X}", text)
+
+
+def key_offsets(text: str) -> dict[KeyPath, int]:
+    """Where each key, table and array item of a valid TOML text starts."""
+    return _Locator(text).offsets
+
+
+class _Locator:
+    def __init__(self, text: str) -> None:
+        self.offsets: dict[KeyPath, int] = {}
+        self._lengths: dict[KeyPath, int] = {}
+        found = re.finditer(_TOKEN, text + "\n", re.DOTALL)
+        self._tokens = [token for token in found if token.lastgroup][::-1]
+        table: KeyPath = ()
+        while self._tokens:
+            if self._skip("["):
+                table = self._header()
+            elif not self._skip("\n"):
+                self._pair(table)
+
+    def _skip(self, *marks: str) -> bool:
+        return self._tokens[-1]["mark"] in marks and bool(self._tokens.pop())
+
+    def _path(self, path: KeyPath) -> KeyPath:
+        while self._tokens[-1]["word"]:
+            if path in self._lengths:
+                path += (self._lengths[path] - 1,)
+            token = self._tokens.pop()
+            path += (_unquote(token[0]),)
+            self.offsets.setdefault(path, token.start())
+        return path
+
+    def _header(self) -> KeyPath:
+        is_array = self._skip("[")
+        start = self._tokens[-1].start()
+        path = self._path(())
+        if is_array:
+            self._lengths[path] = self._lengths.get(path, 0) + 1
+            path += (self._lengths[path] - 1,)
+            self.offsets[path] = start
+        while self._skip("]"):
+            pass
+        return path
+
+    def _pair(self, table: KeyPath) -> None:
+        path = self._path(table)
+        self._skip("=")
+        self._value(path)
+
+    def _value(self, path: KeyPath) -> None:
+        if self._skip("["):
+            index = 0
+            while not self._skip("]"):
+                if not self._skip(",", "\n"):
+                    self.offsets[(*path, index)] = self._tokens[-1].start()
+                    self._value((*path, index))
+                    index += 1
+        elif self._skip("{"):
+            while not self._skip("}"):
+                if not self._skip(",", "\n"):
+                    self._pair(path)
+        else:
+            while self._tokens[-1]["word"]:
+                self._tokens.pop()
+
+
+def _unquote(word: str) -> str:
+    import tomllib
+
+    return str(tomllib.loads(f"k = {word}")["k"]) if word[0] in "\"'" else word

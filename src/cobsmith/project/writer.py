@@ -1,0 +1,81 @@
+"""One unpacking's view of a project folder: naming and writing its files."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+from cobsmith import codepage
+from cobsmith.diagnostics import Diagnostic
+from cobsmith.errors import FormatError
+from cobsmith.files.names import UniqueNames
+from cobsmith.limits import Limits
+from cobsmith.progress import Progress
+from cobsmith.project.cache import Cache
+from cobsmith.project.layout import SCRIPTS
+from cobsmith.project.toml_text import TomlValue
+
+Keys = dict[str, TomlValue]
+
+
+class ProjectWriter:
+    def __init__(
+        self, folder: Path, *, raw: bool, encoding: str, limits: Limits, progress: Progress
+    ) -> None:
+        self.folder = folder
+        self.raw = raw
+        self.limits = limits
+        self.progress = progress
+        self.cache = Cache(folder)
+        self.warnings: list[Diagnostic] = []
+        self._encoding = encoding
+        self._names: defaultdict[str, UniqueNames] = defaultdict(UniqueNames)
+
+    def claim(self, subfolder: str, name: str) -> str:
+        """A free, safe path in the project for something called `name`."""
+        if subfolder not in self._names:
+            (self.folder / subfolder).mkdir(exist_ok=True)
+        return f"{subfolder}/{self._names[subfolder].claim(name)}"
+
+    def write(self, subfolder: str, name: str, content: bytes) -> str:
+        path = self.claim(subfolder, name)
+        (self.folder / path).write_bytes(content)
+        return path
+
+    def text(self, stored: str) -> TomlValue:
+        """Stored text as a manifest value."""
+        text, encoding = self._decoded(stored)
+        return {"text": text, **encoding} if encoding else text
+
+    def script(self, stem: str, stored: str, **more: TomlValue) -> TomlValue:
+        """Write text to a .cos file, and give the manifest value that names it."""
+        text, encoding = self._decoded(stored)
+        content = text.encode()
+        if not _reads_back(content, text):
+            return {"text": text, **encoding, **more}
+        path = self.write(SCRIPTS, f"{codepage.readable(stem).strip()}.cos", content)
+        return short("file", {"file": path, **encoding, **more})
+
+    def _decoded(self, stored: str) -> tuple[str, Keys]:
+        """Text that its author saved in another encoding is shown in it, if that can be undone."""
+        text = codepage.readable(stored, self._encoding)
+        if text == stored or text.encode(self._encoding, "replace") != codepage.encode(stored):
+            return stored, {}
+        return text, {"encoding": self._encoding}
+
+
+def _reads_back(content: bytes, text: str) -> bool:
+    """False for text that a reader would take for UTF-16, or for a byte order mark."""
+    try:
+        return codepage.decode_saved(content) == text
+    except FormatError:
+        return False
+
+
+def short(key: str, table: Keys) -> TomlValue:
+    """A table with only `key` is written as that key's value."""
+    return table[key] if len(table) == 1 else table
+
+
+def stated(values: Mapping[str, tuple[TomlValue, object]]) -> Keys:
+    """Of each (value, default), those that differ. The manifest says only what it must."""
+    return {key: value for key, (value, default) in values.items() if value != default}
