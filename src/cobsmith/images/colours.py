@@ -18,13 +18,22 @@ _OPAQUE = np.uint32(0xFF00_0000)
 
 def to_rgba(frame: Frame) -> Pixels:
     """Height x width x 4 bytes."""
+    return unpacked(packed_colours(frame))
+
+
+def packed_colours(frame: Frame) -> Pixels:
+    """One number for each pixel, with red in the lowest byte and alpha in the highest."""
     if frame.pixel_format is PixelFormat.RGBA:
-        return frame.pixels
+        return np.ascontiguousarray(frame.pixels).view("<u4")[..., 0]
     # No index can be out of range, and "wrap" spares numpy the check.
     packed = _colour_table(frame.pixel_format).take(frame.pixels, mode="wrap")
     if frame.black is not None:
-        packed[frame.black] |= _OPAQUE
-    return packed.view(np.uint8).reshape(frame.height, frame.width, 4)
+        np.bitwise_or(packed, _OPAQUE, out=packed, where=frame.black)
+    return packed
+
+
+def unpacked(packed: Pixels) -> Pixels:
+    return np.ascontiguousarray(packed).view(np.uint8).reshape(*packed.shape, 4)
 
 
 def from_rgba(rgba: Pixels, pixel_format: PixelFormat) -> Frame:
@@ -34,7 +43,7 @@ def from_rgba(rgba: Pixels, pixel_format: PixelFormat) -> Frame:
     packed = np.ascontiguousarray(rgba).view("<u4")[..., 0]
     opaque = packed >= 0x8000_0000
     if pixel_format is PixelFormat.PALETTE:
-        return Frame(quantise(rgba, opaque), pixel_format)
+        return Frame(quantise(packed, opaque), pixel_format)
     if pixel_format is PixelFormat.RGB565:
         narrowed = (packed & 0xF8) << 8 | (packed & 0xFC00) >> 5 | (packed >> 19) & 0x1F
     else:

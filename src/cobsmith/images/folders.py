@@ -33,7 +33,10 @@ Result = TypeVar("Result")
 
 def write_frames(sprite: Sprite, folder: Path) -> list[Path]:
     """Write `000.png` and so on; a BLK is one whole picture. The caller stages the folder."""
-    pictures = pictures_of(sprite)
+    return write_pictures(pictures_of(sprite), folder)
+
+
+def write_pictures(pictures: Sequence[Frame], folder: Path) -> list[Path]:
     paths = [folder / f"{number:03}.png" for number in range(len(pictures))]
 
     def write(batch: slice) -> None:

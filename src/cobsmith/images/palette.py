@@ -43,9 +43,9 @@ def is_game_palette(rgb: bytes) -> bool:
     return bool(np.abs(theirs - palette_rgba()[:, :3]).max() <= 3)
 
 
-def quantise(rgba: Pixels, opaque: Mask) -> Pixels:
+def quantise(packed_rgba: Pixels, opaque: Mask) -> Pixels:
     """The nearest index for each opaque pixel, without dithering, and 0 for the others."""
-    packed = np.ascontiguousarray(rgba).view("<u4")[..., 0][opaque] | np.uint32(0xFF00_0000)
+    packed = packed_rgba[opaque] | np.uint32(0xFF00_0000)
     colours, where, uses = np.unique(packed, return_inverse=True, return_counts=True)
     known = palette_rgba().view("<u4")[:, 0]
     order = np.argsort(known)

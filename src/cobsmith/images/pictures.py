@@ -20,7 +20,7 @@ from PIL.PngImagePlugin import PngImageFile
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.formats.sprites.records import Frame, Pixels, pixel_type
-from cobsmith.images.colours import from_rgba
+from cobsmith.images.colours import convert_frame, from_rgba
 from cobsmith.images.palette import is_game_palette
 from cobsmith.images.png import EMPTY_CHUNK, SIGNATURE, SPARE_BIT_CHUNK
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -69,21 +69,26 @@ class Picture:
     def pixel_count(self) -> int:
         return self._image.width * self._image.height
 
+    @property
+    def has_alpha(self) -> bool:
+        return self._image.has_transparency_data
+
     def frame(self, pixel_format: PixelFormat) -> Frame:
         with _decoding():
-            if pixel_format is PixelFormat.PALETTE and self._has_game_palette():
-                indices = np.asarray(self._image)
-                return Frame(indices * (self._rgba()[..., 3] >= 128), pixel_format)
+            if self._has_game_palette():
+                indices = np.asarray(self._image) * (self._rgba()[..., 3] >= 128)
+                return convert_frame(Frame(indices, PixelFormat.PALETTE), pixel_format)
             return self._with_private_chunks(from_rgba(self._rgba(), pixel_format))
 
     def animation(self, pixel_format: PixelFormat) -> list[Frame]:
         """Every frame of an animated GIF or PNG; of any other picture, the one."""
         with _decoding():
-            frames, pixels = [], 0
-            for number in range(getattr(self._image, "n_frames", 1)):
+            frames, total = [], getattr(self._image, "n_frames", 1)
+            for number in range(total):
                 self._image.seek(number)
-                pixels += self.pixel_count
-                self._limits.check("sprite_pixels", pixels, "the number of pixels so far")
+                # A later frame of a GIF can enlarge the picture.
+                pixels = total * self.pixel_count
+                self._limits.check("sprite_pixels", pixels, "the number of pixels")
                 frames.append(self.frame(pixel_format))
             return frames
 
