@@ -1,5 +1,6 @@
 """Whether two sprites show the same thing, whatever their encodings."""
 
+from hashlib import sha256
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.codec import read_sprite
+from cobsmith.formats.sprites.header import is_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.formats.sprites.records import NEAR_BLACK, Frame, Pixels, Sprite
 from cobsmith.images.colours import to_rgba
@@ -36,25 +38,29 @@ def changed_frames(old: Sprite, new: Sprite) -> list[FrameChange]:
     return changes
 
 
-def same_but_for_conversion(first: bytes, second: bytes, limits: Limits = DEFAULT_LIMITS) -> bool:
-    """Whether two files are one sprite, allowing for the engine's rewriting it to suit a display.
+def fingerprint(data: bytes, name: str = "", limits: Limits = DEFAULT_LIMITS) -> str:
+    """A digest that stays the same when the engine rewrites a sprite to suit a display.
 
-    The engine may have gone from 565 to 555 and back again, so the formats can even agree.
+    It may go from 565 to 555 and back again. Of any file but a 16-bit sprite, this is the SHA-256.
     """
+    try:
+        sprite = read_sprite(data, name, limits) if is_sprite(data, name) else None
+    except FormatError:
+        sprite = None
+    if sprite is None or sprite.pixel_format not in _SIXTEEN_BITS:
+        return sha256(data).hexdigest()
+    digest = sha256(repr((sprite.grid, [_size(frame) for frame in sprite.frames])).encode())
+    for frame in sprite.frames:
+        digest.update(_as_converted(frame).tobytes())
+    return digest.hexdigest()
+
+
+def same_but_for_conversion(first: bytes, second: bytes, limits: Limits = DEFAULT_LIMITS) -> bool:
+    """Whether two files are the same, allowing for the engine's rewriting of sprites."""
     if first == second:
         return True
-    try:
-        one, other = read_sprite(first, limits=limits), read_sprite(second, limits=limits)
-    except FormatError:
-        return False
-    if (one.grid, len(one.frames)) != (other.grid, len(other.frames)):
-        return False
-    if not {one.pixel_format, other.pixel_format} <= _SIXTEEN_BITS:
-        return not changed_frames(one, other)
-    return all(
-        np.array_equal(_as_converted(a), _as_converted(b))
-        for a, b in zip(one.frames, other.frames, strict=True)
-    )
+    # The extension lets a sprite with trailing bytes pass; the content still decides its kind.
+    return fingerprint(first, ".c16", limits) == fingerprint(second, ".c16", limits)
 
 
 def _size(frame: Frame | None) -> tuple[int, int] | None:
