@@ -9,7 +9,8 @@ from cobsmith.addon.games import Folder, Game
 from cobsmith.addon.items import Item
 from cobsmith.addon.script import Script, ScriptRole, stored_form
 from cobsmith.addon.tags import Tags, Value
-from cobsmith.caos.classifier import ScriptKey
+from cobsmith.caos.classifier import Classifier, ScriptKey
+from cobsmith.caos.glance import created_classifiers
 from cobsmith.caos.variant import Variant
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
@@ -122,6 +123,12 @@ class Agent(Item):
     def events(self) -> tuple[ScriptKey, ...]:
         """The classifier and event of each event script that it installs."""
         return tuple(key for script in self.scripts for key in script.events)
+
+    @property
+    def classifiers(self) -> tuple[Classifier, ...]:
+        """Those that it gives scripts to or creates, sorted. None that is computed at run time."""
+        created = (c for s in self.scripts for c in created_classifiers(s.text, self.variant))
+        return tuple(sorted({*created, *(key.classifier for key in self.events)}))
 
     @property
     @abstractmethod

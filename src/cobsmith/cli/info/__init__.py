@@ -1,0 +1,1 @@
+"""How `info` presents an add-on: as text, as JSON, and with a picture on a terminal."""

@@ -1,0 +1,123 @@
+"""An add-on as text for people."""
+
+import shutil
+import sys
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.items import Item
+from cobsmith.cli.output import say, size_text, style
+from cobsmith.codepage import readable
+from cobsmith.diagnostics import count
+
+Row = tuple[str, str]
+
+_CONTAINERS = {
+    "pray": "PRAY file",
+    "cob1": "Creatures 1 COB",
+    "cob2": "Creatures 2 COB",
+    "sprite": "sprite file",
+}
+_LABEL_WIDTH = 13
+_LONGEST_VALUE = 2000
+
+
+def show_addon(addon: AddOn, encoding: str = "utf-8") -> None:
+    container = "Creatures 1 remover (RCB)" if addon.is_remover else _CONTAINERS[addon.format]
+    facts = f"  {container}, {size_text(len(addon.source))}"
+    say(style(addon.path or "", bold=True), style(facts, dim=True))
+    if addon.format == "sprite":
+        _show_rows(_sprite_rows(addon), encoding)
+        return
+    for item in addon.items:
+        _show_item(item, encoding)
+    if addon.assets:
+        say()
+        say("  ", style(count(len(addon.assets), "file"), "cyan", bold=True))
+        names = [readable(asset.name, encoding) for asset in addon.assets]
+        width = min(max(map(len, names)), 60)
+        for name, asset in zip(names, addon.assets, strict=True):
+            kind = "" if asset.block_id == "FILE" else style(f"  {asset.block_id}", dim=True)
+            say(f"    {name:<{width}}  {size_text(asset.size):>9}", kind)
+
+
+def _show_item(item: Item, encoding: str) -> None:
+    name = readable(item.name, encoding).strip() or "(no name)"
+    say()
+    say("  ", style(name, "cyan", bold=True), style(f"  {item.kind}, {item.block_id}", dim=True))
+    if not isinstance(item, Agent):
+        _show_rows(((name, str(value)) for name, value in item.tags.items()), encoding)
+        return
+    if item.preview and sys.stdout.isatty():
+        from cobsmith.cli.info.picture import show_preview
+
+        show_preview(item)
+    for line in _wrapped(readable(item.description, encoding), 4):
+        say("    ", line)
+    _show_rows(_agent_rows(item), encoding)
+
+
+def _agent_rows(agent: Agent) -> Iterator[Row]:
+    if agent.addon.is_remover:
+        yield "Scripts", count(len(agent.scripts), "remove script")
+        return
+    yield "Listed in", agent.listed_in
+    yield "Author", agent.author
+    yield "Web", agent.tags.text("Web URL") or agent.tags.text("Author URL") or ""
+    yield "Genome", agent.tags.text("Genetics File") or ""
+    scripts = Counter(key.classifier for key in set(agent.events))
+    classifiers = (
+        f"{c} ({count(scripts[c], 'script')})" if scripts[c] else str(c) for c in agent.classifiers
+    )
+    # No-break spaces keep a classifier on one line.
+    yield "Classifiers", ", ".join(text.replace(" ", "\xa0") for text in classifiers)
+    yield from _supply_rows(agent)
+    yield "Needs", ", ".join(dependency.name for dependency in agent.dependencies)
+    if agent.scripts:
+        yield "Remover", "none" if agent.remover is None else "yes"
+
+
+def _supply_rows(agent: Agent) -> Iterator[Row]:
+    if "Quantity" not in agent.tags:
+        return
+    quantity, expires, reuse_interval, _ = agent.supply
+    yield "Quantity", "unlimited" if quantity is None else str(quantity)
+    past = " (expired)" if expires and expires < date.today() else ""
+    yield "Expires", f"{expires or 'never'}{past}"
+    if reuse_interval:
+        yield "Reuse after", count(reuse_interval, "second")
+
+
+def _sprite_rows(addon: AddOn) -> Iterator[Row]:
+    from cobsmith.formats.sprites.header import read_header
+
+    header = read_header(addon.source, addon.file_name, addon.limits)
+    sizes = Counter(f"{frame.width}\xa0x\xa0{frame.height}" for frame in header.frames)
+    yield "Format", f"{header.kind.name}, {header.pixel_format} pixels"
+    yield "Frames", str(len(header.frames))
+    yield "Sizes", ", ".join(size for size, _ in sizes.most_common(8)) + ", ..." * (len(sizes) > 8)
+
+
+def _show_rows(rows: Iterable[Row], encoding: str) -> None:
+    filled = [(label, value) for label, value in rows if value]
+    width = max([_LABEL_WIDTH, *(len(label) + 2 for label, _ in filled if len(label) < 32)])
+    for label, value in filled:
+        for number, line in enumerate(_wrapped(value, 4 + width, encoding)):
+            heading = "" if number else f"{label} "
+            say("    ", style(heading.ljust(width), dim=True), line)
+
+
+def _wrapped(text: str, indent: int, encoding: str = "ascii") -> Iterator[str]:
+    """Only a terminal gets long lines broken: a pipe may be searching them."""
+    text = readable(text, encoding).strip().replace("\t", " ")
+    width = max(30, min(shutil.get_terminal_size().columns, 100) - indent)
+    for line in text.splitlines():
+        if sys.stdout.isatty():
+            pieces = textwrap.wrap(line[:_LONGEST_VALUE], width, break_long_words=False) or [""]
+        else:
+            pieces = [line]
+        yield from (piece.replace("\xa0", " ").rstrip() for piece in pieces)
