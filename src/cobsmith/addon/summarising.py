@@ -13,6 +13,7 @@ from cobsmith.addon.hyphens import hyphen_group
 from cobsmith.addon.items import Item
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
+from cobsmith.caos.records import Facts
 from cobsmith.caos.syntax import Position, SectionKind
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError, located
@@ -103,17 +104,25 @@ def _script_claims(script: Script, game: Game | None) -> Iterator[Claim]:
     for classifier in facts.used:
         if not classifier.has_wildcard:
             yield claim(ClaimKind.MENTION, classifier, first_mentions[classifier].position)
-    for target, section, position in (
-        *((kill.classifier, kill.section, kill.position) for kill in facts.kills),
-        *facts.removed_scripts,
-    ):
-        if section in (SectionKind.INSTALL, SectionKind.LOOSE):
-            yield claim(ClaimKind.REMOVAL, target, position)
+    for target, position in _removals(facts):
+        yield claim(ClaimKind.REMOVAL, target, position)
     for room in facts.metarooms:
         if room.section is not SectionKind.REMOVE:
             rectangle = f"{room.x} {room.y} {room.width} {room.height}"
             found = claim(ClaimKind.METAROOM, "", room.position)
             yield found._replace(detail=rectangle, file=(room.background or "").lower())
+
+
+def _removals(facts: Facts) -> Iterator[tuple[object, Position]]:
+    """What install code takes out of a world, other than an earlier injection of itself."""
+    own = {made.classifier for made in facts.created} | {s.key.classifier for s in facts.scripts}
+    installing = (SectionKind.INSTALL, SectionKind.LOOSE)
+    for kill in facts.kills:
+        if kill.section in installing and kill.classifier not in own:
+            yield kill.classifier, kill.position
+    for removal in facts.removed_scripts:
+        if removal.section in installing and removal.key.classifier not in own:
+            yield removal.key, removal.position
 
 
 def _file_claims(

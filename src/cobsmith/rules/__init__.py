@@ -1,0 +1,1 @@
+"""The rules of `check`, what runs them, and their repairs."""

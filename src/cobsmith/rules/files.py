@@ -1,0 +1,174 @@
+"""Rules that set the files which scripts use against the files which are there."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.claims import ClaimKind, key
+from cobsmith.addon.games import Game
+from cobsmith.caos.records import FileKind
+from cobsmith.diagnostics import Location, Severity, count
+from cobsmith.rules.dependencies import pictures
+from cobsmith.rules.findings import Fault, Question, listing
+from cobsmith.rules.registry import ADDONS, CODE, PRAY_GAMES, rule
+from cobsmith.rules.subjects import Code
+from cobsmith.rules.survey import Holding, Surroundings
+
+
+class _Need(NamedTuple):
+    names: tuple[str, ...]
+    """In lower case. Any one will do."""
+    at: Location
+    frames: int = 0
+
+    @property
+    def keys(self) -> list[str]:
+        return [key(ClaimKind.FILE, name) for name in self.names]
+
+    def holders(self, around: Surroundings) -> list[Holding]:
+        return [holding for name in self.names for holding in around.holders(ClaimKind.FILE, name)]
+
+
+def _needs(code: Code) -> Iterator[_Need]:
+    for use, at in code.in_play(lambda facts: facts.files):
+        if use.kind is not FileKind.SCRIPT and not {"*", "?"} & set(use.name):
+            yield _Need(tuple(name.lower() for name in use.candidates), at, use.frames or 0)
+
+
+def _declared(agent: Agent) -> set[str]:
+    """A C1 COB has no list, so there it is the files that were built with it."""
+    loose = (asset.name for asset in agent.addon.assets if not asset.packed)
+    listed = (dependency.name for dependency in agent.dependencies)
+    return {name.lower() for name in (*loose, *listed, *pictures(agent))}
+
+
+@rule(
+    "file-undeclared",
+    Severity.WARNING,
+    on=CODE,
+    effect="an error box when a sprite is missing, and silence when a sound is",
+)
+def file_undeclared(code: Code) -> Iterator[Question]:
+    """A script uses a sprite, sound, background or genome that no dependency installs.
+
+    If the file is packed, the author forgot to list it, and this is a warning. If it is not, it
+    probably comes with the game, and this is a note. Once `--game` shows that the game lacks it,
+    it is an error, or a warning for a sound. For a Creatures 1 COB, check its folder or zip, so
+    that the files beside it are seen.
+    """
+    declared = _declared(code.agent) if code.agent else set()
+    needs: dict[tuple[str, ...], _Need] = {}
+    for need in _needs(code):
+        if declared.isdisjoint(need.names):
+            needs.setdefault(need.names, need)
+    if needs:
+        keys = [each for need in needs.values() for each in need.keys]
+        yield Question(keys, partial(_unprovided, list(needs.values()), code.game))
+
+
+def _unprovided(needs: list[_Need], game: Game, around: Surroundings) -> Iterator[Fault]:
+    absent = []
+    for need in needs:
+        holders = need.holders(around)
+        own = next((h.claim.name for h in holders if h.holder is around.me), None)
+        # A file in an add-on reaches the disk only if some agent lists it.
+        if any(not holding.holder.is_addon for holding in holders):
+            continue
+        if own:
+            message = f"{own} is packed and used, but is not listed as a dependency"
+            yield Fault(message, need.at, "list it", _if_absent([need], around, Severity.WARNING))
+        else:
+            absent.append(need)
+    if absent and (around.complete or around.me.is_addon):
+        lack = "which is not beside it" if game is Game.C1 else "which nothing installs"
+        yield Fault(
+            f"the scripts use {listing(need.names[0] for need in absent)}, "
+            + ("which the game lacks" if around.complete else lack),
+            absent[0].at,
+            "ship it with the add-on" + ("" if around.complete else ", unless the game has it"),
+            _if_absent(absent, around, Severity.NOTE),
+            also=[need.at for need in absent],
+        )
+
+
+def _if_absent(needs: list[_Need], around: Surroundings, if_unsure: Severity) -> Severity:
+    if not around.complete:
+        return if_unsure
+    only_sounds = all(need.names[0].endswith(".wav") for need in needs)
+    return Severity.WARNING if only_sounds else Severity.ERROR
+
+
+@rule(
+    "file-unused",
+    Severity.WARNING,
+    on=ADDONS,
+    games=(Game.C2, *PRAY_GAMES),
+    effect="nothing if the file is spare; otherwise what it holds is missing",
+)
+def file_unused(addon: AddOn) -> Iterator[Fault]:
+    """A packed file is never installed, because no agent lists it and no tag or script names it."""
+    if not addon.agents:
+        return
+    named = {
+        value.lower().strip()
+        for item in addon.items
+        for _, value in item.tags.entries()
+        if isinstance(value, str)
+    }
+    named |= {f"{name}{suffix}" for name in named if len(name) < 128 for suffix in (".c16", ".s16")}
+    for agent in addon.agents:
+        code = Code.of_agent(agent)
+        if any(_unpacks_files(script.text) for script in code.everything):
+            return
+        named.update(_declared(agent), *(need.names for need in _needs(code)))
+    files = (asset for asset in addon.assets if asset.block_id == "FILE")
+    if unused := [asset for asset in files if asset.name.lower().strip() not in named]:
+        yield Fault(
+            f"nothing installs {listing(asset.name for asset in unused)}",
+            unused[0].location,
+            "list it as a dependency, or leave it out",
+            also=[asset.location for asset in unused],
+        )
+
+
+def _unpacks_files(script: str) -> bool:
+    return "pray file" in script.lower()
+
+
+@rule(
+    "sprite-frames",
+    Severity.WARNING,
+    on=CODE,
+    effect="an error box or a wrong picture as soon as one of the missing frames is shown",
+)
+def sprite_frames(code: Code) -> Iterator[Question]:
+    """A script, or the agent's picture, asks for more frames than the sprite has.
+
+    `new: simp` and its relatives give a number of frames and a first frame, and the sprite needs
+    as many as their sum.
+    """
+    needs = [need for need in _needs(code) if need.frames > 0]
+    if code.agent and (preview := code.agent.preview) and preview.sprite:
+        at = code.agent.locate("Agent Animation String")
+        needs.append(_Need((preview.sprite.lower(),), at, max(preview.frames) + 1))
+    most = {need.names: need for need in sorted(needs, key=lambda need: need.frames)}
+    if most:
+        keys = [each for need in most.values() for each in need.keys]
+        yield Question(keys, partial(_short_sprites, list(most.values())))
+
+
+def _short_sprites(needs: list[_Need], around: Surroundings) -> Iterator[Fault]:
+    for need in needs:
+        own = [c for c in around.me.summary.claims if c.kind is ClaimKind.FILE]
+        sprites = [claim for name in need.names for claim in own if claim.name == name][:1]
+        sprites = sprites or [holding.claim for holding in need.holders(around)]
+        # A sprite that could not be read has no pixel format.
+        if sprites and all(sprite.detail and sprite.length < need.frames for sprite in sprites):
+            name, frames = sprites[0].name, count(sprites[0].length, "frame")
+            yield Fault(
+                f"{name} has {frames}, but this asks for {need.frames}",
+                need.at,
+                "add the frames, or correct the numbers",
+            )

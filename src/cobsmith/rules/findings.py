@@ -1,0 +1,88 @@
+"""What a rule says, and what the user is given."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.script import Script
+from cobsmith.caos.textedit import TextEdit
+from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
+from cobsmith.rules.survey import Surroundings
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    """An error means that the game will misbehave."""
+    message: str
+    locations: tuple[Location, ...]
+    """Every place involved."""
+    effect: str
+    """What the player will see."""
+    remedy: str | None = None
+    fixable: bool = False
+    """Whether `check --fix` knows a repair."""
+    excerpt: str | None = None
+    """The line of text at the first place."""
+
+    def diagnostic(self) -> Diagnostic:
+        at = next(iter(self.locations), NOWHERE)
+        message = f"{self.message} [{self.rule}]"
+        return Diagnostic(message, at, self.remedy, self.severity, self.excerpt)
+
+
+class SetTag(NamedTuple):
+    agent: Agent
+    name: str
+    value: int
+
+
+class RenameTag(NamedTuple):
+    agent: Agent
+    name: str
+    new_name: str
+
+
+class EditScript(NamedTuple):
+    script: Script
+    edits: tuple[TextEdit, ...]
+
+
+Repair = SetTag | RenameTag | EditScript
+
+
+class Fault(NamedTuple):
+    """What a rule yields. The rule's name, effect and usual severity make it a finding."""
+
+    message: str
+    at: Location
+    remedy: str | None = None
+    severity: Severity | None = None
+    also: Sequence[Location] = ()
+    repair: Repair | None = None
+    excerpt: str | None = None
+
+    @classmethod
+    def of(cls, diagnostic: Diagnostic) -> "Fault":
+        message, at, remedy, severity, excerpt = diagnostic
+        return cls(message, at, remedy, severity, excerpt=excerpt)
+
+
+class Question(NamedTuple):
+    """What a rule yields when its verdict depends on what else the player has.
+
+    It is answered after the add-on has left memory, perhaps in another process. So `decide` is a
+    module's function, or a `partial` of one over plain values.
+    """
+
+    keys: Sequence[str]
+    """Those of the claims that `decide` will ask about."""
+    decide: Callable[[Surroundings], Iterable[Fault]]
+
+
+def listing(words: Iterable[object], most: int = 4) -> str:
+    """`a`, `a and b`, or `a, b, c and 9 more`, without repeats."""
+    shown = list(dict.fromkeys(map(str, words)))
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -1,0 +1,135 @@
+"""The list of rules. A rule is a name, a severity, an explanation and one or more checks.
+
+A check is a generator over one kind of subject, and is registered with the `Checks` of that kind.
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Generic, TypeVar
+
+import cobsmith.rules
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.games import Game
+from cobsmith.diagnostics import Severity
+from cobsmith.rules.findings import Fault, Finding, Question
+from cobsmith.rules.subjects import Code, File
+from cobsmith.rules.survey import Survey
+
+_Subject = TypeVar("_Subject")
+Check = Callable[[_Subject], Iterable[Fault | Question]]
+
+ALL_GAMES = tuple(Game)
+PRAY_GAMES = (Game.C3, Game.DS)
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    severity: Severity
+    """The usual one. A fault may be milder or worse."""
+    effect: str
+    """What the player will see."""
+    explanation: str
+    games: tuple[Game, ...] = ALL_GAMES
+    fixable: bool = False
+    compares: bool = False
+    """Whether it is about several add-ons together."""
+
+    def finding(self, fault: Fault) -> Finding:
+        return Finding(
+            self.name,
+            fault.severity or self.severity,
+            fault.message,
+            tuple(dict.fromkeys([fault.at, *fault.also])),
+            self.effect,
+            fault.remedy,
+            fault.repair is not None,
+            fault.excerpt,
+        )
+
+
+class Checks(Generic[_Subject]):
+    def __init__(self) -> None:
+        self._checks: list[tuple[Rule, Check[_Subject]]] = []
+
+    def add(self, rule: Rule) -> Callable[[Check[_Subject]], Check[_Subject]]:
+        """A decorator that gives `rule` a further check."""
+
+        def register(check: Check[_Subject]) -> Check[_Subject]:
+            self._checks.append((rule, check))
+            return check
+
+        return register
+
+    def run(
+        self, subject: _Subject, games: Collection[Game] = ALL_GAMES
+    ) -> Iterator[tuple[Rule, Fault | Question]]:
+        all_rules()
+        for rule, check in self._checks:
+            if any(game in rule.games for game in games):
+                yield from ((rule, outcome) for outcome in check(subject))
+
+
+ADDONS = Checks[AddOn]()
+AGENTS = Checks[Agent]()
+CODE = Checks[Code]()
+FILES = Checks[File]()
+SURVEYS = Checks[Survey]()
+
+_RULES: dict[str, Rule] = {}
+
+
+def declare(
+    name: str,
+    severity: Severity,
+    *,
+    effect: str,
+    explanation: str,
+    games: tuple[Game, ...] = ALL_GAMES,
+    fixable: bool = False,
+    compares: bool = False,
+) -> Rule:
+    """A rule whose checks are added later, or are run by another layer."""
+    explanation = inspect.cleandoc(explanation)
+    _RULES[name] = Rule(name, severity, effect, explanation, games, fixable, compares)
+    return _RULES[name]
+
+
+def rule(
+    name: str,
+    severity: Severity,
+    *,
+    on: Checks[_Subject],
+    effect: str,
+    games: tuple[Game, ...] = ALL_GAMES,
+    fixable: bool = False,
+) -> Callable[[Check[_Subject]], Rule]:
+    """Make a rule of a check. Its docstring is the explanation that users read."""
+
+    def register(check: Check[_Subject]) -> Rule:
+        declared = declare(
+            name,
+            severity,
+            effect=effect,
+            explanation=check.__doc__ or "",
+            games=games,
+            fixable=fixable,
+            compares=on is SURVEYS,
+        )
+        on.add(declared)(check)
+        return declared
+
+    return register
+
+
+@cache
+def all_rules() -> dict[str, Rule]:
+    """By name. Those of this package are loaded here; a higher layer's appear once imported."""
+    for module in pkgutil.iter_modules(cobsmith.rules.__path__, "cobsmith.rules."):
+        import_module(module.name)
+    return _RULES

@@ -1,0 +1,232 @@
+"""Rules about remove scripts: one must exist, undo the whole injection, and undo nothing else."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.claims import ClaimKind, key
+from cobsmith.addon.games import Game
+from cobsmith.addon.script import Script, ScriptRole
+from cobsmith.caos.classifier import Classifier, ScriptKey
+from cobsmith.caos.records import Subject
+from cobsmith.caos.syntax import LINE_END, Call, SectionKind
+from cobsmith.caos.textedit import TextEdit
+from cobsmith.diagnostics import Location, Severity, count
+from cobsmith.rules.findings import EditScript, Fault, Question, listing
+from cobsmith.rules.registry import CODE, rule
+from cobsmith.rules.subjects import Code
+from cobsmith.rules.survey import Surroundings
+from cobsmith.rules.tags import misspellings
+
+# After one of these, the end of a script may never be reached.
+_JUMPS = ("stop", "subr", "goto", "ever")
+
+
+@rule(
+    "remover-missing",
+    Severity.WARNING,
+    on=CODE,
+    effect="once injected, it cannot be taken out of the world",
+)
+def remover_missing(code: Code) -> Iterator[Question]:
+    """An agent has no remove script, or a Creatures 1 COB has no RCB beside it.
+
+    Nothing is said of an agent that leaves nothing of its own behind, or when a companion agent
+    that removes it is checked along with it. For one that only installs scripts, this is a note.
+    """
+    agent = code.agent
+    if agent is None or code.removers or "Remove script" in misspellings(agent).values():
+        return
+    owned = _own_classes(code)
+    if owned or code.footprint.installed:
+        fault = _no_remover(agent)._replace(severity=None if owned else Severity.NOTE)
+        traces = [*map(str, owned), *map(str, code.footprint.installed)]
+        keys = [key(ClaimKind.REMOVAL, trace) for trace in traces]
+        yield Question(keys, partial(_unless_companion, fault, traces))
+
+
+def _no_remover(agent: Agent) -> Fault:
+    at, remedy = agent.locate(), "cobsmith remover can write one"
+    if agent.game is Game.C1:
+        return Fault("there is no RCB beside this COB", at, remedy)
+    twins = (a for a in agent.addon.agents if a.removers and a.events == agent.events)
+    if twin := next(twins, None):
+        message = f'there is no remove script, though "{twin.name}" has one'
+        return Fault(message, at, "copy that one")
+    sections = (section for s in agent.scripts for section in s.facts.program.sections)
+    if any(section.kind is SectionKind.REMOVE for section in sections):
+        remedy = 'the injector never runs the "rscr" part: copy it to a "Remove script" tag'
+    return Fault("there is no remove script", at, remedy)
+
+
+def _unless_companion(fault: Fault, traces: list[str], around: Surroundings) -> Iterator[Fault]:
+    if not any(around.holders(ClaimKind.REMOVAL, trace) for trace in traces):
+        yield fault
+
+
+@rule(
+    "remover-incomplete",
+    Severity.WARNING,
+    on=CODE,
+    fixable=True,
+    effect="objects or scripts stay in the world after removal",
+)
+def remover_incomplete(code: Code) -> Iterator[Fault]:
+    """A remove script leaves some of the agent's own objects or scripts behind.
+
+    Scripts left in a world take effect on the next add-on to use that classifier, and in
+    Creatures 1 they fill the scriptorium. `scrp` typed for `scrx` is an error. The fix adds or
+    corrects the `scrx` commands, and only for classes that the remover already kills.
+    """
+    if not code.removers:
+        return
+    typos = {script: _typed_scrp(script) for script in code.removers}
+    yield from (_scrp_for_scrx(script, calls) for script, calls in typos.items() if calls)
+    unknown = {unknown.subject for unknown, _ in code.in_removal(lambda facts: facts.unknowns)}
+    killed = {kill.classifier for kill, _ in code.in_removal(lambda facts: facts.kills)}
+    wide, owned = [each for each in killed if each.has_wildcard], _own_classes(code)
+    alive = [c for c in owned if c not in killed and not any(kill.covers(c) for kill in wide)]
+    if alive and Subject.KILLED not in unknown:
+        yield Fault(
+            f"the remover leaves the objects of {listing(alive)}",
+            _start_of_removal(code),
+            f'add "enum {alive[0]} kill targ next"',
+            also=[code.footprint.created[classifier] for classifier in alive],
+        )
+    if Subject.REMOVED_SCRIPT not in unknown:
+        meant = {tuple(call.integers(0, 4) or ()) for calls in typos.values() for call in calls}
+        meant.update(gone.key for gone, _ in code.in_removal(lambda facts: facts.removed_scripts))
+        dead = set(owned).difference(alive)
+        left = sorted(
+            k for k in code.footprint.installed if k.classifier in dead and k not in meant
+        )
+        if left:
+            yield _scripts_left(code, left)
+
+
+def _own_classes(code: Code) -> list[Classifier]:
+    """Those that it creates and gives scripts or a sprite. Any other may be the game's."""
+    assets = code.agent.addon.assets if code.agent else ()
+    sprites = {asset.name.lower().rpartition(".")[0] for asset in assets}
+    marked = {script.classifier for script in code.footprint.installed}
+    for made, _ in code.in_play(lambda facts: facts.created):
+        if made.sprite and made.sprite.lower() in sprites:
+            marked.add(made.classifier)
+    return [classifier for classifier in code.footprint.killable if classifier in marked]
+
+
+def _removal_commands(script: Script) -> list[Call]:
+    """From the start of the remove code, with any markers."""
+    program = script.facts.program
+    if script.role is ScriptRole.REMOVE:
+        return program.commands
+    start = next(s.start for s in program.sections if s.kind is SectionKind.REMOVE)
+    return [command for command in program.commands if command.start >= start]
+
+
+def _typed_scrp(script: Script) -> list[Call]:
+    """A remover may put a stock script back, but has no reason to install an empty one."""
+    commands = _removal_commands(script)
+    names = [command.name for command in commands[1:]]
+    return [
+        command
+        for command, following in zip(commands, [*names, "endm"], strict=False)
+        if command.name == "scrp"
+        and following in ("scrp", "scrx", "endm", "enum")
+        and (following != "enum" or not script.variant.is_classic)
+    ]
+
+
+def _scrp_for_scrx(script: Script, calls: list[Call]) -> Fault:
+    first, *others = [script.locate(call.start) for call in calls]
+    edits = tuple(TextEdit(call.start, call.start + len("scrp"), "scrx") for call in calls)
+    message = 'the remover has "scrp", which installs a script, where "scrx" would delete it'
+    return Fault(message, first, 'write "scrx"', Severity.ERROR, others, EditScript(script, edits))
+
+
+def _start_of_removal(code: Code) -> Location:
+    script = code.removers[0]
+    return script.locate(next((command.start for command in _removal_commands(script)), 0))
+
+
+def _scripts_left(code: Code, left: list[ScriptKey]) -> Fault:
+    return Fault(
+        f"the remover leaves {count(len(left), 'script')}: {listing(left)}",
+        _start_of_removal(code),
+        f'add "scrx {left[0]}"' + (" and so on" if left[1:] else ""),
+        repair=_appending(code.removers[-1], [f"scrx {script}" for script in left]),
+    )
+
+
+def _appending(script: Script, additions: list[str]) -> EditScript | None:
+    """The edit that adds commands at the end of remove code, unless they might not run there."""
+    program = script.facts.program
+    commands = [c for c in _removal_commands(script) if c.name not in ("rscr", "endm")]
+    if not commands or program.errors or any(c.name in (*_JUMPS, "scrp") for c in commands):
+        return None
+    line_end = LINE_END.search(script.text)
+    gap = "," if program.stored else line_end[0] if line_end else " "
+    end = commands[-1].end
+    return EditScript(script, (TextEdit(end, end, "".join(gap + each for each in additions)),))
+
+
+@rule(
+    "remover-overreach",
+    Severity.ERROR,
+    on=CODE,
+    effect="removing it also takes away things that belong to the game or to another add-on",
+)
+def remover_overreach(code: Code) -> Iterator[Fault | Question]:
+    """A remove script kills by wildcard, kills creatures, or deletes what is not its own.
+
+    A 0 in `enum` matches everything. A kill under a `doif` is taken to choose with care. With
+    `--game`, deleting a stock script is found too: removal does not bring the original back.
+    Deleting another add-on's script or objects is a warning.
+    """
+    installed, created = code.footprint.installed, code.footprint.created
+    scripted = {script.classifier for script in installed}
+    foreign: dict[str, Location] = {}
+    for kill, at in code.in_removal(lambda facts: facts.kills):
+        victim = kill.classifier
+        if kill.conditional:
+            continue
+        if victim.is_creature or victim.has_wildcard:
+            what = "creatures" if victim.is_creature else "whatever matches, whoever made it"
+            remedy = "name only the agent's own classes, with all three numbers"
+            yield Fault(f'the remover\'s "{kill.command} {victim}" kills {what}', at, remedy)
+        elif victim not in created and victim not in scripted:
+            foreign[str(victim)] = at
+    if foreign:
+        keys = [key(ClaimKind.OBJECT, victim) for victim in foreign]
+        yield Question(keys, partial(_takes_from_others, ClaimKind.OBJECT, foreign, set()))
+    removals = list(code.in_removal(lambda facts: facts.removed_scripts))
+    if deleted := {str(gone.key): at for gone, at in removals}:
+        own = {str(gone.key) for gone, _ in removals if gone.key.classifier in scripted}
+        keys = [key(ClaimKind.SCRIPT, script) for script in deleted]
+        yield Question(keys, partial(_takes_from_others, ClaimKind.SCRIPT, deleted, own))
+
+
+def _takes_from_others(
+    kind: ClaimKind, taken: dict[str, Location], own: set[str], around: Surroundings
+) -> Iterator[Fault]:
+    """Sharing one of its `own` classes with another add-on is a clash, and is reported as one."""
+    what = "deletes script" if kind is ClaimKind.SCRIPT else "kills every object of"
+    for stock in (True, False):
+        victims = [
+            holding
+            for name in taken
+            for holding in around.holders(kind, name)
+            if holding.holder.is_stock is stock
+            and holding.holder.addon_id != around.me.addon_id
+            and (stock or name not in own)
+        ]
+        if victims:
+            names = [victim.claim.name for victim in victims]
+            owners = listing(victim.holder.label for victim in victims)
+            yield Fault(
+                f"the remover {what} {listing(names)}, from {owners}",
+                taken[names[0]],
+                "take that out of the remover, or correct the numbers",
+                None if stock and kind is ClaimKind.SCRIPT else Severity.WARNING,
+                also=[victim.location for victim in victims],
+            )

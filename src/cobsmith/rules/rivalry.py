@@ -1,0 +1,71 @@
+"""What the clash rules share: whether claims really conflict, and whose prevails."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+
+from cobsmith.addon.games import Game
+from cobsmith.addon.hyphens import hyphen_group, loaded_one
+from cobsmith.diagnostics import Severity
+from cobsmith.rules.findings import Fault, listing
+from cobsmith.rules.survey import Holder, Holding, Presence, Survey
+
+
+def conflict(
+    holdings: Iterable[Holding], content: Callable[[Holding], str] = lambda h: h.claim.digest
+) -> bool:
+    """Whether a checked file and another add-on want different content under this one key.
+
+    A file may offer several, one for each game. Two files agree if they have any in common.
+    """
+    offers: dict[Holder, set[str]] = defaultdict(set)
+    for holding in holdings:
+        offers[holding.holder].add(content(holding))
+    camps: dict[frozenset[str], list[Holder]] = defaultdict(list)
+    for holder, offer in offers.items():
+        camps[frozenset(offer)].append(holder)
+    return any(
+        first.isdisjoint(second) and are_rivals(camps[first] + camps[second])
+        for first, second in combinations(camps, 2)
+    )
+
+
+def are_rivals(holders: Sequence[Holder]) -> bool:
+    """Whether they are not all versions of one add-on, and one of them is being checked."""
+    checked = any(holder.presence is Presence.CHECKED for holder in holders)
+    return checked and any(holder.addon_id != holders[0].addon_id for holder in holders)
+
+
+def sides(holdings: Iterable[Holding]) -> str:
+    """The add-ons by name, each once however many versions of it there are."""
+    holders = list({holding.holder.addon_id: holding.holder for holding in holdings}.values())
+    if len({holder.label for holder in holders}) < len(holders):
+        return listing(holder.summary.path for holder in holders)
+    return listing(holder.label for holder in holders)
+
+
+def clash(
+    message: str, holdings: Iterable[Holding], remedy: str, severity: Severity | None = None
+) -> Fault:
+    """A fault with one place in each file involved."""
+    firsts: dict[Holder, Holding] = {}
+    for holding in holdings:
+        firsts.setdefault(holding.holder, holding)
+    first, *others = (holding.location for holding in firsts.values())
+    return Fault(message, first, remedy, severity, others)
+
+
+def prevailing(holders: Sequence[Holder], survey: Survey) -> Holder | None:
+    """The PRAY file whose block the game finds, of several in one folder with a block of one name.
+
+    Docking Station reads them in the order of their names, and the last wins. Creatures 3 reads
+    them as the system lists them, which cannot be known.
+    """
+    if survey.playable == {Game.C3}:
+        return None
+    groups = defaultdict(list)
+    for holder in holders:
+        groups[hyphen_group(holder.summary.file_name)].append(holder.summary.file_name)
+    last = max(map(loaded_one, groups.values()))
+    named = [holder for holder in holders if holder.summary.file_name == last]
+    return named[0] if len({holder.addon_id for holder in named}) == 1 else None

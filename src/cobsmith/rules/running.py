@@ -1,0 +1,145 @@
+"""Running the rules, in two steps.
+
+`examine` needs one add-on and nothing else, and leaves a record small enough to keep or to send
+between processes. `conclude` sets those records against each other and against the worlds.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.claims import Summary
+from cobsmith.addon.games import Game
+from cobsmith.addon.loose import LooseScript
+from cobsmith.addon.summarising import summarise, summarise_script
+from cobsmith.addon.world import World
+from cobsmith.diagnostics import NOWHERE, Location, Severity
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.rules.findings import Fault, Finding, Question
+from cobsmith.rules.registry import ADDONS, AGENTS, CODE, FILES, SURVEYS, Rule, all_rules
+from cobsmith.rules.subjects import Code, File
+from cobsmith.rules.survey import Surroundings, Survey
+
+Outcome = tuple[Rule, Fault | Question]
+
+_IGNORE_COMMENT = re.compile(r"(?im)^[ \t]*[*#]+[ \t]*cobsmith:[ \t]*ignore\b([-a-z, \t]*)")
+
+
+class Examined(NamedTuple):
+    summary: Summary
+    findings: list[Finding]
+    """Those that hold whatever else the player has."""
+    questions: list[tuple[str, Question]]
+    """Each with the name of its rule."""
+    ignored: frozenset[str]
+
+
+def check_addon(addon: AddOn, *, ignored: Iterable[str] = ()) -> list[Finding]:
+    """Everything that can be said about one add-on alone."""
+    return conclude([examine(addon, ignored=ignored)])
+
+
+def check_script(
+    text: str, game: Game | None, *, at: Location = NOWHERE, limits: Limits = DEFAULT_LIMITS
+) -> list[Finding]:
+    """Everything that can be said about one script, as a person wrote it."""
+    return conclude([examine_script(LooseScript(text, game, at, limits))])
+
+
+def examine(addon: AddOn, *, ignored: Iterable[str] = ()) -> Examined:
+    return _examined(summarise(addon), addon_outcomes(addon), {*ignored, *ignored_by(addon)})
+
+
+def examine_script(script: LooseScript, file_name: str = "") -> Examined:
+    summary = summarise_script(script, file_name)
+    return _examined(summary, script_outcomes(script), ignored_in(script.text))
+
+
+def examine_file(summary: Summary, file: File) -> Examined:
+    return _examined(summary, FILES.run(file), set())
+
+
+def addon_outcomes(addon: AddOn) -> Iterator[Outcome]:
+    games = [game for game in Game if game.profile.generation == addon.generation]
+    yield from ADDONS.run(addon, games)
+    for agent in addon.agents:
+        yield from AGENTS.run(agent, agent.games)
+        yield from CODE.run(Code.of_agent(agent), agent.games)
+    for asset in addon.assets:
+        yield from FILES.run(File(asset.name, asset.location, asset.read, addon.games), games)
+
+
+def script_outcomes(script: LooseScript) -> Iterator[Outcome]:
+    return CODE.run(Code.of_script(script), [script.game])
+
+
+def ignored_by(addon: AddOn) -> set[str]:
+    scripts = (script for agent in addon.agents for script in (*agent.scripts, *agent.removers))
+    return {name for script in scripts for name in ignored_in(script.text)}
+
+
+def ignored_in(text: str) -> set[str]:
+    """The rules that comments like `* cobsmith: ignore file-unused` turn off."""
+    return set(" ".join(_IGNORE_COMMENT.findall(text)).replace(",", " ").lower().split())
+
+
+def _examined(summary: Summary, outcomes: Iterable[Outcome], ignored: set[str]) -> Examined:
+    findings, questions = [], []
+    for rule, outcome in outcomes:
+        if isinstance(outcome, Question):
+            questions.append((rule.name, outcome))
+        else:
+            findings.append(rule.finding(outcome))
+    return Examined(summary, findings, questions, frozenset(ignored))
+
+
+def conclude(
+    examined: Sequence[Examined], worlds: Sequence[World] = (), playable: Collection[Game] = ()
+) -> list[Finding]:
+    """All findings that involve one of `examined`, the worst first."""
+    asked = (key for each in examined for _, question in each.questions for key in question.keys)
+    survey = Survey([each.summary for each in examined], worlds, asked, playable)
+    findings = []
+    for each, holder in zip(examined, survey.checked, strict=True):
+        answers = _answers(each, Surroundings(survey, holder))
+        findings += _merged(f for f in (*each.findings, *answers) if f.rule not in each.ignored)
+    ignored = _ignored_by_file(examined)
+    for rule, fault in SURVEYS.run(survey):
+        if isinstance(fault, Fault):
+            finding = rule.finding(fault)
+            involved = [ignored[at.file] for at in finding.locations if at.file in ignored]
+            # One author cannot wave a clash away on behalf of the other.
+            if not involved or any(rule.name not in names for names in involved):
+                findings.append(finding)
+    return worst_first(findings)
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    order = list(Severity)
+    return sorted(findings, key=lambda finding: (order.index(finding.severity), finding.rule))
+
+
+def _answers(examined: Examined, surroundings: Surroundings) -> Iterator[Finding]:
+    for name, question in examined.questions:
+        yield from map(all_rules()[name].finding, question.decide(surroundings))
+
+
+def _merged(findings: Iterable[Finding]) -> list[Finding]:
+    """One finding for what is said several times, as it is of an add-on's C3 and DS blocks."""
+    alike: dict[tuple[str, Severity, str], list[Finding]] = {}
+    for finding in findings:
+        alike.setdefault((finding.rule, finding.severity, finding.message), []).append(finding)
+    return [
+        same[0]._replace(locations=tuple(dict.fromkeys(at for f in same for at in f.locations)))
+        for same in alike.values()
+    ]
+
+
+def _ignored_by_file(examined: Sequence[Examined]) -> dict[str | None, frozenset[str]]:
+    """A source's claims lie in several files."""
+    return {
+        claim.at.file or each.summary.path or None: each.ignored
+        for each in examined
+        for claim in each.summary.claims
+    }

@@ -1,0 +1,253 @@
+"""Rules about CAOS itself. The parser finds the problems; these name them and give them places."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from cobsmith.addon.claims import ClaimKind, key
+from cobsmith.addon.script import Script, ScriptRole
+from cobsmith.caos.classifier import Classifier, ScriptKey, event_name
+from cobsmith.caos.loader import hazards
+from cobsmith.caos.pitfalls import pitfalls
+from cobsmith.caos.problems import Problem, ProblemKind
+from cobsmith.caos.syntax import SectionKind
+from cobsmith.caos.textedit import TextEdit
+from cobsmith.caos.variant import Variant
+from cobsmith.diagnostics import Location, Severity
+from cobsmith.rules.findings import EditScript, Fault, Question, listing
+from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
+from cobsmith.rules.subjects import Code
+from cobsmith.rules.survey import Surroundings
+
+_Finder = Callable[[Script], Iterable[Problem]]
+
+_LAYOUT = (
+    ProblemKind.MARKER_MISSED,
+    ProblemKind.CODE_AFTER_MARKER,
+    ProblemKind.LONG_LINE,
+    ProblemKind.SCRIPT_AFTER_REMOVER,
+    ProblemKind.SEVERAL_REMOVERS,
+    ProblemKind.LOOSE_CODE,
+)
+_SLIPS = (
+    ProblemKind.EMPTY_LOOP,
+    ProblemKind.RETURN_IN_LOOP,
+    ProblemKind.RANDOM_RANGE,
+    ProblemKind.LOST_FRAME,
+    ProblemKind.CONTROL_WORD_IN_TEXT,
+    ProblemKind.NESTED_ENUM,
+)
+_EVENTS_BY_BEHAVIOUR_BIT = {1: 1, 2: 2, 4: 0, 8: 3, 16: 12}
+# After this many, the text is no script, or not one for this game.
+_MOST_PER_SCRIPT = 20
+
+_warnings_of: WeakKeyDictionary[Script, list[Problem]] = WeakKeyDictionary()
+
+
+@rule("caos-syntax", Severity.ERROR, on=CODE, effect="an error box, and the script does not run")
+def caos_syntax(code: Code) -> Iterator[Fault]:
+    """The game cannot compile or run a script.
+
+    This covers unknown commands, wrong arguments, a `doif` or `enum` that is never closed, an
+    undefined label, a number out of range and syntax from another generation of the games.
+    """
+    yield from _faults(code, _mistakes, set(ProblemKind) - {ProblemKind.WRONG_GAME})
+    for script in code.removers:
+        if script.role is ScriptRole.REMOVE and not script.variant.is_classic:
+            yield from _remove_markers(script)
+
+
+@rule(
+    "wrong-game",
+    Severity.WARNING,
+    on=CODE,
+    effect="an error box on injecting it into the game that it is listed for",
+)
+def wrong_game(code: Code) -> Iterator[Fault]:
+    """A script uses a command that belongs to another game.
+
+    A Docking Station command in a Creatures 3 agent is only a warning, since it works when the
+    games are docked, and later Creatures 3 engines may know it (unverified). Others are errors.
+    """
+    return _faults(code, _mistakes, [ProblemKind.WRONG_GAME])
+
+
+@rule(
+    "comment-swallows-code",
+    Severity.ERROR,
+    on=CODE,
+    games=PRAY_GAMES,
+    fixable=True,
+    effect="the rest of the script is missing: it does half its job, or fails to inject",
+)
+def comment_swallows_code(code: Code) -> Iterator[Fault]:
+    """A `*` comment follows code on its line.
+
+    The game drops the lines that start with `*` and joins all the others into one, so this
+    comment runs to the end of the script. The fix moves it to the line above.
+    """
+    for fault in _faults(code, _warnings, [ProblemKind.COMMENT_SWALLOWS_CODE]):
+        yield fault._replace(severity=None)
+
+
+@rule(
+    "script-layout",
+    Severity.WARNING,
+    on=CODE,
+    effect="a script is not installed, or code runs at the wrong time",
+)
+def script_layout(code: Code) -> Iterator[Fault]:
+    """The game will cut a file into scripts otherwise than its author meant.
+
+    It sees `scrp`, `iscr`, `rscr` and `endm` only in lower case at the start of a line, drops the
+    rest of that line, reads 1,023 characters of any line, and stops at the first `rscr`.
+    """
+    return _faults(code, _warnings, _LAYOUT)
+
+
+@rule("duplicate-script", Severity.WARNING, on=CODE, effect="only the later script ever runs")
+def duplicate_script(code: Code) -> Iterator[Fault]:
+    """One agent or file has two different scripts for the same classifier and event."""
+    earlier: dict[ScriptKey, tuple[str, Location]] = {}
+    for script in code.scripts:
+        for event in script.facts.scripts:
+            at = script.locate(event.position.offset)
+            digest, first = earlier.get(event.key, (event.digest, None))
+            if first:
+                yield Fault(
+                    f"script {event.key} is there twice",
+                    at,
+                    "remove one of them, or correct its numbers",
+                    Severity.NOTE if digest == event.digest else None,
+                    also=[first],
+                )
+            earlier[event.key] = (event.digest, at)
+
+
+@rule("sound-name", Severity.WARNING, on=CODE, games=PRAY_GAMES, effect="the sound does not play")
+def sound_name(code: Code) -> Iterator[Fault]:
+    """A sound's name is not four characters long. The game looks it up by exactly four."""
+    return _faults(code, _warnings, [ProblemKind.SOUND_NAME])
+
+
+@rule("owner-missing", Severity.WARNING, on=CODE, effect="an error box on injection or removal")
+def owner_missing(code: Code) -> Iterator[Fault]:
+    """Install or remove code uses a command that needs `ownr`, which only event scripts have."""
+    return _faults(code, _warnings, [ProblemKind.NO_OWNER])
+
+
+@rule(
+    "suspicious-code",
+    Severity.WARNING,
+    on=CODE,
+    effect="the script runs, but perhaps not as it was meant to",
+)
+def suspicious_code(code: Code) -> Iterator[Fault]:
+    """Valid code that is probably a slip.
+
+    An empty `loop`, `retn` inside a loop, or `rndv` with equal bounds. In Creatures 1 also
+    reversed bounds, `anim[` without its space, one `enum` inside another, and a word such as
+    `next` inside bracketed text.
+    """
+    return _faults(code, _warnings, _SLIPS)
+
+
+@rule(
+    "behaviour-unscripted",
+    Severity.WARNING,
+    on=CODE,
+    games=PRAY_GAMES,
+    effect="creatures try something that does nothing, and Docking Station may raise an error",
+)
+def behaviour_unscripted(code: Code) -> Iterator[Question]:
+    """`bhvr` lets creatures push, pull, stop, hit or eat an object that has no script for it.
+
+    A script for the whole genus or family also serves, and the games have some. So this is a note
+    until `--game` shows that there is none.
+    """
+    installed = code.footprint.installed
+    for made, at in code.in_play(lambda facts: facts.created):
+        bits = made.behaviour or 0
+        events = [
+            event
+            for bit, event in _EVENTS_BY_BEHAVIOUR_BIT.items()
+            if bits & bit and not any(k in installed for k in _lookups(made.classifier, event))
+        ]
+        if events:
+            keys = [key(ClaimKind.SCRIPT, k) for e in events for k in _lookups(made.classifier, e)]
+            own = any(script.classifier == made.classifier for script in installed)
+            yield Question(keys, partial(_unscripted, made.classifier, events, at, own))
+
+
+def _unscripted(
+    classifier: Classifier, events: list[int], at: Location, own: bool, around: Surroundings
+) -> Iterator[Fault]:
+    lacking = [
+        f"{event} ({event_name(event, Variant.DS)})"
+        for event in events
+        if not any(around.holders(ClaimKind.SCRIPT, k) for k in _lookups(classifier, event))
+    ]
+    if lacking and (own or around.complete):
+        yield Fault(
+            f'the "bhvr" of {classifier} needs a script for event {listing(lacking, 5)}',
+            at,
+            'add the script, or take its bit out of "bhvr"',
+            None if around.complete else Severity.NOTE,
+        )
+
+
+def _lookups(classifier: Classifier, event: int) -> list[ScriptKey]:
+    family, genus, _ = classifier
+    wider = [classifier, (family, genus, 0), (family, 0, 0), (0, 0, 0)]
+    return [ScriptKey(*each, event) for each in wider]
+
+
+def _remove_markers(script: Script) -> Iterator[Fault]:
+    for command in script.facts.program.commands:
+        if command.name == "rscr":
+            yield Fault(
+                '"rscr" is not a command, and breaks a Remove script tag',
+                script.locate(command.start),
+                "delete the word",
+                repair=EditScript(script, (TextEdit(command.start, command.end, ""),)),
+            )
+
+
+def _mistakes(script: Script) -> list[Problem]:
+    return script.facts.program.problems
+
+
+def _warnings(script: Script) -> list[Problem]:
+    if script not in _warnings_of:
+        program = script.facts.program
+        loaded = hazards(program) if script.role is ScriptRole.FILE else []
+        _warnings_of[script] = pitfalls(program) + loaded
+    return _warnings_of[script]
+
+
+def _faults(code: Code, find: _Finder, kinds: Collection[ProblemKind]) -> Iterator[Fault]:
+    for script in code.everything:
+        problems = [problem for problem in find(script) if problem.kind in kinds]
+        if problems and code.agent and script.role is ScriptRole.FILE:
+            end = _end_of_injection(script)
+            problems = [p for p in problems if p.start < end or p.kind in _LAYOUT]
+        for number, problem in enumerate(problems):
+            if number < _MOST_PER_SCRIPT or problem.fix:
+                yield _fault(script, problem)
+
+
+def _end_of_injection(script: Script) -> int:
+    """An injector never reads past `rscr`, so mistakes there do no harm."""
+    sections = script.facts.program.sections
+    return next((s.start for s in sections if s.kind is SectionKind.REMOVE), len(script.text) + 1)
+
+
+def _fault(script: Script, problem: Problem) -> Fault:
+    at, program = script.locate(problem.start), script.facts.program
+    diagnostic = program.diagnostic(problem)
+    # In stored C1 or C2 code, and inside a quoted tag, the line shown would not be the line typed.
+    excerpt = (
+        diagnostic.excerpt if diagnostic.at.column == at.column and not program.stored else None
+    )
+    repair = EditScript(script, problem.fix) if problem.fix else None
+    return Fault(problem.message, at, problem.remedy, problem.severity, (), repair, excerpt)

@@ -1,0 +1,103 @@
+"""Rules about files that cannot be read, built or held as they are."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.claims import ClaimKind, Summary
+from cobsmith.addon.games import Game
+from cobsmith.diagnostics import Location, Severity
+from cobsmith.formats.sprites.kinds import SpriteKind
+from cobsmith.rules.findings import Fault
+from cobsmith.rules.registry import ADDONS, SURVEYS, declare, rule
+from cobsmith.rules.survey import Holding, Survey
+
+DAMAGED_FILE = declare(
+    "damaged-file",
+    Severity.ERROR,
+    effect="the add-on is not listed or fails to inject; Docking Station may rename the file",
+    explanation="""A file cannot be read, or a sprite in it cannot.
+
+    It was cut short or mangled on its way, is something else under an add-on's extension, or is
+    over a safety limit. The other files are still checked.
+    """,
+)
+SOURCE_MISTAKE = declare(
+    "source-mistake",
+    Severity.ERROR,
+    effect="the add-on cannot be built, or is not built as meant",
+    explanation="""A project or a source does not build, or builds with warnings.
+
+    These are the messages of `cobsmith build`. A rule that a manifest or a comment turns off but
+    that does not exist is a warning here too.
+    """,
+)
+
+
+@SURVEYS.add(DAMAGED_FILE)
+def _damaged_sprites(survey: Survey) -> Iterator[Fault]:
+    for holder in survey.checked:
+        for file in holder.summary.of(ClaimKind.FILE):
+            if not file.detail and SpriteKind.from_name(file.name):
+                message = f"{file.name} cannot be read as a sprite"
+                remedy = "download or convert it again; cobsmith convert says what is wrong"
+                yield Fault(message, Holding(holder, file).location, remedy)
+
+
+@rule("file-oddity", Severity.WARNING, on=ADDONS, effect="usually nothing")
+def file_oddity(addon: AddOn) -> Iterator[Fault]:
+    """A file can be read, but has stray bytes, a wrong size in a header or a damaged RCB."""
+    return map(Fault.of, addon.warnings)
+
+
+class Load(NamedTuple):
+    """What a set of add-ons puts in the scriptorium of one world."""
+
+    games: tuple[Game, ...]
+    scripts: int
+    size: int
+    """In bytes, without comments and spare spaces."""
+    limit: int | None
+    """The most scripts that the game can hold, its own included, where that is known."""
+
+
+def scriptorium_loads(summaries: list[Summary]) -> list[Load]:
+    """One for each generation. A classifier and event count once, however many install them."""
+    sizes: dict[int, dict[str, int]] = {}
+    for summary in summaries:
+        for script in summary.of(ClaimKind.SCRIPT):
+            sizes.setdefault(summary.generation, {})[script.name] = script.size
+    loads = []
+    for generation, scripts in sorted(sizes.items()):
+        games = tuple(game for game in Game if game.profile.generation == generation)
+        limit = games[0].profile.scriptorium_size
+        loads.append(Load(games, len(scripts), sum(scripts.values()), limit))
+    return loads
+
+
+@rule(
+    "scriptorium-full",
+    Severity.WARNING,
+    on=SURVEYS,
+    games=(Game.C1,),
+    effect="later add-ons fail to inject, or the game crashes",
+)
+def scriptorium_full(survey: Survey) -> Iterator[Fault]:
+    """Together, the add-ons have more scripts than one world can hold.
+
+    The Community Edition of Creatures 1 holds 2,000, the game's own included. An early retail
+    build seems to have room for about 320 (unverified). The limit of Creatures 2 is not known,
+    and the later games have none.
+    """
+    summaries = [holder.summary for holder in survey.checked]
+    for load in scriptorium_loads(summaries):
+        if load.limit and load.scripts > load.limit:
+            profile = load.games[0].profile
+            ours = (summary for summary in summaries if summary.generation == profile.generation)
+            largest = max(ours, key=lambda summary: len(summary.of(ClaimKind.SCRIPT)))
+            yield Fault(
+                f"these add-ons have {load.scripts:,} scripts, "
+                f"and a {profile.title} world holds {load.limit:,}",
+                Location(largest.path),
+                "do not inject them all into one world; the one named here has the most",
+            )
