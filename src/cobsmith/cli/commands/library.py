@@ -1,0 +1,246 @@
+"""`cobsmith library`. Each subcommand imports its own operation, to keep a search quick."""
+
+import re
+import sys
+from pathlib import Path
+
+import click
+
+from cobsmith.addon.games import Game
+from cobsmith.caos.classifier import Classifier
+from cobsmith.cli import library_output, output
+from cobsmith.cli.library_options import index_option
+from cobsmith.cli.options import PATH, force_option, json_option, limits_option
+from cobsmith.diagnostics import count
+from cobsmith.library.records import Kind, Query
+from cobsmith.limits import Limits
+
+_MATCHES_SHOWN = 50
+_GAPS_SHOWN = 20
+_GAME = click.Choice(Game, case_sensitive=False)
+
+_within_option = click.option(
+    "--in",
+    "within",
+    type=PATH,
+    metavar="PATH",
+    multiple=True,
+    callback=lambda _context, _parameter, paths: paths or None,
+    help="Only what lies in this folder or zip.",
+)
+_all_option = click.option(
+    "--all", "show_all", is_flag=True, help="Do not cut a long list short. JSON never is."
+)
+
+
+@click.group("library")
+def command() -> None:
+    """Index a collection, search it and publish a catalogue."""
+
+
+@command.command()
+@click.argument("paths", metavar="[PATH]...", type=PATH, nargs=-1)
+@index_option
+@json_option
+@limits_option
+def add(paths: tuple[Path, ...], index: Path | None, as_json: bool, limits: Limits) -> None:
+    """Index files, folders and zips.
+
+    Only what has changed is read, and what is gone is dropped. With no PATH, everything that was
+    added before is brought up to date. After an interruption, run it again to go on.
+    """
+    from cobsmith.operations import library_add
+
+    with output.progress_bar("Indexing") as progress:
+        added = library_add.add(paths, index=index, limits=limits, progress=progress)
+    output.report(added.warnings)
+    if as_json:
+        names = ("read", "unchanged", "gone", "addons", "unreadable")
+        output.say_json({"index": str(added.index)} | {n: getattr(added, n) for n in names})
+        return
+    output.say(
+        f"Indexed {count(added.addons, 'add-on')} from {count(added.read, 'new or changed file')}",
+        f"; {added.unchanged:,} unchanged" if added.unchanged else "",
+        f"; {added.gone:,} gone" if added.gone else "",
+        ".",
+    )
+    if added.unreadable:
+        skipped = count(added.unreadable, "unreadable file")
+        output.say(f"Skipped {skipped}. To list them: cobsmith library search --kind unreadable")
+
+
+@command.command()
+@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@index_option
+def remove(paths: tuple[Path, ...], index: Path | None) -> None:
+    """Take folders or files out of the library. They stay on the disk."""
+    from cobsmith.operations import library_add
+
+    output.say(f"Took {count(library_add.remove(paths, index=index), 'file')} out of the library.")
+
+
+@command.command()
+@click.argument("words", nargs=-1)
+@click.option("--for", "--game", "games", type=_GAME, multiple=True, help="Only for this game.")
+@click.option(
+    "--kind",
+    "kinds",
+    type=click.Choice(Kind, case_sensitive=False),
+    multiple=True,
+    help="Only of this kind.",
+)
+@click.option("--author", default="", metavar="NAME", help="Only by this author.")
+@click.option("--classifier", metavar='"F G S"', help="Only what uses this classifier.")
+@click.option("--file", "file_name", default="", metavar="NAME", help="Only what holds this file.")
+@_within_option
+@_all_option
+@index_option
+@json_option
+def search(
+    words: tuple[str, ...],
+    games: tuple[Game, ...],
+    kinds: tuple[Kind, ...],
+    author: str,
+    classifier: str | None,
+    file_name: str,
+    within: tuple[Path, ...] | None,
+    show_all: bool,
+    index: Path | None,
+    as_json: bool,
+) -> None:
+    """Find add-ons by words, classifier or file name.
+
+    \b
+    cobsmith library search donut vend
+    cobsmith library search 2 21 1102
+    cobsmith library search ball.c16
+    """
+    from cobsmith.operations import library_search
+
+    parsed = None if classifier is None else Classifier.parse(classifier)
+    query = Query(" ".join(words), games, kinds, author, parsed, file_name, within)
+    size = None if show_all or as_json else _MATCHES_SHOWN
+    page = library_search.search(query, size=size, index=index)
+    if as_json:
+        output.say_json({"results": [listing.as_json() for listing in page.listings]})
+        return
+    library_output.show_listings(page.listings)
+    if page.next:
+        output.tell(f"These are the first {_MATCHES_SHOWN}. Add a word, or pass --all.")
+    elif not page.listings:
+        output.tell("Nothing in the library matches.")
+
+
+@command.command()
+@_within_option
+@index_option
+@json_option
+def duplicates(within: tuple[Path, ...] | None, index: Path | None, as_json: bool) -> None:
+    """List identical copies, and versions of one add-on."""
+    from cobsmith.operations import library_survey
+
+    found = library_survey.duplicates(within=within, index=index)
+    if as_json:
+        output.say_json(
+            {
+                name: [[listing.as_json() for listing in group] for group in groups]
+                for name, groups in found._asdict().items()
+            }
+        )
+        return
+    for group in found.copies:
+        library_output.show_copies(group)
+    for group in found.versions:
+        library_output.show_versions(group)
+    output.say(
+        f"{count(len(found.copies), 'add-on')} with identical copies",
+        f" ({output.size_text(found.spare_bytes)} to spare)" if found.copies else "",
+        f"; {len(found.versions):,} in several versions.",
+    )
+
+
+def _family_and_genus(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[int]:
+    text = " ".join(words).replace(",", " ")
+    if not re.fullmatch(r"\s*([0-9]{1,10}(\s+[0-9]{1,10})?)?\s*", text):
+        raise click.BadParameter("write a family and a genus, such as 2 21")
+    return [int(number) for number in text.split()]
+
+
+@command.command()
+@click.argument("group", metavar="[FAMILY [GENUS]]", nargs=-1, callback=_family_and_genus)
+@click.option("--for", "--game", "game", type=_GAME, default="ds", help="C3 and DS if not given.")
+@click.option(
+    "--from",
+    "first",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Start at N, not at 1000 (in C1, at 1).",
+)
+@click.option(
+    "--length", type=click.IntRange(1), default=1, metavar="N", help="Only runs of N or more."
+)
+@_all_option
+@index_option
+@json_option
+def free(
+    group: list[int],
+    game: Game,
+    first: int | None,
+    length: int,
+    show_all: bool,
+    index: Path | None,
+    as_json: bool,
+) -> None:
+    """List the species numbers that nothing in the library uses."""
+    from cobsmith.operations import library_survey
+
+    gaps, used = library_survey.free(game, group, first=first, length=length, index=index)
+    if as_json:
+        output.say_json({"game": game, "used": used, "free": [gap._asdict() for gap in gaps]})
+        return
+    games = [
+        other.profile.title for other in Game if other.profile.generation == game.profile.generation
+    ]
+    where = "under " + " ".join(map(str, group)) if group else "in all families"
+    output.say(f"{' and '.join(games)}, {where}: {used:,} species used. Free:")
+    for gap in gaps if show_all else gaps[:_GAPS_SHOWN]:
+        run = f" to {gap.last}  ({gap.length:,})" if gap.length > 1 else ""
+        output.say(f"  {gap.first}{run}")
+    if not gaps:
+        output.say("  none")
+    elif len(gaps) > _GAPS_SHOWN and not show_all:
+        output.tell(
+            f"{count(len(gaps) - _GAPS_SHOWN, 'more run')}: see --all, --from and --length."
+        )
+    output.tell("The game itself, or an add-on that is not in this library, may still use them.")
+
+
+@command.command()
+@click.option("-o", "--output", "file", type=PATH, metavar="FILE", help="Else standard output.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["json", "csv", "html"], case_sensitive=False),
+    help="By default, as FILE's extension says.",
+)
+@click.option("--title", help="The heading of the web page.")
+@_within_option
+@force_option
+@index_option
+def export(
+    file: Path | None,
+    form: str | None,
+    title: str | None,
+    within: tuple[Path, ...] | None,
+    force: bool,
+    index: Path | None,
+) -> None:
+    """Write the library as JSON, CSV or a searchable web page."""
+    from cobsmith.operations import library_export
+
+    target = file or sys.stdout.buffer
+    total = library_export.export(
+        target, form, title=title, within=within, force=force, index=index
+    )
+    if file:
+        output.say(f"Wrote {count(total, 'add-on')} to {file}")

@@ -1,0 +1,1 @@
+"""The index of a collection: one SQLite file that answers without opening any add-on."""

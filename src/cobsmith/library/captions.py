@@ -1,0 +1,73 @@
+"""What to call an add-on in a list, and the picture to show beside it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.blueprint import Blueprint
+from cobsmith.addon.creature import Creature
+from cobsmith.addon.games import Game
+from cobsmith.addon.items import Item
+from cobsmith.addon.message import Message
+from cobsmith.addon.pictures import preview_frames
+from cobsmith.codepage import readable
+from cobsmith.errors import CobsmithError
+from cobsmith.formats.sprites.codec import read_sprite
+from cobsmith.formats.sprites.kinds import SpriteKind
+from cobsmith.formats.sprites.records import Frame
+from cobsmith.images.png import frame_to_png
+from cobsmith.library.records import Kind
+
+_LONGEST_SIDE = 256
+
+
+class Caption(NamedTuple):
+    kind: Kind
+    name: str
+    author: str = ""
+    description: str = ""
+    games: tuple[Game, ...] = ()
+
+
+def captions_of(addon: AddOn) -> list[Caption]:
+    """One for each item, the most telling first."""
+    kinds = list(Kind)
+    return sorted(map(_caption, addon.items), key=lambda caption: kinds.index(caption.kind))
+
+
+def _caption(item: Item) -> Caption:
+    if isinstance(item, Creature):
+        return Caption(Kind.CREATURE, item.title, "", item.description, item.games)
+    if isinstance(item, Message):
+        return Caption(Kind.MESSAGE, item.subject or item.name, item.sender, item.text, (Game.DS,))
+    if isinstance(item, Agent):
+        name = item.title if isinstance(item, Blueprint) else readable(item.name)
+        author, description = readable(item.author), readable(item.description)
+        return Caption(Kind(item.kind), name, author, description, item.games)
+    return Caption(Kind.OTHER, readable(item.name))
+
+
+def preview_png(addon: AddOn) -> bytes | None:
+    """The first picture that is not blank, at a size that suits a gallery."""
+    frame = next((frame for frame in _pictures(addon) if frame.opaque.any()), None)
+    if frame is None:
+        return None
+    step = -(-max(frame.width, frame.height) // _LONGEST_SIDE)
+    black = None if frame.black is None else frame.black[::step, ::step]
+    return frame_to_png(Frame(frame.pixels[::step, ::step], frame.pixel_format, black))
+
+
+def _pictures(addon: AddOn) -> Iterator[Frame]:
+    """What the game would show, and failing that the add-on's first sprite."""
+    for item in addon.items:
+        with suppress(CobsmithError):
+            if isinstance(item, Agent):
+                yield from preview_frames(item)
+            elif isinstance(item, Creature):
+                yield from (photo.frame() for photo in reversed(item.photos))
+    sprite = next((asset for asset in addon.assets if SpriteKind.from_name(asset.name)), None)
+    if sprite is not None:
+        with suppress(CobsmithError):
+            yield from read_sprite(sprite.read(), sprite.name, addon.limits).frames

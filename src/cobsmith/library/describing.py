@@ -1,0 +1,167 @@
+"""Reading one file on disk into all that the index keeps of it. Worker processes run this."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.claims import ClaimKind, Summary
+from cobsmith.addon.cob1 import Cob1AddOn
+from cobsmith.addon.games import Game
+from cobsmith.addon.scanning import Found, scan_file
+from cobsmith.addon.summarising import summarise, summarise_loose
+from cobsmith.caos.classifier import Classifier
+from cobsmith.codepage import readable
+from cobsmith.errors import CobsmithError, FormatError
+from cobsmith.files.walk import Entry, Unreadable, as_error
+from cobsmith.library.captions import Caption, captions_of, preview_png
+from cobsmith.library.planning import Job
+from cobsmith.library.records import Kind, Listing, entry_id
+from cobsmith.library.storing import Described, Reading
+from cobsmith.library.summaries import packed
+from cobsmith.library.terms import terms_of
+from cobsmith.limits import MIB, Limits
+from cobsmith.spans import ByteSource
+
+_LONGEST_NAME = 200
+_LONGEST_DESCRIPTION = 4000
+_OWN = (ClaimKind.OBJECT, ClaimKind.SCRIPT)
+
+
+def read_file(limits: Limits, job: Job) -> Reading:
+    # A zip can hold one name twice. As when it is unzipped, the last one stays.
+    entries: dict[str, Described] = {}
+    failures: list[CobsmithError] = []
+    for outcome in _outcomes(job, limits):
+        if isinstance(outcome, Unreadable):
+            failures.append(outcome.error)
+            outcome = _unreadable(job, outcome)
+        entries[outcome.listing.id] = outcome
+    # Damage lasts until the file changes. A limit or a permission may be different next time.
+    settled = all(isinstance(failure, FormatError) for failure in failures)
+    problems = [diagnostic for failure in failures for diagnostic in failure.diagnostics]
+    return Reading(job if settled else job._replace(stamp=""), list(entries.values()), problems)
+
+
+def _outcomes(job: Job, limits: Limits) -> Iterator[Described | Unreadable]:
+    for found in scan_file(job.file, limits):
+        if isinstance(found, Unreadable):
+            yield found
+            continue
+        try:
+            described = _describe(job, found, limits)
+        except (CobsmithError, OSError) as error:
+            yield Unreadable(found.entry.path, as_error(error, found.entry.path))
+        else:
+            yield from [described] if described else []
+
+
+def _describe(job: Job, found: Found, limits: Limits) -> Described | None:
+    entry, addon = found
+    if addon is not None and not addon.is_remover:
+        return _addon(job, entry, addon)
+    summary = summarise_loose(entry, limits)
+    if summary is None and addon is None:
+        return None
+    generation = addon.generation if addon else summary.generation if summary else 0
+    listing = _listing(job, entry.path, Kind.FILE)._replace(
+        size=entry.size, games=_games_of(generation), classifiers=_classifiers(summary, _OWN)
+    )
+    return _described(job, listing, summary)
+
+
+def _addon(job: Job, entry: Entry, addon: AddOn) -> Described:
+    summary = summarise(addon)
+    captions = captions_of(addon) or [Caption(Kind.OTHER, "")]
+    named = [caption for caption in captions if caption.kind is not Kind.OTHER] or captions
+    games = {game for caption in captions for game in caption.games}
+    preview = preview_png(addon)
+    listing = _listing(job, entry.path, captions[0].kind)._replace(
+        format=addon.format,
+        title=_first(caption.name for caption in named)[:_LONGEST_NAME] or _tidy(entry.name),
+        author=_first(caption.author for caption in named)[:_LONGEST_NAME],
+        description=_first(caption.description for caption in named)[:_LONGEST_DESCRIPTION],
+        size=entry.size,
+        digest=_sha256(addon.source),
+        has_preview=preview is not None,
+        games=tuple(game for game in Game if game in games) or _games_of(addon.generation),
+        names=_distinct(caption.name for caption in named),
+        classifiers=_classifiers(summary, _OWN),
+        files=_distinct(_file_names(addon)),
+    )
+    return _described(job, listing, summary, named)._replace(preview=preview)
+
+
+def _unreadable(job: Job, unreadable: Unreadable) -> Described:
+    cause = _tidy(unreadable.error.diagnostics[0].message)
+    listing = _listing(job, unreadable.path, Kind.UNREADABLE)._replace(description=cause)
+    return _described(job, listing, None)
+
+
+def _listing(job: Job, path: str, kind: Kind) -> Listing:
+    """What can be said of any file."""
+    file = job.file.path
+    public = _storable(_public_path(file, job.root) + path.removeprefix(str(file)))
+    title = public.rpartition("/")[2]
+    return Listing(
+        entry_id(file, path), _storable(path), public, _storable(str(file)), kind, None, title
+    )
+
+
+def _described(
+    job: Job, listing: Listing, summary: Summary | None, captions: Sequence[Caption] = ()
+) -> Described:
+    terms = terms_of(
+        listing,
+        job.file.path,
+        kinds=[caption.kind for caption in captions],
+        authors=[caption.author[:_LONGEST_NAME] for caption in captions],
+        descriptions=[caption.description[:_LONGEST_DESCRIPTION] for caption in captions],
+        mentions=_classifiers(summary, (ClaimKind.MENTION,)),
+    )
+    return Described(listing, terms, packed(summary) if summary else None)
+
+
+def _public_path(file: Path, root: Path) -> str:
+    return os.path.relpath(file, root.parent).replace(os.sep, "/")
+
+
+def _file_names(addon: AddOn) -> Iterator[str]:
+    yield from (readable(asset.name) for asset in addon.assets if asset.block_id == "FILE")
+    if isinstance(addon, Cob1AddOn) and addon.rcb is not None:
+        yield addon.rcb.file_name
+
+
+def _classifiers(summary: Summary | None, kinds: Sequence[ClaimKind]) -> tuple[Classifier, ...]:
+    names = (claim.name for claim in (summary.claims if summary else ()) if claim.kind in kinds)
+    return tuple(sorted({Classifier(*map(int, name.split()[:3])) for name in names}))
+
+
+def _games_of(generation: int) -> tuple[Game, ...]:
+    return tuple(game for game in Game if game.profile.generation == generation)
+
+
+def _sha256(source: ByteSource) -> str:
+    digest = hashlib.sha256()
+    for start in range(0, len(source), 4 * MIB):
+        digest.update(source[start : start + 4 * MIB])
+    return digest.hexdigest()
+
+
+def _first(texts: Iterable[str]) -> str:
+    return next(filter(None, map(_tidy, texts)), "")
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, (_tidy(name)[:_LONGEST_NAME] for name in names))))
+
+
+def _tidy(text: str) -> str:
+    return _storable(" ".join(text.replace("\0", " ").split()))
+
+
+def _storable(text: str) -> str:
+    """SQLite refuses the stand-ins that Python uses for undecodable bytes in a file's name."""
+    return re.sub("[\ud800-\udfff]", "\N{REPLACEMENT CHARACTER}", text)

@@ -1,0 +1,88 @@
+"""Identical copies, and versions of one add-on. Only entries that share a name are compared."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cobsmith.addon.claims import ClaimKind
+from cobsmith.addon.versions import same_addon, version_groups
+from cobsmith.library.listings import lies_within, listing_at
+from cobsmith.library.records import Listing
+from cobsmith.library.summaries import holders, key_range, summaries_at
+
+
+class Duplicates(NamedTuple):
+    copies: list[list[Listing]]
+    """Each group holds files with the same bytes."""
+    versions: list[list[Listing]]
+    """Each group holds versions of one add-on, of which at least two differ."""
+
+    @property
+    def spare_bytes(self) -> int:
+        """What all the copies but one of each take up, unzipped."""
+        return sum(listing.size for group in self.copies for listing in group[1:])
+
+
+def find_duplicates(connection: sqlite3.Connection, within: Sequence[Path] | None) -> Duplicates:
+    copies = defaultdict(list)
+    for listing in _listings(connection, _inside(connection, _repeated(connection), within)):
+        copies[listing.digest].append(listing)
+    namesakes = _inside(connection, _namesakes(connection), within)
+    versions = (_listings(connection, group) for group in _versions(connection, namesakes))
+    return Duplicates(
+        _by_title(group for group in copies.values() if len(group) > 1),
+        _by_title(group for group in versions if len({listing.digest for listing in group}) > 1),
+    )
+
+
+def versions_of(
+    connection: sqlite3.Connection, position: int, within: Sequence[Path] | None
+) -> list[Listing]:
+    """The other versions and copies of one entry."""
+    own = summaries_at(connection, [position]).get(position)
+    if own is None:
+        return []
+    namesakes = holders(connection, {claim.key for claim in own.of(ClaimKind.AGENT)}) - {position}
+    others = summaries_at(connection, _inside(connection, namesakes, within))
+    return _listings(connection, (at for at, other in others.items() if same_addon(own, other)))
+
+
+def _repeated(connection: sqlite3.Connection) -> list[int]:
+    rows = connection.execute(
+        "SELECT position FROM entries WHERE digest IN "
+        "(SELECT digest FROM entries GROUP BY digest HAVING count(digest) > 1)"
+    )
+    return [position for (position,) in rows]
+
+
+def _namesakes(connection: sqlite3.Connection) -> list[int]:
+    rows = connection.execute(
+        "SELECT DISTINCT entry FROM claims WHERE key IN "
+        "(SELECT key FROM claims WHERE key BETWEEN ? AND ? GROUP BY key HAVING count(*) > 1)",
+        key_range(ClaimKind.AGENT),
+    )
+    return [position for (position,) in rows]
+
+
+def _versions(connection: sqlite3.Connection, positions: Iterable[int]) -> Iterator[list[int]]:
+    summaries = summaries_at(connection, positions)
+    position_by_path = {summary.path: position for position, summary in summaries.items()}
+    for group in version_groups(summaries.values()):
+        yield [position_by_path[summary.path] for summary in group]
+
+
+def _inside(
+    connection: sqlite3.Connection, positions: Iterable[int], within: Sequence[Path] | None
+) -> list[int]:
+    return [position for position in positions if lies_within(connection, position, within)]
+
+
+def _listings(connection: sqlite3.Connection, positions: Iterable[int]) -> list[Listing]:
+    found = (listing_at(connection, position) for position in positions)
+    return sorted(found, key=lambda listing: listing.path)
+
+
+def _by_title(groups: Iterable[list[Listing]]) -> list[list[Listing]]:
+    return sorted(groups, key=lambda group: (group[0].title.casefold(), group[0].path))

@@ -1,0 +1,109 @@
+"""What the index is asked, and what it answers."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cobsmith.addon.games import Game
+from cobsmith.caos.classifier import Classifier
+
+
+class Kind(StrEnum):
+    """An add-on that holds several kinds is listed as the first of them, and found by each."""
+
+    CREATURE = "creature"
+    EGG = "egg"
+    AGENT = "agent"
+    BLUEPRINT = "blueprint"
+    MESSAGE = "message"
+    OTHER = "other"
+    """An add-on with none of the above."""
+    FILE = "file"
+    """A loose sprite, sound, script or the like."""
+    UNREADABLE = "unreadable"
+
+    @property
+    def is_addon(self) -> bool:
+        return self not in (Kind.FILE, Kind.UNREADABLE)
+
+
+class Listing(NamedTuple):
+    """One add-on or other file. All its text comes from a stranger."""
+
+    id: str
+    """The same for as long as the file stays where it is, whatever its content."""
+    path: str
+    """Absolute, and for showing only. It may lead into a zip."""
+    public_path: str
+    """The same from the added folder's own name on, with forward slashes."""
+    download: str
+    """The file on disk: `path`, or the outermost zip."""
+    kind: Kind
+    format: str | None
+    title: str
+    author: str = ""
+    description: str = ""
+    """For an unreadable file, what is wrong with it."""
+    size: int = 0
+    digest: str | None = None
+    """The SHA-256 of an add-on."""
+    errors: int = 0
+    """What `check` finds in this add-on alone. So too `warnings`."""
+    warnings: int = 0
+    has_preview: bool = False
+    games: tuple[Game, ...] = ()
+    names: tuple[str, ...] = ()
+    """Of its agents, creatures and other items."""
+    classifiers: tuple[Classifier, ...] = ()
+    """Those that it creates or gives scripts to."""
+    files: tuple[str, ...] = ()
+    """The names of the files in it, and of a COB's RCB."""
+
+    @property
+    def file_name(self) -> str:
+        return self.public_path.rpartition("/")[2]
+
+    def as_json(self) -> dict[str, Any]:
+        value = self._asdict()
+        del value["public_path"], value["has_preview"]
+        return value
+
+    def as_public_json(self) -> dict[str, Any]:
+        """With nothing that tells where the collection is kept."""
+        value = self.as_json() | {"path": self.public_path}
+        del value["id"], value["download"]
+        return value
+
+
+class Query(NamedTuple):
+    """Every part that is given must match. Of several games, kinds or folders, one must."""
+
+    text: str = ""
+    """Anything typed: words or their beginnings, file names, classifiers."""
+    games: tuple[Game, ...] = ()
+    kinds: tuple[Kind, ...] = ()
+    """With none: add-ons, followed by other files only when something is sought."""
+    author: str = ""
+    classifier: Classifier | None = None
+    """Created, scripted or mentioned. A genus or species of 0 stands for any."""
+    file_name: str = ""
+    """Whole, in any letter case, with or without its extension."""
+    within: tuple[Path, ...] | None = None
+    """Folders or files. None is the whole library, and an empty tuple nothing."""
+
+
+class Page(NamedTuple):
+    listings: list[Listing]
+    next: str | None = None
+    """Where the next page starts, if there is one."""
+
+
+def entry_id(file: Path, path: str) -> str:
+    """The id of what is shown as `path`, which is the file on disk or a member of it."""
+    return fingerprint(f"{file}\0{path}", 12)
+
+
+def fingerprint(text: str, size: int = 8) -> str:
+    from hashlib import blake2b
+
+    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=size).hexdigest()

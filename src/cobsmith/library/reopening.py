@@ -1,0 +1,41 @@
+"""From an entry of the index back to its add-on, without reading the rest of its zip."""
+
+from pathlib import Path
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.loading import attach_rcb, open_addon, parse_addon, takes_rcb
+from cobsmith.diagnostics import Location
+from cobsmith.errors import CobsmithError
+from cobsmith.files.names import split_suffix
+from cobsmith.files.walk import Entry, Unreadable, disk_entry
+from cobsmith.files.zips import members_of
+from cobsmith.library.records import Listing, entry_id
+from cobsmith.limits import Limits
+
+
+def open_listing(listing: Listing, file: Path, limits: Limits) -> AddOn:
+    """`file` is the one on disk that is, or holds, the add-on."""
+    if not file.is_file():
+        raise _gone(listing)
+    if entry_id(file, str(file)) == listing.id:
+        return open_addon(file, limits=limits)
+    members = list(members_of(disk_entry(file, limits), limits))
+    member = next((m for m in reversed(members) if entry_id(file, m.path) == listing.id), None)
+    if member is None:
+        raise _gone(listing)
+    if isinstance(member, Unreadable):
+        raise member.error
+    addon = parse_addon(member.open(), member.path, limits)
+    rcb_path = f"{member.folder}{split_suffix(member.name)[0]}.rcb".lower()
+    rcb = next((m for m in reversed(members) if m.path.lower() == rcb_path), None)
+    if isinstance(rcb, Entry) and takes_rcb(addon):
+        attach_rcb(addon, rcb.open(), rcb.path)
+    return addon
+
+
+def _gone(listing: Listing) -> CobsmithError:
+    return CobsmithError(
+        "this is no longer there",
+        Location(listing.path),
+        "bring the library up to date with: cobsmith library add",
+    )

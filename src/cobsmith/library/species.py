@@ -1,0 +1,51 @@
+"""The species numbers that nothing in the collection creates, scripts or looks for."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from cobsmith.addon.claims import ClaimKind
+from cobsmith.addon.games import Game
+from cobsmith.library.summaries import key_range
+
+# The games' own objects crowd the low numbers, and few collections include their scripts.
+_FIRST_WORTH_OFFERING = 1000
+# The last two games take larger numbers, but add-ons keep to 16 bits by custom.
+_LAST_WORTH_OFFERING = 65_535
+
+
+class Gap(NamedTuple):
+    first: int
+    last: int
+
+    @property
+    def length(self) -> int:
+        return self.last - self.first + 1
+
+
+def first_species(game: Game) -> int:
+    return _FIRST_WORTH_OFFERING if last_species(game) > _FIRST_WORTH_OFFERING else 1
+
+
+def last_species(game: Game) -> int:
+    return min(game.profile.largest_species, _LAST_WORTH_OFFERING)
+
+
+def used_species(connection: sqlite3.Connection, game: Game, group: Sequence[int]) -> set[int]:
+    """`group` is a family and a genus, a family alone, or empty for all of them."""
+    start, used = "".join(f"{part} " for part in group), set()
+    for kind in (ClaimKind.OBJECT, ClaimKind.SCRIPT, ClaimKind.MENTION):
+        rows = connection.execute(
+            "SELECT DISTINCT key FROM claims JOIN summaries USING (entry) "
+            "WHERE key BETWEEN ? AND ? AND generation = ?",
+            (*key_range(kind, start), game.profile.generation),
+        )
+        used |= {int(key.split()[2]) for (key,) in rows}
+    return used - {0}
+
+
+def gaps(used: Iterable[int], first: int, last: int) -> Iterator[Gap]:
+    for taken in [*sorted(number for number in used if first <= number <= last), last + 1]:
+        if taken > first:
+            yield Gap(first, taken - 1)
+        first = taken + 1

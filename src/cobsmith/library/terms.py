@@ -1,0 +1,161 @@
+"""The terms under which an entry is found, and typed text as a query for them.
+
+Words, filters and folders are all terms of one full-text table, told apart by a first letter.
+Any search is then one intersection, which FTS5 walks in order and drops when the page is full.
+Typed text reaches FTS5 only as quoted runs of letters, digits and dots, so it is never syntax.
+"""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from pathlib import Path
+
+from cobsmith.caos.classifier import Classifier
+from cobsmith.files.names import split_suffix
+from cobsmith.library.records import Kind, Listing, Query, fingerprint
+
+
+class _Tag(StrEnum):
+    WORD = "w"
+    TITLE = "t"
+    AUTHOR = "a"
+    CLASSIFIER = "c"
+    FILE_NAME = "f"
+    GAME = "g"
+    KIND = "k"
+    PLACE = "p"
+
+
+_ADDON = f"{_Tag.KIND}addon"
+_NOT_ADDON = f"{_Tag.KIND}file OR {_Tag.KIND}unreadable"
+
+_EXTENSIONS = "agents?|att|blk|c16|catalogue|cob|cos|gen|gno|mng|rcb|s16|spr|wav|zip"
+_WORD = re.compile(r"[^\W_]+")
+# In a query `ball.c16` is one word, so that it does not find `ball.wav` beside `cup.c16`.
+_WORD_OR_FILE = re.compile(rf"[^\W_]+(?:\.(?:{_EXTENSIONS})\b)?")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[0-9])(?=[A-Za-z])")
+_NUMBER, _GAP = "([0-9]{1,10})", r"(?:\s*,\s*|\s+)"
+_CLASSIFIER = re.compile(
+    rf"(?<![\w.]){_NUMBER}{_GAP}{_NUMBER}{_GAP}{_NUMBER}(?:{_GAP}[0-9]{{1,5}})?(?![\w.])"
+)
+_UNDECOMPOSED = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ð": "d", "ł": "l", "þ": "th"})
+_MOST_WORDS = 64
+
+
+def fold(text: str) -> str:
+    """Without capitals or accents."""
+    if text.isascii():
+        return text.lower()
+    parts = unicodedata.normalize("NFKD", text).casefold().translate(_UNDECOMPOSED)
+    return "".join(part for part in parts if not unicodedata.combining(part))
+
+
+def terms_of(
+    listing: Listing,
+    file: Path,
+    *,
+    kinds: Iterable[Kind],
+    authors: Iterable[str],
+    descriptions: Iterable[str],
+    mentions: Iterable[Classifier],
+) -> str:
+    """The terms of an entry that is, or lies in, `file`. The keywords cover all its items."""
+    names = (listing.file_name, *listing.files)
+    titles = _words(listing.title, *listing.names, listing.file_name)
+    makers = _words(*authors)
+    rest = _words(*descriptions, listing.public_path.split("/", 1)[-1], *names)
+    terms = {
+        *(_Tag.TITLE + word for word in titles),
+        *(_Tag.AUTHOR + word for word in makers),
+        *(_Tag.WORD + word for word in titles | makers | rest),
+        *(_file_term(form) for name in names for form in (name, split_suffix(name)[0])),
+        *(_classifier_term(classifier) for classifier in (*listing.classifiers, *mentions)),
+        *(_Tag.GAME + game for game in listing.games),
+        *(_Tag.KIND + kind for kind in (listing.kind, *kinds)),
+        *(_place_term(place) for place in (file, *file.parents)),
+        *([_ADDON] if listing.kind.is_addon else []),
+    }
+    return " ".join(sorted(terms))
+
+
+def expressions(query: Query) -> list[str]:
+    """FTS5 queries that share out the matches, best first: by title, by the rest, loose files."""
+    words, sought = _sought(query)
+    if query.within == () or (not sought and (query.text + query.author).strip()):
+        return []
+    filters = [
+        *_any_of(_Tag.GAME + game for game in query.games),
+        *_any_of(_Tag.KIND + kind for kind in query.kinds),
+        *_any_of(_place_term(place.resolve()) for place in query.within or ()),
+    ]
+    addons = _all_of([*sought, *filters, _ADDON])
+    in_title = _all_of(_prefix(_Tag.TITLE, word) for word in words)
+    tiers = [f"({addons}) AND ({in_title})", f"({addons}) NOT ({in_title})"] if words else [addons]
+    if any(not kind.is_addon for kind in query.kinds) or (sought and not query.kinds):
+        tiers.append(_all_of([*sought, *filters, f"({_NOT_ADDON})"]))
+    return tiers
+
+
+def places_expression(within: Iterable[Path]) -> str:
+    """An FTS5 query for everything in these folders or files, of which there is at least one."""
+    return _all_of(_any_of(_place_term(place.resolve()) for place in within))
+
+
+def _sought(query: Query) -> tuple[list[str], list[str]]:
+    """The typed words, and the conditions that all the typed parts of `query` make."""
+    classifiers = [Classifier(*map(int, found)) for found in _CLASSIFIER.findall(query.text)]
+    if query.classifier is not None:
+        classifiers.append(query.classifier)
+    words = _typed_words(_CLASSIFIER.sub(" ", query.text))
+    file_name = query.file_name.strip()
+    return words, [
+        *(_prefix(_Tag.WORD, word) for word in words),
+        *(_prefix(_Tag.AUTHOR, word) for word in _typed_words(query.author)),
+        *(_classifier_condition(classifier) for classifier in classifiers[:_MOST_WORDS]),
+        *([_file_term(file_name)] if file_name else []),
+    ]
+
+
+def _words(*texts: str) -> set[str]:
+    """`RubberBall.c16` is found by rubberball, rubber, ball and ball.c16."""
+    text = " ".join(texts)
+    both = fold(f"{text} {_HUMP.sub(' ', text)}")
+    return {*_WORD.findall(both), *_WORD_OR_FILE.findall(both)}
+
+
+def _typed_words(text: str) -> list[str]:
+    return list(dict.fromkeys(_WORD_OR_FILE.findall(fold(text))))[:_MOST_WORDS]
+
+
+def _prefix(tag: _Tag, word: str) -> str:
+    return f'"{tag}{word}"*'
+
+
+def _classifier_term(classifier: Classifier) -> str:
+    return _Tag.CLASSIFIER + ".".join(map(str, classifier)).replace("-", "m")
+
+
+def _classifier_condition(classifier: Classifier) -> str:
+    if classifier.species:
+        return f'"{_classifier_term(classifier)}"'
+    known = classifier[:2] if classifier.genus else classifier[:1]
+    return _prefix(_Tag.CLASSIFIER, "".join(f"{part}." for part in known))
+
+
+def _file_term(name: str) -> str:
+    return _Tag.FILE_NAME + fingerprint(fold(name))
+
+
+def _place_term(path: Path) -> str:
+    return _Tag.PLACE + fingerprint(os.path.normcase(path))
+
+
+def _all_of(conditions: Iterable[str]) -> str:
+    return " AND ".join(conditions)
+
+
+def _any_of(terms: Iterable[str]) -> Iterator[str]:
+    if either := " OR ".join(terms):
+        yield f"({either})"

@@ -1,0 +1,30 @@
+"""The index as the surroundings of the add-ons that are being checked."""
+
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cobsmith.addon.claims import Summary
+from cobsmith.addon.games import Game
+from cobsmith.addon.world import World
+from cobsmith.library.database import reading
+from cobsmith.library.summaries import holders, summaries_at
+
+
+class _LibraryWorld:
+    games: frozenset[Game] = frozenset()
+    """A collection is no game: a file that it lacks may still be at hand."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def holding(self, keys: Collection[str]) -> Iterable[Summary]:
+        return summaries_at(self._connection, holders(self._connection, keys)).values()
+
+
+@contextmanager
+def library_world(index: Path | None = None) -> Iterator[World]:
+    """For use by the thread that opened it."""
+    with reading(index) as connection:
+        yield _LibraryWorld(connection)

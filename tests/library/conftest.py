@@ -1,0 +1,12 @@
+import pytest
+
+from cobsmith.operations.library_add import add
+from tests.library.shelves import fill
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    """A collection that is in the default library."""
+    folder = fill(tmp_path.resolve() / "shelf")
+    add([folder])
+    return folder

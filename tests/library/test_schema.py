@@ -1,0 +1,85 @@
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from cobsmith.addon.games import Game
+from cobsmith.errors import CobsmithError
+from cobsmith.library import planning, schema, summaries
+from cobsmith.library.database import index_path
+from cobsmith.library.records import Query
+from cobsmith.operations.library_add import add
+from cobsmith.operations.library_search import preview, search
+from cobsmith.operations.library_survey import duplicates, free
+from tests.library.shelves import fill, titles, toy
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+@pytest.mark.parametrize("version", range(1, len(schema.STEPS) + 1))
+def test_a_library_of_every_released_version_opens(tmp_path, version):
+    """Each sample is `shelves.fill`, as indexed by that release. Never make one again."""
+    index = Path(shutil.copy(SAMPLES / f"version-{version}.sqlite3", tmp_path))
+    (vendor,) = search(Query("creme"), index=index).listings
+    assert (vendor.title, vendor.path) == ("Café Vendor", "/shelf/SweetShop.agents")
+    assert preview(vendor.id, index=index).startswith(b"\x89PNG")
+    assert len(search(Query("2 21 1102"), index=index).listings) == 3
+    assert len(search(Query(file_name="aaad.spr"), index=index).listings) == 1
+    assert free(Game.DS, index=index).gaps[0] == (1000, 1101)
+    toy("Top", number=7).save(tmp_path / "new" / "top.agents")
+    add([tmp_path / "new"], index=index)
+    assert len(search(Query(), index=index).listings) == 7
+
+
+def test_an_older_library_gets_the_steps_that_it_lacks(shelf, monkeypatch):
+    step = ("ALTER TABLE files ADD COLUMN extra",)
+    monkeypatch.setattr(schema, "STEPS", (*schema.STEPS, step))
+    assert titles("drum") == ["Drum"]
+    assert execute(index_path(None), "SELECT DISTINCT extra FROM files") == [(None,)]
+
+
+def test_a_newer_library_is_refused_and_left_alone(run, shelf):
+    execute(index_path(None), "PRAGMA user_version = 99")
+    before = index_path(None).read_bytes()
+    for command in (["search", "drum"], ["add", shelf]):
+        assert "version 99, from a newer cobsmith" in run("library", *command, status=2).stderr
+    assert index_path(None).read_bytes() == before
+
+
+def test_other_files_are_refused_and_left_alone(run, shelf, tmp_path):
+    execute(tmp_path / "accounts.db", "CREATE TABLE money (pounds)")
+    for index in (tmp_path / "accounts.db", shelf / "ball.agents"):
+        before = index.read_bytes()
+        assert "--index" in run("library", "add", shelf, "--index", index, status=2).stderr
+        assert index.read_bytes() == before
+    assert "must name a file" in run("library", "search", "--index", shelf, status=2).stderr
+
+
+def test_a_library_that_was_cut_short_says_what_to_do(run, shelf):
+    index = index_path(None)
+    index.write_bytes(index.read_bytes()[:9000])
+    assert "delete it" in run("library", "search", "drum", status=2).stderr
+
+
+def test_summaries_from_another_release_are_not_trusted_until_read_again(shelf, monkeypatch):
+    monkeypatch.setattr(summaries, "SUMMARY_VERSION", -1)
+    monkeypatch.setattr(planning, "_READER", "another")
+    with pytest.raises(CobsmithError, match="library add"):
+        duplicates()
+    assert add().read == 5
+    assert len(duplicates().versions) == 1
+
+
+def test_several_adds_can_start_one_library_at_once(tmp_path):
+    shelf = fill(tmp_path / "shelf")
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(add, [[shelf]] * 3))
+    assert len(titles()) == 6
