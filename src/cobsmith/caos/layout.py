@@ -63,12 +63,12 @@ def flatten(source: str, variant: Variant, limits: Limits = DEFAULT_LIMITS) -> s
 
 def _regular(command: Call) -> str:
     words = []
+    operators = set(command.arguments[1::2] if command.name in ("doif", "untl") else ())
     for node in command.walk():
         if isinstance(node, Call):
             words.append(node.name)
         else:
-            is_operator = command.name in ("doif", "untl") and node in command.arguments
-            words.append(_spaced(node, node.text.lower() if is_operator else node.text))
+            words.append(_spaced(node, node.text.lower() if node in operators else node.text))
     return "".join(word if word[0] in " [" else " " + word for word in words)[1:]
 
 

@@ -18,7 +18,7 @@ from cobsmith.diagnostics import Severity
 # No number in the language is near this long, and Python refuses to convert very long ones.
 _INTEGER = r"-?\d{1,64}(?!\d)"
 _FLOAT = r"-?(?:\d++\.\d*|\.\d+)"
-_MODERN = rf"""
+_MODERN = rf"""(?:
     (?P<word>[A-Za-z_][^\s=<>,\[]*)
   | (?P<float>{_FLOAT})
   | (?P<integer>{_INTEGER}|%[01]{{1,64}}|'[^\r\n]')
@@ -27,8 +27,8 @@ _MODERN = rf"""
   | (?P<brackets>\[(?:[^\[\]]*+\]|[^\[\r\n]*))
   | (?P<operator><>|[<>]=?|=)
   | (?P<comma>,)
-  | [^\s=<>,]+
-"""
+  | (?P<other>[^\s=<>,]+)
+)\s*+"""
 _CLASSIC = rf"""
     (?P<picture>(?<=dde:\ pict[ ,])[\s\S]{{3}})
   | (?P<brackets>\[[^\]{{breaks}}]*\]?)
@@ -37,11 +37,11 @@ _CLASSIC = rf"""
   | (?P<string>"[^"\r\n]*")
   | (?P<operator><>|[<>]=?|=)(?![^\s,])
   {{comment}}
-  | [^\s,\[]+
+  | (?P<word>[^\s,\[]+)
 """
 _STORED = _CLASSIC.replace("{breaks}", "").replace("{comment}", "")
 _SOURCE = _CLASSIC.replace("{breaks}", r"\r\n").replace("{comment}", r"| (?P<comment>\*[^\r\n]*)")
-_KINDS: dict[str | None, Kind] = {None: Kind.WORD, **{kind.value: kind for kind in Kind}}
+_KINDS = {"other": Kind.WORD, **{kind.value: kind for kind in Kind}}
 
 
 class Lexed(NamedTuple):
@@ -55,10 +55,11 @@ def tokenize(source: Source, variant: Variant, *, stored: bool) -> Lexed:
     pattern = (_STORED if stored else _SOURCE) if variant.is_classic else _MODERN
     tokens, comments, problems = lexed = Lexed([], [], [])
     for found in re.finditer(pattern, source.text, re.ASCII | re.VERBOSE):
-        start, end = found.span()
-        if kind := _KINDS.get(found.lastgroup):
-            tokens.append(Literal(source, start, end, kind, found[0]))
-        elif found.lastgroup == "comment":
+        group = found.lastgroup or ""
+        start, end = found.span(group)
+        if kind := _KINDS.get(group):
+            tokens.append(Literal(source, start, end, kind, found[group]))
+        elif group == "comment":
             comments.append(Node(source, start, end))
         else:
             message = f"{variant.title_of_game} does not allow commas"

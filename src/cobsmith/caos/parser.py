@@ -1,5 +1,8 @@
 """Parsing CAOS: text to tokens, tokens to commands, commands to checked sections."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from cobsmith.caos.headers import looks_stored
@@ -31,6 +34,19 @@ def parse(
     return program
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A tree has no cycles, and searching it over and over as it grows makes long scripts slow."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def _parse(source: Source, variant: Variant, limits: Limits, *, stored: bool) -> Program:
     lexed = tokenize(source, variant, stored=stored)
     reader = CommandReader(lexed.tokens, variant, limits)

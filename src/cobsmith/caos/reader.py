@@ -94,7 +94,9 @@ class CommandReader:
         operand: Call | Literal = token
         if token.kind in self._accepted[wanted]:
             self._next += 1
-            if problem := literal_problem(token, wanted, self._variant):
+            # Most arguments are small numbers, with which nothing can be wrong.
+            plain = wanted is Type.NUMBER and token.text.isdigit() and len(token.text) < 10
+            if not plain and (problem := literal_problem(token, wanted, self._variant)):
                 self.problems.append(problem)
         elif token.kind is Kind.WORD and (wanted in VALUE_TYPES or wanted is Type.VARIABLE):
             operand = self._named_operand(owner, wanted)

@@ -7,7 +7,6 @@ out its line and column when asked.
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -118,13 +117,15 @@ class Call(Node):
     complete: bool = True
     """False if a mistake cut the arguments short."""
 
-    def walk(self) -> Iterator["Call | Literal"]:
+    def walk(self) -> list["Call | Literal"]:
         """This call and all the nodes under it, in the order of the text."""
-        waiting: list[Call | Literal] = [self]
+        nodes: list[Call | Literal] = [self]
+        waiting = self.arguments[::-1]
         while waiting:
-            yield (node := waiting.pop())
-            if isinstance(node, Call):
-                waiting += reversed(node.arguments)
+            nodes.append(node := waiting.pop())
+            if isinstance(node, Call) and node.arguments:
+                waiting += node.arguments[::-1]
+        return nodes
 
     def integers(self, first: int, count: int) -> list[int] | None:
         """A run of arguments, if all are there and all are written out as whole numbers."""

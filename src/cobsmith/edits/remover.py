@@ -53,6 +53,24 @@ class Footprint(NamedTuple):
     def killable(self) -> list[Classifier]:
         return [classifier for classifier in self.created if not _reason_to_spare(classifier)]
 
+    def left_by(self, removers: Iterable[Script]) -> "Footprint":
+        """What is sure to stay after these run. A computed classifier might remove anything."""
+        all_facts = [script.facts for script in removers]
+        unknown = {each.subject for facts in all_facts for each in facts.unknowns}
+        killed = {kill.classifier for facts in all_facts for kill in facts.kills}
+        deleted = {removal.key for facts in all_facts for removal in facts.removed_scripts}
+        wildcards = [classifier for classifier in killed if classifier.has_wildcard]
+        objects = {
+            classifier: self.created[classifier]
+            for classifier in self.killable
+            if classifier not in killed and not any(w.covers(classifier) for w in wildcards)
+        }
+        scripts = {key: at for key, at in self.installed.items() if key not in deleted}
+        return Footprint(
+            {} if Subject.KILLED in unknown else objects,
+            {} if Subject.REMOVED_SCRIPT in unknown else scripts,
+        )
+
 
 def derive_remover(agent: Agent) -> DerivedRemover:
     return remover_for_scripts(agent.scripts, agent.variant)

@@ -1,0 +1,70 @@
+"""Parsing CAOS: its speed, and that the time grows no faster than the script."""
+
+import gc
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks.harness import Row
+from cobsmith.caos.facts import facts_of
+from cobsmith.caos.parser import parse
+from cobsmith.caos.variant import Variant
+
+_REPEATS = 7
+_SMALL = 400
+"""Event scripts in the smaller file, which makes it as long as a large real one."""
+
+_MODERN = """\
+* What happens when it is pushed
+scrp 2 21 {n} 1
+	doif ov00 gt 3 and totl 2 21 {n} lt 10
+		snde "whir"
+		anim [0 1 2 3 255]
+		velo rand -10 10 -2.5
+	else
+		new: simp 2 21 {n} "top" 4 0 500
+		sets va00 read "Agent Help 2 21 {n}" 0
+	endi
+	enum 4 0 0
+		stim writ targ 97 1
+	next
+endm
+"""
+_CLASSIC = "doif obv0 gt {n},snde whir,anim [0123R],else,new: simp spin 4 0 500 0,tick 5,endi,"
+_FAULTY = "scrp 2 21 {n} 1\n\tdoif ov00 gt\n\tvelo 1\n\tpose 2\n\tsnde 3\n\tgsub none\nendm\n"
+
+
+def run(work: Path) -> Iterator[Row]:
+    for name, template, variant in (
+        ("Docking Station code", _MODERN, Variant.DS),
+        ("stored Creatures 1 code", _CLASSIC, Variant.C1),
+        ("code full of mistakes", _FAULTY, Variant.DS),
+    ):
+        small, large = _script(template, _SMALL), _script(template, 10 * _SMALL)
+        short, long = _medians(lambda text, v=variant: parse(text, v), small, large)
+        detail = f"{long:.3f} s against {short:.3f} s"
+        yield Row(f"Parse ten times the {name}", long / short, "times", at_most=12, detail=detail)
+
+    text = _script(_MODERN, _SMALL)
+    commands = len(parse(text, Variant.DS).commands)
+    for job, function in (("Parse CAOS", parse), ("Parse CAOS and gather its facts", facts_of)):
+        [seconds] = _medians(lambda text, f=function: f(text, Variant.DS), text)
+        detail = f"{commands:,} commands in {seconds:.3f} s"
+        yield Row(job, commands / seconds, "commands/s", detail=detail)
+
+
+def _script(template: str, repeats: int) -> str:
+    return "".join(template.format(n=1000 + n) for n in range(repeats)).rstrip(",")
+
+
+def _medians(job: Callable[[str], object], *texts: str) -> list[float]:
+    """In this process, since starting another would hide the growth. The texts take turns."""
+    times: list[list[float]] = [[] for _ in texts]
+    for _ in range(_REPEATS):
+        for text, results in zip(texts, times, strict=True):
+            gc.collect()
+            start = time.process_time()
+            job(text)
+            results.append(time.process_time() - start)
+    return [statistics.median(results) for results in times]
