@@ -1,0 +1,199 @@
+"""The asyncio client.
+
+The protocol has no receipt in either direction, so the client makes both. A send is followed by a
+question, and a server answers that only after it has dealt with the message. A delivery is followed
+by the server's ping, which is answered only after the caller has acknowledged it.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from typing import Literal
+
+from cobsmith.errors import CobsmithError
+from cobsmith.formats.netbabel.messages import Message, Writ
+from cobsmith.formats.netbabel.to_client import OnlineAnswer, UserFound
+from cobsmith.formats.netbabel.to_server import AskOnline, Login, LookUp, Send, encode_to_server
+from cobsmith.formats.netbabel.users import User, UserId
+from cobsmith.limits import Limits
+from cobsmith.warp import census, creatures, letters, writs
+from cobsmith.warp.address import Address
+from cobsmith.warp.connection import Connection, dial
+from cobsmith.warp.errors import RefusedError, WarpError
+from cobsmith.warp.inbox import Arrival
+from cobsmith.warp.limits import MESSAGE_LIMITS
+from cobsmith.warp.vetting import Kind, Parcel, vet
+
+__all__ = ["Client", "Delivery", "RefusedError", "User", "UserId", "WarpError", "connect"]
+
+# Natsue does not promise to deliver its spool, or to return a creature, before its next reply.
+_LULL_SECONDS = 0.5
+_RETURN_SECONDS = 3.0
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """Something that another user sent."""
+
+    sender: User
+    kind: Literal["mail", "chat", "creature", "refused"]
+    title: str
+    """A mail's subject, a line of chat, a creature's name, or the reason for a refusal."""
+    data: bytes = field(repr=False)
+    """A vetted PRAY file. If refused, the bytes as they came, which no game should load."""
+    acknowledge: Callable[[], None] = field(repr=False, compare=False)
+    """Call this once `data` is safe, and the server may forget it."""
+
+
+@asynccontextmanager
+async def connect(
+    server: str,
+    name: str,
+    password: str,
+    *,
+    limits: Limits = MESSAGE_LIMITS,
+    timeout: float = 30.0,
+    on_notice: Callable[[str], None] = lambda text: None,
+) -> AsyncIterator["Client"]:
+    """Log in to the server at `HOST:PORT`. The protocol sends the password in clear.
+
+    `timeout` is how many seconds of silence count as failure. `on_notice` gets what the server
+    would have shown to a player.
+    """
+    address, login = Address.parse(server), Login(1, name, password)
+    encode_to_server(login)  # A name or password that cannot be sent fails before any dialling.
+    connection = Connection(address, await dial(address, timeout), limits, timeout, on_notice)
+    try:
+        await connection.log_in(login)
+        yield Client(connection, name, limits)
+    finally:
+        await connection.close()
+
+
+class Client:
+    """A logged-in user, from `connect`. Several tasks may share one."""
+
+    def __init__(self, connection: Connection, name: str, limits: Limits) -> None:
+        self._connection = connection
+        self._limits = limits
+        self._user = User(connection.own, name)
+        self._known: dict[UserId, User] = {}
+        self._sending = asyncio.Lock()
+        self._last_stamp = 0
+
+    @property
+    def user(self) -> User:
+        return self._user
+
+    async def look_up(self, user: UserId) -> User | None:
+        """None if the server has no such account."""
+        if user not in self._known:
+            reply = await self._connection.ask(partial(LookUp, user=user), UserFound)
+            if reply.user is None:
+                return None
+            self._known[user] = User(user, reply.user.nickname)
+        return self._known[user]
+
+    async def is_online(self, user: UserId) -> bool:
+        return (await self._connection.ask(partial(AskOnline, user=user), OnlineAnswer)).online
+
+    async def who(self) -> list[User]:
+        """The other users who are online, by nickname."""
+        online = await census.others_online(self._connection)
+        users = filter(None, await asyncio.gather(*map(self.look_up, online)))
+        return sorted(users, key=lambda user: (user.nickname.casefold(), user.id))
+
+    async def send(self, to: UserId, creature: bytes) -> None:
+        """Send a creature from Docking Station, and return once the server has confirmed it."""
+        parcel = await asyncio.to_thread(prepare_creature, creature, self._user, self._limits)
+        await self._post(to, parcel)
+
+    async def mail(self, to: UserId, subject: str, text: str) -> None:
+        """Send mail, and return once the server has confirmed it."""
+        now = datetime.now()
+        self._last_stamp = max(letters.stamp_of(now), self._last_stamp + 1)
+        pray = letters.compose_mail(self._user, subject, text, now, self._last_stamp)
+        await self._post(to, vet(pray, self._user, self._limits))
+
+    async def receive(self, *, follow: bool = False) -> AsyncIterator[Delivery]:
+        """What is waiting on the server and, with `follow`, whatever comes later."""
+        connection, inbox = self._connection, self._connection.inbox
+        patience = connection.timeout if follow else _LULL_SECONDS
+        while True:
+            while inbox:
+                yield await self._open(inbox.take())
+            if inbox.overflowed:
+                raise WarpError("more arrived than could be held", connection.at, "receive again")
+            if not await connection.wait_for(lambda: inbox or inbox.overflowed, patience):
+                # The reply shows that the server is alive, and has had our answers to its pings.
+                await self.is_online(self._user.id)
+                if not (follow or inbox):
+                    return
+
+    async def _post(self, to: UserId, parcel: Parcel) -> None:
+        connection = self._connection
+        async with self._sending:
+            if await self.look_up(to) is None:
+                remedy = "cobsmith warp who lists the ids of the users online"
+                raise RefusedError(f"there is no user {to}", connection.at, remedy)
+            is_creature = parcel.kind is Kind.CREATURE
+            # This reply also follows the spool, so an old return is not taken for a new one.
+            offline = is_creature and not await self.is_online(to)
+            with connection.listening() as heard:
+                connection.write(Send(to, Message(self._user.id, parcel.pray)))
+                await self._confirm(parcel.kind)
+                find_refusal = partial(self._refusal, heard, to, parcel)
+                if offline and connection.is_natsue:
+                    await connection.wait_for(find_refusal, _RETURN_SECONDS)
+                if refusal := find_refusal():
+                    raise refusal
+
+    async def _confirm(self, kind: Kind) -> None:
+        try:
+            await self.is_online(self._user.id)
+        except WarpError as error:
+            raise WarpError(
+                f"the {kind} was not confirmed: {error.diagnostics[0].message}",
+                self._connection.at,
+                "send it again; at worst it arrives twice",
+            ) from None
+
+    def _refusal(self, heard: list[Message], to: UserId, sent: Parcel) -> RefusedError | None:
+        at = self._connection.at
+        for message in heard:
+            match message.content:
+                case Writ(writs.NOTICE_CHANNEL, first=str(text)) if message.sender == self._user.id:
+                    if text.startswith(writs.NOT_DELIVERED):
+                        reason = text.removeprefix(writs.NOT_DELIVERED)
+                        return RefusedError(f"the server refused the {sent.kind}: {reason}", at)
+        if sent.kind is Kind.CREATURE and any(
+            creatures.is_return_of(message.content, sent.pray, self._limits)
+            for message in heard
+            if message.sender == to and isinstance(message.content, bytes)
+        ):
+            return RefusedError(
+                "the server sent the creature back, as Natsue does when the recipient is offline",
+                at,
+                f"send it again when {to} is online; the returned copy waits for you on the server",
+            )
+        return None
+
+    async def _open(self, arrival: Arrival) -> Delivery:
+        sender = User(arrival.sender, str(arrival.sender))
+        with suppress(WarpError):  # What has arrived is worth saving even if the server has gone.
+            sender = await self.look_up(arrival.sender) or sender
+        acknowledge = partial(self._connection.inbox.acknowledge, arrival.number)
+        try:
+            parcel = await asyncio.to_thread(vet, arrival.pray, sender, self._limits)
+        except CobsmithError as error:
+            reason = error.diagnostics[0].message
+            return Delivery(sender, "refused", reason, arrival.pray, acknowledge)
+        return Delivery(sender, parcel.kind.value, parcel.title, parcel.pray, acknowledge)
+
+
+def prepare_creature(creature: bytes, sender: User, limits: Limits) -> Parcel:
+    """An export as it would leave the game, or the reason that it cannot."""
+    return vet(creatures.as_outgoing(creature, sender.id, limits), sender, limits)

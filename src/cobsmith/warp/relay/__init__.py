@@ -1,0 +1,1 @@
+"""The relay: accounts, presence, and a spool from which nothing confirmed is lost."""

@@ -1,0 +1,146 @@
+"""One client's socket: whole packets in, bytes out, and a deadline on each.
+
+This is a `Protocol` and not a stream because a stream throws away what it has buffered when the
+connection resets. A game that sends a creature and quits must still have that creature handled.
+"""
+
+import asyncio
+from collections.abc import Callable
+from typing import cast
+
+from cobsmith.errors import CobsmithError
+from cobsmith.formats.netbabel.framing import KIB
+from cobsmith.formats.netbabel.to_server import ToServer, ToServerDecoder
+from cobsmith.warp.relay.settings import RelayLimits
+
+_READ_AHEAD = 64 * KIB
+_WRITE_STEP = 64 * KIB
+
+
+class Intake:
+    """One budget for the half-received packets of all clients. Whoever holds most goes first."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._held: dict[Link, int] = {}
+        self._total = 0
+
+    def record(self, link: "Link", size: int) -> None:
+        self._total += size - self._held.pop(link, 0)
+        if size:
+            self._held[link] = size
+        if self._total > self._limit:
+            max(self._held, key=self._held.__getitem__).drop("too much is being received at once")
+
+
+class Link(asyncio.Protocol):
+    _transport: asyncio.Transport
+
+    def __init__(
+        self, limits: RelayLimits, intake: Intake, on_connect: Callable[["Link"], None]
+    ) -> None:
+        self._limits = limits
+        self._intake = intake
+        self._on_connect = on_connect
+        self._decoder = ToServerDecoder(limits)
+        self._arrived = asyncio.Event()
+        self._writable = asyncio.Event()
+        self._writable.set()
+        self._input_ended = self._lost = False
+        self.address = ""
+        self.bytes_sent = self.bytes_received = 0
+        self.end_reason: str | None = None
+        """Why the relay cut the connection, if it did."""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        if peer := transport.get_extra_info("peername"):
+            self.address = peer[0]
+        self._on_connect(self)
+
+    def data_received(self, data: bytes) -> None:
+        self.bytes_received += len(data)
+        self._decoder.feed(data)
+        self._arrived.set()
+        if self._decoder.buffered > _READ_AHEAD:
+            self._transport.pause_reading()
+        self._intake.record(self, self._decoder.buffered)
+
+    def eof_received(self) -> bool:
+        self._input_ended = True
+        self._arrived.set()
+        return True  # The client may still be waiting for replies.
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._lost = True
+        self.eof_received()
+        self._writable.set()
+
+    def pause_writing(self) -> None:
+        self._writable.clear()
+
+    def resume_writing(self) -> None:
+        self._writable.set()
+
+    async def read(self, seconds: float | None = None) -> ToServer | None:
+        """The next packet, or None when there will be no more.
+
+        It must be whole within `seconds`, or else within the limit that starts at its first byte.
+        """
+        loop = asyncio.get_running_loop()
+        deadline = None if seconds is None else loop.time() + seconds
+        while (packet := self._decoder.next_packet()) is None and not self._input_ended:
+            if deadline is None and self._decoder.buffered:
+                deadline = loop.time() + self._limits.packet_seconds
+            self._arrived.clear()
+            self._transport.resume_reading()
+            try:
+                async with asyncio.timeout_at(deadline):
+                    await self._arrived.wait()
+            except TimeoutError:
+                raise CobsmithError("a packet took too long to arrive") from None
+        self._intake.record(self, self._decoder.buffered)
+        return packet
+
+    async def write(self, data: bytes) -> bool:
+        """Send at the client's pace. False if it has gone, or has stopped reading."""
+        for start in range(0, len(data), _WRITE_STEP):
+            if self._transport.is_closing():
+                break
+            piece = data[start : start + _WRITE_STEP]
+            self._transport.write(piece)
+            self.bytes_sent += len(piece)
+            try:
+                async with asyncio.timeout(self._limits.stall_seconds):
+                    await self._writable.wait()
+            except TimeoutError:
+                self.cut("the client stopped reading")
+        return not self._transport.is_closing()
+
+    def cut(self, reason: str) -> None:
+        """End the connection now. Packets that arrived whole can still be read."""
+        self.end_reason = self.end_reason or reason
+        if not self._lost:
+            self._transport.abort()
+
+    def drop(self, reason: str) -> None:
+        """End the connection now, and forget what has not been read."""
+        self.cut(reason)
+        self.forget_input()
+
+    def hang_up(self, last_words: bytes = b"") -> None:
+        """Like `cut`, but what has been written gets some time to leave."""
+        if self._transport.is_closing():
+            return
+        self._transport.write(last_words)
+        self._transport.close()
+        if self._transport.get_write_buffer_size():
+            asyncio.get_running_loop().call_later(self._limits.stall_seconds, self._abort_if_stuck)
+
+    def forget_input(self) -> None:
+        self._decoder.discard()
+        self._intake.record(self, 0)
+
+    def _abort_if_stuck(self) -> None:
+        if not self._lost:
+            self._transport.abort()

@@ -1,0 +1,134 @@
+"""Starting and stopping a relay, and letting clients in."""
+
+import asyncio
+import logging
+import os
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+
+import filelock
+
+from cobsmith.diagnostics import Location
+from cobsmith.errors import CobsmithError
+from cobsmith.formats.netbabel.to_client import LoginReply, LoginResult, encode_to_client
+from cobsmith.warp.address import Address, cause_of
+from cobsmith.warp.relay.accounts import Accounts
+from cobsmith.warp.relay.database import Database
+from cobsmith.warp.relay.doorkeeper import Doorkeeper, origin_of
+from cobsmith.warp.relay.link import Intake, Link
+from cobsmith.warp.relay.passwords import Hasher
+from cobsmith.warp.relay.post import PostOffice
+from cobsmith.warp.relay.roster import Roster
+from cobsmith.warp.relay.session import Services, serve_client
+from cobsmith.warp.relay.settings import RelaySettings
+from cobsmith.warp.relay.spool import Spool
+
+STORE_NAME = "relay.sqlite"
+
+_log = logging.getLogger(__name__)
+
+_STOPPING = "the relay is stopping"
+_BACKLOG = 1024
+
+
+@asynccontextmanager
+async def running_relay(settings: RelaySettings) -> AsyncIterator[Address]:
+    """Serves while the block runs. On leaving it, whatever has arrived whole is still stored."""
+    limits = settings.limits
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(_listen(Address(settings.host, settings.port)))
+        stack.enter_context(_sole_use_of(settings.data))
+        database = Database(settings.data / STORE_NAME)
+        stack.push_async_callback(database.close)
+
+        hasher = Hasher(limits.hashes, limits.hash_cost)
+        accounts = Accounts(database, hasher, settings)
+        await accounts.load()
+        roster, spool = Roster(limits.watches), Spool(database, limits)
+        post = PostOffice(accounts, roster, spool, limits)
+        stack.callback(post.close)
+
+        lobby = _Lobby(Services(accounts, roster, spool, post, limits))
+        loop = asyncio.get_running_loop()
+        server = await loop.create_server(lobby.new_link, sock=listener, backlog=_BACKLOG)
+        try:
+            yield Address(*listener.getsockname()[:2])
+        finally:
+            server.close()
+            await lobby.close(hasher)
+
+
+class _Lobby:
+    """Gives each connection that the doorkeeper admits a task of its own."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._doorkeeper = Doorkeeper(services.limits)
+        self._intake = Intake(services.limits.incoming_bytes)
+        self._tasks: dict[Link, asyncio.Task[None]] = {}
+        self._closed = False
+
+    def new_link(self) -> Link:
+        return Link(self._services.limits, self._intake, self._admit)
+
+    async def close(self, hasher: Hasher) -> None:
+        self._closed = True
+        for link in self._tasks:
+            link.cut(_STOPPING)
+        hasher.close()
+        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+    def _admit(self, link: Link) -> None:
+        origin = origin_of(link.address)
+        if self._closed:
+            link.drop(_STOPPING)
+        elif limit := self._doorkeeper.enter(origin):
+            _log.info("%s refused: the limit %s is reached", link.address, limit)
+            link.hang_up(encode_to_client(LoginReply(0, LoginResult.SERVER_FULL)))
+        else:
+            self._tasks[link] = asyncio.create_task(self._serve(link, origin))
+
+    async def _serve(self, link: Link, origin: str) -> None:
+        try:
+            await serve_client(link, origin, self._services)
+        except Exception:
+            if not self._closed:
+                _log.exception("%s dropped after a fault in the relay", link.address)
+        finally:
+            link.hang_up()
+            link.forget_input()
+            self._doorkeeper.leave(origin)
+            del self._tasks[link]
+
+
+def _listen(address: Address) -> socket.socket:
+    """One socket, so that port 0 means one port. Given a choice it is IPv4, for the game."""
+    try:
+        choices = socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
+        family, _, _, _, place = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
+        return socket.create_server(place, family=family)
+    except (OSError, UnicodeError) as error:
+        raise CobsmithError(
+            f"cannot listen on {address}: {cause_of(error)}",
+            remedy="choose another --port, or a --host that belongs to this computer",
+        ) from None
+
+
+@contextmanager
+def _sole_use_of(folder: Path) -> Iterator[None]:
+    """Two relays on one store would each miss the other's accounts and deliveries."""
+    lock = filelock.FileLock(folder / "relay.lock")
+    try:
+        lock.acquire(timeout=0)
+    except filelock.Timeout:
+        raise CobsmithError(
+            "another relay is using this folder",
+            Location(os.fspath(folder)),
+            "stop it, or choose another folder with --data",
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
