@@ -16,7 +16,7 @@ _CLASSIC = r"(?i)\[[^\]]*\]?|setv[ ,](?:cls2" + _THREE + r"|clas[ ,]([0-9]{1,10}
 
 def created_classifiers(text: str, variant: Variant) -> list[Classifier]:
     """In order, each once. `text` is as an add-on stores it."""
-    created = {}
+    created: dict[Classifier, None] = {}
     for found in re.finditer(_CLASSIC if variant.is_classic else _MODERN, text):
         numbers = [int(group) for group in found.groups() if group]
         if numbers:
