@@ -90,6 +90,11 @@ class Agent(Item):
         return self.tags.text("Author") or self.tags.text("Agent Author") or ""
 
     @property
+    def particulars(self) -> dict[str, str]:
+        """What there is to tell of this kind of agent alone, by heading."""
+        return {}
+
+    @property
     def plain_tags(self) -> dict[str, Value]:
         """The tags other than those that `scripts`, `remover` and `dependencies` stand for."""
         return dict(self.tags)

@@ -43,6 +43,10 @@ class Blueprint(PrayAgent):
         slots = (Classifier(*(numbers.get(n + i, 0) for i in range(3))) for n in _GADGETS)
         return tuple(takewhile(any, slots))
 
+    @property
+    def particulars(self) -> dict[str, str]:
+        return {"Blueprint of": self.title, "Gadgets": ", ".join(map(str, self.gadgets))}
+
     def _variables(self) -> dict[int, int | str]:
         assignments = _ASSIGNMENT.findall(self.tags.text("Script 1") or "")
         return {

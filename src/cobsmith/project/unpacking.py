@@ -35,4 +35,8 @@ def write_project(
         keys["output"] = safe_name(addon.file_name)
     manifest = _HEADING + write_toml([Section("", keys | top.keys), *tables])
     (folder / MANIFEST).write_bytes(manifest.encode())
+    if any(item.kind == "creature" for item in addon.items):
+        from cobsmith.project.creature_views import write_views
+
+        writer.warnings += write_views(addon, folder)
     return writer.warnings

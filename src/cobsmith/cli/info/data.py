@@ -51,6 +51,8 @@ def _agent(agent: Agent, encoding: str) -> Json:
 
 
 def _item(item: Item, encoding: str) -> Json:
+    from cobsmith.cli.info.creatures import details
+
     tags = {n: v if isinstance(v, int) else readable(v, encoding) for n, v in item.tags.items()}
     name = readable(item.name, encoding)
-    return {"name": name, "kind": item.kind, "type": item.block_id, "tags": tags}
+    return {"name": name, "kind": item.kind, "type": item.block_id, "tags": tags, **details(item)}

@@ -46,12 +46,10 @@ def show_addon(addon: AddOn, encoding: str = "utf-8") -> None:
 
 
 def _show_item(item: Item, encoding: str) -> None:
-    name = readable(item.name, encoding).strip() or "(no name)"
-    say()
-    say("  ", style(name, "cyan", bold=True), style(f"  {item.kind}, {item.block_id}", dim=True))
     if not isinstance(item, Agent):
-        _show_rows(((name, str(value)) for name, value in item.tags.items()), encoding)
+        _show_other(item, encoding)
         return
+    _show_heading(item.name, item, encoding)
     if item.preview and sys.stdout.isatty():
         from cobsmith.cli.info.picture import show_preview
 
@@ -61,11 +59,28 @@ def _show_item(item: Item, encoding: str) -> None:
     _show_rows(_agent_rows(item), encoding)
 
 
+def _show_other(item: Item, encoding: str) -> None:
+    from cobsmith.cli.info.creatures import heading, row_groups
+
+    _show_heading(heading(item), item, encoding)
+    for number, rows in enumerate(row_groups(item)):
+        if number:
+            say()
+        _show_rows(rows, encoding)
+
+
+def _show_heading(name: str, item: Item, encoding: str) -> None:
+    name = readable(name, encoding).strip() or "(no name)"
+    say()
+    say("  ", style(name, "cyan", bold=True), style(f"  {item.kind}, {item.block_id}", dim=True))
+
+
 def _agent_rows(agent: Agent) -> Iterator[Row]:
     if agent.addon.is_remover:
         yield "Scripts", count(len(agent.scripts), "remove script")
         return
     yield "Listed in", agent.listed_in
+    yield from agent.particulars.items()
     yield "Author", agent.author
     yield "Web", agent.tags.text("Web URL") or agent.tags.text("Author URL") or ""
     yield "Genome", agent.tags.text("Genetics File") or ""

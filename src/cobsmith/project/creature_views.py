@@ -1,0 +1,23 @@
+"""The life histories of an unpacked file's creatures, as JSON. A build does not read them."""
+
+import json
+from pathlib import Path
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.creature import creatures_of
+from cobsmith.addon.creature_json import describe_creature
+from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.files.names import UniqueNames
+
+HISTORY = "history"
+
+
+def write_views(addon: AddOn, folder: Path) -> list[Diagnostic]:
+    """Returns the creatures' faults as warnings, since a damaged block is unpacked as it is."""
+    names, warnings = UniqueNames(), list[Diagnostic]()
+    for creature in creatures_of(addon):
+        text = json.dumps(describe_creature(creature), indent=2, ensure_ascii=False) + "\n"
+        (folder / HISTORY).mkdir(exist_ok=True)
+        (folder / HISTORY / names.claim(f"{creature.moniker}.json")).write_bytes(text.encode())
+        warnings += [fault._replace(severity=Severity.WARNING) for fault in creature.faults]
+    return warnings
