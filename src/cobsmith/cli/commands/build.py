@@ -1,0 +1,83 @@
+"""`cobsmith build`"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from cobsmith.cli import output
+from cobsmith.cli.options import PATH, force_option, limits_option
+from cobsmith.diagnostics import count
+from cobsmith.formats.compression import Compression
+from cobsmith.limits import Limits
+from cobsmith.operations.build import Built, build
+
+
+@click.command("build")
+@click.argument("source", type=PATH)
+@click.option("-o", "--output", "target", metavar="FILE", help="The file, or a folder, to write.")
+@click.option(
+    "--compress",
+    type=click.Choice([level.value for level in Compression]),
+    help="How hard to compress the blocks of a PRAY file.",
+)
+@click.option("--watch", is_flag=True, help="Build again after each change, until Ctrl+C.")
+@click.option("--zip", "release", is_flag=True, help="Also pack a zip for players, with a readme.")
+@force_option
+@limits_option
+def command(
+    source: Path,
+    target: str | None,
+    compress: str | None,
+    watch: bool,
+    release: bool,
+    force: bool,
+    limits: Limits,
+) -> None:
+    """Build an add-on from a project folder or a source file.
+
+    SOURCE is a project folder, PRAY source, or a .cos file with CAOS2Pray or CAOS2Cob directives.
+    A project builds into its build folder, and a source file beside itself.
+    """
+
+    def build_once() -> Built:
+        with output.progress_bar("Building") as progress:
+            return build(
+                source,
+                target,
+                compress=compress,
+                release=release,
+                force=force,
+                limits=limits,
+                progress=progress,
+            )
+
+    if watch:
+        _keep_building(source, build_once, _show)
+    else:
+        _show(build_once())
+
+
+def _keep_building(
+    source: Path, build_once: Callable[[], Built], after_build: Callable[[Built], None]
+) -> None:
+    from cobsmith.operations.watching import watch
+
+    for outcome in watch(source, build_once):
+        if isinstance(outcome, Built):
+            after_build(outcome)
+        else:
+            output.report(outcome.diagnostics)
+        output.tell(output.style("Watching for changes. Press Ctrl+C to stop.", dim=True))
+
+
+def _show(built: Built) -> None:
+    output.report(built.warnings)
+    agents, packed = built.addon.agents, [asset for asset in built.addon.assets if asset.packed]
+    held = [
+        count(len(parts), noun) for noun, parts in (("agent", agents), ("file", packed)) if parts
+    ]
+    details = ", ".join([*held, output.size_text(built.path.stat().st_size)])
+    output.say("Built ", output.style(str(built.path), bold=True), f" ({details})")
+    for file in built.files[1:]:
+        output.say(f"Wrote {file} ({output.size_text(file.stat().st_size)})")

@@ -1,0 +1,173 @@
+"""Building an add-on from a project folder or a source file.
+
+Every file that is to be written is settled first, and refused if it would replace an input or
+someone else's file. Then all are written at once, so a failure leaves the last build whole.
+"""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.loading import ADDON_SUFFIXES, open_addon_or_sprite
+from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.errors import CobsmithError, OverwriteError
+from cobsmith.files.atomic import write_files
+from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
+from cobsmith.files.reading import same_file
+from cobsmith.files.siblings import mark_written_with, was_written_with
+from cobsmith.formats.compression import Compression
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.compiling import compile_source
+from cobsmith.progress import Progress, no_progress
+from cobsmith.project.layout import is_project
+from cobsmith.rules.running import check_addon
+
+BUILD_FOLDER = "build"
+
+_PASS_FORCE = "move it, choose another place with -o, or pass --force"
+
+
+@dataclass(frozen=True)
+class Built:
+    path: Path
+    """The add-on."""
+    files: list[Path]
+    """All that was written: the add-on, then any RCB, loose files and zip."""
+    addon: AddOn
+    inputs: list[Path]
+    """The files and frame folders that it was made from."""
+    warnings: list[Diagnostic]
+
+
+def build(
+    source: str | os.PathLike[str],
+    output: str | os.PathLike[str] | None = None,
+    *,
+    compress: Compression | str | None = None,
+    release: bool = False,
+    force: bool = False,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
+) -> Built:
+    """Build a project folder, PRAY source, CAOS2Pray or CAOS2Cob.
+
+    `output` is a file or a folder. By default a project builds into its `build` folder, and a
+    source file beside itself. `compress` is `none`, `default` or `best`. `release` also packs a zip
+    for players. An earlier build is replaced; any other file only with `force`; an input never.
+    """
+    compression = None if compress is None else Compression(compress)
+    compiled = compile_source(
+        Path(source), compression=compression, limits=limits, progress=progress
+    )
+    addon, target = compiled.addon, _target(Path(source), output, compiled)
+    _refuse_input(target, compiled.inputs)
+    if not force:
+        _refuse_stranger(target, addon)
+    companions = addon.companions(target.name)
+    beside = _to_write_beside(target, companions, compiled.inputs, force=force)
+    if release:
+        beside |= _release(target, compiled, companions, force=force)
+    warnings = [*compiled.warnings, *_faults(compiled)]
+    contents: dict[Path, bytes | Iterable[bytes]] = {**beside, target: addon.stream()}
+    write_files(contents)
+    mark_written_with(target, beside)
+    return Built(target, [target, *beside], addon, compiled.inputs, warnings)
+
+
+def _faults(compiled: Compiled) -> list[Diagnostic]:
+    """What `check` would say, short of its notes. None of it stops a build."""
+    findings = check_addon(compiled.addon, ignored=compiled.ignored_rules)
+    serious = (finding for finding in findings if finding.severity is not Severity.NOTE)
+    return [finding.diagnostic()._replace(severity=Severity.WARNING) for finding in serious]
+
+
+def _target(source: Path, output: str | os.PathLike[str] | None, compiled: Compiled) -> Path:
+    name = safe_name(compiled.file_name)
+    if output is not None:
+        is_folder = Path(output).is_dir() or os.fspath(output).endswith(("/", os.sep))
+        return Path(output, name) if is_folder else Path(output)
+    home = source if source.is_dir() else source.parent
+    folder = home / BUILD_FOLDER if is_project(source) else home
+    if not folder.resolve().is_relative_to(home.resolve()):
+        remedy = "name the output with -o"
+        raise OverwriteError("this leads out of the project", Location(str(folder)), remedy)
+    return folder / name
+
+
+def _input_at(path: Path, inputs: Sequence[Path]) -> Path | None:
+    """The input that `path` is, or would be on a system that ignores letter case."""
+    twin = find_ignoring_case(path.parent, path.name)
+    return next((file for file in inputs if same_file(file, twin)), None) if twin else None
+
+
+def _refuse_input(path: Path, inputs: Sequence[Path]) -> None:
+    if used := _input_at(path, inputs):
+        raise OverwriteError(
+            f"building here would replace {used}, which the add-on is made from",
+            Location(str(path)),
+            "choose another place with -o",
+        )
+
+
+def _refuse_stranger(target: Path, addon: AddOn) -> None:
+    if suffix_of(target.name) in ADDON_SUFFIXES or not target.is_file():
+        return
+    try:
+        replaceable = open_addon_or_sprite(target, addon.limits).format == addon.format
+    except CobsmithError:
+        replaceable = not target.stat().st_size
+    if not replaceable:
+        message = "this already exists, and is not an earlier build"
+        raise OverwriteError(message, Location(str(target)), _PASS_FORCE)
+
+
+def _release(
+    target: Path, compiled: Compiled, companions: dict[str, bytes], *, force: bool
+) -> dict[Path, bytes]:
+    from cobsmith.operations.release import is_release_of, release_zip
+
+    if suffix_of(target.name) == ".zip":
+        remedy = "give -o the add-on's name, and the zip is named after it"
+        raise OverwriteError(
+            "the add-on cannot be named like its zip", Location(str(target)), remedy
+        )
+    archive = target.with_name(f"{split_suffix(target.name)[0]}.zip")
+    _refuse_input(archive, compiled.inputs)
+    # A download often lies beside what was unzipped from it, under this very name.
+    if archive.is_file() and not (force or is_release_of(archive, target.name)):
+        message = "this already exists, and is not an earlier release"
+        raise OverwriteError(message, Location(str(archive)), _PASS_FORCE)
+    return {archive: release_zip(compiled.addon, target.name, companions)}
+
+
+def _to_write_beside(
+    target: Path, companions: dict[str, bytes], inputs: Sequence[Path], *, force: bool
+) -> dict[Path, bytes]:
+    """A C1 COB's RCB and loose files, less those that are inputs and already in place."""
+    files = {}
+    for name, content in companions.items():
+        if name.lower() == target.name.lower():
+            message = "the COB cannot have the name of a file that goes with it"
+            raise OverwriteError(message, Location(str(target)), "end its name in .cob")
+        # Keep the letter case of a file that is there, or Linux would end up with two.
+        path = find_ignoring_case(target.parent, name) or target.with_name(name)
+        unchanged = _holds(path, content)
+        if unchanged and _input_at(path, inputs):
+            continue
+        _refuse_input(path, inputs)
+        if path.exists() and not (force or unchanged or _belongs_to(target, path)):
+            message = "the build has a different file of this name"
+            raise OverwriteError(message, Location(str(path)), _PASS_FORCE)
+        files[path] = content
+    return files
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def _belongs_to(cob: Path, file: Path) -> bool:
+    return file.name.lower() == f"{cob.stem}.rcb".lower() or was_written_with(cob, file)

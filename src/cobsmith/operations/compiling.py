@@ -1,0 +1,54 @@
+"""Whatever a modder works in, a project folder or a source file, to an add-on in memory."""
+
+from pathlib import Path
+
+from cobsmith.addon.compiled import Compiled
+from cobsmith.diagnostics import Location
+from cobsmith.errors import CobsmithError
+from cobsmith.files.names import suffix_of
+from cobsmith.formats.compression import Compression
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.progress import Progress, no_progress
+from cobsmith.project.layout import MANIFEST, is_project
+from cobsmith.sources.compiling import compile_file, is_source_file
+
+_SOURCE_SUFFIXES = (".txt", ".ps", ".pray", ".cos")
+
+
+def is_source(path: Path, limits: Limits = DEFAULT_LIMITS) -> bool:
+    """Whether `path` is a project or, by its content, a source file."""
+    return is_project(path) or is_source_file(path, limits)
+
+
+def compile_source(
+    path: Path,
+    *,
+    compression: Compression | None = Compression.NONE,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
+) -> Compiled:
+    """Nothing is written. By default nothing is compressed either, which suits only looking.
+
+    With a `compression` of None a project's manifest decides, and a source file gets the default.
+    """
+    if is_project(path):
+        from cobsmith.project.compiling import compile_project
+
+        return compile_project(path, compression=compression, limits=limits, progress=progress)
+    file = _only_source_in(path, limits) if path.is_dir() else path
+    return compile_file(file, compression or Compression.DEFAULT, limits, progress)
+
+
+def _only_source_in(folder: Path, limits: Limits) -> Path:
+    files = (file for file in sorted(folder.iterdir()) if suffix_of(file.name) in _SOURCE_SUFFIXES)
+    sources = [file for file in files if is_source_file(file, limits)]
+    if len(sources) == 1:
+        return sources[0]
+    if not sources:
+        message = f"this folder has no {MANIFEST} and no source file"
+        raise CobsmithError(message, Location(str(folder)), "cobsmith new starts a project")
+    # A script that was unpacked from a CAOS2Pray build still has its directives.
+    if len(texts := [file for file in sources if suffix_of(file.name) != ".cos"]) == 1:
+        return texts[0]
+    remedy = f"name one of them: {', '.join(file.name for file in sources[:10])}"
+    raise CobsmithError("this folder has several sources", Location(str(folder)), remedy)

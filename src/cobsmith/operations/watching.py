@@ -1,0 +1,94 @@
+"""Building again whenever a source changes.
+
+Which files matter is known only after a build that worked. So an unknown file starts a build too
+if it is new, or while the source is broken; but then the outcome is passed on only if it differs.
+"""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import watchfiles
+
+from cobsmith.diagnostics import Location
+from cobsmith.errors import CobsmithError
+from cobsmith.files.atomic import TEMPORARY_SUFFIX
+from cobsmith.operations.build import Built
+
+Outcome = Built | CobsmithError
+
+_TICK_MS = 250
+
+
+def watch(
+    source: Path, build: Callable[[], Built], stop: threading.Event | None = None
+) -> Iterator[Outcome]:
+    """The outcome of a first build, and of one after each change, until `stop` is set."""
+    source.stat()
+    ticks = watchfiles.watch(
+        source.resolve() if source.is_dir() else source.parent.resolve(),
+        watch_filter=_may_matter,
+        stop_event=stop,
+        rust_timeout=_TICK_MS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    inputs, outputs = {source.resolve()}, set[Path]()
+    stamps: dict[Path, tuple[int, int] | None] = {}
+    last: str | None = None
+    failed = False
+    # The first build waits for the first tick, so no change can slip in before watching starts.
+    for changes in ticks:
+        now = _stamps(inputs)
+        changed = {Path(name) for _, name in changes} - outputs
+        edited = now != stamps or not changed.isdisjoint(inputs)
+        arrived = {Path(name) for kind, name in changes if kind is watchfiles.Change.added}
+        if not edited and not (changed if failed else changed & arrived):
+            continue
+        outcome = _attempt(build)
+        failed = not isinstance(outcome, Built)
+        if isinstance(outcome, Built):
+            inputs = {file.resolve() for file in outcome.inputs}
+            outputs = {path for f in outcome.files for path in (f.resolve(), *f.resolve().parents)}
+        stamps = {path: now.get(path, stamp) for path, stamp in _stamps(inputs).items()}
+        previous, last = last, _digest(outcome)
+        if edited or last != previous:
+            yield outcome
+
+
+def _may_matter(_: watchfiles.Change, name: str) -> bool:
+    return not name.endswith((TEMPORARY_SUFFIX, "~")) and ".git" not in Path(name).parts
+
+
+def _attempt(build: Callable[[], Built]) -> Outcome:
+    try:
+        return build()
+    except CobsmithError as error:
+        return error
+    except OSError as error:  # An editor may be in the middle of saving.
+        file = None if error.filename is None else str(error.filename)
+        return CobsmithError(error.strerror or str(error), Location(file))
+
+
+def _stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
+    """Inputs can lie outside the folder that is watched, so they are looked at on each tick."""
+    return {path: _stamp(path) for path in paths}
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return None if path.is_dir() else (status.st_mtime_ns, status.st_size)
+
+
+def _digest(outcome: Outcome) -> str:
+    if isinstance(outcome, CobsmithError):
+        return str(outcome)
+    digest = hashlib.sha256(repr(outcome.warnings).encode())
+    for file in outcome.files:
+        with file.open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()

@@ -1,0 +1,103 @@
+"""Turning the blocks that a source describes into a PRAY add-on, as the official compiler would.
+
+Files stay on disk until their turn comes to be compressed, so memory holds little but the result.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.items import Item
+from cobsmith.addon.pray import PrayAddOn
+from cobsmith.addon.script import Anchor
+from cobsmith.addon.tags import Value
+from cobsmith.diagnostics import Location
+from cobsmith.files.threads import map_on_threads
+from cobsmith.formats.compression import Compression
+from cobsmith.formats.pray import Block, PrayFile
+from cobsmith.formats.tags import TagLists, engine_order, write_tags
+from cobsmith.progress import Progress
+from cobsmith.sources.typed import Typed
+from cobsmith.sources.workspace import Workspace
+from cobsmith.spans import ByteSource
+
+LONGEST_NAME = 127
+
+
+class Draft(NamedTuple):
+    """A block that is not yet compressed."""
+
+    id: str
+    name: str
+    content: ByteSource
+    origin: Location
+    tag_origins: dict[str, Sequence[Anchor]] | None = None
+
+
+@dataclass
+class TagSheet:
+    """The tags of one block so far. Numbers and strings have names of their own."""
+
+    numbers: dict[str, int] = field(default_factory=dict)
+    strings: dict[str, str] = field(default_factory=dict)
+    origins: dict[str, Sequence[Anchor]] = field(default_factory=dict)
+
+    def set(self, name: str, value: Value, anchors: Sequence[Anchor] = ()) -> None:
+        if isinstance(value, int):
+            self.numbers[name] = value
+        else:
+            self.strings[name] = value
+        if anchors:
+            self.origins[name] = anchors
+
+    def holds(self, name: str, like: Value) -> bool:
+        return name in (self.numbers if isinstance(like, int) else self.strings)
+
+    def draft(self, block_id: str, name: Typed) -> Draft:
+        lists = TagLists(
+            sorted(self.numbers.items(), key=engine_order),
+            sorted(self.strings.items(), key=engine_order),
+        )
+        return Draft(block_id, block_name(name), write_tags(lists), name.at, self.origins)
+
+
+def block_name(name: Typed) -> str:
+    if len(name.value) > LONGEST_NAME:
+        name.complain(
+            f'the block name "{name.value[:300]}" is {len(name.value)} characters long',
+            f"shorten it to {LONGEST_NAME} or fewer",
+        )
+    if "\0" in name.value:
+        name.complain("a block name cannot hold a NUL")
+    return name.storable()
+
+
+def assemble(
+    drafts: Sequence[Draft],
+    workspace: Workspace,
+    file_name: str,
+    compression: Compression,
+    progress: Progress,
+) -> Compiled:
+    workspace.stop_if_failed()
+    limits, at = workspace.limits, Location(str(workspace.main))
+    limits.check("blocks", len(drafts), "the number of blocks", at)
+    limits.check("inflated_bytes", sum(len(d.content) for d in drafts), "the blocks' size", at)
+
+    def pack(draft: Draft) -> Block:
+        if compression is Compression.NONE:
+            return Block(draft.id, draft.name, draft.content, len(draft.content))
+        return Block.create(draft.id, draft.name, draft.content[:], compression)
+
+    blocks = []
+    for block in map_on_threads(pack, drafts, lambda draft: len(draft.content)):
+        blocks.append(block)
+        progress(len(blocks), len(drafts))
+    addon = PrayAddOn(PrayFile(blocks), workspace.output_path(file_name), limits)
+    for part, draft in zip(addon.parts, drafts, strict=True):
+        if isinstance(part, Item):
+            part.origins.update(draft.tag_origins or {}, **{"": [Anchor(0, draft.origin)]})
+        else:
+            part.origin = draft.origin
+    return workspace.finish(addon, file_name)

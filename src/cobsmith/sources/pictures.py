@@ -1,0 +1,54 @@
+"""Sprites and COB previews made from the pictures that a source names. This loads numpy."""
+
+from pathlib import Path
+
+from cobsmith.addon.games import Game
+from cobsmith.diagnostics import count
+from cobsmith.errors import FormatError, located
+from cobsmith.files.reading import read_bytes
+from cobsmith.formats.fields import Thumbnail
+from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
+from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
+from cobsmith.images import folders, sheets
+from cobsmith.images.colours import convert_frame
+from cobsmith.images.pictures import Picture, is_picture, read_picture
+from cobsmith.images.raw import frame_to_raw
+from cobsmith.limits import Limits
+
+_LARGEST_C1_SIDE = 1000
+
+
+def sprite_from(pictures: Path, name: str, limits: Limits) -> bytes:
+    """The sprite file `name`, from a folder of frames, a sheet of them, or a single picture."""
+    kind = SpriteKind.from_name(name)
+    if kind and kind is not SpriteKind.BLK and pictures.is_file():
+        with located(str(pictures)):
+            picture = Picture(read_bytes(pictures, limits), limits)
+            whole = picture.frame(PixelFormat.RGBA)
+            if sheets.looks_like_sheet(whole):
+                pixel_format = folders.writable_format(kind, None)
+                parts = sheets.split_sheet(whole, has_alpha=picture.has_alpha)
+                frames = [convert_frame(part, pixel_format) for part in parts]
+                return encode_sprite(folders.sprite_of(frames, kind, pixel_format))
+    return folders.compile_sprite(pictures, name, limits=limits)
+
+
+def thumbnail_from(data: bytes, name: str, number: int, game: Game, limits: Limits) -> Thumbnail:
+    """Frame `number` of a sprite file, or a picture, in the pixels of that game's COB."""
+    pixel_format = PixelFormat.PALETTE if game is Game.C1 else PixelFormat.RGB565
+    if is_picture(data):
+        frames = [read_picture(data, pixel_format, limits)]
+    else:
+        frames = list(read_sprite(data, name, limits).frames)
+    if number >= len(frames):
+        raise FormatError(
+            f"{name} has {count(len(frames), 'frame')}, so there is no frame {number}",
+            remedy="the first frame is number 0",
+        )
+    frame = convert_frame(frames[number], pixel_format)
+    if game is Game.C1 and max(frame.width, frame.height) > _LARGEST_C1_SIDE:
+        raise FormatError(
+            f"the picture is {frame.width} x {frame.height}",
+            remedy=f"make it at most {_LARGEST_C1_SIDE} pixels each way",
+        )
+    return Thumbnail(frame.width, frame.height, frame_to_raw(frame))

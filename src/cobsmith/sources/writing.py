@@ -1,0 +1,16 @@
+"""An add-on as source that the community's other compilers take."""
+
+from pathlib import Path
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.pray import PrayAddOn
+from cobsmith.diagnostics import Diagnostic
+from cobsmith.sources.cob_writer import write_caos2cob
+from cobsmith.sources.pray_writer import write_pray_source
+
+
+def write_source(addon: AddOn, folder: Path) -> list[Diagnostic]:
+    """Fill the empty `folder`. Returns a warning for each thing that the source cannot hold."""
+    if isinstance(addon, PrayAddOn):
+        return write_pray_source(addon, folder)
+    return write_caos2cob(addon, folder)
