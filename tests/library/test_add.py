@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.addon_data import write_collection
 from cobsmith.files import parallel
-from cobsmith.library import storing
+from cobsmith.library import describing, storing
 from cobsmith.library.database import index_path
 from cobsmith.library.records import Kind, Query
 from cobsmith.limits import Limits
@@ -111,6 +111,15 @@ def test_damage_inside_a_block_spoils_only_its_own_file(tmp_path):
     (tmp_path / "both.zip").write_bytes(zipped({"bad.agents": bad, "good.agents": good}))
     added = add([tmp_path])
     assert (added.addons, added.unreadable) == (1, 1)
+
+
+def test_a_fault_of_our_own_costs_only_the_file_that_meets_it(tmp_path, monkeypatch):
+    with monkeypatch.context() as faulty:
+        faulty.setattr(describing, "preview_png", lambda addon: b"" if addon.assets else [][0])
+        added = add([fill(tmp_path / "shelf")])
+    assert (added.addons, added.unreadable) == (5, 2)
+    assert "IndexError" in added.warnings[-1].message
+    assert add().addons == 3
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")

@@ -196,3 +196,30 @@ def test_threads_read_the_last_commit_while_a_writer_holds_the_lock(shelf):
     with writing(None) as connection, transaction(connection), ThreadPoolExecutor(4) as threads:
         connection.execute("DELETE FROM files")
         assert list(threads.map(titles, ["rub"] * 8)) == [BALLS] * 8
+
+
+def test_an_author_who_is_only_credited_in_the_description_is_found(tmp_path):
+    about = {"Agent Description": "A top. By Grendel Goods. Ettins steal it."}
+    toy("Top", tags=about).save(tmp_path / "top.agents")
+    add([tmp_path])
+    assert (titles(author="grendel goods"), titles(author="ettins")) == (["Top"], [])
+
+
+def test_an_agent_for_both_games_with_no_description(tmp_path):
+    addon = toy("Top (C3)", "c3", tags={"Agent Description": ""})
+    addon.add_agent("Top (DS)", "ds")
+    addon.save(tmp_path / "top.agents")
+    add([tmp_path])
+    top = only("push")
+    assert (top.title, top.names) == ("Top", ("Top (C3)", "Top (DS)"))
+    assert (top.games, top.description) == ((Game.C3, Game.DS), "Push it and see.")
+
+
+def test_an_addons_own_problems_are_counted_but_not_its_clashes(shelf):
+    faulty = toy("Pump", species=1102, number=9)
+    faulty.agents[0].add_script("frobnicate")
+    faulty.agents[0].set_remover(None)
+    faulty.save(shelf / "pump.agents")
+    add([shelf])
+    counts = [(found.errors, found.warnings) for found in search(Query("2 21 1102")).listings]
+    assert counts == [(1, 1), (0, 0), (0, 0), (0, 0)]

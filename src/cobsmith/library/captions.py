@@ -9,11 +9,14 @@ from cobsmith.addon.base import AddOn
 from cobsmith.addon.blueprint import Blueprint
 from cobsmith.addon.creature import Creature
 from cobsmith.addon.games import Game
+from cobsmith.addon.hyphens import is_translation
 from cobsmith.addon.items import Item
 from cobsmith.addon.message import Message
 from cobsmith.addon.pictures import preview_frames
 from cobsmith.codepage import readable
 from cobsmith.errors import CobsmithError
+from cobsmith.files.names import suffix_of
+from cobsmith.formats.catalogue import read_catalogue
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.formats.sprites.records import Frame
@@ -34,7 +37,19 @@ class Caption(NamedTuple):
 def captions_of(addon: AddOn) -> list[Caption]:
     """One for each item, the most telling first."""
     kinds = list(Kind)
-    return sorted(map(_caption, addon.items), key=lambda caption: kinds.index(caption.kind))
+    captions = sorted(map(_caption, addon.items), key=lambda caption: kinds.index(caption.kind))
+    if captions and not any(caption.description.strip() for caption in captions):
+        captions[0] = captions[0]._replace(description=next(_help_texts(addon), ""))
+    return captions
+
+
+def _help_texts(addon: AddOn) -> Iterator[str]:
+    """Creatures 3 shows no description, so its agents often have only their Agent Help."""
+    for asset in addon.assets:
+        if suffix_of(asset.name) == ".catalogue" and not is_translation(asset.name):
+            for entry in read_catalogue(asset.read()).entries:
+                if entry.name.startswith("Agent Help "):
+                    yield from map(readable, entry.strings[1:2])
 
 
 def _caption(item: Item) -> Caption:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from cobsmith.addon.base import AddOn
@@ -11,9 +12,10 @@ from cobsmith.addon.claims import ClaimKind, Summary
 from cobsmith.addon.cob1 import Cob1AddOn
 from cobsmith.addon.games import Game
 from cobsmith.addon.scanning import Found, scan_file
-from cobsmith.addon.summarising import summarise, summarise_loose
+from cobsmith.addon.summarising import summarise_loose
 from cobsmith.caos.classifier import Classifier
 from cobsmith.codepage import readable
+from cobsmith.diagnostics import Location, Severity
 from cobsmith.errors import CobsmithError, FormatError
 from cobsmith.files.walk import Entry, Unreadable, as_error
 from cobsmith.library.captions import Caption, captions_of, preview_png
@@ -23,10 +25,13 @@ from cobsmith.library.storing import Described, Reading
 from cobsmith.library.summaries import packed
 from cobsmith.library.terms import terms_of
 from cobsmith.limits import MIB, Limits
+from cobsmith.rules.running import conclude, examine
 from cobsmith.spans import ByteSource
 
 _LONGEST_NAME = 200
 _LONGEST_DESCRIPTION = 4000
+# Block names must differ, so authors tell the C3 and DS blocks of one agent apart like this.
+_GAME_SUFFIX = re.compile(r"(?: -)? [(\[]?(?:C3|DS)[)\]]?$")
 _OWN = (ClaimKind.OBJECT, ClaimKind.SCRIPT)
 
 
@@ -46,16 +51,28 @@ def read_file(limits: Limits, job: Job) -> Reading:
 
 
 def _outcomes(job: Job, limits: Limits) -> Iterator[Described | Unreadable]:
-    for found in scan_file(job.file, limits):
-        if isinstance(found, Unreadable):
-            yield found
-            continue
-        try:
-            described = _describe(job, found, limits)
-        except (CobsmithError, OSError) as error:
-            yield Unreadable(found.entry.path, as_error(error, found.entry.path))
-        else:
-            yield from [described] if described else []
+    with _failure_noted(str(job.file.path)) as fatal:
+        for found in scan_file(job.file, limits):
+            if isinstance(found, Unreadable):
+                yield found
+                continue
+            with _failure_noted(found.entry.path) as failed:
+                yield from filter(None, [_describe(job, found, limits)])
+            yield from failed
+    yield from fatal
+
+
+@contextmanager
+def _failure_noted(path: str) -> Iterator[list[Unreadable]]:
+    """Even a fault of our own must not let one odd file bar the way to all those after it."""
+    failed: list[Unreadable] = []
+    try:
+        yield failed
+    except (CobsmithError, OSError) as error:
+        failed.append(Unreadable(path, as_error(error, path)))
+    except Exception as error:
+        message, remedy = f"cobsmith failed on this file: {error!r}", "please report this"
+        failed.append(Unreadable(path, CobsmithError(message, Location(path), remedy)))
 
 
 def _describe(job: Job, found: Found, limits: Limits) -> Described | None:
@@ -73,18 +90,24 @@ def _describe(job: Job, found: Found, limits: Limits) -> Described | None:
 
 
 def _addon(job: Job, entry: Entry, addon: AddOn) -> Described:
-    summary = summarise(addon)
+    examined = examine(addon)
+    summary, severities = examined.summary, [found.severity for found in conclude([examined])]
     captions = captions_of(addon) or [Caption(Kind.OTHER, "")]
     named = [caption for caption in captions if caption.kind is not Kind.OTHER] or captions
     games = {game for caption in captions for game in caption.games}
     preview = preview_png(addon)
+    title = _first(caption.name for caption in named)
+    if len(games) > 1:
+        title = _GAME_SUFFIX.sub("", title)
     listing = _listing(job, entry.path, captions[0].kind)._replace(
         format=addon.format,
-        title=_first(caption.name for caption in named)[:_LONGEST_NAME] or _tidy(entry.name),
+        title=title[:_LONGEST_NAME] or _tidy(entry.name),
         author=_first(caption.author for caption in named)[:_LONGEST_NAME],
         description=_first(caption.description for caption in named)[:_LONGEST_DESCRIPTION],
         size=entry.size,
         digest=_sha256(addon.source),
+        errors=severities.count(Severity.ERROR),
+        warnings=severities.count(Severity.WARNING),
         has_preview=preview is not None,
         games=tuple(game for game in Game if game in games) or _games_of(addon.generation),
         names=_distinct(caption.name for caption in named),

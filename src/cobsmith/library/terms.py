@@ -36,6 +36,8 @@ _WORD = re.compile(r"[^\W_]+")
 # In a query `ball.c16` is one word, so that it does not find `ball.wav` beside `cup.c16`.
 _WORD_OR_FILE = re.compile(rf"[^\W_]+(?:\.(?:{_EXTENSIONS})\b)?")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[0-9])(?=[A-Za-z])")
+# Few agents have an author's tag. Most say "by Somebody" in their description.
+_CREDIT = re.compile(r"\b(?:by|authors?)[:\s]+((?:[\w&'-]+[ ,]*){1,4})", re.IGNORECASE)
 _NUMBER, _GAP = "([0-9]{1,10})", r"(?:\s*,\s*|\s+)"
 _CLASSIFIER = re.compile(
     rf"(?<![\w.]){_NUMBER}{_GAP}{_NUMBER}{_GAP}{_NUMBER}(?:{_GAP}[0-9]{{1,5}})?(?![\w.])"
@@ -64,8 +66,9 @@ def terms_of(
     """The terms of an entry that is, or lies in, `file`. The keywords cover all its items."""
     names = (listing.file_name, *listing.files)
     titles = _words(listing.title, *listing.names, listing.file_name)
-    makers = _words(*authors)
-    rest = _words(*descriptions, listing.public_path.split("/", 1)[-1], *names)
+    described = "\n".join(descriptions)
+    makers = _words(*authors, *_CREDIT.findall(described))
+    rest = _words(described, listing.public_path.split("/", 1)[-1], *names)
     terms = {
         *(_Tag.TITLE + word for word in titles),
         *(_Tag.AUTHOR + word for word in makers),
