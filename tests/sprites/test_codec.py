@@ -243,3 +243,8 @@ def test_what_a_format_cannot_hold_is_refused(record, cause):
 def test_a_frame_refuses_pixels_of_the_wrong_type():
     with pytest.raises(FormatError, match="not a 565 frame"):
         Frame(np.zeros((2, 2), np.uint8), RGB565)
+
+
+def test_rows_of_no_width_count_towards_the_limit():
+    with pytest.raises(LimitError):
+        read_sprite(s16_file([(0, 0, 65535)] * 5000, b""))

@@ -1,1 +1,1 @@
-"""Add-ons of our own making, for the demo and for tests."""
+"""Working toys whose art and sound are made by code, for `demo`, `new` and the tests."""

@@ -6,29 +6,26 @@ the interpreter's lock. Pillow is imported only to read.
 
 import os
 import re
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
-from typing import TypeVar
 
 from cobsmith.diagnostics import Location, count
 from cobsmith.errors import FormatError, located
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_bytes
+from cobsmith.files.threads import map_on_threads
 from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Frame, Sprite, batches
 from cobsmith.images.backgrounds import background_from, pictures_of
 from cobsmith.images.png import frame_to_png
-from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 
 PICTURE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg")
 
-_THREADS = min(os.cpu_count() or 1, 8)
 _FILES_A_BATCH = 32
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
+_USUAL_BATCH_BYTES = MIB
 
 
 def write_frames(sprite: Sprite, folder: Path) -> list[Path]:
@@ -39,13 +36,16 @@ def write_frames(sprite: Sprite, folder: Path) -> list[Path]:
 def write_pictures(pictures: Sequence[Frame], folder: Path) -> list[Path]:
     paths = [folder / f"{number:03}.png" for number in range(len(pictures))]
 
-    def write(batch: slice) -> None:
+    def write(batch: slice) -> list[Path]:
         for path, picture in zip(paths[batch], pictures[batch], strict=True):
             path.write_bytes(frame_to_png(picture))
+        return paths[batch]
+
+    def size(batch: slice) -> int:
+        return sum(picture.pixels.nbytes for picture in pictures[batch])
 
     folder.mkdir(parents=True, exist_ok=True)
-    _on_threads(write, list(batches(pictures)))
-    return paths
+    return list(chain.from_iterable(map_on_threads(write, list(batches(pictures)), size)))
 
 
 def picture_files(source: Path) -> list[Path]:
@@ -81,8 +81,8 @@ def read_pictures(
                 frames.append(picture.frame(pixel_format))
         return frames
 
-    parts = _on_threads(read, range(0, len(paths), _FILES_A_BATCH))
-    return [frame for part in parts for frame in part]
+    firsts = range(0, len(paths), _FILES_A_BATCH)
+    return list(chain.from_iterable(map_on_threads(read, firsts, lambda _: _USUAL_BATCH_BYTES)))
 
 
 def read_frames(
@@ -149,10 +149,3 @@ def sprite_of(pictures: Sequence[Frame], kind: SpriteKind, pixel_format: PixelFo
 def _natural_order(name: str) -> tuple[list[str | int], str]:
     pieces = re.split(r"([0-9]+)", name.rpartition(".")[0].casefold())
     return [int(piece) if n % 2 else piece for n, piece in enumerate(pieces)], name
-
-
-def _on_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
-    if len(jobs) < 2:
-        return [work(job) for job in jobs]
-    with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(work, jobs))

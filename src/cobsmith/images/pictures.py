@@ -127,7 +127,7 @@ class Picture:
         chunks = {kind: data for kind, data, *_ in getattr(self._image, "private_chunks", [])}
         if EMPTY_CHUNK in chunks and self.pixel_count == 1 and not frame.opaque.any():
             width, height = struct.unpack(">II", chunks[EMPTY_CHUNK])
-            if width * height == 0:
+            if width * height == 0 and max(width, height) <= 0xFFFF:
                 shape = (height, width, *frame.pixels.shape[2:])
                 return Frame(np.zeros(shape, pixel_type(frame.pixel_format)), frame.pixel_format)
         if SPARE_BIT_CHUNK in chunks and frame.pixel_format is PixelFormat.RGB555:

@@ -5,6 +5,7 @@ which leaves the frames in reading order.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -54,10 +55,10 @@ def looks_like_sheet(picture: Frame) -> bool:
     drawn = colours != colours[0, 0]
     if drawn[:_GAP].any() or drawn[:, :_GAP].any() or not drawn.any():
         return False
+    parts = [drawn[box] for box in islice(_cut(drawn), _MOST_FRAMES)]
     if colours[0, 0] in (_USUAL_GROUND, _SPARE_GROUND):
-        return all(_is_rectangle(drawn[box]) for box in _cut(drawn))
-    whole = [bool(drawn[box].all()) for box in _cut(drawn)]
-    return len(whole) > 1 and all(whole)
+        return all(map(_is_rectangle, parts))
+    return len(parts) > 1 and all(part.all() for part in parts)
 
 
 def split_sheet(picture: Frame, *, has_alpha: bool) -> list[Frame]:
@@ -65,6 +66,8 @@ def split_sheet(picture: Frame, *, has_alpha: bool) -> list[Frame]:
 
     A sheet that has no alpha channel is from a tool that shows transparency as black.
     """
+    if picture.pixels.size == 0:
+        return []
     colours = packed_colours(picture)
     drawn = picture.opaque if colours[0, 0] < 0x8000_0000 else colours != colours[0, 0]
     frames = []

@@ -13,18 +13,17 @@ from typing import NamedTuple
 import numpy as np
 
 from cobsmith.diagnostics import Diagnostic, Location, count
-from cobsmith.errors import CobsmithError, FormatError, OverwriteError, located
+from cobsmith.errors import CobsmithError, OverwriteError, located
 from cobsmith.files.atomic import refuse_existing, staged_folder, write_file
 from cobsmith.files.names import suffix_of
-from cobsmith.files.reading import read_bytes, same_file
-from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
-from cobsmith.formats.sprites.header import is_sprite
+from cobsmith.files.reading import same_file
+from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
-from cobsmith.formats.sprites.records import Frame, Sprite
+from cobsmith.formats.sprites.records import Frame
 from cobsmith.images import backgrounds, folders, gif, losses, sheets
 from cobsmith.images.colours import convert_frame
-from cobsmith.images.pictures import Picture, is_picture
 from cobsmith.images.png import frame_to_png
+from cobsmith.images.sources import Loaded, load_frames
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 
@@ -45,11 +44,6 @@ class Converted:
     """What was written, such as `C16, 565` or `PNG folder`."""
     frames: int
     warnings: list[Diagnostic]
-
-
-class _Source(NamedTuple):
-    frames: Sequence[Frame]
-    sprite: Sprite | None = None
 
 
 class _Output(NamedTuple):
@@ -77,8 +71,9 @@ def convert(
         elif pixel_format is not None:
             raise CobsmithError(f"a {form} has no {pixel_format} form", remedy="leave out --pixels")
     refuse_existing(target, force=force)
-    with located(str(source)):
-        loaded = _load(source, kind, sheet, limits)
+    if sheet is None and kind is SpriteKind.BLK:
+        sheet = False
+    loaded = load_frames(source, sheet=sheet, limits=limits)
 
     if form is Form.FOLDER:
         _write_folder(loaded.frames, source, target)
@@ -108,40 +103,6 @@ def _form_of(target: Path) -> Form:
     )
 
 
-def _load(path: Path, kind: SpriteKind | None, sheet: bool | None, limits: Limits) -> _Source:
-    if path.is_dir():
-        paths = folders.require_pictures(path)
-        loaded = _Source(folders.read_pictures(paths, PixelFormat.RGBA, limits))
-    else:
-        loaded = _load_file(read_bytes(path, limits), path.name, kind, sheet, limits)
-    if not loaded.frames:
-        raise FormatError("there are no frames to convert")
-    return loaded
-
-
-def _load_file(
-    data: bytes, name: str, kind: SpriteKind | None, sheet: bool | None, limits: Limits
-) -> _Source:
-    if is_picture(data):
-        picture = Picture(data, limits)
-        frames = picture.animation(PixelFormat.RGBA)
-        if sheet is None and len(frames) == 1 and kind is not SpriteKind.BLK:
-            sheet = sheets.looks_like_sheet(frames[0])
-        if sheet:
-            return _Source(sheets.split_sheet(frames[0], has_alpha=picture.has_alpha))
-        return _Source(frames)
-    if data.startswith((b"PRAY", b"cob2")) or suffix_of(name) in (".cob", ".rcb"):
-        remedy = "cobsmith unpack takes its sprites out as PNG files"
-        raise FormatError("this is an add-on, not a sprite file", remedy=remedy)
-    if SpriteKind.from_name(name) is None and not is_sprite(data):
-        raise FormatError(
-            "this is neither a sprite file nor a picture",
-            remedy="convert reads C16, S16, SPR, BLK, M16, N16, S32, PNG, GIF, BMP and JPEG",
-        )
-    sprite = read_sprite(data, name, limits)
-    return _Source(backgrounds.pictures_of(sprite), sprite)
-
-
 def _write_folder(frames: Sequence[Frame], source: Path, target: Path) -> None:
     if same_file(source, target):
         raise OverwriteError("this is the folder being read", Location(str(target)))
@@ -154,7 +115,7 @@ def _write_folder(frames: Sequence[Frame], source: Path, target: Path) -> None:
             path.unlink()
 
 
-def _as_sprite(source: _Source, kind: SpriteKind, wanted: PixelFormat | None) -> _Output:
+def _as_sprite(source: Loaded, kind: SpriteKind, wanted: PixelFormat | None) -> _Output:
     if wanted is None and source.frames[0].pixel_format in kind.writable_formats:
         wanted = source.frames[0].pixel_format
     pixel_format = folders.writable_format(kind, wanted)
@@ -172,7 +133,7 @@ def _as_sprite(source: _Source, kind: SpriteKind, wanted: PixelFormat | None) ->
     return _Output(content, f"{kind.name}, {pixel_format}", len(frames), warnings)
 
 
-def _as_png(source: _Source, limits: Limits) -> _Output:
+def _as_png(source: Loaded, limits: Limits) -> _Output:
     frames = _whole_background(source)
     if len(frames) == 1:
         return _Output(frame_to_png(frames[0]), Form.PICTURE, 1)
@@ -197,6 +158,6 @@ def _as_gif(frames: Sequence[Frame], limits: Limits) -> _Output:
     return _Output(gif.frames_to_gif(frames), Form.GIF, len(frames), warnings)
 
 
-def _whole_background(source: _Source) -> Sequence[Frame]:
+def _whole_background(source: Loaded) -> Sequence[Frame]:
     whole = backgrounds.classic_background(source.sprite) if source.sprite else None
     return source.frames if whole is None else [whole]

@@ -51,7 +51,8 @@ class SpriteHeader(NamedTuple):
 def read_header(data: ByteSource, name: str = "", limits: Limits = DEFAULT_LIMITS) -> SpriteHeader:
     """The header of what is meant to be a sprite file. `name` only breaks ties."""
     header = _read(data, SpriteKind.from_name(name))
-    pixels = sum(frame.width * frame.height for frame in header.frames)
+    # A row costs something even if it has no width.
+    pixels = sum(max(frame.width, 1) * frame.height for frame in header.frames)
     limits.check("sprite_pixels", pixels, "the number of pixels", Location(offset=0))
     return header
 

@@ -1,0 +1,123 @@
+import wave
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from cobsmith.addon.games import Game
+from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.loader import hazards
+from cobsmith.caos.pitfalls import pitfalls
+from cobsmith.examples.toys import Toy
+from cobsmith.formats.catalogue import read_catalogue
+from cobsmith.formats.genome import Gene, Genome, write_genome
+from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
+from cobsmith.project.compiling import compile_project
+from tests.sprites.builders import noise, sprite
+
+
+def compiled(folder):
+    result = compile_project(folder)
+    assert result.warnings == []
+    return result
+
+
+@pytest.mark.parametrize("game", Game)
+def test_a_new_toy_is_complete(run, tmp_path, game):
+    run("new", tmp_path / "toy", "--for", game, "--species", 199)
+    addon = compiled(tmp_path / "toy").addon
+    (agent,) = addon.agents
+    assert (agent.name, agent.game) == ("Toy", game)
+    assert agent.preview is not None
+
+    code, removal = [script.facts for script in agent.scripts], agent.remover.facts
+    for facts in (*code, removal):
+        assert [*facts.program.problems, *pitfalls(facts.program)] == []
+    classifier = Classifier(2, 13 if game in (Game.C1, Game.C2) else 21, 199)
+    assert [made.classifier for facts in code for made in facts.created] == [classifier]
+    assert [kill.classifier for kill in removal.kills] == [classifier]
+    installed = {script.key for facts in code for script in facts.scripts}
+    assert {script.key for script in removal.removed_scripts} == installed
+    assert {key.event for key in installed} == {1, 2, 3, 5}
+
+    for use in (use for facts in code for use in facts.files):
+        content = addon.asset(use.candidates[0]).read()
+        if use.frames:
+            assert len(read_sprite(content).frames) == use.frames
+        else:
+            with wave.open(BytesIO(content)) as sound:
+                assert sound.getparams()[:3] == (1, 2, 22_050)
+    if game is not Game.C1:
+        assert {d.name for d in agent.dependencies} == {asset.name for asset in addon.assets}
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "file_name"),
+    [
+        ("my-big_toy", "My Big Toy", "my_big_toy.agents"),
+        ("Zoë's $5 café", "Zoë's 5 Café", "zoes_5_cafe.agents"),
+        ("おもちゃ", "New Toy", "new_toy.agents"),
+        ("x" * 150, "X" + "x" * 59, "x" * 60 + ".agents"),
+    ],
+)
+def test_any_folder_name_gives_a_name_that_the_game_takes(run, tmp_path, folder, name, file_name):
+    run("new", tmp_path / folder, "--for", "DS")
+    result = compiled(tmp_path / folder)
+    (agent,) = result.addon.agents
+    assert (agent.name, result.file_name) == (name, file_name)
+    assert hazards(agent.scripts[0].facts.program) == []
+    catalogue = read_catalogue(result.addon.asset(file_name.replace("agents", "catalogue")).read())
+    assert (catalogue.problems, catalogue.entries[0].strings[0]) == ([], name)
+
+
+def test_two_toys_share_neither_species_nor_file_names():
+    first, second = (Toy.named(name, Game.DS) for name in ("Ball One", "Ball Two"))
+    assert first.species != second.species and first.stem != second.stem
+
+
+def test_an_egg_agent_from_a_genome_and_two_portraits(run, tmp_path):
+    genome = write_genome(Genome((Gene(2, 1, body=bytes(65)),)))
+    (tmp_path / "Norn.Moss.GEN").write_bytes(genome)
+    (tmp_path / "him.c16").write_bytes(encode_sprite(sprite(noise(5, 5))))
+    Image.new("RGB", (7, 7), "red").save(tmp_path / "her.png")
+    run(
+        *("new", tmp_path / "moss", "--egg", "--genome", tmp_path / "Norn.Moss.GEN"),
+        *("--male", tmp_path / "him.c16", "--female", tmp_path / "her.png"),
+    )
+    addon = compiled(tmp_path / "moss").addon
+    (egg,) = addon.agents
+    assert (egg.block_id, egg.tags["Script Count"]) == ("EGGS", 0)
+    assert addon.asset(egg.tags["Genetics File"] + ".gen").read() == genome
+    assert addon.asset(egg.tags["Egg Glyph File"]).read() == (tmp_path / "him.c16").read_bytes()
+    assert read_sprite(addon.asset(egg.tags["Egg Glyph File 2"]).read()).frames[0].width == 7
+    assert len(egg.dependencies) == 3
+
+
+def test_an_egg_agent_builds_before_it_has_a_genome(run, tmp_path):
+    assert "no genome" in run("new", tmp_path / "moss", "--for", "c3", "--egg").stderr
+    assert compiled(tmp_path / "moss").addon.agents[0].tags["Genetics File"] == "norn*"
+
+
+def test_a_folder_in_use_needs_force_and_keeps_other_files(run, tmp_path):
+    (tmp_path / "scripts").mkdir()
+    (tmp_path / "scripts" / "mine.cos").write_text("inst")
+    assert "--force" in run("new", tmp_path, "--for", "c2", status=2).stderr
+    run("new", tmp_path, "--for", "c2", "--force")
+    assert (tmp_path / "scripts" / "mine.cos").read_text() == "inst"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ([], "say which game"),
+        (["--for", "c1", "--egg"], "only Creatures 3"),
+        (["--for", "c1", "--species", "256"], "from 1 to 255"),
+        (["--for", "ds", "--species", "0"], "from 1 to"),
+        (["--for", "ds", "--male", "x.png"], "go with --egg"),
+        (["--egg", "--genome", __file__], "does not start with dna3"),
+        (["--egg", "--female", __file__], "neither a sprite file nor a picture"),
+    ],
+)
+def test_refusals_leave_nothing(run, tmp_path, options, cause):
+    assert cause in run("new", tmp_path / "toy", *options, status=2).stderr
+    assert list(tmp_path.iterdir()) == []
