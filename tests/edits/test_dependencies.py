@@ -14,7 +14,7 @@ from tests.edits.builders import C1_VENDOR, C2_BALL, DS_TOP, agent_with
         ("ds", 'gene load targ 1 "norn.x*"', ["norn.x1.gen", "norn.x1.gno"], ["norn.y.gen"]),
         ("ds", "inst", ["a00z.c16", "a00z.att", "over_hat.c16"], ["b00z.c16"]),
         ("ds", "gall va00 0", ["any.c16", "any.wav"], ["notes.txt"]),
-        ("c2", C2_BALL, ["ball.s16", "boin.wav"], ["ball.c16", "cube.s16"]),
+        ("c2", C2_BALL, ["ball.s16", "boin.wav"], ["ball.c16", "cube.s16", "a00z.att"]),
         ("c1", C1_VENDOR, ["nuts.spr", "vend.spr", "chnk.wav"], ["vend.rcb", "cube.spr"]),
     ],
 )

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.games import Folder
+from cobsmith.addon.games import Folder, GameProfile
 from cobsmith.caos.records import FileKind, Subject
 from cobsmith.files.names import split_suffix, suffix_of
 
@@ -22,8 +22,8 @@ def derive_dependencies(agent: Agent, available: Iterable[str]) -> list[str]:
 
     A file that scripts name and that is not available is taken to come with the game.
     """
-    folder_for = agent.game.profile.folder_for
-    names = [n for n in dict.fromkeys(available) if folder_for(n) not in (None, *_OTHER_ADD_ONS)]
+    profile = agent.game.profile
+    names = [name for name in dict.fromkeys(available) if _can_install(name, profile)]
     scripts = [script.facts for script in (*agent.scripts, *agent.removers)]
     computes_names = any(u.subject is Subject.FILE for facts in scripts for u in facts.unknowns)
     if computes_names or agent.kind == "egg":  # A creature's sprites are named by its genome.
@@ -41,10 +41,16 @@ def derive_dependencies(agent: Agent, available: Iterable[str]) -> list[str]:
         for name in names
         if name.lower() in wanted
         or suffix_of(name) not in _NAMED_BY_SCRIPTS
-        or folder_for(name) is Folder.OVERLAY_DATA
+        or profile.folder_for(name) is Folder.OVERLAY_DATA
         or _is_genome(name, genomes)
         or _is_body_sprite(name, present)
     ]
+
+
+def _can_install(name: str, profile: GameProfile) -> bool:
+    if profile.categories and profile.category_for(name) is None:
+        return False
+    return profile.folder_for(name) not in (None, *_OTHER_ADD_ONS)
 
 
 def _pictures(agent: Agent) -> set[str]:

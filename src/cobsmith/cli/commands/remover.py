@@ -1,0 +1,54 @@
+"""`cobsmith remover`"""
+
+from pathlib import Path
+
+import click
+
+from cobsmith.addon.games import Game
+from cobsmith.caos.classifier import Classifier
+from cobsmith.cli import output
+from cobsmith.cli.options import PATH, force_option, limits_option
+from cobsmith.limits import Limits
+from cobsmith.operations.remover import classifier_remover, remover
+
+
+@click.command("remover")
+@click.argument("file", type=PATH, required=False)
+@click.option("-o", "--output", "target", type=PATH, metavar="FILE", help="Where to write it.")
+@click.option(
+    "--classifier",
+    metavar='"F G S"',
+    help="Remove this class of object, when its add-on is not at hand. Needs --for.",
+)
+@click.option(
+    "--for",
+    "game",
+    type=click.Choice(Game, case_sensitive=False),
+    help="Which game is meant, if the file serves several or does not tell.",
+)
+@force_option
+@limits_option
+def command(
+    file: Path | None,
+    target: Path | None,
+    classifier: str | None,
+    game: Game | None,
+    force: bool,
+    limits: Limits,
+) -> None:
+    """Derive what takes an add-on out of a world again.
+
+    For Creatures 1 that is an RCB, which is written beside the COB. For the other games it is the
+    remove script, which is printed.
+    """
+    if file is not None and classifier is None:
+        result = remover(file, target, game=game, force=force, limits=limits)
+    elif file is None and classifier is not None and game is not None:
+        result = classifier_remover(Classifier.parse(classifier), game, target, force=force)
+    else:
+        raise click.UsageError("Give either FILE, or both --classifier and --for.")
+    for line in result.lines:
+        output.say(line)
+    output.report(result.warnings)
+    if result.written:
+        output.tell(f"Wrote {result.written}")

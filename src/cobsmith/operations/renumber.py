@@ -1,0 +1,184 @@
+"""Moving a classifier everywhere that an add-on, a project or a source mentions it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.loading import open_addon
+from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.detect import detect_variant
+from cobsmith.caos.facts import facts_of
+from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.edits.changes import FileChange, TextChange, write_changes
+from cobsmith.edits.remover import require_own_classifier
+from cobsmith.edits.renumber import (
+    CATALOGUE,
+    SCRIPT,
+    Renumbering,
+    all_scripts,
+    own_classifiers,
+    renumber_addon,
+    renumber_sources,
+    renumber_text_file,
+    variant_of,
+)
+from cobsmith.edits.renumber_code import Move
+from cobsmith.errors import CobsmithError, OverwriteError
+from cobsmith.files.atomic import refuse_existing, write_files
+from cobsmith.files.names import suffix_of
+from cobsmith.files.reading import read_bytes, read_text, same_file
+from cobsmith.files.walk import Unreadable, files_under
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.compiling import compile_source, is_source
+
+_MOST_TO_NAME = 8
+
+
+@dataclass
+class Renumbered:
+    texts: list[TextChange]
+    warnings: list[Diagnostic]
+    written: list[Path] = field(default_factory=list)
+    backups: list[Path] = field(default_factory=list)
+
+
+@dataclass
+class _Plan:
+    renumbering: Renumbering
+    own: list[Classifier]
+    """What the add-on had before."""
+    addon: AddOn | None = None
+    """The changed add-on, if the source is a compiled one."""
+    inputs: list[Path] = field(default_factory=list)
+    """What a copy of the source must hold, if it is not."""
+
+
+def renumber(
+    source: Path,
+    old: Classifier,
+    new: Classifier,
+    output: Path | None = None,
+    *,
+    dry_run: bool = False,
+    force: bool = False,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Renumbered:
+    """Change `source` and keep backups, or leave it alone and write a changed copy to `output`."""
+    if old == new:
+        raise CobsmithError(f"the old and the new classifier are both {old}")
+    plan = _plan(source, old, new, limits)
+    _refuse_unsound(plan, source, old, new, force=force)
+    changes = plan.renumbering
+    result = Renumbered(changes.texts, [*changes.warnings, *_consequences(plan, old, new)])
+    if dry_run:
+        return result
+    if output is None or same_file(output, source):
+        result.backups = write_changes(changes.files)
+        result.written = [change.path for change in changes.files]
+    elif plan.addon is not None:
+        result.written = plan.addon.save(output, force=force)
+    else:
+        result.written = _write_copy(plan, source, output, force=force, limits=limits)
+    return result
+
+
+def _plan(source: Path, old: Classifier, new: Classifier, limits: Limits) -> _Plan:
+    if source.is_dir() or is_source(source, limits):
+        compiled = compile_source(source, limits=limits)
+        move = _checked(Move(old, new, variant_of(compiled.addon), limits))
+        own = own_classifiers(script.facts for script in all_scripts(compiled.addon))
+        return _Plan(renumber_sources(compiled, move), own, inputs=compiled.inputs)
+    if suffix_of(source.name) in (SCRIPT, CATALOGUE):
+        text = read_text(source, limits) if suffix_of(source.name) == SCRIPT else ""
+        move = _checked(Move(old, new, detect_variant(text, limits=limits), limits))
+        plan = _Plan(Renumbering(), own_classifiers([facts_of(text, move.variant, limits)]))
+        renumber_text_file(source, source.name, move, [], plan.renumbering)
+        return plan
+    addon = open_addon(source, limits=limits)
+    move = _checked(Move(old, new, variant_of(addon), limits))
+    own = own_classifiers(script.facts for script in all_scripts(addon))
+    plan = _Plan(renumber_addon(addon, move), own, addon)
+    contents = {source: addon.to_bytes()}
+    contents |= {source.with_name(n): data for n, data in addon.companions(source.name).items()}
+    touched = {text.at.file for text in plan.renumbering.texts}
+    plan.renumbering.files = [
+        FileChange(path, content, []) for path, content in contents.items() if str(path) in touched
+    ]
+    return plan
+
+
+def _checked(move: Move) -> Move:
+    require_own_classifier(move.new, move.variant)
+    if move.old.has_wildcard:
+        raise CobsmithError(f"{move.old} cannot be moved: 0 matches everything")
+    return move
+
+
+def _refuse_unsound(
+    plan: _Plan, source: Path, old: Classifier, new: Classifier, *, force: bool
+) -> None:
+    at = Location(str(source))
+    if not plan.renumbering.texts:
+        own = ", ".join(map(str, plan.own[:_MOST_TO_NAME]))
+        own += " and more" if len(plan.own) > _MOST_TO_NAME else ""
+        error = CobsmithError(f"{old} was not found", at, f"its own classifiers: {own or 'none'}")
+        error.diagnostics[:0] = plan.renumbering.warnings
+        raise error
+    if new in plan.own and not force:
+        message = f"it already uses {new}, and the two kinds of object would become one"
+        raise CobsmithError(message, at, "choose another number, or pass --force")
+
+
+def _consequences(plan: _Plan, old: Classifier, new: Classifier) -> list[Diagnostic]:
+    found = [
+        Diagnostic(
+            f"a game that has unpacked {name} keeps its old copy, with the help for {old}",
+            remedy="delete that file from the game's Catalogue folder, then inject the agent again",
+        )
+        for name in dict.fromkeys(plan.renumbering.catalogues)
+    ]
+    if old[:2] != new[:2]:
+        message = "creatures know things by family and genus, so they will take this for another"
+        found.append(Diagnostic(message, remedy="to avoid that, change only the species"))
+    if old in plan.own:
+        found.append(
+            Diagnostic(
+                f"the renumbered add-on cannot remove {old} objects that are already in a world",
+                remedy="remove them with the original first",
+                severity=Severity.NOTE,
+            )
+        )
+    return found
+
+
+def _write_copy(
+    plan: _Plan, source: Path, output: Path, *, force: bool, limits: Limits
+) -> list[Path]:
+    """A lone file goes to the file `output`; a source with the files it names, to that folder."""
+    refuse_existing(output, force=force)
+    changed = {change.path.resolve(): change.content for change in plan.renumbering.files}
+    if [*changed] == [source.resolve()] and output.suffix and not output.is_dir():
+        write_files({output: changed[source.resolve()]})
+        return [output]
+    root = (source if source.is_dir() else source.parent).resolve()
+    contents = {}
+    for path in _files_in([source, *plan.inputs]):
+        if not path.is_relative_to(root):
+            message = "this lies outside the source's folder, so it has no place in a copy"
+            raise CobsmithError(message, Location(str(path)), "renumber without -o")
+        target = output / path.relative_to(root)
+        if same_file(target, path):
+            raise OverwriteError("this is the source's own folder", Location(str(output)))
+        contents[target] = changed.get(path) or read_bytes(path, limits)
+    write_files(contents)
+    return [output]
+
+
+def _files_in(paths: list[Path]) -> set[Path]:
+    files = set()
+    for path in paths:
+        for file in files_under(path) if path.is_dir() else [path]:
+            if isinstance(file, Unreadable):
+                raise file.error
+            files.add(file.resolve())
+    return files
