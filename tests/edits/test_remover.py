@@ -62,6 +62,11 @@ def test_warns_of_an_object_that_has_no_scripts_of_its_own():
     assert (warning.at.part, warning.at.line) == ("Script 1", 2)
 
 
+def test_warns_of_an_object_numbered_like_a_stock_one():
+    [warning] = derive_remover(agent_with("ds", DS_TOP.replace("21 1000", "21 7"))).warnings
+    assert "low species number" in warning.message
+
+
 def test_ignores_what_the_game_never_runs():
     script = DS_TOP + 'rscr\nnew: simp 2 21 5 "a" 1 0 0\nscrp 2 21 5 1\nendm\n'
     assert "2 21 5" not in derive_remover(agent_with("ds", script)).text

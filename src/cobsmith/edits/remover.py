@@ -19,6 +19,8 @@ from cobsmith.errors import CobsmithError
 # In the first two games, an object also holds the scripts that creatures and the hand run on it.
 _CLASSIC_OBJECT_EVENTS = range(57)
 _MODERN_OBJECT_EVENTS = (*range(15), 92)
+# Since Creatures 2 made room for it, authors have mostly taken numbers in the thousands.
+_LOW_SPECIES = range(256)
 
 
 class DerivedRemover(NamedTuple):
@@ -79,7 +81,8 @@ def derive_remover(agent: Agent) -> DerivedRemover:
 def remover_for_scripts(scripts: Iterable[Script], variant: Variant) -> DerivedRemover:
     scripts = list(scripts)
     footprint = Footprint.of(scripts)
-    warnings = [*_doubts(footprint), *(w for script in scripts for w in _blind_spots(script))]
+    warnings = [*_doubts(footprint, variant)]
+    warnings += [warning for script in scripts for warning in _blind_spots(script)]
     return DerivedRemover(_script(footprint.killable, footprint.installed, variant), warnings)
 
 
@@ -122,8 +125,8 @@ def _script(kills: Iterable[Classifier], keys: Iterable[ScriptKey], variant: Var
     return ",".join([*steps, "endm"]) if variant.is_classic else "\n".join(steps) + "\n"
 
 
-def _doubts(footprint: Footprint) -> Iterator[Diagnostic]:
-    """No list of the games' own classes is kept, so sharing shows only in what the agent omits."""
+def _doubts(footprint: Footprint, variant: Variant) -> Iterator[Diagnostic]:
+    """No list of the games' own classes is kept, so these go by signs in the agent itself."""
     scripted: dict[Classifier, Location] = {}
     for key, at in footprint.installed.items():
         scripted.setdefault(key.classifier, at)
@@ -137,6 +140,13 @@ def _doubts(footprint: Footprint) -> Iterator[Diagnostic]:
                 "and the remover kills every one in the world",
                 at,
                 f'if it is, take "enum {classifier}" out of the remover',
+            )
+        elif variant is not Variant.C1 and classifier.species in _LOW_SPECIES:
+            yield Diagnostic(
+                f"{classifier} has a low species number, as stock objects do, "
+                "and the remover kills every one in the world and deletes its scripts",
+                at,
+                "if it is a stock object, take it out of the remover",
             )
     for classifier, at in scripted.items():
         if classifier not in footprint.created or _reason_to_spare(classifier):
