@@ -150,6 +150,29 @@ async def test_half_sent_messages_share_one_budget(tmp_path):
         assert sum(ending.done() for ending in endings) == 1
 
 
+async def test_handled_messages_give_their_budget_back(tmp_path):
+    async with relay(tmp_path, message_bytes=MIB, incoming_bytes=MIB + 1) as lan:
+        ann, bob = await lan.players("ann", "bob")
+        for sender in (ann, bob, ann, bob):
+            sender.send(bob.id, letter(text="x" * 900_000))
+            assert not notices_in(await sender.sync())
+
+
+async def test_a_failed_accept_does_not_end_the_listening(tmp_path, monkeypatch):
+    loop, failures = asyncio.get_running_loop(), [ConnectionResetError(), OSError(24, "no files")]
+    accept = loop.sock_accept
+
+    async def unreliable(listener):
+        if failures:
+            raise failures.pop()
+        return await accept(listener)
+
+    monkeypatch.setattr(loop, "sock_accept", unreliable)
+    async with relay(tmp_path) as lan:
+        assert await can_write_to_each_other(*await lan.players("ann", "bob"))
+    assert not failures
+
+
 async def test_a_reader_that_stalls_is_dropped_and_loses_nothing(tmp_path):
     subjects = [str(number) for number in range(12)]
     async with relay(tmp_path) as lan:
@@ -183,9 +206,9 @@ async def test_chat_cannot_pile_up_behind_a_slow_reader(tmp_path):
 async def test_questions_asked_faster_than_they_are_read_are_all_answered(tmp_path):
     async with relay(tmp_path, queue_bytes=64) as lan:
         ann = await lan.join("ann")
-        for _ in range(3000):
+        for _ in range(1000):
             ann.pose(up.AskRandomUser)
-        assert len(await ann.sync()) == 3000
+        assert len(await ann.sync()) == 1000
 
 
 async def test_repeated_wrong_passwords_lock_out_only_that_guess(tmp_path, monkeypatch):

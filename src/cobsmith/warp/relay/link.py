@@ -14,23 +14,31 @@ from cobsmith.formats.netbabel.to_server import ToServer, ToServerDecoder
 from cobsmith.warp.relay.settings import RelayLimits
 
 _READ_AHEAD = 64 * KIB
+_SPARED = 512 * KIB
 _WRITE_STEP = 64 * KIB
 
 
 class Intake:
-    """One budget for the half-received packets of all clients. Whoever holds most goes first."""
+    """One budget for the packets of all clients, from their first byte until they are handled.
+
+    When it is overdrawn, the client with most half-received goes. One with no more than a real
+    creature takes is never the cause, and is spared.
+    """
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._held: dict[Link, int] = {}
         self._total = 0
+        self._droppable: dict[Link, int] = {}
 
-    def record(self, link: "Link", size: int) -> None:
-        self._total += size - self._held.pop(link, 0)
-        if size:
-            self._held[link] = size
-        if self._total > self._limit:
-            max(self._held, key=self._held.__getitem__).drop("too much is being received at once")
+    def record(self, link: "Link", change: int, buffered: int) -> None:
+        self._total += change
+        if buffered > _SPARED:
+            self._droppable[link] = buffered
+        else:
+            self._droppable.pop(link, None)
+        if change > 0 and self._total > self._limit and self._droppable:
+            largest = max(self._droppable, key=self._droppable.__getitem__)
+            largest.drop("too much is being received at once")
 
 
 class Link(asyncio.Protocol):
@@ -47,6 +55,7 @@ class Link(asyncio.Protocol):
         self._writable = asyncio.Event()
         self._writable.set()
         self._input_ended = self._lost = False
+        self._in_hand = 0
         self.address = ""
         self.bytes_sent = self.bytes_received = 0
         self.end_reason: str | None = None
@@ -64,7 +73,7 @@ class Link(asyncio.Protocol):
         self._arrived.set()
         if self._decoder.buffered > _READ_AHEAD:
             self._transport.pause_reading()
-        self._intake.record(self, self._decoder.buffered)
+        self._intake.record(self, len(data), self._decoder.buffered)
 
     def eof_received(self) -> bool:
         self._input_ended = True
@@ -87,9 +96,10 @@ class Link(asyncio.Protocol):
 
         It must be whole within `seconds`, or else within the limit that starts at its first byte.
         """
+        self._release_packet()
         loop = asyncio.get_running_loop()
         deadline = None if seconds is None else loop.time() + seconds
-        while (packet := self._decoder.next_packet()) is None and not self._input_ended:
+        while (packet := self._next_packet()) is None and not self._input_ended:
             if deadline is None and self._decoder.buffered:
                 deadline = loop.time() + self._limits.packet_seconds
             self._arrived.clear()
@@ -99,7 +109,6 @@ class Link(asyncio.Protocol):
                     await self._arrived.wait()
             except TimeoutError:
                 raise CobsmithError("a packet took too long to arrive") from None
-        self._intake.record(self, self._decoder.buffered)
         return packet
 
     async def write(self, data: bytes) -> bool:
@@ -126,7 +135,7 @@ class Link(asyncio.Protocol):
     def drop(self, reason: str) -> None:
         """End the connection now, and forget what has not been read."""
         self.cut(reason)
-        self.forget_input()
+        self._discard_buffer()
 
     def hang_up(self, last_words: bytes = b"") -> None:
         """Like `cut`, but what has been written gets some time to leave."""
@@ -137,9 +146,27 @@ class Link(asyncio.Protocol):
         if self._transport.get_write_buffer_size():
             asyncio.get_running_loop().call_later(self._limits.stall_seconds, self._abort_if_stuck)
 
-    def forget_input(self) -> None:
+    def release(self) -> None:
+        """Give back this client's share of the intake, once nothing more will be read."""
+        self._release_packet()
+        self._discard_buffer()
+
+    def _next_packet(self) -> ToServer | None:
+        before = self._decoder.buffered
+        try:
+            return self._decoder.next_packet()
+        finally:
+            self._in_hand += before - self._decoder.buffered
+            self._intake.record(self, 0, self._decoder.buffered)
+
+    def _release_packet(self) -> None:
+        size, self._in_hand = self._in_hand, 0
+        self._intake.record(self, -size, self._decoder.buffered)
+
+    def _discard_buffer(self) -> None:
+        size = self._decoder.buffered
         self._decoder.discard()
-        self._intake.record(self, 0)
+        self._intake.record(self, -size, 0)
 
     def _abort_if_stuck(self) -> None:
         if not self._lost:

@@ -111,12 +111,17 @@ class Outbox:
         return await self._link.write(item)
 
     async def _send_spool(self) -> bool:
-        while True:
-            page = await self._spool.page(self.user.id, after=self._last_spooled)
-            if not await self._link.write(b"".join(map(self._with_ping, page.messages))):
+        last = False
+        while not last:
+            data, last = await self._next_page()
+            if not await self._link.write(data):
                 return False
-            if page.last:
-                return True
+        return True
+
+    async def _next_page(self) -> tuple[bytes, bool]:
+        """Apart from the writing, so that a slow reader holds one copy of a message, not two."""
+        page = await self._spool.page(self.user.id, after=self._last_spooled)
+        return b"".join(map(self._with_ping, page.messages)), page.last
 
     def _with_ping(self, spooled: Spooled) -> bytes:
         self._last_spooled = spooled.id

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
@@ -13,11 +12,12 @@ import filelock
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.netbabel.to_client import LoginReply, LoginResult, encode_to_client
-from cobsmith.warp.address import Address, cause_of
+from cobsmith.warp.address import Address
 from cobsmith.warp.relay.accounts import Accounts
 from cobsmith.warp.relay.database import Database
 from cobsmith.warp.relay.doorkeeper import Doorkeeper, origin_of
 from cobsmith.warp.relay.link import Intake, Link
+from cobsmith.warp.relay.listener import accept_all, listen
 from cobsmith.warp.relay.passwords import Hasher
 from cobsmith.warp.relay.post import PostOffice
 from cobsmith.warp.relay.roster import Roster
@@ -30,7 +30,6 @@ STORE_NAME = "relay.sqlite"
 _log = logging.getLogger(__name__)
 
 _STOPPING = "the relay is stopping"
-_BACKLOG = 1024
 
 
 @asynccontextmanager
@@ -38,7 +37,7 @@ async def running_relay(settings: RelaySettings) -> AsyncIterator[Address]:
     """Serves while the block runs. On leaving it, whatever has arrived whole is still stored."""
     limits = settings.limits
     async with AsyncExitStack() as stack:
-        listener = stack.enter_context(_listen(Address(settings.host, settings.port)))
+        listener = stack.enter_context(listen(Address(settings.host, settings.port)))
         stack.enter_context(_sole_use_of(settings.data))
         database = Database(settings.data / STORE_NAME)
         stack.push_async_callback(database.close)
@@ -51,12 +50,12 @@ async def running_relay(settings: RelaySettings) -> AsyncIterator[Address]:
         stack.callback(post.close)
 
         lobby = _Lobby(Services(accounts, roster, spool, post, limits))
-        loop = asyncio.get_running_loop()
-        server = await loop.create_server(lobby.new_link, sock=listener, backlog=_BACKLOG)
+        accepting = asyncio.create_task(accept_all(listener, lobby.new_link))
         try:
             yield Address(*listener.getsockname()[:2])
         finally:
-            server.close()
+            accepting.cancel()
+            await asyncio.wait([accepting])
             await lobby.close(hasher)
 
 
@@ -98,22 +97,9 @@ class _Lobby:
                 _log.exception("%s dropped after a fault in the relay", link.address)
         finally:
             link.hang_up()
-            link.forget_input()
+            link.release()
             self._doorkeeper.leave(origin)
             del self._tasks[link]
-
-
-def _listen(address: Address) -> socket.socket:
-    """One socket, so that port 0 means one port. Given a choice it is IPv4, for the game."""
-    try:
-        choices = socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
-        family, _, _, _, place = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
-        return socket.create_server(place, family=family)
-    except (OSError, UnicodeError) as error:
-        raise CobsmithError(
-            f"cannot listen on {address}: {cause_of(error)}",
-            remedy="choose another --port, or a --host that belongs to this computer",
-        ) from None
 
 
 @contextmanager

@@ -96,6 +96,7 @@ class _Session:
     async def _read_all(self) -> None:
         while (packet := await self._link.read()) is not None:
             await self._handle(packet)
+            del packet  # It may be large, and the next may be long in coming.
             await self._outbox.room()
             await asyncio.sleep(0)  # A client with many packets buffered must let others in.
 
