@@ -1,1 +1,64 @@
-"""Open, build, check, index and install add-ons for the Creatures games."""
+"""Open, build, check, index and install add-ons for the Creatures games.
+
+The names in `__all__` are the public API. Each is imported on first use, so that the command
+starts quickly.
+"""
+
+from typing import TYPE_CHECKING
+
+from cobsmith.version import __version__
+
+if TYPE_CHECKING:
+    from cobsmith.addon.agent import Agent, Dependency, Supply
+    from cobsmith.addon.base import AddOn
+    from cobsmith.addon.games import Game
+    from cobsmith.addon.items import Asset, Item
+    from cobsmith.addon.loading import new_addon as new
+    from cobsmith.addon.loading import open_addon as open
+    from cobsmith.addon.script import Script
+    from cobsmith.diagnostics import Diagnostic, Location, Severity
+    from cobsmith.errors import CobsmithError, FormatError, LimitError, OverwriteError, SourceError
+    from cobsmith.limits import Limits
+    from cobsmith.operations.unpack import unpack
+else:
+    from cobsmith.exports import lazy_exports
+
+    __getattr__, __dir__ = lazy_exports(
+        __name__,
+        {
+            "addon.agent": "Agent Dependency Supply",
+            "addon.base": "AddOn",
+            "addon.games": "Game",
+            "addon.items": "Asset Item",
+            "addon.loading": "new=new_addon open=open_addon",
+            "addon.script": "Script",
+            "diagnostics": "Diagnostic Location Severity",
+            "errors": "CobsmithError FormatError LimitError OverwriteError SourceError",
+            "limits": "Limits",
+            "operations.unpack": "unpack",
+        },
+    )
+
+__all__ = [
+    "AddOn",
+    "Agent",
+    "Asset",
+    "CobsmithError",
+    "Dependency",
+    "Diagnostic",
+    "FormatError",
+    "Game",
+    "Item",
+    "LimitError",
+    "Limits",
+    "Location",
+    "OverwriteError",
+    "Script",
+    "Severity",
+    "SourceError",
+    "Supply",
+    "__version__",
+    "new",
+    "open",
+    "unpack",
+]

@@ -1,5 +1,6 @@
 """The `cobsmith` command. Only the subcommand that is asked for is imported."""
 
+import gc
 import io
 import os
 import sys
@@ -10,7 +11,8 @@ from typing import Any
 import click
 
 from cobsmith.cli import output
-from cobsmith.diagnostics import Location
+from cobsmith.codepage import printable
+from cobsmith.diagnostics import Location, did_you_mean
 from cobsmith.errors import CobsmithError
 from cobsmith.version import __version__
 
@@ -25,6 +27,15 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"cobsmith.cli.commands.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not args[0].startswith("-") and not ctx.resilient_parsing:
+            hint = did_you_mean(args[0], names) or "see --help for the list"
+            ctx.fail(f'there is no command "{printable(args[0])}": {hint}')
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -57,4 +68,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    cli(prog_name="cobsmith")
+    try:
+        cli(prog_name="cobsmith")
+    finally:
+        gc.freeze()  # Spares a last sweep of every object, a tenth of a short command's time.

@@ -6,6 +6,7 @@ from io import BytesIO
 
 import deflate
 
+from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
 from cobsmith.limits import LimitName, Limits
 from cobsmith.spans import ByteSource, chunks
@@ -65,7 +66,7 @@ def inflate_within(
 ) -> tuple[bytes, int]:
     """Inflate a stream of unknown size. Returns the data and how much of `stream` it took."""
     data, used = _inflate(stream, getattr(limits, limit), wrapper)
-    limits.check(limit, len(data), "the size inflated so far")
+    limits.check(limit, len(data), "the size inflated so far", Location(offset=0))
     return data, used
 
 
@@ -83,5 +84,6 @@ def _inflate(stream: ByteSource, most: int, wrapper: int) -> tuple[bytes, int]:
                 return output.getvalue(), used - len(inflater.unused_data)
     except zlib.error as error:
         cause = str(error).rpartition(": ")[2]
-        raise FormatError(f"the compressed data is corrupt: {cause}", remedy=_DAMAGED) from None
-    raise FormatError("the compressed data ends too soon", remedy=_DAMAGED)
+        at = Location(offset=used - len(piece))
+        raise FormatError(f"the compressed data is corrupt: {cause}", at, _DAMAGED) from None
+    raise FormatError("the compressed data ends too soon", Location(offset=used), _DAMAGED)

@@ -98,6 +98,8 @@ def read_pray(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> PrayFile:
     blocks: list[Block] = []
     inflated = 0
     while reader.remaining >= HEADER.size and not _is_stray_tail(data, reader.position, blocks):
+        if _is_out_of_step(data, reader.position):
+            raise _no_header(reader.position)
         block = read_block(reader, limits)
         blocks.append(block)
         inflated += block.content_size
@@ -115,11 +117,7 @@ def read_block(reader: Reader, limits: Limits = DEFAULT_LIMITS) -> Block:
     at = Location(block=codepage.decode(name), offset=offset)
     if not 0 <= stored_size <= reader.remaining or size < 0:
         if not _is_header(header):
-            raise FormatError(
-                "a block header should start here, but these bytes are none: the file is damaged",
-                Location(offset=offset),
-                _SALVAGE,
-            )
+            raise _no_header(offset)
         if min(stored_size, size) < 0:
             raise FormatError(f"the header has the size {min(stored_size, size)}", at, _SALVAGE)
         raise FormatError(
@@ -139,6 +137,11 @@ def read_block(reader: Reader, limits: Limits = DEFAULT_LIMITS) -> Block:
     )
     limits.check("block_bytes", max(size, block.content_size), "the block's size", at)
     return block
+
+
+def _no_header(offset: int) -> FormatError:
+    message = "a block header should start here, but none does: the file is damaged"
+    return FormatError(message, Location(offset=offset), _SALVAGE)
 
 
 def write_pray(pray: PrayFile) -> bytes:
@@ -208,6 +211,14 @@ def _is_early(header: bytes) -> bool:
 def _sizes_agree(header: bytes) -> bool:
     _, _, stored_size, size, flags = HEADER.unpack(header)
     return bool(flags & COMPRESSED or stored_size == size)
+
+
+def _is_out_of_step(data: ByteSource, position: int) -> bool:
+    """Whether a true header overlaps this one, whose many zeros would pass for an empty block."""
+    if _has_known_id(data[position : position + 4]):
+        return False
+    around = data[max(0, position - HEADER.size + 1) : position + 2 * HEADER.size - 1]
+    return any(_has_known_id(around[start:]) for start in find_headers(around))
 
 
 def _is_stray_tail(data: ByteSource, position: int, blocks: list[Block]) -> bool:

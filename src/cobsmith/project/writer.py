@@ -72,8 +72,8 @@ def _reads_back(content: bytes, text: str) -> bool:
 
 
 def short(key: str, table: Keys) -> TomlValue:
-    """A table with only `key` is written as that key's value."""
-    return table[key] if len(table) == 1 else table
+    """A table with only `key`, a string, is written as that string."""
+    return table[key] if len(table) == 1 and isinstance(table[key], str) else table
 
 
 def stated(values: Mapping[str, tuple[TomlValue, object]]) -> Keys:

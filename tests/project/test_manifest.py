@@ -1,0 +1,162 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+import cobsmith
+from cobsmith.project.compiling import compile_project
+from cobsmith.project.toml_text import Section, key_offsets, write_toml
+from tests.containers.layouts import SCRIPT
+
+MANIFEST = '''\
+version = 1
+
+[[agent]]
+name = "Spinning Top"
+game = "ds"
+description = """
+Café.
+Push it."""
+preview = "top.c16"
+scripts = ["scripts/top.cos"]
+remover = "derive"
+dependencies = "derive"
+'''
+CLASSIC = """\
+* A plum.
+iscr
+  inst
+  new: simp plum 2 0 3500 0
+  setv {classifier}
+endm
+
+scrp 2 6 200 5
+  snde drop
+endm
+
+rscr
+  scrx 2 6 200 5
+endm
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    folder = tmp_path / "top"
+    for name in ("scripts", "sprites/top.c16", "sounds"):
+        (folder / name).mkdir(parents=True)
+    (folder / "scripts/top.cos").write_bytes(SCRIPT.encode())
+    (folder / "sounds/whir.wav").write_bytes(b"RIFF")
+    (folder / "sounds/Thumbs.db").write_bytes(b"")
+    Image.new("RGB", (4, 4), "red").save(folder / "sprites/top.c16/000.png")
+    (folder / "cobsmith.toml").write_text(MANIFEST, "utf-8")
+    return folder
+
+
+def test_a_few_lines_make_a_whole_agent(project):
+    compiled = compile_project(project)
+    (agent,) = compiled.addon.agents
+    assert compiled.file_name == "top.agents"
+    assert "scrx 2 21 900 1" in agent.tags.pop("Remove script")
+    assert dict(agent.tags) == {
+        "Agent Type": 0,
+        "Agent Description": "Café.\nPush it.",
+        "Agent Animation File": "top.c16",
+        "Agent Animation Gallery": "top",
+        "Agent Animation String": "0",
+        "Script Count": 1,
+        "Script 1": SCRIPT,
+        "Dependency Count": 2,
+        "Dependency 1": "top.c16",
+        "Dependency Category 1": 2,
+        "Dependency 2": "whir.wav",
+        "Dependency Category 2": 1,
+    }
+
+
+@pytest.mark.parametrize(("game", "classifier"), [("c1", "clas 33998848"), ("c2", "cls2 2 6 200")])
+def test_one_cos_file_holds_all_of_a_cobs_scripts(tmp_path, game, classifier):
+    (tmp_path / "plum.cos").write_text(CLASSIC.format(classifier=classifier))
+    manifest = f'[[agent]]\nname = "Plum"\ngame = "{game}"\nscripts = "plum.cos"\n'
+    (tmp_path / "cobsmith.toml").write_text(manifest + "expires = 2099-01-02\nquantity = 3")
+    (agent,) = compile_project(tmp_path).addon.agents
+    assert [script.text for script in (*agent.scripts, agent.remover)] == [
+        "scrp 2 6 200 5,snde drop,endm",
+        f"inst,new: simp plum 2 0 3500 0,setv {classifier},endm",
+        "scrx 2 6 200 5,endm",
+    ]
+    assert (agent.supply.quantity, str(agent.supply.expires)) == (3, "2099-01-02")
+    at = agent.scripts[0].locate(agent.scripts[0].text.index("drop"))
+    assert (Path(at.file).name, at.line, at.column) == ("plum.cos", 9, 8)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_however_it_was_saved(project, encoding, line_end):
+    expected = compile_project(project).addon.to_bytes()
+    (project / "cobsmith.toml").write_bytes(MANIFEST.replace("\n", line_end).encode(encoding))
+    (project / "scripts/top.cos").write_bytes(SCRIPT.encode(encoding))
+    assert compile_project(project).addon.to_bytes() == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause", "remedy"),
+    [
+        ("preview", "preveiw", 9, "preveiw is not a key", '"preview"'),
+        ("[[agent]]", "[[agents]]", 3, "agents is not a key", '"agent"'),
+        ('"ds"', '"c4"', 5, 'cannot be "c4"', "c3, ds"),
+        ('"ds"', "“ds”", 5, "not valid TOML", "curly"),
+        ("scripts/top", "scripts\\Top", 10, "not valid TOML", "backslash"),
+        ("top.cos", "tpo.cos", 10, "there is no file", "scripts/top.cos"),
+        ('"scripts/top.cos"', "\n  5,\n", 11, "wrong kind of value", "double quotes"),
+        ('name = "Spinning Top"\n', "", 3, "name is missing", "add it"),
+        ("Spinning Top", "n" * 140, 4, "n" * 140 + '" is 140 characters', "127"),
+        ("Spinning Top", "Top ☃", 4, 'Top ☃" has the character ☃', "replace"),
+        ("version = 1", "version = 2", 1, "newer cobsmith", "upgrade"),
+        ('dependencies = "derive"', "[agent.tags]\nX = 3000000000", 13, "cannot be", "2147483647"),
+    ],
+)
+def test_a_mistake_gets_its_line_and_a_remedy(run, project, old, new, line, cause, remedy):
+    (project / "cobsmith.toml").write_text(MANIFEST.replace(old, new), "utf-8")
+    said = run("build", project, status=2).stderr
+    assert f"cobsmith.toml:{line}:" in said
+    assert cause in said
+    assert any(remedy in text for text in said.splitlines() if text.startswith("  help: "))
+    assert not (project / "build").exists()
+
+
+def test_all_mistakes_come_in_one_run(project):
+    manifest = MANIFEST.replace("game", "gaem").replace("top.cos", "x.cos") + "compress = 1"
+    (project / "cobsmith.toml").write_text(manifest, "utf-8")
+    with pytest.raises(cobsmith.SourceError) as caught:
+        compile_project(project)
+    assert [d.at.line for d in caught.value.diagnostics] == [5, 10, 13]
+
+
+def test_a_character_the_game_lacks_is_found_in_its_script(run, project):
+    (project / "scripts/top.cos").write_text('inst\nouts "☃"\n', "utf-8")
+    assert "top.cos:2: error" in run("build", project, status=2).stderr
+
+
+def test_a_file_from_outside_is_packed_with_a_warning(project):
+    (project.parent / "secret.wav").write_bytes(b"x")
+    (project / "cobsmith.toml").write_text('files = ["..\\\\SECRET.wav"]\n' + MANIFEST, "utf-8")
+    assert any("secret.wav lies outside" in w.message for w in compile_project(project).warnings)
+
+
+def test_keys_are_found_however_the_toml_is_laid_out():
+    text = "a = '''\n[x]'''\n[[t]]\n[[t]] # [y]\n'k.1'.b = [\n 1.5, {c = \"]\"},\n]\n[t.u]\nv = 1"
+    lines = {path: text.count("\n", 0, at) + 1 for path, at in key_offsets(text).items()}
+    assert lines[("t", 1, "k.1", "b", 1, "c")] == 6
+    assert lines[("t", 1, "u", "v")] == 9
+    assert ("x",) not in lines
+
+
+@given(st.dictionaries(st.text(), st.text() | st.lists(st.text() | st.integers(0, 9))))
+def test_written_toml_reads_back(keys):
+    text = write_toml([Section("", keys)])
+    assert tomllib.loads(text) == keys
+    assert {path[0] for path in key_offsets(text)} == set(keys)
