@@ -59,5 +59,10 @@ def test_a_swallowing_comment_is_moved_above_its_line(line_end):
     assert fixed == "* one\ninst\n\t* two\n\twait 1\nstop\n".replace("\n", line_end)
 
 
+def test_old_macintosh_line_ends_are_named_as_the_cause():
+    [problem] = hazards_in("inst\rscrp 1 2 3 4\rstop\rendm\r")
+    assert "carriage return alone" in problem.message
+
+
 def test_the_first_two_games_have_no_such_loader():
     assert hazards(parse("inst * why\nstop", Variant.C2)) == []

@@ -1,6 +1,10 @@
 """Small add-ons to derive from, compare and renumber."""
 
 from cobsmith.addon.loading import new_addon
+from cobsmith.formats.sprites.codec import write_sprite
+from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
+from cobsmith.formats.sprites.records import Sprite
+from cobsmith.images.raw import frame_from_raw
 
 C1_VENDOR = [
     "scrp 2 8 200 1,new: simp nuts 1 0 500 0,setv clas 33999104,snde chnk,endm",  # 2 6 201
@@ -40,6 +44,12 @@ def agent_with(game, scripts, remover=None, name="Toy", files=None):
         addon.add_asset(file_name, content)
         agent.add_dependency(file_name)
     return agent
+
+
+def sprite(*frames, kind=SpriteKind.C16):
+    """Each frame is one row of pixels, two bytes to a pixel."""
+    rows = tuple(frame_from_raw(row, len(row) // 2, 1, PixelFormat.RGB565) for row in frames)
+    return write_sprite(Sprite(kind, PixelFormat.RGB565, rows))
 
 
 def saved(agent, path):

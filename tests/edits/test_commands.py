@@ -6,8 +6,15 @@ import zipfile
 import pytest
 
 from cobsmith.addon.loading import open_addon
-from tests.edits.builders import C1_VENDOR, C2_BALL, DS_TOP, DS_TOP_REMOVER, agent_with, saved
-from tests.edits.test_diff import sprite
+from tests.edits.builders import (
+    C1_VENDOR,
+    C2_BALL,
+    DS_TOP,
+    DS_TOP_REMOVER,
+    agent_with,
+    saved,
+    sprite,
+)
 
 HELP = b'TAG "Agent Help 2 21 1000"\r\n"Top" "It spins, caf\xe9."\r\n'
 
@@ -77,7 +84,7 @@ def test_remover_with_nothing_to_remove(run, tmp_path):
 
 
 def test_remover_for_one_game_or_a_plain_script(run, top, tmp_path):
-    (tmp_path / "top.cos").write_text(DS_TOP, "utf-16")
+    (tmp_path / "top.cos").write_text(DS_TOP, "utf-16", newline="\r")
     assert run("remover", "top.cos").stdout == run("remover", top, "--for", "ds").stdout
     assert "no agent for Creatures 3" in run("remover", top, "--for", "c3", status=2).stderr
 

@@ -5,13 +5,10 @@ from cobsmith.edits.diff import compare
 from cobsmith.edits.diff_text import code_diff
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.formats.pray import Block, PrayFile, write_pray
-from cobsmith.formats.sprites.codec import write_sprite
-from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
-from cobsmith.formats.sprites.records import Sprite
+from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.formats.tags import TagLists, write_tags
-from cobsmith.images.raw import frame_from_raw
 from tests.corpus import corpus_files
-from tests.edits.builders import C1_VENDOR, C2_BALL, DS_TOP, DS_TOP_REMOVER, agent_with
+from tests.edits.builders import C1_VENDOR, C2_BALL, DS_TOP, DS_TOP_REMOVER, agent_with, sprite
 
 
 def top(script=DS_TOP, remover=DS_TOP_REMOVER, **more):
@@ -29,11 +26,6 @@ def pray(*blocks):
 
 def tags(integers=(), strings=()):
     return Block.create("DSAG", "Toy", write_tags(TagLists(list(integers), list(strings))))
-
-
-def sprite(*frames, kind=SpriteKind.C16):
-    rows = tuple(frame_from_raw(row, len(row) // 2, 1, PixelFormat.RGB565) for row in frames)
-    return write_sprite(Sprite(kind, PixelFormat.RGB565, rows))
 
 
 def test_order_and_overridden_repeats_make_no_difference():

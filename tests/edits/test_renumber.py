@@ -59,8 +59,9 @@ def test_says_what_it_cannot_follow(game, text, words):
     assert [words in doubt.message for doubt in proposal.doubts] == [True]
 
 
-def test_only_the_agent_help_tag_of_a_catalogue_moves():
-    text = '# 2 21 1000\nTAG "Agent Help 2 21 {}" "Top"\nTAG "Agent Help 2 21 10000" "2 21 1000"'
+def test_only_the_help_tags_of_a_catalogue_move():
+    text = '# 2 21 1000\nTAG "Agent Help 2 21 {0}" "Top"\nTAG "ToolTip 2 21 {0} 3" "Spin"\n'
+    text += 'TAG "Agent Help 2 21 10000" "2 21 1000"'
     proposal = MOVES["ds"].in_catalogue(text.format(1000))
     assert apply_edits(text.format(1000), proposal.edits) == text.format(77)
     assert len(proposal.doubts) == 1

@@ -79,6 +79,10 @@ def hazards(program: Program) -> list[Problem]:
         *_long_lines(text[:stop]),
         *_scripts_after(stop, program.sections),
     ]
+    if problems and "\r" in text and "\n" not in text:
+        message = "the lines end in a carriage return alone, so the game reads them all as one"
+        start, remedy = text.index("\r"), "save the script with Windows or Unix line ends"
+        problems = [Problem(ProblemKind.MARKER_MISSED, message, start, start + 1, remedy)]
     problems.sort(key=lambda problem: problem.start)
     return [problem._replace(severity=Severity.WARNING) for problem in problems]
 

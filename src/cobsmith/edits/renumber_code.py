@@ -19,7 +19,8 @@ from cobsmith.caos.variant import Variant
 from cobsmith.formats.catalogue import parse_catalogue
 from cobsmith.limits import Limits
 
-_AGENT_HELP = "Agent Help "
+# The catalogue tags that the game finds by an object's classifier. A tool tip may add a part.
+_HELP_TAG = r"(?:Agent Help|ToolTip) ({})(?: \d+)?"
 _PART_NAMES = ("fmly", "gnus", "spcs")
 _EQUALITY = ("eq", "ne", "=", "<>")
 # The ways in which PRAY source, directives and TOML quote a text. Each is tried in turn.
@@ -63,13 +64,16 @@ class Move:
     def in_catalogue(self, text: str) -> Proposal:
         proposal = Proposal()
         for entry in parse_catalogue(text).entries:
-            if entry.name == f"{_AGENT_HELP}{self.old}":
-                start = entry.name_start + len(_AGENT_HELP)
-                proposal.edits.append(TextEdit(start, entry.name_end, str(self.new)))
+            if edit := self.in_tag_name(text[entry.name_start : entry.name_end], entry.name_start):
+                proposal.edits.append(edit)
             elif any(self.is_spelt_in(string) for string in (entry.name, *entry.strings)):
                 message = f'the catalogue entry "{entry.name}" mentions {self.old}'
                 proposal.doubts.append(Doubt(message, entry.name_start))
         return proposal
+
+    def in_tag_name(self, name: str, offset: int) -> TextEdit | None:
+        found = re.fullmatch(_HELP_TAG.format(self.old), name)
+        return found and TextEdit(offset + found.start(1), offset + found.end(1), str(self.new))
 
     def in_quotations(self, text: str, scripts: Collection[str]) -> Proposal:
         """For a manifest or a source, where some of the strings are among `scripts`."""
@@ -166,9 +170,8 @@ class _ScriptMove:
 
     def _string(self, token: Literal, *, is_code: bool) -> None:
         move = self._move
-        if token.value == f"{_AGENT_HELP}{move.old}":
-            start = token.start + 1 + len(_AGENT_HELP)
-            self._proposal.edits.append(TextEdit(start, start + len(str(move.old)), str(move.new)))
+        if edit := move.in_tag_name(token.text[1:-1], token.start + 1):
+            self._proposal.edits.append(edit)
         elif is_code and move.is_spelt_in(token.text):
             self._proposal.include(move.in_script(_unescaped(token.text[1:-1])), token.start + 1)
         elif move.is_spelt_in(token.text):

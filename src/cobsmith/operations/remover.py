@@ -11,6 +11,7 @@ from cobsmith.addon.games import Game
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
 from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.syntax import LINE_END
 from cobsmith.caos.variant import Variant
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.edits.remover import Footprint, remover_for_classifier, remover_for_scripts
@@ -68,7 +69,8 @@ def remover(
     `game` picks one game's agents, or says what a plain .cos file is for.
     """
     if suffix_of(path.name) == ".cos" and not is_source(path, limits):
-        script = LooseScript(read_text(path, limits), game, Location(str(path)), limits)
+        text = LINE_END.sub("\n", read_text(path, limits))
+        script = LooseScript(text, game, Location(str(path)), limits)
         subjects, file_name = [_Subject(path.stem, script.variant, [script])], path.name
     else:
         addon = one_addon(path, limits)
