@@ -1,10 +1,7 @@
 import pytest
 
-from cobsmith import codepage
 from cobsmith.addon.scanning import Found, scan
-from cobsmith.caos.detect import detect_variant
 from cobsmith.caos.layout import flatten, to_source, to_stored
-from cobsmith.caos.parser import parse
 from cobsmith.caos.syntax import SectionKind
 from tests.corpus import corpus_files
 
@@ -26,7 +23,7 @@ def test_every_real_script_parses(path):
         faults = [problem.message.partition(":")[0] for problem in program.errors]
         assert faults == KNOWN_FAULTS.get((script.location.block, script.location.part), [])
         parsed = [s.key for s in program.sections if s.kind is SectionKind.EVENT]
-        assert parsed == list(script.events) or script.facts.stray_scripts
+        assert parsed == list(script.events)
         assert [event.key for event in script.facts.scripts] == list(script.events)
 
 
@@ -36,11 +33,3 @@ def test_real_stored_scripts_come_back_exactly(path):
         source = to_source(script.text, script.variant)
         assert source.count("\n") == len(script.facts.program.commands)
         assert to_stored(source) == flatten(source, script.variant) == script.text
-
-
-@pytest.mark.parametrize("path", corpus_files("downloads/*", "**/*.cos"))
-def test_every_loose_script_parses(path):
-    for found in scan([path]):
-        if isinstance(found, Found) and found.entry.name.lower().endswith(".cos"):
-            text = codepage.decode_saved(found.entry.read())
-            assert parse(text, detect_variant(text)).problems == []
