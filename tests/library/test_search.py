@@ -223,3 +223,11 @@ def test_an_addons_own_problems_are_counted_but_not_its_clashes(shelf):
     add([shelf])
     counts = [(found.errors, found.warnings) for found in search(Query("2 21 1102")).listings]
     assert counts == [(1, 1), (0, 0), (0, 0), (0, 0)]
+
+
+def test_a_long_word_is_found_at_every_keystroke(tmp_path):
+    word = "Zwergkaninchenfutterautomat"
+    toy(word).save(tmp_path / "a.agents")
+    add([tmp_path])
+    assert [titles(word[:typed]) for typed in range(1, len(word) + 1)] == [[word]] * len(word)
+    assert titles(word[:-1] + "x") == []

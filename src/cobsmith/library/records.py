@@ -85,7 +85,7 @@ class Query(NamedTuple):
     """With none: add-ons, followed by other files only when something is sought."""
     author: str = ""
     classifier: Classifier | None = None
-    """Created, scripted or mentioned. A genus or species of 0 stands for any."""
+    """Created, scripted or mentioned. `2 21 0` is a whole genus, `2 0 0` a family."""
     file_name: str = ""
     """Whole, in any letter case, with or without its extension."""
     within: tuple[Path, ...] | None = None

@@ -54,7 +54,7 @@ _VERSION_1 = (
     ) WITHOUT ROWID""",
     "CREATE INDEX claims_by_entry ON claims (entry)",
     """CREATE VIRTUAL TABLE search USING fts5 (
-        terms, tokenize = "ascii tokenchars '.'", prefix = '2 3 4', detail = none, columnsize = 0
+        terms, tokenize = "ascii tokenchars '.'", detail = none, columnsize = 0
     )""",
     """CREATE TRIGGER forget_terms AFTER DELETE ON entries BEGIN
         DELETE FROM search WHERE rowid = old.position;

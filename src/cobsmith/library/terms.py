@@ -2,6 +2,7 @@
 
 Words, filters and folders are all terms of one full-text table, told apart by a first letter.
 Any search is then one intersection, which FTS5 walks in order and drops when the page is full.
+Its prefix queries would gather every match first, so the beginnings of a word are terms as well.
 Typed text reaches FTS5 only as quoted runs of letters, digits and dots, so it is never syntax.
 """
 
@@ -44,6 +45,7 @@ _CLASSIFIER = re.compile(
 )
 _UNDECOMPOSED = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ð": "d", "ł": "l", "þ": "th"})
 _MOST_WORDS = 64
+_LONGEST_BEGINNING = 12
 
 
 def fold(text: str) -> str:
@@ -74,7 +76,7 @@ def terms_of(
         *(_Tag.AUTHOR + word for word in makers),
         *(_Tag.WORD + word for word in titles | makers | rest),
         *(_file_term(form) for name in names for form in (name, split_suffix(name)[0])),
-        *(_classifier_term(classifier) for classifier in (*listing.classifiers, *mentions)),
+        *map(_classifier_term, _with_wildcards((*listing.classifiers, *mentions))),
         *(_Tag.GAME + game for game in listing.games),
         *(_Tag.KIND + kind for kind in (listing.kind, *kinds)),
         *(_place_term(place) for place in (file, *file.parents)),
@@ -116,16 +118,18 @@ def _sought(query: Query) -> tuple[list[str], list[str]]:
     return words, [
         *(_prefix(_Tag.WORD, word) for word in words),
         *(_prefix(_Tag.AUTHOR, word) for word in _typed_words(query.author)),
-        *(_classifier_condition(classifier) for classifier in classifiers[:_MOST_WORDS]),
+        *(f'"{_classifier_term(classifier)}"' for classifier in classifiers[:_MOST_WORDS]),
         *([_file_term(file_name)] if file_name else []),
     ]
 
 
 def _words(*texts: str) -> set[str]:
-    """`RubberBall.c16` is found by rubberball, rubber, ball and ball.c16."""
+    """`RubberBall.c16` is found by rubberball, rubber, ball, ball.c16 and their beginnings."""
     text = " ".join(texts)
     both = fold(f"{text} {_HUMP.sub(' ', text)}")
-    return {*_WORD.findall(both), *_WORD_OR_FILE.findall(both)}
+    words = {*_WORD.findall(both), *_WORD_OR_FILE.findall(both)}
+    lengths = range(1, _LONGEST_BEGINNING + 1)
+    return words | {word[:length] for word in words for length in lengths[: len(word)]}
 
 
 def _typed_words(text: str) -> list[str]:
@@ -133,18 +137,16 @@ def _typed_words(text: str) -> list[str]:
 
 
 def _prefix(tag: _Tag, word: str) -> str:
-    return f'"{tag}{word}"*'
+    return f'"{tag}{word}"' + ("*" if len(word) > _LONGEST_BEGINNING else "")
 
 
 def _classifier_term(classifier: Classifier) -> str:
     return _Tag.CLASSIFIER + ".".join(map(str, classifier)).replace("-", "m")
 
 
-def _classifier_condition(classifier: Classifier) -> str:
-    if classifier.species:
-        return f'"{_classifier_term(classifier)}"'
-    known = classifier[:2] if classifier.genus else classifier[:1]
-    return _prefix(_Tag.CLASSIFIER, "".join(f"{part}." for part in known))
+def _with_wildcards(classifiers: Iterable[Classifier]) -> Iterator[Classifier]:
+    for each in classifiers:
+        yield from (each, each._replace(species=0), Classifier(each.family, 0, 0))
 
 
 def _file_term(name: str) -> str:
