@@ -20,12 +20,12 @@ def test_the_demo_builds_and_shows_all_three_formats(run, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     shown, folder = run("demo").stdout, tmp_path / "cobsmith-demo"
     for name, games in GAMES.items():
-        addon = open_addon(folder / name)
+        project = folder / name.partition(".")[0]
+        addon = open_addon(project / "build" / name)
         assert addon.games == games
         assert all(agent.name in shown and agent.remover for agent in addon.agents)
-        project = compile_project(folder / "projects" / (folder / name).stem)
-        assert project.addon.to_bytes() == (folder / name).read_bytes()
-    assert (folder / "cstp.spr").exists() and (folder / "cstp.wav").exists()
+        assert compile_project(project).addon.to_bytes() == addon.to_bytes()
+    assert {path.name for path in folder.glob("*/build/cstp.*")} == {"cstp.spr", "cstp.wav"}
 
     before = contents(folder)
     again = run("demo")
@@ -35,11 +35,11 @@ def test_the_demo_builds_and_shows_all_three_formats(run, tmp_path, monkeypatch)
 def test_the_users_changes_stay_until_forced(run, tmp_path):
     run("demo", tmp_path)
     original = contents(tmp_path)
-    (tmp_path / "projects/rubber_duck/scripts/csdk.cos").write_text("* mine")
-    (tmp_path / "projects/spinning_top/sprites/cstp.spr/007.png").unlink()
-    (tmp_path / "clockwork_robot.agents").write_bytes(b"mine")
+    (tmp_path / "rubber_duck/scripts/csdk.cos").write_text("* mine")
+    (tmp_path / "spinning_top/sprites/cstp.spr/007.png").unlink()
+    (tmp_path / "clockwork_robot/build/clockwork_robot.agents").write_bytes(b"mine")
     edited = contents(tmp_path)
-    (tmp_path / "rubber_duck.cob").unlink()
+    (tmp_path / "rubber_duck/build/rubber_duck.cob").unlink()
 
     assert run("demo", tmp_path).stderr.count("left as it is") == 3
     assert contents(tmp_path) == edited

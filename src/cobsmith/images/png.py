@@ -44,16 +44,12 @@ def frame_to_png(frame: Frame) -> bytes:
 
 
 def _compressed_rows(frame: Frame) -> bytes:
-    band = max(1, _BAND_PIXELS // frame.width)
-    if frame.height <= band:
+    bands = frame.bands(_BAND_PIXELS)
+    if len(bands) == 1:
         return bytes(deflate.zlib_compress(_scanlines(frame), _LEVEL))
     # libdeflate cannot stream, and a huge picture should not be in memory several times over.
-    stream, pieces = zlib.compressobj(_LEVEL), []
-    for top in range(0, frame.height, band):
-        rows = slice(top, top + band)
-        black = None if frame.black is None else frame.black[rows]
-        part = Frame(frame.pixels[rows], frame.pixel_format, black)
-        pieces.append(stream.compress(_scanlines(part).data))
+    stream = zlib.compressobj(_LEVEL)
+    pieces = [stream.compress(_scanlines(band).data) for band in bands]
     return b"".join([*pieces, stream.flush()])
 
 

@@ -1,4 +1,4 @@
-"""Write the three example toys as projects, and build each into an add-on.
+"""Write the three example toys as projects, and build each into its own `build` folder.
 
 The add-ons are built from fresh copies of the projects. Whatever the folder already holds in a
 different state is the user's work, and stays.
@@ -16,6 +16,7 @@ from cobsmith.errors import OverwriteError
 from cobsmith.examples.template import ProjectFiles, file_stem
 from cobsmith.examples.toys import EXAMPLES, toy_project
 from cobsmith.files.atomic import write_files
+from cobsmith.operations.build import BUILD_FOLDER
 from cobsmith.project.compiling import compile_project
 
 
@@ -34,10 +35,11 @@ def demo(folder: Path, *, force: bool = False) -> Demo:
     result = Demo([], [], [])
     for toy in EXAMPLES:
         files = toy_project(toy)
-        project, addon = folder / "projects" / file_stem(toy.name), folder / toy.file_name
+        project = folder / file_stem(toy.name)
+        addon = project / BUILD_FOLDER / toy.file_name
         result.projects.append(project)
         sources = {project / path: content for path, content in files.items()}
-        built = {folder / name: content for name, content in _build(files, toy.file_name).items()}
+        built = {addon.with_name(name): data for name, data in _build(files, addon.name).items()}
         # In a project, even a missing file is a change: deleting a PNG deletes a frame.
         edited = _changed(sources, missing_too=any(path.exists() for path in sources))
         rebuilt = _changed(built, missing_too=False)

@@ -16,8 +16,8 @@ def command(folder: Path, force: bool) -> None:
     """Build three example toys and show them.
 
     There is one for Creatures 1, one for Creatures 2, and one for Creatures 3 and Docking Station.
-    They go in DIR (cobsmith-demo by default), with the projects that they are built from. Files
-    that you have changed there are kept, unless you pass --force.
+    Each is a project in DIR (cobsmith-demo by default), with the add-on in its build folder.
+    Files that you have changed there are kept, unless you pass --force.
     """
     from cobsmith.cli.info.text import show_addon
     from cobsmith.operations.demo import demo

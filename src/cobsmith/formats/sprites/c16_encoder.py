@@ -5,45 +5,54 @@ Frames are laid end to end and encoded a batch at a time, so that many small one
 """
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.header import ENTRY_SIZE
+from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.formats.sprites.records import Frame, Mask, Pixels, batches
 
 Numbers = NDArray[np.int64]
 
 _LONGEST_RUN = 0x7FFF
+_BAND_PIXELS = 1 << 18
+_END_OF_FRAME = Frame(np.zeros((1, 0), "<u2"), PixelFormat.RGB565)
+"""A frame's last zero is just what a row of no width encodes to."""
 
 
 def encode_c16(frames: Sequence[Frame], table_start: int) -> list[bytes]:
     """The pieces of the file from `table_start` on."""
     offset = table_start + sum(ENTRY_SIZE + 4 * max(frame.height - 1, 0) for frame in frames)
-    table, rows = [], []
-    for batch in batches(frames):
-        words, row_starts = _encode_rows(frames[batch])
+    bands, rows, row_offsets = [], [], []
+    for frame in frames:
+        bands += [*frame.bands(_BAND_PIXELS), _END_OF_FRAME]
+    for batch in batches(bands):
+        words, row_starts = _encode_rows(bands[batch])
         if offset + words.nbytes > 0xFFFF_FFFF:
             raise FormatError("the frames take more than the 4 GiB that a sprite file can hold")
-        offsets, at = (offset + 2 * row_starts).astype("<u4").tobytes(), 0
-        for frame in frames[batch]:
-            size = struct.pack("<HH", frame.width, frame.height)
-            table += [offsets[at : at + 4], size, offsets[at + 4 : at + 4 * frame.height]]
-            at += 4 * (frame.height + 1)
+        row_offsets.append((offset + 2 * row_starts).astype("<u4").tobytes())
         rows.append(words.tobytes())
         offset += words.nbytes
-    return table + rows
+    return [*_table(frames, b"".join(row_offsets)), *rows]
 
 
-def _encode_rows(frames: Sequence[Frame]) -> tuple[Pixels, Numbers]:
-    """The words, and where each row starts in them. A frame's last zero counts as an empty row."""
-    pixels = np.concatenate([frame.pixels.ravel() for frame in frames])
-    opaque = np.concatenate([frame.opaque.ravel() for frame in frames])
-    heights = np.array([frame.height + 1 for frame in frames])
-    widths = np.repeat([frame.width for frame in frames], heights)
-    widths[heights.cumsum() - 1] = 0
+def _table(frames: Sequence[Frame], row_offsets: bytes) -> Iterator[bytes]:
+    at = 0
+    for frame in frames:
+        yield row_offsets[at : at + 4]
+        yield struct.pack("<HH", frame.width, frame.height)
+        yield row_offsets[at + 4 : at + 4 * frame.height]
+        at += 4 * (frame.height + 1)
+
+
+def _encode_rows(bands: Sequence[Frame]) -> tuple[Pixels, Numbers]:
+    """The words, and where each row starts in them."""
+    pixels = np.concatenate([band.pixels.ravel() for band in bands])
+    opaque = np.concatenate([band.opaque.ravel() for band in bands])
+    widths = np.repeat([band.width for band in bands], [band.height for band in bands])
     row_firsts = widths.cumsum() - widths
 
     firsts = _run_firsts(opaque, row_firsts, widths)

@@ -68,6 +68,18 @@ class Frame:
         pixels[self.black & (pixels == 0)] = NEAR_BLACK[self.pixel_format]
         return pixels
 
+    def bands(self, pixels: int) -> list["Frame"]:
+        """The frame cut into strips of whole rows, of at most about that many pixels each."""
+        step = max(1, pixels // max(1, self.width))
+        if 0 < self.height <= step:
+            return [self]
+        strips = (slice(top, top + step) for top in range(0, self.height, step))
+        black = self.black
+        return [
+            Frame(self.pixels[rows], self.pixel_format, None if black is None else black[rows])
+            for rows in strips
+        ]
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Frame):
             return NotImplemented
