@@ -105,6 +105,8 @@ def anchor_lines(stored: str, source: str, at: Location, *, start: int = 0) -> l
 
     The two forms differ only in separators and comments, so counting the rest lines them up.
     """
+    from cobsmith.caos.layout import to_stored
+
     solid = re.compile(r"[^\s,]")
     offsets = [found.start() for found in solid.finditer(stored, start)]
     anchors, passed = [], 0
@@ -113,7 +115,7 @@ def anchor_lines(stored: str, source: str, at: Location, *, start: int = 0) -> l
         if first and first[0] != "*" and passed < len(offsets):
             place = at._replace(line=number, column=first.start() + 1)
             anchors.append(Anchor(offsets[passed], place))
-            passed += len(solid.findall(line))
+            passed += len(solid.findall(to_stored(line)))
     return anchors
 
 

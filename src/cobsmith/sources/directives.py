@@ -13,7 +13,7 @@ from cobsmith.formats.tokens import CURLY_QUOTES, SourceText, complain_of_quote
 from cobsmith.sources.typed import Typed
 
 _DIRECTIVE = re.compile(r'^[^\S\n]*\*#[^\S\n]*([\w"].*)', re.MULTILINE)
-_SETTING = re.compile(r"""("[^"]*"|(?:(?!\s')[^="])+?)\s*+=\s*+""")
+_SETTING = re.compile(r"""("[^"]*"|(?:(?!\s')[^="])++)\s*+=""")
 _BARE_WORD = re.compile(r"\S+")
 _NEXT_WORD = re.compile(r"\s*+(?=[^*])")
 

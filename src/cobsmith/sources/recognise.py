@@ -12,8 +12,8 @@ _PRAY_DIRECTIVE = re.compile(
     rf"{_DIRECTIVE}((c3|ds)[ -]?name\b|\w{{4}}-name\b|pray[ _-]?file\b|desc\s*="
     r"|(attach|depend|inline|link|join)\s.*\.\w)"
 )
-_BLOCK = re.compile(r'(?im)(^|["\d)])[ \t]*(group|inline)\s+(archive\s+)?\S{4}\s+["“]')
-_LANGUAGE = re.compile(r'(?im)^[ \t]*["“][a-z]{2}-[a-z]{2}["”][ \t]*$')
+_BLOCK = re.compile(r'(?im)(^|["\d)])[ \t]*(group|inline)\s+(archive\s+)?\S{4}\s*["“]')
+_LANGUAGE = re.compile(r'(?im)^[ \t]*["“][a-z]{2}-[a-z]{2}["”]')
 _FIRST_CODE = re.compile(r"(?m)^[ \t]*([^\s*#])")
 
 
@@ -28,11 +28,7 @@ def language_of(text: str) -> Language | None:
     text = text.replace("\r", "\n")
     first = _FIRST_CODE.search(text)
     # No CAOS starts so, whatever its comments say.
-    if (
-        first
-        and first[1] in '"“('
-        and (_BLOCK.search(text) or _LANGUAGE.match(text, first.start()))
-    ):
+    if first and first[1] in '"“(' and (_BLOCK.search(text) or _LANGUAGE.search(text)):
         return Language.PRAY_SOURCE
     if COB_HEADER.search(text) or _COB_DIRECTIVE.search(text):
         return Language.CAOS2COB

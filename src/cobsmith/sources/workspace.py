@@ -123,8 +123,7 @@ class Workspace:
         return not all(entry.resolve().is_relative_to(home) for entry in entries)
 
     def note(self, problem: Diagnostic) -> None:
-        if problem not in self._problems:
-            self._problems.append(problem)
+        self._problems.append(problem)
 
     @contextmanager
     def noting_errors(self) -> Iterator[None]:
@@ -132,8 +131,7 @@ class Workspace:
         try:
             yield
         except CobsmithError as error:
-            for problem in error.diagnostics:
-                self.note(problem)
+            self._problems += error.diagnostics
 
     def stop_if_failed(self) -> list[Diagnostic]:
         """Raise a `SourceError` with all that was found, or else return the warnings."""

@@ -1,0 +1,57 @@
+"""Building from ready sprite files, against a bare script that deflates them as the engine does."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import COBSMITH, PYTHON, Row, against, compare
+from benchmarks.sprite_data import write_sprites
+
+_MEGABYTES = 50
+_BARE_SCRIPT = """
+import pathlib, struct, sys, zlib
+with open(sys.argv[2], "wb") as output:
+    output.write(b"PRAY")
+    for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
+        data = path.read_bytes()
+        stored = zlib.compress(data, 6)
+        name = path.name.encode()
+        output.write(struct.pack("<4s128siiI", b"FILE", name, len(stored), len(data), 1) + stored)
+"""
+_SCRIPT = """\
+new: simp 2 21 40000 "sprite000" 1 0 500
+rscr
+enum 2 21 40000
+    kill targ
+next
+"""
+
+
+def run(work: Path) -> Iterator[Row]:
+    names = [path.name for path in write_sprites(work / "sprites", _MEGABYTES)]
+    sources = _write_sources(work, names)
+    bare, outputs = work / "bare.agents", [work / f"{n}.agents" for n in range(len(sources))]
+    baseline, *runs = compare(
+        [PYTHON, "-c", _BARE_SCRIPT, work / "sprites", bare],
+        *([COBSMITH, "build", s, "-o", o] for s, o in zip(sources.values(), outputs, strict=True)),
+    )
+    for kind, ours, output in zip(sources, runs, outputs, strict=True):
+        job = f"Build {_MEGABYTES} MB of sprites from {kind}"
+        speed, size = baseline.seconds / ours.seconds, output.stat().st_size / bare.stat().st_size
+        yield Row(job, speed, "times as fast", at_least=3.5, detail=against(ours, baseline))
+        yield Row(f"{job}: output", size, "times the size", at_most=1)
+        yield Row(f"{job}: memory", ours.peak_mb, "MB", at_most=120)
+
+
+def _write_sources(folder: Path, names: list[str]) -> dict[str, Path]:
+    """One agent, with the same sprites, described in three ways."""
+    pray = ['"en-GB"', 'group DSAG "Big"', '"Agent Type" 0', '"Script Count" 1']
+    pray += ['"Script 1" @ "big.cos"', f'"Dependency Count" {len(names)}']
+    for number, name in enumerate(names, 1):
+        pray += [f'"Dependency {number}" "{name}"', f'"Dependency Category {number}" 2']
+    pray += [f'inline FILE "{name}" "sprites/{name}"' for name in names]
+    caos2pray = ['*# DS-Name "Big"', *(f"*# Attach sprites/{name}" for name in names), _SCRIPT]
+    manifest = ["[[agent]]", 'name = "Big"', 'game = "ds"', 'scripts = ["big.cos"]']
+    files = {"big.txt": pray, "big.cos": caos2pray, "cobsmith.toml": manifest}
+    for name, lines in files.items():
+        (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return {"a project": folder, "PRAY source": folder / "big.txt", "CAOS2Pray": folder / "big.cos"}

@@ -1,0 +1,252 @@
+import os
+import subprocess
+import sys
+import threading
+import zipfile
+
+import pytest
+
+from cobsmith.addon.loading import open_addon
+from cobsmith.errors import CobsmithError, OverwriteError
+from cobsmith.operations.build import Built, build
+from cobsmith.operations.compiling import is_source
+from cobsmith.operations.watching import watch
+from tests.sources.kit import BLUE, png, put
+
+KITE = '*# DS-Name "Kite"\n*# desc = "It flies."\n*# Attach kite.wav\nsnde "kite"\nrscr\nstop\n'
+C1_KITE = """*# C1-Name "Kite"
+iscr
+  new: simp kite 1 0 3500 0
+  setv clas 34457600
+endm
+rscr
+  enum 2 13 200
+    kill targ
+  next
+endm
+"""
+MANIFEST = 'output = "kite.agents"\n[[agent]]\nname = "Kite"\ngame = "ds"\n'
+
+
+@pytest.fixture
+def source(tmp_path):
+    return put(tmp_path, {"kite.cos": KITE, "kite.wav": "RIFF" * 500})
+
+
+@pytest.fixture
+def c1_source(tmp_path):
+    return put(tmp_path, {"kite.cos": C1_KITE, "kite.spr": "sprite"})
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_command_builds_beside_the_source_and_replaces_its_output(source, run):
+    output = source.with_name("kite.agents")
+    assert run("build", source).stdout.startswith(f"Built {output} (1 agent, 1 file, ")
+    first = output.read_bytes()
+    run("build", source)
+    assert output.read_bytes() == first
+
+
+def test_a_project_builds_into_its_build_folder(tmp_path):
+    manifest = put(tmp_path, {"cobsmith.toml": MANIFEST})
+    assert build(tmp_path).files == build(manifest).files == [tmp_path / "build/kite.agents"]
+
+
+def test_output_may_be_a_folder(source, tmp_path):
+    assert build(source, f"{tmp_path}/new/").path == tmp_path / "new/kite.agents"
+    assert build(source, tmp_path / "new").path == tmp_path / "new/kite.agents"
+
+
+@pytest.mark.parametrize(("level", "compressed"), [(None, True), ("none", False), ("best", True)])
+def test_compression(source, level, compressed):
+    blocks = open_addon(build(source, compress=level).path).record.blocks
+    assert [block.compressed for block in blocks] == [compressed] * 2
+    assert blocks[1].read() == b"RIFF" * 500
+
+
+def test_errors_look_like_a_compilers_and_leave_the_last_build_whole(source, run):
+    run("build", source)
+    source.write_text(KITE.replace("kite.wav", "kyte.wav").replace('"It', "“It"), "utf-8")
+    before = contents(source.parent)
+    assert run("build", source, status=2).stderr.splitlines() == [
+        f"{source}:2:11: error: “ is a curly quote, which cannot enclose text",
+        '    *# desc = “It flies."',
+        "              ^",
+        '  help: use the straight quote: "',
+        f'{source}:3:11: error: there is no file "kyte.wav"',
+        "    *# Attach kyte.wav",
+        "              ^",
+        '  help: did you mean "kite.wav"?',
+    ]
+    assert contents(source.parent) == before
+
+
+def test_what_check_finds_is_a_warning_at_the_users_line(source, run):
+    source.write_text(KITE.replace("snde", "sned"), "utf-8")
+    assert f"{source}:4:1: warning: " in run("build", source).stderr
+    assert source.with_name("kite.agents").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("inst\n", "DS-Name"),
+        ("", "empty"),
+        (b"PRAY\0\1", "cobsmith unpack"),
+        ("{\\rtf1 x}", "plain text"),
+    ],
+)
+def test_what_is_no_source_is_named(tmp_path, run, content, words):
+    path = put(tmp_path, {"kite.txt": content})
+    assert not is_source(path)
+    assert words in run("build", path, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['"Fly," it said.\nThe group went "home".', "*##Title##*\n*# by me\ninst", 'TAG "a"\n"b"'],
+)
+def test_other_text_is_not_taken_for_source(tmp_path, text):
+    assert not is_source(put(tmp_path, {"a.txt": text}))
+
+
+def test_a_folder_stands_for_its_only_source(source, tmp_path):
+    assert build(tmp_path).path == tmp_path / "kite.agents"
+    put(tmp_path, {"other.cos": KITE})
+    with pytest.raises(CobsmithError, match=r"kite\.cos, other\.cos"):
+        build(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["kite.cos", "KITE.WAV", "link.agents", "hard.agents"])
+def test_an_input_is_never_replaced(source, tmp_path, name):
+    (tmp_path / "link.agents").symlink_to(source)
+    (tmp_path / "hard.agents").hardlink_to(source)
+    before = contents(tmp_path)
+    with pytest.raises(OverwriteError, match="made from"):
+        build(source, tmp_path / name, force=True)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    "name", ["../out.agents", "..\\\\out.agents", "/out.agents", "C:/out.agents"]
+)
+def test_a_source_cannot_send_its_output_elsewhere(source, name):
+    source.write_text(f'*# Pray-File "{name}"\n{KITE}', "utf-8")
+    built = build(source)
+    assert built.files == [source.with_name("out.agents")]
+    assert "folder is ignored" in built.warnings[0].message
+
+
+def test_a_linked_build_folder_cannot_either(tmp_path):
+    put(tmp_path, {"kite/cobsmith.toml": MANIFEST})
+    (tmp_path / "kite/build").symlink_to(tmp_path, target_is_directory=True)
+    with pytest.raises(OverwriteError, match="out of the project"):
+        build(tmp_path / "kite")
+
+
+def test_a_file_that_is_no_build_is_replaced_only_by_force(source, tmp_path):
+    notes = put(tmp_path, {"notes.txt": "mine", "kite.cos": f"*# Pray-File notes.txt\n{KITE}"})
+    with pytest.raises(OverwriteError, match="--force"):
+        build(source)
+    build(source, force=True)
+    assert build(source).path == notes
+
+
+def test_loose_files_in_place_are_left_alone(c1_source, tmp_path):
+    before = (tmp_path / "kite.spr").stat()
+    assert [file.name for file in build(c1_source).files] == ["kite.cob", "kite.rcb"]
+    assert (tmp_path / "kite.spr").stat().st_mtime_ns == before.st_mtime_ns
+
+
+def test_loose_files_of_an_earlier_build_are_replaced_but_not_those_of_others(c1_source, tmp_path):
+    output, copy = tmp_path / "out/kite.cob", tmp_path / "out/kite.spr"
+    build(c1_source, output)
+    put(tmp_path, {"kite.spr": "redrawn"})
+    build(c1_source, output)
+    assert copy.read_text() == "redrawn"
+
+    copy.write_text("someone else's")
+    os.utime(copy, (0, 0))
+    before = contents(tmp_path)
+    with pytest.raises(OverwriteError, match="--force"):
+        build(c1_source, output)
+    assert contents(tmp_path) == before
+    build(c1_source, output, force=True)
+    assert copy.read_text() == "redrawn"
+
+
+def test_a_sprite_that_a_build_left_does_not_hide_its_pictures(tmp_path):
+    source = put(tmp_path, {"kite.cos": C1_KITE, "kite/0.png": png()})
+    build(source)
+    red = (tmp_path / "kite.spr").read_bytes()
+    put(tmp_path, {"kite/0.png": png(BLUE)})
+    build(source)
+    blue = (tmp_path / "kite.spr").read_bytes()
+    assert blue != red
+
+    os.utime(tmp_path / "kite.spr", (0, 0))
+    assert "kite is newer" in build(source).warnings[0].message
+
+
+def test_a_release_holds_every_file_and_says_where_each_goes(c1_source, tmp_path, run):
+    run("build", c1_source, "--zip")
+    with zipfile.ZipFile(tmp_path / "kite.zip") as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    readme = members.pop("readme.txt").decode("ascii").split("\r\n")
+    assert members == {n: (tmp_path / n).read_bytes() for n in ("kite.cob", "kite.rcb", "kite.spr")}
+    assert "    kite.rcb  goes in the game's main folder" in readme
+    assert "    kite.spr  goes in the Images folder" in readme
+
+
+def test_a_release_is_the_same_whenever_it_is_built(source, tmp_path):
+    first = build(source, release=True).files[-1].read_bytes()
+    os.utime(tmp_path / "kite.wav", (10**9, 10**9))
+    archive = build(source, release=True).files[-1]
+    assert archive.read_bytes() == first
+    with zipfile.ZipFile(archive) as opened:
+        assert {member.date_time[0] for member in opened.infolist()} == {1980}
+        assert b"kite.agents  goes in the My Agents folder" in opened.read("readme.txt")
+
+
+def test_a_download_is_not_replaced_by_a_release(source, tmp_path):
+    with zipfile.ZipFile(tmp_path / "kite.zip", "w") as download:
+        download.writestr("kite.cos", KITE)
+    with pytest.raises(OverwriteError, match="not an earlier release"):
+        build(source, release=True)
+
+
+def test_watching_survives_mistakes_and_follows_new_inputs(tmp_path):
+    source = put(tmp_path, {"src/kite.cos": KITE, "far.wav": "far"})
+    stop = threading.Event()
+    give_up = threading.Timer(60, stop.set)  # So that a fault fails the test, and does not hang it.
+    give_up.start()
+    outcomes = watch(source, lambda: build(source), stop)
+
+    def after(files, wanted):
+        put(tmp_path, files)
+        return next(o for o in outcomes if isinstance(o, Built) and wanted(o.addon))
+
+    try:
+        assert "kite.wav" in str(next(outcomes))
+        after({"src/kite.wav": "new"}, lambda addon: addon.assets)
+        after(
+            {"src/kite.cos": KITE.replace("kite.wav", "../far.wav")},
+            lambda a: a.find_asset("far.wav"),
+        )
+        built = after({"far.wav": "farther"}, lambda addon: addon.assets[0].read() == b"farther")
+        assert open_addon(built.path).asset("far.wav").read() == b"farther"
+    finally:
+        give_up.cancel()
+        outcomes.close()
+
+
+def test_ready_sprites_build_without_loading_numpy(source):
+    source.write_text(KITE.replace("kite.wav", "kite.c16"), "utf-8")
+    source.with_name("kite.c16").write_bytes(b"\3\0\0\0\0\0")
+    code = "import sys; from cobsmith.operations.build import build; build(sys.argv[1]); "
+    code += "print({'numpy', 'PIL'} & set(sys.modules))"
+    done = subprocess.run([sys.executable, "-c", code, source], capture_output=True, check=True)
+    assert done.stdout.strip() == b"set()"

@@ -1,0 +1,220 @@
+import pytest
+
+from cobsmith.formats.sprites.codec import read_sprite
+from cobsmith.formats.sprites.kinds import PixelFormat
+from cobsmith.images.pictures import read_picture
+from cobsmith.images.png import frame_to_png
+from cobsmith.images.sheets import make_sheet
+from tests.sources.kit import BLUE, SAVED_AS, compiled, mistakes, place, png, put
+
+NAME = '*# DS-Name "Kite"\n'
+DIRECTIVES = """**CAOS2Pray
+*##Kite##*
+*# ==== by me ====
+*# Pray-File "flier.agents"
+*# DS-Name "Kite"
+*# C3-Name
+*# DSGB-Name "Kite = fun"
+*# Depend stock.wav
+*# attach art/kite.c16 "kite help.catalogue"
+*# Inline notes.txt "about"
+*# desc = "Café\\n\\"up\\""
+*# anim file = "kite.c16"
+*# anim = "0"
+*# first image = 1
+*# bioenergy = -5 * cheap
+"""
+CODE = "inst\nrscr\n* all of them\nenum 2 21 40000 * kites\n\tkill targ\nnext\nendm\n"
+FILES = {"art/kite.c16": "sprite", "kite help.catalogue": "help", "notes.txt": "notes"}
+
+
+def tags_of(folder, text, files=None):
+    return dict(compiled(folder, text, files).addon.items[0].tags)
+
+
+@pytest.mark.parametrize("encoding", SAVED_AS)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_whole_agent_however_it_was_saved(tmp_path, encoding, line_end):
+    saved = (DIRECTIVES + CODE).replace("\n", line_end).encode(encoding)
+    result = compiled(tmp_path, saved, FILES)
+    assert (result.file_name, result.warnings) == ("flier.agents", [])
+    assert [(part.block_id, part.name) for part in result.addon.parts] == [
+        ("DSAG", "Kite"),
+        ("AGNT", "Kite C3"),
+        ("DSGB", "Kite = fun"),
+        ("FILE", "kite.c16"),
+        ("FILE", "kite help.catalogue"),
+        ("FILE", "about"),
+    ]
+    expected = {
+        "Agent Type": 0,
+        "Agent Description": 'Café\n"up"',
+        "Agent Animation File": "kite.c16",
+        "Agent Animation Gallery": "kite",
+        "Agent Animation String": "0",
+        "Agent Sprite First Image": 1,
+        "Agent Bioenergy Value": -5,
+        "Dependency Count": 3,
+        "Dependency 1": "kite.c16",
+        "Dependency Category 1": 2,
+        "Dependency 2": "kite help.catalogue",
+        "Dependency Category 2": 7,
+        "Dependency 3": "stock.wav",
+        "Dependency Category 3": 1,
+        "Script Count": 1,
+        "Script 1": DIRECTIVES + "inst\n",
+        "Remove script": "enum 2 21 40000\n\tkill targ\nnext",
+    }
+    assert [dict(agent.tags) for agent in result.addon.agents] == [expected] * 3
+
+
+@pytest.mark.parametrize("spelling", ["PrayFile ", "Pray File ", "pray-file ", "Pray-File = "])
+def test_spellings_of_the_output(tmp_path, spelling):
+    assert compiled(tmp_path, f'*# {spelling}"a b"\n*# DSName Kite').file_name == "a b.agents"
+
+
+@pytest.mark.parametrize(
+    "spelling", ["Rscr", "Remover", "Remove Script", "Remover Script", "removal script"]
+)
+@pytest.mark.parametrize("remover", ["scrx 1 2 3 4", "rscr\nscrx 1 2 3 4\nendm"])
+def test_a_remover_file_replaces_the_section(tmp_path, spelling, remover):
+    tags = tags_of(tmp_path, f"{NAME}*# {spelling} r.cos\nrscr\nstop", {"r.cos": remover})
+    assert tags["Remove script"] == "scrx 1 2 3 4"
+
+
+@pytest.mark.parametrize("alias", ["anim start", "Anim Img", "ANIM IMAGE", "firstimage"])
+def test_aliases_of_the_first_image(tmp_path, alias):
+    assert tags_of(tmp_path, f"{NAME}*# {alias} = 3")["Agent Sprite First Image"] == 3
+
+
+def test_extensions_give_categories_in_any_case(tmp_path):
+    tags = tags_of(tmp_path, f"{NAME}*# Depend a.MNG b.S16 c.gen d.gno e.att over_a.c16 f.blk")
+    assert [tags[f"Dependency Category {n}"] for n in range(1, 8)] == [1, 2, 3, 3, 4, 5, 6]
+
+
+def test_hand_written_tags_are_tags_and_win(tmp_path):
+    text = (
+        f'{NAME}*# Dependency Count = 1\n*# Agent Animation Gallery = "g"\n*# anim file = "k.c16"'
+    )
+    tags = compiled(tmp_path, text).addon.items[0].tags
+    assert [tag for tag in tags.entries() if tag[0].endswith(("Gallery", "y Count"))] == [
+        ("Dependency Count", 1),
+        ("Agent Animation Gallery", "g"),
+    ]
+    assert "Dependency 1" not in tags
+
+
+def test_near_spellings_get_warnings_that_give_the_right_ones(tmp_path, run):
+    text = f'{NAME}*# Pray_File = "x"\n*# Agent animation String = "0"\n'
+    warnings = run("build", put(tmp_path, {"k.cos": text})).stderr
+    assert 'write *# Pray-File "x"' in warnings
+    assert 'k.cos:3:4: warning: the tag "Agent animation String"' in warnings
+    assert '"Agent Animation String"' in warnings
+
+
+def test_markers_count_only_as_words_of_code(tmp_path):
+    before = f'{NAME}* rscr\nouts "rscr"\ngsub rscr_1\n'
+    tags = tags_of(tmp_path, before + 'RSCR\nouts "endm * é" * endm\nstop\nENDM')
+    assert (tags["Script 1"], tags["Remove script"]) == (before, 'outs "endm * é"\nstop')
+
+
+def test_linked_files_are_merged_and_keep_their_places(tmp_path):
+    files = {"a.cos": '*# DS-Name "no"\noutv 2\nrscr\noutv -2', "b.cos": "outv 3\nrscr outv -3"}
+    text = f"{NAME}*# Link a.cos b.cos\noutv 1\nrscr\noutv -1"
+    (agent,) = compiled(tmp_path, text, files).addon.agents
+    (script,), remover = agent.scripts, agent.remover
+    assert script.text.endswith('outv 1\n*# DS-Name "no"\noutv 2\noutv 3\n')
+    assert remover.text == "outv -1\noutv -3\noutv -2"
+    assert str(script.locate(script.text.index("2"))) == f"{tmp_path / 'a.cos'}:2:6"
+    assert str(remover.locate(remover.text.index("-3"))) == f"{tmp_path / 'b.cos'}:2:11"
+
+
+def test_join_adds_the_blocks_of_other_files_once(tmp_path):
+    other = '**CAOS2Pray Join\n*# DS-Name "Tail"\n*# Attach ../a.wav\n*# Join ../kite.src'
+    text = f"{NAME}*# Join tail/t.cos\n*# Attach a.wav"
+    result = compiled(tmp_path, text, {"tail/t.cos": other, "a.wav": "RIFF"})
+    assert [part.name for part in result.addon.parts] == ["Kite", "Tail", "a.wav"]
+    assert "already part" in result.warnings[0].message
+
+
+def test_comments_never_break_the_script(tmp_path):
+    long = "word " * 400
+    tags = tags_of(tmp_path, f'{NAME}* ☃\n*# desc = "{long}"\ninst')
+    assert tags["Agent Description"] == long
+    assert max(map(len, tags["Script 1"].split("\n"))) < 1024
+    assert "* ?\n" in tags["Script 1"]
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "words"),
+    [
+        ("*# Atach a.wav", 4, 'did you mean "Attach"?'),
+        ("*# Attach", 4, "names no file"),
+        ("*# Attach lost.wav", 11, 'no file "lost.wav"'),
+        ("*# Link lost.cos", 9, 'no file "lost.cos"'),
+        ("*# Depend a.mp3", 11, "no folder"),
+        ("*# Attach a.wav sub/a.wav", 17, "already packed"),
+        ("*# Inline a.wav b c", 19, "one file"),
+        ('*# DS-Name "Again"', 4, "already given on line 1"),
+        ("*# C3-Name “Kite 3”", 12, "curly quote"),
+        ("*# desc = “A kite”", 11, "curly quote"),
+        ('*# desc = "A kite', 11, "no closing quote"),
+        ("*# desc = A kite", 11, 'desc = "A kite"'),
+        ("*# bioenergy = 1.5", 16, "whole number"),
+        ("*# bioenergy = 9999999999", 16, "out of range"),
+        ('*# desc = "☃"', 12, "U+2603"),
+        ('outs "☃"', 7, "U+2603"),
+    ],
+)
+def test_each_mistake_is_reported_once_at_its_place(tmp_path, line, column, words):
+    (problem,) = mistakes(tmp_path, NAME + line, {"a.wav": "1", "sub/a.wav": "2"})
+    assert place(problem) == (2, column)
+    assert words in str(problem)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (NAME + "*# just a remark", "ignored"),
+        (NAME + 'rscr\n*# desc = "late"', 'after "rscr"'),
+        (NAME + "rscr\nendm\nscrp 1 2 3 4\nendm", "left out"),
+        (NAME + "*# anim = 1\n*# anim = 2", "given again"),
+        ("**CAOS2Pray\ninst", "no agent is named"),
+    ],
+)
+def test_what_would_be_lost_in_silence_gets_a_warning(tmp_path, text, words):
+    assert [words in warning.message for warning in compiled(tmp_path, text).warnings] == [True]
+
+
+def sheet():
+    frames = [read_picture(png(colour), PixelFormat.RGBA) for colour in ((255, 0, 0), BLUE)]
+    return frame_to_png(make_sheet(frames))
+
+
+@pytest.mark.parametrize(
+    ("files", "colours"),
+    [
+        ({"Kite.png": png()}, [0xF800]),
+        ({"kite.c16.png": png(BLUE), "kite.png": png()}, [0x001F]),
+        ({"kite.png": sheet()}, [0xF800, 0x001F]),
+        ({"kite/10.png": png(BLUE), "kite/2.png": png()}, [0xF800, 0x001F]),
+        ({"kite.c16/000.png": png(BLUE), "kite.png": png()}, [0x001F]),
+    ],
+)
+def test_pictures_stand_in_for_an_absent_sprite(tmp_path, files, colours):
+    result = compiled(tmp_path, f"{NAME}*# Attach kite.c16", files)
+    sprite = read_sprite(result.addon.asset("kite.c16").read(), "kite.c16")
+    assert [frame.pixels[0, 0] for frame in sprite.frames] == colours
+    assert tmp_path / next(iter(files)) in result.inputs
+
+
+def test_a_sprite_that_is_there_wins_over_pictures(tmp_path):
+    result = compiled(tmp_path, f"{NAME}*# Attach k.c16", {"k.c16": "ready", "k.png": png()})
+    assert result.addon.asset("k.c16").read() == b"ready"
+
+
+def test_a_broken_picture_is_reported_with_the_other_mistakes(tmp_path):
+    found = mistakes(tmp_path, f"{NAME}*# Attach k.c16 lost.wav", {"k.png": "no picture"})
+    assert [problem.at.file for problem in found] == [
+        str(tmp_path / n) for n in ("kite.src", "k.png")
+    ]
