@@ -1,0 +1,112 @@
+"""`cobsmith doctor`"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from cobsmith.addon.games import Game
+from cobsmith.cli import output
+from cobsmith.cli.findings import findings_json, show_findings, tally
+from cobsmith.cli.game_output import say_heading
+from cobsmith.cli.game_plans import (
+    Consent,
+    plan_json,
+    plan_options,
+    say_outcome,
+    settle,
+)
+from cobsmith.diagnostics import Severity, count
+from cobsmith.game.plan import Plan
+from cobsmith.limits import Limits
+from cobsmith.operations.doctor import Checkup, doctor
+
+
+@click.command("doctor")
+@click.argument("name", required=False)
+@click.option("--fix", is_flag=True, help="Mend what is marked fixable. `undo` reverses it.")
+@click.option("--all", "in_full", is_flag=True, help="Show every finding, with the notes.")
+@plan_options
+def command(
+    name: str | None,
+    fix: bool,
+    in_full: bool,
+    game_folder: Path | None,
+    game: Game | None,
+    limits: Limits,
+    **options: bool,
+) -> None:
+    """Find what is wrong in a game's folders.
+
+    With NAME, which is part of an agent's or a file's name, say why that one is missing from the
+    injector or misbehaves. Changes nothing without --fix. Exits with 1 if there are errors.
+    """
+    if fix and name is not None:
+        raise click.UsageError("--fix mends the whole game, so leave out NAME")
+    consent = Consent(**options)
+
+    def examine() -> Checkup:
+        with output.progress_bar("Checking") as progress:
+            return doctor(name, game_folder, game, limits=limits, progress=progress)
+
+    if fix:
+        checkup, plan, applied = _fix(examine, consent)
+    else:
+        checkup = examine()
+        plan, applied = checkup.repairs, False
+        output.report(plan.warnings)
+        if not consent.as_json:
+            say_heading(plan.installation)
+    if consent.as_json:
+        sightings = [sighting._asdict() for sighting in checkup.sightings]
+        answer = {"findings": findings_json(checkup.findings), "agents": sightings}
+        output.say_json({**plan_json(plan, applied=applied), **answer})
+    elif name is None:
+        _show(checkup, in_full=in_full)
+    else:
+        _answer(name, checkup)
+    in_doubt = any(sighting.in_doubt for sighting in checkup.sightings)
+    if not checkup.ok or (name is not None and (in_doubt or not checkup.sightings)):
+        raise click.exceptions.Exit(output.ANSWER_IS_NO)
+
+
+def _fix(examine: Callable[[], Checkup], consent: Consent) -> tuple[Checkup, Plan, bool]:
+    """The checkup that holds afterwards, the repairs, and whether they were made."""
+    checkups = []
+
+    def make_plan() -> Plan:
+        checkups.append(examine())
+        return checkups[-1].repairs
+
+    plan, applied = settle(make_plan, consent)
+    if not consent.as_json:
+        say_outcome(plan, consent, applied=applied)
+        output.say()
+    return examine() if applied else checkups[-1], plan, applied
+
+
+def _show(checkup: Checkup, *, in_full: bool) -> None:
+    shown = [f for f in checkup.findings if in_full or f.severity is not Severity.NOTE]
+    show_findings(shown, brief=not in_full)
+    hint = " --all shows the notes." if len(shown) < len(checkup.findings) else ""
+    output.say(f"Checked {count(checkup.checked, 'add-on')}: {tally(checkup.findings)}.", hint)
+    _offer_repairs(checkup)
+
+
+def _answer(name: str, checkup: Checkup) -> None:
+    show_findings(checkup.findings)
+    for agent, path, listed_in, in_doubt in checkup.sightings:
+        verdict = "may be kept out of {} by the above" if in_doubt else "should be in {}"
+        shown = checkup.repairs.installation.shown(Path(path))
+        output.say(f'"{agent.strip()}", in {shown}, {verdict.format(listed_in)}.')
+    if not checkup.sightings and not checkup.findings:
+        output.say(f'No agent or add-on here has "{name}" in its name.')
+        output.say("If you have downloaded it, `cobsmith install` puts it in the right place.")
+    elif checkup.sightings and not any(sighting.in_doubt for sighting in checkup.sightings):
+        output.say("If you do not see it there, start the game again.")
+    _offer_repairs(checkup)
+
+
+def _offer_repairs(checkup: Checkup) -> None:
+    if fixable := sum(finding.fixable for finding in checkup.findings):
+        output.say(f"`cobsmith doctor --fix` can mend {count(fixable, 'problem')}.")

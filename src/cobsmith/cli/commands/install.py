@@ -1,0 +1,37 @@
+"""`cobsmith install`"""
+
+from pathlib import Path
+
+import click
+
+from cobsmith.addon.games import Game
+from cobsmith.cli import output
+from cobsmith.cli.game_plans import Consent, plan_options, run_plan
+from cobsmith.cli.options import PATH
+from cobsmith.game.plan import Plan
+from cobsmith.limits import Limits
+from cobsmith.operations.install import plan_install
+
+
+@click.command("install")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.option("--force", is_flag=True, help="Go ahead despite a clash or the wrong game.")
+@plan_options
+def command(
+    paths: tuple[Path, ...],
+    game_folder: Path | None,
+    game: Game | None,
+    limits: Limits,
+    **consent: bool,
+) -> None:
+    """Put add-ons where a game reads them.
+
+    Each PATH is a file, a folder or a zip, just as it was downloaded. Installing another version
+    of an add-on replaces the one that is there. Exits with 1 over a clash or the wrong game.
+    """
+
+    def make_plan() -> Plan:
+        with output.progress_bar("Reading") as progress:
+            return plan_install(paths, game_folder, game, limits=limits, progress=progress)
+
+    run_plan(make_plan, Consent(**consent))

@@ -1,0 +1,79 @@
+"""`cobsmith list`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cobsmith.addon.games import Game
+from cobsmith.cli import output
+from cobsmith.cli.game_options import for_option, game_option
+from cobsmith.cli.game_output import installation_json, say_heading
+from cobsmith.cli.options import json_option, limits_option
+from cobsmith.diagnostics import count
+from cobsmith.game.inventory import Listed, Status
+from cobsmith.limits import Limits
+from cobsmith.operations.list import Inventory, list_installed
+from cobsmith.rules.findings import listing
+
+_HEADINGS = {
+    Status.INSTALLED: "Installed by cobsmith",
+    Status.CHANGED: "Installed by cobsmith, and changed since",
+    Status.MISSING: "Installed by cobsmith, and no longer there",
+    Status.BY_HAND: "Copied in by hand, or came with the game",
+    Status.UNREADABLE: "Cannot be read; `cobsmith doctor` says why",
+}
+_WIDEST_NAME = 36
+
+
+@click.command("list")
+@game_option
+@for_option
+@json_option
+@limits_option
+def command(game_folder: Path | None, game: Game | None, as_json: bool, limits: Limits) -> None:
+    """Show the add-ons in a game, however they got there."""
+    with output.progress_bar("Reading") as progress:
+        inventory = list_installed(game_folder, game, limits=limits, progress=progress)
+    output.report(inventory.warnings)
+    if as_json:
+        addons = list(map(_as_json, inventory.addons))
+        output.say_json({"game": installation_json(inventory.installation), "addons": addons})
+    else:
+        _show(inventory)
+
+
+def _show(inventory: Inventory) -> None:
+    say_heading(inventory.installation)
+    width = min(_WIDEST_NAME, max((len(entry.name) for entry in inventory.addons), default=0))
+    for status, heading in _HEADINGS.items():
+        entries = [entry for entry in inventory.addons if entry.status is status]
+        if entries:
+            output.say(output.style(f"{heading} ({len(entries):,})", bold=True))
+        for entry in entries:
+            output.say(f"  {entry.name:<{width}}  {_detail(entry, inventory)}".rstrip())
+    if not inventory.addons:
+        output.say("No add-ons are installed.")
+    if inventory.latest:
+        output.say(f"Latest change, which `cobsmith undo` reverses: {inventory.latest.summary}")
+
+
+def _detail(entry: Listed, inventory: Inventory) -> str:
+    if entry.path is None:
+        return count(len(entry.package.claims), "loose file") if entry.package else ""
+    own = inventory.installation.may_change(entry.path)
+    return listing(entry.agents) + ("" if own else f" (in {entry.path.parent})")
+
+
+def _as_json(entry: Listed) -> dict[str, Any]:
+    package = entry.package
+    claims = package.claims if package else ()
+    return {
+        "name": entry.name,
+        "agents": entry.agents,
+        "status": entry.status,
+        "path": None if entry.path is None else str(entry.path),
+        "download": package.download if package else None,
+        "installed": package.time if package else None,
+        "files": [{"path": str(c.path), "role": c.role} for c in claims if c.stamp],
+    }

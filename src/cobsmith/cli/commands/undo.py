@@ -1,0 +1,23 @@
+"""`cobsmith undo`"""
+
+from pathlib import Path
+
+import click
+
+from cobsmith.addon.games import Game
+from cobsmith.cli import output
+from cobsmith.cli.game_plans import Consent, plan_options, run_plan
+from cobsmith.limits import Limits
+from cobsmith.operations.undo import plan_undo
+
+
+@click.command("undo")
+@plan_options
+def command(game_folder: Path | None, game: Game | None, limits: Limits, **consent: bool) -> None:
+    """Reverse the latest install, uninstall or fix in a game.
+
+    Run it again to go further back. Exits with 1 if there is nothing to undo.
+    """
+    plan = run_plan(lambda: plan_undo(game_folder, game, limits=limits), Consent(**consent))
+    if plan.proposal is None:
+        raise click.exceptions.Exit(output.ANSWER_IS_NO)

@@ -1,0 +1,28 @@
+"""`cobsmith uninstall`"""
+
+from pathlib import Path
+
+import click
+
+from cobsmith.addon.games import Game
+from cobsmith.cli.game_plans import Consent, plan_options, run_plan
+from cobsmith.limits import Limits
+from cobsmith.operations.uninstall import plan_uninstall
+
+
+@click.command("uninstall")
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@click.option("--force", is_flag=True, help="Remove one that was copied in by hand, or changed.")
+@plan_options
+def command(
+    names: tuple[str, ...],
+    game_folder: Path | None,
+    game: Game | None,
+    limits: Limits,
+    **consent: bool,
+) -> None:
+    """Take add-ons out of a game, with the files that it unpacked from them.
+
+    Each NAME is an agent's, a file's or a download's. Whatever an add-on displaced is put back.
+    """
+    run_plan(lambda: plan_uninstall(names, game_folder, game, limits=limits), Consent(**consent))

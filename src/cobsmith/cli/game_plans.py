@@ -1,0 +1,153 @@
+"""Showing a plan for a game's folders, asking about it, and carrying it out."""
+
+import sys
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import click
+
+from cobsmith.cli import output
+from cobsmith.cli.findings import findings_json, show_findings
+from cobsmith.cli.game_options import for_option, game_option
+from cobsmith.cli.game_output import installation_json, say_heading
+from cobsmith.cli.options import json_option, limits_option
+from cobsmith.diagnostics import Diagnostic, Severity, count
+from cobsmith.game.plan import Action, Plan, Verb
+from cobsmith.game.transaction import OutdatedPlanError
+from cobsmith.operations.plans import apply_plan
+
+_COLOURS = {Verb.ADD: "green", Verb.REPLACE: "yellow", Verb.REMOVE: "red", Verb.RESTORE: "green"}
+_LABELS = {Verb.SKIP: "leave out"}
+_LONGEST_RUN = 8
+_ATTEMPTS = 5
+
+
+class Consent(NamedTuple):
+    """What the user said on the command line."""
+
+    dry_run: bool
+    yes: bool
+    as_json: bool
+    force: bool = False
+
+
+def plan_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options of every command that changes a game's folders."""
+    dry_run = click.option("--dry-run", is_flag=True, help="Show the plan and change nothing.")
+    yes = click.option("-y", "--yes", is_flag=True, help="Do not ask before making the changes.")
+    for option in (limits_option, json_option, yes, dry_run, for_option, game_option):
+        command = option(command)
+    return command
+
+
+def run_plan(make_plan: Callable[[], Plan], consent: Consent) -> Plan:
+    """Ends the command with status 1 if the plan is refused or declined."""
+    plan, applied = settle(make_plan, consent)
+    refused = plan.needs_force and not consent.force
+    if consent.as_json:
+        findings = [*findings_json(plan.clashes), *findings_json(plan.findings)]
+        output.say_json({**plan_json(plan, applied=applied), "findings": findings})
+    elif refused:
+        output.say("Nothing was changed. To go ahead all the same, add --force.")
+    else:
+        say_outcome(plan, consent, applied=applied)
+    if refused or (plan.proposal and not applied and not consent.dry_run):
+        raise click.exceptions.Exit(output.ANSWER_IS_NO)
+    return plan
+
+
+def settle(make_plan: Callable[[], Plan], consent: Consent) -> tuple[Plan, bool]:
+    """The plan, and whether it was applied. If another run gets in first, it is made afresh."""
+    attempts_left = _ATTEMPTS
+    while True:
+        plan = make_plan()
+        if not consent.as_json:
+            _show(plan)
+        output.report([*plan.warnings, *(_toned(r, consent) for r in plan.refusals)])
+        stopped = consent.dry_run or (plan.needs_force and not consent.force)
+        if plan.proposal is None or stopped or not _agreed(consent):
+            return plan, False
+        try:
+            apply_plan(plan, force=consent.force)
+        except OutdatedPlanError:
+            attempts_left -= 1
+            if not attempts_left:
+                raise
+            output.tell("The game's folders changed in the meantime. Here is a new plan.")
+        else:
+            return plan, True
+
+
+def _say_actions(actions: list[Action]) -> None:
+    """A long run of like actions, such as a breed's hundred files, is cut short."""
+    for _, group in groupby(actions, lambda a: (a.verb, a.target and a.target.parent, a.reason)):
+        run = list(group)
+        shown = run if len(run) <= _LONGEST_RUN else run[: _LONGEST_RUN // 2]
+        for verb, path, reason, _ in shown:
+            label = output.style(f"  {_LABELS.get(verb, verb):<10}", _COLOURS.get(verb))
+            output.say(label, path, output.style(f"  ({reason})", dim=True))
+        if len(run) > len(shown):
+            output.say(f"  {'':<10}and {len(run) - len(shown):,} more like these")
+
+
+def say_outcome(plan: Plan, consent: Consent, *, applied: bool) -> None:
+    if applied:
+        undoable = plan.proposal is not None and not plan.proposal.is_undo
+        output.say("Done.", " `cobsmith undo` reverses it." if undoable else "")
+    elif plan.proposal is None:
+        output.say(f"There is nothing to {plan.summary.partition(' ')[0]}.")
+    else:
+        output.say("Nothing was changed", ", since this is a dry run." if consent.dry_run else ".")
+
+
+def plan_json(plan: Plan, *, applied: bool) -> dict[str, Any]:
+    return {
+        "game": installation_json(plan.installation),
+        "summary": plan.summary,
+        "applied": applied,
+        "needs_force": plan.needs_force,
+        "actions": [
+            {
+                "action": verb,
+                "path": path,
+                "reason": reason,
+                "target": None if target is None else str(target),
+            }
+            for verb, path, reason, target in plan.actions
+        ],
+        "refusals": list(map(_diagnostic_json, plan.refusals)),
+        "warnings": list(map(_diagnostic_json, plan.warnings)),
+    }
+
+
+def _show(plan: Plan) -> None:
+    say_heading(plan.installation)
+    if plan.proposal is not None:
+        output.say(f"Plan: {plan.summary}")
+    _say_actions(plan.actions)
+    # A player can do nothing about the lesser faults of someone else's add-on.
+    serious = [finding for finding in plan.findings if finding.severity is Severity.ERROR]
+    if plan.clashes or serious:
+        output.say()
+        show_findings([*plan.clashes, *serious])
+    if lesser := sum(finding.severity is Severity.WARNING for finding in plan.findings):
+        output.say(f"`cobsmith doctor` will have {count(lesser, 'smaller remark')} about this.")
+
+
+def _toned(refusal: Diagnostic, consent: Consent) -> Diagnostic:
+    return refusal._replace(severity=Severity.WARNING, remedy=None) if consent.force else refusal
+
+
+def _agreed(consent: Consent) -> bool:
+    if consent.yes or consent.as_json or not _at_a_terminal():
+        return True
+    return click.confirm("Go ahead?", default=True)
+
+
+def _at_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _diagnostic_json(diagnostic: Diagnostic) -> dict[str, str | None]:
+    return {"message": diagnostic.message, "file": diagnostic.at.file, "remedy": diagnostic.remedy}

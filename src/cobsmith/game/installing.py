@@ -1,0 +1,253 @@
+"""Planning an install or an upgrade: one package for each add-on, with its loose files."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cobsmith.addon.games import Folder, Game
+from cobsmith.addon.loading import attach_rcb, takes_rcb
+from cobsmith.diagnostics import Diagnostic, Location, count
+from cobsmith.edits.remover import remover_for_scripts
+from cobsmith.files.names import safe_name, split_suffix
+from cobsmith.game import naming
+from cobsmith.game.arrivals import Arrival
+from cobsmith.game.contents import agent_names, needs, packed_files, suits, titles
+from cobsmith.game.downloads import Download, Member, folder_for, is_rcb_of
+from cobsmith.game.examining import examine_arrival, examine_loose
+from cobsmith.game.ledger import Claim, Package, Role
+from cobsmith.game.lineage import classifiers
+from cobsmith.game.ownership import Owners
+from cobsmith.game.paths import locate, name_key
+from cobsmith.game.placing import Placer
+from cobsmith.game.plan import SAVED_WORLDS
+from cobsmith.game.survey import Resident, Survey
+from cobsmith.game.transaction import now
+from cobsmith.rules.findings import listing
+from cobsmith.rules.running import Examined
+
+_BOOTSTRAP = {Game.C3: "001 World", Game.DS: "010 Docking Station"}
+
+
+class Installer:
+    def __init__(self, owners: Owners, survey: Survey) -> None:
+        self._owners = owners
+        self._draft = owners.draft
+        self._survey = survey
+        self._installation = survey.installation
+        self._titles: dict[str, list[str]] = defaultdict(list)
+        self.examined: list[Examined] = []
+        """What the rules have to say of each new file alone."""
+
+    @property
+    def summary(self) -> str:
+        """Such as `install Ball and Kite, upgrade Drum`."""
+        parts = (f"{verb} {listing(titles)}" for verb, titles in self._titles.items())
+        return ", ".join(parts) or "install"
+
+    def install(self, download: Download, arrivals: Sequence[Arrival]) -> None:
+        """`arrivals` are the add-ons of `download`."""
+        loose = [m for m in download.loose if not any(is_rcb_of(m, a.member) for a in arrivals)]
+        shares: dict[int, list[Member]] = defaultdict(list)
+        for member in loose:
+            for arrival in _users(member, arrivals):
+                shares[id(arrival)].append(member)
+        for arrival in arrivals:
+            self._install_addon(arrival, shares[id(arrival)])
+        if loose and not arrivals:
+            self._install_loose_files(download, loose)
+
+    def _install_addon(self, arrival: Arrival, loose: list[Member]) -> None:
+        draft, addon = self._draft, arrival.addon
+        if not suits(addon, self._installation):
+            self._refuse_game(arrival)
+        olds = self._old_versions(arrival)
+        earlier = dict(draft.packages)
+        placer = Placer(self._owners, self._survey, olds, self._old_packages(arrival, olds))
+        target, reason = self._target(arrival, olds)
+        placer.place(target, Role.ADDON, draft.content("", lambda: addon.source[:]), reason)
+        self._place_rcb(placer, arrival, target, olds)
+        packed = packed_files(addon, self._installation)
+        for member in loose:
+            twin = next((p for p in packed if p.name.lower() == member.entry.name.lower()), None)
+            if twin and twin.declared and twin.asset.read() == member.entry.read():
+                draft.skip(member.shown, f"the game unpacks the same file from {target.name}")
+            else:
+                self._place_loose(placer, member, arrival.download)
+        for file in packed:
+            placer.expect(file)
+        self._archive_if_needed(placer, arrival, olds)
+        if draft.changes(target) and suits(addon, self._installation):
+            self.examined.append(examine_arrival(addon))
+        name, agents = arrival.member.entry.name, agent_names(addon)
+        package = Package(name, agents, arrival.download.name, now(), placer.finish(addon))
+        self._conclude(placer, package, earlier, is_upgrade=bool(olds) and draft.changes(target))
+
+    def _install_loose_files(self, download: Download, loose: list[Member]) -> None:
+        earlier = dict(self._draft.packages)
+        olds = [n for n, p in earlier.items() if p.name == download.name and not p.agents]
+        placer = Placer(self._owners, self._survey, [], olds)
+        for member in loose:
+            self._place_loose(placer, member, download)
+        package = Package(download.name, (), download.name, now(), placer.finish(None))
+        self._conclude(placer, package, earlier, is_upgrade=bool(olds))
+
+    def _conclude(
+        self, placer: Placer, package: Package, earlier: dict[int, Package], *, is_upgrade: bool
+    ) -> None:
+        draft = self._draft
+        if not any(draft.changes(claim.path) for claim in package.claims):
+            self._owners.reset(earlier)
+            draft.keep(package.claims[0].path, "it is installed already")
+            return
+        self._owners.add(package._replace(claims=tuple(filter(_matters, package.claims))))
+        self._titles["upgrade" if is_upgrade else "install"].append(package.title)
+        if placer.displaced:
+            shown = [self._installation.shown(path) for path in placer.displaced]
+            draft.refuse(
+                f"{count(len(shown), 'different file')} of the same name would be replaced: "
+                + listing(shown),
+                package.name,
+                "with --force it is backed up, and uninstalling puts it back",
+            )
+        if placer.removed:
+            message = f"the new version drops {listing([path.name for path in placer.removed])}"
+            draft.warnings.append(Diagnostic(message, Location(package.name), SAVED_WORLDS))
+
+    def _refuse_game(self, arrival: Arrival) -> None:
+        game, addon = self._installation.game, arrival.addon
+        message = f"this is for {titles(addon)}, and the game here is {game.profile.title}"
+        if game is Game.DS and addon.generation == 3:
+            message += ", not docked with it"
+        self._draft.refuse(
+            message, arrival.member.shown, "name the right game's folder with --game"
+        )
+
+    def _old_versions(self, arrival: Arrival) -> list[Resident]:
+        return [
+            resident
+            for resident in self._survey.versions_of(arrival.summary)
+            if self._installation.may_change(resident.path)
+            and not self._draft.changes(resident.path)
+        ]
+
+    def _old_packages(self, arrival: Arrival, olds: list[Resident]) -> list[int]:
+        """Those of the old versions, and any whose file is gone but whose leftovers are not."""
+        numbers = {self._owners.package_of(old.path) for old in olds}
+        names = set(agent_names(arrival.addon))
+        return [
+            number
+            for number, package in self._draft.packages.items()
+            if number in numbers or (names & set(package.agents) and self._owners.is_gone(package))
+        ]
+
+    def _target(self, arrival: Arrival, olds: list[Resident]) -> tuple[Path, str]:
+        addon, given = arrival.addon, arrival.member.entry.name
+        reason = listing(agent_names(addon)) or f"from {arrival.member.shown}"
+        for old in olds:
+            if old.addon.source[:] == addon.source[:]:
+                return old.path, reason
+        folder = self._installation.write_folder(naming.addon_folder(addon, self._installation))
+        name = naming.addon_name(addon, given)
+        if name != given:
+            reason += f"; renamed from {given} so that the game finds it"
+        name = next((o.path.name for o in olds if name_key(o.path.name) == name_key(name)), name)
+        leaving = {old.path.name for old in olds if old.path.parent == folder}
+        path, why = self._unhidden(folder, name, leaving)
+        return path, reason + why
+
+    def _unhidden(self, folder: Path, name: str, leaving: set[str]) -> tuple[Path, str]:
+        """A place for `name` where no hyphen hides it or another file, and any reason for it."""
+        if self._installation.game.profile.generation == 3:
+            neighbours = [other for other in self._draft.names(folder) if other not in leaving]
+            if other := naming.hider(name, neighbours):
+                why = f"; renamed, since the game would load only one of {name} and {other}"
+                return self._draft.place(folder, naming.free_name(name, neighbours)), why
+        return self._draft.place(folder, name), ""
+
+    def _place_rcb(
+        self, placer: Placer, arrival: Arrival, target: Path, olds: list[Resident]
+    ) -> None:
+        draft, addon = self._draft, arrival.addon
+        if not takes_rcb(addon) or self._installation.game is not Game.C1 or not addon.agents:
+            return
+        path = draft.place(target.parent, f"{split_suffix(target.name)[0]}.rcb")
+        reason, agent = "its remover", addon.agents[0]
+        if not agent.removers:
+            if draft.digest(path) and not (olds and draft.changes(target)):
+                placer.hold(path)
+                attach_rcb(addon, path.read_bytes(), str(path))
+                return
+            scripts = [script for each in addon.agents for script in each.scripts]
+            derived = remover_for_scripts(scripts, agent.variant)
+            agent.set_remover(derived.text)
+            draft.warnings += derived.warnings
+            reason = "a remover that cobsmith worked out, since none came with it"
+        content = next(iter(addon.companions(target.name).values()))
+        placer.place(path, Role.ADDON, draft.content("", lambda: content), reason)
+
+    def _place_loose(self, placer: Placer, member: Member, download: Download) -> None:
+        installation, kind = self._installation, folder_for(member, self._installation)
+        if kind is None:
+            return
+        folder = installation.write_folder(kind)
+        if kind is Folder.BOOTSTRAP:
+            folder = locate(folder, _bootstrap_folder(member, installation.game))
+        name = naming.loose_name(member.entry.name, kind, installation)
+        path, why = self._draft.place(folder, name), ""
+        if kind is Folder.CATALOGUE and not self._draft.digest(path):
+            path, why = self._unhidden(folder, name, set())
+        content = self._draft.content(name, member.entry.read)
+        if self._draft.changes(path) and not self._draft.holds(path, content.stamp):
+            self._draft.refuse(
+                f"another file that is being installed is called {path.name} too",
+                member.shown,
+                "install them one at a time; --force leaves this one out",
+            )
+            self._draft.skip(member.shown, "another file has its name")
+            return
+        if not self._draft.holds(path, content.stamp):
+            entry = replace(member.entry, name=path.name)
+            found = examine_loose(entry, installation.game, self._draft.limits)
+            self.examined += [found] if found else []
+        origin = "a loose file" if download.by_name else f"from {download.name}"
+        placer.place(path, Role.LOOSE, content, origin + why)
+
+    def _archive_if_needed(self, placer: Placer, arrival: Arrival, olds: list[Resident]) -> None:
+        """A version with other classifiers cannot remove the objects that the old one made."""
+        current = classifiers(arrival.summary)
+        for old in olds:
+            summary = self._survey.summary(old)
+            dropped = sorted(classifiers(summary) - current) if summary else []
+            if not dropped:
+                continue
+            for path in filter(None, (old.rcb, old.path)):
+                kept = self._draft.store.archive / path.name
+                content = self._draft.content("", path.read_bytes)
+                placer.place(kept, Role.ARCHIVED, content, "the old version, for eject")
+            self._draft.warnings.append(
+                Diagnostic(
+                    f"the old version made objects with the classifier {listing(dropped)}, "
+                    "which the new one does not use and so cannot remove",
+                    Location(arrival.member.shown),
+                    f'with the world running, remove them with: cobsmith eject "{kept}"',
+                )
+            )
+
+
+def _users(member: Member, arrivals: Sequence[Arrival]) -> list[Arrival]:
+    """The add-ons that a loose file came for: of the nearest, those that use it, or else all."""
+    folders = set(member.place.parents)
+    nearness = [len(folders.intersection(a.member.place.parents)) for a in arrivals]
+    greatest = max(nearness, default=0)
+    near = [a for a, shared in zip(arrivals, nearness, strict=True) if shared == greatest]
+    return [arrival for arrival in near if needs(arrival.addon, member.entry.name)] or near
+
+
+def _bootstrap_folder(member: Member, game: Game) -> str:
+    *_, above, parent = ("", "", *member.place.parts[:-1])
+    return safe_name(parent) if above.lower() == "bootstrap" else _BOOTSTRAP[game]
+
+
+def _matters(claim: Claim) -> bool:
+    return claim.stamp is not None or claim.before is not None

@@ -1,0 +1,93 @@
+"""What the game unpacked and should no longer have: files of an old version, or of none at all.
+
+Each check adds its repair to the draft. Whether the draft is ever applied is the caller's choice.
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.games import Folder
+from cobsmith.errors import CobsmithError
+from cobsmith.game.contents import suits
+from cobsmith.game.ledger import Claim, Role
+from cobsmith.game.ownership import Owners, is_needed
+from cobsmith.game.repairs import refresh
+from cobsmith.game.rules import ORPHAN_FILE, STALE_FILE
+from cobsmith.game.survey import Packer, Survey
+from cobsmith.game.unseen import finding
+from cobsmith.rules.findings import Finding
+
+# A player may well have a newer one of these than the one that an agent carries.
+_NEVER_STALE = (Folder.MY_AGENTS, Folder.MY_CREATURES)
+
+
+def stale_files(owners: Owners, survey: Survey) -> Iterator[Finding]:
+    for packers in survey.packers.values():
+        wanting = [
+            packer
+            for packer in packers
+            if packer.packed.declared and packer.packed.folder not in _NEVER_STALE
+            if suits(packer.resident.addon, survey.installation)
+        ]
+        for packer in wanting[-1:]:
+            for path in _copies_in_use(survey, packer):
+                if _is_stale(owners, survey, path) and (found := _stale(owners, path, packer)):
+                    yield found
+
+
+def orphan_files(owners: Owners, survey: Survey, strays: Sequence[AddOn]) -> Iterator[Finding]:
+    """`strays` are add-ons that are out of the game's sight, but may be brought back."""
+    draft = owners.draft
+    addons = [*(resident.addon for resident in survey.residents), *strays]
+    for number, package in list(draft.packages.items()):
+        for claim in package.claims if owners.is_gone(package) else ():
+            path = owners.spelt(claim.path)
+            if _is_orphan(owners, claim, path) and not any(is_needed(a, claim) for a in addons):
+                draft.remove(path, f"{package.name} is gone")
+                owners.amend(number, claim, None)
+                message = f"{path.name} came with {package.name}, which is gone"
+                yield finding(ORPHAN_FILE, message, [path], "delete it", fixed=True)
+
+
+def _copies_in_use(survey: Survey, packer: Packer) -> list[Path]:
+    """The first in the shared folders, and each world's own."""
+    kind, name = packer.packed.folder, packer.packed.name
+    shared = survey.installation.read_folders(kind)
+    copies = survey.copies(kind, name)
+    return [path for path in copies if path == copies[0] or path.parent not in shared]
+
+
+def _is_stale(owners: Owners, survey: Survey, path: Path) -> bool:
+    if owners.draft.changes(path) or survey.unpackers(path):
+        return False
+    claims = [claim for _, claim in owners.claims_on(path) if owners.draft.holds(path, claim.stamp)]
+    if any(claim.role is Role.LOOSE for claim in claims):
+        return False  # The player installed it in place of the packed one.
+    return any(not claim.was_there for claim in claims) or not survey.may_be_stock(path)
+
+
+def _stale(owners: Owners, path: Path, packer: Packer) -> Finding | None:
+    draft, (resident, packed) = owners.draft, packer
+    try:
+        content = draft.content(packed.name, packed.asset.read)
+    except CobsmithError:
+        return None  # The damaged add-on is reported for itself.
+    # A docked game's folder is not ours to change, but ours is searched before it.
+    shadow = draft.installation.write_folder(packed.folder) / packed.name
+    target = path if draft.installation.may_change(path) else shadow
+    return finding(
+        STALE_FILE,
+        f"the game uses a {path.name} that is not the one in {resident.path.name}",
+        [path, resident.path],
+        "delete it, and the game will unpack the right one",
+        fixed=refresh(owners, target, content, resident.path),
+    )
+
+
+def _is_orphan(owners: Owners, claim: Claim, path: Path) -> bool:
+    draft = owners.draft
+    if claim.role is Role.ARCHIVED or claim.stamp is None or claim.before is not None:
+        return False
+    unchanged = draft.can_change(path) and draft.holds(path, claim.stamp)
+    return unchanged and all(map(owners.is_gone, owners.holders(path)))

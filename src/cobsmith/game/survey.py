@@ -1,0 +1,204 @@
+"""What is in a game's folders now. Each folder is listed once, and each add-on is opened once."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from cobsmith import codepage
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.breeds import breed_slot
+from cobsmith.addon.claims import Summary
+from cobsmith.addon.games import Folder
+from cobsmith.addon.loading import attach_rcb, parse_addon, takes_rcb
+from cobsmith.addon.summarising import summarise
+from cobsmith.errors import CobsmithError
+from cobsmith.files.names import split_suffix, suffix_of
+from cobsmith.files.reading import open_bytes
+from cobsmith.files.walk import Unreadable, as_error, files_under, is_clutter
+from cobsmith.game.contents import Packed, packed_files
+from cobsmith.game.installation import Installation
+from cobsmith.game.lineage import plain_name, plain_names, replaces
+from cobsmith.game.paths import is_folder, locate, name_key, names_in, subfolders
+from cobsmith.game.stamps import is_same_content
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.progress import Progress, no_progress
+
+_PRAY_SUFFIXES = (".agent", ".agents", ".blueprint", ".creature", ".family")
+_COB_SUFFIXES = (".cob", ".cob.gz")
+
+
+class Resident(NamedTuple):
+    """An add-on in a folder where the game looks for them."""
+
+    path: Path
+    addon: AddOn
+    rcb: Path | None
+
+
+class Packer(NamedTuple):
+    resident: Resident
+    packed: Packed
+
+
+class Survey:
+    def __init__(
+        self,
+        installation: Installation,
+        limits: Limits = DEFAULT_LIMITS,
+        progress: Progress = no_progress,
+    ) -> None:
+        self.installation = installation
+        self.limits = limits
+        self.residents: list[Resident] = []
+        self.unreadable: list[Unreadable] = []
+        self._listings: dict[Path, dict[str, list[Path]]] = {}
+        self._summaries: dict[Path, Summary | None] = {}
+        paths = [p for f in self.addon_folders for p in self.files_in(f) if self.is_scanned(p.name)]
+        for done, path in enumerate(paths, start=1):
+            try:
+                self.residents.append(self._open(path))
+            except (CobsmithError, OSError) as error:
+                self.unreadable.append(Unreadable(str(path), as_error(error, str(path))))
+            progress(done, len(paths))
+
+    @cached_property
+    def addon_folders(self) -> list[Path]:
+        kinds = (self.installation.game.profile.addon_folder, Folder.MY_CREATURES)
+        return list(
+            dict.fromkeys(p for kind in kinds for p in self.installation.read_folders(kind))
+        )
+
+    def is_scanned(self, name: str) -> bool:
+        """Whether the game opens a file of this name when it looks for add-ons."""
+        suffixes = (
+            _PRAY_SUFFIXES if self.installation.game.profile.generation == 3 else _COB_SUFFIXES
+        )
+        return (name if self.installation.case_sensitive else name.lower()).endswith(suffixes)
+
+    def files_in(self, folder: Path) -> list[Path]:
+        return [path for spellings in self._listing(folder).values() for path in spellings]
+
+    def named(self, folder: Path, name: str) -> list[Path]:
+        """The files of this name in any letter case. Only Linux can have several."""
+        return self._listing(folder).get(name_key(name), [])
+
+    def copies(self, kind: Folder, name: str) -> list[Path]:
+        """The files that the game would take for `name`: the shared ones, then worlds' own."""
+        found = [path for folder in self._folders[kind] for path in self.named(folder, name)]
+        return [p for p in found if p.name == name or not self.installation.case_sensitive]
+
+    def holds(self, path: Path, packed: Packed) -> bool:
+        """Whether the file at `path` is what the game would make of a packed one."""
+        try:
+            return is_same_content(path.read_bytes(), packed.asset.read(), self.limits)
+        except (CobsmithError, OSError):
+            return False
+
+    def summary(self, resident: Resident) -> Summary | None:
+        """None for an add-on with a damaged block."""
+        if resident.path not in self._summaries:
+            try:
+                self._summaries[resident.path] = summarise(resident.addon)
+            except CobsmithError:
+                self._summaries[resident.path] = None
+        return self._summaries[resident.path]
+
+    def versions_of(self, summary: Summary) -> list[Resident]:
+        """The add-ons that this one would take the place of."""
+        akin = {r.path: r for name in plain_names(summary) for r in self._by_name.get(name, ())}
+        return [
+            resident
+            for _, resident in sorted(akin.items())
+            if (old := self.summary(resident)) and replaces(summary, old)
+        ]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Resident]]:
+        index: dict[str, list[Resident]] = {}
+        for resident in self.residents:
+            for name in (resident.path.stem, *(item.name for item in resident.addon.items)):
+                index.setdefault(plain_name(name), []).append(resident)
+        return index
+
+    def unpackers(self, path: Path) -> list[Resident]:
+        """The add-ons that the file at `path` could have been unpacked from."""
+        packers = self.packers.get(name_key(path.name), [])
+        return [resident for resident, packed in packers if self.holds(path, packed)]
+
+    @cached_property
+    def packers(self) -> dict[str, list[Packer]]:
+        """For each file name, the add-ons that hold such a file."""
+        index: dict[str, list[Packer]] = {}
+        for resident in self.residents:
+            for packed in packed_files(resident.addon, self.installation):
+                index.setdefault(name_key(packed.name), []).append(Packer(resident, packed))
+        return index
+
+    @cached_property
+    def bootstrap_scripts(self) -> list[Path]:
+        folders = self.installation.read_folders(Folder.BOOTSTRAP)
+        found = (file for folder in folders for file in files_under(folder))
+        return [f for f in found if isinstance(f, Path) and suffix_of(f.name) == ".cos"]
+
+    def is_stock(self, path: Path) -> bool:
+        """Whether the game's own scripts name this file or, in a catalogue, one of its tags."""
+        if suffix_of(path.name) == ".catalogue":
+            tags = re.findall(r'^\s*(?:TAG|ARRAY)\s+"([^"\n]*)"', _text(path), re.MULTILINE)
+            return any(tag.lower() in self._stock_strings for tag in tags)
+        name = path.name.lower()
+        return not self._stock_strings.isdisjoint((name, split_suffix(name)[0]))
+
+    def may_be_stock(self, path: Path) -> bool:
+        """Whether there is any sign that a file which no add-on accounts for came with the game."""
+        installation = self.installation
+        if self.is_stock(path) or breed_slot(path.name, installation.game.profile.generation):
+            return True
+        # The game unpacks only into the folders that it writes to. A docked game does likewise.
+        written_to = (paths[0] for paths in installation.searched.values())
+        if any(path.is_relative_to(folder) for folder in written_to):
+            return False
+        return (
+            not installation.docked or installation.may_change(path) or installation.case_sensitive
+        )
+
+    @cached_property
+    def _stock_strings(self) -> set[str]:
+        texts = (_text(path).lower() for path in self.bootstrap_scripts)
+        return {string for text in texts for string in re.findall(r'"([^"\n]*)"', text)}
+
+    @cached_property
+    def _folders(self) -> dict[Folder, list[Path]]:
+        installation = self.installation
+        worlds = [w for top in installation.read_folders(Folder.MY_WORLDS) for w in subfolders(top)]
+        return {
+            kind: [*installation.read_folders(kind), *_within(worlds, kind)]
+            for kind in installation.searched
+        }
+
+    def _listing(self, folder: Path) -> dict[str, list[Path]]:
+        if folder not in self._listings:
+            listing = self._listings[folder] = {}
+            for name in names_in(folder):
+                if not is_clutter(name) and (folder / name).is_file():
+                    listing.setdefault(name_key(name), []).append(folder / name)
+        return self._listings[folder]
+
+    def _open(self, path: Path) -> Resident:
+        addon = parse_addon(open_bytes(path, self.limits), str(path), self.limits)
+        rcbs = self.named(path.parent, f"{path.stem}.rcb") if takes_rcb(addon) else []
+        if rcbs:
+            attach_rcb(addon, open_bytes(rcbs[0], self.limits), str(rcbs[0]))
+        return Resident(path, addon, next(iter(rcbs), None))
+
+
+def _within(worlds: list[Path], kind: Folder) -> Iterator[Path]:
+    return filter(is_folder, (locate(world, kind.value) for world in worlds))
+
+
+def _text(path: Path) -> str:
+    try:
+        return codepage.decode(path.read_bytes())
+    except OSError:
+        return ""

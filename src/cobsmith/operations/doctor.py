@@ -1,0 +1,118 @@
+"""Auditing a whole game folder. The repairs come as a plan, for `plans.apply_plan`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.games import Game
+from cobsmith.diagnostics import Severity, count
+from cobsmith.game.discovery import choose_installation
+from cobsmith.game.draft import Draft
+from cobsmith.game.examining import examine_game, without_repairs
+from cobsmith.game.leftovers import orphan_files, stale_files
+from cobsmith.game.ownership import Owners
+from cobsmith.game.plan import Plan
+from cobsmith.game.survey import Survey
+from cobsmith.game.unseen import UnseenFiles
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.progress import Progress, no_progress
+from cobsmith.rules.findings import Finding
+from cobsmith.rules.running import worst_first
+
+# The rules that can keep an agent out of its injector.
+_HIDING = {
+    "block-name-clash",
+    "damaged-file",
+    "detected-broken",
+    "duplicate-addon",
+    "file-case",
+    "hidden-by-name",
+    "misplaced-file",
+    "other-game",
+}
+
+
+class Sighting(NamedTuple):
+    """An agent that the player asked about."""
+
+    agent: str
+    path: str
+    listed_in: str
+    """Where the player should find it."""
+    in_doubt: bool
+    """Whether a finding may keep it from being listed there."""
+
+
+class Checkup(NamedTuple):
+    findings: list[Finding]
+    """The worst first. Those that are `fixable` are mended by `repairs`."""
+    checked: int
+    """The number of add-ons."""
+    repairs: Plan
+    sightings: list[Sighting]
+
+    @property
+    def ok(self) -> bool:
+        return all(finding.severity is not Severity.ERROR for finding in self.findings)
+
+
+def doctor(
+    name: str | None = None,
+    game_folder: Path | None = None,
+    game: Game | None = None,
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
+) -> Checkup:
+    """With `name`, only the findings about the agents or files that have it in their names."""
+    installation = choose_installation(game_folder, game)
+    owners = Owners(Draft(installation, limits))
+    survey = Survey(installation, limits, progress)
+    findings = without_repairs(examine_game(owners, survey, progress))
+    unseen = UnseenFiles(owners, survey)
+    findings += stale_files(owners, survey)
+    findings += unseen.findings()
+    findings += orphan_files(owners, survey, unseen.strays)
+    unhidden = unseen.unhide()
+    findings = worst_first(_with_repair(finding, unhidden) for finding in findings)
+    repairs = owners.draft.plan(f"fix {count(sum(f.fixable for f in findings), 'problem')}")
+    sightings: list[Sighting] = []
+    if name is not None:
+        addons = [*(resident.addon for resident in survey.residents), *unseen.strays]
+        findings, sightings = _about(name, findings, addons)
+    return Checkup(findings, len(survey.residents) + len(survey.unreadable), repairs, sightings)
+
+
+def _with_repair(finding: Finding, unhidden: set[str]) -> Finding:
+    mended = finding.rule == "hidden-by-name" and all(
+        at.file in unhidden and at.block is None for at in finding.locations
+    )
+    return finding._replace(fixable=True) if mended else finding
+
+
+def _about(
+    name: str, findings: list[Finding], addons: Iterable[AddOn]
+) -> tuple[list[Finding], list[Sighting]]:
+    wanted = name.strip().casefold()
+    agents = [
+        agent
+        for addon in addons
+        for agent in addon.agents
+        if wanted in agent.name.casefold() or wanted in addon.file_name.casefold()
+    ]
+    paths = {agent.addon.path for agent in agents}
+    findings = [
+        finding
+        for finding in findings
+        if any(file in paths or wanted in Path(file).name.casefold() for file in _files(finding))
+    ]
+    hidden = {file for finding in findings if finding.rule in _HIDING for file in _files(finding)}
+    return findings, [
+        Sighting(agent.name, agent.addon.path or "", agent.listed_in, agent.addon.path in hidden)
+        for agent in agents
+    ]
+
+
+def _files(finding: Finding) -> list[str]:
+    return [at.file for at in finding.locations if at.file]

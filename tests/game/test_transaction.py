@@ -1,0 +1,287 @@
+"""Every call that changes the disk is made to fail in turn, and then to be the last one made."""
+
+import errno
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from itertools import count, product
+from pathlib import Path
+
+import pytest
+
+from cobsmith.errors import CobsmithError
+from cobsmith.game import store, transaction
+from cobsmith.game.discovery import open_installation
+from cobsmith.game.transaction import OutdatedPlanError, recover
+from cobsmith.operations.doctor import doctor
+from cobsmith.operations.install import plan_install
+from cobsmith.operations.plans import apply_plan
+from cobsmith.operations.undo import plan_undo
+from cobsmith.operations.uninstall import plan_uninstall
+from tests.game.builders import BLUE, GREEN, sprite, toy
+from tests.game.editions import snapshot
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+class Killed(BaseException):
+    pass
+
+
+@contextmanager
+def failing(step, error, *, lasting):
+    """Fail the `step`th change to the disk. If lasting, all later ones fail, as in a kill."""
+    calls, failed = count(), []
+
+    def guarded(function, changes_disk=lambda *_, **__: True):
+        def call(*arguments, **options):
+            if changes_disk(*arguments, **options) and (
+                next(calls) == step or (lasting and failed)
+            ):
+                failed.append(step)
+                raise error()
+            return function(*arguments, **options)
+
+        return call
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("replace", "unlink", "mkdir", "rmdir"):
+            patch.setattr(os, name, guarded(getattr(os, name)))
+        patch.setattr(os, "fsync", guarded(lambda _: None))
+        patch.setattr(io, "open", guarded(io.open, lambda _, mode="r", *__, **___: "x" in mode))
+        yield failed
+
+
+def install(player):
+    shutil.rmtree(player.root / "Body Data")
+    download = player.download("ball.zip", {"ball.agents": toy(), "a00z.att": b"0"})
+    return plan_install([download], player.root)
+
+
+def upgrade(player):
+    player.install("ball.agents", toy())
+    player.put("Images/ball.s16", sprite())
+    download = player.download("ball2.agents", toy(files={"ball.s16": sprite(GREEN)}))
+    return plan_install([download], player.root)
+
+
+def uninstall(player):
+    player.put("Images/ball.s16", sprite(BLUE))
+    player.install("ball.agents", toy(), "--force")
+    return plan_uninstall(["Ball"], player.root)
+
+
+def fix(player):
+    player.put("My Agents/ball.agents", toy())
+    player.put("My Agents/toys/kite.agents", toy(name="Kite", species=7))
+    player.put("Images/ball.s16", sprite(BLUE))
+    return doctor(game_folder=player.root).repairs
+
+
+def undo(player):
+    apply_plan(upgrade(player))
+    return plan_undo(player.root)
+
+
+def state(plan):
+    ledger = store.Store(plan.installation).read_ledger()
+    return snapshot(plan.installation.root), ledger.packages, len(ledger.history)
+
+
+@contextmanager
+def rewound(root):
+    copy = shutil.copytree(root, root.with_name("copy"))
+    yield
+    shutil.rmtree(root)
+    copy.rename(root)
+
+
+FAILURES = {
+    "kill": (Killed, True),
+    "interrupt": (KeyboardInterrupt, False),
+    "full disk": (lambda: OSError(errno.ENOSPC, "No space left on device"), False),
+    "read-only": (lambda: OSError(errno.EROFS, "Read-only file system"), True),
+}
+
+
+@pytest.mark.parametrize(
+    ("job", "failure"),
+    [
+        *product([install, upgrade, uninstall, fix], ["kill", "full disk", "read-only"]),
+        (undo, "kill"),
+        (uninstall, "interrupt"),
+    ],
+)
+def test_a_failure_at_any_step_leaves_the_old_state_or_the_new(player, job, failure):
+    error, lasting = FAILURES[failure]
+    for unused in (
+        "Backgrounds",
+        "Genetics",
+        "My Creatures",
+        "My Worlds",
+        "Overlay Data",
+        "Bootstrap",
+    ):
+        shutil.rmtree(player.root / unused)  # The folder is copied for every step.
+    plan = job(player)
+    old = state(plan)
+    with rewound(player.root):
+        apply_plan(plan)
+        new = state(plan)
+    outcomes = []
+    for step in count():
+        with rewound(player.root):
+            raised = None
+            try:
+                with failing(step, error, lasting=lasting) as failed:
+                    apply_plan(plan)
+            except (CobsmithError, Killed, KeyboardInterrupt) as stop:
+                raised = stop
+            if raised is None or "nothing was changed" in str(raised):
+                expected = new if raised is None else old
+            else:
+                expected = None
+            recover(plan.installation)
+            outcomes.append(state(plan))
+            assert outcomes[-1] in ([expected] if expected else [old, new]), step
+        if not failed:
+            break
+    assert old in outcomes[:-1]
+    assert new in outcomes[:-1]
+
+
+def test_recovery_can_itself_be_killed(player):
+    plan = upgrade(player)
+    old = state(plan)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(store.Store, "write_ledger", lambda *_: None)
+        patch.setattr(transaction, "_settle", lambda *_: None)
+        apply_plan(plan)
+    assert state(plan) != old
+    for step in count():
+        with rewound(player.root):
+            try:
+                with failing(step, Killed, lasting=True) as failed:
+                    recover(plan.installation)
+            except Killed:
+                recover(plan.installation)
+            assert state(plan) == old
+        if not failed:
+            break
+    player.put("My Agents/ball.agents", b"put here since")
+    recover(plan.installation)
+    assert b"put here since" in snapshot(player.root).values()
+    assert player.read("My Agents/ball.agents") == toy()
+
+
+KILLED_BEFORE_THE_LEDGER = """
+import os, sys
+from cobsmith.cli.main import main
+from cobsmith.game.store import Store
+Store.write_ledger = lambda *_: os._exit(9)
+main()
+"""
+
+
+@pytest.mark.parametrize("command", ["list", "doctor"])
+def test_the_next_command_recovers_from_a_real_death(player, command):
+    before = snapshot(player.root)
+    arguments = ["install", player.download("ball.agents", toy()), "--game", player.root]
+    done = subprocess.run([sys.executable, "-c", KILLED_BEFORE_THE_LEDGER, *arguments])
+    assert done.returncode == 9
+    assert snapshot(player.root) != before
+    assert "cut short" in player.run(command).stderr
+    assert snapshot(player.root) == before
+
+
+def test_a_full_disk_is_explained(player, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    message = player.run("install", player.download("ball.agents", toy()), status=2).stderr
+    assert "nothing was changed" in message
+    assert "free some space" in message
+
+
+def test_the_lock_keeps_a_second_run_out(player, monkeypatch):
+    monkeypatch.setattr(store, "LOCK_SECONDS", 0)
+    download = player.download("ball.agents", toy())
+    with store.Store(open_installation(player.root)).locked():
+        assert "another cobsmith" in player.run("install", download, status=2).stderr
+    player.run("install", download)
+
+
+@pytest.mark.parametrize(
+    "meddle",
+    [
+        lambda player: player.install("kite.agents", toy(name="Kite", species=7)),
+        lambda player: player.put("Images/ball.s16", sprite(BLUE)),
+        lambda player: player.put("My Agents/ball2.agents", b"new"),
+    ],
+)
+def test_a_plan_is_not_applied_to_a_game_that_has_changed(player, meddle):
+    plan = upgrade(player)
+    meddle(player)
+    before = snapshot(player.root)
+    with pytest.raises(OutdatedPlanError):
+        apply_plan(plan)
+    assert snapshot(player.root) == before
+
+
+@pytest.mark.parametrize(
+    ("bound", "value"), [("CHANGES_KEPT", 2), ("BACKUP_BYTES_KEPT", 2 * len(toy()) + 50)]
+)
+def test_backups_are_bounded_but_what_was_displaced_is_kept(player, monkeypatch, bound, value):
+    monkeypatch.setattr(transaction, bound, value)
+    player.put("My Agents/ball.agents", toy(version=0))
+    for version in range(1, 7):
+        player.install("ball.agents", toy(version=version))
+    assert len(list((player.root / ".cobsmith/backups").iterdir())) == 3
+    player.run("uninstall", "Ball")
+    assert player.read("My Agents/ball.agents") == toy(version=0)
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (lambda text: text.replace('"format": 1', '"format": 2'), "newer cobsmith"),
+        (lambda text: text[:40], "damaged"),
+        (lambda text: text.replace('"before": null', '"before": "../../x"'), "damaged"),
+        (lambda text: "[]", "damaged"),
+    ],
+)
+def test_a_ledger_that_cannot_be_trusted_is_refused(player, edit, words):
+    player.install("ball.agents", toy())
+    ledger = player.root / ".cobsmith/ledger.json"
+    ledger.write_text(edit(ledger.read_text()))
+    assert words in player.run("uninstall", "Ball", status=2).stderr
+    assert player.read("My Agents/ball.agents")
+
+
+def test_a_ledger_cannot_lead_out_of_the_game(player):
+    player.install("ball.agents", toy())
+    outside = player.put("../ball.s16", sprite())
+    ledger = player.root / ".cobsmith/ledger.json"
+    ledger.write_text(ledger.read_text().replace("Images/ball.s16", "../ball.s16"))
+    player.run("uninstall", "Ball")
+    assert outside.exists()
+
+
+def test_a_ledger_of_format_1_still_works(player):
+    """The sample is never regenerated: it stands for what players already have."""
+    shutil.copytree(SAMPLES / "ledger-1", player.root, dirs_exist_ok=True)
+    (player.root / "dot-cobsmith").rename(player.root / ".cobsmith")
+    assert json.loads(player.read(".cobsmith/ledger.json"))["format"] == 1
+    [addon] = player.ask("list")["addons"]
+    assert (addon["agents"], addon["status"]) == (["Ball"], "installed")
+    player.put("Images/ball.s16", sprite(GREEN, as_555=True))
+    player.run("undo")
+    assert player.read("Images/ball.s16") == sprite()
+    player.run("uninstall", "Ball")
+    assert player.read("Images/ball.s16") == sprite(BLUE)
+    assert not any((player.root / "My Agents").iterdir())
