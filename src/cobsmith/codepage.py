@@ -35,6 +35,11 @@ def encode(text: str, what: str = "the text") -> bytes:
     try:
         return codecs.charmap_encode(text, "strict", _BYTES)[0]
     except UnicodeEncodeError as error:
+        import unicodedata
+
+        # macOS spells é as an e and an accent, in file names and in text copied from them.
+        if (composed := unicodedata.normalize("NFC", text)) != text:
+            return encode(composed, what)
         character = text[error.start]
         raise FormatError(
             f"{what} has the character {character} (U+{ord(character):04X}), "

@@ -128,6 +128,18 @@ def test_a_mistake_gets_its_line_and_a_remedy(run, project, old, new, line, caus
     assert not (project / "build").exists()
 
 
+def test_decomposed_accents_and_capitals_make_no_difference(project):
+    expected = compile_project(project).addon.to_bytes()
+    retyped = MANIFEST.replace("é", "e\u0301").replace("derive", "Derive").replace("ds", "DS")
+    (project / "cobsmith.toml").write_text(retyped, "utf-8")
+    assert compile_project(project).addon.to_bytes() == expected
+
+
+def test_an_emptied_manifest_builds_nothing(run, project):
+    (project / "cobsmith.toml").write_bytes(b"")
+    assert "has no agent" in run("build", project, status=2).stderr
+
+
 def test_all_mistakes_come_in_one_run(project):
     manifest = MANIFEST.replace("game", "gaem").replace("top.cos", "x.cos") + "compress = 1"
     (project / "cobsmith.toml").write_text(manifest, "utf-8")

@@ -13,7 +13,7 @@ from cobsmith.addon.script import Anchor, Script, ScriptRole, anchor_lines, join
 from cobsmith.caos.layout import to_stored
 from cobsmith.diagnostics import Location
 from cobsmith.project.manifest import Table
-from cobsmith.project.reader import DERIVE, ProjectReader
+from cobsmith.project.reader import ProjectReader, asks_to_derive
 from cobsmith.project.toml_text import TomlValue
 from cobsmith.project.writer import Keys, ProjectWriter
 
@@ -36,7 +36,7 @@ class AgentScripts:
         self.removers = [piece for piece in pieces if piece.role is ScriptRole.REMOVE]
         if self.removers and "remover" in table:
             table.error("remover", "the scripts have an rscr section too", "keep one of the two")
-        if table.raw("remover") not in (None, DERIVE):
+        if "remover" in table and not asks_to_derive(table, "remover"):
             self.removers = _read(reader, table.table("remover", "file"))
 
 

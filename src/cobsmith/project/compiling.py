@@ -39,8 +39,8 @@ def compile_project(
     addon: AddOn = import_module(f"cobsmith.project.{container}").read_project(reader)
     ignore = root.array("ignore")
     ignored = frozenset(ignore.get(index, str, "") for index in ignore)
-    if not addon.items and not addon.assets and "output" not in root:
-        root.error("agent", "the project holds nothing", 'add an [[agent]] with a name = "..."')
+    if not addon.items and "files" not in root and "format" not in root:
+        root.error("agent", "the manifest has no agent", 'add an [[agent]] with a name = "..."')
     reader.manifest.finish()
     return Compiled(addon, addon.file_name, reader.inputs, reader.manifest.diagnostics, ignored)
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.games import Game
 from cobsmith.project.manifest import Table
-from cobsmith.project.reader import DERIVE, ProjectReader
+from cobsmith.project.reader import ProjectReader, asks_to_derive
 from cobsmith.project.toml_text import TomlValue
 from cobsmith.project.writer import Keys, ProjectWriter, short
 
 
 def read_dependencies(reader: ProjectReader, table: Table) -> list[tuple[Table, str]]:
-    entries = [] if table.raw("dependencies") == DERIVE else table.tables("dependencies", "name")
+    entries = [] if asks_to_derive(table, "dependencies") else table.tables("dependencies", "name")
     return [(e, reader.text(e, "name")) for e in entries if e.require("name", '"ball.c16"')]
 
 
@@ -28,7 +28,7 @@ def write_dependencies(
 
 
 def derive_dependencies_if_asked(table: Table, agent: Agent) -> None:
-    if table.raw("dependencies") != DERIVE:
+    if not asks_to_derive(table, "dependencies"):
         return
     from cobsmith.edits.dependencies import derive_dependencies
 
@@ -39,7 +39,7 @@ def derive_dependencies_if_asked(table: Table, agent: Agent) -> None:
 
 def derived_remover(reader: ProjectReader, table: Table, agent: Agent) -> str | None:
     """None unless the manifest asks for one."""
-    if table.raw("remover") != DERIVE:
+    if not asks_to_derive(table, "remover"):
         return None
     from cobsmith.edits.remover import derive_remover
 

@@ -8,7 +8,7 @@ from cobsmith.addon.tags import Value
 from cobsmith.diagnostics import Location
 from cobsmith.project.dependencies import read_dependencies, write_dependencies
 from cobsmith.project.manifest import Table
-from cobsmith.project.reader import DERIVE, ProjectReader
+from cobsmith.project.reader import ProjectReader, asks_to_derive
 from cobsmith.project.tags import numbered
 from cobsmith.project.writer import Keys, ProjectWriter
 
@@ -31,7 +31,7 @@ def read_agent_keys(reader: ProjectReader, table: Table) -> GivenTags:
             given.add(tag, reader.text(table, key), table.locate(key))
     for number, script in enumerate(table.tables("scripts", "file"), 1):
         given.add(f"Script {number}", *reader.read(script))
-    if table.raw("remover") not in (None, DERIVE):
+    if "remover" in table and not asks_to_derive(table, "remover"):
         given.add(REMOVE_SCRIPT, *reader.read(table.table("remover", "file")))
     for number, (entry, name) in enumerate(read_dependencies(reader, table), 1):
         given.add(f"Dependency {number}", name, entry.locate())

@@ -16,8 +16,6 @@ from cobsmith.progress import Progress
 from cobsmith.project.cache import Cache
 from cobsmith.project.manifest import Key, Manifest, Table
 
-DERIVE = "derive"
-
 
 class Text(NamedTuple):
     """Text as the add-on will store it, and where it was typed."""
@@ -89,6 +87,11 @@ class ProjectReader:
     def _listing(self) -> list[str]:
         found = (*self.folder.glob("*"), *self.folder.glob("[!.]*/*"))
         return [path.relative_to(self.folder).as_posix() for path in found]
+
+
+def asks_to_derive(table: Table, key: str) -> bool:
+    value = table.raw(key)
+    return isinstance(value, str) and value.lower() == "derive"
 
 
 def note_origin(item: Item, part: str, at: Location) -> None:
