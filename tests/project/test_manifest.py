@@ -135,6 +135,13 @@ def test_decomposed_accents_and_capitals_make_no_difference(project):
     assert compile_project(project).addon.to_bytes() == expected
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_catalogue_is_packed_as_the_game_reads_it(project, encoding):
+    (project / "catalogues").mkdir()
+    (project / "catalogues/top.catalogue").write_bytes('TAG "Café"'.encode(encoding))
+    assert compile_project(project).addon.asset("top.catalogue").read() == b'TAG "Caf\xe9"'
+
+
 def test_an_emptied_manifest_builds_nothing(run, project):
     (project / "cobsmith.toml").write_bytes(b"")
     assert "has no agent" in run("build", project, status=2).stderr

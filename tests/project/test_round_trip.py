@@ -83,6 +83,7 @@ ODD_PRAY = {
     "files first": block("FILE", "a", b"1") + agent() + block("FILE", "b", b"2") + agent("B"),
     "wrong size": block("FILE", "a", b"123", size=7),
     "name of 128": block("FILE", "n" * 128, b"1"),
+    "catalogue in UTF-8": block("FILE", "a.catalogue", 'TAG "é☃"'.encode("utf-8-sig")),
     "not a sprite": block("FILE", "a.c16", b"text"),
     "S16 named C16": block("FILE", "a.c16", SPRITE),
     "odd sprite": block("FILE", "a.s16", SPRITE + b"stray", compress=True),

@@ -115,10 +115,25 @@ def _content(reader: ProjectReader, file: ProjectFile) -> bytes:
     if file.kind is None:
         at = Location(str(file.path))
         reader.limits.check("block_bytes", file.size, "the file's size", at)
-        return read_bytes(file.path, reader.limits)
+        content = read_bytes(file.path, reader.limits)
+        return content if file.table.get("verbatim", bool, False) else _stored(file.name, content)
     from cobsmith.project.frames import sprite_from_frames
 
     return sprite_from_frames(reader, file.table, file.path, file.kind, file.pixel_format)
+
+
+def _stored(name: str, content: bytes) -> bytes:
+    """A catalogue is text to edit, and the game reads it only as Windows-1252."""
+    if suffix_of(name) != ".catalogue":
+        return content
+    return codepage.encode(codepage.decode_saved(content), name)
+
+
+def _survives(name: str, content: bytes) -> bool:
+    try:
+        return _stored(name, content) == content
+    except FormatError:
+        return False
 
 
 def write_files(
@@ -134,6 +149,8 @@ def write_files(
         entry: Keys = {"path": path}
         if Path(path).name != asset.name or suffix_of(path) == ".png":
             entry["name"] = writer.text(asset.name)
+        if not _survives(asset.name, content):
+            entry["verbatim"] = True
         sprite_keys = _write_frames(writer, asset, path, content)
         if sprite_keys is None:
             (writer.folder / path).write_bytes(content)
