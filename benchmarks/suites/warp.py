@@ -55,7 +55,8 @@ def run(work: Path) -> Iterator[Row]:
         many.seconds / few_seconds,
         "times",
         at_most=12,
-        detail=f"{many.seconds:.2f} s against {few_seconds:.2f} s",
+        detail=f"{many.seconds:.2f} s against {few_seconds:.2f} s; without the sign-ups, "
+        f"{2 * many.mail_seconds / (before.mail_seconds + after.mail_seconds):.1f} times",
     )
 
 

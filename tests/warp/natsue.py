@@ -82,6 +82,11 @@ class Natsue:
         """Waits until everyone has left."""
         await asyncio.gather(*self.visits)
 
+    async def keep_alive(self, user):
+        while True:
+            self.online[user].writer.write(words(0x20, *[0] * 7))
+            await asyncio.sleep(5)
+
     def route(self, sender, recipient, pray):
         block_id = read_pray(pray).blocks[-1].id
         if block_id == "MESG":
@@ -168,9 +173,7 @@ class Natsue:
             self.answers += 1
             del visitor.unanswered[extra >> 16]
             visitor.writer.write(words(0x20, 0, 0, *SYSTEM, 0, 0, 0))
-        elif self.ignores_questions:
-            visitor.writer.write(words(0x20, *[0] * 7))
-        else:
+        elif not self.ignores_questions:
             visitor.writer.write(self._reply(number, UserId(uid, hid), ticket))
 
     def _reply(self, number, user, ticket):

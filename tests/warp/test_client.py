@@ -186,8 +186,10 @@ async def test_notices_are_believed_only_under_our_own_id():
 async def test_keep_alives_are_no_answer():
     async with natsue() as server, connect(server.address, "ann", "pw") as ann:
         server.ignores_questions = True
+        keep_alives = asyncio.create_task(server.keep_alive(ann.user.id))
         with pytest.raises(WarpError, match="stopped answering"):
-            await pass_time_until(anext(ann.receive(follow=True)), 20)
+            await pass_time_until(anext(ann.receive(follow=True)), 5)
+        keep_alives.cancel()
 
 
 @pytest.mark.parametrize(
