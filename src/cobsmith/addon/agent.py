@@ -122,6 +122,10 @@ class Agent(Item):
     @property
     def injection(self) -> tuple[Script, ...]:
         """What the next injection sends, in order."""
+        return self.injection_after(0)
+
+    def injection_after(self, earlier: int) -> tuple[Script, ...]:
+        """The same, once it has been injected `earlier` times since it was opened."""
         return self.scripts
 
     @property

@@ -143,11 +143,10 @@ class Cob1Agent(Agent):
         texts = enumerate(self.record.install_scripts, 1)
         return [self._script(f"Install script {n}", text, role) for n, text in texts]
 
-    @property
-    def injection(self) -> tuple[Script, ...]:
+    def injection_after(self, earlier: int) -> tuple[Script, ...]:
         installs = self._install_scripts
         if installs and not self.record.sprinkle:
-            installs = [installs[max(0, len(installs) - self.record.installs_used - 1)]]
+            installs = [installs[max(0, len(installs) - self.record.installs_used - earlier - 1)]]
         return (*self._event_scripts, *installs)
 
     def set_scripts(self, texts: Sequence[str]) -> None:
