@@ -1,0 +1,37 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-sandbox",
+]
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+def test_the_page_searches_from_a_file_with_no_network(run, shelf, tmp_path):
+    run("library", "export", "-o", tmp_path / "all.html")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        page, complaints = browser.new_page(offline=True), []
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", lambda error: complaints.append(error.message))
+        page.goto((tmp_path / "all.html").as_uri() + "#q=2+21+1102")
+        shown = page.locator("article:not([hidden]) h2")
+        expect(shown).to_have_text(["Rubber Ball"] * 3)
+        page.get_by_role("searchbox").fill("CREME")
+        expect(shown).to_have_text(["Café Vendor"])
+        expect(page.get_by_role("status")).to_have_text("1 of 6 add-ons")
+        page.get_by_label("Game").select_option("c1")
+        expect(page.get_by_text("Nothing matches")).to_be_visible()
+        page.get_by_role("searchbox").clear()
+        expect(shown).to_have_text(["Kite"])
+        assert complaints == []
