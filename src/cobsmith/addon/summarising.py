@@ -7,12 +7,13 @@ from cobsmith import codepage
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.breeds import breed_slot
-from cobsmith.addon.claims import OVERRIDE, Claim, ClaimKind, Standing, Summary
+from cobsmith.addon.claims import OVERRIDE, RENEWAL, Claim, ClaimKind, Standing, Summary
 from cobsmith.addon.games import Game
 from cobsmith.addon.hyphens import hyphen_group
 from cobsmith.addon.items import Item
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
+from cobsmith.caos.classifier import Classifier, ScriptKey
 from cobsmith.caos.records import Facts
 from cobsmith.caos.syntax import Position, SectionKind
 from cobsmith.diagnostics import Location
@@ -104,8 +105,10 @@ def _script_claims(script: Script, game: Game | None) -> Iterator[Claim]:
     for classifier in facts.used:
         if not classifier.has_wildcard:
             yield claim(ClaimKind.MENTION, classifier, first_mentions[classifier].position)
+    own = {made.classifier for made in facts.created} | {s.key.classifier for s in facts.scripts}
     for target, position in _removals(facts):
-        yield claim(ClaimKind.REMOVAL, target, position)
+        found = claim(ClaimKind.REMOVAL, target, position)
+        yield found._replace(detail=RENEWAL if target[:3] in own else "")
     for room in facts.metarooms:
         if room.section is not SectionKind.REMOVE:
             rectangle = f"{room.x} {room.y} {room.width} {room.height}"
@@ -113,15 +116,14 @@ def _script_claims(script: Script, game: Game | None) -> Iterator[Claim]:
             yield found._replace(detail=rectangle, file=(room.background or "").lower())
 
 
-def _removals(facts: Facts) -> Iterator[tuple[object, Position]]:
-    """What install code takes out of a world, other than an earlier injection of itself."""
-    own = {made.classifier for made in facts.created} | {s.key.classifier for s in facts.scripts}
+def _removals(facts: Facts) -> Iterator[tuple[Classifier | ScriptKey, Position]]:
+    """What install code takes out of a world."""
     installing = (SectionKind.INSTALL, SectionKind.LOOSE)
     for kill in facts.kills:
-        if kill.section in installing and kill.classifier not in own:
+        if kill.section in installing:
             yield kill.classifier, kill.position
     for removal in facts.removed_scripts:
-        if removal.section in installing and removal.key.classifier not in own:
+        if removal.section in installing:
             yield removal.key, removal.position
 
 

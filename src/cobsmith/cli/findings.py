@@ -23,8 +23,10 @@ _ALWAYS_IN_FULL = 20
 _EXCERPT_WIDTH = 90
 
 
-def show_findings(findings: Sequence[Finding], *, brief: bool = False) -> None:
-    """With `brief`, a long report has only the first few of each kind."""
+def show_findings(
+    findings: Sequence[Finding], *, brief: bool = False, see_all: str | None = None
+) -> None:
+    """With `brief`, a long report has only the first few of each kind. `see_all` undoes that."""
     brief = brief and len(findings) > _ALWAYS_IN_FULL
     for group in _groups(findings):
         first = group[0]
@@ -38,7 +40,8 @@ def show_findings(findings: Sequence[Finding], *, brief: bool = False) -> None:
         for finding in shown:
             _show(finding, brief=brief, with_remedy=common is None)
         if len(shown) < len(group):
-            more = f"and {len(group) - len(shown):,} more; --select {first.rule} lists them all"
+            option = see_all or f"--select {first.rule}"
+            more = f"and {len(group) - len(shown):,} more; {option} lists them all"
             say("  ", style(more, dim=True))
         if common:
             say("  ", style("help: ", "cyan"), common)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from cobsmith.addon.claims import ClaimKind
+from cobsmith.addon.claims import RENEWAL, ClaimKind
 from cobsmith.diagnostics import Severity
 from cobsmith.rules.findings import Fault, listing
 from cobsmith.rules.registry import PRAY_GAMES, SURVEYS, rule
@@ -37,6 +37,9 @@ def script_clash(survey: Survey) -> Iterator[Fault]:
     A world holds one script for each, so whichever add-on is injected last wins. Code that differs
     only in layout and comments is the same. A Creatures 3 agent and a Docking Station one can
     clash, since a docked game runs both.
+
+    It is a note when they take turns with one object, as installers that share a dialog box do:
+    all give it the same stock sprite, and each clears the class away when it is injected.
     """
     by_class: dict[tuple[int, str], list[Holding]] = defaultdict(list)
     for holdings in survey.shared(ClaimKind.SCRIPT):
@@ -49,7 +52,21 @@ def script_clash(survey: Survey) -> Iterator[Fault]:
             "the one injected last wins",
             scripts,
             _RENUMBER,
+            Severity.NOTE if _take_turns(scripts) else None,
         )
+
+
+def _take_turns(scripts: list[Holding]) -> bool:
+    classifier, looks = _classifier(scripts[0]), set()
+    for holder in {script.holder for script in scripts}:
+        claims = [claim for claim in holder.summary.claims if claim.name == classifier]
+        if not any(c.kind is ClaimKind.REMOVAL and c.detail == RENEWAL for c in claims):
+            return False
+        sprites = frozenset(claim.detail for claim in claims if claim.kind is ClaimKind.OBJECT)
+        if any(_packs(holder, sprite) for sprite in sprites):
+            return False
+        looks.add(sprites)
+    return len(looks) == 1
 
 
 @rule(
@@ -117,7 +134,11 @@ def _is_scripted(made: Holding) -> bool:
 
 def _is_drawn(made: Holding) -> bool:
     """Whether the sprite comes with the add-on that creates the object."""
-    return any(f.name.rpartition(".")[0] == _sprite(made) for f in made.summary.of(ClaimKind.FILE))
+    return _packs(made.holder, _sprite(made))
+
+
+def _packs(holder: Holder, sprite: str) -> bool:
+    return any(f.name.rpartition(".")[0] == sprite for f in holder.summary.of(ClaimKind.FILE))
 
 
 class _Rectangle(NamedTuple):
@@ -144,7 +165,8 @@ class _Rectangle(NamedTuple):
 def metaroom_overlap(survey: Survey) -> Iterator[Fault]:
     """Two add-ons put metarooms on the same part of the map. The one injected first keeps it.
 
-    Adding the same rectangle with the same background, as an update does, is left alone.
+    Adding the same rectangle with the same background, as an update does, is left alone. So is a
+    companion agent that removes the other and puts back what was there.
     """
     for holdings in survey.shared(ClaimKind.METAROOM):
         rooms: dict[_Rectangle, list[Holding]] = defaultdict(list)
@@ -174,8 +196,22 @@ def _heaps(rooms: dict[_Rectangle, list[Holding]]) -> Iterator[list[_Rectangle]]
             if other.x >= first.x + first.width:
                 break
             holders = [holding.holder for holding in (*rooms[first], *rooms[other])]
-            if first.overlaps(other) and are_rivals(holders):
+            if first.overlaps(other) and are_rivals(holders) and not _one_removes_other(holders):
                 heap.append(other)
         named.update(heap)
-        if heap[1:] or conflict(rooms[first], lambda holding: holding.claim.file):
+        if heap[1:] or _is_contested(rooms[first]):
             yield heap
+
+
+def _is_contested(same_place: list[Holding]) -> bool:
+    differ = conflict(same_place, lambda holding: holding.claim.file)
+    return differ and not _one_removes_other([holding.holder for holding in same_place])
+
+
+def _one_removes_other(holders: list[Holder]) -> bool:
+    def removes(remover: Holder, other: Holder) -> bool:
+        gone = {c.name for c in remover.summary.of(ClaimKind.REMOVAL) if c.detail != RENEWAL}
+        return any(made.name in gone for made in other.summary.of(ClaimKind.OBJECT))
+
+    pair = list({holder.addon_id: holder for holder in holders}.values())
+    return len(pair) == 2 and (removes(*pair) or removes(*reversed(pair)))

@@ -1,6 +1,6 @@
 """Rules about the list of files that the game installs before it runs an agent's scripts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from cobsmith.addon.agent import Agent, Dependency
@@ -135,20 +135,23 @@ def dependency_missing(agent: Agent) -> Iterator[Fault | Question]:
             message = f'the dependency "{each.name}" is packed as "{spelt}"'
             yield Fault(message, each.location, "spell both the same", Severity.ERROR)
     if absent:
-        yield _whether_present(absent, Severity.ERROR)
-    unseen = [name for name in pictures(agent) if name.lower() not in packed and name not in absent]
-    if unseen:
-        yield _whether_present(dict.fromkeys(sorted(unseen), agent.locate()), Severity.WARNING)
+        yield Question(_keys(absent), partial(_absent_files, absent))
+    for name in sorted(pictures(agent)):
+        if name.lower() not in packed and name not in absent:
+            yield Question(_keys([name]), partial(_absent_picture, name, agent.locate()))
 
 
-def _whether_present(files: dict[str, Location], if_absent: Severity) -> Question:
-    keys = [key(ClaimKind.FILE, name.lower()) for name in files]
-    return Question(keys, partial(_absent_files, files, if_absent))
+def _keys(names: Iterable[str]) -> list[str]:
+    return [key(ClaimKind.FILE, name.lower()) for name in names]
 
 
-def _absent_files(
-    files: dict[str, Location], severity: Severity, around: Surroundings
-) -> Iterator[Fault]:
+def _absent_picture(name: str, at: Location, around: Surroundings) -> Iterator[Fault]:
+    if around.complete and not around.holders(ClaimKind.FILE, name.lower()):
+        message = f"its picture is {name}, which it does not pack and the game lacks"
+        yield Fault(message, at, "pack it", Severity.WARNING)
+
+
+def _absent_files(files: dict[str, Location], around: Surroundings) -> Iterator[Fault]:
     absent = [name for name in files if not around.holders(ClaimKind.FILE, name.lower())]
     if not absent:
         return
@@ -159,4 +162,4 @@ def _absent_files(
         message, remedy = f"{message} and the game lacks", "pack it, or install what holds it"
     if sources := [h for name in absent for h in around.indexed(ClaimKind.FILE, name.lower())]:
         remedy = f"your library has it in {listing((h.summary.path for h in sources), 2)}"
-    yield Fault(message, first, remedy, severity if around.complete else None, others)
+    yield Fault(message, first, remedy, Severity.ERROR if around.complete else None, others)

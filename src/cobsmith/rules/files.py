@@ -71,18 +71,16 @@ def file_undeclared(code: Code) -> Iterator[Question]:
 def _unprovided(needs: list[_Need], game: Game, around: Surroundings) -> Iterator[Fault]:
     absent = []
     for need in needs:
-        holders = need.holders(around)
-        own = next((h.claim.name for h in holders if h.holder is around.me), None)
         # A file in an add-on reaches the disk only if some agent lists it.
-        if any(not holding.holder.is_addon for holding in holders):
+        if any(not holding.holder.is_addon for holding in need.holders(around)):
             continue
-        if own:
-            message = f"{own} is packed and used, but is not listed as a dependency"
+        if own := around.own(ClaimKind.FILE, need.names):
+            message = f"{own.name} is packed and used, but is not listed as a dependency"
             yield Fault(message, need.at, "list it", _if_absent([need], around, Severity.WARNING))
         else:
             absent.append(need)
     if absent and (around.complete or around.me.is_addon):
-        lack = "which is not beside it" if game is Game.C1 else "which nothing installs"
+        lack = "which the download lacks" if game is Game.C1 else "which no dependency installs"
         yield Fault(
             f"the scripts use {listing(need.names[0] for need in absent)}, "
             + ("which the game lacks" if around.complete else lack),
@@ -161,9 +159,8 @@ def sprite_frames(code: Code) -> Iterator[Question]:
 
 def _short_sprites(needs: list[_Need], around: Surroundings) -> Iterator[Fault]:
     for need in needs:
-        own = [c for c in around.me.summary.claims if c.kind is ClaimKind.FILE]
-        sprites = [claim for name in need.names for claim in own if claim.name == name][:1]
-        sprites = sprites or [holding.claim for holding in need.holders(around)]
+        own = around.own(ClaimKind.FILE, need.names)
+        sprites = [own] if own else [holding.claim for holding in need.holders(around)]
         # A sprite that could not be read has no pixel format.
         if sprites and all(sprite.detail and sprite.length < need.frames for sprite in sprites):
             name, frames = sprites[0].name, count(sprites[0].length, "frame")

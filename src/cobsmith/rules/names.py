@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from cobsmith.addon.agent import Agent
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.breeds import breed_slot
 from cobsmith.addon.claims import ClaimKind
@@ -14,6 +15,8 @@ from cobsmith.rules.findings import Fault, listing
 from cobsmith.rules.registry import ADDONS, PRAY_GAMES, SURVEYS, rule
 from cobsmith.rules.rivalry import are_rivals, clash, conflict, prevailing, sides
 from cobsmith.rules.survey import Holder, Holding, Presence, Survey
+
+_KIND_FOLDERS = ("images", "body data", "sounds")
 
 
 def _contested_files(survey: Survey) -> Iterator[list[Holding]]:
@@ -55,10 +58,11 @@ def file_clash(survey: Survey) -> Iterator[Fault]:
     that, Docking Station takes the file from the add-on whose name sorts last. Where one side is a
     loose file or the game's own, the replacement may be meant, and this is a warning.
     """
-    by_rivals: dict[frozenset[Holder], list[Holding]] = defaultdict(list)
+    by_rivals: dict[frozenset[object], list[Holding]] = defaultdict(list)
     for holdings in _contested_files(survey):
         if not breed_slot(holdings[0].claim.name, holdings[0].summary.generation):
-            by_rivals[frozenset(holding.holder for holding in holdings)] += holdings
+            addons: set[object] = {h.holder.addon_id for h in holdings if h.holder.is_addon}
+            by_rivals[frozenset(addons or {_origin(h.holder) for h in holdings})] += holdings
     for files in by_rivals.values():
         # The files of a Creatures 1 add-on are always loose.
         added = [
@@ -68,7 +72,7 @@ def file_clash(survey: Survey) -> Iterator[Fault]:
         ]
         names = listing(file.claim.name for file in files)
         yield clash(
-            f"{names} differs between {sides(files)}; {_winner(files, survey)}",
+            f"{sides(files)} have different content in {names}; {_winner(files, survey)}",
             files,
             "keep one of them, or rename the file in one add-on and in its scripts",
             None if conflict(added, lambda h: h.claim.name + h.claim.digest) else Severity.WARNING,
@@ -94,9 +98,9 @@ def breed_slot_clash(survey: Survey) -> Iterator[Fault]:
     for (_, slot), files in by_slot.items():
         breeds: dict[str, Holding] = {}
         for file in files:
-            breeds.setdefault(_breed_home(file.holder), file)
+            breeds.setdefault(_origin(file.holder), file)
         differing = count(len({file.claim.name for file in files}), "file")
-        added = {_breed_home(file.holder) for file in files if not file.holder.is_stock}
+        added = {_origin(file.holder) for file in files if not file.holder.is_stock}
         yield clash(
             f"{listing(breeds)} are breeds in slot {slot}, and differ in {differing}; "
             + _winner(list(breeds.values()), survey),
@@ -106,12 +110,12 @@ def breed_slot_clash(survey: Survey) -> Iterator[Fault]:
         )
 
 
-def _breed_home(holder: Holder) -> str:
-    """What stands for a breed: its add-on, or the folder of its loose files."""
+def _origin(holder: Holder) -> str:
+    """Where a file came from: its add-on, or the download that holds it loose."""
     if holder.is_addon:
         return holder.summary.path
     folder = PurePath(holder.summary.path).parent
-    return str(folder.parent if folder.name.lower() in ("images", "body data") else folder)
+    return str(folder.parent if folder.name.lower() in _KIND_FOLDERS else folder)
 
 
 @rule(
@@ -151,12 +155,13 @@ def _names_within_one_file(addon: AddOn) -> Iterator[Fault]:
     for item in addon.items:
         if hidden := earlier.get(item.name):
             harmless = hidden.block_id == item.block_id and hidden.tags == item.tags
+            severity = None if isinstance(hidden, Agent) else Severity.WARNING
             yield Fault(
                 f'"{item.name}" names two blocks; '
                 f"the later {item.block_id} hides the {hidden.block_id}",
                 hidden.locate(),
-                f'rename one of them, as in "{item.name} ({item.block_id})"',
-                Severity.NOTE if harmless else None,
+                "rename one of them",
+                Severity.NOTE if harmless else severity,
                 also=[item.locate()],
             )
         earlier[item.name] = item

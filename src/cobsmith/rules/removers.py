@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.claims import ClaimKind, key
+from cobsmith.addon.claims import RENEWAL, ClaimKind, key
 from cobsmith.addon.games import Game
 from cobsmith.addon.script import Script, ScriptRole
 from cobsmith.caos.classifier import Classifier, ScriptKey
@@ -13,11 +13,13 @@ from cobsmith.caos.syntax import LINE_END, Call, SectionKind
 from cobsmith.caos.textedit import TextEdit
 from cobsmith.diagnostics import Location, Severity, count
 from cobsmith.rules.findings import EditScript, Fault, Question, listing
-from cobsmith.rules.registry import CODE, rule
+from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code
 from cobsmith.rules.survey import Surroundings
 from cobsmith.rules.tags import misspellings
 
+_INTERFACE = 1
+"""The family of windows and messages, from the third game on."""
 # After one of these, the end of a script may never be reached.
 _JUMPS = ("stop", "subr", "goto", "ever")
 
@@ -60,7 +62,8 @@ def _no_remover(agent: Agent) -> Fault:
 
 
 def _unless_companion(fault: Fault, traces: list[str], around: Surroundings) -> Iterator[Fault]:
-    if not any(around.holders(ClaimKind.REMOVAL, trace) for trace in traces):
+    removals = (found for trace in traces for found in around.holders(ClaimKind.REMOVAL, trace))
+    if all(removal.claim.detail == RENEWAL for removal in removals):
         yield fault
 
 
@@ -77,14 +80,20 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
     Scripts left in a world take effect on the next add-on to use that classifier, and in
     Creatures 1 they fill the scriptorium. `scrp` typed for `scrx` is an error. The fix adds or
     corrects the `scrx` commands, and only for classes that the remover already kills.
+
+    A remover that creates objects is taken to put back what the agent replaced, and is left alone.
+    So are the pop-ups of family 1, and a class that another agent in the file shares.
     """
     if not code.removers:
         return
     typos = {script: _typed_scrp(script) for script in code.removers}
     yield from (_scrp_for_scrx(script, calls) for script, calls in typos.items() if calls)
+    if any(code.in_removal(lambda facts: facts.created)):
+        return
     unknown = {unknown.subject for unknown, _ in code.in_removal(lambda facts: facts.unknowns)}
     killed = {kill.classifier for kill, _ in code.in_removal(lambda facts: facts.kills)}
-    wide, owned = [each for each in killed if each.has_wildcard], _own_classes(code)
+    wide, spared = [each for each in killed if each.has_wildcard], _not_to_remove(code)
+    owned = [classifier for classifier in _own_classes(code) if classifier not in spared]
     alive = [c for c in owned if c not in killed and not any(kill.covers(c) for kill in wide)]
     if alive and Subject.KILLED not in unknown:
         yield Fault(
@@ -113,6 +122,19 @@ def _own_classes(code: Code) -> list[Classifier]:
         if made.sprite and made.sprite.lower() in sprites:
             marked.add(made.classifier)
     return [classifier for classifier in code.footprint.killable if classifier in marked]
+
+
+def _not_to_remove(code: Code) -> set[Classifier]:
+    """What only comes and goes as it runs, if it is a pop-up or other agents here make it too."""
+    made = [creation for creation, _ in code.in_play(lambda facts: facts.created)]
+    lasting = {creation.classifier for creation in made if not creation.in_event}
+    passing = {creation.classifier for creation in made} - lasting
+    spared = {each for each in passing if each.family == _INTERFACE and code.game in PRAY_GAMES}
+    for other in code.agent.addon.agents if code.agent and passing else ():
+        theirs = {creation.classifier for s in other.scripts for creation in s.facts.created}
+        if theirs != lasting | passing:
+            spared |= theirs & passing
+    return spared
 
 
 def _removal_commands(script: Script) -> list[Call]:

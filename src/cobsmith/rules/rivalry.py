@@ -1,6 +1,6 @@
 """What the clash rules share: whether claims really conflict, and whose prevails."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
@@ -39,9 +39,16 @@ def are_rivals(holders: Sequence[Holder]) -> bool:
 def sides(holdings: Iterable[Holding]) -> str:
     """The add-ons by name, each once however many versions of it there are."""
     holders = list({holding.holder.addon_id: holding.holder for holding in holdings}.values())
-    if len({holder.label for holder in holders}) < len(holders):
-        return listing(holder.summary.path for holder in holders)
-    return listing(holder.label for holder in holders)
+    any_addon = any(holder.is_addon for holder in holders)
+    uses = Counter(holder.label for holder in holders)
+
+    def name(holder: Holder) -> str:
+        is_loose = not holder.is_addon and not holder.is_stock
+        if any_addon and is_loose and not holder.label.lower().endswith(".cos"):
+            return "a loose file"
+        return holder.label if uses[holder.label] == 1 or holder.is_stock else holder.summary.path
+
+    return listing(map(name, holders))
 
 
 def clash(

@@ -5,6 +5,7 @@ between processes. `conclude` sets those records against each other and against 
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -100,10 +101,12 @@ def conclude(
     """All findings that involve one of `examined`, the worst first."""
     asked = (key for each in examined for _, question in each.questions for key in question.keys)
     survey = Survey([each.summary for each in examined], worlds, asked, playable)
-    findings = []
+    by_content: dict[str, list[Finding]] = defaultdict(list)
     for each, holder in zip(examined, survey.checked, strict=True):
-        answers = _answers(each, Surroundings(survey, holder))
-        findings += _merged(f for f in (*each.findings, *answers) if f.rule not in each.ignored)
+        own = (*each.findings, *_answers(each, Surroundings(survey, holder)))
+        content = each.summary.digest or each.summary.path
+        by_content[content] += (finding for finding in own if finding.rule not in each.ignored)
+    findings = [finding for own in by_content.values() for finding in _merged(own)]
     ignored = _ignored_by_file(examined)
     for rule, fault in SURVEYS.run(survey):
         if isinstance(fault, Fault):
@@ -126,12 +129,15 @@ def _answers(examined: Examined, surroundings: Surroundings) -> Iterator[Finding
 
 
 def _merged(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding for what is said several times, as it is of an add-on's C3 and DS blocks."""
+    """One finding for what is said several times: of the C3 and DS blocks, or of exact copies."""
     alike: dict[tuple[str, Severity, str], list[Finding]] = {}
     for finding in findings:
         alike.setdefault((finding.rule, finding.severity, finding.message), []).append(finding)
     return [
-        same[0]._replace(locations=tuple(dict.fromkeys(at for f in same for at in f.locations)))
+        same[0]._replace(
+            locations=tuple(dict.fromkeys(at for finding in same for at in finding.locations)),
+            fixable=any(finding.fixable for finding in same),
+        )
         for same in alike.values()
     ]
 

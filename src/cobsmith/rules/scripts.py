@@ -1,7 +1,10 @@
 """Rules about CAOS itself. The parser finds the problems; these name them and give them places."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
+from itertools import starmap
 from weakref import WeakKeyDictionary
 
 from cobsmith.addon.claims import ClaimKind, key
@@ -10,6 +13,7 @@ from cobsmith.caos.classifier import Classifier, ScriptKey, event_name
 from cobsmith.caos.loader import hazards
 from cobsmith.caos.pitfalls import pitfalls
 from cobsmith.caos.problems import Problem, ProblemKind
+from cobsmith.caos.records import EventScript
 from cobsmith.caos.syntax import SectionKind
 from cobsmith.caos.textedit import TextEdit
 from cobsmith.caos.variant import Variant
@@ -44,12 +48,19 @@ _MOST_PER_SCRIPT = 20
 _warnings_of: WeakKeyDictionary[Script, list[Problem]] = WeakKeyDictionary()
 
 
-@rule("caos-syntax", Severity.ERROR, on=CODE, effect="an error box, and the script does not run")
+@rule(
+    "caos-syntax",
+    Severity.ERROR,
+    on=CODE,
+    fixable=True,
+    effect="an error box, and the script does not run",
+)
 def caos_syntax(code: Code) -> Iterator[Fault]:
     """The game cannot compile or run a script.
 
     This covers unknown commands, wrong arguments, a `doif` or `enum` that is never closed, an
-    undefined label, a number out of range and syntax from another generation of the games.
+    undefined label, a number out of range and syntax from another generation of the games. The fix
+    mends only a stray separator in a COB, and an `rscr` in a `Remove script` tag.
     """
     yield from _faults(code, _mistakes, set(ProblemKind) - {ProblemKind.WRONG_GAME})
     for script in code.removers:
@@ -69,7 +80,21 @@ def wrong_game(code: Code) -> Iterator[Fault]:
     A Docking Station command in a Creatures 3 agent is only a warning, since it works when the
     games are docked, and later Creatures 3 engines may know it (unverified). Others are errors.
     """
-    return _faults(code, _mistakes, [ProblemKind.WRONG_GAME])
+    docked: dict[Location, str] = {}
+    for script, problem in _problems(code, _mistakes, [ProblemKind.WRONG_GAME]):
+        if problem.severity is Severity.ERROR:
+            yield _fault(script, problem)
+        else:
+            named = re.match(r'Creatures 3 has no ("[^"]+")', problem.message)
+            docked[script.locate(problem.start)] = named[1] if named else "a command's later form"
+    if docked:
+        first, *others = docked
+        yield Fault(
+            f"this Creatures 3 code uses {listing(docked.values())} from Docking Station",
+            first,
+            "use it in a docked game, or drop the Creatures 3 block",
+            also=others,
+        )
 
 
 @rule(
@@ -107,21 +132,22 @@ def script_layout(code: Code) -> Iterator[Fault]:
 
 @rule("duplicate-script", Severity.WARNING, on=CODE, effect="only the later script ever runs")
 def duplicate_script(code: Code) -> Iterator[Fault]:
-    """One agent or file has two different scripts for the same classifier and event."""
-    earlier: dict[ScriptKey, tuple[str, Location]] = {}
+    """One agent or file has two scripts for one classifier and event. Equal ones are a note."""
+    versions: dict[ScriptKey, list[tuple[Script, EventScript]]] = defaultdict(list)
     for script in code.scripts:
         for event in script.facts.scripts:
-            at = script.locate(event.position.offset)
-            digest, first = earlier.get(event.key, (event.digest, None))
-            if first:
-                yield Fault(
-                    f"script {event.key} is there twice",
-                    at,
-                    "remove one of them, or correct its numbers",
-                    Severity.NOTE if digest == event.digest else None,
-                    also=[first],
-                )
-            earlier[event.key] = (event.digest, at)
+            versions[event.key].append((script, event))
+    if repeated := [each for same in versions.values() if same[1:] for each in same]:
+        keys = dict.fromkeys(event.key for _, event in repeated)
+        alike = len({(event.key, event.digest) for _, event in repeated}) == len(keys)
+        first, *others = (script.locate(event.position.offset) for script, event in repeated)
+        yield Fault(
+            f"there is more than one script for {listing(keys)}",
+            first,
+            "remove the spare ones, or correct their numbers",
+            Severity.NOTE if alike else None,
+            others,
+        )
 
 
 @rule("sound-name", Severity.WARNING, on=CODE, games=PRAY_GAMES, effect="the sound does not play")
@@ -226,6 +252,12 @@ def _warnings(script: Script) -> list[Problem]:
 
 
 def _faults(code: Code, find: _Finder, kinds: Collection[ProblemKind]) -> Iterator[Fault]:
+    return starmap(_fault, _problems(code, find, kinds))
+
+
+def _problems(
+    code: Code, find: _Finder, kinds: Collection[ProblemKind]
+) -> Iterator[tuple[Script, Problem]]:
     for script in code.everything:
         problems = [problem for problem in find(script) if problem.kind in kinds]
         if problems and code.agent and script.role is ScriptRole.FILE:
@@ -233,7 +265,7 @@ def _faults(code: Code, find: _Finder, kinds: Collection[ProblemKind]) -> Iterat
             problems = [p for p in problems if p.start < end or p.kind in _LAYOUT]
         for number, problem in enumerate(problems):
             if number < _MOST_PER_SCRIPT or problem.fix:
-                yield _fault(script, problem)
+                yield script, problem
 
 
 def _end_of_injection(script: Script) -> int:

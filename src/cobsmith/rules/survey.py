@@ -20,6 +20,7 @@ from cobsmith.diagnostics import Location
 
 # Two files that both use a class, or both remove it, have nothing to say to each other.
 _UNCONTESTED = (ClaimKind.MENTION, ClaimKind.REMOVAL, ClaimKind.BREED_SLOT)
+_MOST_ANSWERS = 50
 
 
 class Presence(Enum):
@@ -83,6 +84,7 @@ class Survey:
         self.checked = self.holders[: len(summaries)]
         self.versions = self._join_versions()
         self._holdings: dict[ClaimKind, dict[str, list[Holding]]] = {k: {} for k in ClaimKind}
+        self._answers: dict[tuple[ClaimKind, str, int], list[Holding]] = {}
         for holder in self.holders:
             for claim in holder.summary.claims:
                 self._holdings[claim.kind].setdefault(claim.name, []).append(Holding(holder, claim))
@@ -96,9 +98,17 @@ class Survey:
                 holder.addon_id = first.addon_id
         return versions
 
-    def holdings(self, kind: ClaimKind, name: object, generation: int) -> list[Holding]:
-        named = self._holdings[kind].get(str(name), ())
-        return [h for h in named if h.summary.generation in (generation, 0) and self.counts(h)]
+    def holdings(self, kind: ClaimKind, name: str, generation: int) -> list[Holding]:
+        """The game's own come first and the library's last.
+
+        Only so many are given, or thousands of add-ons that ask about a file which thousands hold
+        would make the work quadratic after all.
+        """
+        if (question := (kind, name, generation)) not in self._answers:
+            named = filter(self.counts, self._holdings[kind].get(name, ()))
+            ours = [holding for holding in named if holding.summary.generation in (generation, 0)]
+            self._answers[question] = sorted(ours, key=_nearness)[:_MOST_ANSWERS]
+        return self._answers[question]
 
     def shared(self, *kinds: ClaimKind) -> Iterator[list[Holding]]:
         """Each set of two or more claims to one name in one generation that concerns us."""
@@ -117,6 +127,11 @@ class Survey:
         if game is None or game in self.playable or holding.claim.kind is ClaimKind.AGENT:
             return True
         return all(other.profile.generation != game.profile.generation for other in self.playable)
+
+
+def _nearness(holding: Holding) -> tuple[bool, bool, bool]:
+    holder = holding.holder
+    return holder.presence is Presence.INDEXED, not holder.is_stock, holder.is_addon
 
 
 def concerns(holdings: Iterable[Holding]) -> bool:
@@ -140,11 +155,16 @@ class Surroundings(NamedTuple):
         """The claims that the player will have along with this file, its own included."""
         return [h for h in self._all(kind, name) if h.holder.presence is not Presence.INDEXED]
 
+    def own(self, kind: ClaimKind, names: Sequence[str]) -> Claim | None:
+        """This file's claim to the first of `names` that it has one to."""
+        claims = [c for c in self.me.summary.claims if c.kind is kind and c.name in names]
+        return min(claims, key=lambda claim: names.index(claim.name), default=None)
+
     def indexed(self, kind: ClaimKind, name: object) -> list[Holding]:
         return [h for h in self._all(kind, name) if h.holder.presence is Presence.INDEXED]
 
     def _all(self, kind: ClaimKind, name: object) -> list[Holding]:
-        return self.survey.holdings(kind, name, self.me.summary.generation)
+        return self.survey.holdings(kind, str(name), self.me.summary.generation)
 
 
 def _from_worlds(

@@ -1,0 +1,104 @@
+"""Finding the faults in add-ons, and the clashes among them."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from cobsmith.addon.claims import Standing
+from cobsmith.addon.games import Game
+from cobsmith.addon.world import World
+from cobsmith.diagnostics import Location, Severity
+from cobsmith.errors import CobsmithError
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.examining import Target, examine_paths
+from cobsmith.operations.rules import Selection
+from cobsmith.progress import Progress, no_progress
+from cobsmith.rules.findings import Finding
+from cobsmith.rules.running import Examined, conclude
+from cobsmith.rules.soundness import Load, scriptorium_loads
+
+AnyPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    findings: list[Finding]
+    """The worst first."""
+    addons: int
+    other_files: int
+    """Loose files, and those that could not be read."""
+    load: list[Load]
+
+    @property
+    def ok(self) -> bool:
+        """Whether there is no error."""
+        return all(finding.severity is not Severity.ERROR for finding in self.findings)
+
+
+def check(
+    paths: AnyPath | Iterable[AnyPath],
+    *,
+    game: Game | str | None = None,
+    game_folder: AnyPath | None = None,
+    library: bool | AnyPath = False,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
+) -> CheckReport:
+    """Check add-ons, projects, sources and loose files, or the folders and zips that hold them.
+
+    They are compared with each other, with what is in `game_folder`, and with the library, which
+    is the user's own or the one at a path. A damaged file is a finding; a missing one is an error.
+    """
+    listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    selection, meant = Selection.of(select, ignore), _game_named(game)
+    with ExitStack() as stack:
+        worlds: list[World] = []
+        if game_folder is not None:
+            from cobsmith.game.discovery import open_installation
+            from cobsmith.game.world import game_world
+
+            installation = open_installation(Path(game_folder), meant)
+            meant = installation.game
+            worlds.append(game_world(installation, limits))
+        if library is not False:
+            from cobsmith.library.world import library_world
+
+            worlds.append(
+                stack.enter_context(library_world(None if library is True else Path(library)))
+            )
+        targets = examine_paths(listed, meant, limits, progress)
+        _require_something(targets, listed)
+        # Docking Station may be docked, so only Creatures 3 is known to play nothing else.
+        findings = conclude([*map(_as_reported, targets)], worlds, [Game.C3] * (meant is Game.C3))
+    summaries = [target.examined.summary for target in targets]
+    addons = sum(summary.standing is Standing.ADDON for summary in summaries)
+    chosen = [finding for finding in findings if selection.includes(finding.rule)]
+    return CheckReport(chosen, addons, len(targets) - addons, scriptorium_loads(summaries))
+
+
+def _game_named(game: Game | str | None) -> Game | None:
+    if game is not None and game.lower() not in list(Game):
+        raise CobsmithError(f'"{game}" is not a game', remedy="write c1, c2, c3 or ds")
+    return None if game is None else Game(game.lower())
+
+
+def _require_something(targets: Sequence[Target], paths: Sequence[Path]) -> None:
+    """An empty folder has no faults, but a file that is nothing we know is a mistake."""
+    if paths and not targets and not any(path.is_dir() for path in paths):
+        raise CobsmithError(
+            "there is nothing here to check",
+            Location(str(paths[0])),
+            "give add-ons, projects, sources, or loose scripts, catalogues and sprites",
+        )
+
+
+def _as_reported(target: Target) -> Examined:
+    """Nothing in a zip can be fixed."""
+    if target.file is not None:
+        return target.examined
+    findings = [finding._replace(fixable=False) for finding in target.examined.findings]
+    return target.examined._replace(findings=findings)

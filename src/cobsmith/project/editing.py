@@ -1,0 +1,33 @@
+"""Changing a manifest in place, with its comments and layout kept."""
+
+from collections.abc import MutableMapping
+from typing import Any
+
+import tomlkit
+
+_CATEGORY = "Dependency Category "
+
+
+def with_tag(manifest: str, agent_name: str, name: str, value: int) -> str:
+    """The manifest with one of the derived tags set right, wherever it was overridden."""
+    document = tomlkit.parse(manifest)
+    agents = document.get("agent", [])
+    for agent in agents if isinstance(agents, list) else [agents]:
+        written = agent.get("name")
+        if (written.get("text") if isinstance(written, dict) else written) == agent_name:
+            _set(agent, name, value)
+    return tomlkit.dumps(document)
+
+
+def _set(agent: MutableMapping[str, Any], name: str, value: int) -> None:
+    if name in agent.get("omit_tags", []):
+        agent["omit_tags"].remove(name)
+        if not agent["omit_tags"]:
+            del agent["omit_tags"]
+    if name in agent.get("tags", {}):
+        agent["tags"][name] = value
+    elif name.startswith(_CATEGORY):
+        index = int(name.removeprefix(_CATEGORY)) - 1
+        for entry in agent.get("dependencies", [])[index : index + 1]:
+            if isinstance(entry, dict) and "category" in entry:
+                entry["category"] = value
