@@ -72,3 +72,12 @@ def test_the_world_answers_by_key_with_the_collection_gone(shelf):
         held = world.holding(["script:2 21 102 1", "file:aaac.wav", "file:aaad.spr", "agent:No"])
         assert sorted(summary.file_name for summary in held) == ["aaad.spr", "drum.cob"]
         assert world.games == frozenset()
+
+
+def test_check_finds_a_clash_with_the_library_alone(run, shelf, tmp_path):
+    toy("Pump", "c2", species=102, number=9).save(tmp_path / "pump.cob")
+    shelf.rename(shelf.with_name("unplugged"))
+    run("check", tmp_path / "pump.cob")
+    report = json.loads(run("check", tmp_path / "pump.cob", "--library", "--json", status=1).stdout)
+    files = {at["file"] for finding in report["findings"] for at in finding["locations"]}
+    assert files == {str(tmp_path / "pump.cob"), str(shelf / "drum.cob")}
