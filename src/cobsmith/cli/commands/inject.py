@@ -1,0 +1,38 @@
+"""`cobsmith inject`"""
+
+from pathlib import Path
+
+import click
+
+from cobsmith.cli import output
+from cobsmith.cli.live_options import address_options, agent_option
+from cobsmith.cli.live_output import show_injected
+from cobsmith.cli.options import PATH, limits_option
+from cobsmith.game.live.address import Address
+from cobsmith.limits import Limits
+from cobsmith.operations.inject import inject
+
+
+@click.command("inject")
+@click.argument("file", type=PATH)
+@agent_option
+@address_options
+@click.option(
+    "--force",
+    is_flag=True,
+    help="Inject what an Injector would refuse, and replace files of the same name.",
+)
+@limits_option
+def command(
+    file: Path, agents: tuple[str, ...], address: Address, force: bool, limits: Limits
+) -> None:
+    """Add an agent or a script to a running world.
+
+    FILE is an add-on, a project folder, a source file or a plain .cos file. Its sprites and sounds
+    are put in the game's folders first. Scripts can change and delete the game's files, so inject
+    only what you trust.
+    """
+    result = inject(file, address, agents=agents, force=force, limits=limits)
+    show_injected(result)
+    if result.refusals:
+        raise click.exceptions.Exit(output.ANSWER_IS_NO)

@@ -1,0 +1,1 @@
+"""Acting on a world while the game runs."""

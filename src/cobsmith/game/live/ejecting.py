@@ -1,0 +1,87 @@
+"""Taking things out of a running world: with the author's remover if it is sound, or with ours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cobsmith.addon.games import Game
+from cobsmith.addon.script import Script, ScriptRole
+from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.variant import Variant
+from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.edits.remover import Footprint, remover_for_classifier, remover_for_scripts
+from cobsmith.errors import CobsmithError
+from cobsmith.game.live.cargo import Cargo
+from cobsmith.game.live.session import Session
+from cobsmith.game.live.steps import Step, removal_steps
+from cobsmith.game.live.supply import Stock
+from cobsmith.limits import Limits
+
+_DERIVED = "derived remover"
+
+
+@dataclass
+class Ejected:
+    names: list[str]
+    game: Game
+    route: str = ""
+    derived: bool = False
+    """Whether cobsmith worked out a remover, for want of the author's."""
+    output: str = ""
+    warnings: list[Diagnostic] = field(default_factory=list)
+
+
+def eject_cargoes(session: Session, cargoes: Sequence[Cargo], limits: Limits) -> Ejected:
+    result = Ejected([cargo.name for cargo in cargoes], session.game)
+    steps = [step for cargo in cargoes for step in _removal(cargo, result, limits)]
+    result.route, result.output = str(session.running.transport), session.running.perform(steps)
+    for cargo in cargoes:
+        if cargo.agent:
+            Stock(cargo.agent).refill()
+    return result
+
+
+def eject_classifier(session: Session, classifier: Classifier, limits: Limits) -> Ejected:
+    variant = Variant(session.game.value)
+    text, warnings = remover_for_classifier(classifier, variant)
+    running = session.running
+    # An add-on may use any event number, and the later games can list those that it has.
+    text += "".join(f"scrx {key}\n" for key in running.scripts_of(classifier))
+    script = Script(text, ScriptRole.REMOVE, variant, Location(part=_DERIVED), limits)
+    output = running.perform(removal_steps([script]))
+    return Ejected([str(classifier)], session.game, str(running.transport), True, output, warnings)
+
+
+def _removal(cargo: Cargo, result: Ejected, limits: Limits) -> list[Step]:
+    # An RCB's own scripts are removers, and a .cos file keeps its remover after `rscr`.
+    inside = [s for s in cargo.scripts if s.role in (ScriptRole.REMOVE, ScriptRole.FILE)]
+    steps = removal_steps(cargo.removers or inside)
+    if fault := next(filter(None, map(_fault, steps)), None):
+        result.warnings.append(fault)
+    elif steps:
+        return steps
+    footprint = Footprint.of(cargo.scripts)
+    if not (footprint.killable or footprint.installed):
+        raise CobsmithError(
+            "this has no remover that works, and its scripts do not show what to remove",
+            cargo.location,
+            "if you know the object's classifier, eject that",
+        )
+    variant = cargo.scripts[0].variant
+    text, warnings = remover_for_scripts(cargo.scripts, variant)
+    result.derived = True
+    result.warnings += warnings
+    at = cargo.location._replace(part=_DERIVED)
+    return removal_steps([Script(text, ScriptRole.REMOVE, variant, at, limits)])
+
+
+def _fault(step: Step) -> Diagnostic | None:
+    """Why an author's remover must not be sent. Other mistakes are for the game to report."""
+    script, program = step.script, step.script.facts.program
+    stray = next((passage for passage in step.passages if passage.key), None)
+    if stray:
+        start, cause = stray.start, 'it has "scrp" where "scrx" was probably meant'
+    elif script.variant.is_classic and program.errors:
+        start, cause = program.errors[0].start, program.errors[0].message
+    else:
+        return None
+    return Diagnostic(f"the author's remover was not used: {cause}", script.locate(start))

@@ -1,0 +1,138 @@
+"""Putting an agent's sprites and sounds in place before its scripts run.
+
+They go in through a transaction, under a package of their own, so `uninstall` and `undo` can take
+them out. Like the game, we leave a different file of the same name, unless it is this agent's own.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from cobsmith.addon.agent import Dependency
+from cobsmith.addon.games import Folder
+from cobsmith.caos.syntax import SectionKind
+from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.files.names import find_ignoring_case, safe_name
+from cobsmith.files.reading import read_bytes
+from cobsmith.game.contents import packed_files
+from cobsmith.game.draft import Content, Draft
+from cobsmith.game.installation import Installation
+from cobsmith.game.ledger import Claim, Package, Role
+from cobsmith.game.live.cargo import Cargo
+from cobsmith.game.naming import loose_name
+from cobsmith.game.ownership import Owners, is_same
+from cobsmith.game.transaction import now
+from cobsmith.limits import Limits
+
+_DOWNLOAD = "inject"
+
+
+class Provision(NamedTuple):
+    folder: Folder
+    name: str
+    read: Callable[[], bytes]
+
+
+def declared(cargo: Cargo) -> tuple[Dependency, ...]:
+    agent = cargo.agent
+    return agent.dependencies[: agent.declared_dependency_count] if agent else ()
+
+
+def provisions(cargo: Cargo, installation: Installation, limits: Limits) -> list[Provision]:
+    """The files that came with it: those that it lists, or failing a list, those that it uses."""
+    listed = {dependency.name.lower() for dependency in declared(cargo)}
+    found = [
+        Provision(packed.folder, packed.name, packed.asset.read)
+        for packed in (packed_files(cargo.agent.addon, installation) if cargo.agent else ())
+        if packed.asset.name.lower() in listed or not packed.asset.packed
+    ]
+    for path in files_beside(cargo):
+        if folder := installation.game.profile.folder_for(path.name):
+            name = loose_name(path.name, folder, installation)
+            found.append(Provision(folder, name, partial(read_bytes, path, limits)))
+    return list({(file.folder, file.name.lower()): file for file in found}.values())
+
+
+def files_beside(cargo: Cargo) -> Iterator[Path]:
+    if cargo.folder is None:
+        return
+    uses = (use for script in cargo.scripts for use in script.facts.files)
+    for names in dict.fromkeys(u.candidates for u in uses if u.section is not SectionKind.REMOVE):
+        paths = (find_ignoring_case(cargo.folder, n) for n in names if n == safe_name(n))
+        # A link could lead anywhere on the player's disk.
+        if path := next((p for p in paths if p and p.is_file() and not p.is_symlink()), None):
+            yield path
+
+
+class Provisioner:
+    """Adds the files of one cargo to a draft."""
+
+    def __init__(self, owners: Owners, cargo: Cargo, *, force: bool) -> None:
+        self._owners = owners
+        self._draft: Draft = owners.draft
+        self._cargo = cargo
+        self._force = force
+
+    def provide(self, file: Provision) -> None:
+        draft = self._draft
+        content = draft.content(file.name, file.read)
+        target = draft.place(draft.installation.write_folder(file.folder), file.name)
+        present = target if draft.digest(target) else self._elsewhere(file)
+        if present and draft.holds(present, content.stamp):
+            if self._owners.holders(present):
+                self._claim(present, content)
+        elif present and not (self._force or self._is_own(present)):
+            draft.warnings.append(
+                Diagnostic(
+                    f"the game has a different {file.name}, and will use that",
+                    Location(str(present)),
+                    "inject --force replaces it, and keeps a backup",
+                )
+            )
+        else:
+            self._claim(target, content)
+            draft.put(target, content, f"{self._cargo.name} needs it")
+            if file.folder is Folder.CATALOGUE:
+                message = f"the running game has not read this {file.name}"
+                remedy = "restart it to get the agent's help text, and any tags that scripts read"
+                draft.warnings.append(Diagnostic(message, Location(str(target)), remedy))
+
+    def _elsewhere(self, file: Provision) -> Path | None:
+        """In a folder that the game reads after its own, such as that of a docked game."""
+        installation = self._draft.installation
+        path = installation.find(file.folder, file.name)
+        return None if path and installation.case_sensitive and path.name != file.name else path
+
+    def _is_own(self, path: Path) -> bool:
+        holders = self._owners.holders(path)
+        return bool(holders) and all(self._cargo.name in package.agents for package in holders)
+
+    def _claim(self, path: Path, content: Content) -> None:
+        """Nothing is added where an installed version of the agent expects this very file."""
+        owners, number = self._owners, self._package_number()
+        claims = owners.claims_on(path)
+        own = next((claim for holder, claim in claims if holder == number), None)
+        expected = (c for n, c in claims if self._cargo.name in self._draft.packages[n].agents)
+        if own is None and any(is_same(claim.stamp, content.stamp) for claim in expected):
+            return
+        present, stamp = self._draft.digest(path), content.stamp
+        if present and self._draft.holds(path, stamp):
+            stamp = stamp._replace(digest=present)  # The game may have converted it.
+        if number is None:
+            name = self._cargo.name
+            number = owners.add(Package(f"{name} (injected)", (name,), _DOWNLOAD, now(), ()))
+        if own is None:
+            owners.grant(number, Claim(path, Role.LOOSE, stamp, present))
+        elif not is_same(own.stamp, stamp):
+            ours = present is None or self._draft.holds(path, own.stamp)
+            owners.amend(
+                number, own, Claim(path, Role.LOOSE, stamp, own.before if ours else present)
+            )
+
+    def _package_number(self) -> int | None:
+        identity = (_DOWNLOAD, (self._cargo.name,), False)
+        packages = self._draft.packages.items()
+        return next(
+            (n for n, p in packages if (p.download, p.agents, p.uninstalled) == identity), None
+        )

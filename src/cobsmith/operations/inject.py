@@ -1,0 +1,82 @@
+"""Adding an agent or a script to a running world."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cobsmith.addon.base import AddOn
+from cobsmith.addon.loading import ADDON_SUFFIXES
+from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.errors import CobsmithError
+from cobsmith.files.names import suffix_of
+from cobsmith.files.reading import read_text
+from cobsmith.game.live.address import Address
+from cobsmith.game.live.cargo import Cargo, cargoes_of, choose, fit_for, script_cargo
+from cobsmith.game.live.ejecting import eject_cargoes
+from cobsmith.game.live.injecting import Injected, Injection
+from cobsmith.game.live.session import Session, stated_game
+from cobsmith.game.live.transport import GameAbsentError, GameSilentError
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.compiling import is_source
+from cobsmith.operations.one_addon import one_addon
+
+_SCRIPT_SUFFIXES = (".cos", ".caos", ".txt")
+
+
+def inject(
+    path: Path,
+    address: Address,
+    *,
+    agents: Sequence[str] = (),
+    force: bool = False,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Injected:
+    """`path` is an add-on, a zip with one in it, a project, a source or a .cos file.
+
+    `agents` chooses among several. `force` overrides what would be the result's `refusals`.
+    """
+    session, cargoes = open_cargoes(path, address, agents, limits)
+    return Injection(session, cargoes, force=force, limits=limits).run()
+
+
+def open_cargoes(
+    path: Path, address: Address, agents: Sequence[str], limits: Limits
+) -> tuple[Session, list[Cargo]]:
+    """What `path` has for the game at `address`."""
+    suffix = suffix_of(path.name)
+    if suffix in _SCRIPT_SUFFIXES and not is_source(path, limits):
+        offered = [script_cargo(read_text(path, limits), path, stated_game(address), limits)]
+    else:
+        beside = path.parent if suffix in ADDON_SUFFIXES else None
+        offered = cargoes_of(one_addon(path, limits), beside)
+    session = Session(address, offered[0].generation)
+    return session, choose(session.game, offered, agents)
+
+
+class Reloader:
+    """Keeps a world in step with an add-on that is built again and again."""
+
+    def __init__(self, address: Address, limits: Limits = DEFAULT_LIMITS) -> None:
+        self._address = address
+        self._limits = limits
+        self._in_world: list[Cargo] = []
+
+    def reload(self, addon: AddOn) -> Injected:
+        """Eject the last version, whose classifiers may have been others, and inject this one."""
+        session = Session(self._address, addon.generation)
+        cargoes = fit_for(session.game, cargoes_of(addon))
+        # The first time, the world may still hold what an earlier run put there.
+        old = [cargo for cargo in self._in_world if cargo.generation == addon.generation] or cargoes
+        warnings = [warning for cargo in old for warning in self._eject(session, cargo)]
+        self._in_world = cargoes
+        result = Injection(session, cargoes, force=False, limits=self._limits).run()
+        result.warnings[:0] = warnings
+        return result
+
+    def _eject(self, session: Session, cargo: Cargo) -> list[Diagnostic]:
+        """A remover that fails must not keep the author from trying the next version."""
+        try:
+            return eject_cargoes(session, [cargo], self._limits).warnings
+        except (GameAbsentError, GameSilentError):
+            raise
+        except CobsmithError as error:
+            return [d._replace(severity=Severity.WARNING) for d in error.diagnostics]
