@@ -141,6 +141,11 @@ def test_a_docked_game_prefers_its_own_edition(host, run, tmp_path):
     assert player.read("My Agents/ball.agents") == toy()
 
 
+def test_a_folder_that_holds_the_whole_download_is_not_an_option(player):
+    files = {"Old Boot/ball.agents": toy(), "Old Boot/extras/kite.agents": toy(name="Kite")}
+    assert player.install("boot.zip", files)["summary"] == "install Ball"
+
+
 def test_a_project_is_not_taken_for_loose_files(player):
     download = player.download("ball.zip", {"cobsmith.toml": b"", "sounds/ball.wav": b"RIFF"})
     assert "cobsmith build" in player.run("install", download, status=2).stderr

@@ -107,10 +107,11 @@ def sort_out(download: Download, installation: Installation) -> None:
         for member in download.addons:
             if member.addon and not suits(member.addon, installation):
                 download.leave_out_addon(member, f"it is for {titles(member.addon)}")
-    if not all(map(_optional_folder, download.addons or download.members)):
-        for member in download.members:
-            if folder := _optional_folder(member):
-                download.leave_out(member, f'it is in "{folder}"; to have it, install it by itself')
+    # The whole download may be in a folder with such a name, as in "Old Boot".
+    usual = min((len(_optional_folders(m)) for m in download.addons or download.members), default=0)
+    for member in download.members:
+        for folder in _optional_folders(member)[usual:][:1]:
+            download.leave_out(member, f'it is in "{folder}"; to have it, install it by itself')
 
 
 def is_rcb_of(loose: Member, member: Member) -> bool:
@@ -155,9 +156,8 @@ def _add(found: Found, named: Path, downloads: dict[Path | None, Download]) -> N
     download.members.append(Member(entry, found.addon, place, shown))
 
 
-def _optional_folder(member: Member) -> str | None:
-    folders = member.place.parts[:-1]
-    return next((name for name in folders if _OPTIONAL.search(name.replace("_", " "))), None)
+def _optional_folders(member: Member) -> list[str]:
+    return [name for name in member.place.parts[:-1] if _OPTIONAL.search(name.replace("_", " "))]
 
 
 def _why_useless(member: Member, download: Download, installation: Installation) -> str | None:

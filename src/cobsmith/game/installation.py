@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 
 from cobsmith.addon.games import Folder, Game
@@ -10,6 +11,17 @@ from cobsmith.errors import CobsmithError, located
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.settings import Settings, parse_settings
 from cobsmith.game.paths import is_folder, locate
+
+
+class Engine(Enum):
+    """What runs the game, as far as the letter case of names goes."""
+
+    WINDOWS = auto()
+    """Also under Wine, and the Mac's."""
+    LINUX = auto()
+    """It finds only names in lower case."""
+    EITHER = auto()
+    """A Windows copy on Linux, with no sign of Wine."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,11 +39,14 @@ class Installation:
     """The real paths under which files may be changed. A docked game's folders are not here."""
     engine_name: str
     """What the running game calls itself, such as `Docking Station`."""
-    case_sensitive: bool
-    """Whether this is the Linux engine, which finds only names in lower case."""
+    engine: Engine
     docked: bool
     """Whether this is a Docking Station that also reads the folders of Creatures 3."""
     warnings: tuple[Diagnostic, ...] = ()
+
+    @property
+    def case_sensitive(self) -> bool:
+        return self.engine is Engine.LINUX
 
     @property
     def playable(self) -> frozenset[Game]:

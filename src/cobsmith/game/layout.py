@@ -12,7 +12,7 @@ from cobsmith.formats.settings import Settings
 from cobsmith.game import places
 from cobsmith.game.directories import DirectorySets, folders_of, registered, usual_place
 from cobsmith.game.host import Host
-from cobsmith.game.installation import Installation, read_settings
+from cobsmith.game.installation import Engine, Installation, read_settings
 from cobsmith.game.paths import (
     is_folder,
     local_path,
@@ -42,16 +42,16 @@ def lay_out(root: Path, game: Game, host: Host) -> Installation:
     if documents:
         _add_documents(searched, documents, game)
     home = searched[Folder.MAIN][0]
-    native = _is_linux_engine(root, game, host)
+    engine = _engine(root, game, host, settings)
     return Installation(
         game=game,
-        edition=_edition(root, game, host, native=native, split=documents is not None),
+        edition=_edition(root, game, host, engine, split=documents is not None),
         root=root,
         home=home,
         searched={folder: tuple(paths) for folder, paths in searched.items()},
         territory=_territory([root, home], own),
         engine_name=settings.values.get("Game Name") or game.profile.title,
-        case_sensitive=native,
+        engine=engine,
         docked=game is Game.DS and _is_docked(searched),
         warnings=(*settings.warnings, *_check_main(root, own[0], main_set)),
     )
@@ -124,16 +124,19 @@ def _is_docked(searched: Searched) -> bool:
     )
 
 
-def _is_linux_engine(root: Path, game: Game, host: Host) -> bool:
+def _engine(root: Path, game: Game, host: Host, settings: Settings) -> Engine:
     if game.profile.generation < 3 or host.platform in ("win32", "darwin"):
-        return False
+        return Engine.WINDOWS
     if steamapps_of(root) or places.prefix_for(root, game, host):
-        return False
+        return Engine.WINDOWS
     names = {name_key(name) for name in names_in(root)}
-    return "lc2e" in names or not any(name.endswith(".exe") for name in names)
+    from_windows = any(name.endswith(".exe") for name in names) or any(
+        "\\" in value for value in settings.values.values()
+    )
+    return Engine.EITHER if from_windows and "lc2e" not in names else Engine.LINUX
 
 
-def _edition(root: Path, game: Game, host: Host, *, native: bool, split: bool) -> str:
+def _edition(root: Path, game: Game, host: Host, engine: Engine, *, split: bool) -> str:
     if (root / PRACTICE_MARK).exists():
         return "practice folder"
     if name_key(root.parent.name) == "creatures" and "documents" in root.parent.parent.name.lower():
@@ -144,7 +147,7 @@ def _edition(root: Path, game: Game, host: Host, *, native: bool, split: bool) -
         "Steam": steam,
         "GOG": any(name.startswith(("gog games", "gog.com", "goggame-")) for name in names),
         "Proton" if steam else "Wine": places.prefix_for(root, game, host) is not None,
-        "Linux": native,
+        "Linux": engine is Engine.LINUX,
         "Mac": any(part.endswith(".app") for part in root.parts),
         "split with Documents": split,
     }

@@ -13,9 +13,8 @@ from cobsmith.game.contents import suits
 from cobsmith.game.ledger import Claim, Role
 from cobsmith.game.ownership import Owners, is_needed
 from cobsmith.game.repairs import refresh
-from cobsmith.game.rules import ORPHAN_FILE, STALE_FILE
+from cobsmith.game.rules import ORPHAN_FILE, STALE_FILE, finding
 from cobsmith.game.survey import Packer, Survey
-from cobsmith.game.unseen import finding
 from cobsmith.rules.findings import Finding
 
 # A player may well have a newer one of these than the one that an agent carries.

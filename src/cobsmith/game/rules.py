@@ -1,7 +1,10 @@
 """The rules that only a game folder can break. `doctor` runs them."""
 
-from cobsmith.diagnostics import Severity
-from cobsmith.rules.registry import declare
+from pathlib import Path
+
+from cobsmith.diagnostics import Location, Severity
+from cobsmith.rules.findings import Fault, Finding
+from cobsmith.rules.registry import Rule, declare
 
 STALE_FILE = declare(
     "stale-file",
@@ -37,7 +40,8 @@ FILE_CASE = declare(
     effect="the game acts as if the file were not there",
     explanation="""The Linux engine looks for sprites, sounds and body data by their names in
     lower case, and for add-ons, catalogues and scripts by extensions in lower case. On Windows and
-    under Wine, case does not matter. `doctor --fix` renames the file.""",
+    under Wine, case does not matter. `doctor --fix` renames the file. In a Windows copy
+    that may be played with either engine this is a warning, and only about what add-ons use.""",
 )
 DETECTED_BROKEN = declare(
     "detected-broken",
@@ -55,3 +59,8 @@ OTHER_GAME = declare(
     explanation="""Each game lists only its own add-ons. The one exception is that a Docking
     Station which is docked with Creatures 3 lists that game's agents, in the Creator.""",
 )
+
+
+def finding(rule: Rule, message: str, paths: list[Path], remedy: str, *, fixed: bool) -> Finding:
+    at, *also = (Location(str(path)) for path in paths)
+    return rule.finding(Fault(message, at, remedy, also=tuple(also)))._replace(fixable=fixed)

@@ -4,18 +4,14 @@ Each check adds its repair to the draft. Whether the draft is ever applied is th
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.claims import Summary
 from cobsmith.addon.games import Folder
-from cobsmith.addon.hyphens import hyphen_group
 from cobsmith.addon.loading import ADDON_SUFFIXES, open_addon
 from cobsmith.addon.summarising import summarise
-from cobsmith.addon.versions import version_groups
-from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.files.walk import files_under
@@ -25,19 +21,13 @@ from cobsmith.game.lineage import replaces
 from cobsmith.game.ownership import Owners
 from cobsmith.game.paths import name_key, subfolders
 from cobsmith.game.repairs import move
-from cobsmith.game.rules import DETECTED_BROKEN, FILE_CASE, MISPLACED_FILE, OTHER_GAME
+from cobsmith.game.rules import DETECTED_BROKEN, MISPLACED_FILE, OTHER_GAME, finding
 from cobsmith.game.survey import Survey
-from cobsmith.rules.findings import Fault, Finding
-from cobsmith.rules.registry import Rule
+from cobsmith.rules.findings import Finding
 
 _BROKEN = ".detected_broken"
 _SET_ASIDE = re.compile(r"disabled|inactive|unused|back_?up|(?<![a-z])(bak|off|old)(?![a-z])", re.I)
 _ARCHIVES = (".zip", ".rar", ".7z")
-
-
-def finding(rule: Rule, message: str, paths: list[Path], remedy: str, *, fixed: bool) -> Finding:
-    at, *also = (Location(str(path)) for path in paths)
-    return rule.finding(Fault(message, at, remedy, also=tuple(also)))._replace(fixable=fixed)
 
 
 class UnseenFiles:
@@ -52,7 +42,6 @@ class UnseenFiles:
         self._brought_in: list[Summary] = []
 
     def findings(self) -> Iterator[Finding]:
-        yield from self._wrong_case()
         for path in dict.fromkeys(self._suspects()):
             if not self._draft.changes(path) and (found := self._examine(path)):
                 yield found
@@ -60,42 +49,6 @@ class UnseenFiles:
             if not suits(addon, self._installation):
                 message = f"{path.name} is for {titles(addon)}, not for {self._profile.title}"
                 yield finding(OTHER_GAME, message, [path], "install it in that game", fixed=False)
-
-    def unhide(self) -> set[str]:
-        """Rename the add-ons that a hyphen hides. Returns the paths of every group so mended."""
-        groups = defaultdict(list)
-        for resident in self._survey.residents if self._profile.generation == 3 else ():
-            groups[resident.path.parent, hyphen_group(resident.path.name.lower())].append(resident)
-        mended: set[str] = set()
-        for (folder, _), group in groups.items():
-            if len(group) < 2 or version_groups(filter(None, map(self._survey.summary, group))):
-                continue  # Loading two versions at once would be worse.
-            names = [resident.path.name for resident in group]
-            for path in (r.path for r in group if "-" in r.path.name.partition(".")[0]):
-                if naming.hider(path.name, names):
-                    target = folder / naming.free_name(path.name, self._draft.names(folder))
-                    if move(self._owners, path, target, "a name without a hyphen"):
-                        mended.update(str(resident.path) for resident in group)
-        return mended
-
-    def _wrong_case(self) -> Iterator[Finding]:
-        if not self._installation.case_sensitive:
-            return
-        for kind, (folder, *_) in self._installation.searched.items():
-            in_bootstrap = kind is Folder.BOOTSTRAP
-            for path in (
-                self._survey.bootstrap_scripts if in_bootstrap else self._survey.files_in(folder)
-            ):
-                usual = self._profile.folder_for(path.name)
-                wanted = path.with_name(naming.loose_name(path.name, kind, self._installation))
-                is_read = (
-                    in_bootstrap or usual is kind or (usual and kind in naming.LOWER_CASE_FOLDERS)
-                )
-                miscased = wanted != path and wanted.name.lower() == path.name.lower()
-                if is_read and miscased and not wanted.exists():
-                    fixed = move(self._owners, path, wanted, "as the game spells it")
-                    message = f"on Linux the game looks for {wanted.name}, and misses {path.name}"
-                    yield finding(FILE_CASE, message, [path], "rename it", fixed=fixed)
 
     def _suspects(self) -> Iterator[Path]:
         """Files in and below the folders for add-ons, and add-ons in the other folders."""

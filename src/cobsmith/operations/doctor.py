@@ -11,6 +11,7 @@ from cobsmith.game.discovery import choose_installation
 from cobsmith.game.draft import Draft
 from cobsmith.game.examining import examine_game, without_repairs
 from cobsmith.game.leftovers import orphan_files, stale_files
+from cobsmith.game.misnamed import miscased_files, unhide
 from cobsmith.game.ownership import Owners
 from cobsmith.game.plan import Plan
 from cobsmith.game.survey import Survey
@@ -72,9 +73,10 @@ def doctor(
     findings = without_repairs(examine_game(owners, survey, progress))
     unseen = UnseenFiles(owners, survey)
     findings += stale_files(owners, survey)
+    findings += miscased_files(owners, survey)
     findings += unseen.findings()
     findings += orphan_files(owners, survey, unseen.strays)
-    unhidden = unseen.unhide()
+    unhidden = unhide(owners, survey)
     findings = worst_first(_with_repair(finding, unhidden) for finding in findings)
     repairs = owners.draft.plan(f"fix {count(sum(f.fixable for f in findings), 'problem')}")
     sightings: list[Sighting] = []

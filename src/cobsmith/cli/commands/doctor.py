@@ -87,7 +87,7 @@ def _fix(examine: Callable[[], Checkup], consent: Consent) -> tuple[Checkup, Pla
 
 def _show(checkup: Checkup, *, in_full: bool) -> None:
     shown = [f for f in checkup.findings if in_full or f.severity is not Severity.NOTE]
-    show_findings(shown, brief=not in_full)
+    show_findings(shown, brief=not in_full, see_all="--all")
     hint = " --all shows the notes." if len(shown) < len(checkup.findings) else ""
     output.say(f"Checked {count(checkup.checked, 'add-on')}: {tally(checkup.findings)}.", hint)
     _offer_repairs(checkup)
