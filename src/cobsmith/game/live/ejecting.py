@@ -69,7 +69,8 @@ def _removal(cargo: Cargo, result: Ejected, limits: Limits) -> list[Step]:
     variant = cargo.scripts[0].variant
     text, warnings = remover_for_scripts(cargo.scripts, variant)
     result.derived = True
-    result.warnings += warnings
+    # Their remedies are edits to the remover, which here is never written down.
+    result.warnings += [warning._replace(remedy=None) for warning in warnings]
     at = cargo.location._replace(part=_DERIVED)
     return removal_steps([Script(text, ScriptRole.REMOVE, variant, at, limits)])
 
