@@ -191,6 +191,14 @@ def test_a_sprite_that_a_build_left_does_not_hide_its_pictures(tmp_path):
     assert "kite is newer" in build(source).warnings[0].message
 
 
+def test_a_sprite_that_was_unzipped_with_its_cob_is_a_source(c1_source, tmp_path):
+    put(tmp_path, {"kite.cob": "published", "kite.png": png()})
+    for file in tmp_path.iterdir():
+        os.utime(file, (10**9, 10**9))
+    build(c1_source)
+    assert (tmp_path / "kite.spr").read_text() == "sprite"
+
+
 def test_a_release_holds_every_file_and_says_where_each_goes(c1_source, tmp_path, run):
     run("build", c1_source, "--zip")
     with zipfile.ZipFile(tmp_path / "kite.zip") as archive:

@@ -1,10 +1,12 @@
 import pytest
 
+from cobsmith.addon.loading import open_addon
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.images.pictures import read_picture
 from cobsmith.images.png import frame_to_png
 from cobsmith.images.sheets import make_sheet
+from tests.corpus import corpus_files
 from tests.sources.kit import BLUE, SAVED_AS, compiled, mistakes, place, png, put
 
 NAME = '*# DS-Name "Kite"\n'
@@ -20,7 +22,7 @@ DIRECTIVES = """**CAOS2Pray
 *# Inline notes.txt "about"
 *# desc = "Café\\n\\"up\\""
 *# anim file = "kite.c16"
-*# anim = "0"
+*# anim = "0" * or "1"
 *# first image = 1
 *# bioenergy = -5 * cheap
 """
@@ -160,6 +162,8 @@ def test_comments_never_break_the_script(tmp_path):
         ("*# desc = “A kite”", 11, "curly quote"),
         ('*# desc = "A kite', 11, "no closing quote"),
         ("*# desc = A kite", 11, 'desc = "A kite"'),
+        ("*# anim = '0'", 11, "single quote"),
+        ('*# C3-Name "a" "b"', 16, "more after the value"),
         ("*# bioenergy = 1.5", 16, "whole number"),
         ("*# bioenergy = 9999999999", 16, "out of range"),
         ('*# desc = "☃"', 12, "U+2603"),
@@ -218,3 +222,14 @@ def test_a_broken_picture_is_reported_with_the_other_mistakes(tmp_path):
     assert [problem.at.file for problem in found] == [
         str(tmp_path / n) for n in ("kite.src", "k.png")
     ]
+
+
+@pytest.mark.parametrize("path", corpus_files("pray/CoC Agents-Improved*", "pray/aw_updater.agent"))
+def test_a_source_that_monk_left_in_its_agent_gives_monks_tags(path, tmp_path):
+    published = open_addon(path)
+    (agent,), files = published.agents, {asset.name: asset.read() for asset in published.assets}
+    (rebuilt,) = compiled(tmp_path, agent.scripts[0].text, files).addon.agents
+    assert (rebuilt.name, rebuilt.plain_tags) == (agent.name, agent.plain_tags)
+    assert [d[:2] for d in rebuilt.dependencies] == [d[:2] for d in agent.dependencies]
+    assert rebuilt.tags.get("Remove script") == agent.tags.get("Remove script")
+    assert rebuilt.events == agent.events

@@ -121,6 +121,7 @@ def test_monks_own_forms(tmp_path):
         ('group AGENT "x"', 7, "not four characters"),
         ('inline FILE "x"\ngroup AGNT "y"', 16, "its file"),
         ('inline FILE "x" "kite.src" "a" 1', 28, "in no group"),
+        ('inline DSAG "x" "kite.src"', 8, "holds tags"),
         ("(- never closed\n\n", 1, "never closed"),
         ('"a" "snow ☃"', 11, "U+2603"),
         (f'group AGNT "{"n" * 140}"', 12, "140 characters"),

@@ -52,9 +52,9 @@ def test_pray_source_reads_as_a_person_would_write_it(tmp_path):
         '"Dependency Count" 1',
         '"Dependency 1" "kite.wav"',
         '"Dependency Category 1" 1',
-        '"Remove script" @ "agent remove.cos"',
+        '"Remove script" @ "Kite remove.cos"',
         '"Script Count" 1',
-        '"Script 1" @ "agent.cos"',
+        '"Script 1" @ "Kite.cos"',
         "",
         'inline FILE "kite.wav" "kite.wav"',
     ]

@@ -1,7 +1,8 @@
 """Telling the loose files that a build wrote from other files of the same names.
 
-They are given the very modification time of their COB. That needs no record on the side, and a
-file that anyone has changed since no longer counts.
+They and their COB are given one modification time, which ends in digits of our own, since unzipping
+also makes times equal. That needs no record on the side, and a file that anyone has changed since
+no longer counts. Where a disk keeps times too coarsely, none counts, which is the safe answer.
 """
 
 import os
@@ -11,17 +12,22 @@ from pathlib import Path
 
 from cobsmith.files.names import suffix_of
 
+_MILLISECOND = 1_000_000
+_MARK = 271_800
+"""In nanoseconds. Windows keeps them to the hundred."""
+
 
 def mark_written_with(cob: Path, files: Iterable[Path]) -> None:
-    status = cob.stat()
-    # Some network drives refuse, which only means that the next build asks before replacing.
-    with suppress(OSError):
-        for file in files:
-            os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    now = cob.stat().st_mtime_ns
+    marked = now + (_MARK - now) % _MILLISECOND
+    with suppress(OSError):  # Some network drives refuse.
+        for file in (cob, *files):
+            os.utime(file, ns=(marked, marked))
 
 
 def was_written_with(cob: Path, file: Path) -> bool:
-    return cob.is_file() and cob.stat().st_mtime_ns == file.stat().st_mtime_ns
+    time = file.stat().st_mtime_ns
+    return time % _MILLISECOND == _MARK and cob.is_file() and cob.stat().st_mtime_ns == time
 
 
 def was_written_with_cob(file: Path) -> bool:

@@ -79,9 +79,12 @@ def build(
 
 def _faults(compiled: Compiled) -> list[Diagnostic]:
     """What `check` would say, short of its notes. None of it stops a build."""
-    findings = check_addon(compiled.addon, ignored=compiled.ignored_rules)
-    serious = (finding for finding in findings if finding.severity is not Severity.NOTE)
-    return [finding.diagnostic()._replace(severity=Severity.WARNING) for finding in serious]
+    try:
+        findings = check_addon(compiled.addon, ignored=compiled.ignored_rules)
+        faults = [f.diagnostic() for f in findings if f.severity is not Severity.NOTE]
+    except CobsmithError as error:
+        faults = error.diagnostics
+    return [fault._replace(severity=Severity.WARNING) for fault in faults]
 
 
 def _target(source: Path, output: str | os.PathLike[str] | None, compiled: Compiled) -> Path:

@@ -7,6 +7,7 @@ if it is new, or while the source is broken; but then the outcome is passed on o
 import hashlib
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
@@ -18,6 +19,7 @@ from cobsmith.operations.build import Built
 
 Outcome = Built | CobsmithError
 
+_Stamps = dict[Path, tuple[int, int]]
 _TICK_MS = 250
 
 
@@ -34,23 +36,23 @@ def watch(
         yield_on_timeout=True,
         ignore_permission_denied=True,
     )
-    inputs, outputs = {source.resolve()}, set[Path]()
-    stamps: dict[Path, tuple[int, int] | None] = {}
-    last: str | None = None
-    failed = False
+    inputs = set() if source.is_dir() else {source.resolve()}
+    outputs: set[Path] = set()
+    stamps: _Stamps | None = None
+    last, failed = "", False
     # The first build waits for the first tick, so no change can slip in before watching starts.
     for changes in ticks:
         now = _stamps(inputs)
-        changed = {Path(name) for _, name in changes} - outputs
-        edited = now != stamps or not changed.isdisjoint(inputs)
-        arrived = {Path(name) for kind, name in changes if kind is watchfiles.Change.added}
-        if not edited and not (changed if failed else changed & arrived):
+        suspects = {Path(n) for kind, n in changes if failed or kind is watchfiles.Change.added}
+        edited = now != stamps
+        if not edited and suspects <= outputs:
             continue
         outcome = _attempt(build)
         failed = not isinstance(outcome, Built)
         if isinstance(outcome, Built):
             inputs = {file.resolve() for file in outcome.inputs}
             outputs = {path for f in outcome.files for path in (f.resolve(), *f.resolve().parents)}
+        # What changed during the build must still count as changed.
         stamps = {path: now.get(path, stamp) for path, stamp in _stamps(inputs).items()}
         previous, last = last, _digest(outcome)
         if edited or last != previous:
@@ -71,17 +73,15 @@ def _attempt(build: Callable[[], Built]) -> Outcome:
         return CobsmithError(error.strerror or str(error), Location(file))
 
 
-def _stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
+def _stamps(inputs: Iterable[Path]) -> _Stamps:
     """Inputs can lie outside the folder that is watched, so they are looked at on each tick."""
-    return {path: _stamp(path) for path in paths}
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return None if path.is_dir() else (status.st_mtime_ns, status.st_size)
+    stamps = {}
+    for path in inputs:
+        with suppress(OSError):
+            for file in path.iterdir() if path.is_dir() else [path]:
+                status = file.stat()
+                stamps[file] = (status.st_mtime_ns, status.st_size)
+    return stamps
 
 
 def _digest(outcome: Outcome) -> str:

@@ -15,6 +15,7 @@ from cobsmith.sources.typed import Typed
 _DIRECTIVE = re.compile(r'^[^\S\n]*\*#[^\S\n]*([\w"].*)', re.MULTILINE)
 _SETTING = re.compile(r"""("[^"]*"|(?:(?!\s')[^="])++)\s*+=""")
 _BARE_WORD = re.compile(r"\S+")
+_STRING_AND_MORE = re.compile(r'"(?:[^"\\]|\\.)*+"\s+(\*|"[^"])')
 _NEXT_WORD = re.compile(r"\s*+(?=[^*])")
 
 
@@ -46,7 +47,7 @@ class Directive(NamedTuple):
         if not text:
             return self.rest
         closed = len(text) > 1 and text[0] == text[-1] and not re.search(r"(?<!\\)\\.$", text)
-        if closed and text[0] in self.quoting.marks:
+        if closed and text[0] in self.quoting.marks and not _STRING_AND_MORE.match(text):
             return self.rest._replace(value=self._unescaped(text[1:-1]))
         first, *others = self.arguments() or [self.rest]
         if others and first.is_quoted:
@@ -71,7 +72,7 @@ class Directive(NamedTuple):
             string = re.compile(rf"{mark}((?:[^{mark}\\]|\\.)*+){mark}")
             if found := string.match(source.text, start, self.rest.end):
                 return Typed(self._unescaped(found[1]), source, start, found.end())
-        elif mark not in CURLY_QUOTES + "‘":
+        elif mark not in CURLY_QUOTES + "‘'":
             word = _BARE_WORD.match(source.text, start, self.rest.end)
             return _stretch(source, start, word.end() if word else self.rest.end)
         return self._badly_quoted(start)
@@ -79,11 +80,13 @@ class Directive(NamedTuple):
     def _badly_quoted(self, start: int) -> Typed:
         source = self.rest.source
         text = source.text[start : self.rest.end]
-        if curly := re.search(f"^‘|[{CURLY_QUOTES}]", text):
+        if text[0] not in self.quoting.marks:
+            complain_of_quote(source, start)
+        elif curly := re.search(f"[{CURLY_QUOTES}]", text):
             complain_of_quote(source, start + curly.start())
         else:
             source.complain(start, "this text has no closing quote", f"end it with {text[0]}")
-        closer = re.compile(f'[{CURLY_QUOTES}’"]').search(text, 1)
+        closer = re.compile(rf"""[{CURLY_QUOTES}’'"](?!\S)""").search(text, 1)
         inside, length = (
             (text[1 : closer.start()], closer.end()) if closer else (text[1:], len(text))
         )

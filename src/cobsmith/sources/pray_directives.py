@@ -142,7 +142,7 @@ def _add_tag(directive: Directive, wanted: PrayDirectives) -> None:
     elif re.fullmatch("[-+]?[0-9]+", value.value):
         wanted.tags[name] = Setting(typed, value.integer())
     else:
-        remedy = f'put text in double quotes: {typed.value} = "{value.value.strip(chr(39))}"'
+        remedy = f'put text in double quotes: {typed.value} = "{value.value}"'
         value.complain("a tag's value is a whole number, or text in quotes", remedy)
 
 

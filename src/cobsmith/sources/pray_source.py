@@ -10,9 +10,10 @@ from cobsmith.addon.compiled import Compiled
 from cobsmith.addon.script import Anchor
 from cobsmith.addon.tags import Value
 from cobsmith.diagnostics import Location
-from cobsmith.errors import located
+from cobsmith.errors import CobsmithError, located
 from cobsmith.formats.compression import Compression, compress
 from cobsmith.formats.pray import RAW_IDS, TAG_IDS
+from cobsmith.formats.tags import read_tags
 from cobsmith.progress import Progress
 from cobsmith.sources.blocks import Draft, TagSheet, assemble, block_name
 from cobsmith.sources.pray_syntax import Group, Inline, Tag, parse_pray_source
@@ -115,7 +116,18 @@ def _inline(inline: Inline, workspace: Workspace) -> Draft | None:
         from cobsmith.formats.archive import SIGNATURE
 
         data = SIGNATURE + compress(data[:])
+    if block_id in TAG_IDS and not _holds_tags(data[:], workspace):
+        remedy = "use group for tags, and inline FILE for a file"
+        inline.id.complain(f"a {block_id} block holds tags, and this file does not", remedy)
     return Draft(block_id, stored_name, data, Location(str(content.path)))
+
+
+def _holds_tags(data: bytes, workspace: Workspace) -> bool:
+    try:
+        read_tags(data, workspace.limits)
+    except CobsmithError:
+        return False
+    return True
 
 
 def _is_in_monks_order(inline: Inline, workspace: Workspace) -> bool:

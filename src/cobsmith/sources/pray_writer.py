@@ -35,12 +35,12 @@ class _Writer:
         self.warnings: list[Diagnostic] = []
         self._addon = addon
         self._folder = folder
-        self._stem = split_suffix(addon.file_name)[0] or "agent"
         self._names = UniqueNames()
         self._written: dict[tuple[str, bytes], str] = {}
 
     def write(self) -> None:
-        source = self._folder / self._names.claim(f"{self._stem}.txt")
+        stem = split_suffix(self._addon.file_name)[0] or "agent"
+        source = self._folder / self._names.claim(f"{stem}.txt")
         lines = ['"en-GB"', ""]
         for part in self._addon.parts:
             if not _WRITABLE_ID.fullmatch(part.block_id):
@@ -48,7 +48,7 @@ class _Writer:
             elif isinstance(part, BlockItem):
                 lines += [*([""] if lines[-1] else []), *self._group(part), ""]
             else:
-                file = self._file(part.name, part.read())
+                file = self._file(part.name, part.read(), part.name)
                 lines.append(f"inline {part.block_id} {self._name(part)} {quoted(file)}")
         if self._addon.trailing:
             self._warn(
@@ -80,21 +80,21 @@ class _Writer:
             return str(value)
         if SCRIPT_TAG.fullmatch(name):
             label = "" if name == "Script 1" else " " + name.lower().replace("script", "").strip()
-            file = f"{self._stem}{label}.cos"
+            file = f"{item.name.strip()}{label}.cos"
         elif _CONTROL.search(value):
-            file = f"{self._stem} {name}.dat"
+            file = f"{item.name} {name}.dat"
         else:
             return quoted(value)
-        return f"@ {quoted(self._file(file, codepage.encode(value)))}"
+        return f"@ {quoted(self._file(file, codepage.encode(value), name))}"
 
     def _name(self, part: BlockItem | Asset) -> str:
         if len(part.name) > LONGEST_NAME:
             self._warn(part, f"the name is cut to {LONGEST_NAME} characters")
         return quoted(part.name[:LONGEST_NAME])
 
-    def _file(self, wanted: str, content: bytes) -> str:
-        """The name under which `content` is in the folder. A repeat is written once."""
-        key = (wanted, hashlib.sha256(content).digest())
+    def _file(self, wanted: str, content: bytes, role: str) -> str:
+        """The name under which `content` is in the folder. Repeats in one role share it."""
+        key = (role, hashlib.sha256(content).digest())
         if key not in self._written:
             # The name goes into the source, so it must be in that file's code page.
             name = self._names.claim(wanted.encode("cp1252", "replace").decode("cp1252"))

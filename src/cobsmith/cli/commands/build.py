@@ -1,6 +1,7 @@
 """`cobsmith build`"""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -63,12 +64,13 @@ def _keep_building(
 ) -> None:
     from cobsmith.operations.watching import watch
 
-    for outcome in watch(source, build_once):
-        if isinstance(outcome, Built):
-            after_build(outcome)
-        else:
-            output.report(outcome.diagnostics)
-        output.tell(output.style("Watching for changes. Press Ctrl+C to stop.", dim=True))
+    with suppress(KeyboardInterrupt):
+        for outcome in watch(source, build_once):
+            if isinstance(outcome, Built):
+                after_build(outcome)
+            else:
+                output.report(outcome.diagnostics)
+            output.tell(output.style("Watching for changes. Press Ctrl+C to stop.", dim=True))
 
 
 def _show(built: Built) -> None:
