@@ -3,12 +3,17 @@
 import io
 import json
 import struct
+import sys
 import zipfile
+
+import pytest
 
 from cobsmith.addon.games import Game
 from cobsmith.addon.loading import new_addon
 
 RED, GREEN, BLUE = 0xF800, 0x07E0, 0x001F
+
+needs_links = pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
 
 
 def sprite(colour=RED, *, as_555=False):

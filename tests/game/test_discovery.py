@@ -123,6 +123,12 @@ def test_a_docked_game_reads_creatures_3_but_may_not_change_it(host):
     assert opened.playable == {Game.C3, Game.DS}
 
 
+def test_set_1_is_the_docked_game_whatever_its_folder_is_called(tmp_path):
+    root = engine_tree(tmp_path / "game", "../other/My Agents/")
+    configure(root, directory_set("../other", number=1))
+    assert open_installation(root).docked
+
+
 def test_exodus_is_one_installation_by_either_half(host):
     edition = editions.exodus(host)
     half = edition.addons.parent

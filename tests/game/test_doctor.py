@@ -193,6 +193,14 @@ def test_other_game(player_of):
     assert diagnosis(player) == ["other-game"]
 
 
+def test_a_block_that_this_game_never_lists_is_not_its_concern(player):
+    addon = open_addon(toy())
+    addon.add_agent("Ball (C3)", Game.C3).set_scripts(["nonsense\n"])
+    assert rules(player.install("ball.agents", addon.to_bytes())) == []
+    answer = player.ask("doctor", "ball")
+    assert (rules(answer), [agent["agent"] for agent in answer["agents"]]) == ([], ["Ball"])
+
+
 def test_the_rules_for_addons_run_over_the_whole_folder(player):
     player.put("My Agents/ball.agents", toy())
     player.put("My Agents/kite.agents", toy(name="Kite", version=2))

@@ -15,6 +15,7 @@ from tests.game.builders import (
     actions,
     c1_sprite,
     catalogue,
+    needs_links,
     rules,
     sprite,
     toy,
@@ -341,6 +342,7 @@ def test_no_name_leads_out_of_the_game(player_of, tmp_path):
     assert snapshot(tmp_path).keys() == before.keys()
 
 
+@needs_links
 @pytest.mark.parametrize("link", ["My Agents", "My Agents/ball.agents", ".cobsmith"])
 def test_no_link_leads_a_write_out_of_the_game(player, tmp_path, link):
     outside, path = tmp_path / "outside", player.root / link

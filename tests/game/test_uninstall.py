@@ -1,7 +1,7 @@
 import pytest
 
 from cobsmith.addon.games import Game
-from tests.game.builders import BLUE, GREEN, actions, c1_sprite, sprite, toy
+from tests.game.builders import BLUE, GREEN, actions, c1_sprite, needs_links, sprite, toy
 from tests.game.editions import snapshot
 
 KITE = toy(name="Kite", species=7, uses="ball", files={"ball.s16": sprite()})
@@ -95,6 +95,7 @@ def test_files_forced_over_one_another_unwind_in_any_order(player, order):
     assert snapshot(player.root) == before
 
 
+@needs_links
 def test_a_link_in_a_files_place_is_left_alone(player, tmp_path):
     player.install("ball.agents", toy())
     (tmp_path / "elsewhere.s16").write_bytes(sprite())

@@ -79,6 +79,10 @@ def suits(addon: AddOn, installation: Installation) -> bool:
     return not installation.playable.isdisjoint(games_for(addon))
 
 
+def is_listed(agent: Agent, installation: Installation) -> bool:
+    return not installation.playable.isdisjoint(agent.games)
+
+
 def titles(addon: AddOn) -> str:
     """`Creatures 3 and Docking Station`."""
     return " and ".join(game.profile.title for game in games_for(addon))

@@ -73,7 +73,7 @@ class DirectorySets:
 
     def directory(self, folder: Folder, number: int) -> Path | None:
         """Where a set keeps a kind of file. Set 0 has a default for everything."""
-        written = self.values.get(_key(folder, number), "")
+        written = self.values.get(directory_key(folder, number), "")
         if written.strip():
             return self._resolve(written, folder, number)
         return usual_place(self.root, folder) if number == 0 else None
@@ -121,6 +121,6 @@ class DirectorySets:
         return locate(base, "/".join(names[max(0, len(names) - depth) :]))
 
 
-def _key(folder: Folder, number: int) -> str:
+def directory_key(folder: Folder, number: int) -> str:
     key = DIRECTORY_KEYS[folder]
     return f"Auxiliary {number} {key}" if number else key

@@ -10,7 +10,7 @@ from cobsmith.game import places
 from cobsmith.game.host import Host
 from cobsmith.game.installation import Installation
 from cobsmith.game.layout import lay_out
-from cobsmith.game.paths import is_folder, locate, subfolders
+from cobsmith.game.paths import is_folder, locate, name_key, subfolders
 from cobsmith.game.recognise import game_titled, has_game_folders, recognise
 
 
@@ -93,8 +93,10 @@ def _inside(folder: Path, host: Host) -> Iterator[Installation]:
 
 def _with_program_half(installation: Installation, host: Host) -> Installation:
     """Exodus named by its half in Documents is the same installation as by its program."""
-    halves = (half.resolve() for half in places.documents_places(host))
-    if installation.game.profile.generation < 3 or installation.root not in halves:
+    root = installation.root
+    if installation.game.profile.generation < 3 or name_key(root.parent.name) != "creatures":
+        return installation
+    if root not in (half.resolve() for half in places.documents_places(host)):
         return installation
     return next((i for i in find_installations() if i.home == installation.home), installation)
 

@@ -10,6 +10,8 @@ from cobsmith.addon.summarising import summarise_loose
 from cobsmith.diagnostics import Location, Severity
 from cobsmith.errors import CobsmithError
 from cobsmith.files.walk import Entry, disk_entry
+from cobsmith.game.contents import is_listed
+from cobsmith.game.installation import Installation
 from cobsmith.game.ownership import Owners
 from cobsmith.game.paths import name_key
 from cobsmith.game.survey import Survey
@@ -64,12 +66,21 @@ def examine_game(owners: Owners, survey: Survey, progress: Progress) -> list[Fin
         # The two docked games repeat each other's catalogues, which is no one's fault.
         if files & addon_paths or len({Path(file).parent for file in files}) <= 1:
             findings.append(finding)
-    return findings
+    return for_the_player(findings, (r.addon for r in survey.residents), survey.installation)
 
 
-def without_repairs(findings: Iterable[Finding]) -> list[Finding]:
-    """What `check --fix` could mend is not for a game folder's commands to offer."""
-    return [finding._replace(fixable=False) for finding in findings]
+def for_the_player(
+    findings: Iterable[Finding], addons: Iterable[AddOn], installation: Installation
+) -> list[Finding]:
+    """Without what is only about agents that this game never lists, or about `check --fix`."""
+    agents = [agent for addon in addons for agent in addon.agents]
+    listed = {(a.addon.path, a.name) for a in agents if is_listed(a, installation)}
+    unlisted = {(agent.addon.path, agent.name) for agent in agents} - listed
+    return [
+        finding._replace(fixable=False)
+        for finding in findings
+        if not unlisted or not unlisted.issuperset((at.file, at.block) for at in finding.locations)
+    ]
 
 
 def _loose_catalogues(survey: Survey) -> Iterator[Examined]:

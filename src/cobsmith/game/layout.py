@@ -10,7 +10,13 @@ from cobsmith.addon.games import Folder, Game
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.formats.settings import Settings
 from cobsmith.game import places
-from cobsmith.game.directories import DirectorySets, folders_of, registered, usual_place
+from cobsmith.game.directories import (
+    DirectorySets,
+    directory_key,
+    folders_of,
+    registered,
+    usual_place,
+)
 from cobsmith.game.host import Host
 from cobsmith.game.installation import Engine, Installation, read_settings
 from cobsmith.game.paths import (
@@ -22,6 +28,7 @@ from cobsmith.game.paths import (
     steamapps_of,
     subfolders,
 )
+from cobsmith.game.recognise import is_users_half
 
 PRACTICE_MARK = "Practice folder.txt"
 """A folder with this file in it stands alone: it is never joined to a real game's Documents."""
@@ -33,11 +40,10 @@ def lay_out(root: Path, game: Game, host: Host) -> Installation:
     root = (places.linux_user_half(root, game, host) or root).resolve()
     settings = _settings(root, game, host)
     main_set = max(0, settings.number("Main Auxiliary") or 0)
-    sets = DirectorySets(settings.values, root, places.prefix_for(root, game, host))
+    values = _registered_auxiliary(settings, host) | settings.values
+    sets = DirectorySets(values, root, places.prefix_for(root, game, host))
     searched = {folder: sets.searched(folder, main_set) for folder in folders_of(game)}
     own = [paths[0] for paths in searched.values()]
-    if game is Game.DS:
-        _add_registered_auxiliary(searched, settings, host)
     documents = None if main_set else _documents_half(root, game, host, searched)
     if documents:
         _add_documents(searched, documents, game)
@@ -52,7 +58,7 @@ def lay_out(root: Path, game: Game, host: Host) -> Installation:
         territory=_territory([root, home], own),
         engine_name=settings.values.get("Game Name") or game.profile.title,
         engine=engine,
-        docked=game is Game.DS and _is_docked(searched),
+        docked=game is Game.DS and _is_docked(sets, main_set),
         warnings=(*settings.warnings, *_check_main(root, own[0], main_set)),
     )
 
@@ -62,22 +68,22 @@ def _settings(root: Path, game: Game, host: Host) -> Settings:
     path = locate(root, "machine.cfg")
     if game.profile.generation == 3 and path.is_file():
         return read_settings(path)
-    for values in registered(host.registry, game):
+    for values in [] if (root / PRACTICE_MARK).exists() else registered(host.registry, game):
         main = local_path(values["Main Directory"])
         if main and main.resolve() == root:
             return Settings(values, [])
     return Settings({}, [])
 
 
-def _add_registered_auxiliary(searched: Searched, settings: Settings, host: Host) -> None:
+def _registered_auxiliary(settings: Settings, host: Host) -> dict[str, str]:
+    """The keys of set 1, where the settings say to take them from Creatures 3's registry key."""
     if settings.values.get("Win32 Auxiliary Game Name 1") != Game.C3.profile.title:
-        return
-    for values in registered(host.registry, Game.C3)[:1]:
+        return {}
+    for values in registered(host.registry, Game.C3):
         if main := local_path(values["Main Directory"]):
-            for folder, paths in searched.items():
-                path = DirectorySets(values, main, None).written_to(folder, 0)
-                if path not in paths and is_folder(path):
-                    paths.append(path)
+            sets = DirectorySets(values, main, None)
+            return {directory_key(f, 1): str(sets.written_to(f, 0)) for f in folders_of(Game.C3)}
+    return {}
 
 
 def _documents_half(root: Path, game: Game, host: Host, searched: Searched) -> Path | None:
@@ -116,11 +122,12 @@ def _territory(mains: list[Path], own: list[Path]) -> tuple[Path, ...]:
     return tuple(dict.fromkeys(path.resolve() for path in (*mains, *elsewhere)))
 
 
-def _is_docked(searched: Searched) -> bool:
-    further = searched[Folder.BOOTSTRAP][1:]
-    mains = [path.parent for paths in searched.values() for path in paths[1:] if is_folder(path)]
-    return any(is_folder(locate(path, "001 World")) for path in further) or any(
-        name_key(main.name).replace(" ", "").lstrip(".") == "creatures3" for main in mains
+def _is_docked(sets: DirectorySets, main_set: int) -> bool:
+    """Set 1 is that of Creatures 3, unless it is the Linux launcher's placeholder."""
+    paths = (sets.directory(folder, 1) for folder in folders_of(Game.C3))
+    return main_set != 1 and any(
+        path and is_folder(path) and "everything dummy" not in map(name_key, path.parts[-2:])
+        for path in paths
     )
 
 
@@ -139,7 +146,7 @@ def _engine(root: Path, game: Game, host: Host, settings: Settings) -> Engine:
 def _edition(root: Path, game: Game, host: Host, engine: Engine, *, split: bool) -> str:
     if (root / PRACTICE_MARK).exists():
         return "practice folder"
-    if name_key(root.parent.name) == "creatures" and "documents" in root.parent.parent.name.lower():
+    if is_users_half(root):
         return "the half in Documents"
     steam = steamapps_of(root) is not None
     names = [name_key(name) for name in (*root.parts[-3:], *names_in(root))]

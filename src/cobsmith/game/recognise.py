@@ -38,10 +38,10 @@ def recognise(folder: Path, stated: Game | None = None) -> Game | None:
     names = {name_key(name) for name in names_in(folder)}
     if certain := _by_settings(folder) or _by_program(names):
         return certain
-    if stated is None and _is_users_half(folder):
+    if stated is None and is_users_half(folder):
         return game_titled(folder.name)
     if not names & (_KNOWN_FOLDERS | _ENGINES):
-        return stated if _is_users_half(folder) else None
+        return stated if is_users_half(folder) else None
     return stated or _by_bootstrap(folder) or _by_name(folder, names) or _by_content(folder, names)
 
 
@@ -56,7 +56,7 @@ def game_titled(title: str) -> Game | None:
     return next((game for key, game in _TITLES.items() if key in letters), None)
 
 
-def _is_users_half(folder: Path) -> bool:
+def is_users_half(folder: Path) -> bool:
     """`Documents/Creatures/<game>`, which has no program and may be empty."""
     return (
         name_key(folder.parent.name) == "creatures"

@@ -38,6 +38,7 @@ class Store:
         self._ledger = self.folder / "ledger.json"
         self._backups = self.folder / "backups"
         self._lock = self.folder / "lock"
+        self._may_change = installation.may_change
         self._format = LedgerFormat(installation.home)
 
     @contextmanager
@@ -46,7 +47,7 @@ class Store:
         from filelock import FileLock, Timeout
 
         for path in (self.folder, self._backups, self.archive, self._lock):
-            if path.is_symlink():
+            if path.is_symlink() or not self._may_change(path.resolve()):
                 raise CobsmithError(
                     "this is a symbolic link, and cobsmith keeps its records only in the game",
                     Location(str(path)),

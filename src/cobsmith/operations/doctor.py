@@ -7,9 +7,11 @@ from typing import NamedTuple
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.games import Game
 from cobsmith.diagnostics import Severity, count
+from cobsmith.game.contents import is_listed
 from cobsmith.game.discovery import choose_installation
 from cobsmith.game.draft import Draft
-from cobsmith.game.examining import examine_game, without_repairs
+from cobsmith.game.examining import examine_game
+from cobsmith.game.installation import Installation
 from cobsmith.game.leftovers import orphan_files, stale_files
 from cobsmith.game.misnamed import miscased_files, unhide
 from cobsmith.game.ownership import Owners
@@ -70,7 +72,7 @@ def doctor(
     installation = choose_installation(game_folder, game)
     owners = Owners(Draft(installation, limits))
     survey = Survey(installation, limits, progress)
-    findings = without_repairs(examine_game(owners, survey, progress))
+    findings = examine_game(owners, survey, progress)
     unseen = UnseenFiles(owners, survey)
     findings += stale_files(owners, survey)
     findings += miscased_files(owners, survey)
@@ -82,7 +84,7 @@ def doctor(
     sightings: list[Sighting] = []
     if name is not None:
         addons = [*(resident.addon for resident in survey.residents), *unseen.strays]
-        findings, sightings = _about(name, findings, addons)
+        findings, sightings = _about(name, findings, addons, installation)
     return Checkup(findings, len(survey.residents) + len(survey.unreadable), repairs, sightings)
 
 
@@ -94,7 +96,7 @@ def _with_repair(finding: Finding, unhidden: set[str]) -> Finding:
 
 
 def _about(
-    name: str, findings: list[Finding], addons: Iterable[AddOn]
+    name: str, findings: list[Finding], addons: Iterable[AddOn], installation: Installation
 ) -> tuple[list[Finding], list[Sighting]]:
     wanted = name.strip().casefold()
     agents = [
@@ -113,6 +115,7 @@ def _about(
     return findings, [
         Sighting(agent.name, agent.addon.path or "", agent.listed_in, agent.addon.path in hidden)
         for agent in agents
+        if is_listed(agent, installation)
     ]
 
 

@@ -12,7 +12,7 @@ from cobsmith.game.contents import games_for
 from cobsmith.game.discovery import choose_installation
 from cobsmith.game.downloads import Gathered, gather, sort_out
 from cobsmith.game.draft import Draft
-from cobsmith.game.examining import is_clash, without_repairs
+from cobsmith.game.examining import for_the_player, is_clash
 from cobsmith.game.installing import Installer
 from cobsmith.game.ownership import Owners
 from cobsmith.game.plan import Plan
@@ -37,7 +37,7 @@ def plan_install(
     """Each path is a file, a folder or a zip."""
     paths = list(paths)
     gathered = gather(paths, limits, progress)
-    addons = (member.addon for each in gathered.downloads for member in each.addons if member.addon)
+    addons = [member.addon for each in gathered.downloads for member in each.addons if member.addon]
     suited = {each for addon in addons for each in games_for(addon)}
     installation = choose_installation(game_folder, game, suited=suited)
     for download in gathered.downloads:
@@ -55,7 +55,8 @@ def plan_install(
         installer.install(download, arrivals[id(download)])
     draft = owners.draft
     _note_what_is_left_out(draft, gathered)
-    for finding in without_repairs(conclude(installer.examined, [GameWorld(owners, survey)])):
+    findings = conclude(installer.examined, [GameWorld(owners, survey)])
+    for finding in for_the_player(findings, addons, installation):
         (draft.clashes if is_clash(finding) else draft.findings).append(finding)
     return draft.plan(installer.summary)
 
