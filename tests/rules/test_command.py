@@ -199,6 +199,16 @@ def test_against_the_library_without_its_files(run, tmp_path):
     assert "toy.agents" in run("check", new, "--library", status=1).stdout
 
 
+@pytest.mark.parametrize(
+    "words", [["demo"], *(["new", "--for", game] for game in Game), ["new", "--for", "ds", "--egg"]]
+)
+def test_the_examples_and_starter_projects_are_clean(run, tmp_path, words):
+    run(*words, tmp_path / "mine")
+    report = check(tmp_path / "mine")
+    assert report.addons > 0
+    assert report.findings == []
+
+
 @needs_corpus
 def test_the_errors_in_the_corpus_are_the_known_ones():
     errors = [found for found in check(CORPUS).findings if found.severity == "error"]

@@ -138,6 +138,16 @@ def test_a_remover_in_only_one_block():
     assert (found.rule, found.locations[0].block) == ("remover-missing", "toy (C3)")
 
 
+def test_a_class_that_another_agent_in_the_file_needs_may_stay():
+    marker = 'new: simp 2 22 9 "toyy" 1 0 0'
+    addon = toy(install=marker)
+    assert verdicts(addon) == ["warning remover-incomplete"]
+    second = with_c3_block(addon).agents[1]
+    second.set_scripts([cos("2 4 201", install=marker)])
+    second.set_remover(remover("2 4 201"))
+    assert verdicts(addon) == []
+
+
 def test_both_blocks_under_one_name():
     (found,) = findings(with_c3_block(toy(), "toy"))
     assert (found.rule, found.severity) == ("block-name-clash", "error")
@@ -169,8 +179,8 @@ def test_stray_bytes():
 
 def test_the_game_settles_what_is_missing(tmp_path):
     addon = toy(
-        body='gall "look" 0\nsets va00 read "words" 0',
-        install="bhvr 3",
+        body='sets va00 read "words" 0',
+        install='bhvr 3 gall "look" 0',
         tags={"Dependency Count": 2, "Dependency 2": "ding.wav", "Dependency Category 2": 1},
     )
     assert verdicts(addon, world=stock(tmp_path, {})) == [
@@ -191,6 +201,16 @@ def test_the_game_settles_what_is_missing(tmp_path):
 def test_a_game_of_another_generation_settles_nothing(tmp_path):
     world = stock(tmp_path, {}, Game.C2)
     assert verdicts(toy(body='snde "ding"'), world=world) == ["note file-undeclared"]
+
+
+def test_a_game_that_does_not_list_the_agent_settles_nothing(tmp_path):
+    addon = toy(game="c3", install='gall "look" 0')
+    assert verdicts(addon, world=stock(tmp_path, {})) == ["note file-undeclared"]
+
+
+@pytest.mark.parametrize("changes", [{"body": 'gall "look" 0'}, {"install": 'snde "ding"'}])
+def test_a_missing_file_that_does_not_stop_the_injection(tmp_path, changes):
+    assert verdicts(toy(**changes), world=stock(tmp_path, {})) == ["warning file-undeclared"]
 
 
 def test_frames_of_a_stock_sprite(tmp_path):

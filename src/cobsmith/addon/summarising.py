@@ -10,7 +10,7 @@ from cobsmith.addon.breeds import breed_slot
 from cobsmith.addon.claims import OVERRIDE, RENEWAL, Claim, ClaimKind, Standing, Summary
 from cobsmith.addon.games import Game
 from cobsmith.addon.hyphens import hyphen_group
-from cobsmith.addon.items import Item
+from cobsmith.addon.items import Asset, Item
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
 from cobsmith.caos.classifier import Classifier, ScriptKey
@@ -19,6 +19,7 @@ from cobsmith.caos.syntax import Position, SectionKind
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError, located
 from cobsmith.files.names import suffix_of
+from cobsmith.files.threads import map_on_threads
 from cobsmith.files.walk import Entry
 from cobsmith.formats.catalogue import read_catalogue
 from cobsmith.formats.sprites.header import read_header
@@ -37,10 +38,9 @@ def summarise(addon: AddOn) -> Summary:
     """This reads every asset, so a damaged block is an error here."""
     path, name = addon.path or "", addon.file_name
     claims = [claim for item in addon.items for claim in _item_claims(item)]
-    files = {asset.name: asset for asset in addon.assets if asset.block_id == "FILE"}
-    for asset in files.values():
-        content, at = asset.read(), asset.location
-        claims += _file_claims(asset.name, content, at, addon.generation, addon.limits)
+    files = list({a.name: a for a in addon.assets if a.block_id == "FILE"}.values())
+    for found in map_on_threads(_asset_claims, files, lambda asset: asset.size):
+        claims += found
     content_kinds = (ClaimKind.AGENT, ClaimKind.BLOCK, ClaimKind.FILE)
     digest = _digest(repr(sorted(c.key + c.digest for c in claims if c.kind in content_kinds)))
     if name:
@@ -125,6 +125,11 @@ def _removals(facts: Facts) -> Iterator[tuple[Classifier | ScriptKey, Position]]
     for removal in facts.removed_scripts:
         if removal.section in installing:
             yield removal.key, removal.position
+
+
+def _asset_claims(asset: Asset) -> list[Claim]:
+    generation, limits = asset.addon.generation, asset.addon.limits
+    return list(_file_claims(asset.name, asset.read(), asset.location, generation, limits))
 
 
 def _file_claims(

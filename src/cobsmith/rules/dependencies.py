@@ -8,7 +8,8 @@ from cobsmith.addon.claims import ClaimKind, key
 from cobsmith.addon.games import Folder, Game
 from cobsmith.diagnostics import Location, Severity
 from cobsmith.rules.findings import Fault, Question, SetTag, listing
-from cobsmith.rules.registry import AGENTS, PRAY_GAMES, rule
+from cobsmith.rules.registry import AGENTS, CODE, PRAY_GAMES, rule
+from cobsmith.rules.subjects import Code
 from cobsmith.rules.survey import Surroundings
 from cobsmith.rules.tags import first_gap, misspellings
 
@@ -113,19 +114,20 @@ def _miscategorised(dependency: Dependency, agent: Agent) -> str | None:
 @rule(
     "dependency-missing",
     Severity.NOTE,
-    on=AGENTS,
+    on=CODE,
     games=_GAMES,
     effect="injecting fails unless the player already has the file",
 )
-def dependency_missing(agent: Agent) -> Iterator[Fault | Question]:
+def dependency_missing(code: Code) -> Iterator[Fault | Question]:
     """An agent depends on a file that is not packed with it.
 
     That is normal for a file that comes with the game, so it is a note until `--game` shows that
     the game lacks the file, and then an error. It is always an error when the file is packed under
     another spelling: the game matches letter case, even on Windows.
     """
-    packed = {asset.name.lower().strip(): asset.name for asset in agent.addon.assets}
-    exact = {asset.name for asset in agent.addon.assets}
+    if (agent := code.agent) is None:
+        return
+    packed, exact = code.bundle.spellings, code.bundle.file_names
     absent = {}
     for each in counted(agent):
         spelt = packed.get(each.name.lower().strip())

@@ -1,14 +1,15 @@
 """Rules that set the files which scripts use against the files which are there."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from cobsmith.addon.agent import Agent
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.claims import ClaimKind, key
+from cobsmith.addon.claims import Claim, ClaimKind, key
 from cobsmith.addon.games import Game
 from cobsmith.caos.records import FileKind
+from cobsmith.caos.syntax import SectionKind
 from cobsmith.diagnostics import Location, Severity, count
 from cobsmith.rules.dependencies import pictures
 from cobsmith.rules.findings import Fault, Question, listing
@@ -22,6 +23,8 @@ class _Need(NamedTuple):
     """In lower case. Any one will do."""
     at: Location
     frames: int = 0
+    is_vital: bool = False
+    """Whether injecting stops without it. An event script may never come to its use."""
 
     @property
     def keys(self) -> list[str]:
@@ -30,18 +33,25 @@ class _Need(NamedTuple):
     def holders(self, around: Surroundings) -> list[Holding]:
         return [holding for name in self.names for holding in around.holders(ClaimKind.FILE, name)]
 
+    def own(self, around: Surroundings) -> Claim | None:
+        """The one that the add-on itself packs, if any."""
+        packed = (around.me.claims(ClaimKind.FILE).get(name) for name in self.names)
+        return next(filter(None, packed), None)
+
 
 def _needs(code: Code) -> Iterator[_Need]:
     for use, at in code.in_play(lambda facts: facts.files):
         if use.kind is not FileKind.SCRIPT and not {"*", "?"} & set(use.name):
-            yield _Need(tuple(name.lower() for name in use.candidates), at, use.frames or 0)
+            is_vital = use.section is not SectionKind.EVENT and use.kind is not FileKind.SOUND
+            yield _Need(tuple(map(str.lower, use.candidates)), at, use.frames or 0, is_vital)
 
 
-def _declared(agent: Agent) -> set[str]:
+def _declared(code: Code) -> set[str]:
     """A C1 COB has no list, so there it is the files that were built with it."""
-    loose = (asset.name for asset in agent.addon.assets if not asset.packed)
-    listed = (dependency.name for dependency in agent.dependencies)
-    return {name.lower() for name in (*loose, *listed, *pictures(agent))}
+    if code.agent is None:
+        return set()
+    listed = (dependency.name for dependency in code.agent.dependencies)
+    return {name.lower() for name in (*listed, *pictures(code.agent))} | code.bundle.loose_files
 
 
 @rule(
@@ -55,12 +65,14 @@ def file_undeclared(code: Code) -> Iterator[Question]:
 
     If the file is packed, the author forgot to list it, and this is a warning. If it is not, it
     probably comes with the game, and this is a note. Once `--game` shows that the game lacks it,
-    it is an error, or a warning for a sound. For a Creatures 1 COB, check its folder or zip, so
+    it is a warning, or an error if install code needs it.
+
+    For a Creatures 1 COB, check its folder or zip, so
     that the files beside it are seen.
     """
-    declared = _declared(code.agent) if code.agent else set()
+    declared = _declared(code)
     needs: dict[tuple[str, ...], _Need] = {}
-    for need in _needs(code):
+    for need in sorted(_needs(code), key=lambda need: not need.is_vital):
         if declared.isdisjoint(need.names):
             needs.setdefault(need.names, need)
     if needs:
@@ -69,33 +81,27 @@ def file_undeclared(code: Code) -> Iterator[Question]:
 
 
 def _unprovided(needs: list[_Need], game: Game, around: Surroundings) -> Iterator[Fault]:
-    absent = []
+    absent: dict[Severity, list[_Need]] = defaultdict(list)
     for need in needs:
+        holders = need.holders(around)
         # A file in an add-on reaches the disk only if some agent lists it.
-        if any(not holding.holder.is_addon for holding in need.holders(around)):
+        if any(not holding.holder.is_addon for holding in holders):
             continue
-        if own := around.own(ClaimKind.FILE, need.names):
+        certain = Severity.ERROR if need.is_vital else Severity.WARNING
+        if own := need.own(around):
             message = f"{own.name} is packed and used, but is not listed as a dependency"
-            yield Fault(message, need.at, "list it", _if_absent([need], around, Severity.WARNING))
-        else:
-            absent.append(need)
-    if absent and (around.complete or around.me.is_addon):
-        lack = "which the download lacks" if game is Game.C1 else "which no dependency installs"
-        yield Fault(
-            f"the scripts use {listing(need.names[0] for need in absent)}, "
-            + ("which the game lacks" if around.complete else lack),
-            absent[0].at,
-            "ship it with the add-on" + ("" if around.complete else ", unless the game has it"),
-            _if_absent(absent, around, Severity.NOTE),
-            also=[need.at for need in absent],
-        )
-
-
-def _if_absent(needs: list[_Need], around: Surroundings, if_unsure: Severity) -> Severity:
-    if not around.complete:
-        return if_unsure
-    only_sounds = all(need.names[0].endswith(".wav") for need in needs)
-    return Severity.WARNING if only_sounds else Severity.ERROR
+            yield Fault(message, need.at, "list it", certain if around.complete else None)
+        elif around.complete and not holders:
+            absent[certain].append(need)
+        elif around.me.is_addon:
+            absent[Severity.NOTE].append(need)
+    for severity, group in absent.items():
+        lack, remedy = "the game lacks", "ship it with the add-on"
+        if severity is Severity.NOTE:
+            lack = "the download lacks" if game is Game.C1 else "no dependency installs"
+            remedy += ", unless the game has it"
+        message = f"the scripts use {listing(need.names[0] for need in group)}, which {lack}"
+        yield Fault(message, group[0].at, remedy, severity, [need.at for need in group])
 
 
 @rule(
@@ -116,11 +122,10 @@ def file_unused(addon: AddOn) -> Iterator[Fault]:
         if isinstance(value, str)
     }
     named |= {f"{name}{suffix}" for name in named if len(name) < 128 for suffix in (".c16", ".s16")}
-    for agent in addon.agents:
-        code = Code.of_agent(agent)
+    for code in Code.of_addon(addon):
         if any(_unpacks_files(script.text) for script in code.everything):
             return
-        named.update(_declared(agent), *(need.names for need in _needs(code)))
+        named.update(_declared(code), *(need.names for need in _needs(code)))
     files = (asset for asset in addon.assets if asset.block_id == "FILE")
     if unused := [asset for asset in files if asset.name.lower().strip() not in named]:
         yield Fault(
@@ -159,7 +164,7 @@ def sprite_frames(code: Code) -> Iterator[Question]:
 
 def _short_sprites(needs: list[_Need], around: Surroundings) -> Iterator[Fault]:
     for need in needs:
-        own = around.own(ClaimKind.FILE, need.names)
+        own = need.own(around)
         sprites = [own] if own else [holding.claim for holding in need.holders(around)]
         # A sprite that could not be read has no pixel format.
         if sprites and all(sprite.detail and sprite.length < need.frames for sprite in sprites):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from cobsmith.addon.agent import Agent
+from cobsmith.addon.games import Game
 from cobsmith.addon.script import Script
 from cobsmith.caos.textedit import TextEdit
 from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
@@ -78,6 +79,8 @@ class Question(NamedTuple):
     keys: Sequence[str]
     """Those of the claims that `decide` will ask about."""
     decide: Callable[[Surroundings], Iterable[Fault]]
+    games: tuple[Game, ...] = ()
+    """Those that list the agent asking, if one is. Another game's lack of a file means nothing."""
 
 
 def listing(words: Iterable[object], most: int = 4) -> str:

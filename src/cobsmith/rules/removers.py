@@ -14,7 +14,7 @@ from cobsmith.caos.textedit import TextEdit
 from cobsmith.diagnostics import Location, Severity, count
 from cobsmith.rules.findings import EditScript, Fault, Question, listing
 from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
-from cobsmith.rules.subjects import Code
+from cobsmith.rules.subjects import Bundle, Code
 from cobsmith.rules.survey import Surroundings
 from cobsmith.rules.tags import misspellings
 
@@ -41,18 +41,17 @@ def remover_missing(code: Code) -> Iterator[Question]:
         return
     owned = _own_classes(code)
     if owned or code.footprint.installed:
-        fault = _no_remover(agent)._replace(severity=None if owned else Severity.NOTE)
+        fault = _no_remover(agent, code.bundle)._replace(severity=None if owned else Severity.NOTE)
         traces = [*map(str, owned), *map(str, code.footprint.installed)]
         keys = [key(ClaimKind.REMOVAL, trace) for trace in traces]
         yield Question(keys, partial(_unless_companion, fault, traces))
 
 
-def _no_remover(agent: Agent) -> Fault:
+def _no_remover(agent: Agent, bundle: Bundle) -> Fault:
     at, remedy = agent.locate(), "cobsmith remover can write one"
     if agent.game is Game.C1:
         return Fault("there is no RCB beside this COB", at, remedy)
-    twins = (a for a in agent.addon.agents if a.removers and a.events == agent.events)
-    if twin := next(twins, None):
+    if twin := bundle.with_remover.get(agent.events):
         message = f'there is no remove script, though "{twin.name}" has one'
         return Fault(message, at, "copy that one")
     sections = (section for s in agent.scripts for section in s.facts.program.sections)
@@ -92,7 +91,7 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
         return
     unknown = {unknown.subject for unknown, _ in code.in_removal(lambda facts: facts.unknowns)}
     killed = {kill.classifier for kill, _ in code.in_removal(lambda facts: facts.kills)}
-    wide, spared = [each for each in killed if each.has_wildcard], _not_to_remove(code)
+    wide, spared = [each for each in killed if each.has_wildcard], _not_to_remove(code, killed)
     owned = [classifier for classifier in _own_classes(code) if classifier not in spared]
     alive = [c for c in owned if c not in killed and not any(kill.covers(c) for kill in wide)]
     if alive and Subject.KILLED not in unknown:
@@ -115,26 +114,20 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
 
 def _own_classes(code: Code) -> list[Classifier]:
     """Those that it creates and gives scripts or a sprite. Any other may be the game's."""
-    assets = code.agent.addon.assets if code.agent else ()
-    sprites = {asset.name.lower().rpartition(".")[0] for asset in assets}
-    marked = {script.classifier for script in code.footprint.installed}
+    marked = set(code.scripted)
     for made, _ in code.in_play(lambda facts: facts.created):
-        if made.sprite and made.sprite.lower() in sprites:
+        if made.sprite and made.sprite.lower() in code.bundle.stems:
             marked.add(made.classifier)
     return [classifier for classifier in code.footprint.killable if classifier in marked]
 
 
-def _not_to_remove(code: Code) -> set[Classifier]:
-    """What only comes and goes as it runs, if it is a pop-up or other agents here make it too."""
+def _not_to_remove(code: Code, killed: set[Classifier]) -> set[Classifier]:
+    """Pop-ups, and what other agents here make too, unless it is this one's main object."""
     made = [creation for creation, _ in code.in_play(lambda facts: facts.created)]
     lasting = {creation.classifier for creation in made if not creation.in_event}
     passing = {creation.classifier for creation in made} - lasting
-    spared = {each for each in passing if each.family == _INTERFACE and code.game in PRAY_GAMES}
-    for other in code.agent.addon.agents if code.agent and passing else ():
-        theirs = {creation.classifier for s in other.scripts for creation in s.facts.created}
-        if theirs != lasting | passing:
-            spared |= theirs & passing
-    return spared
+    pop_ups = {each for each in passing if each.family == _INTERFACE and code.game in PRAY_GAMES}
+    return pop_ups | (code.bundle.shared_classes - (lasting & killed))
 
 
 def _removal_commands(script: Script) -> list[Call]:
@@ -184,7 +177,10 @@ def _appending(script: Script, additions: list[str]) -> EditScript | None:
     """The edit that adds commands at the end of remove code, unless they might not run there."""
     program = script.facts.program
     commands = [c for c in _removal_commands(script) if c.name not in ("rscr", "endm")]
-    if not commands or program.errors or any(c.name in (*_JUMPS, "scrp") for c in commands):
+    if not commands or any(command.name in (*_JUMPS, "scrp") for command in commands):
+        return None
+    start = 0 if script.role is ScriptRole.REMOVE else commands[0].start
+    if any(error.start >= start for error in program.errors):
         return None
     line_end = LINE_END.search(script.text)
     gap = "," if program.stored else line_end[0] if line_end else " "
@@ -205,8 +201,7 @@ def remover_overreach(code: Code) -> Iterator[Fault | Question]:
     `--game`, deleting a stock script is found too: removal does not bring the original back.
     Deleting another add-on's script or objects is a warning.
     """
-    installed, created = code.footprint.installed, code.footprint.created
-    scripted = {script.classifier for script in installed}
+    created, scripted = code.footprint.created, code.scripted
     foreign: dict[str, Location] = {}
     for kill, at in code.in_removal(lambda facts: facts.kills):
         victim = kill.classifier

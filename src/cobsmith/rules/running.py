@@ -64,11 +64,14 @@ def examine_file(summary: Summary, file: File) -> Examined:
 def addon_outcomes(addon: AddOn) -> Iterator[Outcome]:
     games = [game for game in Game if game.profile.generation == addon.generation]
     yield from ADDONS.run(addon, games)
-    for agent in addon.agents:
-        yield from AGENTS.run(agent, agent.games)
-        yield from CODE.run(Code.of_agent(agent), agent.games)
+    for agent, code in zip(addon.agents, Code.of_addon(addon), strict=True):
+        for rule, outcome in (*AGENTS.run(agent, agent.games), *CODE.run(code, agent.games)):
+            if isinstance(outcome, Question):
+                outcome = outcome._replace(games=agent.games)
+            yield rule, outcome
+    listed_by = addon.games
     for asset in addon.assets:
-        yield from FILES.run(File(asset.name, asset.location, asset.read, addon.games), games)
+        yield from FILES.run(File(asset.name, asset.location, asset.read, listed_by), games)
 
 
 def script_outcomes(script: LooseScript) -> Iterator[Outcome]:
@@ -125,7 +128,8 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
 
 def _answers(examined: Examined, surroundings: Surroundings) -> Iterator[Finding]:
     for name, question in examined.questions:
-        yield from map(all_rules()[name].finding, question.decide(surroundings))
+        faults = question.decide(surroundings._replace(games=question.games))
+        yield from map(all_rules()[name].finding, faults)
 
 
 def _merged(findings: Iterable[Finding]) -> list[Finding]:

@@ -201,7 +201,7 @@ def behaviour_unscripted(code: Code) -> Iterator[Question]:
         ]
         if events:
             keys = [key(ClaimKind.SCRIPT, k) for e in events for k in _lookups(made.classifier, e)]
-            own = any(script.classifier == made.classifier for script in installed)
+            own = made.classifier in code.scripted
             yield Question(keys, partial(_unscripted, made.classifier, events, at, own))
 
 

@@ -7,7 +7,7 @@ keys. Grouping takes one pass, so the work grows with the number of files and no
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -36,6 +36,12 @@ class Holder:
     presence: Presence
     addon_id: int
     """The same for all the versions of one add-on."""
+    _by_name: dict[ClaimKind, dict[str, Claim]] = field(default_factory=dict)
+
+    def claims(self, kind: ClaimKind) -> dict[str, Claim]:
+        if kind not in self._by_name:
+            self._by_name[kind] = {claim.name: claim for claim in self.summary.of(kind)}
+        return self._by_name[kind]
 
     @property
     def is_stock(self) -> bool:
@@ -144,21 +150,19 @@ class Surroundings(NamedTuple):
 
     survey: Survey
     me: Holder
+    games: tuple[Game, ...] = ()
 
     @property
     def complete(self) -> bool:
         """Whether what nothing holds is really missing, and not merely part of the game."""
+        if self.games:
+            return not self.survey.known_games.isdisjoint(self.games)
         generation = self.me.summary.generation
         return any(game.profile.generation == generation for game in self.survey.known_games)
 
     def holders(self, kind: ClaimKind, name: object) -> list[Holding]:
         """The claims that the player will have along with this file, its own included."""
         return [h for h in self._all(kind, name) if h.holder.presence is not Presence.INDEXED]
-
-    def own(self, kind: ClaimKind, names: Sequence[str]) -> Claim | None:
-        """This file's claim to the first of `names` that it has one to."""
-        claims = [c for c in self.me.summary.claims if c.kind is kind and c.name in names]
-        return min(claims, key=lambda claim: names.index(claim.name), default=None)
 
     def indexed(self, kind: ClaimKind, name: object) -> list[Holding]:
         return [h for h in self._all(kind, name) if h.holder.presence is Presence.INDEXED]
