@@ -151,6 +151,11 @@ def test_damaged_counts_start_anew(run, ole, tmp_path, private_home, content):
     assert "1 left" in run("inject", saved(toy("c2", tags={"Quantity": 2}), tmp_path)).stdout
 
 
+def test_counts_that_cannot_be_saved_do_not_fail_the_injection(run, ole, tmp_path, private_home):
+    (private_home / "injections.json").mkdir()
+    assert "Injected" in run("inject", saved(toy("c2", tags={"Quantity": 2}), tmp_path)).stdout
+
+
 def test_a_script_about_the_norn_needs_one_selected(run, ole, tmp_path):
     path = saved(toy("c1", scripts=["inst,targ norn,endm"]), tmp_path)
     run("inject", path)

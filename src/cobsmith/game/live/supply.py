@@ -8,6 +8,7 @@ import hashlib
 import json
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from cobsmith.addon.agent import Agent
 from cobsmith.addon.games import Game
 from cobsmith.addon.script import Script, ScriptRole
 from cobsmith.diagnostics import Diagnostic, Severity, count
+from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import write_file
 from cobsmith.files.home import data_folder
 
@@ -96,4 +98,6 @@ def _read_uses() -> dict[str, _Use]:
 
 
 def _write_uses(uses: dict[str, _Use]) -> None:
-    write_file(_uses_file(), json.dumps(uses).encode())
+    # The world has changed already, so the command has not failed.
+    with suppress(OSError, CobsmithError):
+        write_file(_uses_file(), json.dumps(uses).encode())
