@@ -67,6 +67,14 @@ def test_compression(source, level, compressed):
     assert blocks[1].read() == b"RIFF" * 500
 
 
+def test_the_result_stays_readable_when_its_inputs_are_gone(source):
+    asset = build(source).addon.asset("kite.wav")
+    source.with_name("kite.wav").write_bytes(b"other")
+    assert asset.read() == b"RIFF" * 500
+    source.with_name("kite.wav").unlink()
+    assert asset.read() == b"RIFF" * 500
+
+
 def test_errors_look_like_a_compilers_and_leave_the_last_build_whole(source, run):
     run("build", source)
     source.write_text(KITE.replace("kite.wav", "kyte.wav").replace('"It', "“It"), "utf-8")

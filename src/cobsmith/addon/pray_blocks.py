@@ -1,13 +1,15 @@
 """The blocks of a PRAY file as items and assets."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cobsmith.addon.items import Asset, Item
 from cobsmith.addon.tags import BlockTags
-from cobsmith.errors import located
+from cobsmith.errors import CobsmithError, located
 from cobsmith.formats.pray import Block, write_header
 from cobsmith.formats.tags import TagLists, write_tags
+from cobsmith.spans import ByteSource
 
 if TYPE_CHECKING:
     from cobsmith.addon.base import AddOn
@@ -48,6 +50,8 @@ class BlockAsset(Asset):
     def __init__(self, addon: "AddOn", block: Block) -> None:
         super().__init__(addon)
         self.block = block
+        self.original: ByteSource | None = None
+        """For an asset just built: its file, which is quicker to read than the block to inflate."""
 
     @property
     def name(self) -> str:
@@ -62,11 +66,14 @@ class BlockAsset(Asset):
         return self.block.id
 
     def read(self) -> bytes:
+        if self.original is not None:
+            with suppress(CobsmithError, OSError):  # The file has changed since.
+                return self.original[:]
         with located(self.addon.path):
             return self.block.read()
 
     def replace(self, content: bytes) -> None:
-        self.block = self.block.with_content(bytes(content))
+        self.block, self.original = self.block.with_content(bytes(content)), None
 
 
 def checked(block: Block) -> Block:

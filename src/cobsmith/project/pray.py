@@ -8,9 +8,11 @@ from cobsmith.addon.pray import PrayAddOn
 from cobsmith.addon.pray_agent import AGENT_IDS, BLOCK_IDS, PrayAgent
 from cobsmith.addon.pray_blocks import BlockAsset, BlockItem, checked
 from cobsmith.diagnostics import Location
+from cobsmith.files.reading import FileBytes
 from cobsmith.formats import tags as tag_format
 from cobsmith.formats.compression import Compression, inflate_exactly
 from cobsmith.formats.pray import COMPRESSED, Block, PrayFile
+from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.project.assets import ProjectFile, list_files, load_files, write_files
 from cobsmith.project.dependencies import derive_dependencies_if_asked, derived_remover
 from cobsmith.project.manifest import Table
@@ -30,6 +32,7 @@ class _Made(NamedTuple):
     block: Block
     table: Table
     places: dict[str, Location]
+    original: FileBytes | None = None
 
 
 def read_project(reader: ProjectReader) -> PrayAddOn:
@@ -37,13 +40,16 @@ def read_project(reader: ProjectReader) -> PrayAddOn:
     blocks = _BlockMaker(reader, root.get("compress", bool, True))
     tabled = [(table, blocks.agent(table)) for table in root.tables("agent")]
     tabled += [(table, blocks.tag_block(table)) for table in root.tables("block")]
-    files = [made for _, made in load_files(reader, list_files(reader), blocks.file)]
+    files = [
+        made._replace(original=_ready_sprite(file))
+        for file, made in load_files(reader, list_files(reader), blocks.file)
+    ]
     ordered = arrange(tabled, files)
     record = PrayFile([made.block for made in ordered], root.hexadecimal("trailing"))
     addon = PrayAddOn(record, reader.output(".agents"), reader.limits)
     for part, made in zip(addon.parts, ordered, strict=True):
         if isinstance(part, BlockAsset):
-            part.origin = made.places[""]
+            part.origin, part.original = made.places[""], made.original
         else:
             for tag, at in made.places.items():
                 note_origin(part, tag, at)
@@ -52,6 +58,12 @@ def read_project(reader: ProjectReader) -> PrayAddOn:
             if remover := derived_remover(reader, made.table, part):
                 part.set_remover(remover)
     return addon
+
+
+def _ready_sprite(file: ProjectFile) -> FileBytes | None:
+    """Such a file is packed as it is, and is large enough that not inflating it again matters."""
+    ready = file.kind is None and SpriteKind.from_name(file.name)
+    return FileBytes(file.path) if ready else None
 
 
 class _BlockMaker:

@@ -99,5 +99,5 @@ def assemble(
         if isinstance(part, Item):
             part.origins.update(draft.tag_origins or {}, **{"": [Anchor(0, draft.origin)]})
         else:
-            part.origin = draft.origin
+            part.origin, part.original = draft.origin, draft.content
     return workspace.finish(addon, file_name)
