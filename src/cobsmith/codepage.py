@@ -48,6 +48,20 @@ def encode(text: str, what: str = "the text") -> bytes:
         ) from None
 
 
+def encode_lines(text: str) -> bytes:
+    """Like `encode`, for a text file: the error gives the line."""
+    encoded = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            encoded.append(encode(line, "this line"))
+        except FormatError as error:
+            error.diagnostics[0] = error.diagnostics[0]._replace(
+                at=Location(line=number), excerpt=line
+            )
+            raise
+    return b"\n".join(encoded)
+
+
 def readable(text: str, encoding: str = "utf-8") -> str:
     """Stored text as its author meant it, if its bytes are valid in `encoding`. For display only.
 

@@ -177,6 +177,21 @@ def test_salvage_of_cobs(run, tmp_path):
     assert saved == COB1_FILE
 
 
+def test_salvage_of_a_cob_after_a_text_mode_transfer(run, tmp_path):
+    mangled = (b"cob2" + agnt() + file_chunk("a.wav", SOUND, 1)).replace(b"\n", b"\r\n")
+    saved, said = salvaged(run, tmp_path, mangled + file_chunk("b.wav", NOISE, 1), "bad.cob")
+    assert saved == b"cob2" + agnt() + file_chunk("b.wav", NOISE, 1)
+    assert '"a.wav", offset' in said
+    assert "text-mode" in run("info", tmp_path / "bad.cob", status=2).stderr
+
+
+@pytest.mark.parametrize("padding", [bytes(8000), b"\x1a" * 40])
+def test_padding_after_a_c2_cob_is_no_chunk(padding):
+    addon = cobsmith.open(COB2_FILE + padding)
+    assert (len(addon.assets), len(addon.warnings)) == (2, 1)
+    assert addon.to_bytes() == COB2_FILE + padding
+
+
 def test_salvage_of_nothing_is_an_error(run, tmp_path):
     (tmp_path / "bad.agents").write_bytes(PRAY_FILE[:200])
     result = run("unpack", tmp_path / "bad.agents", "--salvage", "-o", tmp_path / "out", status=2)

@@ -107,6 +107,8 @@ def test_however_it_was_saved(project, encoding, line_end):
     [
         ("preview", "preveiw", 9, "preveiw is not a key", '"preview"'),
         ("[[agent]]", "[[agents]]", 3, "agents is not a key", '"agent"'),
+        ('game = "ds"', "files = []", 5, "files is not a key", "top of the file"),
+        ("scripts/top", "scripts\\top", 10, "there is no file", "backslash"),
         ('"ds"', '"c4"', 5, 'cannot be "c4"', "c3, ds"),
         ('"ds"', "“ds”", 5, "not valid TOML", "curly"),
         ("scripts/top", "scripts\\Top", 10, "not valid TOML", "backslash"),
@@ -140,6 +142,35 @@ def test_a_catalogue_is_packed_as_the_game_reads_it(project, encoding):
     (project / "catalogues").mkdir()
     (project / "catalogues/top.catalogue").write_bytes('TAG "Café"'.encode(encoding))
     assert compile_project(project).addon.asset("top.catalogue").read() == b'TAG "Caf\xe9"'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        ('"top.c16"', '"sprites/top.c16"', 'write "top.c16"'),
+        ('dependencies = "derive"', 'dependencies = ["sounds/whir.wav"]', 'write "whir.wav"'),
+        ('remover = "derive"', '[agent.tags]\nremover = "derive"', "move it above"),
+        ('["scripts/top.cos"]', "[]", "scripts/top.cos is not used"),
+    ],
+)
+def test_a_natural_slip_draws_a_warning(project, old, new, warning):
+    assert compile_project(project).warnings == []
+    (project / "cobsmith.toml").write_text(MANIFEST.replace(old, new), "utf-8")
+    assert any(warning in str(found) for found in compile_project(project).warnings)
+
+
+def test_folders_are_found_in_any_letter_case(project):
+    (project / "sounds").rename(project / "Sounds")
+    assert compile_project(project).addon.find_asset("whir.wav")
+
+
+def test_scripts_typed_on_one_line_each_stay_apart_and_a_false_date_is_noticed(tmp_path):
+    (tmp_path / "a.cos").write_text("scrp 2 2 2 1,stop,endm\ninst,stop,endm\n")
+    manifest = '[[agent]]\nname = "A"\ngame = "c1"\nscripts = "a.cos"\nexpires = "31-12-1999"'
+    (tmp_path / "cobsmith.toml").write_text(manifest)
+    compiled = compile_project(tmp_path)
+    assert [script.role for script in compiled.addon.agents[0].scripts] == ["event", "install"]
+    assert "not a real date" in compiled.warnings[0].message
 
 
 def test_an_emptied_manifest_builds_nothing(run, project):

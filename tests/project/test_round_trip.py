@@ -130,8 +130,9 @@ def test_every_name_gets_its_own_safe_file(unpacked, tmp_path):
     names = ["a.wav", "A.wav", "a.wav ", "../../up", "/root", "a\\b", "c:d", "<e", "COM1", "f.", ""]
     names += ["nul.txt", ".cobsmith", "..", *["same.wav"] * 9]
     project = unpacked(pray(*(block("FILE", name, bytes([n])) for n, name in enumerate(names))))
-    files = [p for p in (tmp_path / "work").rglob("*") if p.is_file() and p.suffix != ".toml"]
+    files = [p for p in (tmp_path / "work").rglob("*") if p.is_file() and p.parent != project]
     assert len({path.name.lower() for path in files}) == len(names)
+    assert (project / "sounds/same.wav").read_bytes() == bytes([len(names) - 1])
     assert all(path.parent.parent == project for path in files)
     assert not [p for p in files if set(p.name) & set("\\:<") or p.name[-1] in ". "]
     assert not {path.name.split(".")[0].lower() for path in files} & {"com1", "nul"}
@@ -173,16 +174,18 @@ def test_the_cache_never_changes_what_the_game_sees(unpacked, rebuilt, spoil):
 def test_unpack_replaces_nothing_unasked_and_keeps_the_users_own_files(run, unpacked, tmp_path):
     project = unpacked(PRAY_FILE)
     (project / "scripts/Top.cos").write_text("mine")
-    (project / "notes.txt").write_text("mine")
+    (project / "sprites/top.s16/001.png").write_text("stale")
+    (project / "scripts/notes.txt").write_text("mine")
     assert "--force" in run("unpack", tmp_path / "top.agents", "-o", project, status=2).stderr
     assert (project / "scripts/Top.cos").read_text() == "mine"
     run("unpack", tmp_path / "top.agents", "-o", project, "--force")
     assert (project / "scripts/Top.cos").read_text() != "mine"
-    assert (project / "notes.txt").read_text() == "mine"
+    assert (project / "scripts/notes.txt").read_text() == "mine"
+    assert not (project / "sprites/top.s16/001.png").exists()
 
 
 def test_unpack_never_replaces_its_own_input(run, tmp_path):
     (tmp_path / "scripts").mkdir()
-    (tmp_path / "scripts/top.agents").write_bytes(PRAY_FILE)
-    run("unpack", tmp_path / "scripts/top.agents", "-o", tmp_path, "--force", status=2)
-    assert (tmp_path / "scripts/top.agents").read_bytes() == PRAY_FILE
+    (tmp_path / "scripts/Top.cos").write_bytes(PRAY_FILE)
+    run("unpack", tmp_path / "scripts/Top.cos", "-o", tmp_path, "--force", status=2)
+    assert (tmp_path / "scripts/Top.cos").read_bytes() == PRAY_FILE

@@ -51,8 +51,9 @@ class Cob1AddOn(AddOn):
         self.rcb: Cob1AddOn | None = None
         self._agents = [Cob1Agent(self, record) for record in cob.records]
         self._loose: list[Asset] = []
-        # One common compiler ends every COB with a spare zero.
-        if cob.trailing != b"\0" and cob.trailing:
+        # One common compiler writes an empty description and then a spare zero.
+        spare_zero = cob.trailing == b"\0" and not any(r.description for r in cob.records)
+        if cob.trailing and not spare_zero:
             self._warn_of_trailing(cob.trailing, len(write_cob1(cob)), "record")
 
     @property

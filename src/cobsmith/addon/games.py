@@ -13,6 +13,13 @@ class Game(StrEnum):
     C3 = "c3"
     DS = "ds"
 
+    @classmethod
+    def _missing_(cls, value: object) -> "Game":
+        for game in cls:
+            if game == str(value).lower():
+                return game
+        raise ValueError(f"{value!r} is not a game: choose from {', '.join(cls)}")
+
     @property
     def profile(self) -> "GameProfile":
         return _PROFILES[self]

@@ -63,7 +63,7 @@ def new_addon(game: Game | str, *, limits: Limits = DEFAULT_LIMITS) -> AddOn:
     from cobsmith.formats.cob2 import Cob2File
     from cobsmith.formats.pray import PrayFile
 
-    game = Game(game.lower())
+    game = Game(game)
     if game is Game.C1:
         return cob1.Cob1AddOn(Cob1File(), limits=limits)
     if game is Game.C2:
@@ -129,7 +129,10 @@ def _parse_cob(data: ByteSource, path: str | None, limits: Limits) -> AddOn:
         from cobsmith.addon.cob2 import Cob2AddOn
         from cobsmith.formats.cob2 import read_cob2
 
-        return Cob2AddOn(read_cob2(data, limits), path, limits, wrapper)
+        try:
+            return Cob2AddOn(read_cob2(data, limits), path, limits, wrapper)
+        except FormatError as error:
+            raise _explained(error, data) from None
     named_cob = suffix_of(path or "") in (".cob", ".rcb")
     if _may_be_cob1(head) and not _is_sprite(data, path):
         from cobsmith.addon.cob1 import Cob1AddOn
@@ -137,10 +140,24 @@ def _parse_cob(data: ByteSource, path: str | None, limits: Limits) -> AddOn:
 
         try:
             return Cob1AddOn(read_cob1(data, limits), path, limits, wrapper)
-        except FormatError:
+        except FormatError as error:
             if named_cob or head[0] == 1:
-                raise
+                raise _explained(error, data) from None
     raise _not_an_addon(data, path, wrapped=wrapper is not None)
+
+
+def _explained(error: FormatError, data: ByteSource) -> FormatError:
+    """A COB's sizes cannot prove a text-mode transfer, so its mark is given as a likely cause."""
+    from cobsmith.formats.binary import CUT_SHORT
+    from cobsmith.formats.damage import TextModeDamage, text_mode_damage
+
+    cause = error.diagnostics[0]
+    if cause.remedy != CUT_SHORT:
+        return error
+    remedy = f"{CUT_SHORT}, or try unpack --salvage"
+    if text_mode_damage(data) is TextModeDamage.GROWN:
+        remedy = f"perhaps {TextModeDamage.GROWN.value}; {remedy}"
+    return FormatError(cause.message, cause.at, remedy)
 
 
 def _may_be_cob1(head: bytes) -> bool:

@@ -49,8 +49,8 @@ def write_files(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
 def staged_folder(path: Path) -> Iterator[Path]:
     """An empty folder whose content moves to `path` when the block ends without an error.
 
-    If `path` exists, only entries with the same names as staged ones are replaced. Whatever else
-    the user keeps there stays.
+    If `path` exists, it and the folders directly in it keep every entry that was not staged.
+    A folder further down, such as a sprite's frames, is replaced whole.
     """
     path = path.resolve()
     if path.exists() and not path.is_dir():
@@ -69,15 +69,24 @@ def staged_folder(path: Path) -> Iterator[Path]:
             shutil.rmtree(staging, ignore_errors=True)
 
 
+def replacements(staging: Path, folder: Path) -> list[tuple[Path, Path]]:
+    """Each staged entry, and the place in `folder` that `staged_folder` will give it."""
+    entries: list[Path] = []
+    for entry in sorted(staging.iterdir()):
+        twin = folder / entry.name
+        merges = entry.is_dir() and twin.is_dir() and not twin.is_symlink()
+        entries += sorted(entry.iterdir()) if merges else [entry]
+    return [(entry, folder / entry.relative_to(staging)) for entry in entries]
+
+
 def _swap_entries(staging: Path, folder: Path) -> None:
     displaced = _temporary_name(folder)
     displaced.mkdir()
     with ExitStack() as undo:
         undo.callback(displaced.rmdir)
-        for entry in sorted(staging.iterdir()):
-            target = folder / entry.name
+        for number, (entry, target) in enumerate(replacements(staging, folder)):
             if os.path.lexists(target):
-                undo.callback(target.rename(displaced / entry.name).rename, target)
+                undo.callback(target.rename(displaced / str(number)).rename, target)
             undo.callback(entry.rename(target).rename, entry)
         undo.pop_all()
     shutil.rmtree(displaced, ignore_errors=True)

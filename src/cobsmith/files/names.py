@@ -46,6 +46,10 @@ class UniqueNames:
 
 
 def _key(name: str) -> str:
+    if not name.isascii():
+        import unicodedata
+
+        name = unicodedata.normalize("NFC", name)  # As macOS compares them.
     return name.upper().casefold()
 
 

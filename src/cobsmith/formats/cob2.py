@@ -12,7 +12,7 @@ from cobsmith.errors import FormatError
 from cobsmith.formats.binary import Reader, Writer
 from cobsmith.formats.fields import RawDate, Thumbnail
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.spans import ByteSource
+from cobsmith.spans import ByteSource, Span, chunks
 
 MAGIC = b"cob2"
 HEADER_SIZE = 8
@@ -80,7 +80,7 @@ Chunk = AgentChunk | FileChunk | AuthorChunk | UnknownChunk
 class Cob2File:
     chunks: list[Chunk] = field(default_factory=list)
     trailing: bytes = b""
-    """Too few bytes for another chunk header."""
+    """Padding, or too few bytes for another chunk header."""
 
 
 def read_cob2(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> Cob2File:
@@ -88,7 +88,7 @@ def read_cob2(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> Cob2File:
     if reader.take(len(MAGIC), "the signature") != MAGIC:
         raise reader.error("the file does not start with cob2", None, back=len(MAGIC))
     cob, entries = Cob2File(), 0
-    while reader.remaining >= HEADER_SIZE:
+    while reader.remaining >= HEADER_SIZE and not _is_padding(data, reader.position):
         at = Location(offset=reader.offset)
         limits.check("blocks", len(cob.chunks) + 1, "the number of chunks so far", at)
         with reader.within(f"chunk {len(cob.chunks) + 1}"):
@@ -99,6 +99,13 @@ def read_cob2(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> Cob2File:
             limits.check("tags", entries, "the number of scripts and dependencies so far", at)
     cob.trailing = reader.rest()
     return cob
+
+
+def _is_padding(data: ByteSource, position: int) -> bool:
+    first, rest = data[position : position + 1], Span(data, position, len(data) - position)
+    if rest[:HEADER_SIZE].strip(first):
+        return False
+    return not any(piece.strip(first) for piece in chunks(rest))
 
 
 def read_chunk(reader: Reader, limits: Limits = DEFAULT_LIMITS) -> Chunk:

@@ -19,6 +19,9 @@ from cobsmith.formats.tags import read_tags
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.spans import ByteSource, Span, chunks
 
+_CHUNK_TYPE = re.compile(b"agnt|file|auth")
+_NAMED_CHUNK = re.compile(rb"(?:agnt.{30}|file.{4}[\0\1]\0.{8})([^\0-\x1f]{1,200})\0", re.DOTALL)
+
 
 class Loss(NamedTuple):
     at: Location
@@ -111,7 +114,7 @@ def _intact_block(data: ByteSource, extent: _Extent, grown: bool, limits: Limits
 
 
 def salvage_cob2(data: bytes, limits: Limits = DEFAULT_LIMITS) -> tuple[cob2.Cob2File, list[Loss]]:
-    known = re.compile(b"agnt|file|auth")
+    grown = text_mode_damage(data) is TextModeDamage.GROWN
     saved, losses = cob2.Cob2File(), list[Loss]()
     reader, in_damage = Reader(data), False
     reader.position = len(cob2.MAGIC)
@@ -121,29 +124,33 @@ def salvage_cob2(data: bytes, limits: Limits = DEFAULT_LIMITS) -> tuple[cob2.Cob
         limits.check("blocks", attempt + 1, "the number of chunks so far")
         start = reader.position
         try:
-            saved.chunks.append(_intact_chunk(data, reader, known, limits))
+            saved.chunks.append(_intact_chunk(data, reader, grown, limits))
             in_damage = False
         except CobsmithError as error:
-            if not in_damage:
-                at = error.diagnostics[0].at
-                losses.append(Loss(Location(block=at.block, offset=start), _cause(error)))
-            following = known.search(data, start + 1)
+            name = _chunk_name(data, start)
+            if name or not in_damage:
+                losses.append(Loss(Location(block=name, offset=start), _cause(error)))
+            following = _CHUNK_TYPE.search(data, start + 1)
             reader.position, in_damage = following.start() if following else len(data), True
     return saved, losses
 
 
-def _intact_chunk(
-    data: bytes, reader: Reader, known: re.Pattern[bytes], limits: Limits
-) -> cob2.Chunk:
+def _intact_chunk(data: bytes, reader: Reader, grown: bool, limits: Limits) -> cob2.Chunk:
     start = reader.position
     if not data[start : start + 4].isalnum():
         raise FormatError("no chunk starts here")
     chunk = cob2.read_chunk(reader, limits)
     end = reader.position
-    overruns = known.search(data, max(start + 4, end - 4096), end + 3)
-    if overruns and reader.remaining and not known.match(data, end):
-        raise FormatError("it is shorter than it says")
+    if reader.remaining and not _CHUNK_TYPE.match(data, end):
+        near = _CHUNK_TYPE.search(data, max(start + 4, end - 4096), end + cob2.HEADER_SIZE + 3)
+        if near or (grown and data.find(b"\n", start, end) >= 0):
+            raise FormatError("it is not as long as it says")
     return chunk
+
+
+def _chunk_name(data: bytes, start: int) -> str | None:
+    found = _NAMED_CHUNK.match(data, start)
+    return codepage.decode(found[1]) if found else None
 
 
 def salvage_cob1(data: bytes) -> tuple[cob1.Cob1File, list[Loss]]:

@@ -9,7 +9,7 @@ from cobsmith.addon.loading import open_addon_or_sprite
 from cobsmith.codepage import check_encoding
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import FormatError, OverwriteError
-from cobsmith.files.atomic import refuse_existing, staged_folder
+from cobsmith.files.atomic import refuse_existing, replacements, staged_folder
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
@@ -57,7 +57,7 @@ def unpack(
             warnings = _write_source(addon, staging)
         else:
             warnings = write_project(addon, staging, raw=raw, encoding=encoding, progress=progress)
-        _refuse_replacing(path, [target / entry.name for entry in staging.iterdir()])
+        _refuse_replacing(path, [place for _, place in replacements(staging, target)])
     return Unpacked(target, addon, addon.warnings + warnings, lost)
 
 

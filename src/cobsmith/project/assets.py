@@ -9,7 +9,7 @@ from cobsmith import codepage
 from cobsmith.addon.items import Asset
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import FormatError, located
-from cobsmith.files.names import split_suffix, suffix_of
+from cobsmith.files.names import find_ignoring_case, split_suffix, suffix_of
 from cobsmith.files.reading import read_bytes
 from cobsmith.files.threads import map_on_threads
 from cobsmith.files.walk import is_clutter
@@ -59,11 +59,11 @@ def list_files(reader: ProjectReader) -> list[ProjectFile]:
 
 
 def _present(project: Path) -> list[Path]:
-    folders = (project / name for name in layout.ASSET_FOLDERS)
+    folders = (find_ignoring_case(project, name) for name in layout.ASSET_FOLDERS)
     return [
         path
         for folder in folders
-        if folder.is_dir()
+        if folder and folder.is_dir()
         for path in sorted(folder.iterdir(), key=lambda path: path.name)
         if not (
             is_clutter(path.name) or path.name[0] == "." or path.name.endswith(_LEFT_BY_EDITORS)
@@ -116,7 +116,9 @@ def _content(reader: ProjectReader, file: ProjectFile) -> bytes:
         at = Location(str(file.path))
         reader.limits.check("block_bytes", file.size, "the file's size", at)
         content = read_bytes(file.path, reader.limits)
-        return content if file.table.get("verbatim", bool, False) else _stored(file.name, content)
+        with located(str(file.path)):
+            verbatim = file.table.get("verbatim", bool, False)
+            return content if verbatim else _stored(file.name, content)
     from cobsmith.project.frames import sprite_from_frames
 
     return sprite_from_frames(reader, file.table, file.path, file.kind, file.pixel_format)
@@ -126,7 +128,7 @@ def _stored(name: str, content: bytes) -> bytes:
     """A catalogue is text to edit, and the game reads it only as Windows-1252."""
     if suffix_of(name) != ".catalogue":
         return content
-    return codepage.encode(codepage.decode_saved(content), name)
+    return codepage.encode_lines(codepage.decode_saved(content))
 
 
 def _survives(name: str, content: bytes) -> bool:
@@ -156,7 +158,10 @@ def write_files(
             (writer.folder / path).write_bytes(content)
         return entry | (sprite_keys or {}) | describe(asset, path, content)
 
-    jobs = [(asset, _claim_path(writer, asset)) for asset in assets]
+    # Of several with one name the last counts, so that one gets the plain name.
+    effective = {asset.name: asset for asset in assets}.values()
+    paths = {asset: _claim_path(writer, asset) for asset in dict.fromkeys([*effective, *assets])}
+    jobs = [(asset, paths[asset]) for asset in assets]
     entries = []
     for entry in map_on_threads(write, jobs, lambda job: job[0].size):
         entries.append(entry)

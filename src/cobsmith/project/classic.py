@@ -22,7 +22,10 @@ _TAG_KEYS = {"": "name", "Quantity": "quantity", "Expiry Date": "expires"}
 
 
 def read_quantity(table: Table, unlimited: int) -> int:
-    if table.raw("quantity") == UNLIMITED:
+    if isinstance(quantity := table.raw("quantity"), str):
+        if quantity.lower() != UNLIMITED:
+            remedy = f'write a number without quotes, or "{UNLIMITED}"'
+            table.error("quantity", f'quantity cannot be "{quantity}"', remedy)
         return unlimited
     return table.integer("quantity", unlimited, 0, U16)
 

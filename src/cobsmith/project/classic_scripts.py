@@ -55,17 +55,17 @@ def _read(reader: ProjectReader, entry: Table) -> list[Piece]:
     verbatim = entry.get("verbatim", bool, False)
     role = entry.choice("role", [ScriptRole.EVENT, ScriptRole.INSTALL], "")
     if not role and not verbatim:
-        return list(_split(source, at))
+        return list(split_scripts(source, at))
     stored = source if verbatim else to_stored(source)
     implied = ScriptRole.EVENT if stored.startswith("scrp") else ScriptRole.INSTALL
     return [Piece(ScriptRole(role or implied), stored, anchor_lines(stored, source, at))]
 
 
-def _split(source: str, at: Location) -> Iterator[Piece]:
+def split_scripts(source: str, at: Location) -> Iterator[Piece]:
     role, first, lines = ScriptRole.INSTALL, 1, list[str]()
     for number, line in enumerate([*re.split(r"\r\n?|\n", source), "iscr"], 1):
         marker = re.match(r"\s*(scrp|iscr|rscr)\b[\s,]*", line)
-        if marker or (lines and to_stored(lines[-1]) == "endm"):
+        if marker or (lines and to_stored(lines[-1]).rpartition(",")[2] == "endm"):
             if stored := to_stored(text := "\n".join(lines)):
                 yield Piece(role, stored, anchor_lines(stored, text, at._replace(line=first)))
             role, first, lines = _MARKERS[marker[1] if marker else "iscr"], number, []
@@ -81,6 +81,6 @@ def write_script(writer: ProjectWriter, prefix: str, script: Script) -> TomlValu
     stem = prefix + str(script.events[0] if is_event and script.events else script.role)
     if to_stored(script.source) != script.text:
         return writer.script(stem, script.text, role=role.value, verbatim=True)
-    found = [piece[:2] for piece in _split(script.source, Location())]
+    found = [piece[:2] for piece in split_scripts(script.source, Location())]
     keys: Keys = {} if found == [(role, script.text)] else {"role": role.value}
     return writer.script(stem, script.source, **keys)

@@ -23,6 +23,7 @@ from cobsmith.formats.cob2 import (
     write_chunk,
 )
 from cobsmith.formats.fields import RawDate
+from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.project import classic, dependencies
 from cobsmith.project.assets import ProjectFile, list_files, load_files, write_files
 from cobsmith.project.classic import U8, U16, U32
@@ -113,6 +114,8 @@ def _read_file(file: ProjectFile, content: bytes) -> Chunk:
     table = file.table
     if "type" in table:
         return UnknownChunk(table.get("type", str, ""), content)
+    if file.pixel_format is PixelFormat.RGB555:
+        table.warn("pixels", "Creatures 2 needs 565 sprites in a COB", "remove this setting")
     category, reserved = _read_category(table, file.name), table.integer("reserved", 0, 0, U32)
     return FileChunk(file.name, category, content, reserved, table.hexadecimal("trailing"))
 

@@ -42,6 +42,7 @@ def compile_project(
     if not addon.items and "files" not in root and "format" not in root:
         root.error("agent", "the manifest has no agent", 'add an [[agent]] with a name = "..."')
     reader.manifest.finish()
+    reader.warn_of_unused_scripts()
     return Compiled(addon, addon.file_name, reader.inputs, reader.manifest.diagnostics, ignored)
 
 

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.games import Game
 from cobsmith.project.manifest import Table
-from cobsmith.project.reader import ProjectReader, asks_to_derive
+from cobsmith.project.reader import ProjectReader, asks_to_derive, warn_of_folder
 from cobsmith.project.toml_text import TomlValue
 from cobsmith.project.writer import Keys, ProjectWriter, short
 
 
 def read_dependencies(reader: ProjectReader, table: Table) -> list[tuple[Table, str]]:
     entries = [] if asks_to_derive(table, "dependencies") else table.tables("dependencies", "name")
-    return [(e, reader.text(e, "name")) for e in entries if e.require("name", '"ball.c16"')]
+    named = [(e, reader.text(e, "name")) for e in entries if e.require("name", '"ball.c16"')]
+    for entry, name in named:
+        warn_of_folder(entry, "name", name)
+    return named
 
 
 def write_dependencies(

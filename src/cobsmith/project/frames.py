@@ -12,6 +12,7 @@ from cobsmith.project.reader import ProjectReader
 from cobsmith.project.writer import Keys, ProjectWriter, stated
 
 _LARGEST_555 = 0x7FFF
+_OTHER_PICTURES = (".tga", ".tif", ".tiff", ".webp")
 
 
 def write_sprite_frames(writer: ProjectWriter, name: str, path: str, content: bytes) -> Keys:
@@ -56,6 +57,9 @@ def sprite_from_frames(
             reader.use(picture, table, "path")
         else:
             reader.inputs.append(picture)
+    for other in sorted(path.glob("*")):
+        if other.suffix.lower() in _OTHER_PICTURES:
+            table.warn("path", f"{other.name} is left out of the frames", "save it as a PNG")
     content = encode_sprite(read_frames(path, kind, pixel_format, reader.limits))
     return reader.cache.find(_owner(path.name), content, canonical_form) or content
 

@@ -167,7 +167,10 @@ class Table:
         if isinstance(value, datetime.date):
             return RawDate(value.year, value.month, value.day)
         with self.blame(key):
-            return parse_date(str(value or ""), key)
+            parsed = parse_date(str(value or ""), key)
+            if any(parsed) and not (1 <= parsed.month <= 12 and 1 <= parsed.day <= 31):
+                self.warn(key, f"{value} is not a real date", "write it as YYYY-MM-DD")
+            return parsed
         return RawDate()
 
     def table(self, key: Key, shorthand_for: str | None = None) -> "Table":
@@ -193,6 +196,10 @@ class Table:
         if not isinstance(self.raw(key), list):
             return [self.table(key, shorthand_for) for _ in array]
         return [array.table(index, shorthand_for) for index in array]
+
+    def knows(self, key: Key) -> bool:
+        """Whether `key` has been asked for, and so belongs here."""
+        return key in self._asked
 
     def accept(self, keys: Iterable[Key]) -> None:
         self._asked.update(keys)
@@ -222,6 +229,8 @@ class Table:
         known = sorted(key for key in self._asked if isinstance(key, str))
         for key in self._values.keys() - self._asked:
             remedy = did_you_mean(key, known) or f"the keys here are: {', '.join(known)}"
+            if self._path and self._manifest.root.knows(key):
+                remedy = "move it to the top of the file, above the first [table]"
             self.error(key, f"{key} is not a key that belongs here", remedy)
 
     def _name(self, key: Key) -> str:

@@ -8,7 +8,7 @@ from cobsmith.addon.tags import Value
 from cobsmith.diagnostics import Location
 from cobsmith.project.dependencies import read_dependencies, write_dependencies
 from cobsmith.project.manifest import Table
-from cobsmith.project.reader import ProjectReader, asks_to_derive
+from cobsmith.project.reader import ProjectReader, asks_to_derive, warn_of_folder
 from cobsmith.project.tags import numbered
 from cobsmith.project.writer import Keys, ProjectWriter
 
@@ -29,6 +29,7 @@ def read_agent_keys(reader: ProjectReader, table: Table) -> GivenTags:
     for key, tag in _TEXT_KEYS.items():
         if key in table:
             given.add(tag, reader.text(table, key), table.locate(key))
+    warn_of_folder(table, "preview", str(given.values.get(_TEXT_KEYS["preview"], "")))
     for number, script in enumerate(table.tables("scripts", "file"), 1):
         given.add(f"Script {number}", *reader.read(script))
     if "remover" in table and not asks_to_derive(table, "remover"):

@@ -7,13 +7,14 @@ from cobsmith import codepage
 from cobsmith.addon.items import Item
 from cobsmith.addon.script import Anchor
 from cobsmith.diagnostics import Diagnostic, Location, did_you_mean
-from cobsmith.errors import FormatError, SourceError
+from cobsmith.errors import FormatError, located
 from cobsmith.files.names import find_ignoring_case, safe_name
 from cobsmith.files.reading import read_text
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import Limits
 from cobsmith.progress import Progress
 from cobsmith.project.cache import Cache
+from cobsmith.project.layout import SCRIPTS
 from cobsmith.project.manifest import Key, Manifest, Table
 
 
@@ -56,6 +57,8 @@ class ProjectReader:
             remedy = (
                 did_you_mean(written, self._listing()) or "paths start at the manifest's folder"
             )
+            if not written.isprintable():
+                remedy = "a backslash starts an escape here: write paths with /"
             table.error(key, f'there is no file "{written}"', remedy)
             return None
         self.use(path, table, key)
@@ -84,9 +87,23 @@ class ProjectReader:
     def warn(self, warnings: list[Diagnostic]) -> None:
         self.manifest.diagnostics += warnings
 
+    def warn_of_unused_scripts(self) -> None:
+        used = set(self.inputs)
+        for path in sorted(self.folder.glob(f"{SCRIPTS}/*.cos")):
+            if path not in used:
+                message = f"{SCRIPTS}/{path.name} is not used"
+                self.root.warn("agent", message, "add it to an agent's scripts, or move it away")
+
     def _listing(self) -> list[str]:
         found = (*self.folder.glob("*"), *self.folder.glob("[!.]*/*"))
         return [path.relative_to(self.folder).as_posix() for path in found]
+
+
+def warn_of_folder(table: Table, key: str, name: str) -> None:
+    """For a value that is a name in the game, where a path in the project is a natural slip."""
+    if "/" in name or "\\" in name:
+        bare = name.replace("\\", "/").rpartition("/")[2]
+        table.warn(key, f'the game takes "{name}" as a name, folder and all', f'write "{bare}"')
 
 
 def asks_to_derive(table: Table, key: str) -> bool:
@@ -107,13 +124,7 @@ def _stored(text: Text, encoding: str, *, from_file: bool) -> str:
             raise FormatError(f'"{encoding}" is not a text encoding', remedy=remedy) from None
         except UnicodeError as error:
             raise FormatError(f"the text cannot be written in {encoding}: {error}") from None
-    if not from_file:
-        codepage.encode(text.stored, f'"{text.stored[:200]}"')
-        return text.stored
-    for number, line in enumerate([] if text.stored.isascii() else text.stored.split("\n"), 1):
-        try:
-            codepage.encode(line, "this line")
-        except FormatError as error:
-            at = text.at._replace(line=number)
-            raise SourceError([error.diagnostics[0]._replace(at=at, excerpt=line)]) from None
-    return text.stored
+    if from_file:
+        with located(text.at.file):
+            return codepage.decode(codepage.encode_lines(text.stored))
+    return codepage.decode(codepage.encode(text.stored, f'"{text.stored[:200]}"'))

@@ -57,6 +57,8 @@ def read_tags(
     tags = {**given, **{name: _value(reader, written, name) for name in written}}
     for name in given.keys() & set(written):
         written.error(name, f'"{name}" is also set by a key of this agent', "keep one of the two")
+    for name in filter(table.knows, written):
+        written.warn(name, f"down here, {name} is stored as a tag", "move it above the tags")
     omitted = set(_names(table, "omit_tags"))
     tags = {name: value for name, value in derive(tags).items() if name not in omitted} | tags
     entries = [

@@ -12,6 +12,7 @@ from cobsmith.project.toml_text import Section, write_toml
 from cobsmith.project.writer import Keys, ProjectWriter
 
 _HEADING = "# A cobsmith project. To make the add-on again, run here: cobsmith build .\n"
+_GIT_ATTRIBUTES = b"# Line ends are part of the add-on, so git must leave them alone.\n* -text\n"
 
 
 def write_project(
@@ -35,6 +36,7 @@ def write_project(
         keys["output"] = safe_name(addon.file_name)
     manifest = _HEADING + write_toml([Section("", keys | top.keys), *tables])
     (folder / MANIFEST).write_bytes(manifest.encode())
+    (folder / ".gitattributes").write_bytes(_GIT_ATTRIBUTES)
     if any(item.kind == "creature" for item in addon.items):
         from cobsmith.project.creature_views import write_views
 
