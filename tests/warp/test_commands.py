@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+import logging
 import os
 import signal
 import socket
 import sys
+import threading
 from dataclasses import fields
 from pathlib import Path
 
@@ -14,10 +16,11 @@ import pytest
 
 from cobsmith.cli.commands import warp as commands
 from cobsmith.operations import warp as operations
+from cobsmith.operations import warp_relay
 from cobsmith.operations.warp_relay import describe
 from cobsmith.warp import client
 from cobsmith.warp.address import Address
-from cobsmith.warp.relay.settings import RelayLimits
+from cobsmith.warp.relay.settings import RelayLimits, RelaySettings
 from tests.corpus import corpus_files
 from tests.creatures.builders import blocks_of, creature_file, file_of, without
 from tests.warp.natsue import natsue
@@ -299,3 +302,22 @@ def test_the_manual_lists_every_limit():
     manual = (Path(__file__).parents[2] / "docs" / "warp.md").read_text(encoding="utf-8")
     names = [field.name.replace("_", "-") for field in fields(RelayLimits)]
     assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+def test_a_paused_terminal_does_not_hold_up_the_relay(tmp_path):
+    resumed, shown = threading.Event(), []
+
+    def terminal(line):
+        assert threading.current_thread() is not threading.main_thread()
+        resumed.wait()
+        shown.append(line.split()[-1])
+
+    def chatter(_):
+        for number in range(1500):
+            logging.getLogger("cobsmith.warp.relay").info("event %d", number)
+        resumed.set()
+        signal.raise_signal(signal.SIGINT)
+
+    warp_relay.serve(RelaySettings(data=tmp_path, port=0), chatter, terminal)
+    assert shown == [str(number) for number in range(1000)]
+    assert len((tmp_path / warp_relay.LOG_NAME).read_text("utf-8").splitlines()) == 1500

@@ -4,7 +4,9 @@ import asyncio
 import ipaddress
 import logging
 import socket
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from logging.handlers import RotatingFileHandler
@@ -20,6 +22,8 @@ from cobsmith.warp.relay.settings import RelaySettings
 from cobsmith.warp.stopping import stop_requests
 
 LOG_NAME = "relay.log"
+
+_MOST_LINES_WAITING = 1000
 
 
 @dataclass(frozen=True)
@@ -64,12 +68,25 @@ class _OneLineEach(logging.Formatter):
 
 
 class _Forwarder(logging.Handler):
+    """Has a thread of its own, so that a paused terminal holds up no client.
+
+    On Windows, selecting the lines for `server.cfg` is enough to pause it.
+    """
+
     def __init__(self, on_event: Callable[[str], None]) -> None:
         super().__init__()
         self._on_event = on_event
+        self._thread = ThreadPoolExecutor(1, "events")
+        self._room = threading.Semaphore(_MOST_LINES_WAITING)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._on_event(self.format(record))
+        if self._room.acquire(blocking=False):  # The log file has what is left out here.
+            shown = self._thread.submit(self._on_event, self.format(record))
+            shown.add_done_callback(lambda _: self._room.release())
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        super().close()
 
 
 @contextmanager

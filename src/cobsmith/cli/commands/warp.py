@@ -96,7 +96,7 @@ def serve(host: str, port: int, data: Path | None, no_sign_up: bool, limits: Rel
 
     data = data or data_folder() / "relay"
     settings = RelaySettings(data=data, host=host, port=port, sign_up=not no_sign_up, limits=limits)
-    # A pipe that nobody empties would hold up every client. The log file has it all anyway.
+    # A pipe that nobody empties would keep the relay from stopping. The log file has it all anyway.
     on_event = output.tell if sys.stderr.isatty() else None
     run_relay(settings, functools.partial(_announce, settings), on_event)
     output.tell("Stopped.")
