@@ -89,6 +89,8 @@ HAZARDS = {
         lambda: file_of(replace(mail_block(), name=str(n)) for n in range(1025)),
         "blocks limit",
     ),
+    "long mail": (lambda: letter(text="x" * 2 * MIB), "tag-bytes limit"),
+    "long root": (lambda: tagged({"Note": "x" * 2 * MIB}), "tag-bytes limit"),
     "bomb": (lambda: file_of([Block.create("MESG", "m", bytes(17 * MIB))]), "block-bytes limit"),
     "bomb that lies": (
         lambda: file_of([replace(Block.create("MESG", "m", bytes(MIB)), size=8)]),
@@ -177,6 +179,23 @@ def test_a_returned_creature_is_recognised_and_can_set_out_again():
     assert not is_return_of(returned, traveller(moniker=CHILD), LIMITS)
     assert not is_return_of(as_outgoing(returned, ANN.id, LIMITS), traveller(), LIMITS)
     assert not is_return_of(b"junk", traveller(), LIMITS)
+
+
+@pytest.mark.parametrize("hazard", ["no root", "long root", "two creatures", "no body"])
+def test_a_creature_goes_back_whole_whatever_is_wrong_with_its_root(hazard):
+    sent = HAZARDS[hazard][0]()
+    returned = as_returned(sent, ANN.id, LIMITS)
+    assert substance_of(returned) == substance_of(sent)
+    assert [b.name for b in read_pray(returned).blocks] == [b.name for b in read_pray(sent).blocks]
+
+
+def test_only_a_creature_goes_back():
+    assert as_returned(smuggled("PHOT")(), ANN.id, LIMITS) is None
+
+
+def test_a_tag_cannot_hide_behind_a_nul():
+    tags = tags_of(vet(letter(**{"Sender UserID\0": "9+1"}), ANN, LIMITS).pray)
+    assert [value for name, value in tags.items() if name.startswith("Sender UserID")] == ["7+1"]
 
 
 def test_stray_bytes_do_not_survive():

@@ -31,10 +31,17 @@ class OpenBlock:
         return dict(read_tags(self.content, limits).strings)
 
     def with_tags(self, changes: dict[str, int | str], limits: Limits) -> "OpenBlock":
-        """Each name ends up with one value, the one that the game would have taken."""
+        """Each name ends up with one value, the one that the game would have taken.
+
+        A name with a NUL is dropped: read as a C string, it could pass for one that was checked.
+        """
+
+        def stays(name: str) -> bool:
+            return name not in changes and "\0" not in name
+
         tags = read_tags(self.content, limits)
-        integers = {name: value for name, value in tags.integers if name not in changes}
-        strings = {name: value for name, value in tags.strings if name not in changes}
+        integers = {name: value for name, value in tags.integers if stays(name)}
+        strings = {name: value for name, value in tags.strings if stays(name)}
         for name, value in changes.items():
             if isinstance(value, int):
                 integers[name] = value

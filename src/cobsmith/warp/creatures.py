@@ -4,6 +4,7 @@ Only names and the root's tags differ between the two. The history, body, genome
 through untouched.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 from cobsmith.addon.creature_blocks import Piece, name_suffix
@@ -46,14 +47,15 @@ def as_returned(pray: bytes, meant_for: UserId, limits: Limits) -> bytes | None:
     """
     try:
         blocks = [block for block in read_pray(pray).blocks if block.id in BLOCK_IDS]
-        root = _root_of(blocks, limits)
-        if root is None:
-            return None
-        marked = OpenBlock.of(root).with_tags(_journey_tags(meant_for, _NOT_DELIVERED), limits)
     except CobsmithError:
         return None
-    others = [block for block in blocks if block.id != ROOT]
-    return write_pray(PrayFile([*others, root.with_content(marked.content)]))
+    if not any(block.id in (ROOT, Piece.BODY.block_id) for block in blocks):
+        return None
+    with suppress(CobsmithError):  # A root that cannot be read goes back without the mark.
+        if root := _root_of(blocks, limits):
+            marked = OpenBlock.of(root).with_tags(_journey_tags(meant_for, _NOT_DELIVERED), limits)
+            blocks[blocks.index(root)] = root.with_content(marked.content)
+    return write_pray(PrayFile(blocks))
 
 
 def is_return_of(arrived: bytes, sent: bytes, limits: Limits) -> bool:

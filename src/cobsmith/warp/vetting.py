@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.netbabel.users import User
-from cobsmith.formats.pray import Block, read_pray
+from cobsmith.formats.pray import TAG_IDS, Block, read_pray
 from cobsmith.limits import Limits
 from cobsmith.warp import creatures, letters
 from cobsmith.warp.blocks import OpenBlock, pack
@@ -35,6 +35,8 @@ def vet(pray: bytes, sender: User, limits: Limits) -> Parcel:
     stored = read_pray(pray, limits).blocks
     kind = _kind_of(stored)
     _check_names(stored)
+    tag_bytes = sum(block.content_size for block in stored if block.id in TAG_IDS)
+    limits.check("tag_bytes", tag_bytes, "the size of the message's text")
     blocks = [OpenBlock.of(block) for block in stored]
     if kind is Kind.CREATURE:
         blocks, title = examine(blocks, limits)
