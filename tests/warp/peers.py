@@ -53,6 +53,17 @@ def traveller(**options):
     return as_outgoing(creature_file(**options), UserId(1, 1), MESSAGE_LIMITS)
 
 
+def heavy_traveller(padding):
+    """A sound creature that takes `padding` more bytes on the wire."""
+    blocks = read_pray(traveller()).blocks
+    return file_of(
+        Block.create(b.id, b.name, b.read() + bytes(padding), Compression.NONE)
+        if b.id == "GENE"
+        else b
+        for b in blocks
+    )
+
+
 def tags_of(pray):
     tags = read_tags(read_pray(pray).blocks[-1].read())
     return dict(tags.integers + tags.strings)

@@ -210,6 +210,35 @@ async def test_a_ping_is_about_one_message_and_one_connection(tmp_path):
         assert subjects_in(await (await lan.join("bob")).sync()) == ["first"]
 
 
+async def test_messages_around_the_size_of_a_page_arrive_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(spool, "_PAGE_BYTES", 300)
+    texts = ["x" * size for size in (*range(50, 80), *range(350, 380))]
+    async with relay(tmp_path) as lan:
+        ann, bob = await lan.join("ann"), await lan.register("bob")
+        for text in texts:
+            ann.send(bob, letter(text))
+        await ann.sync()
+        packets = await (await lan.join("bob")).collect()
+    assert {300, 301, 600, 601} <= {len(message.content) for message in prays_in(packets)}
+    assert (subjects_in(packets), spooled(tmp_path)) == (texts, 0)
+
+
+async def test_a_message_that_goes_in_mid_delivery_ends_that_connection(tmp_path, monkeypatch):
+    piece = spool.Spool.piece
+
+    async def taken_meanwhile(self, number, start):
+        if start:
+            await self.remove(number)
+        return await piece(self, number, start)
+
+    monkeypatch.setattr(spool.Spool, "piece", taken_meanwhile)
+    async with relay(tmp_path) as lan:
+        ann, bob = await lan.players("ann", "bob")
+        ann.send(bob.id, letter(text="x" * 200_000))
+        assert not prays_in(await bob.read_to_end())
+        assert await can_write_to_each_other(ann, await lan.join("bob"))
+
+
 async def test_what_the_disk_refuses_is_not_confirmed(tmp_path, monkeypatch):
     def disk_full(*_, **__):
         raise sqlite3.OperationalError("database or disk is full")

@@ -13,12 +13,15 @@ from cobsmith.formats.netbabel import to_server as up
 from cobsmith.formats.netbabel.messages import Message, Writ
 from cobsmith.formats.pray import Block, read_pray
 from cobsmith.limits import MIB
+from cobsmith.warp.relay import post
 from cobsmith.warp.relay.doorkeeper import Doorkeeper, origin_of
 from cobsmith.warp.relay.settings import RelayLimits
+from cobsmith.warp.relay.spool import Spool
 from cobsmith.warp.relay.throttle import Throttle
 from tests.creatures.builders import file_of, without
 from tests.warp.peers import (
     can_write_to_each_other,
+    heavy_traveller,
     letter,
     notices_in,
     pass_time_until,
@@ -26,6 +29,7 @@ from tests.warp.peers import (
     relay,
     spooled,
     subjects_in,
+    substance_of,
     tags_of,
     traveller,
     writs_in,
@@ -158,6 +162,34 @@ async def test_handled_messages_give_their_budget_back(tmp_path):
             assert not notices_in(await sender.sync())
 
 
+async def test_large_messages_take_turns_and_small_ones_pass(tmp_path, monkeypatch):
+    vet, release, vetting = post.vet, threading.Event(), asyncio.Queue()
+    loop = asyncio.get_running_loop()
+
+    def held_up(pray, sender, limits):
+        if sender.nickname.startswith("big"):
+            loop.call_soon_threadsafe(vetting.put_nowait, sender.nickname)
+            release.wait()
+        return vet(pray, sender, limits)
+
+    monkeypatch.setattr(post, "vet", held_up)
+    # The one being handled must not count against those that wait.
+    async with relay(tmp_path, incoming_bytes=2 * MIB) as lan:
+        ann, bob, cy, *big = await lan.players("ann", "bob", "cy", "big1", "big2", "big3")
+        try:
+            big[0].send(cy.id, letter("0", "x" * 2_000_000))
+            await vetting.get()
+            for number in (1, 2):
+                big[number].send(cy.id, letter(str(number), "x" * 600_000))
+            for _ in range(5):
+                assert await can_write_to_each_other(ann, bob)
+            assert vetting.empty()
+        finally:
+            release.set()
+        await asyncio.gather(*(game.sync() for game in big))
+        assert sorted(subjects_in(await cy.collect())) == ["0", "1", "2"]
+
+
 async def test_a_failed_accept_does_not_end_the_listening(tmp_path, monkeypatch):
     loop, failures = asyncio.get_running_loop(), [ConnectionResetError(), OSError(24, "no files")]
     accept = loop.sock_accept
@@ -186,6 +218,27 @@ async def test_a_reader_that_stalls_is_dropped_and_loses_nothing(tmp_path):
         assert (await ann.read_until(down.Presence)).online
         assert not (await pass_time_until(ann.read_until(down.Presence), 30)).online
         assert subjects_in(await (await lan.join("slow")).collect()) == subjects
+
+
+async def test_a_reader_that_stalls_is_given_only_part_of_a_large_message(tmp_path, monkeypatch):
+    fetched, piece = [], Spool.piece
+
+    async def counted(*arguments):
+        fetched.append(await piece(*arguments))
+        return fetched[-1]
+
+    monkeypatch.setattr(Spool, "piece", counted)
+    creature = heavy_traveller(12 * MIB)
+    async with relay(tmp_path) as lan:
+        ann, bob = await lan.players("ann", "bob")
+        slow = await lan.join("slow", receive_buffer=65536)
+        slow.writer.transport.pause_reading()
+        ann.send(slow.id, creature)
+        assert await can_write_to_each_other(ann, bob)
+        assert 0 < sum(map(len, fetched)) < len(creature)
+        slow.writer.transport.resume_reading()
+        (arrived,) = prays_in(await slow.collect())
+    assert substance_of(arrived.content) == substance_of(creature)
 
 
 async def test_chat_cannot_pile_up_behind_a_slow_reader(tmp_path):
@@ -359,7 +412,7 @@ def test_a_throttle_lets_go_with_time_and_forgets():
     assert len(throttle) == 1
 
 
-@pytest.mark.parametrize("limits", [{"hashes": 0}, {"hash_cost": 21}, {"message_bytes": 64 * MIB}])
+@pytest.mark.parametrize("limits", [{"hashes": 0}, {"hash_cost": 21}])
 def test_limits_that_cannot_work_are_refused(limits):
     with pytest.raises(CobsmithError, match="the limit"):
         RelayLimits(**limits)

@@ -52,10 +52,15 @@ def read_message(reader: Reader, limits: PacketLimits) -> Message:
 
 
 def write_message(message: Message) -> bytes:
-    content, (uid, hid) = message.content, message.sender
+    content = message.content
     kind, body = (_WRIT, _write_writ(content)) if isinstance(content, Writ) else (_PRAY, content)
-    whole, inner = _HEAD.size + len(body), _INNER_HEAD_SIZE + len(body)
-    return _HEAD.pack(whole, hid, uid, inner, 0, 1, _INNER_HEAD_SIZE, kind, 0) + body
+    return message_head(message.sender, len(body), kind) + body
+
+
+def message_head(sender: UserId, size: int, kind: int = _PRAY) -> bytes:
+    """What comes before a body of `size` bytes."""
+    whole, inner = _HEAD.size + size, _INNER_HEAD_SIZE + size
+    return _HEAD.pack(whole, sender.hid, sender.uid, inner, 0, 1, _INNER_HEAD_SIZE, kind, 0)
 
 
 def _read_writ(reader: Reader) -> Writ:

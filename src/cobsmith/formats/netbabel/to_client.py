@@ -29,7 +29,7 @@ from cobsmith.formats.netbabel.framing import (
     check_size,
     unknown_type,
 )
-from cobsmith.formats.netbabel.messages import Message, read_message, write_message
+from cobsmith.formats.netbabel.messages import Message, message_head, read_message, write_message
 from cobsmith.formats.netbabel.users import NOBODY, User, UserId, read_user, write_user
 
 _LOGIN_REPLY_SIZE = 48
@@ -142,6 +142,12 @@ def encode_to_client(packet: ToClient, server: UserId = NOBODY) -> bytes:
             return _write_reply(packet, server)
         case _:
             return write_circuit(packet, server)
+
+
+def delivery_head(sender: UserId, size: int) -> bytes:
+    """What comes before a PRAY file of `size` bytes, for a server that sends it in pieces."""
+    head = message_head(sender, size)
+    return Header(Type.MESSAGE, tail_size=len(head) + size).pack() + head
 
 
 def _write_reply(reply: Reply, server: UserId) -> bytes:

@@ -14,30 +14,30 @@ from cobsmith.formats.netbabel.to_server import ToServer, ToServerDecoder
 from cobsmith.warp.relay.settings import RelayLimits
 
 _READ_AHEAD = 64 * KIB
-_SPARED = 512 * KIB
+# Several times a real creature.
+_LARGE = 512 * KIB
 _WRITE_STEP = 64 * KIB
 
 
 class Intake:
-    """One budget for the packets of all clients, from their first byte until they are handled.
+    """Bounds the memory that large packets take. Those of ordinary size pass it by.
 
-    When it is overdrawn, the client with most half-received goes. One with no more than a real
-    creature takes is never the cause, and is spared.
+    They are handled one at a time, since each is copied several times. Those that wait, whole or
+    not, share a budget, and when it is overdrawn the client with the largest goes.
     """
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._total = 0
-        self._droppable: dict[Link, int] = {}
+        self._waiting: dict[Link, int] = {}
+        self.turn = asyncio.Lock()
 
-    def record(self, link: "Link", change: int, buffered: int) -> None:
-        self._total += change
-        if buffered > _SPARED:
-            self._droppable[link] = buffered
-        else:
-            self._droppable.pop(link, None)
-        if change > 0 and self._total > self._limit and self._droppable:
-            largest = max(self._droppable, key=self._droppable.__getitem__)
+    def record(self, link: "Link", buffered: int) -> None:
+        if buffered <= _LARGE:
+            self._waiting.pop(link, None)
+            return
+        self._waiting[link] = buffered
+        if len(self._waiting) > 1 and sum(self._waiting.values()) > self._limit:
+            largest = max(self._waiting, key=self._waiting.__getitem__)
             largest.drop("too much is being received at once")
 
 
@@ -54,8 +54,7 @@ class Link(asyncio.Protocol):
         self._arrived = asyncio.Event()
         self._writable = asyncio.Event()
         self._writable.set()
-        self._input_ended = self._lost = False
-        self._in_hand = 0
+        self._input_ended = self._lost = self._has_turn = False
         self.address = ""
         self.bytes_sent = self.bytes_received = 0
         self.end_reason: str | None = None
@@ -73,7 +72,7 @@ class Link(asyncio.Protocol):
         self._arrived.set()
         if self._decoder.buffered > _READ_AHEAD:
             self._transport.pause_reading()
-        self._intake.record(self, len(data), self._decoder.buffered)
+        self._intake.record(self, self._decoder.buffered)
 
     def eof_received(self) -> bool:
         self._input_ended = True
@@ -95,11 +94,11 @@ class Link(asyncio.Protocol):
         """The next packet, or None when there will be no more.
 
         It must be whole within `seconds`, or else within the limit that starts at its first byte.
+        Other clients may be waiting until `packet_handled` is called.
         """
-        self._release_packet()
         loop = asyncio.get_running_loop()
         deadline = None if seconds is None else loop.time() + seconds
-        while (packet := self._next_packet()) is None and not self._input_ended:
+        while (packet := await self._next_packet()) is None and not self._input_ended:
             if deadline is None and self._decoder.buffered:
                 deadline = loop.time() + self._limits.packet_seconds
             self._arrived.clear()
@@ -146,27 +145,31 @@ class Link(asyncio.Protocol):
         if self._transport.get_write_buffer_size():
             asyncio.get_running_loop().call_later(self._limits.stall_seconds, self._abort_if_stuck)
 
+    def packet_handled(self) -> None:
+        if self._has_turn:
+            self._has_turn = False
+            self._intake.turn.release()
+
     def release(self) -> None:
         """Give back this client's share of the intake, once nothing more will be read."""
-        self._release_packet()
+        self.packet_handled()
         self._discard_buffer()
 
-    def _next_packet(self) -> ToServer | None:
-        before = self._decoder.buffered
+    async def _next_packet(self) -> ToServer | None:
+        if self._decoder.buffered > _LARGE:
+            self._has_turn = await self._intake.turn.acquire()
+        packet = None
         try:
-            return self._decoder.next_packet()
+            packet = self._decoder.next_packet()
         finally:
-            self._in_hand += before - self._decoder.buffered
-            self._intake.record(self, 0, self._decoder.buffered)
-
-    def _release_packet(self) -> None:
-        size, self._in_hand = self._in_hand, 0
-        self._intake.record(self, -size, self._decoder.buffered)
+            self._intake.record(self, self._decoder.buffered)
+            if packet is None:
+                self.packet_handled()
+        return packet
 
     def _discard_buffer(self) -> None:
-        size = self._decoder.buffered
         self._decoder.discard()
-        self._intake.record(self, -size, 0)
+        self._intake.record(self, 0)
 
     def _abort_if_stuck(self) -> None:
         if not self._lost:

@@ -10,7 +10,12 @@ from collections import deque
 from enum import Enum, auto
 
 from cobsmith.formats.netbabel.circuits import GREATEST_CIRCUIT_NUMBER, OpenCircuit
-from cobsmith.formats.netbabel.to_client import CloseCircuits, ToClient, encode_to_client
+from cobsmith.formats.netbabel.to_client import (
+    CloseCircuits,
+    ToClient,
+    delivery_head,
+    encode_to_client,
+)
 from cobsmith.formats.netbabel.users import User
 from cobsmith.warp.relay.accounts import RELAY
 from cobsmith.warp.relay.link import Link
@@ -111,23 +116,28 @@ class Outbox:
         return await self._link.write(item)
 
     async def _send_spool(self) -> bool:
-        last = False
-        while not last:
-            data, last = await self._next_page()
+        while True:
+            page = await self._spool.page(self.user.id, after=self._last_spooled)
+            for spooled in page.messages:
+                if not await self._deliver(spooled):
+                    return False
+            if page.last:
+                return True
+
+    async def _deliver(self, spooled: Spooled) -> bool:
+        self._last_spooled = spooled.id
+        data = delivery_head(spooled.sender, spooled.size) + spooled.content
+        fetched = len(spooled.content)
+        while fetched < spooled.size:
             if not await self._link.write(data):
                 return False
-        return True
+            data = await self._spool.piece(spooled.id, fetched)
+            fetched += len(data)
+        return await self._link.write(data + self._ping_about(spooled))
 
-    async def _next_page(self) -> tuple[bytes, bool]:
-        """Apart from the writing, so that a slow reader holds one copy of a message, not two."""
-        page = await self._spool.page(self.user.id, after=self._last_spooled)
-        return b"".join(map(self._with_ping, page.messages)), page.last
-
-    def _with_ping(self, spooled: Spooled) -> bytes:
-        self._last_spooled = spooled.id
-        delivery = encode_to_client(spooled.message)
+    def _ping_about(self, spooled: Spooled) -> bytes:
         number = self._last_ping = self._last_ping % GREATEST_CIRCUIT_NUMBER + 1
         if number in self._spooled_by_ping:
-            return delivery  # An answer would be ambiguous. It comes again at the next login.
+            return b""  # An answer would be ambiguous. The message comes again at the next login.
         self._spooled_by_ping[number] = spooled.id
-        return delivery + encode_to_client(OpenCircuit(RELAY.id, number, self.user.id), RELAY.id)
+        return encode_to_client(OpenCircuit(RELAY.id, number, self.user.id), RELAY.id)

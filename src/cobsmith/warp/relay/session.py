@@ -35,6 +35,7 @@ class Services:
 async def serve_client(link: Link, origin: str, services: Services) -> None:
     try:
         login = await link.read(services.limits.login_seconds)
+        link.packet_handled()
         if not isinstance(login, to_server.Login):
             return
         user = await services.accounts.log_in(login.name, login.password, origin)
@@ -95,7 +96,10 @@ class _Session:
 
     async def _read_all(self) -> None:
         while (packet := await self._link.read()) is not None:
-            await self._handle(packet)
+            try:
+                await self._handle(packet)
+            finally:
+                self._link.packet_handled()
             del packet  # It may be large, and the next may be long in coming.
             await self._outbox.room()
             await asyncio.sleep(0)  # A client with many packets buffered must let others in.

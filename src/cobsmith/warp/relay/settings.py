@@ -40,7 +40,7 @@ class RelayLimits(PacketLimits):
     stall_seconds: int = 60
     keep_alive_seconds: int = 30
 
-    incoming_bytes: int = 64 * MIB
+    incoming_bytes: int = 32 * MIB
     queue_bytes: int = MIB
     watches: int = 4096
     contacts: int = 16
@@ -57,11 +57,6 @@ class RelayLimits(PacketLimits):
                 raise CobsmithError(f"the limit {field.name.replace('_', '-')} must be over 0")
         if self.hash_cost > _GREATEST_HASH_COST:
             raise CobsmithError(f"the limit hash-cost can be at most {_GREATEST_HASH_COST}")
-        if self.incoming_bytes <= self.message_bytes:
-            raise CobsmithError(
-                "the limit incoming-bytes leaves no room for a message of message-bytes",
-                remedy=f"add --limit incoming-bytes={4 * self.message_bytes}",
-            )
 
     @property
     def for_vetting(self) -> Limits:

@@ -1,12 +1,16 @@
-"""Mail and creatures, kept from the moment they are accepted until their recipient has them."""
+"""Mail and creatures, kept from the moment they are accepted until their recipient has them.
+
+They come out a page at a time, so a reader that stalls holds little memory whatever waits for it.
+"""
 
 import sqlite3
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from typing import cast
 
+from cobsmith.errors import CobsmithError
 from cobsmith.formats.netbabel.framing import KIB
-from cobsmith.formats.netbabel.messages import Message
 from cobsmith.formats.netbabel.users import UserId
 from cobsmith.warp.relay.database import Database
 from cobsmith.warp.relay.settings import RelayLimits
@@ -20,7 +24,10 @@ _LEAST_RETURNS = 16
 @dataclass(frozen=True)
 class Spooled:
     id: int
-    message: Message
+    sender: UserId
+    size: int
+    content: bytes
+    """Empty if the message is larger than a page. `Spool.piece` reads it then."""
 
 
 @dataclass(frozen=True)
@@ -66,18 +73,34 @@ class Spool:
         """The next few messages, oldest first."""
 
         def job(database: sqlite3.Connection) -> Page:
-            query = """SELECT id, sender_uid, sender_hid, pray FROM spool
-                       WHERE recipient = ? AND id > ? ORDER BY id"""
-            messages, size = [], 0
-            with closing(database.execute(query, (recipient.uid, after))) as rows:
-                for number, uid, hid, pray in rows:
-                    messages.append(Spooled(number, Message(UserId(uid, hid), pray)))
-                    size += len(pray)
-                    if size >= _PAGE_BYTES:
+            query = """SELECT id, sender_uid, sender_hid, length(pray),
+                              CASE WHEN length(pray) <= ? THEN pray ELSE x'' END
+                       FROM spool WHERE recipient = ? AND id > ? ORDER BY id"""
+            messages, total = [], 0
+            with closing(database.execute(query, (_PAGE_BYTES, recipient.uid, after))) as rows:
+                for number, uid, hid, size, content in rows:
+                    messages.append(Spooled(number, UserId(uid, hid), size, content))
+                    total += size
+                    if total >= _PAGE_BYTES:
                         return Page(messages, last=False)
             return Page(messages, last=True)
 
         return await self._database.run(job)
+
+    async def piece(self, number: int, start: int) -> bytes:
+        """A page's worth of one message."""
+
+        def job(database: sqlite3.Connection) -> bytes | None:
+            if not database.execute("SELECT 1 FROM spool WHERE id = ?", (number,)).fetchone():
+                return None
+            with database.blobopen("spool", "pray", number, readonly=True) as blob:
+                blob.seek(start)
+                return blob.read(_PAGE_BYTES)
+
+        piece = await self._database.run(job)
+        if piece is None:
+            raise CobsmithError("an earlier connection took a message that was half delivered")
+        return piece
 
     async def remove(self, number: int) -> None:
         await self._database.run(
@@ -121,8 +144,13 @@ def _insert(
     pray: bytes,
     charged_to: int | None,
 ) -> None:
-    database.execute(
+    """A large message is written in place, since SQLite copies a bound value twice."""
+    large = len(pray) > _PAGE_BYTES
+    number = database.execute(
         """INSERT INTO spool (recipient, charged_to, sender_uid, sender_hid, stored_at, pray)
-           VALUES (?, ?, ?, ?, ?, ?)""",
-        (recipient.uid, charged_to, *sender, time.time(), pray),
-    )
+           VALUES (?, ?, ?, ?, ?, coalesce(?, zeroblob(?)))""",
+        (recipient.uid, charged_to, *sender, time.time(), None if large else pray, len(pray)),
+    ).lastrowid
+    if large:
+        with database.blobopen("spool", "pray", cast(int, number)) as blob:
+            blob.write(pray)
