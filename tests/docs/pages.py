@@ -1,8 +1,8 @@
 """Following a page of the manual as a reader would.
 
 A fenced block whose first line has `file=NAME` is saved under that name. In a `console` block, each
-line that starts with `$ ` is run: `cobsmith`, or `cd`. It must exit with 0, or with the status in a
-closing `# exits N`. The lines below it must be among what it prints, in that order, with `...`
+line that starts with `$ ` is run: `cobsmith`, `cd` or `rm`. It must exit with 0, or with the status
+in a closing `# exits N`. The lines below it must be among what it prints, in that order, with `...`
 standing for anything.
 """
 
@@ -34,6 +34,9 @@ def _take_step(command, *shown, run, monkeypatch):
     program, *arguments = shlex.split(command, comments=True)
     if program == "cd":
         monkeypatch.chdir(*arguments)
+        return
+    if program == "rm":
+        Path(*arguments).unlink()
         return
     assert program == "cobsmith", f"cannot run {command}"
     status = re.search(r"# exits (\d+)$", command)

@@ -163,6 +163,27 @@ def test_a_file_that_is_no_build_is_replaced_only_by_force(source, tmp_path):
     assert build(source).path == notes
 
 
+def test_another_add_on_in_the_way_is_kept_as_a_backup(c1_source, tmp_path):
+    other = build(
+        put(tmp_path, {"other.cos": C1_KITE.replace("Kite", "Top")}), tmp_path / "kite.cob"
+    )
+    before = [file.read_bytes() for file in other.files]
+    assert sum("is kept as" in warning.message for warning in build(c1_source).warnings) == 2
+    build(c1_source)
+    assert [file.read_bytes() for file in sorted(tmp_path.glob("*.bak"))] == before
+
+
+def test_an_extension_of_the_other_format_gets_a_warning(source, tmp_path):
+    assert "extension .cob" in build(source, tmp_path / "kite.cob").warnings[-1].message
+
+
+def test_an_rcb_that_is_left_over_gets_a_warning(c1_source, tmp_path):
+    build(c1_source)
+    c1_source.write_text(C1_KITE.partition("rscr")[0], "utf-8")
+    assert build(c1_source).warnings[-1].at.file == str(tmp_path / "kite.rcb")
+    assert (tmp_path / "kite.rcb").exists()
+
+
 def test_loose_files_in_place_are_left_alone(c1_source, tmp_path):
     before = (tmp_path / "kite.spr").stat()
     assert [file.name for file in build(c1_source).files] == ["kite.cob", "kite.rcb"]

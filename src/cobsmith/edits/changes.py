@@ -76,7 +76,7 @@ def write_changes(changes: Sequence[FileChange]) -> list[Path]:
     """Write the changes, after keeping each original beside its file. Returns those backups."""
     # Through a link, it is the file at the other end that the user means.
     targets = {_followed(change.path): change.content for change in changes}
-    backups = {path: _backup_path(path) for path in targets if path.exists()}
+    backups = {path: backup_path(path) for path in targets if path.exists()}
     write_files({backup: path.read_bytes() for path, backup in backups.items()})
     try:
         write_files(targets)
@@ -95,7 +95,7 @@ def _followed(path: Path) -> Path:
     return path.resolve() if path.is_symlink() else path
 
 
-def _backup_path(path: Path) -> Path:
+def backup_path(path: Path) -> Path:
     """A free name whose extension no game looks for."""
     suffixes = (".bak" if number == 1 else f".{number}.bak" for number in count(1))
     candidates = (path.with_name(path.name + suffix) for suffix in suffixes)

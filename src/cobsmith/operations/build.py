@@ -5,14 +5,15 @@ someone else's file. Then all are written at once, so a failure leaves the last 
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.compiled import Compiled
-from cobsmith.addon.loading import ADDON_SUFFIXES, open_addon_or_sprite
+from cobsmith.addon.loading import ADDON_SUFFIXES, PRAY_SUFFIXES, open_addon_or_sprite, takes_rcb
 from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.edits.changes import backup_path
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.files.atomic import write_files
 from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
@@ -56,7 +57,8 @@ def build(
 
     `output` is a file or a folder. By default a project builds into its `build` folder, and a
     source file beside itself. `compress` is `none`, `default` or `best`. `release` also packs a zip
-    for players. An earlier build is replaced; any other file only with `force`; an input never.
+    for players. An earlier build is replaced, and an input never. Another add-on in the way is kept
+    as a backup, and any other file is refused, unless `force` is set.
     """
     compression = None if compress is None else Compression(compress)
     compiled = compile_source(
@@ -64,13 +66,16 @@ def build(
     )
     addon, target = compiled.addon, _target(Path(source), output, compiled)
     _refuse_input(target, compiled.inputs)
-    if not force:
-        _refuse_stranger(target, addon)
+    is_own_folder = output is None and is_project(Path(source))
+    displaces = not (force or is_own_folder) and _displaces_another(target, addon)
     companions = addon.companions(target.name)
     beside = _to_write_beside(target, companions, compiled.inputs, force=force)
+    doomed = [file for file in (target, *beside) if file.is_file()] if displaces else []
+    backups = {file: backup_path(file) for file in doomed}
     if release:
         beside |= _release(target, compiled, companions, force=force)
-    warnings = [*compiled.warnings, *_faults(compiled)]
+    warnings = [*compiled.warnings, *_faults(compiled), *_cautions(target, addon, backups)]
+    write_files({backup: file.read_bytes() for file, backup in backups.items()})
     contents: dict[Path, bytes | Iterable[bytes]] = {**beside, target: addon.stream()}
     write_files(contents)
     mark_written_with(target, beside)
@@ -115,16 +120,37 @@ def _refuse_input(path: Path, inputs: Sequence[Path]) -> None:
         )
 
 
-def _refuse_stranger(target: Path, addon: AddOn) -> None:
-    if suffix_of(target.name) in ADDON_SUFFIXES or not target.is_file():
-        return
+def _displaces_another(target: Path, addon: AddOn) -> bool:
+    """Whether some other add-on is at `target`. A file that is none is refused."""
+    if not target.is_file() or not target.stat().st_size:
+        return False
     try:
-        replaceable = open_addon_or_sprite(target, addon.limits).format == addon.format
+        old = open_addon_or_sprite(target, addon.limits)
     except CobsmithError:
-        replaceable = not target.stat().st_size
-    if not replaceable:
+        old = None
+    if old and old.format == addon.format:
+        before, after = ({agent.name for agent in each.agents} for each in (old, addon))
+        return before != after and before.isdisjoint(after)
+    if suffix_of(target.name) not in ADDON_SUFFIXES:
         message = "this already exists, and is not an earlier build"
         raise OverwriteError(message, Location(str(target)), _PASS_FORCE)
+    return True
+
+
+def _cautions(target: Path, addon: AddOn, backups: dict[Path, Path]) -> Iterator[Diagnostic]:
+    """What the user should know about the place that was built into."""
+    for file, backup in backups.items():
+        message = f"this was not from an earlier build, and is kept as {backup.name}"
+        yield Diagnostic(message, Location(str(file)))
+    suffix = suffix_of(target.name)
+    if suffix in ADDON_SUFFIXES and (suffix in PRAY_SUFFIXES) != (addon.format == "pray"):
+        message = f"no game will read this kind of file under the extension {suffix}"
+        remedy = "a COB ends in .cob, and a PRAY file in .agents"
+        yield Diagnostic(message, Location(str(target)), remedy)
+    rcb = find_ignoring_case(target.parent, f"{target.stem}.rcb")
+    if rcb and takes_rcb(addon) and suffix != ".rcb" and not any(a.removers for a in addon.agents):
+        message = "the build has no remover, but the Injector will still run this one"
+        yield Diagnostic(message, Location(str(rcb)), "delete it if it is out of date")
 
 
 def _release(
