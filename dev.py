@@ -4,6 +4,7 @@ python3 dev.py demo [DIR]     build and show the bundled examples
 python3 dev.py test [ARG...]  run the tests; arguments go to pytest
 python3 dev.py lint           ruff, mypy and import-linter
 python3 dev.py bench [SUITE]  run the benchmarks
+python3 dev.py fuzz [TARGET]  fuzz the parsers (Linux and macOS)
 """
 
 import hashlib
@@ -61,8 +62,13 @@ def bench(arguments: list[str]) -> None:
     run(PYTHON, "-m", "benchmarks", *arguments)
 
 
+def fuzz(arguments: list[str]) -> None:
+    install("[dev,fuzz]")
+    run(PYTHON, "-m", "fuzz", *arguments)
+
+
 def main() -> None:
-    tasks = {task.__name__: task for task in (demo, test, lint, bench)}
+    tasks = {task.__name__: task for task in (demo, test, lint, bench, fuzz)}
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is how an old Python finds out
         sys.exit("cobsmith needs Python 3.11 or later")
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:

@@ -1,0 +1,1 @@
+"""Fuzzing of every parser. See docs/fuzzing.md."""

@@ -1,0 +1,40 @@
+"""Sprite files, and the ordinary pictures that they are made from."""
+
+from cobsmith.formats.sprites.codec import encode_sprite, read_sprite, write_sprite
+from cobsmith.formats.sprites.header import is_sprite
+from cobsmith.formats.sprites.kinds import PixelFormat, can_write
+from cobsmith.images.compare import fingerprint
+from cobsmith.images.pictures import Picture, read_picture
+from cobsmith.images.png import frame_to_png
+from fuzz.harness import LIMITS, no_refusal, refusal_allowed
+
+_NAMES = ("", "sample.spr", "sample.blk")
+"""Those that break a tie in different ways."""
+
+
+def sprite(data: bytes) -> None:
+    """It writes back the same, and its pixels survive our own encoding and a PNG."""
+    for name in _NAMES:
+        is_sprite(data, name)
+        with refusal_allowed():
+            _sprite_named(name, data)
+
+
+def _sprite_named(name: str, data: bytes) -> None:
+    read = read_sprite(data, name, LIMITS)
+    with no_refusal():
+        assert write_sprite(read) == data
+        own_name = f"sample.{read.kind}"
+        fingerprint(data, own_name, LIMITS)
+        if can_write(read.kind, read.pixel_format):
+            assert read_sprite(encode_sprite(read), own_name, LIMITS) == read
+        for frame in read.frames[:2]:
+            assert read_picture(frame_to_png(frame), frame.pixel_format, LIMITS) == frame
+
+
+def picture(data: bytes) -> None:
+    """It becomes frames of any pixel format, which survive a PNG of ours."""
+    for pixel_format in PixelFormat:
+        frame = Picture(data, LIMITS).animation(pixel_format)[0]
+        with no_refusal():
+            assert read_picture(frame_to_png(frame), pixel_format, LIMITS) == frame

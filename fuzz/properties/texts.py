@@ -1,0 +1,103 @@
+"""What people type: CAOS, the manifest, the source languages, catalogues and settings."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from cobsmith import codepage
+from cobsmith.addon.games import Game
+from cobsmith.addon.loading import new_addon, parse_addon
+from cobsmith.caos import loader
+from cobsmith.caos.detect import detect_variant
+from cobsmith.caos.facts import gather
+from cobsmith.caos.headers import script_keys
+from cobsmith.caos.layout import flatten, to_source, to_stored
+from cobsmith.caos.parser import parse
+from cobsmith.caos.pitfalls import pitfalls
+from cobsmith.caos.textedit import apply_edits
+from cobsmith.caos.variant import Variant
+from cobsmith.edits.remover import derive_remover
+from cobsmith.formats.catalogue import parse_catalogue, read_catalogue
+from cobsmith.formats.settings import parse_settings, write_settings
+from cobsmith.formats.tokens import quoted
+from cobsmith.operations.compiling import compile_source
+from cobsmith.rules.repairing import repair_addon
+from cobsmith.rules.running import check_addon, check_script
+from fuzz.harness import LIMITS, folder_of, no_refusal
+
+_LEADS_OUTSIDE = re.compile(r"""\.\.|(?<![\w.])/|["'“\s=@]\\\\|\b[A-Za-z]:[/\\]""")
+
+
+def caos(variants: Sequence[Variant], data: bytes) -> None:
+    """It parses, each problem lies in the text, its layout is lossless, and the rules run."""
+    text = codepage.decode(data)
+    # One variant for each input, so that a run sees more inputs.
+    variant = variants[len(data) % len(variants)]
+    detect_variant(text)
+    script_keys(text, variant)
+    program = parse(text, variant, LIMITS)
+    gather(program)
+    problems = [*program.problems, *pitfalls(program)]
+    if variant.is_classic:
+        _layout(text, variant)
+    else:
+        loader.load(text)
+        problems += loader.hazards(program)
+    for problem in problems:
+        assert 0 <= problem.start <= problem.end <= len(text), problem
+        apply_edits(text, problem.fix)
+    if variant is not Variant.CV:
+        _rules(text, Game(variant.value))
+
+
+def _layout(text: str, variant: Variant) -> None:
+    flatten(text, variant, LIMITS)
+    stored = to_stored(text)
+    assert to_stored(to_source(stored, variant, LIMITS)) == stored
+
+
+def _rules(text: str, game: Game) -> None:
+    check_script(text, game, limits=LIMITS)
+    addon = new_addon(game, limits=LIMITS)
+    agent = addon.add_agent("Sample")
+    agent.add_script(text)
+    derive_remover(agent)
+    repair_addon(addon, lambda rule: True)
+
+
+def source(name: str, files: Mapping[str, bytes], data: bytes) -> None:
+    """As the file `name` among `files`, it builds to an add-on that can be read and checked."""
+    if _LEADS_OUTSIDE.search(codepage.decode_saved(data)):
+        return  # A source may name any file, and a fuzzer has no business with the user's.
+    with folder_of({**files, name: data}) as folder:
+        compiled = compile_source(folder / name, limits=LIMITS)
+        built = compiled.addon.to_bytes()
+        compiled.addon.companions(compiled.file_name)
+        check_addon(compiled.addon)
+        if compiled.addon.format != "sprite":
+            with no_refusal():
+                assert parse_addon(built, compiled.file_name, LIMITS).to_bytes() == built
+
+
+def catalogue(data: bytes) -> None:
+    """It is never refused, and the entries of a sound one can be written and read again."""
+    with no_refusal():
+        read_catalogue(data, overrides=False)
+        read = read_catalogue(data)
+    if not read.problems:
+        entries = [(entry.name, entry.strings) for entry in read.entries]
+        text = "".join(
+            f"TAG {quoted(name)}\n" + "".join(f"{quoted(string)}\n" for string in strings)
+            for name, strings in entries
+        )
+        assert [(e.name, e.strings) for e in parse_catalogue(text).entries] == entries
+
+
+def settings(data: bytes) -> None:
+    """Its values can be written and read again."""
+    read = parse_settings(data)
+    for key in read.values:
+        read.number(key)
+    written = write_settings(read.values)
+    # The game's bytes do not say which encoding they are in, so other text may be read as UTF-8.
+    if written.isascii() and b"\0" not in written:
+        assert parse_settings(written) == (read.values, [])
