@@ -1,5 +1,7 @@
 """Telling what was done to a running world."""
 
+import click
+
 from cobsmith.cli import output
 from cobsmith.diagnostics import count
 from cobsmith.game.live.ejecting import Ejected
@@ -8,9 +10,10 @@ from cobsmith.rules.findings import listing
 
 
 def show_injected(result: Injected) -> None:
+    """A refusal ends the command."""
     output.report([*result.warnings, *result.refusals])
     if result.refusals:
-        return
+        raise click.exceptions.Exit(output.ANSWER_IS_NO)
     for file in result.files:
         output.say(f"Copied {file}")
     _show_printed(result.output)

@@ -7,9 +7,12 @@ from pathlib import Path
 import click
 
 from cobsmith.cli import output
+from cobsmith.cli.live_options import address_options
 from cobsmith.cli.options import PATH, force_option, limits_option
 from cobsmith.diagnostics import count
+from cobsmith.errors import CobsmithError
 from cobsmith.formats.compression import Compression
+from cobsmith.game.live.address import Address
 from cobsmith.limits import Limits
 from cobsmith.operations.build import Built, build
 
@@ -24,6 +27,10 @@ from cobsmith.operations.build import Built, build
 )
 @click.option("--watch", is_flag=True, help="Build again after each change, until Ctrl+C.")
 @click.option("--zip", "release", is_flag=True, help="Also pack a zip for players, with a readme.")
+@click.option(
+    "--inject", is_flag=True, help="Put each build in the running world, in place of the last."
+)
+@address_options
 @force_option
 @limits_option
 def command(
@@ -32,6 +39,8 @@ def command(
     compress: str | None,
     watch: bool,
     release: bool,
+    inject: bool,
+    address: Address,
     force: bool,
     limits: Limits,
 ) -> None:
@@ -40,6 +49,8 @@ def command(
     SOURCE is a project folder, PRAY source, or a .cos file with CAOS2Pray or CAOS2Cob directives.
     A project builds into its build folder, and a source file beside itself.
     """
+    if address != Address() and not inject:
+        raise click.UsageError("the options that name a running game need --inject")
 
     def build_once() -> Built:
         with output.progress_bar("Building") as progress:
@@ -53,10 +64,24 @@ def command(
                 progress=progress,
             )
 
+    after_build = _reloading(address, limits) if inject else _show
     if watch:
-        _keep_building(source, build_once, _show)
+        _keep_building(source, build_once, after_build)
     else:
-        _show(build_once())
+        after_build(build_once())
+
+
+def _reloading(address: Address, limits: Limits) -> Callable[[Built], None]:
+    from cobsmith.cli.live_output import show_injected
+    from cobsmith.operations.inject import Reloader
+
+    reloader = Reloader(address, limits)
+
+    def show_and_reload(built: Built) -> None:
+        _show(built)
+        show_injected(reloader.reload(built.addon))
+
+    return show_and_reload
 
 
 def _keep_building(
@@ -67,10 +92,20 @@ def _keep_building(
     with suppress(KeyboardInterrupt):
         for outcome in watch(source, build_once):
             if isinstance(outcome, Built):
-                after_build(outcome)
+                _despite_failure(after_build, outcome)
             else:
                 output.report(outcome.diagnostics)
             output.tell(output.style("Watching for changes. Press Ctrl+C to stop.", dim=True))
+
+
+def _despite_failure(after_build: Callable[[Built], None], built: Built) -> None:
+    """A game that is absent, or that refuses this build, may take the next."""
+    try:
+        after_build(built)
+    except CobsmithError as error:
+        output.report(error.diagnostics)
+    except click.exceptions.Exit:
+        pass  # The reasons have been shown.
 
 
 def _show(built: Built) -> None:

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from cobsmith.cli import output
 from cobsmith.cli.live_options import address_options, agent_option
 from cobsmith.cli.live_output import show_injected
 from cobsmith.cli.options import PATH, limits_option
@@ -32,7 +31,4 @@ def command(
     are put in the game's folders first. Scripts can change and delete the game's files, so inject
     only what you trust.
     """
-    result = inject(file, address, agents=agents, force=force, limits=limits)
-    show_injected(result)
-    if result.refusals:
-        raise click.exceptions.Exit(output.ANSWER_IS_NO)
+    show_injected(inject(file, address, agents=agents, force=force, limits=limits))

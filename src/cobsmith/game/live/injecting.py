@@ -179,7 +179,7 @@ def _script_faults(script: Script) -> Iterator[Diagnostic]:
     """The later games report bad CAOS themselves. The first two may crash on it."""
     program = script.facts.program
     if script.variant.is_classic:
-        remedy = "Creatures 1 and 2 can crash on this; --force sends it all the same"
+        remedy = f"Creatures 1 and 2 can crash on this; {ANYWAY}"
         yield from (_located(p, script)._replace(remedy=remedy) for p in program.errors[:1])
     elif script.role is ScriptRole.FILE:
         yield from (_located(problem, script) for problem in hazards(program))

@@ -21,7 +21,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import write_file
 from cobsmith.files.home import data_folder
 
-ANYWAY = "--force injects it all the same"
+ANYWAY = "inject --force sends it all the same"
 
 
 class _Use(NamedTuple):
