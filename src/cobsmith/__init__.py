@@ -19,7 +19,10 @@ if TYPE_CHECKING:
     from cobsmith.diagnostics import Diagnostic, Location, Severity
     from cobsmith.errors import CobsmithError, FormatError, LimitError, OverwriteError, SourceError
     from cobsmith.limits import Limits
+    from cobsmith.operations.build import build
+    from cobsmith.operations.check import CheckReport, check
     from cobsmith.operations.unpack import unpack
+    from cobsmith.rules.findings import Finding
 else:
     from cobsmith.exports import lazy_exports
 
@@ -35,7 +38,10 @@ else:
             "diagnostics": "Diagnostic Location Severity",
             "errors": "CobsmithError FormatError LimitError OverwriteError SourceError",
             "limits": "Limits",
+            "operations.build": "build",
+            "operations.check": "CheckReport check",
             "operations.unpack": "unpack",
+            "rules.findings": "Finding",
         },
     )
 
@@ -43,9 +49,11 @@ __all__ = [
     "AddOn",
     "Agent",
     "Asset",
+    "CheckReport",
     "CobsmithError",
     "Dependency",
     "Diagnostic",
+    "Finding",
     "FormatError",
     "Game",
     "Item",
@@ -58,6 +66,8 @@ __all__ = [
     "SourceError",
     "Supply",
     "__version__",
+    "build",
+    "check",
     "new",
     "open",
     "unpack",

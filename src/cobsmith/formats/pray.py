@@ -53,8 +53,10 @@ class Block:
 
     @classmethod
     def create(
-        cls, block_id: str, name: str, content: bytes, level: Compression = Compression.DEFAULT
+        cls, block_id: str, name: str, content: bytes, level: str = Compression.DEFAULT
     ) -> Self:
+        """`level` is `none`, `default` or `best`."""
+        level = Compression(level)
         if level is Compression.NONE:
             return cls(block_id, name, content, len(content))
         return cls(block_id, name, compress(content, level), len(content), COMPRESSED)
