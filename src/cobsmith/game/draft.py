@@ -85,9 +85,9 @@ class Draft:
             return stamp is None and digest is None
         if digest == stamp.digest or stamp.look is None:
             return digest == stamp.digest
-        if (edit := self._edits.get(path)) and edit.content:
-            return edit.content.stamp.look == stamp.look
-        return look_of(path.name, path.read_bytes(), self.limits) == stamp.look
+        pending = self._edits[path].content if self.changes(path) else None
+        content = pending.read() if pending else path.read_bytes()
+        return look_of(path.name, content, self.limits) == stamp.look
 
     def can_change(self, path: Path) -> bool:
         plain = not path.is_symlink() and (path.is_file() or not os.path.lexists(path))

@@ -1,8 +1,8 @@
 """The record of what cobsmith has put in a game's folders, and of its latest changes.
 
 Each installed add-on is a `Package` with a `Claim` on every file it brought, those that the game
-has yet to unpack included. Several packages can claim one file. A claim remembers what was there
-before it, so the claims on a file form a chain that leads back to the untouched game.
+has yet to unpack included. Several packages can claim one file. Each claim remembers what was
+there before any of them, so they can leave in any order and the last can put it back.
 """
 
 from collections.abc import Iterator, Mapping
@@ -38,7 +38,12 @@ class Claim(NamedTuple):
     stamp: Stamp | None
     """What the package has there. None where it took a file away."""
     before: str | None
-    """The digest of what was there first, if anything was."""
+    """The digest of what was there before any package, if anything was."""
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether the file is one that cobsmith writes, and not the game."""
+        return self.role in (Role.ADDON, Role.LOOSE)
 
     @property
     def was_there(self) -> bool:
@@ -108,3 +113,5 @@ class Ledger:
 def _displaced(packages: Mapping[int, Package | None]) -> Iterator[str]:
     for package in filter(None, packages.values()):
         yield from (claim.before for claim in package.claims if claim.before)
+        # These have a backup only if another package has been put over them.
+        yield from (c.stamp.digest for c in package.claims if c.stamp and c.is_placed)

@@ -24,7 +24,7 @@ def is_same(first: Stamp | None, second: Stamp | None) -> bool:
 
 
 class Owners:
-    """The packages of a draft, indexed by file. All changes to them go through here."""
+    """The packages of a draft, indexed by file. Add packages and claims through here."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
@@ -81,60 +81,72 @@ class Owners:
         claims = (new if claim == old else claim for claim in package.claims)
         self.store(number, package._replace(claims=tuple(filter(None, claims))))
 
-    def detach(self, number: int) -> Package:
-        """Take a package out of the chains. The next in each learns what was there before it."""
-        package = self.draft.packages.pop(number)
-        for claim in package.claims:
-            later = [(n, heir) for n, heir in self.claims_on(claim.path) if n > number]
-            for heir_number, heir in later[:1]:
-                if _follows(heir, claim):
-                    self.amend(heir_number, heir, heir._replace(before=claim.before))
-        return package
+    def original(self, path: Path, further: Iterable[Claim] = ()) -> str | None:
+        """The digest of what was at `path` before any package, going by `further` claims too."""
+        present = self.draft.digest(path)
+        claims = [c for c in (*further, *(c for _, c in self.claims_on(path))) if not c.was_there]
+        if present is None:
+            return next((claim.before for claim in claims if claim.before), None)
+        return next((c.before for c in claims if self.draft.holds(path, c.stamp)), present)
+
+    def before_displacing(self, path: Path) -> None:
+        """Note the very bytes that will be backed up, since the game may have converted them."""
+        present = self.draft.digest(path)
+        for number, claim in self.claims_on(path):
+            if present and claim.stamp and self.draft.holds(path, claim.stamp):
+                before = present if claim.was_there else claim.before
+                stamp = claim.stamp._replace(digest=present)
+                self.amend(number, claim, claim._replace(stamp=stamp, before=before))
 
     def let_go(self, claim: Claim, reason: str, users: Iterable[Resident]) -> Resident | None:
-        """Put back what was there before a detached claim, as far as that harms nothing.
+        """Reverse the claim of a package that has left the draft, as far as that harms nothing.
 
         If the file must stay because one of `users` needs it, that one is returned.
         """
         draft, path = self.draft, self.spelt(claim.path)
-        present = draft.digest(path) is not None
-        if not present and (claim.before is None or claim.was_there):
+        if draft.digest(path) is None and (claim.before is None or claim.was_there):
             return None
-        if objection := self._objection(claim, path, present=present):
+        if objection := self._objection(claim, path):
             draft.keep(path, objection)
+        elif covered := self._covered(path):
+            draft.restore(path, covered, "another add-on's, which this one had replaced")
+        elif claim.was_there:
+            draft.keep(path, "it was there before")
         elif claim.before is not None:
             draft.restore(path, claim.before, "as it was before")
-        elif user := _first_user(claim, users):
+        elif user := next((user for user in users if self._relies_on(user, claim)), None):
             draft.keep(path, f"{user.path.name} needs it too")
             return user
         else:
             draft.remove(path, reason)
         return None
 
-    def _objection(self, claim: Claim, path: Path, *, present: bool) -> str | None:
+    def _objection(self, claim: Claim, path: Path) -> str | None:
         if not self.draft.can_change(path):
             return "it is a symbolic link, or outside the game's folders"
-        if not present:
+        if self.draft.digest(path) is None:
             return None
-        if claim.was_there:
-            return "it was there before"
-        if holders := self.holders(path):
+        if holders := [package for package in self.holders(path) if not self.is_gone(package)]:
             return f"it belongs to {holders[-1].name} too"
         if not self.draft.holds(path, claim.stamp):
             return "it is not what cobsmith put here"
         return None
 
+    def _covered(self, path: Path) -> str | None:
+        """The backup of a file that another package put at `path`, and cannot unpack again."""
+        for number, claim in reversed(self.claims_on(path)):
+            wanted = claim.is_placed and not self.is_gone(self.draft.packages[number])
+            if wanted and claim.stamp and self.draft.store.backup(claim.stamp.digest).is_file():
+                return claim.stamp.digest
+        return None
+
+    def _relies_on(self, user: Resident, claim: Claim) -> bool:
+        """One with a claim of its own on the file has its own copy, and is better off with that."""
+        if not is_needed(user.addon, claim):
+            return False
+        number = self.package_of(user.path)
+        return all(other != number for other, _ in self.claims_on(claim.path))
+
 
 def is_needed(addon: AddOn, claim: Claim) -> bool:
     return claim.role in (Role.LOOSE, Role.UNPACKED) and needs(addon, claim.path.name)
-
-
-def _first_user(claim: Claim, users: Iterable[Resident]) -> Resident | None:
-    return next((user for user in users if is_needed(user.addon, claim)), None)
-
-
-def _follows(heir: Claim, claim: Claim) -> bool:
-    """Whether what `heir` found in the file's place was `claim`'s doing."""
-    if heir.before is None or (claim.stamp and heir.before == claim.stamp.digest):
-        return True
-    return heir.was_there and is_same(heir.stamp, claim.stamp)

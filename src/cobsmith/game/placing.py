@@ -34,7 +34,9 @@ class Placer:
         self._old_files = [path for old in old_versions for path in (old.path, old.rcb) if path]
         self._inherited: dict[FileKey, Claim] = {}
         for number in sorted(old_packages):
-            self._inherited |= {file_key(c.path): c for c in owners.detach(number).claims}
+            self._inherited |= {
+                file_key(c.path): c for c in self._draft.packages.pop(number).claims
+            }
         self._claims: dict[FileKey, Claim] = {}
         self.displaced: list[Path] = []
         """Files in the way that are not known to be the old version's."""
@@ -48,6 +50,7 @@ class Placer:
             self.displaced.append(path)
         self._claim(path, role, content.stamp)
         if not self._draft.holds(path, content.stamp):
+            self._owners.before_displacing(path)
             self._draft.put(path, content, reason)
 
     def hold(self, path: Path) -> None:
@@ -103,24 +106,15 @@ class Placer:
             self.place(target, Role.UNPACKED, content, "the game would keep the one that is there")
         else:
             # The file is the game's or another add-on's, and stays. The rules report the clash.
-            self._claims[file_key(target)] = Claim(target, Role.UNPACKED, content.stamp, None)
+            self._claim(target, Role.UNPACKED, content.stamp)
 
     def _claim(self, path: Path, role: Role, stamp: Stamp | None) -> None:
-        before = self._before(path)
-        if (
-            stamp
-            and before == self._draft.digest(path)
-            and before
-            and self._draft.holds(path, stamp)
-        ):
-            stamp = stamp._replace(digest=before)
+        prior = self._inherited.get(file_key(path))
+        before = self._owners.original(path, [prior] if prior else [])
+        untouched = before == self._draft.digest(path)
+        if stamp and before and untouched and self._draft.holds(path, stamp):
+            stamp = stamp._replace(digest=before)  # It was there, if perhaps converted.
         self._claims[file_key(path)] = Claim(path, role, stamp, before)
-
-    def _before(self, path: Path) -> str | None:
-        present, prior = self._draft.digest(path), self._inherited.get(file_key(path))
-        if prior is None or prior.was_there or self._owners.holders(path):
-            return present
-        return prior.before if not present or self._draft.holds(path, prior.stamp) else present
 
     def _take_away(self, path: Path, role: Role, reason: str) -> None:
         self._claim(path, role, None)

@@ -36,11 +36,10 @@ def refresh(owners: Owners, path: Path, content: Content, addon_file: Path) -> b
         return False
     number = owners.package_of(addon_file)
     if number is not None:
-        prior = next((claim for n, claim in owners.claims_on(path) if n == number), None)
-        ours = prior is not None and not prior.was_there and draft.holds(path, prior.stamp)
-        before = prior.before if prior and ours else draft.digest(path)
-        if prior:
-            owners.amend(number, prior, None)
+        before = owners.original(path)
+        for claimant, prior in owners.claims_on(path):
+            if claimant == number:
+                owners.amend(number, prior, None)
         owners.grant(number, Claim(path, Role.UNPACKED, content.stamp, before))
     draft.put(path, content, f"the one in {addon_file.name}")
     return True

@@ -81,12 +81,12 @@ def _remove_by_force(draft: Draft, survey: Survey, entry: Listed, path: Path) ->
 
 def _release(owners: Owners, number: int, users: Sequence[Resident]) -> None:
     """A file that must stay passes to the package that needs it, or else stays on record."""
-    package = owners.detach(number)
+    package = owners.draft.packages.pop(number)
     leftovers: list[Claim] = []
     for claim in package.claims:
         user = owners.let_go(claim, _REASONS[claim.role].format(package.name), users)
         heir = owners.package_of(user.path) if user else None
-        if heir is not None and not any(n == heir for n, _ in owners.claims_on(claim.path)):
+        if heir is not None:
             owners.grant(heir, claim)
         elif user:
             leftovers.append(claim)
