@@ -200,6 +200,14 @@ def test_an_installed_agent_keeps_its_own_files(run, over_tcp, game, tmp_path):
     assert snapshot(game) == before
 
 
+def test_a_file_forced_over_another_agents_is_put_back(run, over_tcp, game, tmp_path):
+    for name in ("Toy", "Ball"):
+        path = saved(toy(name=name, files={"toy.wav": name.encode()}), tmp_path)
+        run("inject", path, "--game", game, "--force", *over_tcp)
+    run("uninstall", "Ball", "--game", game, "--yes")
+    assert (game / "Sounds/toy.wav").read_bytes() == b"Toy"
+
+
 def test_no_name_leaves_the_game(run, over_tcp, game, tmp_path):
     path = saved(toy(files={"../../out.wav": b"1"}), tmp_path)
     run("inject", path, "--game", game, "--force", *over_tcp)

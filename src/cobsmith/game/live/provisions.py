@@ -16,12 +16,12 @@ from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.files.names import find_ignoring_case, safe_name
 from cobsmith.files.reading import read_bytes
 from cobsmith.game.contents import packed_files
-from cobsmith.game.draft import Content, Draft
+from cobsmith.game.draft import Draft
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger import Claim, Package, Role
+from cobsmith.game.ledger import Claim, Package, Role, Stamp
 from cobsmith.game.live.cargo import Cargo
 from cobsmith.game.naming import loose_name
-from cobsmith.game.ownership import Owners, is_same
+from cobsmith.game.ownership import Owners
 from cobsmith.game.transaction import now
 from cobsmith.limits import Limits
 
@@ -81,7 +81,7 @@ class Provisioner:
         present = target if draft.digest(target) else self._elsewhere(file)
         if present and draft.holds(present, content.stamp):
             if self._owners.holders(present):
-                self._claim(present, content)
+                self._claim(present, content.stamp)
         elif present and not (self._force or self._is_own(present)):
             draft.warnings.append(
                 Diagnostic(
@@ -91,7 +91,8 @@ class Provisioner:
                 )
             )
         else:
-            self._claim(target, content)
+            self._owners.before_displacing(target)
+            self._claim(target, content.stamp)
             draft.put(target, content, f"{self._cargo.name} needs it")
             if file.folder is Folder.CATALOGUE:
                 message = f"the running game has not read this {file.name}"
@@ -108,27 +109,21 @@ class Provisioner:
         holders = self._owners.holders(path)
         return bool(holders) and all(self._cargo.name in package.agents for package in holders)
 
-    def _claim(self, path: Path, content: Content) -> None:
-        """Nothing is added where an installed version of the agent expects this very file."""
-        owners, number = self._owners, self._package_number()
+    def _claim(self, path: Path, stamp: Stamp) -> None:
+        """Nothing is added where this agent, injected or installed, has that claim already."""
+        owners, name, number = self._owners, self._cargo.name, self._package_number()
         claims = owners.claims_on(path)
         own = next((claim for holder, claim in claims if holder == number), None)
-        expected = (c for n, c in claims if self._cargo.name in self._draft.packages[n].agents)
-        if own is None and any(is_same(claim.stamp, content.stamp) for claim in expected):
+        related = [own] if own else [c for n, c in claims if name in self._draft.packages[n].agents]
+        if any(claim.stamp and claim.stamp.digest == stamp.digest for claim in related):
             return
-        present, stamp = self._draft.digest(path), content.stamp
-        if present and self._draft.holds(path, stamp):
-            stamp = stamp._replace(digest=present)  # The game may have converted it.
         if number is None:
-            name = self._cargo.name
             number = owners.add(Package(f"{name} (injected)", (name,), _DOWNLOAD, now(), ()))
-        if own is None:
-            owners.grant(number, Claim(path, Role.LOOSE, stamp, present))
-        elif not is_same(own.stamp, stamp):
-            ours = present is None or self._draft.holds(path, own.stamp)
-            owners.amend(
-                number, own, Claim(path, Role.LOOSE, stamp, own.before if ours else present)
-            )
+        claim = Claim(path, Role.LOOSE, stamp, owners.original(path))
+        if own:
+            owners.amend(number, own, claim)
+        else:
+            owners.grant(number, claim)
 
     def _package_number(self) -> int | None:
         identity = (_DOWNLOAD, (self._cargo.name,), False)
