@@ -11,11 +11,11 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic, Location
 
-_WORD = r'"(?:[^"\\]|\\.)*"|[^\s"]\S*'
-_ENTRY = re.compile(rf"({_WORD})\s*({_WORD})\s*(?:#.*)?")
+_WORD = r'"(?:[^"\\]|\\.)*+"|[^\s"]\S*+'
+_ENTRY = re.compile(rf"({_WORD})\s*+({_WORD})\s*+(?:#.*)?")
 # A Windows path typed with single backslashes, the last of which swallows the closing quote.
-_UNCLOSED_PATH = re.compile(rf'({_WORD})\s*("[^"]*\\")\s*(?:#.*)?')
-_WELL_ESCAPED = re.compile(r'(?:[^\\]|\\[nrt"\\])*')
+_UNCLOSED_PATH = re.compile(rf'({_WORD})\s*+("[^"]*\\")\s*+(?:#.*)?')
+_WELL_ESCAPED = re.compile(r'(?:[^\\]|\\[nrt"\\])*+')
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}
 _ESCAPED = str.maketrans({character: "\\" + letter for letter, character in _ESCAPES.items()})
 
@@ -51,8 +51,7 @@ def write_settings(values: Mapping[str, str]) -> bytes:
 
 def _read_entry(line: str, at: Location, settings: Settings) -> None:
     entry = _ENTRY.fullmatch(line) or _UNCLOSED_PATH.fullmatch(line)
-    # Backtracking can cut one bare word in two.
-    if entry is None or (entry.end(1) == entry.start(2) and not line.startswith('"')):
+    if entry is None:
         settings.warnings.append(
             Diagnostic(
                 "the game cannot read this line, which is not one key and one value",

@@ -6,7 +6,7 @@ from pathlib import Path
 from cobsmith.addon.base import AddOn
 from cobsmith.game.contents import needs
 from cobsmith.game.draft import Draft
-from cobsmith.game.ledger import Claim, Package, Role, Stamp
+from cobsmith.game.ledger import Claim, Package, Role
 from cobsmith.game.paths import name_key
 from cobsmith.game.survey import Resident
 
@@ -15,12 +15,6 @@ FileKey = tuple[Path, str]
 
 def file_key(path: Path) -> FileKey:
     return path.parent, name_key(path.name)
-
-
-def is_same(first: Stamp | None, second: Stamp | None) -> bool:
-    if first is None or second is None:
-        return first is second
-    return first.digest == second.digest or (first.look is not None and first.look == second.look)
 
 
 class Owners:

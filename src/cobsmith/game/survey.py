@@ -145,7 +145,7 @@ class Survey:
     def is_stock(self, path: Path) -> bool:
         """Whether the game's own scripts name this file or, in a catalogue, one of its tags."""
         if suffix_of(path.name) == ".catalogue":
-            tags = re.findall(r'^\s*(?:TAG|ARRAY)\s+"([^"\n]*)"', _text(path), re.MULTILINE)
+            tags = re.findall(r'^[ \t]*(?:TAG|ARRAY)\s+"([^"\n]*)"', _text(path), re.MULTILINE)
             return any(tag.lower() in self._stock_strings for tag in tags)
         name = path.name.lower()
         return not self._stock_strings.isdisjoint((name, split_suffix(name)[0]))
