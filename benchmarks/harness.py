@@ -12,6 +12,7 @@ Command = Sequence[str | Path]
 
 PYTHON = sys.executable
 COBSMITH = Path(sys.executable).with_name("cobsmith")
+BASELINES = Path(__file__).with_name("baselines.py")
 
 # A child starts with its parent's peak memory, so a small process in between does the measuring.
 _MEASURE = """

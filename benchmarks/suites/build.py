@@ -3,20 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import COBSMITH, PYTHON, Row, against, compare
+from benchmarks.harness import BASELINES, COBSMITH, PYTHON, Row, against, compare
 from benchmarks.sprite_data import write_sprites
 
 _MEGABYTES = 50
-_BARE_SCRIPT = """
-import pathlib, struct, sys, zlib
-with open(sys.argv[2], "wb") as output:
-    output.write(b"PRAY")
-    for path in sorted(pathlib.Path(sys.argv[1]).iterdir()):
-        data = path.read_bytes()
-        stored = zlib.compress(data, 6)
-        name = path.name.encode()
-        output.write(struct.pack("<4s128siiI", b"FILE", name, len(stored), len(data), 1) + stored)
-"""
 _SCRIPT = """\
 new: simp 2 21 40000 "sprite000" 1 0 500
 rscr
@@ -30,16 +20,21 @@ def run(work: Path) -> Iterator[Row]:
     names = [path.name for path in write_sprites(work / "sprites", _MEGABYTES)]
     sources = _write_sources(work, names)
     bare, outputs = work / "bare.agents", [work / f"{n}.agents" for n in range(len(sources))]
-    baseline, *runs = compare(
-        [PYTHON, "-c", _BARE_SCRIPT, work / "sprites", bare],
+    baseline, limit, *runs = compare(
+        [PYTHON, BASELINES, "build_with_zlib", work / "sprites", bare],
+        [PYTHON, BASELINES, "build_with_libdeflate", work / "sprites", work / "limit.agents"],
         *([COBSMITH, "build", s, "-o", o] for s, o in zip(sources.values(), outputs, strict=True)),
     )
-    for kind, ours, output in zip(sources, runs, outputs, strict=True):
-        job = f"Build {_MEGABYTES} MB of sprites from {kind}"
-        speed, size = baseline.seconds / ours.seconds, output.stat().st_size / bare.stat().st_size
-        yield Row(job, speed, "times as fast", at_least=3.5, detail=against(ours, baseline))
-        yield Row(f"{job}: output", size, "times the size", at_most=1)
-        yield Row(f"{job}: memory", ours.peak_mb, "MB", at_most=120)
+    jobs = {f"`build` from {kind}": ours for kind, ours in zip(sources, runs, strict=True)}
+    for job, ours in jobs.items():
+        speed, detail = baseline.seconds / ours.seconds, against(ours, baseline)
+        yield Row(f"{job}, against zlib 6", speed, "times as fast", at_least=3.5, detail=detail)
+    job = "The limit: libdeflate alone on two threads, against zlib 6"
+    speed = baseline.seconds / limit.seconds
+    yield Row(job, speed, "times as fast", detail=against(limit, baseline))
+    size = max(output.stat().st_size for output in outputs) / bare.stat().st_size
+    yield Row("`build`: output, against zlib 6", size, "times the size", at_most=1)
+    yield Row("`build`: memory", max(ours.peak_mb for ours in runs), "MB", at_most=120)
 
 
 def _write_sources(folder: Path, names: list[str]) -> dict[str, Path]:
