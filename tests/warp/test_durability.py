@@ -2,8 +2,10 @@
 
 import asyncio
 import itertools
+import os
 import shutil
 import sqlite3
+import threading
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 
@@ -12,12 +14,13 @@ import pytest
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.netbabel import to_server as up
 from cobsmith.formats.netbabel.circuits import AcceptCircuit, OpenCircuit
-from cobsmith.formats.netbabel.messages import Message
+from cobsmith.formats.netbabel.messages import Message, Writ
+from cobsmith.formats.netbabel.to_client import Presence
 from cobsmith.formats.netbabel.users import UserId
 from cobsmith.warp import client
 from cobsmith.warp.client import connect
 from cobsmith.warp.errors import WarpError
-from cobsmith.warp.relay import schema, spool
+from cobsmith.warp.relay import link, post, schema, spool
 from cobsmith.warp.relay.server import STORE_NAME
 from tests.warp.peers import (
     Lan,
@@ -195,6 +198,35 @@ async def test_a_game_that_sends_and_quits_at_once_loses_nothing(tmp_path):
             ann.send(bob.id, letter(str(number)))
         await ann.leave()
         assert subjects_in(await bob.collect()) == [str(number) for number in range(20)]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows discards unread data at a reset")
+async def test_what_was_unread_when_a_reply_failed_is_still_stored(tmp_path, monkeypatch):
+    monkeypatch.setattr(link, "_READ_AHEAD", 0)
+    vet, vetting, gone = post.vet, threading.Event(), threading.Event()
+
+    def held_up(*arguments):
+        vetting.set()
+        gone.wait()
+        return vet(*arguments)
+
+    monkeypatch.setattr(post, "vet", held_up)
+    async with relay(tmp_path) as lan:
+        ann, bob, cy = await lan.players("ann", "bob", "cy")
+        bob.write(up.Watch(ann.id))
+        await asyncio.gather(ann.sync(), bob.sync())
+        try:
+            ann.send(cy.id, letter("read"))
+            await asyncio.to_thread(vetting.wait)
+            ann.send(cy.id, letter("unread"))
+            ann.vanish()
+            for _ in range(5):  # Writing to ann is how the relay learns that she has gone.
+                bob.send(ann.id, Writ("toy", 2468))
+                await bob.sync()
+        finally:
+            gone.set()
+        await bob.read_until(Presence)
+        assert subjects_in(await cy.collect()) == ["read", "unread"]
 
 
 async def test_a_ping_is_about_one_message_and_one_connection(tmp_path):

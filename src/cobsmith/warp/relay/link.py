@@ -5,7 +5,9 @@ connection resets. A game that sends a creature and quits must still have that c
 """
 
 import asyncio
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import cast
 
 from cobsmith.errors import CobsmithError
@@ -16,6 +18,7 @@ from cobsmith.warp.relay.settings import RelayLimits
 _READ_AHEAD = 64 * KIB
 # Several times a real creature.
 _LARGE = 512 * KIB
+_LAST_READ = 4 * _LARGE
 _WRITE_STEP = 64 * KIB
 
 
@@ -81,6 +84,8 @@ class Link(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._lost = True
+        if not self._input_ended:
+            self._read_what_is_left()
         self.eof_received()
         self._writable.set()
 
@@ -167,7 +172,16 @@ class Link(asyncio.Protocol):
                 self.packet_handled()
         return packet
 
+    def _read_what_is_left(self) -> None:
+        """POSIX only: there, what a client sent before a reset can be read until the close."""
+        if os.name == "posix":
+            with suppress(OSError):
+                descriptor = self._transport.get_extra_info("socket").fileno()
+                self._decoder.feed(os.read(descriptor, _LAST_READ))
+                self._intake.record(self, self._decoder.buffered)
+
     def _discard_buffer(self) -> None:
+        self._input_ended = True
         self._decoder.discard()
         self._intake.record(self, 0)
 

@@ -86,6 +86,7 @@ class _Lobby:
         elif limit := self._doorkeeper.enter(origin):
             _log.info("%s refused: the limit %s is reached", link.address, limit)
             link.hang_up(encode_to_client(LoginReply(0, LoginResult.SERVER_FULL)))
+            link.release()
         else:
             self._tasks[link] = asyncio.create_task(self._serve(link, origin))
 
