@@ -6,20 +6,31 @@ passwords are hashed at full cost and every message is synced to disk before it 
 
 import asyncio
 import math
+import os
+import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.harness import COBSMITH, Row
-from cobsmith.warp.client import Client, connect
+from cobsmith.addon.creature_blocks import Piece
+from cobsmith.examples.creature import MONIKER, example_creature
+from cobsmith.formats.archive import DS_VERSION, Archive, write_archive
+from cobsmith.formats.compression import Compression
+from cobsmith.formats.netbabel.to_server import Login, encode_to_server
+from cobsmith.formats.pray import Block, read_pray, write_pray
+from cobsmith.warp.address import Address
+from cobsmith.warp.client import Client, UserId, connect
 
 FEW, MANY = 50, 500
 MAILS_EACH = 20
 GIVE_UP_SECONDS = 150
+# A body counts twice towards the 16 MiB of a message: wrapped, and unwrapped.
+STALLED, HEAVY_MB = 6, 8
 
 
 @dataclass(frozen=True)
@@ -58,16 +69,26 @@ def run(work: Path) -> Iterator[Row]:
         detail=f"{many.seconds:.2f} s against {few_seconds:.2f} s; without the sign-ups, "
         f"{2 * many.mail_seconds / (before.mail_seconds + after.mail_seconds):.1f} times",
     )
+    with _relay(work / "d") as (server, pid):
+        peak = asyncio.run(_send_to_stalled_readers(server, pid))
+    job = f"Relay, {STALLED} creatures of {HEAVY_MB} MB for readers that stall"
+    yield Row(f"{job}: peak memory", peak, "MB", at_most=200)
 
 
 def _measure(data: Path, clients: int) -> Load:
+    with _relay(data) as (server, pid):
+        return asyncio.run(_exchange(server, clients, pid))
+
+
+@contextmanager
+def _relay(data: Path) -> Iterator[tuple[str, int]]:
+    """Its address and process id."""
     limits = [f"--limit=address-{name}={2 * MANY}" for name in ("connections", "attempts")]
     command = [str(COBSMITH), "warp", "serve", "--port=0", f"--data={data}", *limits]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, text=True, **pipes) as relay:
         try:
-            server = relay.stdout.readline().split()[-1]
-            return asyncio.run(_exchange(server, clients, relay.pid))
+            yield relay.stdout.readline().split()[-1], relay.pid
         finally:
             relay.terminate()
 
@@ -93,6 +114,28 @@ async def _exchange(server: str, number: int, relay_pid: int) -> Load:
         sent = {_subject(client, n) for client in clients for n in range(MAILS_EACH)}
         lost = len(sent - received)
         return Load(logged_in - start, end - logged_in, lost, _peak_mb(relay_pid))
+
+
+async def _send_to_stalled_readers(server: str, relay_pid: int) -> float:
+    creature = _heavy_creature()
+    with ExitStack() as readers:
+        for number in range(1, STALLED + 1):
+            reader = readers.enter_context(socket.create_connection(Address.parse(server)))
+            reader.sendall(encode_to_server(Login(1, f"reader{number}", "pw")))
+            reader.recv(1)
+        for number in range(1, STALLED + 1):
+            async with connect(server, f"sender{number}", "pw") as sender:
+                await sender.send(UserId(number, 1), creature)
+        return _peak_mb(relay_pid)
+
+
+def _heavy_creature() -> bytes:
+    """The example creature, with a body that does not compress."""
+    body = write_archive(Archive(DS_VERSION, os.urandom(HEAVY_MB * 1_000_000)))
+    name = Piece.BODY.block_name(MONIKER, "DSEX")
+    creature = read_pray(example_creature())
+    creature.blocks.insert(1, Block.create("CREA", name, body, Compression.NONE))
+    return write_pray(creature)
 
 
 def _subject(recipient: Client, number: int) -> str:
