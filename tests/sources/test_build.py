@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -190,42 +191,51 @@ def test_loose_files_in_place_are_left_alone(c1_source, tmp_path):
     assert (tmp_path / "kite.spr").stat().st_mtime_ns == before.st_mtime_ns
 
 
-def test_loose_files_of_an_earlier_build_are_replaced_but_not_those_of_others(c1_source, tmp_path):
-    output, copy = tmp_path / "out/kite.cob", tmp_path / "out/kite.spr"
-    build(c1_source, output)
-    put(tmp_path, {"kite.spr": "redrawn"})
-    build(c1_source, output)
-    assert copy.read_text() == "redrawn"
+def test_loose_files_of_an_earlier_build_are_replaced_and_others_are_kept(c1_source, tmp_path):
+    output, copy = tmp_path / "out/kite.cob", put(tmp_path, {"out/kite.spr": "stock"})
+    put(tmp_path, {"out/kite.rcb": "made by hand"})
 
-    copy.write_text("someone else's")
-    os.utime(copy, (0, 0))
-    before = contents(tmp_path)
-    with pytest.raises(OverwriteError, match="--force"):
-        build(c1_source, output)
-    assert contents(tmp_path) == before
-    build(c1_source, output, force=True)
-    assert copy.read_text() == "redrawn"
+    def backups_after(sprite, **options):
+        put(tmp_path, {"kite.spr": sprite})
+        build(c1_source, output, **options)
+        assert copy.read_text() == sprite
+        return {file.name: file.read_text() for file in copy.parent.glob("*.bak")}
+
+    kept = {"kite.spr.bak": "stock", "kite.rcb.bak": "made by hand"}
+    assert backups_after("drawn") == backups_after("redrawn") == kept
+    copy.write_text("touched up")
+    kept["kite.spr.2.bak"] = "touched up"
+    assert backups_after("drawn") == kept
+    copy.write_text("unwanted")
+    assert backups_after("redrawn", force=True) == backups_after("drawn") == kept
+
+
+def test_a_projects_build_folder_holds_only_the_last_build(tmp_path, run):
+    run("new", tmp_path / "kite", "--for", "c1")
+    files = build(tmp_path / "kite").files
+    for file in files:
+        file.write_text("old")
+    assert sorted(build(tmp_path / "kite").files) == sorted((tmp_path / "kite/build").iterdir())
+    assert all(file.read_bytes() != b"old" for file in files)
 
 
 def test_a_sprite_that_a_build_left_does_not_hide_its_pictures(tmp_path):
-    source = put(tmp_path, {"kite.cos": C1_KITE, "kite/0.png": png()})
+    red = build(put(tmp_path / "a", {"kite.cos": C1_KITE, "kite/0.png": png()})).files[-1]
+    shutil.copytree(tmp_path / "a", tmp_path / "b", copy_function=shutil.copyfile)
+    put(tmp_path / "b", {"kite/0.png": png(BLUE)})
+    blue = build(tmp_path / "b/kite.cos").files[-1]
+    assert red.name == blue.name == "kite.spr"
+    assert red.read_bytes() != blue.read_bytes()
+    assert not list(tmp_path.rglob("*.bak"))
+
+
+def test_a_sprite_that_the_user_changed_is_a_source(tmp_path):
+    source = put(tmp_path, {"kite.cos": C1_KITE, "kite.png": png()})
     build(source)
-    red = (tmp_path / "kite.spr").read_bytes()
-    put(tmp_path, {"kite/0.png": png(BLUE)})
-    build(source)
-    blue = (tmp_path / "kite.spr").read_bytes()
-    assert blue != red
-
-    os.utime(tmp_path / "kite.spr", (0, 0))
-    assert "kite is newer" in build(source).warnings[0].message
-
-
-def test_a_sprite_that_was_unzipped_with_its_cob_is_a_source(c1_source, tmp_path):
-    put(tmp_path, {"kite.cob": "published", "kite.png": png()})
-    for file in tmp_path.iterdir():
-        os.utime(file, (10**9, 10**9))
-    build(c1_source)
-    assert (tmp_path / "kite.spr").read_text() == "sprite"
+    sprite = put(tmp_path, {"kite.spr": "touched up"})
+    os.utime(sprite, (0, 0))
+    assert "kite.png is newer" in build(source).warnings[0].message
+    assert sprite.read_text() == "touched up"
 
 
 def test_a_release_holds_every_file_and_says_where_each_goes(c1_source, tmp_path, run):

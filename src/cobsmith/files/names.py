@@ -1,5 +1,6 @@
 """File names: making a stranger's safe on every system, and finding one as Windows would."""
 
+import os
 import re
 from pathlib import Path
 
@@ -27,6 +28,11 @@ def split_suffix(name: str) -> tuple[str, str]:
 def suffix_of(name: str) -> str:
     """The extension in lower case, with its dot."""
     return split_suffix(name)[1].lower()
+
+
+def names_folder(path: str | os.PathLike[str]) -> bool:
+    """Whether a path, as typed, is a folder or asks for one by ending in a slash."""
+    return os.fspath(path).endswith(("/", os.sep)) or Path(path).is_dir()
 
 
 class UniqueNames:

@@ -1,7 +1,8 @@
 """Building an add-on from a project folder or a source file.
 
-Every file that is to be written is settled first, and refused if it would replace an input or
-someone else's file. Then all are written at once, so a failure leaves the last build whole.
+Every file that is to be written is settled first. An input is never replaced, and a file that no
+build wrote is backed up or refused. Then all are written at once, so a failure leaves the last
+build whole.
 """
 
 import os
@@ -16,9 +17,15 @@ from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.edits.changes import backup_path
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.files.atomic import write_files
-from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
+from cobsmith.files.names import (
+    find_ignoring_case,
+    names_folder,
+    safe_name,
+    split_suffix,
+    suffix_of,
+)
 from cobsmith.files.reading import same_file
-from cobsmith.files.siblings import mark_written_with, was_written_with
+from cobsmith.files.receipt import receipt_for, was_built
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.compiling import compile_source
@@ -57,8 +64,8 @@ def build(
 
     `output` is a file or a folder. By default a project builds into its `build` folder, and a
     source file beside itself. `compress` is `none`, `default` or `best`. `release` also packs a zip
-    for players. An earlier build is replaced, and an input never. Another add-on in the way is kept
-    as a backup, and any other file is refused, unless `force` is set.
+    for players. An earlier build is replaced, and an input never. Unless `force` is set, another
+    add-on, sprite or sound in the way is kept as a backup, and any other file is refused.
     """
     compression = None if compress is None else Compression(compress)
     compiled = compile_source(
@@ -66,19 +73,19 @@ def build(
     )
     addon, target = compiled.addon, _target(Path(source), output, compiled)
     _refuse_input(target, compiled.inputs)
-    is_own_folder = output is None and is_project(Path(source))
-    displaces = not (force or is_own_folder) and _displaces_another(target, addon)
     companions = addon.companions(target.name)
-    beside = _to_write_beside(target, companions, compiled.inputs, force=force)
-    doomed = [file for file in (target, *beside) if file.is_file()] if displaces else []
-    backups = {file: backup_path(file) for file in doomed}
+    beside = _to_write_beside(target, companions, compiled.inputs)
+    is_own_folder = output is None and is_project(Path(source))
+    strangers = [] if force or is_own_folder else list(_strangers(target, addon, beside))
+    backups = {file: backup_path(file) for file in strangers}
+    loose = {file: content for file, content in beside.items() if not _is_rcb(file)}
+    receipt = {} if is_own_folder else receipt_for(target.parent, loose)
     if release:
         beside |= _release(target, compiled, companions, force=force)
     warnings = [*compiled.warnings, *_faults(compiled), *_cautions(target, addon, backups)]
     write_files({backup: file.read_bytes() for file, backup in backups.items()})
-    contents: dict[Path, bytes | Iterable[bytes]] = {**beside, target: addon.stream()}
+    contents: dict[Path, bytes | Iterable[bytes]] = {**receipt, **beside, target: addon.stream()}
     write_files(contents)
-    mark_written_with(target, beside)
     return Built(target, [target, *beside], addon, compiled.inputs, warnings)
 
 
@@ -95,8 +102,7 @@ def _faults(compiled: Compiled) -> list[Diagnostic]:
 def _target(source: Path, output: str | os.PathLike[str] | None, compiled: Compiled) -> Path:
     name = safe_name(compiled.file_name)
     if output is not None:
-        is_folder = Path(output).is_dir() or os.fspath(output).endswith(("/", os.sep))
-        return Path(output, name) if is_folder else Path(output)
+        return Path(output, name) if names_folder(output) else Path(output)
     home = source if source.is_dir() else source.parent
     folder = home / BUILD_FOLDER if is_project(source) else home
     if not folder.resolve().is_relative_to(home.resolve()):
@@ -118,6 +124,18 @@ def _refuse_input(path: Path, inputs: Sequence[Path]) -> None:
             Location(str(path)),
             "choose another place with -o",
         )
+
+
+def _strangers(target: Path, addon: AddOn, beside: dict[Path, bytes]) -> Iterator[Path]:
+    """The files in the way that no earlier build wrote. An RCB belongs to its COB."""
+    displaces = _displaces_another(target, addon)
+    if displaces:
+        yield target
+    for file, content in beside.items():
+        if file.is_file() and not _holds(file, content):
+            is_ours = target.is_file() and not displaces if _is_rcb(file) else was_built(file)
+            if not is_ours:
+                yield file
 
 
 def _displaces_another(target: Path, addon: AddOn) -> bool:
@@ -148,7 +166,12 @@ def _cautions(target: Path, addon: AddOn, backups: dict[Path, Path]) -> Iterator
         remedy = "a COB ends in .cob, and a PRAY file in .agents"
         yield Diagnostic(message, Location(str(target)), remedy)
     rcb = find_ignoring_case(target.parent, f"{target.stem}.rcb")
-    if rcb and takes_rcb(addon) and suffix != ".rcb" and not any(a.removers for a in addon.agents):
+    if (
+        rcb
+        and takes_rcb(addon)
+        and not _is_rcb(target)
+        and not any(a.removers for a in addon.agents)
+    ):
         message = "the build has no remover, but the Injector will still run this one"
         yield Diagnostic(message, Location(str(rcb)), "delete it if it is out of date")
 
@@ -173,7 +196,7 @@ def _release(
 
 
 def _to_write_beside(
-    target: Path, companions: dict[str, bytes], inputs: Sequence[Path], *, force: bool
+    target: Path, companions: dict[str, bytes], inputs: Sequence[Path]
 ) -> dict[Path, bytes]:
     """A C1 COB's RCB and loose files, less those that are inputs and already in place."""
     files = {}
@@ -183,14 +206,9 @@ def _to_write_beside(
             raise OverwriteError(message, Location(str(target)), "end its name in .cob")
         # Keep the letter case of a file that is there, or Linux would end up with two.
         path = find_ignoring_case(target.parent, name) or target.with_name(name)
-        unchanged = _holds(path, content)
-        if unchanged and _input_at(path, inputs):
-            continue
-        _refuse_input(path, inputs)
-        if path.exists() and not (force or unchanged or _belongs_to(target, path)):
-            message = "the build has a different file of this name"
-            raise OverwriteError(message, Location(str(path)), _PASS_FORCE)
-        files[path] = content
+        if not (_holds(path, content) and _input_at(path, inputs)):
+            _refuse_input(path, inputs)
+            files[path] = content
     return files
 
 
@@ -198,5 +216,5 @@ def _holds(path: Path, content: bytes) -> bool:
     return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
 
 
-def _belongs_to(cob: Path, file: Path) -> bool:
-    return file.name.lower() == f"{cob.stem}.rcb".lower() or was_written_with(cob, file)
+def _is_rcb(file: Path) -> bool:
+    return suffix_of(file.name) == ".rcb"

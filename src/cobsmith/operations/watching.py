@@ -15,12 +15,14 @@ import watchfiles
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import TEMPORARY_SUFFIX
+from cobsmith.files.receipt import RECEIPT
 from cobsmith.operations.build import Built
 
 Outcome = Built | CobsmithError
 
 _Stamps = dict[Path, tuple[int, int]]
 _TICK_MS = 250
+_NEVER_INPUTS = (TEMPORARY_SUFFIX, RECEIPT, ".bak", "~")
 
 
 def watch(
@@ -60,7 +62,7 @@ def watch(
 
 
 def _may_matter(_: watchfiles.Change, name: str) -> bool:
-    return not name.endswith((TEMPORARY_SUFFIX, "~")) and ".git" not in Path(name).parts
+    return not name.endswith(_NEVER_INPUTS) and ".git" not in Path(name).parts
 
 
 def _attempt(build: Callable[[], Built]) -> Outcome:

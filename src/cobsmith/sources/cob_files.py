@@ -14,7 +14,7 @@ from cobsmith.addon.script import Anchor
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import find_ignoring_case, safe_name, suffix_of
-from cobsmith.files.siblings import was_written_with_cob
+from cobsmith.files.receipt import was_built
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.sources.cob_directives import Listed
 from cobsmith.sources.typed import Typed
@@ -103,7 +103,7 @@ def _near_source(name: str, workspace: Workspace) -> Iterator[Path]:
 
 def _pictures_win(sprite: Path, pictures: Path, workspace: Workspace) -> bool:
     """A build leaves a C1 sprite beside its pictures. The next must not take that for a source."""
-    if was_written_with_cob(sprite):
+    if was_built(sprite):
         return True
     files = list(pictures.iterdir()) if pictures.is_dir() else [pictures]
     if max(file.stat().st_mtime for file in files) > sprite.stat().st_mtime + _CLOCK_SLACK:

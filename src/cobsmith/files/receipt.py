@@ -1,0 +1,36 @@
+"""Telling the loose files that builds wrote in a folder from the user's own files of those names.
+
+A C1 sprite cannot say where it came from, so the folder gets a receipt: a line for each such file,
+with the hash of what was written. A file that anyone has changed since no longer counts.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+
+RECEIPT = ".cobsmith-built"
+
+
+def was_built(file: Path) -> bool:
+    listed = _hashes(file.parent).get(file.name.lower())
+    if listed is None:
+        return False
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest() == listed
+
+
+def receipt_for(folder: Path, files: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    """The folder's receipt with these files on it, to be written along with them."""
+    if not files:
+        return {}
+    hashes = _hashes(folder)
+    hashes |= {file.name.lower(): hashlib.sha256(data).hexdigest() for file, data in files.items()}
+    lines = (f"{digest}  {name}\n" for name, digest in sorted(hashes.items()))
+    return {folder / RECEIPT: "".join(lines).encode()}
+
+
+def _hashes(folder: Path) -> dict[str, str]:
+    if not (folder / RECEIPT).is_file():
+        return {}
+    lines = (folder / RECEIPT).read_text("utf-8", errors="replace").splitlines()
+    return {name: digest for digest, _, name in (line.partition("  ") for line in lines) if name}
