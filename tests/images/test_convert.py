@@ -40,7 +40,24 @@ def test_there_and_back_loses_nothing(run, kind, pixel_format, between):
     run("convert", f"a.{kind}", between)
     result = run("convert", between, f"b.{kind}", *["--pixels", "555"] * (pixel_format is RGB555))
     assert get(f"b.{kind}") == sample(kind, pixel_format)
-    assert result.stderr == ""
+    assert "warning" not in result.stderr
+
+
+def test_a_slash_asks_for_a_folder_whatever_its_name(run):
+    put("a.c16", sprite(noise(3, 3)))
+    run("convert", "a.c16", "v1.2/")
+    run("convert", "a.c16", "b.c16/")
+    assert Path("v1.2/000.png").read_bytes() == Path("b.c16/000.png").read_bytes()
+
+
+def test_taking_a_picture_for_a_sheet_is_said_unless_it_was_asked_for(run):
+    put("a.c16", sprite(noise(3, 3), noise(4, 4)))
+    run("convert", "a.c16", "a.png")
+    note = run("convert", "a.png", "b.c16").stderr
+    assert "cut into 2 frames" in note
+    assert "--no-sheet" in note
+    assert run("convert", "a.png", "c.c16", "--sheet").stderr == ""
+    assert run("convert", "a.png", "d.c16", "--no-sheet").stderr == ""
 
 
 def test_555_stays_555_unless_asked(run):

@@ -22,6 +22,8 @@ class Loaded(NamedTuple):
     frames: Sequence[Frame]
     """At least one. They are RGBA unless they come from a sprite file."""
     sprite: Sprite | None = None
+    is_sheet: bool = False
+    """Whether the frames were cut from one picture."""
 
 
 def load_frames(
@@ -45,7 +47,9 @@ def _from_picture(picture: Picture, sheet: bool | None) -> Loaded:
     frames = picture.animation(PixelFormat.RGBA)
     if sheet is None:
         sheet = len(frames) == 1 and looks_like_sheet(frames[0])
-    return Loaded(split_sheet(frames[0], has_alpha=picture.has_alpha) if sheet else frames)
+    if sheet:
+        return Loaded(split_sheet(frames[0], has_alpha=picture.has_alpha), is_sheet=True)
+    return Loaded(frames)
 
 
 def _from_sprite(data: bytes, name: str, limits: Limits) -> Loaded:

@@ -3,6 +3,7 @@
 The source is known by its content and becomes a list of frames; the target is known by its name.
 """
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cobsmith.diagnostics import Diagnostic, Location, count
+from cobsmith.diagnostics import Diagnostic, Location, Severity, count
 from cobsmith.errors import CobsmithError, OverwriteError, located
 from cobsmith.files.atomic import refuse_existing, staged_folder, write_file
-from cobsmith.files.names import suffix_of
+from cobsmith.files.names import names_folder, suffix_of
 from cobsmith.files.reading import same_file
 from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
@@ -55,7 +56,7 @@ class _Output(NamedTuple):
 
 def convert(
     source: Path,
-    target: Path,
+    output: str | os.PathLike[str],
     *,
     pixel_format: PixelFormat | None = None,
     sheet: bool | None = None,
@@ -63,7 +64,8 @@ def convert(
     limits: Limits = DEFAULT_LIMITS,
 ) -> Converted:
     """`sheet` says whether a source picture is a sheet of frames; by default its look decides."""
-    form = _form_of(target)
+    target = Path(output)
+    form = Form.FOLDER if names_folder(output) else _form_of(target)
     kind = SpriteKind.from_name(target.name) if form is Form.SPRITE else None
     with located(str(target)):
         if kind is not None:
@@ -74,23 +76,33 @@ def convert(
     if sheet is None and kind is SpriteKind.BLK:
         sheet = False
     loaded = load_frames(source, sheet=sheet, limits=limits)
+    guesses = [_sheet_guess(source, loaded)] if sheet is None and loaded.is_sheet else []
 
     if form is Form.FOLDER:
         _write_folder(loaded.frames, source, target)
-        return Converted(target, form, len(loaded.frames), [])
+        return Converted(target, form, len(loaded.frames), guesses)
     with located(str(target)):
         if kind is not None:
-            output = _as_sprite(loaded, kind, pixel_format)
+            made = _as_sprite(loaded, kind, pixel_format)
         else:
-            output = _as_gif(loaded.frames, limits) if form is Form.GIF else _as_png(loaded, limits)
-    write_file(target, output.content)
-    warnings = [warning._replace(at=Location(str(target))) for warning in output.warnings]
-    return Converted(target, output.description, output.frames, warnings)
+            made = _as_gif(loaded.frames, limits) if form is Form.GIF else _as_png(loaded, limits)
+    write_file(target, made.content)
+    warnings = [warning._replace(at=Location(str(target))) for warning in made.warnings]
+    return Converted(target, made.description, made.frames, [*guesses, *warnings])
+
+
+def _sheet_guess(source: Path, loaded: Loaded) -> Diagnostic:
+    return Diagnostic(
+        f"this looks like a sheet, and was cut into {count(len(loaded.frames), 'frame')}",
+        Location(str(source)),
+        "pass --no-sheet to keep it as one picture",
+        severity=Severity.NOTE,
+    )
 
 
 def _form_of(target: Path) -> Form:
     suffix = suffix_of(target.name)
-    if target.is_dir() or not suffix:
+    if not suffix:
         return Form.FOLDER
     if SpriteKind.from_name(target.name):
         return Form.SPRITE
@@ -99,7 +111,7 @@ def _form_of(target: Path) -> Form:
     raise CobsmithError(
         f"cannot write {suffix} files",
         Location(str(target)),
-        "end the name in .c16, .s16, .spr, .blk, .png or .gif; a folder has no extension",
+        "end the name in .c16, .s16, .spr, .blk, .png or .gif; end a folder's name in a slash",
     )
 
 

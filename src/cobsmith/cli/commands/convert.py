@@ -13,7 +13,7 @@ from cobsmith.limits import Limits
 
 @click.command("convert")
 @click.argument("source", metavar="IN", type=PATH)
-@click.argument("target", metavar="OUT", type=PATH)
+@click.argument("target", metavar="OUT")
 @click.option(
     "--pixels",
     type=click.Choice(["565", "555"]),
@@ -27,7 +27,7 @@ from cobsmith.limits import Limits
 @force_option
 @limits_option
 def command(
-    source: Path, target: Path, pixels: str | None, sheet: bool | None, force: bool, limits: Limits
+    source: Path, target: str, pixels: str | None, sheet: bool | None, force: bool, limits: Limits
 ) -> None:
     """Convert sprites to and from pictures.
 
