@@ -180,7 +180,7 @@ def test_recovery_can_itself_be_killed(player):
 
 KILLED_BEFORE_THE_LEDGER = """
 import os, sys
-from cobsmith.cli.main import main
+from cobsmith.__main__ import main
 from cobsmith.game.store import Store
 Store.write_ledger = lambda *_: os._exit(9)
 main()

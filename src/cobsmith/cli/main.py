@@ -1,9 +1,7 @@
 """The `cobsmith` command. Only the subcommand that is asked for is imported."""
 
 import gc
-import io
 import os
-import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -61,14 +59,6 @@ def cli(ctx: click.Context) -> None:
     """Open, build, check, index and install add-ons for the Creatures games."""
     if os.environ.get("NO_COLOR"):
         ctx.color = False
-
-
-def main() -> None:
-    # A legacy Windows console cannot show every name; that must not end the run.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        cli(prog_name="cobsmith")
-    finally:
-        gc.freeze()  # Spares a last sweep of every object, a tenth of a short command's time.
+    if not gc.isenabled():  # The subcommand has been imported by now: see __main__.py.
+        gc.freeze()
+        gc.enable()

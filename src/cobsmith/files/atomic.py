@@ -5,7 +5,7 @@ extension which no game scans, so a running game never meets a half-written add-
 """
 
 import os
-import shutil
+import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -66,7 +66,7 @@ def staged_folder(path: Path) -> Iterator[Path]:
             else:
                 staging.rename(path)
         finally:
-            shutil.rmtree(staging, ignore_errors=True)
+            _discard(staging)
 
 
 def replacements(staging: Path, folder: Path) -> list[tuple[Path, Path]]:
@@ -89,7 +89,14 @@ def _swap_entries(staging: Path, folder: Path) -> None:
                 undo.callback(target.rename(displaced / str(number)).rename, target)
             undo.callback(entry.rename(target).rename, entry)
         undo.pop_all()
-    shutil.rmtree(displaced, ignore_errors=True)
+    _discard(displaced)
+
+
+def _discard(folder: Path) -> None:
+    if folder.exists():
+        import shutil  # It loads every compression library, which most runs can do without.
+
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
@@ -101,7 +108,7 @@ def _replacing(path: Path) -> Iterator[Path]:
         try:
             yield temporary
             with suppress(OSError):
-                shutil.copymode(path, temporary)
+                temporary.chmod(stat.S_IMODE(path.stat().st_mode))
             temporary.replace(path)
         finally:
             with suppress(OSError):

@@ -1,14 +1,17 @@
-"""Running work that releases the GIL, such as deflate, on every core within a memory budget."""
+"""Running work that releases the GIL, such as deflate, on every core within a memory budget.
+
+This uses plain threads because importing concurrent.futures takes as long as inflating 5 MB.
+"""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from functools import partial
+from queue import SimpleQueue
+from typing import Generic, TypeVar
 
 from cobsmith.limits import MIB
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -25,19 +28,54 @@ def map_on_threads(
     if len(items) < 2 or sum(sizes) < _WORTH_THREADS:
         yield from map(work, items)
         return
-    from concurrent.futures import ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-    running: deque[tuple[Future[_Result], int]] = deque()
+    queue: SimpleQueue[_Task[_Result] | None] = SimpleQueue()
+    cores = min(os.cpu_count() or 1, 8)
+    threads = [threading.Thread(target=_serve, args=[queue], daemon=True) for _ in range(cores)]
+    pending: deque[tuple[_Task[_Result], int]] = deque()
     in_flight = 0
+    for thread in threads:
+        thread.start()
     try:
         for item, item_size in zip(items, sizes, strict=True):
-            while running and in_flight + item_size > _BYTES_IN_FLIGHT:
-                in_flight -= running[0][1]
-                yield running.popleft()[0].result()
-            running.append((pool.submit(work, item), item_size))
+            while pending and in_flight + item_size > _BYTES_IN_FLIGHT:
+                in_flight -= pending[0][1]
+                yield pending.popleft()[0].result()
+            pending.append((_Task(partial(work, item)), item_size))
+            queue.put(pending[-1][0])
             in_flight += item_size
-        while running:
-            yield running.popleft()[0].result()
+        while pending:
+            yield pending.popleft()[0].result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        for task, _ in pending:
+            task.cancelled = True
+        for _thread in threads:
+            queue.put(None)
+        for thread in threads:
+            thread.join()
+
+
+class _Task(Generic[_Result]):
+    def __init__(self, call: Callable[[], _Result]) -> None:
+        self.cancelled = False
+        self._call = call
+        self._done = threading.Event()
+        self._error: BaseException | None = None
+
+    def run(self) -> None:
+        try:
+            self._value = self._call()
+        except BaseException as error:
+            self._error = error
+        self._done.set()
+
+    def result(self) -> _Result:
+        self._done.wait()
+        if self._error:
+            raise self._error
+        return self._value
+
+
+def _serve(queue: SimpleQueue[_Task[_Result] | None]) -> None:
+    while task := queue.get():
+        if not task.cancelled:
+            task.run()

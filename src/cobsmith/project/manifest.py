@@ -6,7 +6,6 @@ A `Table` never raises over a bad value. It records the mistake and gives the de
 
 import datetime
 import re
-import tomllib
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,7 +20,7 @@ from cobsmith.files.reading import read_text
 from cobsmith.files.walk import as_error
 from cobsmith.formats.fields import RawDate
 from cobsmith.limits import Limits
-from cobsmith.project.toml_text import KeyPath, key_offsets
+from cobsmith.project.toml_text import KeyPath, find_excess, key_offsets
 
 _T = TypeVar("_T")
 Key = str | int
@@ -43,13 +42,18 @@ _SYNTAX_REMEDIES = (
 
 class Manifest:
     def __init__(self, path: Path, limits: Limits) -> None:
+        import tomllib  # Unpacking shares these modules, and reads no manifest.
+
         self.path = path
         self.diagnostics: list[Diagnostic] = []
         self._text = re.sub(r"\r+\n?", "\n", read_text(path, limits)).rstrip("\x1a")
         self._tables: list[Table] = []
+        if (offset := find_excess(self._text)) is not None:
+            message = "this number is too long, or this key or value is nested too deeply"
+            raise SourceError([Diagnostic(message, self._place(offset), None, Severity.ERROR)])
         try:
             values = tomllib.loads(self._text)
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             raise SourceError([self._syntax_error(str(error))]) from None
         self.root = self.table((), values)
 
@@ -61,7 +65,9 @@ class Manifest:
         """The place of a key, or of the nearest table around it that is written out."""
         while path and path not in self._offsets:
             path = path[:-1]
-        offset = self._offsets.get(path, 0)
+        return self._place(self._offsets.get(path, 0))
+
+    def _place(self, offset: int) -> Location:
         line = bisect_right(self._line_starts, offset)
         return Location(str(self.path), line=line, column=offset - self._line_starts[line - 1] + 1)
 

@@ -1,8 +1,6 @@
 """An add-on as text for people."""
 
-import shutil
 import sys
-import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -23,7 +21,8 @@ _CONTAINERS = {
     "sprite": "sprite file",
 }
 _LABEL_WIDTH = 13
-_LONGEST_VALUE = 2000
+_LONGEST_LINE = 2000
+_LONGEST_VALUE = 100_000
 
 
 def show_addon(addon: AddOn, encoding: str = "utf-8") -> None:
@@ -126,13 +125,14 @@ def _show_rows(rows: Iterable[Row], encoding: str) -> None:
             say("    ", style(heading.ljust(width), dim=True), line)
 
 
-def _wrapped(text: str, indent: int, encoding: str = "ascii") -> Iterator[str]:
+def _wrapped(text: str, indent: int, encoding: str = "ascii") -> list[str]:
     """Only a terminal gets long lines broken: a pipe may be searching them."""
-    text = readable(text, encoding).strip().replace("\t", " ")
-    width = max(30, min(shutil.get_terminal_size().columns, 100) - indent)
-    for line in text.splitlines():
-        if sys.stdout.isatty():
-            pieces = textwrap.wrap(line[:_LONGEST_VALUE], width, break_long_words=False) or [""]
-        else:
-            pieces = [line]
-        yield from (piece.replace("\xa0", " ").rstrip() for piece in pieces)
+    lines = readable(text, encoding).strip().replace("\t", " ").splitlines()
+    if sys.stdout.isatty():
+        from shutil import get_terminal_size
+        from textwrap import TextWrapper
+
+        width = max(30, min(get_terminal_size().columns, 100) - indent)
+        wrap = TextWrapper(width, break_long_words=False).wrap
+        lines = [piece for line in lines for piece in wrap(line) or [""]]
+    return [line.replace("\xa0", " ").rstrip() for line in lines]
