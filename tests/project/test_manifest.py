@@ -210,3 +210,28 @@ def test_written_toml_reads_back(keys):
     text = write_toml([Section("", keys)])
     assert tomllib.loads(text) == keys
     assert {path[0] for path in key_offsets(text)} == set(keys)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "version = 0x" + "f" * 5000,
+        "version = " + "9" * 5000,
+        "format" + ".a" * 50_000 + " = 1",
+        "[format" + '."a"' * 2000 + "]",
+        "format = " + "[" * 5000,
+    ],
+    ids=["hexadecimal", "decimal", "dotted key", "table", "list"],
+)
+def test_an_endless_number_or_nesting_is_refused_at_its_line(tmp_path, line):
+    (tmp_path / "cobsmith.toml").write_text(f"# A top\n{line}\n", "utf-8")
+    with pytest.raises(cobsmith.CobsmithError, match=r"toml:2:.*too long.*too deeply"):
+        compile_project(tmp_path)
+
+
+def test_such_things_are_harmless_in_text_and_in_a_key(tmp_path):
+    wild, digits = "[{." * 40, "1" * 70
+    lines = [f'name = "{wild}" # {wild}', f"description = '''\n{wild}'''", f"tags.{digits} = 1"]
+    (tmp_path / "cobsmith.toml").write_text("\n".join(["[[agent]]", *lines]), "utf-8")
+    agent = compile_project(tmp_path).addon.agent(wild)
+    assert (agent.description, agent.tags[digits]) == (wild, 1)

@@ -1,4 +1,4 @@
-"""The two things the TOML libraries do not give: the line of a key, and quick, exact output.
+"""What the TOML libraries do not give: the line of a key, bounded cost, and quick, exact output.
 
 tomllib and tomlkit report no positions. tomlkit's arrays take quadratic time to fill, and tomli-w
 changes CR LF inside long strings.
@@ -14,11 +14,18 @@ TomlValue: TypeAlias = "str | int | bool | Sequence[TomlValue] | Mapping[str, To
 _WIDTH = 88
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _NEEDS_ESCAPE = r'["\\\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff]'
+_NEEDS_ESCAPE_IN_BLOCK = rf"(?!\n){_NEEDS_ESCAPE}"
 _TOKEN = (
     r'''(?P<word>"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*+"'''
     r"""|'''.*?'{3,5}|'[^']*'|[^\s\[\]{},=.#]+)"""
     r"|#[^\n]*|(?P<mark>[\[\]{},=\n])"
 )
+_ROUGH_TOKEN = (
+    r'''"""(?:\\.|[^\\"]|"(?!""))*+"*|"(?:\\.|[^"\\\n])*+"?'''
+    r"""|'''(?:[^']|'(?!''))*+'*|'[^'\n]*+'?|#[^\n]*"""
+    r"|(?P<number>(?<![\w-])[-+]?[0-9]\w{64,}+(?![\w-]*+\s*+=))|(?P<mark>[\[\]{}.,=\n])"
+)
+_DEEPEST = 16
 
 
 class Section(NamedTuple):
@@ -40,7 +47,7 @@ def write_toml(sections: Sequence[Section]) -> str:
 def _spread(key: str, value: TomlValue) -> str:
     """A value on several lines, where that reads better."""
     if isinstance(value, str) and "\n" in value:
-        return '"""\n' + "\n".join(_escape(line) for line in value.split("\n")) + '"""'
+        return '"""\n' + _escape(value, _NEEDS_ESCAPE_IN_BLOCK) + '"""'
     text = _inline(value)
     if isinstance(value, list) and len(key) + len(text) > _WIDTH:
         return "[\n" + "".join(f"    {_inline(item)},\n" for item in value) + "]"
@@ -61,8 +68,23 @@ def _key(key: str) -> str:
     return key if re.fullmatch("[A-Za-z0-9_]+", key) else _inline(key)
 
 
-def _escape(text: str) -> str:
-    return re.sub(_NEEDS_ESCAPE, lambda c: _ESCAPES.get(c[0]) or f"\\u{ord(c[0]):04X}", text)
+def _escape(text: str, pattern: str = _NEEDS_ESCAPE) -> str:
+    return re.sub(pattern, lambda c: _ESCAPES.get(c[0]) or f"\\u{ord(c[0]):04X}", text)
+
+
+def find_excess(text: str) -> int | None:
+    """The offset of a number or a nesting beyond all need, in text that may not be valid TOML.
+
+    tomllib takes quadratic memory for a dotted key, and Python cannot print a very long number.
+    """
+    depth = dots = 0
+    for found in re.finditer(_ROUGH_TOKEN, text, re.DOTALL):
+        mark = found["mark"]
+        depth += (mark in ("[", "{")) - (mark in ("]", "}"))
+        dots = dots + 1 if mark == "." else 0 if mark else dots
+        if max(depth, dots) > _DEEPEST or found["number"]:
+            return found.start()
+    return None
 
 
 def key_offsets(text: str) -> dict[KeyPath, int]:
