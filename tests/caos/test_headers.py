@@ -16,6 +16,7 @@ CASES = [
     (Variant.C1, "inst,snde endm,dde: scrp 2 6 200 3,scrp 2 6 200 2,endm", [2]),
     (Variant.C1, "inst,say$ [a scrp 2 6 200 1],endm", []),
     (Variant.C1, "scrp 2 6 200  1\nendm\n* scrp 2 6 200 3\nscrp 2 6 200 2\nendm", [1, 2]),
+    (Variant.C2, "scrp 2 6 \x1f30000 5,endm", [5]),
     (Variant.C2, "scrp 2 6 30000  5,endm", [5]),
 ]
 

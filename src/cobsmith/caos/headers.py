@@ -50,7 +50,7 @@ def looks_stored(text: str) -> bool:
 
 
 def _as_written(field: str) -> int:
-    return int(field.replace(",", " "))
+    return int(field.replace(",", " ").strip())  # `int` takes fewer characters for spaces.
 
 
 def _as_c1_reads(field: str) -> int:

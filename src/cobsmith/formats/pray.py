@@ -217,10 +217,18 @@ def _sizes_agree(header: bytes) -> bool:
 
 def _is_out_of_step(data: ByteSource, position: int) -> bool:
     """Whether a true header overlaps this one, whose many zeros would pass for an empty block."""
-    if _has_known_id(data[position : position + 4]):
+    header = data[position : position + HEADER.size]
+    if _has_known_id(header) or _fits_exactly(data, position, header):
         return False
     around = data[max(0, position - HEADER.size + 1) : position + 2 * HEADER.size - 1]
     return any(_has_known_id(around[start:]) for start in find_headers(around))
+
+
+def _fits_exactly(data: ByteSource, position: int, header: bytes) -> bool:
+    """Whether a block with content starts here, and ends where the file does or another starts."""
+    start = position + HEADER.size
+    end = start + HEADER.unpack(header)[2]
+    return start < end and (end == len(data) or _is_header(data[end : end + HEADER.size]))
 
 
 def _is_stray_tail(data: ByteSource, position: int, blocks: list[Block]) -> bool:
