@@ -16,6 +16,7 @@ LimitName = Literal[
     "blocks",
     "tag_bytes",
     "tags",
+    "text_bytes",
     "sprite_pixels",
     "zip_depth",
     "zip_bytes",
@@ -35,9 +36,11 @@ class Limits:
     blocks: int = 65_536
     """Blocks, chunks or records in one file."""
     tag_bytes: int = 32 * MIB
-    """All the tag blocks of one file, inflated. Unlike other blocks, they stay in memory."""
+    """What stays in memory: a file's tag blocks, a COB's agents, or all of a compressed COB."""
     tags: int = 500_000
     """Tags, or scripts and dependencies of a COB, in one file."""
+    text_bytes: int = 4 * MIB
+    """One script or catalogue, or all those of one file. Parsed, it is a hundred times as large."""
     sprite_pixels: int = 256 * MIB
     """Pixels in all the frames of one sprite file."""
     zip_depth: int = 3

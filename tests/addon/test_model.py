@@ -23,6 +23,7 @@ from tests.containers.layouts import (
     tags,
 )
 from tests.corpus import CORPUS, needs_corpus
+from tests.sprites.builders import blank_c16
 
 
 @pytest.mark.parametrize(
@@ -160,3 +161,13 @@ def test_the_glance_agrees_with_the_parser_on_real_scripts():
     for script in scripts:
         parsed = {creation.classifier for creation in script.facts.created}
         assert set(created_classifiers(script.text, script.variant)) == parsed, script
+
+
+def test_a_vast_sprite_is_not_decoded_for_a_preview():
+    addon = cobsmith.new("ds")
+    top = addon.add_agent("Top")
+    top.tags.update({"Agent Animation File": "top.c16", "Agent Animation String": "0 " * 10**6})
+    addon.add_asset("top.c16", blank_c16(4, 4))
+    assert len(preview_frames(top)) == 2048
+    addon.add_asset("top.c16", blank_c16(65_535, 4096))
+    assert preview_frames(top) == []

@@ -98,3 +98,8 @@ def test_version_and_help(run):
 def test_shell_completion():
     words = {"_COBSMITH_COMPLETE": "bash_complete", "COMP_WORDS": "cobsmith unp", "COMP_CWORD": "1"}
     assert CliRunner().invoke(cli, env=words).stdout.split() == ["plain,unpack"]
+
+
+def test_an_endless_description_is_cut(run, tmp_path):
+    (tmp_path / "top.agents").write_bytes(pray(agent(description="a\n" * 10**6, compress=True)))
+    assert len(run("info", tmp_path / "top.agents").stdout.splitlines()) < 60_000

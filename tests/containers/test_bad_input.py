@@ -115,8 +115,8 @@ def test_a_limit_refuses_just_above_it_and_can_be_raised(run, tmp_path, limit, e
 
 def test_a_wrapper_inflates_only_up_to_the_limit():
     bomb = zlib.compress(b"cob2" + bytes(10**6))
-    with pytest.raises(cobsmith.LimitError, match="block-bytes"):
-        cobsmith.open(bomb, limits=cobsmith.Limits(block_bytes=1000))
+    with pytest.raises(cobsmith.LimitError, match="tag-bytes"):
+        cobsmith.open(bomb, limits=cobsmith.Limits(tag_bytes=1000))
 
 
 @pytest.mark.parametrize("tail", [b"FILEpartial", bytes(500), b"<p>Hosted for free!</p>\n" * 20])
@@ -206,3 +206,9 @@ def test_salvage_of_a_real_file_saves_exactly_the_untouched_blocks(run, tmp_path
     assert {asset.name: asset.read() for asset in cobsmith.open(saved).assets} == untouched
     assert "text-mode" in said
     assert said.count("lost:") == 4
+
+
+def test_a_block_of_an_unknown_type_may_be_named_like_a_known_type():
+    """Read from four bytes further on, its header looks like that of a `warp` block."""
+    data = pray(block("ODD1", "warp portal", tags([("a", 1)])), agent())
+    assert [item.name for item in cobsmith.open(data).items] == ["warp portal", "Top"]

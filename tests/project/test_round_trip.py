@@ -29,6 +29,7 @@ from tests.containers.layouts import (
     tags,
 )
 from tests.corpus import corpus_files
+from tests.sprites.builders import blank_c16
 
 REAL = corpus_files("pray/**/*", "cob/*", "creatures/*", "messages/*", "sprites/*")
 
@@ -189,3 +190,8 @@ def test_unpack_never_replaces_its_own_input(run, tmp_path):
     (tmp_path / "scripts/Top.cos").write_bytes(PRAY_FILE)
     run("unpack", tmp_path / "scripts/Top.cos", "-o", tmp_path, "--force", status=2)
     assert (tmp_path / "scripts/Top.cos").read_bytes() == PRAY_FILE
+
+
+def test_a_frame_too_large_to_be_read_back_stays_in_game_format(unpacked):
+    project = unpacked(pray(block("FILE", "top.c16", blank_c16(65_535, 4096))))
+    assert (project / "sprites" / "top.c16").is_file()

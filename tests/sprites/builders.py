@@ -91,6 +91,13 @@ def c16_file(*frames, flags=3, gap=b""):
     return table + body
 
 
+def blank_c16(width, height):
+    """Every row is the same two bytes."""
+    row = 10 + 4 * height
+    table = struct.pack("<IHIHH", 3, 1, row, width, height) + struct.pack("<I", row) * (height - 1)
+    return table + bytes(4)
+
+
 def s16_file(entries, body, flags=1):
     """Each entry is an offset from the start of `body`, a width and a height."""
     start = 6 + 8 * len(entries)

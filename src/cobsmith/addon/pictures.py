@@ -4,13 +4,17 @@ import re
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.games import Game
+from cobsmith.addon.items import Asset
 from cobsmith.errors import located
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
+from cobsmith.formats.sprites.header import read_header
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Frame, Sprite
 from cobsmith.images.raw import frame_from_raw, frame_to_raw
-from cobsmith.limits import Limits
+from cobsmith.limits import MIB, Limits
+
+_MOST_PIXELS_TO_SHOW = 24 * MIB
 
 
 def preview_frames(agent: Agent) -> list[Frame]:
@@ -24,9 +28,18 @@ def preview_frames(agent: Agent) -> list[Frame]:
     asset = next((a for a in reversed(agent.addon.assets) if a.name.lower() == wanted), None)
     if asset is None:
         return []
-    with located(agent.addon.path, asset.name):
-        frames = read_sprite(asset.read(), asset.name, agent.addon.limits).frames
+    frames = frames_to_show(asset)
     return [frames[n] for n in preview.frames if 0 <= n < len(frames)] or list(frames[:1])
+
+
+def frames_to_show(asset: Asset) -> tuple[Frame, ...]:
+    """A sprite's frames, or none if it is too large to decode merely for a glance."""
+    content, limits = asset.read(), asset.addon.limits
+    with located(asset.addon.path, asset.name):
+        entries = read_header(content, asset.name, limits).frames
+        if sum(entry.width * entry.height for entry in entries) > _MOST_PIXELS_TO_SHOW:
+            return ()
+        return read_sprite(content, asset.name, limits).frames
 
 
 def thumbnail_frame(thumbnail: Thumbnail, game: Game) -> Frame:

@@ -31,6 +31,7 @@ _SCRIPT = re.compile(f"Script {_NUMBER}")
 _DEPENDENCY = re.compile(f"Dependency {_NUMBER}")
 _DEPENDENCY_TAG = re.compile(f"Dependency (Count|(Category )?{_NUMBER})")
 _LOOP = 255
+_LONGEST_ANIMATION = 4096
 
 
 class PrayAgent(BlockItem, Agent):
@@ -122,7 +123,8 @@ class PrayAgent(BlockItem, Agent):
         if not sprite:
             return None
         first = self.tags.number("Agent Sprite First Image") or 0
-        poses = [int(n) for n in re.findall("[0-9]{1,3}", self.tags.text(animation_tag) or "")]
+        animation = (self.tags.text(animation_tag) or "")[:_LONGEST_ANIMATION]
+        poses = [int(n) for n in re.findall("[0-9]{1,3}", animation)]
         poses = poses[: poses.index(_LOOP)] if _LOOP in poses else poses
         return Preview(sprite, tuple(first + pose for pose in poses or [0]))
 

@@ -13,6 +13,7 @@ from cobsmith.addon.hyphens import hyphen_group
 from cobsmith.addon.items import Asset, Item
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
+from cobsmith.addon.text_size import check_loose_size, check_text_size
 from cobsmith.caos.classifier import Classifier, ScriptKey
 from cobsmith.caos.records import Facts
 from cobsmith.caos.syntax import Position, SectionKind
@@ -36,6 +37,7 @@ LOOSE_SUFFIXES = {
 
 def summarise(addon: AddOn) -> Summary:
     """This reads every asset, so a damaged block is an error here."""
+    check_text_size(addon)
     path, name = addon.path or "", addon.file_name
     claims = [claim for item in addon.items for claim in _item_claims(item)]
     files = list({a.name: a for a in addon.assets if a.block_id == "FILE"}.values())
@@ -56,6 +58,7 @@ def summarise_loose(
     suffix, at = suffix_of(entry.name), Location(entry.path)
     if suffix not in LOOSE_SUFFIXES:
         return None
+    check_loose_size(entry, limits)
     content = entry.read()
     if suffix == ".cos":
         with located(entry.path):

@@ -24,6 +24,7 @@ def parse(
     `stored` says whether Creatures 1 or 2 code is in the form that the game runs, where every
     separator counts. By default a single line is taken to be.
     """
+    limits.check("text_bytes", len(text), "the script's length")
     stored = variant.is_classic and (looks_stored(text) if stored is None else stored)
     program = _parse(Source(text), variant, limits, stored=stored)
     if variant is Variant.C3 and program.errors:

@@ -45,7 +45,7 @@ class Cob1File:
 
 
 def read_cob1(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> Cob1File:
-    limits.check("block_bytes", len(data), "the size of the COB")
+    limits.check("tag_bytes", len(data), "the size of the COB")
     reader = Reader(data)
     total = reader.u16("the number of records")
     limits.check("blocks", total, "the number of records")

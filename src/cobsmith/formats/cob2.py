@@ -11,7 +11,7 @@ from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
 from cobsmith.formats.binary import Reader, Writer
 from cobsmith.formats.fields import RawDate, Thumbnail
-from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.limits import DEFAULT_LIMITS, LimitName, Limits
 from cobsmith.spans import ByteSource, Span, chunks
 
 MAGIC = b"cob2"
@@ -87,13 +87,17 @@ def read_cob2(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> Cob2File:
     reader = Reader(data)
     if reader.take(len(MAGIC), "the signature") != MAGIC:
         raise reader.error("the file does not start with cob2", None, back=len(MAGIC))
-    cob, entries = Cob2File(), 0
+    cob, entries, in_memory = Cob2File(), 0, 0
     while reader.remaining >= HEADER_SIZE and not _is_padding(data, reader.position):
-        at = Location(offset=reader.offset)
+        start = reader.offset
+        at = Location(offset=start)
         limits.check("blocks", len(cob.chunks) + 1, "the number of chunks so far", at)
         with reader.within(f"chunk {len(cob.chunks) + 1}"):
             chunk = read_chunk(reader, limits)
         cob.chunks.append(chunk)
+        if isinstance(chunk, AgentChunk | AuthorChunk):
+            in_memory += reader.offset - start - HEADER_SIZE
+            limits.check("tag_bytes", in_memory, "the size of the agents so far", at)
         if isinstance(chunk, AgentChunk):
             entries += len(chunk.event_scripts) + len(chunk.dependencies)
             limits.check("tags", entries, "the number of scripts and dependencies so far", at)
@@ -114,7 +118,8 @@ def read_chunk(reader: Reader, limits: Limits = DEFAULT_LIMITS) -> Chunk:
     size = reader.u32("a chunk's size")
     start = reader.offset
     data = reader.span(size, f"the {chunk_type} chunk")
-    limits.check("block_bytes", size, f"the size of the {chunk_type} chunk", at)
+    limit: LimitName = "tag_bytes" if chunk_type in ("agnt", "auth") else "block_bytes"
+    limits.check(limit, size, f"the size of the {chunk_type} chunk", at)
     body = Reader(data, base=start)
     with body.within(f"{chunk_type} chunk"):
         if chunk_type == "agnt":

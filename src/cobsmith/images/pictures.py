@@ -19,7 +19,7 @@ from PIL.PngImagePlugin import PngImageFile
 
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.kinds import PixelFormat
-from cobsmith.formats.sprites.records import Frame, Pixels, pixel_type
+from cobsmith.formats.sprites.records import Frame, Pixels, check_decoded_size, pixel_type
 from cobsmith.images.colours import convert_frame, from_rgba
 from cobsmith.images.palette import is_game_palette
 from cobsmith.images.png import EMPTY_CHUNK, SIGNATURE, SPARE_BIT_CHUNK
@@ -63,7 +63,11 @@ class Picture:
         self._data, self._limits = data, limits
         with _decoding():
             self._image = reader(BytesIO(data))
-        limits.check("sprite_pixels", self.pixel_count, "the number of pixels")
+        self._check_size(frames=1)
+
+    def _check_size(self, frames: int) -> None:
+        self._limits.check("sprite_pixels", frames * self.pixel_count, "the number of pixels")
+        check_decoded_size(frames * self.pixel_count, self._limits)
 
     @property
     def pixel_count(self) -> int:
@@ -84,11 +88,10 @@ class Picture:
         """Every frame of an animated GIF or PNG; of any other picture, the one."""
         with _decoding():
             frames, total = [], getattr(self._image, "n_frames", 1)
+            self._limits.check("blocks", total, "the number of frames")
             for number in range(total):
                 self._image.seek(number)
-                # A later frame of a GIF can enlarge the picture.
-                pixels = total * self.pixel_count
-                self._limits.check("sprite_pixels", pixels, "the number of pixels")
+                self._check_size(total)  # A later frame of a GIF can enlarge the picture.
                 frames.append(self.frame(pixel_format))
             return frames
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 from cobsmith.addon.agent import Agent
@@ -12,18 +13,18 @@ from cobsmith.addon.games import Game
 from cobsmith.addon.hyphens import is_translation
 from cobsmith.addon.items import Item
 from cobsmith.addon.message import Message
-from cobsmith.addon.pictures import preview_frames
+from cobsmith.addon.pictures import frames_to_show, preview_frames
 from cobsmith.codepage import readable
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
 from cobsmith.formats.catalogue import read_catalogue
-from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.images.png import frame_to_png
 from cobsmith.library.records import Kind
 
 _LONGEST_SIDE = 256
+_MOST_TRIES = 8
 
 
 class Caption(NamedTuple):
@@ -76,13 +77,14 @@ def preview_png(addon: AddOn) -> bytes | None:
 
 def _pictures(addon: AddOn) -> Iterator[Frame]:
     """What the game would show, and failing that the add-on's first sprite."""
-    for item in addon.items:
+    pictured = (item for item in addon.items if isinstance(item, Agent | Creature))
+    for item in islice(pictured, _MOST_TRIES):
         with suppress(CobsmithError):
             if isinstance(item, Agent):
-                yield from preview_frames(item)
-            elif isinstance(item, Creature):
-                yield from (photo.frame() for photo in reversed(item.photos))
+                yield from preview_frames(item)[:_MOST_TRIES]
+            else:
+                yield from (photo.frame() for photo in item.photos[::-1][:_MOST_TRIES])
     sprite = next((asset for asset in addon.assets if SpriteKind.from_name(asset.name)), None)
     if sprite is not None:
         with suppress(CobsmithError):
-            yield from read_sprite(sprite.read(), sprite.name, addon.limits).frames
+            yield from frames_to_show(sprite)

@@ -12,6 +12,7 @@ from cobsmith.addon.games import Game
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.scanning import DiskFile, Found, list_files, scan_file
 from cobsmith.addon.summarising import summarise_loose
+from cobsmith.addon.text_size import check_loose_size
 from cobsmith.diagnostics import Diagnostic, Location, Severity, did_you_mean
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.names import suffix_of
@@ -142,6 +143,7 @@ def _examine_found(found: Found, game: Game | None, limits: Limits) -> Iterator[
 def _examine_loose(entry: Entry, game: Game | None, limits: Limits) -> Examined | None:
     at = Location(entry.path)
     if suffix_of(entry.name) == ".cos":
+        check_loose_size(entry, limits)
         with located(entry.path):
             text = codepage.decode_saved(entry.read())
         return _with_known_ignores(examine_script(LooseScript(text, game, at, limits), entry.name))

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from cobsmith.errors import FormatError
+from cobsmith.errors import FormatError, LimitError
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
+from cobsmith.formats.sprites.header import SpriteHeader, read_header
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind, can_write
-from cobsmith.formats.sprites.records import Sprite
+from cobsmith.formats.sprites.records import Sprite, check_decoded_size
 from cobsmith.images.folders import read_frames, require_pictures, write_frames
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader
@@ -17,6 +18,7 @@ _OTHER_PICTURES = (".tga", ".tif", ".tiff", ".webp")
 
 def write_sprite_frames(writer: ProjectWriter, name: str, path: str, content: bytes) -> Keys:
     """Write the frames, and give the keys that the sprite's name does not already imply."""
+    _require_room(read_header(content, path, writer.limits), writer)
     sprite = read_sprite(content, path, writer.limits)
     _require_lossless(sprite)
     canonical = encode_sprite(sprite)
@@ -29,6 +31,16 @@ def write_sprite_frames(writer: ProjectWriter, name: str, path: str, content: by
             "pixels": (sprite.pixel_format.value, sprite.kind.writable_formats[0]),
         }
     )
+
+
+def _require_room(header: SpriteHeader, writer: ProjectWriter) -> None:
+    sizes = [frame.width * frame.height for frame in header.frames]
+    try:
+        check_decoded_size(sum(sizes) if header.grid else max(sizes, default=0), writer.limits)
+    except LimitError as error:
+        # Its pictures could be written, but building could not read them.
+        raise FormatError(error.diagnostics[0].message) from None
+    writer.count_frames(len(sizes), sum(sizes))
 
 
 def _require_lossless(sprite: Sprite) -> None:

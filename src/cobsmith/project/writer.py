@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
+from threading import Lock
 
 from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic
@@ -29,6 +30,16 @@ class ProjectWriter:
         self.warnings: list[Diagnostic] = []
         self._encoding = encoding
         self._names: defaultdict[str, UniqueNames] = defaultdict(UniqueNames)
+        self._frames = self._pixels = 0
+        self._counting = Lock()
+
+    def count_frames(self, frames: int, pixels: int) -> None:
+        """Before they are decoded. A kilobyte of sprite can stand for thousands of pictures."""
+        with self._counting:
+            self._frames += frames
+            self._pixels += pixels
+            self.limits.check("blocks", self._frames, "the number of frames so far")
+            self.limits.check("inflated_bytes", 2 * self._pixels, "the size of the frames so far")
 
     def claim(self, subfolder: str, name: str) -> str:
         """A free, safe path in the project for something called `name`."""

@@ -127,12 +127,13 @@ def _show_rows(rows: Iterable[Row], encoding: str) -> None:
 
 def _wrapped(text: str, indent: int, encoding: str = "ascii") -> list[str]:
     """Only a terminal gets long lines broken: a pipe may be searching them."""
-    lines = readable(text, encoding).strip().replace("\t", " ").splitlines()
+    text = readable(text, encoding).strip().replace("\t", " ")
+    lines = (text[:_LONGEST_VALUE] + "..." * (len(text) > _LONGEST_VALUE)).splitlines()
     if sys.stdout.isatty():
         from shutil import get_terminal_size
         from textwrap import TextWrapper
 
         width = max(30, min(get_terminal_size().columns, 100) - indent)
         wrap = TextWrapper(width, break_long_words=False).wrap
-        lines = [piece for line in lines for piece in wrap(line) or [""]]
+        lines = [piece for line in lines for piece in wrap(line[:_LONGEST_LINE]) or [""]]
     return [line.replace("\xa0", " ").rstrip() for line in lines]

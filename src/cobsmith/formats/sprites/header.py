@@ -19,6 +19,7 @@ ENTRY_SIZE = 8
 """An offset, a width and a height. In a C16, the offsets of the further rows follow."""
 
 _WINDOW = 1 << 16
+_BYTES_A_ROW = 16  # What decoding takes, even if the row has no width.
 _BY_FLAGS = {
     b"\0\0\0\0": (SpriteKind.S16, PixelFormat.RGB555),
     b"\1\0\0\0": (SpriteKind.S16, PixelFormat.RGB565),
@@ -51,9 +52,10 @@ class SpriteHeader(NamedTuple):
 def read_header(data: ByteSource, name: str = "", limits: Limits = DEFAULT_LIMITS) -> SpriteHeader:
     """The header of what is meant to be a sprite file. `name` only breaks ties."""
     header = _read(data, SpriteKind.from_name(name))
-    # A row costs something even if it has no width.
-    pixels = sum(max(frame.width, 1) * frame.height for frame in header.frames)
+    pixels = sum(frame.width * frame.height for frame in header.frames)
     limits.check("sprite_pixels", pixels, "the number of pixels", Location(offset=0))
+    rows = sum(frame.height for frame in header.frames)
+    limits.check("block_bytes", rows * _BYTES_A_ROW, "the memory for its rows", Location(offset=0))
     return header
 
 
