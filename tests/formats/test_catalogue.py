@@ -101,3 +101,9 @@ def test_published_catalogues_are_sound(path):
             entries, problems = read_catalogue(asset.read())
             assert entries
             assert problems == []
+
+
+def test_endless_unclosed_quotes_do_not_each_search_the_rest_of_the_text():
+    entries, problems = parse_catalogue('\\"\n' * 50_000 + 'TAG "last" "a"')
+    assert [entry.name for entry in entries] == ["last"]
+    assert len(problems) == 200

@@ -59,3 +59,8 @@ def test_any_bytes_parse_or_raise_our_error(data):
         assert error.diagnostics
     else:
         assert all(warning.at.line for warning in settings.warnings)
+
+
+def test_one_endless_word_is_not_tried_at_every_length():
+    settings = parse_settings(b"a" * 200_000 + b" b c\nPort 1")
+    assert (settings.values, len(settings.warnings)) == ({"Port": "1"}, 1)

@@ -4,7 +4,7 @@ The parser is imported on first use: listing an add-on does not need it.
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property
@@ -18,7 +18,7 @@ from cobsmith.errors import located
 from cobsmith.limits import Limits
 
 if TYPE_CHECKING:
-    from cobsmith.caos.facts import Facts
+    from cobsmith.caos.records import Facts
 
 
 class ScriptRole(StrEnum):
@@ -83,12 +83,17 @@ class Script:
         """Where `text[offset]` was typed, if that is known, and otherwise its line in `source`."""
         anchors = self._line_anchors
         start, at = anchors[max(0, bisect_right(anchors, offset, key=lambda a: a.offset) - 1)]
-        lines = self.text.count("\n", start, offset)
+        passed = bisect_left(self._line_feeds, offset)
+        lines = max(0, passed - bisect_left(self._line_feeds, start))
         if lines:
-            column = offset - self.text.rindex("\n", start, offset)
+            column = offset - self._line_feeds[passed - 1]
         else:
             column = (at.column or 1) + max(0, offset - start)
         return at._replace(line=(at.line or 1) + lines, column=column)
+
+    @cached_property
+    def _line_feeds(self) -> list[int]:
+        return [found.start() for found in re.finditer("\n", self.text)]
 
     @cached_property
     def _line_anchors(self) -> Sequence[Anchor]:

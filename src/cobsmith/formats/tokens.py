@@ -18,6 +18,7 @@ CURLY_QUOTES = "“”„‟″«»"
 LINE_COMMENT = r"[#*][^\r\n]*"
 
 _MOST_PROBLEMS = 200
+_GUESSES = 50
 _LINE_END = re.compile(r"\r\n?|\n")
 _NUMBER = re.compile(r"[-+]?[0-9]+")
 _ON_ONE_LINE = re.compile(r'"((?:[^"\\\r\n]|\\[^\r\n])*+)"')
@@ -27,7 +28,6 @@ _WRONGLY_QUOTED = re.compile(
     rf"""[{CURLY_QUOTES}]([^"{CURLY_QUOTES}\r\n]*+)["{CURLY_QUOTES}]"""
     r"""|['‘’]([^'‘’"\r\n]*+)['‘’]"""
 )
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
 
 
 class SourceText:
@@ -101,10 +101,15 @@ class Dialect(NamedTuple):
 
 def tokenize(source: SourceText, dialect: Dialect, start: int = 0) -> Iterator[Token]:
     """The tokens from `start` on. The last is of the kind END."""
-    text, end = source.text, start
+    text, end, unclosed = source.text, start, 0
     while (start := _end_of(dialect.gap, text, end)) < len(text):
-        if text[start] == '"':
-            token = _string(source, start, dialect.oddity)
+        if found := _ON_ONE_LINE.match(text, start):
+            token = _string(source, found, dialect.oddity)
+        elif text[start] == '"':
+            # Each guess may search all the rest of the text, so only so many are made.
+            guess = _guessed_string(source, start, dialect.oddity) if unclosed < _GUESSES else None
+            unclosed += guess is None or "\n" not in guess.value
+            token = guess or _unclosed_string(source, start)
         elif found := _WRONGLY_QUOTED.match(text, start):
             complain_of_quote(source, start)
             token = Token(Kind.STRING, found[1] or found[2] or "", start, found.end())
@@ -130,18 +135,25 @@ def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
     return found.end() if found else start
 
 
-def _string(source: SourceText, start: int, oddity: Severity) -> Token:
-    text = source.text
-    if found := _ON_ONE_LINE.match(text, start):
-        return Token(Kind.STRING, _unescaped(source, found, oddity), start, found.end())
-    line = text[start : _end_of(_REST_OF_LINE, text, start)]
-    if found := _OVER_LINES.match(text, start):
+def _string(source: SourceText, found: re.Match[str], oddity: Severity) -> Token:
+    return Token(Kind.STRING, _unescaped(source, found, oddity), *found.span())
+
+
+def _guessed_string(source: SourceText, start: int, oddity: Severity) -> Token | None:
+    """One that is closed on a later line, or by a curly quote."""
+    if found := _OVER_LINES.match(source.text, start):
         remedy = r"keep it on one line, and write \n for each line break"
         source.complain(start, "this text runs over more than one line", remedy, oddity)
-        return Token(Kind.STRING, _unescaped(source, found, oddity), start, found.end())
+        return _string(source, found, oddity)
+    line = source.text[start : source.line_end(start)]
     if curly := re.search(f"[{CURLY_QUOTES}]", line):
         complain_of_quote(source, start + curly.start())
         return Token(Kind.STRING, line[1 : curly.start()], start, start + curly.end())
+    return None
+
+
+def _unclosed_string(source: SourceText, start: int) -> Token:
+    line = source.text[start : source.line_end(start)]
     escaped = line.rstrip().endswith('\\"')
     remedy = r"write \\ for a backslash before the quote" if escaped else 'end it with "'
     source.complain(start, "this text has no closing quote", remedy)

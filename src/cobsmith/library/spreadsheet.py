@@ -13,7 +13,7 @@ from cobsmith.codepage import printable
 from cobsmith.library.records import Listing
 
 # Where lists are written with semicolons, a spreadsheet starts a new cell after each.
-_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[-+=@＋－＝＠])""")
+_FORMULA = re.compile(r"""(^|;)(?=[\s"]*+[-+=@＋－＝＠])""")
 _MONTH = (
     "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
     "|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?"

@@ -1,7 +1,8 @@
 """Gathering the repairs that rules offer, and making them in a compiled add-on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
+from cobsmith.addon.agent import Agent
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.games import Game
 from cobsmith.addon.script import Script
@@ -37,20 +38,20 @@ def repair_addon(addon: AddOn, wanted: Wanted) -> list[TextChange]:
         repairs = repairs_in(addon_outcomes(addon), wanted)
         if not repairs:
             break
-        changes += [change for repair in repairs for change in _make(repair, addon)]
+        owners = {s: agent for agent in addon.agents for s in (*agent.scripts, *agent.removers)}
+        changes += [change for repair in repairs for change in _make(repair, owners)]
     return changes
 
 
-def _make(repair: Repair, addon: AddOn) -> list[TextChange]:
+def _make(repair: Repair, owners: Mapping[Script, Agent]) -> list[TextChange]:
     if isinstance(repair, EditScript):
-        return _edit_script(repair, addon)
+        return _edit_script(repair, owners[repair.script])
     return _rename_tag(repair) if isinstance(repair, RenameTag) else _set_tag(repair)
 
 
-def _edit_script(repair: EditScript, addon: AddOn) -> list[TextChange]:
+def _edit_script(repair: EditScript, agent: Agent) -> list[TextChange]:
     script = repair.script
-    owners = (agent for agent in addon.agents if script in (*agent.scripts, *agent.removers))
-    if (agent := next(owners, None)) is None:
+    if script not in (*agent.scripts, *agent.removers):
         return []  # Another repair has just changed which scripts there are.
     text = apply_edits(script.text, repair.edits)
     agent.replace_script(script, text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.games import Game
@@ -48,13 +48,20 @@ def _meant(name: str) -> str | None:
     return _closest(name, _KNOWN)
 
 
+@lru_cache(maxsize=1024)
 def _closest(name: str, choices: tuple[str, ...]) -> str | None:
-    def folded(text: str) -> str:
-        return re.sub(r"[\s_]", "", text.lower())
-
-    by_folded = {folded(choice): choice for choice in choices}
-    matches = get_close_matches(folded(name), by_folded, n=1, cutoff=0.88)
+    by_folded = _by_folded(choices)
+    matches = get_close_matches(_folded(name), by_folded, n=1, cutoff=0.88)
     return by_folded[matches[0]] if matches else None
+
+
+@cache
+def _by_folded(choices: tuple[str, ...]) -> dict[str, str]:
+    return {_folded(choice): choice for choice in choices}
+
+
+def _folded(text: str) -> str:
+    return re.sub(r"[\s_]", "", text.lower())
 
 
 @rule(

@@ -46,7 +46,7 @@ class Workspace:
         self._inputs[path] = None
         # Some old editors end a file with Ctrl-Z, and macOS may store an accent as two characters.
         text = unicodedata.normalize("NFC", read_text(path, self.limits)).rstrip("\x1a")
-        self._texts.append(SourceText(re.sub(r"\r+\n|\r", "\n", text), str(path)))
+        self._texts.append(SourceText(re.sub(r"(?<!\r)\r++\n|\r", "\n", text), str(path)))
         return self._texts[-1]
 
     def read_text(self, name: Typed) -> SourceText | None:
