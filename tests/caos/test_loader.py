@@ -31,12 +31,12 @@ def test_a_file_need_have_no_remover():
 @pytest.mark.parametrize(
     ("kind", "faulty", "sound"),
     [
-        (Kind.COMMENT_SWALLOWS_CODE, "inst * why\nstop", "inst\n  * why\nstop * last"),
+        (Kind.COMMENT_SWALLOWS_CODE, "inst * why\nstop", "inst\n  * why\nstop\n* last"),
         (Kind.COMMENT_SWALLOWS_CODE, "mvto 1 * x\n2", 'outs "a * b"\nstop'),
         (
             Kind.COMMENT_SWALLOWS_CODE,
             "scrp 1 2 3 4\ninst * a\nstop\nendm",
-            "scrp 1 2 3 4 * a\nstop * b\nendm * c\nscrp 1 2 3 5\nstop\nendm",
+            "scrp 1 2 3 4 * a\nstop\n* b\nendm * c\nscrp 1 2 3 5\nstop\nendm",
         ),
         (Kind.MARKER_MISSED, "SCRP 1 2 3 4\nendm", "\t scrp 1 2 3 4\nendm"),
         (Kind.MARKER_MISSED, "scrp 1 2 3 4\nstop endm", "rscr\nstop endm"),

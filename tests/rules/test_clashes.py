@@ -73,6 +73,19 @@ def test_one_classifier_with_no_event_in_common():
     assert verdicts(toy(), rival(event=2)) == ["error classifier-clash"]
 
 
+def test_one_sprite_does_not_make_them_one_object():
+    assert verdicts(toy(), rival(look="toyy", event=2)) == ["error classifier-clash"]
+
+
+def test_unscripted_objects_that_may_be_the_games():
+    def maker(name, look):
+        script = f'new: simp 2 8 1 "{look}" 1 0 1\n'
+        return toy(name, script=script, remove="enum 2 8 1 kill targ next")
+
+    assert "warning classifier-clash" in verdicts(maker("hall", "pear"), maker("yard", "plum"))
+    assert "warning classifier-clash" not in verdicts(maker("hall", "pear"), maker("yard", "pear"))
+
+
 def test_making_more_of_anothers_object_is_no_clash():
     vendor = other(body=f'new: simp {CLASSIFIER} "toyy" 2 0 1')
     assert verdicts(toy(), vendor) == ["note file-undeclared"]
@@ -105,11 +118,12 @@ def test_replacing_a_stock_script(tmp_path):
 def test_a_remover_that_takes_another_addons_things():
     greedy = other(remove=f"{remover('2 4 201')} {remover()}")
     assert verdicts(toy(), greedy) == ["warning remover-overreach"] * 2
-    assert verdicts(greedy) == []
+    assert verdicts(greedy) == ["note remover-overreach"]
 
 
-def test_a_companion_remover():
-    companion = other("toy (Remove)", script=remover() + "\n", remove=None)
+@pytest.mark.parametrize("remove", [None, remover()])
+def test_a_companion_remover(remove):
+    companion = other("toy (Remove)", script=remover() + "\n", remove=remove)
     assert verdicts(toy(remove=None), companion) == []
 
 
@@ -152,6 +166,14 @@ def test_two_breeds_in_one_slot_are_one_finding():
     assert (found.rule, found.severity, len(found.locations)) == ("breed-slot-clash", "error", 2)
     assert "slot Norn D, and differ in 112 files" in found.message
     assert verdicts(toy(files=breed("d", 1)), other(files=breed("e", 2))) == []
+
+
+def test_two_breeds_that_fill_different_parts_of_a_slot():
+    def pair(file):
+        return toy(files={"a00d.c16": sprite()}), other(files={file: sprite()})
+
+    assert verdicts(*pair("a04d.c16")) == ["warning breed-slot-clash"]
+    assert verdicts(*pair("a00d.att")) == verdicts(*pair("a00d.c16")) == []
 
 
 def test_one_agent_name_in_two_files():
@@ -202,6 +224,7 @@ def test_which_of_a_group_is_loaded():
         ("weed.catalogue", b'TAG "help" "one"', ["error catalogue-clash"]),
         ("weed.catalogue", b'TAG "Help" "two"', []),
         ("toy-de.catalogue", b'TAG "help" "eins"', []),
+        ("toy-en-GB.catalogue", b'TAG "help" "one"', []),
         ("weed.catalogue", b'TAG OVERRIDE "help" "two"', []),
         ("herb.catalogue", b'TAG OVERRIDE "help" "two"', ["error catalogue-clash"]),
         ("toy-extra.catalogue", b'TAG "more" "two"', ["error hidden-by-name"]),
@@ -224,12 +247,16 @@ def room(x, y, background):
         ((0, 0, "yard"), True),
         ((800, 0, "yard"), False),
         ((0, 600, "yard"), False),
-        ((0, 0, "hall"), False),
     ],
 )
 def test_metarooms(second, overlaps):
     found = verdicts(toy(**room(0, 0, "hall")), other(**room(*second)))
     assert found == ["error metaroom-overlap"] * overlaps
+
+
+def test_the_very_same_metaroom_may_be_an_update():
+    found = verdicts(toy(**room(0, 0, "hall")), other(**room(0, 0, "hall")))
+    assert found == ["warning metaroom-overlap"]
 
 
 def test_a_companion_may_put_a_room_back():
@@ -253,6 +280,11 @@ def test_two_versions_are_one_finding():
     (found,) = findings(toy(), newer())
     assert (found.rule, found.severity) == ("duplicate-addon", "warning")
     assert found.message == 'there are 2 versions of "toy"; the game uses the one in toy2.agents'
+
+
+def test_versions_that_hide_each_other_are_still_one_finding():
+    (found,) = findings(toy(), newer(file_name="toy-v2.agents"))
+    assert found.message.endswith("the game uses the one in toy.agents")
 
 
 def test_copies_are_a_note_and_share_their_findings():
@@ -281,7 +313,7 @@ def test_versions_need_a_name_a_game_and_one_thing_more():
 def test_a_clash_between_two_others_is_not_our_concern():
     world = SummaryWorld([summarise(toy()), summarise(rival())])
     assert verdicts(other("weed"), world=world) == []
-    assert verdicts(rival("weed", body="pose 2"), world=world) == BOTH
+    assert verdicts(rival("weed", body="pose 1 stop"), world=world) == BOTH
 
 
 def test_a_file_does_not_meet_itself_in_a_world():

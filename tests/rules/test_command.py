@@ -219,3 +219,18 @@ def test_the_errors_in_the_corpus_are_the_known_ones():
         "file-clash": 2,  # These two and the next: updates that go by a new agent name.
         "script-clash": 2,
     }
+
+
+def test_the_loose_files_of_two_versions_do_not_clash(tmp_path):
+    for colour, folder in enumerate(("old", "new")):
+        save(
+            tmp_path / folder,
+            toy(game="c1", body=f"pose {colour}", files={"toyy.spr": spr(colour=colour)}),
+        )
+    assert rules(tmp_path) == ["warning duplicate-addon"]
+
+
+def test_scrp_for_scrx_in_a_loose_script_is_one_finding(tmp_path):
+    remove = remover().replace(" scrx", "\nscrp")
+    (tmp_path / "toy.cos").write_text(f"{cos()}rscr\n{remove}\n")
+    assert rules(tmp_path) == ["error remover-incomplete"]

@@ -6,8 +6,11 @@ Of the files in a folder that differ only from their first hyphen to their first
 import re
 from collections.abc import Iterable
 
-# Any two letters would take `toy-ds.agents` for a translation.
-_LANGUAGE = re.compile("(cs|da|de|en|es|fi|fr|hu|it|ja|ko|nl|no|pl|pt|ru|sv|tr|uk|zh)(-[A-Z]{2})?")
+# Any two letters would take `toy-ds.agents` for a translation. A region may be in lower case, as
+# Docking Station writes the names of what it unpacks.
+_LANGUAGE = re.compile(
+    "(cs|da|de|en|es|fi|fr|hu|it|ja|ko|nl|no|pl|pt|ru|sv|tr|uk|zh)(-[A-Za-z]{2})?"
+)
 
 
 def hyphen_group(file_name: str) -> str:

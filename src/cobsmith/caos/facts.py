@@ -5,7 +5,7 @@ Only values that are written out count. Where one is computed, the place is list
 
 import hashlib
 
-from cobsmith.caos.classifier import ScriptKey
+from cobsmith.caos.classifier import Classifier, ScriptKey
 from cobsmith.caos.headers import installed_headers
 from cobsmith.caos.parser import parse
 from cobsmith.caos.reader import COMPARISONS
@@ -36,6 +36,7 @@ from cobsmith.caos.variant import Variant
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 _CATALOGUE_READERS = ("read", "rean", "reaq")
+_ANY_CREATURE = Classifier(4, 0, 0)
 
 
 def facts_of(
@@ -179,9 +180,10 @@ class _SectionReader:
     def _read_kills(self) -> None:
         for kill, chooser, conditional in follow_kills(self._commands):
             site = classifier_site(chooser, self._variant)
-            if site and site.classifier:
+            victims = _ANY_CREATURE if chooser.name == "norn" else site and site.classifier
+            if victims:
                 self._facts.kills.append(
-                    Kill(site.classifier, chooser.name, conditional, self._kind, chooser.position)
+                    Kill(victims, chooser.name, conditional, self._kind, chooser.position)
                 )
             else:
                 self._unknown(Subject.KILLED, chooser.name, kill)

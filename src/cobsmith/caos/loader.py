@@ -84,7 +84,12 @@ def hazards(program: Program) -> list[Problem]:
         start, remedy = text.index("\r"), "save the script with Windows or Unix line ends"
         problems = [Problem(ProblemKind.MARKER_MISSED, message, start, start + 1, remedy)]
     problems.sort(key=lambda problem: problem.start)
-    return [problem._replace(severity=Severity.WARNING) for problem in problems]
+    return [
+        problem
+        if problem.severity is Severity.NOTE
+        else problem._replace(severity=Severity.WARNING)
+        for problem in problems
+    ]
 
 
 def _marker_hazards(commands: list[Call], seen: set[int]) -> Iterator[Problem]:
@@ -107,20 +112,27 @@ def _swallowing_comments(section: Section, program: Program, seen: set[int]) -> 
     if not section.commands:
         return
     text, comments = program.text, program.comments
+    code_end = section.commands[-1].end
+    line_end = LINE_END.search(text, code_end)
     first, last = (
         bisect_left(comments, offset, key=lambda comment: comment.start)
-        for offset in (section.commands[0].start, section.commands[-1].end)
+        for offset in (section.commands[0].start, line_end.start() if line_end else len(text))
     )
     for comment in comments[first:last]:
         line_start = comment.start - comment.position.column + 1
         code = text[line_start : comment.start]
         indent = code[: len(code) - len(code.lstrip())]
         if code.strip() and line_start + len(indent) not in seen:
+            is_last = comment.start >= code_end
+            hidden = "any code that is added after it" if is_last else "all the rest of the script"
             yield comment.problem(
                 ProblemKind.COMMENT_SWALLOWS_CODE,
-                "the game joins lines, so this comment hides all the rest of the script",
+                f"the game joins lines, so this comment hides {hidden}",
                 "move the comment to a line of its own",
-            )._replace(fix=_move_above(comment, line_start, code, indent))
+            )._replace(
+                severity=Severity.NOTE if is_last else Severity.WARNING,
+                fix=_move_above(comment, line_start, code, indent),
+            )
 
 
 def _move_above(comment: Node, line_start: int, code: str, indent: str) -> tuple[TextEdit, ...]:

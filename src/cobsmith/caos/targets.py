@@ -1,7 +1,8 @@
 """Following `targ` through a script, to learn what each `kill` kills.
 
 Commands are taken in the order of the text. Only objects that were chosen by classifier are
-followed, directly or through a variable; `kill ownr` and the like say nothing about a class.
+followed, directly or through a variable, and so is `norn`. `kill ownr` and the like say nothing
+about a class. `dead` kills the creature that is `targ`.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from cobsmith.caos.syntax import Call, Literal
 from cobsmith.caos.table import Nesting
 
 _PICKS_ONE = ("rtar", "star", "ttar")
-_FINDS_ONE = ("ncls", "pcls")
+_FINDS_ONE = ("ncls", "pcls", "norn")
 
 
 class Victims(NamedTuple):
@@ -39,9 +40,9 @@ def follow_kills(commands: list[Call]) -> Iterator[Victims]:
     for command in commands:
         if not command.complete:
             continue
-        if command.name != "kill":
+        if command.name not in ("kill", "dead"):
             tracker.follow(command)
-        elif choice := tracker.choice_in(command.arguments[0]):
+        elif choice := tracker.victim_of(command):
             yield Victims(command, choice.chooser, any(tracker.tests[choice.tests_before :]))
 
 
@@ -51,6 +52,9 @@ class _Tracker:
         """For each open `doif`, whether it might spare an object."""
         self._held: dict[str, _Choice | None] = {}
         """What `targ` and each variable hold."""
+
+    def victim_of(self, kill: Call) -> _Choice | None:
+        return self.choice_in(kill.arguments[0]) if kill.arguments else self._held.get("targ")
 
     def choice_in(self, node: Call | Literal) -> _Choice | None:
         if not isinstance(node, Call):

@@ -108,28 +108,34 @@ def classifier_clash(survey: Survey) -> Iterator[Fault]:
     """Two add-ons create different objects with one classifier, even with no event in common.
 
     Neither wins: to the game they are one kind of thing. Objects count as different when their
-    sprites are. An add-on that makes more of somebody else's object is left alone. It is a warning
-    when one side has no scripts for the class, or is the game itself.
+    sprites are, or when both add-ons script them and for no event in common. An add-on that makes
+    more of somebody else's object is left alone. It is a warning when one side has no scripts for
+    the class, or is the game itself.
     """
     for holdings in survey.shared(ClaimKind.OBJECT):
-        owners = [holding for holding in holdings if _is_scripted(holding) or _is_drawn(holding)]
-        if conflict(owners, _sprite):
-            active = [h for h in owners if _is_scripted(h) and not h.holder.is_stock]
-            yield clash(
-                f"{sides(owners)} use {owners[0].claim.name} for different objects",
-                owners,
-                _RENUMBER,
-                None if conflict(active, _sprite) else Severity.WARNING,
-            )
+        owners = [holding for holding in holdings if _scripts_of(holding) or _is_drawn(holding)]
+        active = [h for h in owners if _scripts_of(h) and not h.holder.is_stock]
+        scripts = (script for made in active for script in _scripts_of(made))
+        if conflict(active, _sprite) or conflict(scripts, lambda script: script.claim.name):
+            yield _different_objects(owners, Severity.ERROR)
+        elif conflict(owners, _sprite):
+            yield _different_objects(owners, Severity.WARNING)
+        elif not any(h.holder.is_stock for h in holdings) and conflict(holdings, _sprite):
+            yield _different_objects(holdings, Severity.WARNING)
+
+
+def _different_objects(made: list[Holding], severity: Severity) -> Fault:
+    message = f"{sides(made)} use {made[0].claim.name} for different objects"
+    return clash(message, made, _RENUMBER, severity)
 
 
 def _sprite(made: Holding) -> str:
     return made.claim.detail
 
 
-def _is_scripted(made: Holding) -> bool:
-    prefix = f"{made.claim.name} "
-    return any(script.name.startswith(prefix) for script in made.summary.of(ClaimKind.SCRIPT))
+def _scripts_of(made: Holding) -> list[Holding]:
+    prefix, scripts = f"{made.claim.name} ", made.summary.of(ClaimKind.SCRIPT)
+    return [Holding(made.holder, script) for script in scripts if script.name.startswith(prefix)]
 
 
 def _is_drawn(made: Holding) -> bool:
@@ -165,8 +171,8 @@ class _Rectangle(NamedTuple):
 def metaroom_overlap(survey: Survey) -> Iterator[Fault]:
     """Two add-ons put metarooms on the same part of the map. The one injected first keeps it.
 
-    Adding the same rectangle with the same background, as an update does, is left alone. So is a
-    companion agent that removes the other and puts back what was there.
+    Adding the same rectangle with the same background, as an update does, is a warning. A
+    companion agent that removes the other and puts back what was there is left alone.
     """
     for holdings in survey.shared(ClaimKind.METAROOM):
         rooms: dict[_Rectangle, list[Holding]] = defaultdict(list)
@@ -174,10 +180,12 @@ def metaroom_overlap(survey: Survey) -> Iterator[Fault]:
             rooms[_Rectangle(*map(int, holding.claim.detail.split()))].append(holding)
         for heap in _heaps(rooms):
             involved = [holding for rectangle in heap for holding in rooms[rectangle]]
+            is_update = not heap[1:] and not conflict(involved, lambda room: room.claim.file)
             yield clash(
                 f"the metarooms of {sides(involved)} overlap: {listing(heap, 3)}",
                 involved,
                 "use only one of them in a world",
+                Severity.WARNING if is_update else None,
             )
 
 
@@ -195,17 +203,16 @@ def _heaps(rooms: dict[_Rectangle, list[Holding]]) -> Iterator[list[_Rectangle]]
             other = ordered[following]
             if other.x >= first.x + first.width:
                 break
-            holders = [holding.holder for holding in (*rooms[first], *rooms[other])]
-            if first.overlaps(other) and are_rivals(holders) and not _one_removes_other(holders):
+            if first.overlaps(other) and _are_at_odds(rooms[first] + rooms[other]):
                 heap.append(other)
         named.update(heap)
-        if heap[1:] or _is_contested(rooms[first]):
+        if heap[1:] or _are_at_odds(rooms[first]):
             yield heap
 
 
-def _is_contested(same_place: list[Holding]) -> bool:
-    differ = conflict(same_place, lambda holding: holding.claim.file)
-    return differ and not _one_removes_other([holding.holder for holding in same_place])
+def _are_at_odds(rooms: list[Holding]) -> bool:
+    holders = [room.holder for room in rooms]
+    return are_rivals(holders) and not _one_removes_other(holders)
 
 
 def _one_removes_other(holders: list[Holder]) -> bool:

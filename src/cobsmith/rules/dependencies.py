@@ -32,17 +32,19 @@ def pictures(agent: Agent) -> set[str]:
 @rule(
     "dependency-count",
     Severity.ERROR,
-    on=AGENTS,
+    on=CODE,
     games=PRAY_GAMES,
     fixable=True,
     effect="injecting fails, or a sprite, sound or help text is missing",
 )
-def dependency_count(agent: Agent) -> Iterator[Fault]:
+def dependency_count(code: Code) -> Iterator[Fault]:
     """`Dependency Count` does not agree with the list of dependencies.
 
     The game installs only that many and ignores the rest, and it gives up if one is absent. Where
     the ignored files are installed anyway or are not packed, this is a warning.
     """
+    if (agent := code.agent) is None:
+        return
     declared, listed = agent.declared_dependency_count, agent.dependencies
     if any(name.startswith("Dependency") for name in misspellings(agent).values()):
         return
@@ -55,7 +57,9 @@ def dependency_count(agent: Agent) -> Iterator[Fault]:
         yield Fault(message, at, remedy, repair=repair)
     elif beyond := listed[declared:]:
         installed = {each.name for each in listed[:declared]} | pictures(agent)
-        packed = [each.name for each in beyond if agent.addon.find_asset(each.name)]
+        packed = [each.name for each in beyond if each.name in code.bundle.file_names]
+        if len(packed) < len(beyond):
+            remedy = f"pack those that the game lacks, then {remedy}"
         yield Fault(
             f"Dependency Count is {declared}, so the game ignores "
             + listing(each.name for each in beyond),

@@ -9,10 +9,13 @@ from cobsmith.addon.base import AddOn
 from cobsmith.addon.claims import Claim, ClaimKind, key
 from cobsmith.addon.games import Game
 from cobsmith.caos.records import FileKind
+from cobsmith.caos.references import candidate_names
 from cobsmith.caos.syntax import SectionKind
+from cobsmith.caos.variant import Variant
 from cobsmith.diagnostics import Location, Severity, count
 from cobsmith.rules.dependencies import pictures
 from cobsmith.rules.findings import Fault, Question, listing
+from cobsmith.rules.poses import poses
 from cobsmith.rules.registry import ADDONS, CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code
 from cobsmith.rules.survey import Holding, Surroundings
@@ -150,9 +153,13 @@ def sprite_frames(code: Code) -> Iterator[Question]:
     """A script, or the agent's picture, asks for more frames than the sprite has.
 
     `new: simp` and its relatives give a number of frames and a first frame, and the sprite needs
-    as many as their sum.
+    as many as their sum. A `pose` or `anim` counts too, where it is plain which object it is for.
     """
     needs = [need for need in _needs(code) if need.frames > 0]
+    variant = Variant(code.game.value)
+    for sprite, frame, at in poses(code):
+        names = candidate_names(sprite.lower(), FileKind.SPRITE, variant)
+        needs.append(_Need(names, at, frame + 1))
     if code.agent and (preview := code.agent.preview) and preview.sprite:
         at = code.agent.locate("Agent Animation String")
         needs.append(_Need((preview.sprite.lower(),), at, max(preview.frames) + 1))

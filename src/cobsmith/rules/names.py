@@ -1,7 +1,7 @@
 """Rules about the names that add-ons share in a game's folders: of files, blocks and breeds."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import PurePath
 
 from cobsmith.addon.agent import Agent
@@ -15,8 +15,6 @@ from cobsmith.rules.findings import Fault, listing
 from cobsmith.rules.registry import ADDONS, PRAY_GAMES, SURVEYS, rule
 from cobsmith.rules.rivalry import are_rivals, clash, conflict, prevailing, sides
 from cobsmith.rules.survey import Holder, Holding, Presence, Survey
-
-_KIND_FOLDERS = ("images", "body data", "sounds")
 
 
 def _contested_files(survey: Survey) -> Iterator[list[Holding]]:
@@ -88,7 +86,8 @@ def file_clash(survey: Survey) -> Iterator[Fault]:
 def breed_slot_clash(survey: Survey) -> Iterator[Fault]:
     """Two breeds use the same species and slot, so their body files have the same names.
 
-    Replacing a breed that the game already has may be meant, and is a warning.
+    Replacing a breed that the game already has may be meant, and is a warning. So are two add-ons
+    that fill different parts of one slot, such as different ages.
     """
     by_slot: dict[tuple[int, str], list[Holding]] = defaultdict(list)
     for holdings in _contested_files(survey):
@@ -102,20 +101,35 @@ def breed_slot_clash(survey: Survey) -> Iterator[Fault]:
         differing = count(len({file.claim.name for file in files}), "file")
         added = {_origin(file.holder) for file in files if not file.holder.is_stock}
         yield clash(
-            f"{listing(breeds)} are breeds in slot {slot}, and differ in {differing}; "
-            + _winner(list(breeds.values()), survey),
+            f"{listing(_short_names(breeds))} are breeds in slot {slot}, "
+            f"and differ in {differing}; {_winner(list(breeds.values()), survey)}",
             breeds.values(),
             "keep one of them, or find an edition of one for another slot",
             None if len(added) > 1 else Severity.WARNING,
         )
+    for holdings in survey.shared(ClaimKind.BREED_SLOT):
+        slot, packed = holdings[0].claim.name, [h for h in holdings if h.holder.is_addon]
+        sprites = (sprite for holding in packed for sprite in _body_sprites(holding))
+        reported = (holdings[0].summary.generation, slot) in by_slot
+        if not reported and conflict(sprites, lambda sprite: sprite.claim.name):
+            message = f"{sides(packed)} each fill a part of slot {slot}, and the game mixes them"
+            yield clash(message, packed, "keep one, unless they are one breed", Severity.WARNING)
+
+
+def _body_sprites(slot: Holding) -> Iterator[Holding]:
+    for file in slot.summary.of(ClaimKind.FILE):
+        if not file.name.endswith(".att") and breed_slot(file.name) == slot.claim.name:
+            yield Holding(slot.holder, file)
 
 
 def _origin(holder: Holder) -> str:
     """Where a file came from: its add-on, or the download that holds it loose."""
-    if holder.is_addon:
-        return holder.summary.path
-    folder = PurePath(holder.summary.path).parent
-    return str(folder.parent if folder.name.lower() in _KIND_FOLDERS else folder)
+    return holder.summary.path if holder.is_addon else holder.download
+
+
+def _short_names(paths: Collection[str]) -> Collection[str]:
+    names = [PurePath(path).name for path in paths]
+    return names if all(names) and len(set(names)) == len(names) else paths
 
 
 @rule(
@@ -178,11 +192,15 @@ def hidden_by_name(survey: Survey) -> Iterator[Fault]:
 
     Creatures 3 and Docking Station take what follows a hyphen for a language, and load only one of
     `my-toy.agents` and `my-plant.agents`. The same goes for catalogues. Real translations, such as
-    `toy-de.catalogue`, are left alone. Two different add-ons of exactly the same file name are a
-    warning in any game, since copying one replaces the other.
+    `toy-de.catalogue`, are left alone, and versions of one add-on are left to `duplicate-addon`.
+    Two different add-ons of exactly the same file name are a warning in any game, since copying one
+    replaces the other.
     """
     for holdings in survey.shared(ClaimKind.FILE_STEM):
         names = sorted({holding.claim.detail for holding in holdings})
+        is_catalogue = names[0].endswith(".catalogue")
+        if not is_catalogue and not are_rivals([holding.holder for holding in holdings]):
+            continue
         plain = [name for name in names if not is_translation(name)]
         hyphenated = any(hyphen_group(name) != name for name in plain)
         if holdings[0].summary.generation == 3 and names[1:] and hyphenated:
@@ -190,7 +208,7 @@ def hidden_by_name(survey: Survey) -> Iterator[Fault]:
             hidden = listing(name for name in names if name != loaded)
             message = f"the game loads only {loaded}, and takes {hidden} for its translation"
             yield clash(message, holdings, "replace the hyphens with underscores")
-        elif not names[0].endswith(".catalogue") and conflict(_namesakes(holdings), _content):
+        elif not is_catalogue and conflict(_namesakes(holdings), _content):
             message = f"{sides(holdings)} are different add-ons with one file name"
             yield clash(message, holdings, "rename one before copying it", Severity.WARNING)
 

@@ -8,7 +8,7 @@ from cobsmith.addon.claims import RENEWAL, ClaimKind, key
 from cobsmith.addon.games import Game
 from cobsmith.addon.script import Script, ScriptRole
 from cobsmith.caos.classifier import Classifier, ScriptKey
-from cobsmith.caos.records import Subject
+from cobsmith.caos.records import Kill, Subject
 from cobsmith.caos.syntax import LINE_END, Call, SectionKind
 from cobsmith.caos.textedit import TextEdit
 from cobsmith.diagnostics import Location, Severity, count
@@ -34,15 +34,15 @@ def remover_missing(code: Code) -> Iterator[Question]:
     """An agent has no remove script, or a Creatures 1 COB has no RCB beside it.
 
     Nothing is said of an agent that leaves nothing of its own behind, or when a companion agent
-    that removes it is checked along with it. For one that only installs scripts, this is a note.
+    that removes it is checked along with it. For one that only installs scripts, or makes objects
+    that may be the game's own, this is a note.
     """
     agent = code.agent
     if agent is None or code.removers or "Remove script" in misspellings(agent).values():
         return
     owned = _own_classes(code)
-    if owned or code.footprint.installed:
+    if traces := [*map(str, owned or code.footprint.killable), *map(str, code.footprint.installed)]:
         fault = _no_remover(agent, code.bundle)._replace(severity=None if owned else Severity.NOTE)
-        traces = [*map(str, owned), *map(str, code.footprint.installed)]
         keys = [key(ClaimKind.REMOVAL, trace) for trace in traces]
         yield Question(keys, partial(_unless_companion, fault, traces))
 
@@ -85,7 +85,7 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
     """
     if not code.removers:
         return
-    typos = {script: _typed_scrp(script) for script in code.removers}
+    typos = {script: typed_scrp(script) for script in code.removers}
     yield from (_scrp_for_scrx(script, calls) for script, calls in typos.items() if calls)
     if any(code.in_removal(lambda facts: facts.created)):
         return
@@ -104,7 +104,7 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
     if Subject.REMOVED_SCRIPT not in unknown:
         meant = {tuple(call.integers(0, 4) or ()) for calls in typos.values() for call in calls}
         meant.update(gone.key for gone, _ in code.in_removal(lambda facts: facts.removed_scripts))
-        dead = set(owned).difference(alive)
+        dead = set(owned).difference(alive) | (killed - spared)
         left = sorted(
             k for k in code.footprint.installed if k.classifier in dead and k not in meant
         )
@@ -115,8 +115,10 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
 def _own_classes(code: Code) -> list[Classifier]:
     """Those that it creates and gives scripts or a sprite. Any other may be the game's."""
     marked = set(code.scripted)
+    listed = code.agent.dependencies if code.agent else ()
+    sprites = code.bundle.stems | {each.name.lower().rpartition(".")[0] for each in listed}
     for made, _ in code.in_play(lambda facts: facts.created):
-        if made.sprite and made.sprite.lower() in code.bundle.stems:
+        if made.sprite and made.sprite.lower() in sprites:
             marked.add(made.classifier)
     return [classifier for classifier in code.footprint.killable if classifier in marked]
 
@@ -139,7 +141,7 @@ def _removal_commands(script: Script) -> list[Call]:
     return [command for command in program.commands if command.start >= start]
 
 
-def _typed_scrp(script: Script) -> list[Call]:
+def typed_scrp(script: Script) -> list[Call]:
     """A remover may put a stock script back, but has no reason to install an empty one."""
     commands = _removal_commands(script)
     names = [command.name for command in commands[1:]]
@@ -199,28 +201,57 @@ def remover_overreach(code: Code) -> Iterator[Fault | Question]:
 
     A 0 in `enum` matches everything. A kill under a `doif` is taken to choose with care. With
     `--game`, deleting a stock script is found too: removal does not bring the original back.
-    Deleting another add-on's script or objects is a warning.
+    Deleting another add-on's script or objects is a warning, and so is deleting a script for
+    creatures or for a whole genus that the agent did not install. Until `--game` settles it, any
+    other script of a class that is not the agent's is a note.
     """
     created, scripted = code.footprint.created, code.scripted
     foreign: dict[str, Location] = {}
+    # A companion that removes something when it is injected may as well do so when it is removed.
+    meant = {kill.classifier for kill, _ in code.in_play(lambda facts: facts.kills)}
+    meant.update(gone.key.classifier for gone, _ in code.in_play(lambda f: f.removed_scripts))
     for kill, at in code.in_removal(lambda facts: facts.kills):
         victim = kill.classifier
         if kill.conditional:
             continue
         if victim.is_creature or victim.has_wildcard:
-            what = "creatures" if victim.is_creature else "whatever matches, whoever made it"
-            remedy = "name only the agent's own classes, with all three numbers"
-            yield Fault(f'the remover\'s "{kill.command} {victim}" kills {what}', at, remedy)
-        elif victim not in created and victim not in scripted:
+            yield Fault(
+                _massacre(kill), at, "name only the agent's own classes, with all three numbers"
+            )
+        elif victim not in created and victim not in scripted and victim not in meant:
             foreign[str(victim)] = at
     if foreign:
         keys = [key(ClaimKind.OBJECT, victim) for victim in foreign]
         yield Question(keys, partial(_takes_from_others, ClaimKind.OBJECT, foreign, set()))
-    removals = list(code.in_removal(lambda facts: facts.removed_scripts))
-    if deleted := {str(gone.key): at for gone, at in removals}:
-        own = {str(gone.key) for gone, _ in removals if gone.key.classifier in scripted}
+    if deleted := {gone.key: at for gone, at in code.in_removal(lambda f: f.removed_scripts)}:
+        own = {script for script in deleted if script.classifier in scripted | meant}
+        strange = [k for k in deleted if k not in own and k.classifier not in created]
         keys = [key(ClaimKind.SCRIPT, script) for script in deleted]
-        yield Question(keys, partial(_takes_from_others, ClaimKind.SCRIPT, deleted, own))
+        named = {str(script): at for script, at in deleted.items()}
+        yield Question(keys, partial(_takes_from_others, ClaimKind.SCRIPT, named, {*map(str, own)}))
+        if strange:
+            yield Question(keys, partial(_may_be_stock, {k: deleted[k] for k in strange}))
+
+
+def _massacre(kill: Kill) -> str:
+    if kill.command == "norn":
+        return "the remover kills the selected creature"
+    what = "creatures" if kill.classifier.is_creature else "whatever matches, whoever made it"
+    return f'the remover\'s "{kill.command} {kill.classifier}" kills {what}'
+
+
+def _may_be_stock(deleted: dict[ScriptKey, Location], around: Surroundings) -> Iterator[Fault]:
+    unclaimed = [script for script in deleted if not around.holders(ClaimKind.SCRIPT, script)]
+    if unclaimed and not around.complete:
+        shared = any(k.classifier.is_creature or k.classifier.has_wildcard for k in unclaimed)
+        first, *others = (deleted[script] for script in unclaimed)
+        yield Fault(
+            f"the remover deletes script {listing(unclaimed)}, which the agent does not install",
+            first,
+            "correct the numbers, or see with --game whether it is one of the game's",
+            Severity.WARNING if shared else Severity.NOTE,
+            others,
+        )
 
 
 def _takes_from_others(

@@ -20,6 +20,7 @@ from cobsmith.caos.variant import Variant
 from cobsmith.diagnostics import Location, Severity
 from cobsmith.rules.findings import EditScript, Fault, Question, listing
 from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
+from cobsmith.rules.removers import typed_scrp
 from cobsmith.rules.subjects import Code
 from cobsmith.rules.survey import Surroundings
 
@@ -109,10 +110,11 @@ def comment_swallows_code(code: Code) -> Iterator[Fault]:
     """A `*` comment follows code on its line.
 
     The game drops the lines that start with `*` and joins all the others into one, so this
-    comment runs to the end of the script. The fix moves it to the line above.
+    comment runs to the end of the script. After the last command it hides nothing yet, and is a
+    note. The fix moves it to the line above.
     """
     for fault in _faults(code, _warnings, [ProblemKind.COMMENT_SWALLOWS_CODE]):
-        yield fault._replace(severity=None)
+        yield fault if fault.severity is Severity.NOTE else fault._replace(severity=None)
 
 
 @rule(
@@ -127,7 +129,8 @@ def script_layout(code: Code) -> Iterator[Fault]:
     It sees `scrp`, `iscr`, `rscr` and `endm` only in lower case at the start of a line, drops the
     rest of that line, reads 1,023 characters of any line, and stops at the first `rscr`.
     """
-    return _faults(code, _warnings, _LAYOUT)
+    typos = {script.locate(call.start) for script in code.removers for call in typed_scrp(script)}
+    return (fault for fault in _faults(code, _warnings, _LAYOUT) if fault.at not in typos)
 
 
 @rule("duplicate-script", Severity.WARNING, on=CODE, effect="only the later script ever runs")

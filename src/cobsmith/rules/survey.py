@@ -21,6 +21,7 @@ from cobsmith.diagnostics import Location
 # Two files that both use a class, or both remove it, have nothing to say to each other.
 _UNCONTESTED = (ClaimKind.MENTION, ClaimKind.REMOVAL, ClaimKind.BREED_SLOT)
 _MOST_ANSWERS = 50
+_KIND_FOLDERS = ("images", "body data", "sounds")
 
 
 class Presence(Enum):
@@ -50,6 +51,12 @@ class Holder:
     @property
     def is_addon(self) -> bool:
         return self.summary.standing is Standing.ADDON
+
+    @property
+    def download(self) -> str:
+        """The folder or zip that it came in, above any folder for its kind of file."""
+        folder = PurePath(self.summary.path).parent
+        return str(folder.parent if folder.name.lower() in _KIND_FOLDERS else folder)
 
     @property
     def label(self) -> str:
@@ -89,6 +96,7 @@ class Survey:
         self.holders = [Holder(summary, presence, n) for n, (summary, presence) in enumerate(found)]
         self.checked = self.holders[: len(summaries)]
         self.versions = self._join_versions()
+        self._join_loose_files()
         self._holdings: dict[ClaimKind, dict[str, list[Holding]]] = {k: {} for k in ClaimKind}
         self._answers: dict[tuple[ClaimKind, str, int], list[Holding]] = {}
         for holder in self.holders:
@@ -103,6 +111,20 @@ class Survey:
             for holder in others:
                 holder.addon_id = first.addon_id
         return versions
+
+    def _join_loose_files(self) -> None:
+        """What lies loose beside one version of an add-on, and no other add-on, is part of it."""
+        versioned = {v[0].addon_id for v in self.versions if len({h.summary.digest for h in v}) > 1}
+        loose = [holder for holder in self.holders if holder.summary.standing is Standing.LOOSE]
+        if not versioned or not loose:
+            return
+        addons: dict[str, set[int]] = defaultdict(set)
+        for holder in self.holders:
+            if holder.is_addon:
+                addons[holder.download].add(holder.addon_id)
+        for holder in loose:
+            if len(beside := addons[holder.download]) == 1 and beside <= versioned:
+                (holder.addon_id,) = beside
 
     def holdings(self, kind: ClaimKind, name: str, generation: int) -> list[Holding]:
         """The game's own come first and the library's last.
