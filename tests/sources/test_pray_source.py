@@ -206,3 +206,52 @@ def test_any_text_parses_and_every_problem_has_a_place(pieces):
     source = SourceText("".join(pieces))
     parse_pray_source(source)
     assert all(problem.at.line and problem.at.column for problem in source.problems)
+
+
+def warnings_of(folder, text, files=None):
+    return [warning.message for warning in compiled(folder, text, files).warnings]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '"a"\n"b" "c"\n"d"',
+        '(- use (-1) or (a-) here -)\n"a" "b" "c" "d"',
+        '"a" "b" -- the first\n"c" "d" and the last',
+    ],
+)
+def test_any_layout_that_another_compiler_takes(tmp_path, body):
+    assert tags_of(tmp_path, HEAD + body) == {"a": "b", "c": "d"}
+
+
+@pytest.mark.parametrize("after", ["", " # one", " (- one -)"])
+def test_a_tag_without_a_value_does_not_take_the_next_name(tmp_path, after):
+    (mistake,) = mistakes(tmp_path, f'{HEAD}"a"\n"b" 1{after}\n')
+    assert (mistake.message, place(mistake)) == ('expected a value for "a"', (3, 4))
+
+
+def test_a_source_without_blocks_gets_a_warning(tmp_path):
+    assert "no block" in warnings_of(tmp_path, '"en-GB"')[0]
+
+
+@pytest.mark.parametrize(
+    ("tag", "text", "warned"),
+    [("Script 1", 'outs "é"', True), ("Script 1", "* é\ninst", False), ("Note", "* é", True)],
+)
+def test_utf8_that_the_game_would_garble_is_packed_with_a_warning(tmp_path, tag, text, warned):
+    result = compiled(tmp_path, f'{HEAD}"{tag}" @ "a.txt"', {"a.txt": text})
+    assert result.addon.items[0].tags[tag].encode("cp1252") == text.encode()
+    assert ["UTF-8" in warning.message for warning in result.warnings] == [True] * warned
+
+
+@pytest.mark.parametrize(
+    "path", [r"Q:\\My Work\\Art\\new.txt", r"q:\art\new.txt", "Q:/art/new.txt"]
+)
+def test_a_path_from_the_authors_computer_is_looked_for_beside_the_source(tmp_path, path):
+    text, files = f'{HEAD}"a" @ "{path}"', {"art/new.txt": "near", "new.txt": "far"}
+    assert tags_of(tmp_path, text, files) == {"a": "near"}
+    assert "not on this computer" in warnings_of(tmp_path, text)[0]
+
+
+def test_a_space_after_a_path_is_ignored_as_on_windows(tmp_path):
+    assert tags_of(tmp_path, f'{HEAD}"a" @ "a.txt "', {"a.txt": "b"}) == {"a": "b"}

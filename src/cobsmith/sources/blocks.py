@@ -15,7 +15,7 @@ from cobsmith.addon.tags import Value
 from cobsmith.diagnostics import Location
 from cobsmith.files.threads import map_on_threads
 from cobsmith.formats.compression import Compression
-from cobsmith.formats.pray import Block, PrayFile
+from cobsmith.formats.pray import RAW_IDS, TAG_IDS, Block, PrayFile
 from cobsmith.formats.tags import TagLists, engine_order, write_tags
 from cobsmith.progress import Progress
 from cobsmith.sources.typed import Typed
@@ -23,6 +23,8 @@ from cobsmith.sources.workspace import Workspace
 from cobsmith.spans import ByteSource
 
 LONGEST_NAME = 127
+
+_KNOWN_IDS = {block_id.upper(): block_id for block_id in TAG_IDS | RAW_IDS}
 
 
 class Draft(NamedTuple):
@@ -60,6 +62,13 @@ class TagSheet:
             sorted(self.strings.items(), key=engine_order),
         )
         return Draft(block_id, block_name(name), write_tags(lists), name.at, self.origins)
+
+
+def block_type(typed: Typed) -> str:
+    known = _KNOWN_IDS.get(typed.value.upper(), typed.value)
+    if known != typed.value:
+        typed.warn(f'the game does not take "{typed.value}" for "{known}"', f"write {known}")
+    return typed.storable()
 
 
 def block_name(name: Typed) -> str:

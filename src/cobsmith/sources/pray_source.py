@@ -12,17 +12,17 @@ from cobsmith.addon.tags import Value
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, located
 from cobsmith.formats.compression import Compression, compress
-from cobsmith.formats.pray import RAW_IDS, TAG_IDS
+from cobsmith.formats.pray import TAG_IDS
 from cobsmith.formats.tags import read_tags
 from cobsmith.progress import Progress
-from cobsmith.sources.blocks import Draft, TagSheet, assemble, block_name
+from cobsmith.sources.blocks import Draft, TagSheet, assemble, block_name, block_type
 from cobsmith.sources.pray_syntax import Group, Inline, Tag, parse_pray_source
 from cobsmith.sources.typed import Typed
 from cobsmith.sources.workspace import Workspace, base_name
 
 SCRIPT_TAG = re.compile("Script [0-9]+|Remove script")
 
-_KNOWN_IDS = {block_id.upper(): block_id for block_id in TAG_IDS | RAW_IDS}
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*\*.*")
 
 
 def compile_pray_source(
@@ -34,15 +34,10 @@ def compile_pray_source(
         _group(block, workspace) if isinstance(block, Group) else _inline(block, workspace)
         for block in parse_pray_source(workspace.text)
     ]
+    if not drafts:
+        workspace.text.warn(0, "there is no block here, so the file that is built holds nothing")
     file_name = workspace.output_name(None, ".agents")
     return assemble(list(filter(None, drafts)), workspace, file_name, compression, progress)
-
-
-def _block_id(typed: Typed) -> str:
-    known = _KNOWN_IDS.get(typed.value.upper(), typed.value)
-    if known != typed.value:
-        typed.warn(f'the game does not take "{typed.value}" for "{known}"', f"write {known}")
-    return typed.storable()
 
 
 def _group(group: Group, workspace: Workspace) -> Draft:
@@ -53,7 +48,7 @@ def _group(group: Group, workspace: Workspace) -> Draft:
         if sheet.holds(name, value):
             tag.name.warn(f'"{name}" is given again, and this last value counts', "remove one")
         sheet.set(name, value, anchors if SCRIPT_TAG.fullmatch(name) else [Anchor(0, tag.name.at)])
-    return sheet.draft(_block_id(group.id), group.name)
+    return sheet.draft(block_type(group.id), group.name)
 
 
 def _value(tag: Tag, workspace: Workspace) -> tuple[Value, Sequence[Anchor]]:
@@ -90,7 +85,18 @@ def _text_of(data: bytes, tag: Tag) -> str:
         tag.value.warn(f"{file} is saved as UTF-16, which the game cannot read", remedy)
     elif data.startswith(codecs.BOM_UTF8):
         tag.value.warn(f"{file} starts with a byte order mark, which is packed with it", remedy)
+    elif _has_utf8(data, is_script=bool(SCRIPT_TAG.fullmatch(tag.name.value))):
+        tag.value.warn(f"{file} is saved as UTF-8, so the game will garble its accents", remedy)
     return codepage.decode(data)
+
+
+def _has_utf8(data: bytes, *, is_script: bool) -> bool:
+    """Whether it is UTF-8 in a place where a player would see the difference."""
+    try:
+        text = data.decode("utf-8")
+    except UnicodeDecodeError:
+        return False
+    return not (_COMMENT_LINE.sub("", text) if is_script else text).isascii()
 
 
 def _anchors_in(string: Typed) -> list[Anchor]:
@@ -107,7 +113,7 @@ def _inline(inline: Inline, workspace: Workspace) -> Draft | None:
     if _is_in_monks_order(inline, workspace):
         name, file = file, name
         file.warn("the file is given before the block's name, as only Monk takes it", "swap them")
-    block_id, stored_name = _block_id(inline.id), block_name(name)
+    block_id, stored_name = block_type(inline.id), block_name(name)
     content = workspace.read(file)
     if content is None:
         return None

@@ -5,7 +5,7 @@
     tag   = STRING (NUMBER | STRING | "@" STRING)
 
 Line breaks mean nothing to the grammar. They only guide recovery: after a mistake, reading goes on
-at the next line.
+at the next line, and a source with mistakes is read again to find the tags that lack a value.
 """
 
 import re
@@ -28,7 +28,7 @@ from cobsmith.sources.typed import Typed
 _KEYWORDS = ("group", "inline")
 _FORMS = {"group": 'group DSAG "name"', "inline": 'inline FILE "name" "file"'}
 # The official form comes first, so that a smiley inside it does not end it.
-_BLOCK_COMMENT = r"\(-(?=\s)(?:(?!\(-).)*?\s-\)(?!\S)|\(-.*?-\)"
+_BLOCK_COMMENT = r"\(-(?=\s)(?:(?!\(-\D).)*?\s-\)(?!\S)|\(-.*?-\)"
 _DIALECT = Dialect(
     gap=re.compile(rf"(?:[\s\u200b\ufeff]|{LINE_COMMENT}|{_BLOCK_COMMENT})*+", re.DOTALL),
     # A comment that is never closed takes the rest of the text, as one word.
@@ -60,7 +60,12 @@ class Inline(NamedTuple):
 
 def parse_pray_source(source: SourceText) -> list[Group | Inline]:
     """The blocks that could be read. Mistakes go to `source`."""
-    return _Parser(source).blocks()
+    said = len(source.problems)
+    blocks = _Parser(source, suspicious=False).blocks()
+    if all(problem.severity is not Severity.ERROR for problem in source.problems[said:]):
+        return blocks
+    del source.problems[said:]
+    return _Parser(source, suspicious=True).blocks()
 
 
 class _MistakeError(Exception):
@@ -68,8 +73,9 @@ class _MistakeError(Exception):
 
 
 class _Parser:
-    def __init__(self, source: SourceText) -> None:
+    def __init__(self, source: SourceText, *, suspicious: bool) -> None:
         self._source = source
+        self._suspicious = suspicious
         self._tokens = tokenize(source, _DIALECT)
         self._last = self._next = next(self._tokens)
         self._blocks: list[Group | Inline] = []
@@ -154,10 +160,11 @@ class _Parser:
         """A string on a later line that has a value of its own is the next tag, not a value."""
         if self._next.kind is not Kind.STRING:
             return False
-        if not self._next_starts_line():
+        if not (self._suspicious and self._next_starts_line()):
             return True
         return not re.fullmatch(
-            r'\s*([-+]?[0-9]+|(@\s*)?"(\\.|[^"\\])*")\s*', self._rest_of_line(self._next.end)
+            r'\s*([-+]?[0-9]+|(@\s*)?"(\\.|[^"\\])*")\s*([#*].*|\(-.*)?',
+            self._rest_of_line(self._next.end),
         )
 
     def _stray(self) -> None:
@@ -183,7 +190,9 @@ class _Parser:
         """Monk skips stray text. That is safe only where it cannot have been meant as a tag."""
         if line.startswith(("//", ";")):
             return True
-        return starts_line and not re.search(rf'["@{CURLY_QUOTES}]|(^|\s)-?[0-9]+\s*$', line)
+        if not starts_line and re.match("[-+]?[0-9]", line):
+            return False
+        return not re.search(rf'["@{CURLY_QUOTES}]|(^|\s)-?[0-9]+\s*$', line)
 
     def _string(self, what: str, remedy: str) -> Typed:
         if self._next.kind is not Kind.STRING:

@@ -23,6 +23,8 @@ from cobsmith.limits import Limits
 from cobsmith.sources.typed import Typed
 from cobsmith.spans import ByteSource
 
+_LONGEST_TAIL = 4
+
 
 class Content(NamedTuple):
     data: ByteSource
@@ -103,9 +105,11 @@ class Workspace:
         return next(filter(None, found), None)
 
     def _places(self, name: Typed) -> Iterator[tuple[Path, str]]:
+        # In "sprites\top.c16" the author meant no tab, and Windows ignores a space at the end.
+        spellings = dict.fromkeys((name.value, name.verbatim, _as_meant(name).rstrip(" ")))
         for folder in (_folder_of(name), *self.fallback_folders):
-            # In "sprites\top.c16" the author meant no tab.
-            yield from ((folder, spelling) for spelling in {name.value: 0, name.verbatim: 0})
+            yield from ((folder, spelling) for spelling in spellings)
+        yield from ((_folder_of(name), tail) for tail in _tails(name))
 
     def _require(self, name: Typed, path: Path | None) -> Path | None:
         if path is None:
@@ -115,6 +119,9 @@ class Workspace:
                 f"{path.resolve()} is outside the source's folder, and is being packed",
                 "if the source is not your own, be sure that you want to share that file",
             )
+        elif _tails(name) and not Path(_as_meant(name)).exists():
+            message = f"this path is not on this computer, so {path} is used"
+            name.warn(message, "write the path from the folder of the source file")
         return path
 
     def is_outside(self, path: Path) -> bool:
@@ -183,6 +190,14 @@ def _find(folder: Path, relative: str) -> Path | None:
         return None
     anchor = Path(relative.replace("\\", "/")).anchor
     return find_ignoring_case(Path(anchor) if anchor else folder, relative[len(anchor) :])
+
+
+def _tails(name: Typed) -> list[str]:
+    """Ever shorter ends of a path from a drive letter, which may be on its author's computer."""
+    drive, *parts = re.split(r"[/\\]+", _as_meant(name))
+    if not re.fullmatch("[A-Za-z]:", drive):
+        return []
+    return ["/".join(parts[first:]) for first in range(len(parts))[-_LONGEST_TAIL:]]
 
 
 def _folder_of(name: Typed) -> Path:
