@@ -233,3 +233,20 @@ def test_a_source_that_monk_left_in_its_agent_gives_monks_tags(path, tmp_path):
     assert [d[:2] for d in rebuilt.dependencies] == [d[:2] for d in agent.dependencies]
     assert rebuilt.tags.get("Remove script") == agent.tags.get("Remove script")
     assert rebuilt.events == agent.events
+
+
+@pytest.mark.parametrize(("line", "column"), [("Attach *.wav", 11), ("Depend a.c16 *.*", 17)])
+def test_a_wildcard_is_not_taken_for_a_comment(tmp_path, line, column):
+    (mistake,) = mistakes(tmp_path, f"{NAME}*# {line}")
+    assert (mistake.message, place(mistake)) == ("wildcards are not expanded", (2, column))
+
+
+def test_a_block_type_in_the_wrong_case_is_kept_with_a_warning(tmp_path):
+    result = compiled(tmp_path, '*# dsgb-name "Kite"')
+    assert [block.id for block in result.addon.record.blocks] == ["dsgb"]
+    assert [warning.remedy for warning in result.warnings] == ["write DSGB"]
+
+
+def test_a_comment_about_caos2cob_is_no_header(tmp_path):
+    text = f"**CAOS2Pray\n{NAME}* CAOS2Cob has no such tag\ninst"
+    assert compiled(tmp_path, text).file_name == "kite.agents"

@@ -16,6 +16,7 @@ _DIRECTIVE = re.compile(r'^[^\S\n]*\*#[^\S\n]*([\w"].*)', re.MULTILINE)
 _SETTING = re.compile(r"""("[^"]*"|(?:(?!\s')[^="])++)\s*+=""")
 _BARE_WORD = re.compile(r"\S+")
 _STRING_AND_MORE = re.compile(r'"(?:[^"\\]|\\.)*+"\s+(\*|"[^"])')
+_WILDCARD = re.compile(r"\s*+(\*\.[\w*])")
 _NEXT_WORD = re.compile(r"\s*+(?=[^*])")
 
 
@@ -126,7 +127,11 @@ def reject_command(directive: Directive, commands: Iterable[str]) -> None:
 
 def file_arguments(directive: Directive) -> list[Typed]:
     files = directive.arguments()
-    if not files:
+    source, rest = directive.rest.source, directive.rest
+    # What starts with a star is otherwise a comment, and its files would silently be left out.
+    if star := _WILDCARD.match(source.text, files[-1].end if files else rest.start, rest.end):
+        source.complain(star.start(1), "wildcards are not expanded", "name each file")
+    elif not files:
         directive.name.complain(f"{directive.name.value} names no file", "put one after it")
     return files
 

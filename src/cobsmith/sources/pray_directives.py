@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cobsmith.addon.tags import Value
 from cobsmith.formats.tokens import SourceText
+from cobsmith.sources.blocks import block_type
 from cobsmith.sources.directives import (
     Directive,
     Quoting,
@@ -104,7 +105,7 @@ def _obey(command: str, directive: Directive, wanted: PrayDirectives) -> None:
     elif command == "Rscr":
         wanted.remover = _only_value(command, directive, wanted.remover)
     else:
-        block_id = _BLOCK_IDS.get(command, command[:4])
+        block_id = _BLOCK_IDS.get(command) or block_type(directive.name._replace(value=command[:4]))
         wanted.names[block_id] = _only_value(command, directive, wanted.names.get(block_id))
 
 

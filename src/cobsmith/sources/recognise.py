@@ -30,9 +30,13 @@ def language_of(text: str) -> Language | None:
     # No CAOS starts so, whatever its comments say.
     if first and first[1] in '"“(' and (_BLOCK.search(text) or _LANGUAGE.search(text)):
         return Language.PRAY_SOURCE
-    if COB_HEADER.search(text) or _COB_DIRECTIVE.search(text):
+    cob, pray = COB_HEADER.search(text), _PRAY_HEADER.search(text)
+    # Only the first is a header. The other is a comment that mentions the sister format.
+    if cob and pray and pray.start() < cob.start():
+        cob = None
+    if cob or _COB_DIRECTIVE.search(text):
         return Language.CAOS2COB
-    if _PRAY_HEADER.search(text) or _PRAY_DIRECTIVE.search(text):
+    if pray or _PRAY_DIRECTIVE.search(text):
         return Language.CAOS2PRAY
     return Language.PRAY_SOURCE if _BLOCK.search(text) else None
 
