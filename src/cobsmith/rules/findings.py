@@ -25,6 +25,8 @@ class Finding(NamedTuple):
     """Whether `check --fix` knows a repair."""
     excerpt: str | None = None
     """The line of text at the first place."""
+    winner: str | None = None
+    """Of a clash, the file that prevails, where that can be known."""
 
     def diagnostic(self) -> Diagnostic:
         at = next(iter(self.locations), NOWHERE)
@@ -62,6 +64,7 @@ class Fault(NamedTuple):
     also: Sequence[Location] = ()
     repair: Repair | None = None
     excerpt: str | None = None
+    winner: str | None = None
 
     @classmethod
     def of(cls, diagnostic: Diagnostic) -> "Fault":

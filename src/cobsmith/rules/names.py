@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import PurePath
+from typing import NamedTuple
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.base import AddOn
@@ -31,16 +32,22 @@ def _unconverted(holdings: list[Holding]) -> list[Holding]:
     return [h for h in holdings if not (h.holder.is_stock and len(formats[h.claim.size]) > 1)]
 
 
-def _winner(holdings: list[Holding], survey: Survey) -> str:
+class _Outcome(NamedTuple):
+    text: str
+    winner: Holder | None = None
+
+
+def _outcome(holdings: list[Holding], survey: Survey) -> _Outcome:
     holders = [holding.holder for holding in holdings]
     packed = [holder for holder in holders if holder.is_addon and holder.summary.generation > 1]
     if not packed:
-        return "the one copied last wins"
+        return _Outcome("the one copied last wins")
     if on_disk := [holder for holder in holders if holder not in packed]:
-        return f"{on_disk[0].label if on_disk[0].is_stock else 'the loose file'} wins"
+        name = on_disk[0].label if on_disk[0].is_stock else "the loose file"
+        return _Outcome(f"{name} wins", on_disk[0])
     if packed[0].summary.generation == 3 and (winner := prevailing(packed, survey)):
-        return f"{winner.label} wins, unless another was unpacked before it came"
-    return "the one unpacked first wins"
+        return _Outcome(f"{winner.label} wins, unless another was unpacked before it came", winner)
+    return _Outcome("the one unpacked first wins")
 
 
 @rule(
@@ -68,12 +75,13 @@ def file_clash(survey: Survey) -> Iterator[Fault]:
             for file in files
             if file.holder.is_addon or (file.summary.generation == 1 and not file.holder.is_stock)
         ]
-        names = listing(file.claim.name for file in files)
+        names, outcome = listing(file.claim.name for file in files), _outcome(files, survey)
         yield clash(
-            f"{sides(files)} have different content in {names}; {_winner(files, survey)}",
+            f"{sides(files)} have different content in {names}; {outcome.text}",
             files,
             "keep one of them, or rename the file in one add-on and in its scripts",
             None if conflict(added, lambda h: h.claim.name + h.claim.digest) else Severity.WARNING,
+            outcome.winner,
         )
 
 
@@ -100,12 +108,14 @@ def breed_slot_clash(survey: Survey) -> Iterator[Fault]:
             breeds.setdefault(_origin(file.holder), file)
         differing = count(len({file.claim.name for file in files}), "file")
         added = {_origin(file.holder) for file in files if not file.holder.is_stock}
+        outcome = _outcome(list(breeds.values()), survey)
         yield clash(
             f"{listing(_short_names(breeds))} are breeds in slot {slot}, "
-            f"and differ in {differing}; {_winner(list(breeds.values()), survey)}",
+            f"and differ in {differing}; {outcome.text}",
             breeds.values(),
             "keep one of them, or find an edition of one for another slot",
             None if len(added) > 1 else Severity.WARNING,
+            outcome.winner,
         )
     for holdings in survey.shared(ClaimKind.BREED_SLOT):
         slot, packed = holdings[0].claim.name, [h for h in holdings if h.holder.is_addon]
@@ -160,6 +170,7 @@ def block_name_clash(survey: Survey) -> Iterator[Fault]:
                 holdings,
                 "rename one of the blocks",
                 None if agents else Severity.WARNING,
+                winner,
             )
 
 

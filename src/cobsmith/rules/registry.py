@@ -50,6 +50,7 @@ class Rule:
             fault.remedy,
             fault.repair is not None,
             fault.excerpt,
+            fault.winner,
         )
 
 

@@ -52,14 +52,19 @@ def sides(holdings: Iterable[Holding]) -> str:
 
 
 def clash(
-    message: str, holdings: Iterable[Holding], remedy: str, severity: Severity | None = None
+    message: str,
+    holdings: Iterable[Holding],
+    remedy: str,
+    severity: Severity | None = None,
+    winner: Holder | None = None,
 ) -> Fault:
     """A fault with one place in each file involved."""
     firsts: dict[Holder, Holding] = {}
     for holding in holdings:
         firsts.setdefault(holding.holder, holding)
     first, *others = (holding.location for holding in firsts.values())
-    return Fault(message, first, remedy, severity, others)
+    won = firsts[winner].location.file if winner in firsts else None
+    return Fault(message, first, remedy, severity, others, winner=won)
 
 
 def prevailing(holders: Sequence[Holder], survey: Survey) -> Holder | None:
