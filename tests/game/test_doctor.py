@@ -58,9 +58,44 @@ def test_stale_file(player, place):
 
 def test_stale_file_in_creatures_2(player_of):
     player = player_of(Game.C2)
-    player.put("Objects/ball.cob", toy(Game.C2))
+    player.install("ball.cob", toy(Game.C2, files={"ball.s16": sprite(BLUE)}))
     player.put("Images/BALL.S16", sprite(BLUE))
+    player.put("Objects/ball.cob", toy(Game.C2))
     assert_fixed(player, "stale-file")
+
+
+@pytest.mark.parametrize(
+    ("game", "place"),
+    [
+        (Game.C2, "Images/ball.s16"),
+        (Game.DS, "Sounds/music.mng"),
+        (Game.DS, "Genetics/norn.gen"),
+        (Game.DS, "Images/shared.s16"),
+    ],
+)
+def test_a_file_that_could_be_stock_is_replaced_only_by_force(player_of, game, place):
+    player, name = player_of(game), place.rpartition("/")[2]
+    folder, suffix = game.profile.addon_folder.value, game.profile.addon_suffix
+    kite = open_addon(toy(game, "Kite", 7))
+    kite.agents[0].add_dependency("shared.s16")
+    player.put(f"{folder}/kite{suffix}", kite.to_bytes())
+    addon = player.put(f"{folder}/ball{suffix}", toy(game, files={name: sprite()}))
+    player.put(place, sprite(BLUE))
+    answer = player.ask("doctor", "--fix", status=None)
+    assert "stale-file" in rules(answer, but=("note", "error"))
+    player.run("install", addon, status=1)
+    assert player.read(place) == sprite(BLUE)
+    player.run("install", addon, "--force")
+    assert player.read(place) == sprite()
+    assert "stale-file" not in diagnosis(player)
+
+
+def test_an_upgrade_does_not_take_a_stock_file_for_the_old_versions(player_of):
+    player = player_of(Game.C2)
+    player.put("Images/ball.s16", sprite(BLUE))
+    player.put("Objects/ball.cob", toy(Game.C2, uses="ball"))
+    player.install("ball.cob", toy(Game.C2, version=2), status=1)
+    assert player.read("Images/ball.s16") == sprite(BLUE)
 
 
 def test_a_converted_sprite_is_not_stale(player):

@@ -89,7 +89,7 @@ def _loose_catalogues(survey: Survey) -> Iterator[Examined]:
     if Folder.CATALOGUE not in installation.searched:
         return
     for path in survey.files_in(installation.write_folder(Folder.CATALOGUE)):
-        if name_key(path.name) not in survey.packers and not survey.is_stock(path):
+        if name_key(path.name) not in survey.packers and not survey.stock.is_stock(path):
             try:
                 found = examine_loose(disk_entry(path), installation.game, survey.limits)
             except (CobsmithError, OSError):

@@ -108,7 +108,8 @@ class Installer:
                 f"{count(len(shown), 'different file')} of the same name would be replaced: "
                 + listing(shown),
                 package.name,
-                "with --force it is backed up, and uninstalling puts it back",
+                "it may be the game's own; with --force it is backed up, "
+                "and uninstalling puts it back",
             )
         if placer.removed:
             message = f"the new version drops {listing([path.name for path in placer.removed])}"

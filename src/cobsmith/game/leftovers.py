@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.games import Folder
+from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError
 from cobsmith.game.contents import suits
 from cobsmith.game.ledger import Claim, Role
@@ -31,7 +32,7 @@ def stale_files(owners: Owners, survey: Survey) -> Iterator[Finding]:
         ]
         for packer in wanting[-1:]:
             for path in _copies_in_use(survey, packer):
-                if _is_stale(owners, survey, path) and (found := _stale(owners, path, packer)):
+                if found := _examine_copy(owners, survey, path, packer):
                     yield found
 
 
@@ -57,13 +58,30 @@ def _copies_in_use(survey: Survey, packer: Packer) -> list[Path]:
     return [path for path in copies if path == copies[0] or path.parent not in shared]
 
 
-def _is_stale(owners: Owners, survey: Survey, path: Path) -> bool:
+def _examine_copy(owners: Owners, survey: Survey, path: Path, packer: Packer) -> Finding | None:
     if owners.draft.changes(path) or survey.unpackers(path):
-        return False
+        return None
     claims = [claim for _, claim in owners.claims_on(path) if owners.draft.holds(path, claim.stamp)]
     if any(claim.role is Role.LOOSE for claim in claims):
-        return False  # The player installed it in place of the packed one.
-    return any(not claim.was_there for claim in claims) or not survey.may_be_stock(path)
+        return None  # The player installed it in place of the packed one.
+    if all(claim.was_there for claim in claims):
+        if survey.stock.may_be_stock(path):
+            return None
+        if survey.is_of_unknown_origin(path):
+            return _perhaps_stale(path, packer.resident.path)
+    return _stale(owners, path, packer)
+
+
+def _perhaps_stale(path: Path, addon_file: Path) -> Finding:
+    found = finding(
+        STALE_FILE,
+        f"the game uses a {path.name} that is not the one in {addon_file.name}; "
+        "it is left from an older version, or else it came with the game",
+        [path, addon_file],
+        f'if it is not the game\'s own, replace it with: cobsmith install --force "{addon_file}"',
+        fixed=False,
+    )
+    return found._replace(severity=Severity.WARNING)
 
 
 def _stale(owners: Owners, path: Path, packer: Packer) -> Finding | None:

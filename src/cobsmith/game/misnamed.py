@@ -57,7 +57,7 @@ def unhide(owners: Owners, survey: Survey) -> set[str]:
 def _files_read(survey: Survey) -> Iterator[tuple[Folder, Path]]:
     """The files that the game has a use for, in the folders that it writes to."""
     profile = survey.installation.game.profile
-    yield from ((Folder.BOOTSTRAP, path) for path in survey.bootstrap_scripts)
+    yield from ((Folder.BOOTSTRAP, path) for path in survey.stock.scripts)
     for kind, (folder, *_) in survey.installation.searched.items():
         for path in survey.files_in(folder):
             usual = profile.folder_for(path.name)

@@ -46,7 +46,7 @@ class Placer:
     def place(self, path: Path, role: Role, content: Content, reason: str) -> None:
         """Write a file, unless the same is there already."""
         in_the_way = self._draft.digest(path) and not self._draft.holds(path, content.stamp)
-        if in_the_way and role is not Role.ARCHIVED and not self._is_replaceable(path):
+        if in_the_way and role is not Role.ARCHIVED and not self._is_replaceable(path, role):
             self.displaced.append(path)
         self._claim(path, role, content.stamp)
         if not self._draft.holds(path, content.stamp):
@@ -133,7 +133,7 @@ class Placer:
                         if free and self._is_replaceable(path):
                             self._take_away(path, Role.UNPACKED, _LEFT_BEHIND)
 
-    def _is_replaceable(self, path: Path) -> bool:
+    def _is_replaceable(self, path: Path, role: Role = Role.UNPACKED) -> bool:
         """Whether the file is the old version's alone, or left over from an add-on that is gone."""
         if path in self._old_files:
             return True
@@ -145,9 +145,17 @@ class Placer:
         prior = self._inherited.get(file_key(path))
         if prior and not prior.was_there and self._draft.holds(path, prior.stamp):
             return True
-        if self._survey.is_stock(path):
+        if self._survey.stock.is_stock(path):
             return False
-        return bool(holders or packers) or self._came_with_old_version(path)
+        if holders or packers:
+            return True
+        # A loose file is meant to be copied over what is there. The game never does that.
+        if role is Role.UNPACKED and self._may_be_the_games(path):
+            return False
+        return self._came_with_old_version(path)
+
+    def _may_be_the_games(self, path: Path) -> bool:
+        return self._survey.stock.may_be_stock(path) or self._survey.is_of_unknown_origin(path)
 
     def _came_with_old_version(self, path: Path) -> bool:
         """For a loose file that was copied in by hand, all there is to go by is who uses it."""
@@ -156,8 +164,8 @@ class Placer:
         return not any(needs(other.addon, path.name) for other in self._others())
 
     def _is_unaccounted_for(self, path: Path) -> bool:
-        survey = self._survey
-        return not (self._owners.holders(path) or survey.unpackers(path) or survey.is_stock(path))
+        owned = self._owners.holders(path) or self._survey.unpackers(path)
+        return not (owned or self._survey.stock.is_stock(path))
 
     def _others(self) -> list[Resident]:
         changes = self._draft.changes

@@ -1,27 +1,24 @@
 """What is in a game's folders now. Each folder is listed once, and each add-on is opened once."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from cobsmith import codepage
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.breeds import breed_slot
 from cobsmith.addon.claims import Summary
 from cobsmith.addon.games import Folder
 from cobsmith.addon.loading import attach_rcb, parse_addon, takes_rcb
 from cobsmith.addon.summarising import summarise
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.files.reading import open_bytes
-from cobsmith.files.walk import Unreadable, as_error, files_under, is_clutter
+from cobsmith.files.walk import Unreadable, as_error, is_clutter
 from cobsmith.game.contents import Packed, packed_files
 from cobsmith.game.installation import Installation
 from cobsmith.game.lineage import plain_name, plain_names, replaces
 from cobsmith.game.paths import is_folder, locate, name_key, names_in, subfolders
 from cobsmith.game.stamps import is_same_content
+from cobsmith.game.stock import StockSigns
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
 
@@ -51,6 +48,7 @@ class Survey:
     ) -> None:
         self.installation = installation
         self.limits = limits
+        self.stock = StockSigns(installation)
         self.residents: list[Resident] = []
         self.unreadable: list[Unreadable] = []
         self._listings: dict[Path, dict[str, list[Path]]] = {}
@@ -136,37 +134,14 @@ class Survey:
                 index.setdefault(name_key(packed.name), []).append(Packer(resident, packed))
         return index
 
-    @cached_property
-    def bootstrap_scripts(self) -> list[Path]:
-        folders = self.installation.read_folders(Folder.BOOTSTRAP)
-        found = (file for folder in folders for file in files_under(folder))
-        return [f for f in found if isinstance(f, Path) and suffix_of(f.name) == ".cos"]
-
-    def is_stock(self, path: Path) -> bool:
-        """Whether the game's own scripts name this file or, in a catalogue, one of its tags."""
-        if suffix_of(path.name) == ".catalogue":
-            tags = re.findall(r'^[ \t]*(?:TAG|ARRAY)\s+"([^"\n]*)"', _text(path), re.MULTILINE)
-            return any(tag.lower() in self._stock_strings for tag in tags)
-        name = path.name.lower()
-        return not self._stock_strings.isdisjoint((name, split_suffix(name)[0]))
-
-    def may_be_stock(self, path: Path) -> bool:
-        """Whether there is any sign that a file which no add-on accounts for came with the game."""
-        installation = self.installation
-        if self.is_stock(path) or breed_slot(path.name, installation.game.profile.generation):
-            return True
-        # The game unpacks only into the folders that it writes to. A docked game does likewise.
-        written_to = (paths[0] for paths in installation.searched.values())
-        if any(path.is_relative_to(folder) for folder in written_to):
-            return False
-        return (
-            not installation.docked or installation.may_change(path) or installation.case_sensitive
-        )
+    def is_of_unknown_origin(self, path: Path) -> bool:
+        """Whether a file with no sign of being stock may be so all the same."""
+        return self.stock.leaves_no_sign(path) or name_key(path.name) in self._taken_for_granted
 
     @cached_property
-    def _stock_strings(self) -> set[str]:
-        texts = (_text(path).lower() for path in self.bootstrap_scripts)
-        return {string for text in texts for string in re.findall(r'"([^"\n]*)"', text)}
+    def _taken_for_granted(self) -> set[str]:
+        """What some add-on lists and does not pack, as it would a file of the game's."""
+        return {name for r in self.residents for name in _listed_but_not_packed(r.addon)}
 
     @cached_property
     def _folders(self) -> dict[Folder, list[Path]]:
@@ -197,8 +172,6 @@ def _within(worlds: list[Path], kind: Folder) -> Iterator[Path]:
     return filter(is_folder, (locate(world, kind.value) for world in worlds))
 
 
-def _text(path: Path) -> str:
-    try:
-        return codepage.decode(path.read_bytes())
-    except OSError:
-        return ""
+def _listed_but_not_packed(addon: AddOn) -> set[str]:
+    listed = {name_key(each.name) for agent in addon.agents for each in agent.dependencies}
+    return listed - {name_key(asset.name) for asset in addon.assets}

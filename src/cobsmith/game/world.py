@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from cobsmith.addon.breeds import breed_slot
-from cobsmith.addon.claims import ClaimKind, Summary, names_in
+from cobsmith.addon.claims import ClaimKind, Standing, Summary, names_in
 from cobsmith.addon.games import Folder, Game
 from cobsmith.addon.summarising import summarise_loose
 from cobsmith.errors import CobsmithError
@@ -52,8 +52,13 @@ class GameWorld:
             for name, (kind, path) in self._files.items()
             if kind is Folder.CATALOGUE or name in names or breed_slot(name, generation) in slots
         ]
-        loose = map(self._summary, (*self._survey.bootstrap_scripts, *files))
+        loose = map(self._summary, (*self._survey.stock.scripts, *files))
         return [summary for summary in (*self._addons(), *loose) if summary]
+
+    def stock_scripts(self) -> list[Summary]:
+        """The start-up scripts that came with the game."""
+        summaries = filter(None, map(self._summary, self._survey.stock.scripts))
+        return [summary for summary in summaries if summary.standing is Standing.STOCK]
 
     def _addons(self) -> Iterator[Summary | None]:
         for resident in self._survey.residents if self._with_addons else ():
@@ -96,4 +101,4 @@ class GameWorld:
         packers = self._survey.packers.get(name_key(path.name), [])
         if not any(not self._owners.draft.changes(resident.path) for resident, _ in packers):
             return False
-        return bool(self._survey.unpackers(path)) or not self._survey.may_be_stock(path)
+        return bool(self._survey.unpackers(path)) or not self._survey.stock.may_be_stock(path)
