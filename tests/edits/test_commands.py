@@ -242,3 +242,11 @@ def test_renumber_writes_nothing(run, vendor, top, tmp_path, arguments, status, 
     before = contents(tmp_path)
     assert words in run("renumber", vendor, *arguments, status=status).output
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    "words", [("remover", "--classifier", "2 6 200", "--for", "c1"), ("library", "export")]
+)
+def test_a_slash_never_names_an_output_file(run, tmp_path, words):
+    assert "is a folder" in run(*words, "-o", f"{tmp_path}/out/", status=2).stderr
+    assert not (tmp_path / "out").exists()

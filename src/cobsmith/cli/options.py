@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cobsmith.files.names import names_folder
 from cobsmith.limits import DEFAULT_LIMITS
 
 if TYPE_CHECKING:
@@ -19,6 +20,13 @@ PATH = click.Path(path_type=Path, readable=False)
 """Any path. The operation reports a missing one, in the same words as every other error."""
 
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
+
+
+def output_file(typed: str) -> Path:
+    """A file to write. `PATH` would drop a final slash, and so make a file of a folder's name."""
+    if names_folder(typed):
+        raise click.BadParameter(f"{typed} is a folder; name a file in it")
+    return Path(typed)
 
 
 def limits_option_over(

@@ -10,7 +10,7 @@ from cobsmith.addon.games import Game
 from cobsmith.caos.classifier import Classifier
 from cobsmith.cli import library_output, output
 from cobsmith.cli.library_options import index_option
-from cobsmith.cli.options import PATH, force_option, json_option, limits_option
+from cobsmith.cli.options import PATH, force_option, json_option, limits_option, output_file
 from cobsmith.diagnostics import count
 from cobsmith.library.records import Kind, Query
 from cobsmith.limits import Limits
@@ -216,7 +216,9 @@ def free(
 
 
 @command.command()
-@click.option("-o", "--output", "file", type=PATH, metavar="FILE", help="Else standard output.")
+@click.option(
+    "-o", "--output", "file", type=output_file, metavar="FILE", help="Else standard output."
+)
 @click.option(
     "--format",
     "form",

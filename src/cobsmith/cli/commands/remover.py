@@ -7,14 +7,16 @@ import click
 from cobsmith.addon.games import Game
 from cobsmith.caos.classifier import Classifier
 from cobsmith.cli import output
-from cobsmith.cli.options import PATH, force_option, limits_option
+from cobsmith.cli.options import PATH, force_option, limits_option, output_file
 from cobsmith.limits import Limits
 from cobsmith.operations.remover import classifier_remover, remover
 
 
 @click.command("remover")
 @click.argument("file", type=PATH, required=False)
-@click.option("-o", "--output", "target", type=PATH, metavar="FILE", help="Where to write it.")
+@click.option(
+    "-o", "--output", "target", type=output_file, metavar="FILE", help="Where to write it."
+)
 @click.option(
     "--classifier",
     metavar='"F G S"',
