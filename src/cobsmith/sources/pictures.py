@@ -5,14 +5,14 @@ from pathlib import Path
 from cobsmith.addon.games import Game
 from cobsmith.diagnostics import count
 from cobsmith.errors import FormatError, located
-from cobsmith.files.reading import read_bytes
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
-from cobsmith.images import folders, sheets
+from cobsmith.images import folders
 from cobsmith.images.colours import convert_frame
-from cobsmith.images.pictures import Picture, is_picture, read_picture
+from cobsmith.images.pictures import is_picture, read_picture
 from cobsmith.images.raw import frame_to_raw
+from cobsmith.images.sources import load_frames
 from cobsmith.limits import Limits
 
 _LARGEST_C1_SIDE = 1000
@@ -22,13 +22,11 @@ def sprite_from(pictures: Path, name: str, limits: Limits) -> bytes:
     """The sprite file `name`, from a folder of frames, a sheet of them, or a single picture."""
     kind = SpriteKind.from_name(name)
     if kind and kind is not SpriteKind.BLK and pictures.is_file():
-        with located(str(pictures)):
-            picture = Picture(read_bytes(pictures, limits), limits)
-            whole = picture.frame(PixelFormat.RGBA)
-            if sheets.looks_like_sheet(whole):
-                pixel_format = folders.writable_format(kind, None)
-                parts = sheets.split_sheet(whole, has_alpha=picture.has_alpha)
-                frames = [convert_frame(part, pixel_format) for part in parts]
+        loaded = load_frames(pictures, limits=limits)
+        if loaded.is_sheet:
+            pixel_format = folders.writable_format(kind, None)
+            frames = [convert_frame(frame, pixel_format) for frame in loaded.frames]
+            with located(str(pictures)):
                 return encode_sprite(folders.sprite_of(frames, kind, pixel_format))
     return folders.compile_sprite(pictures, name, limits=limits)
 
