@@ -15,7 +15,9 @@ from cobsmith.spans import ByteSource
 
 HEAD_SIZE = 512
 
-_CLUTTER = frozenset({".git", ".cobsmith", "__macosx", ".ds_store", "thumbs.db", "desktop.ini"})
+_CLUTTER = frozenset(
+    {".git", ".cobsmith", ".cobsmith-built", "__macosx", ".ds_store", "thumbs.db", "desktop.ini"}
+)
 _ZIP_BASED = frozenset({".docx", ".xlsx", ".pptx", ".odt", ".ods", ".jar", ".kra", ".ora"})
 
 
