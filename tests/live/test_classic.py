@@ -1,5 +1,6 @@
 """Creatures 1 and 2: the Injector's rules, over OLE against a fake of pywin32."""
 
+import json
 import sys
 import threading
 import time
@@ -10,6 +11,7 @@ import pytest
 
 from cobsmith.addon.games import Game
 from cobsmith.addon.loading import open_addon
+from cobsmith.files.home import data_folder
 from cobsmith.game.practice import make_practice_game
 from tests.corpus import corpus_files
 from tests.live.engine import read_tcp_request
@@ -136,6 +138,17 @@ def test_creatures_2_runs_out_until_it_is_ejected(run, ole, tmp_path):
     run("eject", path)
     run("inject", path)
     assert path.read_bytes() == original
+
+
+def test_the_counts_have_a_format_and_a_later_one_is_kept(run, ole, tmp_path):
+    path = saved(toy("c2", tags={"Quantity": 1}), tmp_path)
+    counts = data_folder() / "injections.json"
+    run("inject", path)
+    document = json.loads(counts.read_text())
+    assert (document["format"], [use["times"] for use in document["uses"].values()]) == (1, [1])
+    counts.write_text(later := json.dumps(document | {"format": 2}))
+    run("inject", path)
+    assert counts.read_text() == later
 
 
 def test_the_reuse_interval(run, ole, tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.games import Game
@@ -22,6 +22,8 @@ from cobsmith.files.atomic import write_file
 from cobsmith.files.home import data_folder
 
 ANYWAY = "inject --force sends it all the same"
+
+_FORMAT = 1
 
 
 class _Use(NamedTuple):
@@ -88,16 +90,28 @@ def _uses_file() -> Path:
     return data_folder() / "injections.json"
 
 
-def _read_uses() -> dict[str, _Use]:
+def _read_document() -> dict[str, Any]:
     """The counts are worth too little to stop for: a file that cannot be read starts them anew."""
     try:
-        stored = json.loads(_uses_file().read_bytes())
-        return {key: _Use(int(times), int(last)) for key, (times, last) in stored.items()}
-    except (OSError, ValueError, TypeError, AttributeError, OverflowError):
+        document = json.loads(_uses_file().read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return document if isinstance(document, dict) else {}
+
+
+def _read_uses() -> dict[str, _Use]:
+    document = _read_document()
+    try:
+        stored = document["uses"] if document["format"] == _FORMAT else {}
+        return {key: _Use(int(use["times"]), int(use["last"])) for key, use in stored.items()}
+    except (KeyError, ValueError, TypeError, AttributeError, OverflowError):
         return {}
 
 
 def _write_uses(uses: dict[str, _Use]) -> None:
+    if _read_document().get("format", _FORMAT) != _FORMAT:
+        return  # A later release wrote it.
+    document = {"format": _FORMAT, "uses": {key: use._asdict() for key, use in uses.items()}}
     # The world has changed already, so the command has not failed.
     with suppress(OSError, CobsmithError):
-        write_file(_uses_file(), json.dumps(uses).encode())
+        write_file(_uses_file(), json.dumps(document).encode())
