@@ -262,6 +262,29 @@ def test_which_remover_is_used(run, route, engine, tmp_path, options, sent):
     assert ("derived" in shown) == (sent == DERIVED)
 
 
+@pytest.mark.parametrize(
+    "borrowing",
+    ['new: simp 2 11 3 "food" 1 0 0', "scrp 2 11 3 1\nstop\nendm", "scrp 4 0 0 64\nstop\nendm"],
+)
+def test_a_derived_remover_spares_what_may_be_stock(run, over_tcp, engine, cos, borrowing):
+    assert "is left alone" in run("eject", cos(borrowing), *over_tcp, status=2).stderr
+    assert not engine.log
+    assert "is left alone" in run("eject", cos(f"{SCRIPT}{borrowing}"), *over_tcp).stderr
+    assert engine.log == [DERIVED]
+
+
+def test_a_derived_remover_spares_what_the_game_sets_up(run, over_tcp, engine, cos, game):
+    (game / "Bootstrap/toys.cos").write_text(SCRIPT)
+    said = run("eject", cos(SCRIPT), "--game", game, *over_tcp, status=2).stderr
+    assert "it is one of the game's own objects" in said
+    assert not engine.log
+
+
+def test_a_derived_remover_kills_an_ornament_without_scripts(run, over_tcp, engine, cos):
+    assert not run("eject", cos(CREATE), *over_tcp).stderr
+    assert engine.log == ["inst enum 2 21 900 kill targ next"]
+
+
 def test_ejecting_a_cos_file(run, over_tcp, engine, cos):
     run("eject", cos(f"{SCRIPT}rscr\n{REMOVER}\n"), *over_tcp)
     run("eject", cos(SCRIPT), *over_tcp)

@@ -4,7 +4,7 @@ It kills every class of object that the agent's scripts create, and then deletes
 later games refuse to delete one that is running. What cannot be removed safely gets a warning.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from cobsmith.addon.agent import Agent
@@ -84,6 +84,38 @@ def remover_for_scripts(scripts: Iterable[Script], variant: Variant) -> DerivedR
     warnings = [*_doubts(footprint, variant)]
     warnings += [warning for script in scripts for warning in _blind_spots(script)]
     return DerivedRemover(_script(footprint.killable, footprint.installed, variant), warnings)
+
+
+def cautious_remover(
+    scripts: Iterable[Script], variant: Variant, stock: Collection[Classifier]
+) -> DerivedRemover:
+    """For running unread, so it leaves what may be the game's own. Empty if that is everything.
+
+    `stock` are the classes that are known to be the game's.
+    """
+    scripts = list(scripts)
+    footprint = Footprint.of(scripts)
+    places = {key.classifier: at for key, at in reversed(footprint.installed.items())}
+    created, scripted = set(footprint.created), set(places)
+    spared = {}
+    for classifier, at in (places | footprint.created).items():
+        # An add-on both creates a class of its own and gives it its scripts.
+        borrowed = not (classifier in created and classifier in scripted)
+        if reason := _reason_to_spare(classifier):
+            spared[classifier] = Diagnostic(f"{classifier} is left alone, because {reason}", at)
+        elif classifier in stock or (borrowed and classifier.species in _LOW_SPECIES):
+            verb = "is" if classifier in stock else "may be"
+            spared[classifier] = Diagnostic(
+                f"{classifier} is left alone, because it {verb} one of the game's own objects",
+                at,
+                f"to remove every one and its scripts all the same, eject {classifier}",
+            )
+    kills = [classifier for classifier in footprint.created if classifier not in spared]
+    keys = [key for key in footprint.installed if key.classifier not in spared]
+    # The remedies for these are edits to the remover, which here is never written down.
+    blind_spots = (w._replace(remedy=None) for script in scripts for w in _blind_spots(script))
+    text = _script(kills, keys, variant) if kills or keys else ""
+    return DerivedRemover(text, [*spared.values(), *blind_spots])
 
 
 def remover_for_classifier(classifier: Classifier, variant: Variant) -> DerivedRemover:

@@ -8,12 +8,13 @@ from cobsmith.addon.script import Script, ScriptRole
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.variant import Variant
 from cobsmith.diagnostics import Diagnostic, Location
-from cobsmith.edits.remover import Footprint, remover_for_classifier, remover_for_scripts
+from cobsmith.edits.remover import cautious_remover, remover_for_classifier
 from cobsmith.errors import CobsmithError
 from cobsmith.game.live.cargo import Cargo
 from cobsmith.game.live.session import Session
 from cobsmith.game.live.steps import Step, removal_steps
 from cobsmith.game.live.supply import Stock
+from cobsmith.game.stock import StockSigns
 from cobsmith.limits import Limits
 
 _DERIVED = "derived remover"
@@ -32,7 +33,7 @@ class Ejected:
 
 def eject_cargoes(session: Session, cargoes: Sequence[Cargo], limits: Limits) -> Ejected:
     result = Ejected([cargo.name for cargo in cargoes], session.game)
-    steps = [step for cargo in cargoes for step in _removal(cargo, result, limits)]
+    steps = [step for cargo in cargoes for step in _removal(session, cargo, result, limits)]
     result.route, result.output = str(session.running.transport), session.running.perform(steps)
     for cargo in cargoes:
         if cargo.agent:
@@ -51,7 +52,7 @@ def eject_classifier(session: Session, classifier: Classifier, limits: Limits) -
     return Ejected([str(classifier)], session.game, str(running.transport), True, output, warnings)
 
 
-def _removal(cargo: Cargo, result: Ejected, limits: Limits) -> list[Step]:
+def _removal(session: Session, cargo: Cargo, result: Ejected, limits: Limits) -> list[Step]:
     # An RCB's own scripts are removers, and a .cos file keeps its remover after `rscr`.
     inside = [s for s in cargo.scripts if s.role in (ScriptRole.REMOVE, ScriptRole.FILE)]
     steps = removal_steps(cargo.removers or inside)
@@ -59,18 +60,19 @@ def _removal(cargo: Cargo, result: Ejected, limits: Limits) -> list[Step]:
         result.warnings.append(fault)
     elif steps:
         return steps
-    footprint = Footprint.of(cargo.scripts)
-    if not (footprint.killable or footprint.installed):
-        raise CobsmithError(
-            "this has no remover that works, and its scripts do not show what to remove",
+    variant, installation = Variant(session.game.value), session.installation
+    stock = StockSigns(installation).classifiers if installation else ()
+    text, warnings = cautious_remover(cargo.scripts, variant, stock)
+    if not text:
+        error = CobsmithError(
+            "this has no remover that works, and its scripts show nothing that is safe to remove",
             cargo.location,
             "if you know the object's classifier, eject that",
         )
-    variant = cargo.scripts[0].variant
-    text, warnings = remover_for_scripts(cargo.scripts, variant)
+        error.diagnostics += warnings
+        raise error
     result.derived = True
-    # Their remedies are edits to the remover, which here is never written down.
-    result.warnings += [warning._replace(remedy=None) for warning in warnings]
+    result.warnings += warnings
     at = cargo.location._replace(part=_DERIVED)
     return removal_steps([Script(text, ScriptRole.REMOVE, variant, at, limits)])
 
