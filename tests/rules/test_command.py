@@ -234,3 +234,33 @@ def test_scrp_for_scrx_in_a_loose_script_is_one_finding(tmp_path):
     remove = remover().replace(" scrx", "\nscrp")
     (tmp_path / "toy.cos").write_text(f"{cos()}rscr\n{remove}\n")
     assert rules(tmp_path) == ["error remover-incomplete"]
+
+
+def bare_game(folder, bootstrap="Bootstrap"):
+    (folder / bootstrap).mkdir(parents=True)
+    (folder / bootstrap / "own.cos").write_text("scrp 2 21 200 1\nendm\nscrp 2 8 1 9\nendm\n")
+    return folder
+
+
+def test_the_load_counts_the_stock_scripts_that_stay(run, tmp_path):
+    (path,) = save(tmp_path, toy())
+    words = ("check", path, "--game", bare_game(tmp_path / "game"), "--select", "stock-override")
+    assert "with the game's own, 2 scripts" in run(*words).stdout
+    (load,) = json.loads(run(*words, "--json").stdout)["scriptorium"]
+    assert (load["scripts"], load["stock_scripts"]) == (1, 1)
+
+
+def test_a_nameless_game_is_that_of_the_addons_if_they_agree(tmp_path):
+    game = bare_game(tmp_path / "game")
+    paths = save(tmp_path, toy(), other(game="c2"))
+    assert "warning stock-override" in rules(paths[0], game_folder=game)
+    with pytest.raises(CobsmithError, match="which game"):
+        check(paths, game_folder=game)
+
+
+def test_an_addon_that_the_game_does_not_list_is_not_passed_in_silence(tmp_path):
+    game = bare_game(tmp_path / "game", "Bootstrap/010 Docking Station")
+    c3, c2, ds = save(tmp_path, toy(game="c3"), other(game="c2"), other("weed"))
+    assert {"warning wrong-game", "warning stock-override"} <= {*rules(c3, game_folder=game)}
+    assert rules(c2, game_folder=game) == ["warning wrong-game"]
+    assert rules(ds, game_folder=game) == []

@@ -43,7 +43,14 @@ def show_json(result: CheckReport, fixed: "Fixed | None") -> None:
         "findings": findings_json(result.findings),
         "checked": {"addons": result.addons, "other_files": result.other_files},
         "scriptorium": [
-            {"games": load.games, "scripts": load.scripts, "bytes": load.size, "limit": load.limit}
+            {
+                "games": load.games,
+                "scripts": load.scripts,
+                "bytes": load.size,
+                "limit": load.limit,
+                "stock_scripts": load.stock_scripts,
+                "stock_bytes": load.stock_size,
+            }
             for load in result.load
         ],
     }
@@ -79,7 +86,11 @@ def show_rule(rule: Rule) -> None:
 def _load(load: Load) -> str:
     games = listing(game.profile.title for game in load.games)
     limit = f"; a world holds {load.limit:,}, the game's own included" if load.limit else ""
-    return f"Scriptorium, {games}: {count(load.scripts, 'script')}, {size_text(load.size)}{limit}"
+    text = f"Scriptorium, {games}: {count(load.scripts, 'script')}, {size_text(load.size)}"
+    if load.stock_scripts:
+        scripts, size = load.scripts + load.stock_scripts, load.size + load.stock_size
+        text += f"; with the game's own, {count(scripts, 'script')}, {size_text(size)}"
+    return text + limit
 
 
 def _verdict(result: CheckReport) -> str:

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cobsmith.addon.claims import Standing
 from cobsmith.addon.games import Game
+from cobsmith.addon.scanning import Found, scan
 from cobsmith.addon.world import World
 from cobsmith.diagnostics import Location, Severity
 from cobsmith.errors import CobsmithError
@@ -18,6 +20,10 @@ from cobsmith.progress import Progress, no_progress
 from cobsmith.rules.findings import Finding
 from cobsmith.rules.running import Examined, conclude
 from cobsmith.rules.soundness import Load, scriptorium_loads
+from cobsmith.rules.unlisted import as_if_listed
+
+if TYPE_CHECKING:
+    from cobsmith.game.world import GameWorld
 
 AnyPath = str | os.PathLike[str]
 
@@ -57,13 +63,10 @@ def check(
     selection, meant = Selection.of(select, ignore), _game_named(game)
     with ExitStack() as stack:
         worlds: list[World] = []
+        folder_world = None
         if game_folder is not None:
-            from cobsmith.game.discovery import open_installation
-            from cobsmith.game.world import game_world
-
-            installation = open_installation(Path(game_folder), meant)
-            meant = installation.game
-            worlds.append(game_world(installation, limits))
+            meant, folder_world = _open_game(Path(game_folder), meant, listed, limits)
+            worlds.append(folder_world)
         if library is not False:
             from cobsmith.library.world import library_world
 
@@ -72,12 +75,38 @@ def check(
             )
         targets = examine_paths(listed, meant, limits, progress)
         _require_something(targets, listed)
+        examined = [_as_reported(target) for target in targets]
+        if folder_world:
+            examined = [as_if_listed(each, folder_world.games) for each in examined]
         # Docking Station may be docked, so only Creatures 3 is known to play nothing else.
-        findings = conclude([*map(_as_reported, targets)], worlds, [Game.C3] * (meant is Game.C3))
+        findings = conclude(examined, worlds, [Game.C3] * (meant is Game.C3))
     summaries = [target.examined.summary for target in targets]
     addons = sum(summary.standing is Standing.ADDON for summary in summaries)
     chosen = [finding for finding in findings if selection.includes(finding.rule)]
-    return CheckReport(chosen, addons, len(targets) - addons, scriptorium_loads(summaries))
+    stock = folder_world.stock_scripts() if folder_world else ()
+    return CheckReport(chosen, addons, len(targets) - addons, scriptorium_loads(summaries, stock))
+
+
+def _open_game(
+    folder: Path, game: Game | None, paths: Sequence[Path], limits: Limits
+) -> "tuple[Game, GameWorld]":
+    """A folder that does not tell which game it is, is taken for that of the add-ons."""
+    from cobsmith.game.discovery import open_installation
+    from cobsmith.game.recognise import has_game_folders, recognise
+    from cobsmith.game.world import game_world
+
+    if game is None and has_game_folders(folder) and recognise(folder) is None:
+        game = _game_of(paths, limits)
+    installation = open_installation(folder, game)
+    return installation.game, game_world(installation, limits)
+
+
+def _game_of(paths: Sequence[Path], limits: Limits) -> Game | None:
+    addons = (found.addon for found in scan(paths, limits) if isinstance(found, Found))
+    games = {game for addon in addons if addon for game in addon.games}
+    if Game.DS in games:
+        games.discard(Game.C3)
+    return games.pop() if len(games) == 1 else None
 
 
 def _game_named(game: Game | str | None) -> Game | None:

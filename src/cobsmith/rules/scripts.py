@@ -73,13 +73,15 @@ def caos_syntax(code: Code) -> Iterator[Fault]:
     "wrong-game",
     Severity.WARNING,
     on=CODE,
-    effect="an error box on injecting it into the game that it is listed for",
+    effect="an error box on injecting it, or the game does not list it at all",
 )
 def wrong_game(code: Code) -> Iterator[Fault]:
     """A script uses a command that belongs to another game.
 
     A Docking Station command in a Creatures 3 agent is only a warning, since it works when the
     games are docked, and later Creatures 3 engines may know it (unverified). Others are errors.
+
+    With `--game`, an add-on that has no agent for that game is a warning too.
     """
     docked: dict[Location, str] = {}
     for script, problem in _problems(code, _mistakes, [ProblemKind.WRONG_GAME]):

@@ -1,6 +1,6 @@
 """Rules about files that cannot be read, built or held as they are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cobsmith.addon.base import AddOn
@@ -59,20 +59,28 @@ class Load(NamedTuple):
     """In bytes, without comments and spare spaces."""
     limit: int | None
     """The most scripts that the game can hold, its own included, where that is known."""
+    stock_scripts: int = 0
+    """Those of the game's own that are known, and that the add-ons do not replace."""
+    stock_size: int = 0
 
 
-def scriptorium_loads(summaries: list[Summary]) -> list[Load]:
+def scriptorium_loads(summaries: Iterable[Summary], stock: Iterable[Summary] = ()) -> list[Load]:
     """One for each generation. A classifier and event count once, however many install them."""
+    loads, originals = [], _script_sizes(stock)
+    for generation, scripts in sorted(_script_sizes(summaries).items()):
+        games = tuple(game for game in Game if game.profile.generation == generation)
+        limit = games[0].profile.scriptorium_size
+        kept = [size for name, size in originals.get(generation, {}).items() if name not in scripts]
+        loads.append(Load(games, len(scripts), sum(scripts.values()), limit, len(kept), sum(kept)))
+    return loads
+
+
+def _script_sizes(summaries: Iterable[Summary]) -> dict[int, dict[str, int]]:
     sizes: dict[int, dict[str, int]] = {}
     for summary in summaries:
         for script in summary.of(ClaimKind.SCRIPT):
             sizes.setdefault(summary.generation, {})[script.name] = script.size
-    loads = []
-    for generation, scripts in sorted(sizes.items()):
-        games = tuple(game for game in Game if game.profile.generation == generation)
-        limit = games[0].profile.scriptorium_size
-        loads.append(Load(games, len(scripts), sum(scripts.values()), limit))
-    return loads
+    return sizes
 
 
 @rule(
