@@ -192,3 +192,16 @@ def test_fixing_real_addons_changes_only_their_tags(tmp_path):
         assert [s.text for a in new.agents for s in a.scripts] == [
             s.text for a in old.agents for s in a.scripts
         ]
+
+
+def test_one_run_mends_what_a_repair_uncovers_in_a_source(tmp_path):
+    tags = '"Agent Type" 0\n"Dependency Count" 0\n"Script Count" 1\n"Script 1" @ "toy.cos"\n'
+    text = f'"en-GB"\ngroup DSAG "toy"\n{tags}"Remove Script" "{KILL}"\n'
+    source = tmp_path / "toy.txt"
+    source.write_text(text)
+    (tmp_path / "toy.cos").write_text(cos())
+    fixed = fix([source])
+    assert f'"Remove script" "{remover()}"' in source.read_text()
+    assert fixed.files == [source]
+    assert fixed.backups == list(tmp_path.glob("*.bak"))
+    assert fixed.backups[0].read_text() == text

@@ -22,7 +22,7 @@ from cobsmith.progress import Progress, no_progress
 from cobsmith.project.editing import with_tag
 from cobsmith.project.layout import MANIFEST
 from cobsmith.rules.findings import Repair, SetTag
-from cobsmith.rules.repairing import Wanted, repair_addon, repairs_in
+from cobsmith.rules.repairing import PASSES, Wanted, repair_addon, repairs_in
 from cobsmith.rules.repairing_text import SourceEdits
 from cobsmith.rules.running import addon_outcomes, script_outcomes
 
@@ -44,23 +44,37 @@ def fix(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Fixed:
-    """Each add-on is repaired whole or not at all, and one that fails does not stop the rest."""
+    """No repair is left half made, and an add-on that fails does not stop the rest."""
     selection, result = Selection.of(select, ignore), Fixed()
     for target in examine_paths(paths, game, limits, progress):
         wanted = selection._replace(ignored=selection.ignored | target.examined.ignored).includes
         if not any(f.fixable and wanted(f.rule) for f in target.examined.findings):
             continue
+        kept: set[Path] = set()
         try:
-            changes = _plan(target, wanted, game, limits, result.warnings)
-            result.backups += write_changes(changes)
+            # A source is read from the disk, so what a repair uncovers shows once it is written.
+            for _ in range(PASSES if target.is_source else 1):
+                if not (changes := _plan(target, wanted, game, limits, result.warnings)):
+                    break
+                _write(changes, result, kept)
         except (CobsmithError, OSError) as error:
             for cause in as_error(error, target.path).diagnostics:
                 message = f"not fixed: {cause.message}"
                 result.warnings.append(cause._replace(message=message, severity=Severity.WARNING))
-        else:
-            result.files += [change.path for change in changes]
-            result.changes += [text for change in changes for text in change.texts]
+    result.warnings = list(dict.fromkeys(result.warnings))
     return result
+
+
+def _write(changes: list[FileChange], result: Fixed, kept: set[Path]) -> None:
+    """Only the first state of a file is an original worth keeping."""
+    for change, backup in zip(changes, write_changes(changes), strict=False):
+        if change.path in kept:
+            backup.unlink()
+        else:
+            kept.add(change.path)
+            result.files.append(change.path)
+            result.backups.append(backup)
+        result.changes += change.texts
 
 
 def _plan(

@@ -15,7 +15,7 @@ Wanted = Callable[[str], bool]
 """Whether to repair what the rule of this name finds."""
 
 # A repair can bring a fault to light: a remove script is read only once its tag is spelt right.
-_PASSES = 3
+PASSES = 3
 
 
 def repairs_in(outcomes: Iterable[Outcome], wanted: Wanted) -> list[Repair]:
@@ -34,7 +34,7 @@ def repairs_in(outcomes: Iterable[Outcome], wanted: Wanted) -> list[Repair]:
 def repair_addon(addon: AddOn, wanted: Wanted) -> list[TextChange]:
     """Change `addon` in memory, and say what changed."""
     changes: list[TextChange] = []
-    for _ in range(_PASSES):
+    for _ in range(PASSES):
         repairs = repairs_in(addon_outcomes(addon), wanted)
         if not repairs:
             break
