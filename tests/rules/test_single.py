@@ -98,6 +98,8 @@ CASES = {
     "picture beyond the sprite": (dict(tags={"Agent Animation File": "toyy.c16", "Agent Animation String": "2"}), "warning sprite-frames"),
     "picture that loops": (dict(tags={"Agent Animation File": "toyy.c16", "Agent Animation String": "0 1 255"}), None),
     "sprite cut short": (dict(files={"toyy.c16": sprite()[:-1]}), "error damaged-file"),
+    "many sprites cut short": (dict(files=dict.fromkeys(("toyy.c16", "more.c16"), sprite()[:-1])), "error damaged-file"),
+    "sprite of no known kind": (dict(files={"toyy.c16": b"something else"}), "warning damaged-file"),
     "byte order mark": (dict(files={"toy.catalogue": b"\xef\xbb\xbf" + HELP}), "error catalogue-syntax"),
     "stray word": (dict(files={"toy.catalogue": HELP + b"three"}), "error catalogue-syntax"),
     "override in C3": (dict(game="c3", files={"toy.catalogue": b'TAG OVERRIDE "a" "b"'}), "error catalogue-syntax"),

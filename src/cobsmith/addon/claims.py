@@ -13,11 +13,13 @@ from typing import NamedTuple
 from cobsmith.addon.games import Game
 from cobsmith.diagnostics import NOWHERE, Location
 
-SUMMARY_VERSION = 2
+SUMMARY_VERSION = 3
 """Raise this whenever the same file would get another summary: stored ones are then out of date."""
 
 OVERRIDE = "override"
 """The `detail` of a catalogue tag that replaces an earlier one on purpose."""
+BROKEN = "broken"
+"""The `detail` of a sprite of a known kind that cannot be read. One of no known kind has none."""
 RENEWAL = "renewal"
 """The `detail` of a removal that clears the way for the add-on's own objects or scripts."""
 

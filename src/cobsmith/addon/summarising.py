@@ -7,7 +7,7 @@ from cobsmith import codepage
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.breeds import breed_slot
-from cobsmith.addon.claims import OVERRIDE, RENEWAL, Claim, ClaimKind, Standing, Summary
+from cobsmith.addon.claims import BROKEN, OVERRIDE, RENEWAL, Claim, ClaimKind, Standing, Summary
 from cobsmith.addon.games import Game
 from cobsmith.addon.hyphens import hyphen_group
 from cobsmith.addon.items import Asset, Item
@@ -23,7 +23,7 @@ from cobsmith.files.names import suffix_of
 from cobsmith.files.threads import map_on_threads
 from cobsmith.files.walk import Entry
 from cobsmith.formats.catalogue import read_catalogue
-from cobsmith.formats.sprites.header import read_header
+from cobsmith.formats.sprites.header import read_header, starts_like_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
@@ -160,7 +160,7 @@ def _with_frames(file: Claim, content: bytes, limits: Limits) -> Claim:
     try:
         header = read_header(content, file.name, limits)
     except FormatError:
-        return file
+        return file._replace(detail=BROKEN) if starts_like_sprite(content) else file
     return file._replace(length=len(header.frames), detail=header.pixel_format.value)
 
 

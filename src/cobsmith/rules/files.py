@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.claims import Claim, ClaimKind, key
+from cobsmith.addon.claims import BROKEN, Claim, ClaimKind, key
 from cobsmith.addon.games import Game
 from cobsmith.caos.records import FileKind
 from cobsmith.caos.references import candidate_names
@@ -68,7 +68,8 @@ def file_undeclared(code: Code) -> Iterator[Question]:
 
     If the file is packed, the author forgot to list it, and this is a warning. If it is not, it
     probably comes with the game, and this is a note. Once `--game` shows that the game lacks it,
-    it is a warning, or an error if install code needs it.
+    it is a warning, or an error if install code needs it. A folder without the game's own sprites,
+    such as a practice game, shows nothing.
 
     For a Creatures 1 COB, check its folder or zip, so
     that the files beside it are seen.
@@ -94,7 +95,7 @@ def _unprovided(needs: list[_Need], game: Game, around: Surroundings) -> Iterato
         if own := need.own(around):
             message = f"{own.name} is packed and used, but is not listed as a dependency"
             yield Fault(message, need.at, "list it", certain if around.complete else None)
-        elif around.complete and not holders:
+        elif around.shows_stock and not holders:
             absent[certain].append(need)
         elif around.me.is_addon:
             absent[Severity.NOTE].append(need)
@@ -173,8 +174,9 @@ def _short_sprites(needs: list[_Need], around: Surroundings) -> Iterator[Fault]:
     for need in needs:
         own = need.own(around)
         sprites = [own] if own else [holding.claim for holding in need.holders(around)]
-        # A sprite that could not be read has no pixel format.
-        if sprites and all(sprite.detail and sprite.length < need.frames for sprite in sprites):
+        if sprites and all(
+            s.detail not in ("", BROKEN) and s.length < need.frames for s in sprites
+        ):
             name, frames = sprites[0].name, count(sprites[0].length, "frame")
             yield Fault(
                 f"{name} has {frames}, but this asks for {need.frames}",

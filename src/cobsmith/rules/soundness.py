@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.claims import ClaimKind, Summary
+from cobsmith.addon.claims import BROKEN, ClaimKind, Summary
 from cobsmith.addon.games import Game
 from cobsmith.diagnostics import Location, Severity
 from cobsmith.formats.sprites.kinds import SpriteKind
-from cobsmith.rules.findings import Fault
+from cobsmith.rules.findings import Fault, listing
 from cobsmith.rules.registry import ADDONS, SURVEYS, declare, rule
 from cobsmith.rules.survey import Holding, Survey
 
@@ -19,7 +19,8 @@ DAMAGED_FILE = declare(
     explanation="""A file cannot be read, or a sprite in it cannot.
 
     It was cut short or mangled on its way, is something else under an add-on's extension, or is
-    over a safety limit. The other files are still checked.
+    over a safety limit. The other files are still checked. A sprite that is of no known kind at
+    all is a warning, since the games read a few layouts that cobsmith does not.
     """,
 )
 SOURCE_MISTAKE = declare(
@@ -37,11 +38,15 @@ SOURCE_MISTAKE = declare(
 @SURVEYS.add(DAMAGED_FILE)
 def _damaged_sprites(survey: Survey) -> Iterator[Fault]:
     for holder in survey.checked:
-        for file in holder.summary.of(ClaimKind.FILE):
-            if not file.detail and SpriteKind.from_name(file.name):
-                message = f"{file.name} cannot be read as a sprite"
+        sprites = [f for f in holder.summary.of(ClaimKind.FILE) if SpriteKind.from_name(f.name)]
+        for detail, severity in ((BROKEN, Severity.ERROR), ("", Severity.WARNING)):
+            if unread := [Holding(holder, file) for file in sprites if file.detail == detail]:
+                first, *others = (file.location for file in unread)
+                message = (
+                    f"{listing(file.claim.name for file in unread)} cannot be read as a sprite"
+                )
                 remedy = "download or convert it again; cobsmith convert says what is wrong"
-                yield Fault(message, Holding(holder, file).location, remedy)
+                yield Fault(message, first, remedy, severity, others)
 
 
 @rule("file-oddity", Severity.WARNING, on=ADDONS, effect="usually nothing")

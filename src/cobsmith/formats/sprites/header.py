@@ -78,6 +78,11 @@ def is_sprite(data: ByteSource, name: str = "") -> bool:
     )
 
 
+def starts_like_sprite(data: ByteSource) -> bool:
+    """Whether the first bytes are those of a known kind of sprite file, whatever follows."""
+    return data[:4] in _BY_FLAGS or _starts_like_spr(data)
+
+
 def check_reuse(bytes_used: int, file_size: int) -> None:
     """Frames may share data, but not so much that a small file becomes a long job."""
     if bytes_used > 8 * file_size + 4 * MIB:
