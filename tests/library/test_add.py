@@ -194,3 +194,15 @@ def test_the_corpus():
     assert added.unreadable == 1
     assert set(titles("2 21 1102")) == {"Interporter"}
     assert titles("lilo", kinds=(Kind.CREATURE,)) == ["lilo"]
+
+
+def test_adding_an_unchanged_folder_loads_no_parser(run, tmp_path):
+    (tmp_path / "shelf").mkdir()
+    (tmp_path / "shelf" / "toy.cos").write_text("inst")
+    index, shelf = str(tmp_path / "index"), str(tmp_path / "shelf")
+    words = ["library", "add", "--index", index, shelf]
+    run(*words)
+    command = [sys.executable, "-X", "importtime", "-m", "cobsmith", *words]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "1 unchanged" in done.stdout and "cobsmith.library.planning" in done.stderr
+    assert "cobsmith.addon.base" not in done.stderr

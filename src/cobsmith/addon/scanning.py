@@ -5,22 +5,16 @@ or share them out among processes.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.addon.base import AddOn
+from cobsmith.addon.listing import DiskFile, list_files
 from cobsmith.addon.loading import ADDON_SUFFIXES, attach_rcb, parse_addon, takes_rcb
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix, suffix_of
-from cobsmith.files.walk import Entry, Unreadable, as_error, disk_entry, files_under, is_zip
+from cobsmith.files.walk import Entry, Unreadable, as_error, disk_entry, is_zip
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-
-
-class DiskFile(NamedTuple):
-    path: Path
-    rcb: Path | None = None
-    """The RCB of the same stem beside it."""
 
 
 class Found(NamedTuple):
@@ -32,19 +26,6 @@ class Found(NamedTuple):
 def scan(paths: Iterable[Path], limits: Limits = DEFAULT_LIMITS) -> Iterator[Found | Unreadable]:
     for file in list_files(paths):
         yield from [file] if isinstance(file, Unreadable) else scan_file(file, limits)
-
-
-def list_files(paths: Iterable[Path]) -> Iterator[DiskFile | Unreadable]:
-    """The files that `paths` stand for, each once. None is opened."""
-    rcbs_in, seen = cache(_rcbs_in), set()
-    for path in paths:
-        for file in files_under(path) if path.is_dir() else [path]:
-            if isinstance(file, Unreadable):
-                yield file
-            elif file not in seen:
-                seen.add(file)
-                stem, suffix = split_suffix(file.name.lower())
-                yield DiskFile(file, rcbs_in(file.parent).get(stem) if suffix == ".cob" else None)
 
 
 def scan_file(file: DiskFile, limits: Limits = DEFAULT_LIMITS) -> Iterator[Found | Unreadable]:
@@ -96,10 +77,3 @@ def _might_be_cob(head: bytes) -> bool:
     if kind := wrapper_kind(head):
         return peek(head, kind, 4) == b"cob2"
     return head.startswith(b"\1\0")
-
-
-def _rcbs_in(folder: Path) -> dict[str, Path]:
-    try:
-        return {p.stem.lower(): p for p in folder.iterdir() if suffix_of(p.name) == ".rcb"}
-    except OSError:
-        return {}

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.games import Folder
-from cobsmith.addon.scanning import Found, list_files, scan_file
+from cobsmith.addon.listing import list_files
+from cobsmith.addon.scanning import Found, scan_file
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.files.walk import Entry, Unreadable

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.addon.claims import SUMMARY_VERSION
-from cobsmith.addon.scanning import DiskFile, list_files
+from cobsmith.addon.listing import DiskFile, list_files
 from cobsmith.diagnostics import Diagnostic
 from cobsmith.files.walk import Unreadable
 from cobsmith.library.database import loaded_path, stored_path

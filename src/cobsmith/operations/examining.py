@@ -9,8 +9,9 @@ from cobsmith import codepage
 from cobsmith.addon.claims import Standing, Summary
 from cobsmith.addon.compiled import Compiled
 from cobsmith.addon.games import Game
+from cobsmith.addon.listing import DiskFile, list_files
 from cobsmith.addon.loose import LooseScript
-from cobsmith.addon.scanning import DiskFile, Found, list_files, scan_file
+from cobsmith.addon.scanning import Found, scan_file
 from cobsmith.addon.summarising import summarise_loose
 from cobsmith.addon.text_size import check_loose_size
 from cobsmith.diagnostics import Diagnostic, Location, Severity, did_you_mean
