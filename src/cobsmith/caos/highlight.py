@@ -1,0 +1,84 @@
+"""A script as lines of classed pieces, for showing it in colour. Joined again they are the text."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from cobsmith.caos.parser import parse
+from cobsmith.caos.syntax import LINE_END, Call, Kind, Literal, Program
+from cobsmith.caos.variant import Variant
+from cobsmith.errors import LimitError
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+
+
+class Style(StrEnum):
+    PLAIN = "plain"
+    FLOW = "flow"
+    """A command that opens, divides or closes a block."""
+    COMMAND = "command"
+    VALUE = "value"
+    NUMBER = "number"
+    STRING = "string"
+    COMMENT = "comment"
+
+
+class Span(NamedTuple):
+    style: Style
+    text: str
+
+
+class _Mark(NamedTuple):
+    start: int
+    end: int
+    style: Style
+
+
+_LITERALS = {
+    Kind.INTEGER: Style.NUMBER,
+    Kind.FLOAT: Style.NUMBER,
+    Kind.STRING: Style.STRING,
+    Kind.BRACKETS: Style.STRING,
+    Kind.PICTURE: Style.STRING,
+}
+
+
+def highlight(text: str, variant: Variant, limits: Limits = DEFAULT_LIMITS) -> list[list[Span]]:
+    """What cannot be parsed is plain."""
+    try:
+        marks = sorted(_marks(parse(text, variant, limits, stored=False)))
+    except LimitError:
+        marks = []
+    lines: list[list[Span]] = [[]]
+    for style, stretch in _stretches(text, marks):
+        for number, piece in enumerate(LINE_END.split(stretch)):
+            if number:
+                lines.append([])
+            if piece:
+                lines[-1].append(Span(style, piece))
+    return lines
+
+
+def _stretches(text: str, marks: list[_Mark]) -> Iterator[Span]:
+    done = 0
+    for start, end, style in marks:
+        if start >= done:
+            yield Span(Style.PLAIN, text[done:start])
+            yield Span(style, text[start:end])
+            done = end
+    yield Span(Style.PLAIN, text[done:])
+
+
+def _marks(program: Program) -> Iterator[_Mark]:
+    yield from (_Mark(comment.start, comment.end, Style.COMMENT) for comment in program.comments)
+    for command in program.commands:
+        yield _name(command, Style.FLOW if command.signature.block else Style.COMMAND)
+        for node in command.walk()[1:]:
+            if not isinstance(node, Literal):
+                yield _name(node, Style.VALUE)
+            elif style := _LITERALS.get(node.kind):
+                yield _Mark(node.start, node.end, style)
+
+
+def _name(call: Call, style: Style) -> _Mark:
+    end = call.arguments[0].start if call.arguments else call.end
+    return _Mark(call.start, call.start + len(call.source.text[call.start : end].rstrip()), style)

@@ -1,0 +1,57 @@
+"""`cobsmith studio`"""
+
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from cobsmith.cli import output
+from cobsmith.cli.game_options import game_option
+from cobsmith.cli.options import PATH, limits_option
+from cobsmith.limits import Limits
+
+
+@click.command("studio")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
+@game_option
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65_535),
+    default=0,
+    metavar="N",
+    help="The port to listen on. 0, the default, picks a free one.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--demo", is_flag=True, help="Open on the examples and on practice games.")
+@limits_option
+def command(
+    paths: tuple[Path, ...],
+    game_folder: Path | None,
+    port: int,
+    no_browser: bool,
+    demo: bool,
+    limits: Limits,
+) -> None:
+    """Browse, edit and install add-ons in your web browser.
+
+    Each PATH is a file, folder or zip to show in the collection. The studio can be reached from
+    this computer only, at the address that it prints, and runs until you press Ctrl-C.
+    """
+    import webbrowser
+
+    from cobsmith.studio.server import open_studio
+
+    if demo and game_folder:
+        raise click.UsageError("--demo keeps to its practice games, so it takes no --game")
+    opening = open_studio(list(paths), game_folder, port=port, demo=demo, limits=limits)
+    with opening as server, suppress(KeyboardInterrupt):
+        # Dying of the signal would leave the scratch folder behind.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        output.say(server.address)
+        output.tell("The studio is open at that address. Press Ctrl-C here to close it.")
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
+        server.run()

@@ -1,0 +1,74 @@
+"""What is inside an add-on, whether it is in the collection or in the editor.
+
+Agents, files and frames go by their numbers, so no stranger's name is ever part of an address.
+"""
+
+from collections.abc import Sequence
+
+from fastapi import APIRouter, Response
+
+from cobsmith.addon.creature import creatures_of
+from cobsmith.addon.items import Asset
+from cobsmith.files.names import safe_name
+from cobsmith.formats.sprites.records import Frame
+from cobsmith.images.png import frame_to_png
+from cobsmith.operations import viewing
+from cobsmith.operations.viewing import Medium, nth
+from cobsmith.studio.rendering import dialog, download
+from cobsmith.studio.state import Here, Shelf, Studio
+
+router = APIRouter(prefix="/{shelf}/{key}")
+
+
+@router.get("/agents/{number}/frames/{frame}")
+def portrait(studio: Here, shelf: Shelf, key: str, number: int, frame: int) -> Response:
+    with studio.addon(shelf, key) as addon:
+        agent = nth(addon.agents, number, "agent")
+        return _png(nth(studio.frames(agent, lambda: viewing.portrait_of(agent)), frame, "frame"))
+
+
+@router.get("/creatures/{number}/photos/{photo}")
+def creature_photo(studio: Here, shelf: Shelf, key: str, number: int, photo: int) -> Response:
+    with studio.addon(shelf, key) as addon:
+        creature = nth(creatures_of(addon), number, "creature")
+        return _png(nth(creature.photos, photo, "photo").frame())
+
+
+@router.get("/files/{number}")
+def file(studio: Here, shelf: Shelf, key: str, number: int) -> Response:
+    with studio.addon(shelf, key) as addon:
+        asset = nth(addon.assets, number, "file")
+        if viewing.medium_of(asset) is Medium.SOUND:
+            return download(safe_name(asset.name), asset.read(), "audio/wav")
+        return download(safe_name(asset.name), asset.read())
+
+
+@router.get("/files/{number}/view")
+def view(studio: Here, shelf: Shelf, key: str, number: int) -> Response:
+    with studio.addon(shelf, key) as addon:
+        asset, address = nth(addon.assets, number, "file"), f"/{shelf}/{key}/files/{number}"
+        if viewing.medium_of(asset) is Medium.SPRITE:
+            return dialog("sprite", asset=asset, address=address, frames=_frames(studio, asset))
+        draft = f"/drafts/{key}" if shelf is Shelf.DRAFTS else None
+        text = viewing.text_of(asset)
+        return dialog("text", asset=asset, address=address, text=text, draft=draft, number=number)
+
+
+@router.get("/files/{number}/frames/{frame}")
+def sprite_frame(studio: Here, shelf: Shelf, key: str, number: int, frame: int) -> Response:
+    with studio.addon(shelf, key) as addon:
+        return _png(nth(_frames(studio, nth(addon.assets, number, "file")), frame, "frame"))
+
+
+@router.get("/project")
+def project(studio: Here, shelf: Shelf, key: str) -> Response:
+    with studio.addon(shelf, key) as addon:
+        return download(f"{viewing.stem_of(addon)} project.zip", viewing.project_zip(addon))
+
+
+def _frames(studio: Studio, asset: Asset) -> Sequence[Frame]:
+    return studio.frames(asset, lambda: viewing.frames_of(asset))
+
+
+def _png(frame: Frame) -> Response:
+    return Response(frame_to_png(frame), media_type="image/png")

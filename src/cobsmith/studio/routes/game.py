@@ -1,0 +1,152 @@
+"""My game, and everything that changes a game. Each change is shown as a plan before it is made."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, Response
+
+from cobsmith.addon.games import Game
+from cobsmith.diagnostics import Diagnostic
+from cobsmith.errors import CobsmithError
+from cobsmith.files.walk import as_error
+from cobsmith.game.examining import is_clash
+from cobsmith.game.installation import Installation
+from cobsmith.game.live.address import Address
+from cobsmith.game.plan import Plan
+from cobsmith.operations.doctor import doctor
+from cobsmith.operations.eject import eject
+from cobsmith.operations.folders import folder_named
+from cobsmith.operations.inject import inject
+from cobsmith.operations.install import plan_install
+from cobsmith.operations.list import list_installed
+from cobsmith.operations.my_game import game_for, stage
+from cobsmith.operations.plans import apply_plan
+from cobsmith.operations.undo import plan_undo
+from cobsmith.operations.uninstall import plan_uninstall
+from cobsmith.operations.viewing import is_zipped, nth
+from cobsmith.rules.findings import listing
+from cobsmith.studio.rendering import dialog, done, page
+from cobsmith.studio.routes.fields import Field, Number, Switch
+from cobsmith.studio.state import Here, Shelf, Studio
+
+router = APIRouter()
+
+
+@router.get("/game")
+def show(studio: Here) -> Response:
+    if not studio.workspace.games:
+        return page(studio, "game", game=None)
+    game = studio.workspace.games[0]
+    try:
+        inventory = list_installed(game.root, game.game, limits=studio.limits)
+        checkup = doctor(None, game.root, game.game, limits=studio.limits)
+    except (CobsmithError, OSError) as error:
+        return page(studio, "game", game=game, trouble=as_error(error).diagnostics)
+    return page(
+        studio,
+        "game",
+        game=game,
+        trouble=[],
+        inventory=inventory,
+        checkup=checkup,
+        clashes=[finding for finding in checkup.findings if is_clash(finding)],
+        others=[finding for finding in checkup.findings if not is_clash(finding)],
+    )
+
+
+@router.post("/game")
+def choose(studio: Here, path: Field, game: Field = "") -> Response:
+    kind = next((each for each in Game if each == game), None)
+    studio.workspace.choose_game(folder_named(path), kind)
+    return done(go="/game")
+
+
+@router.post("/game/repair")
+def repair(studio: Here, root: Field) -> Response:
+    game = _known(studio, root)
+    return _offer(studio, doctor(None, game.root, game.game, limits=studio.limits).repairs, "Fix")
+
+
+@router.post("/game/undo")
+def undo(studio: Here, root: Field) -> Response:
+    game = _known(studio, root)
+    return _offer(studio, plan_undo(game.root, game.game, limits=studio.limits), "Undo")
+
+
+@router.post("/game/uninstall")
+def uninstall(studio: Here, root: Field, name: Field) -> Response:
+    game = _known(studio, root)
+    plan = plan_uninstall([name], game.root, game.game, limits=studio.limits)
+    return _offer(studio, plan, "Uninstall")
+
+
+@router.post("/{shelf}/{key}/install")
+def install(studio: Here, shelf: Shelf, key: str, whole: Switch = False) -> Response:
+    """`whole` installs all of the zip that the add-on came in."""
+    with studio.addon(shelf, key) as addon:
+        game = game_for(addon, studio.workspace.games)
+        if whole and shelf is Shelf.ADDONS and is_zipped(found := studio.listing(key)):
+            paths = [Path(found.download)]
+        else:
+            paths = stage(addon, studio.scratch)
+    return _offer(
+        studio, plan_install(paths, game.root, game.game, limits=studio.limits), "Install"
+    )
+
+
+@router.post("/plans/{key}")
+def carry_out(studio: Here, key: str, force: Switch = False) -> Response:
+    plan = studio.plans.take(key)
+    try:
+        apply_plan(plan, force=force)
+    finally:
+        studio.game_changed()
+    return done(f"done: {plan.summary}")
+
+
+@router.post("/{shelf}/{key}/inject")
+def into_world(
+    studio: Here, shelf: Shelf, key: str, agent: Number = 0, force: Switch = False
+) -> Response:
+    path, address, name = _for_a_world(studio, shelf, key, agent)
+    result = inject(path, address, agents=[name], force=force, limits=studio.limits)
+    if result.refusals:
+        again = f"/{shelf}/{key}/inject"
+        return dialog("not_injected", result=result, again=again, agent=agent)
+    return _report(f"injected {listing(result.names)}", result.warnings, result.output)
+
+
+@router.post("/{shelf}/{key}/eject")
+def out_of_world(studio: Here, shelf: Shelf, key: str, agent: Number = 0) -> Response:
+    path, address, name = _for_a_world(studio, shelf, key, agent)
+    result = eject(path, address, agents=[name], limits=studio.limits)
+    return _report(f"ejected {listing(result.names)}", result.warnings, result.output)
+
+
+def _for_a_world(studio: Studio, shelf: Shelf, key: str, agent: int) -> tuple[Path, Address, str]:
+    if studio.workspace.is_demo:
+        raise CobsmithError(
+            "the demo's practice games cannot run, so there is no world to reach",
+            remedy="with a real game running, this button works on the world that is open",
+        )
+    with studio.addon(shelf, key) as addon:
+        game = game_for(addon, studio.workspace.games)
+        name = nth(addon.agents, agent, "agent").name.strip() or addon.file_name
+        return stage(addon, studio.scratch)[0], Address(game.game, game.root), name
+
+
+def _report(summary: str, warnings: list[Diagnostic], output: str) -> Response:
+    if warnings or output.strip():
+        return dialog("report", summary=summary, warnings=warnings, output=output)
+    return done(summary)
+
+
+def _known(studio: Studio, root: str) -> Installation:
+    """A page names its game, since another tab may have chosen a different one."""
+    found = next((game for game in studio.workspace.games if str(game.root) == root), None)
+    if found is None:
+        raise CobsmithError("this is not one of your games", remedy="choose it in My game")
+    return found
+
+
+def _offer(studio: Studio, plan: Plan, verb: str) -> Response:
+    return dialog("plan", plan=plan, key=studio.plans.add(plan), verb=verb)

@@ -1,0 +1,64 @@
+// Buttons and forms that ask the studio for something: `data-post` or `data-get` names the address.
+// They send the `data-` values on and around them, and the named fields of their form or dialog.
+import { typingSettled } from "./editor.js";
+import { ask, dialog, obey, on, problemOf } from "./page.js";
+
+const VALUES = [
+  "agent", "discard", "force", "name", "number", "path", "picture",
+  "purpose", "replace", "root", "tag", "what", "whole",
+];
+const UNSETTLED = "Something that you typed cannot be stored. Correct the field marked in red first.";
+
+export function valuesOf(element) {
+  const values = {};
+  const fields = element.closest("form, dialog, [data-upload]")?.querySelectorAll("[name]") ?? [];
+  for (const field of fields) {
+    if (field.type !== "radio" || field.checked) values[field.name] = field.value;
+  }
+  for (const name of VALUES) {
+    const holder = element.closest(`[data-${name}]`);
+    if (holder) values[name] = holder.dataset[name];
+  }
+  return values;
+}
+
+/** Run `job` and obey its reply, once the studio has all that was typed. */
+export async function perform(source, job, { despiteRefusals = false } = {}) {
+  if (source.ariaBusy) return;
+  source.ariaBusy = document.body.ariaBusy = "true";
+  try {
+    const settled = (await typingSettled()) || despiteRefusals;
+    await obey(settled ? await job() : problemOf(UNSETTLED));
+  } finally {
+    source.ariaBusy = document.body.ariaBusy = null;
+  }
+}
+
+function act(element) {
+  const { get, post, confirm: question } = element.dataset;
+  if (question && !confirm(question)) return;
+  const values = valuesOf(element);
+  const job = () => (get ? ask("GET", `${get}?${new URLSearchParams(values)}`) : ask("POST", post, values));
+  perform(element, job, { despiteRefusals: post?.endsWith("/close") });
+}
+
+on("click", "button[data-get], button[data-post]", act);
+
+on("submit", "form[data-get], form[data-post]", (form, event) => {
+  event.preventDefault();
+  act(form);
+});
+
+on("change", "[data-switch]", (box) => {
+  const values = { ...valuesOf(box), on: box.checked };
+  perform(box, () => ask("POST", box.dataset.switch, values));
+});
+
+on("click", "a[data-in-place]", (link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  perform(link, async () => ({ go: link.href }));
+});
+
+on("click", "[data-close]", () => dialog.close());
+dialog.addEventListener("close", () => dialog.open || dialog.replaceChildren());

@@ -1,0 +1,64 @@
+// A script box: a clear text area over a coloured copy of its text. The studio does the colouring,
+// so a line is plain from the moment it is changed until the studio has answered.
+import { element, on, whenDrawn } from "./page.js";
+
+const coloursOf = (area) => area.previousElementSibling;
+
+/** Bring the copy into step, and keep the colours of the lines that are as they were. */
+function mirror(area) {
+  const lines = area.value.split("\n");
+  const rows = [...coloursOf(area).children];
+  const same = (row, line) => row.firstChild.textContent === line;
+  const most = Math.min(rows.length, lines.length);
+  let head = 0;
+  let tail = 0;
+  while (head < most && same(rows[head], lines[head])) head++;
+  while (head + tail < most && same(rows.at(-1 - tail), lines.at(-1 - tail))) tail++;
+  const fresh = document.createDocumentFragment();
+  for (const line of lines.slice(head, lines.length - tail)) {
+    fresh.append(element("div", { className: "line" }, element("code", {}, line)));
+  }
+  coloursOf(area).insertBefore(fresh, rows[rows.length - tail] ?? null);
+  for (const row of rows.slice(head, rows.length - tail)) row.remove();
+  area.scrollTo(0, 0);
+}
+
+/** Show the studio's colours and findings, unless more has been typed since. */
+export function colour(area, { text, html }) {
+  if (area.readOnly) area.value = text;
+  if (area.value !== text) return;
+  coloursOf(area).innerHTML = html;
+  listFindings(area);
+}
+
+function listFindings(area) {
+  const notes = [...coloursOf(area).children].flatMap((row, index) =>
+    [...row.querySelectorAll(".at-line")].map((finding) => {
+      const label = element("b", {}, `Line ${index + 1}`);
+      const properties = { type: "button", value: index, className: finding.classList[1] };
+      return element("li", {}, element("button", properties, label, finding.lastChild.textContent));
+    }),
+  );
+  area.closest(".edit").querySelector(".line-notes").replaceChildren(...notes);
+}
+
+on("input", ".writing textarea", mirror);
+
+on("click", ".line-notes button", (button) => {
+  const area = button.closest(".edit").querySelector("textarea");
+  const lines = area.value.split("\n");
+  const start = lines.slice(0, +button.value).reduce((sum, line) => sum + line.length + 1, 0);
+  area.focus({ preventScroll: true });
+  area.setSelectionRange(start, start + (lines[button.value] ?? "").length);
+  coloursOf(area).children[button.value]?.scrollIntoView({ block: "center", inline: "start" });
+});
+
+// A new line starts where the last one did. Only `execCommand` keeps the browser's undo working.
+on("keydown", ".writing textarea:not([readonly])", (area, event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  const line = area.value.slice(0, area.selectionStart).split("\n").at(-1);
+  const indent = line.match(/^[ \t]*/)[0];
+  if (indent && document.execCommand("insertText", false, `\n${indent}`)) event.preventDefault();
+});
+
+whenDrawn(() => document.querySelectorAll(".writing textarea").forEach(listFindings));
