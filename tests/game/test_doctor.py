@@ -2,6 +2,7 @@ import pytest
 
 from cobsmith.addon.games import Game
 from cobsmith.addon.loading import open_addon
+from cobsmith.game.world import FEWEST_STOCK_SPRITES
 from tests.game import editions
 from tests.game.builders import (
     BLUE,
@@ -243,6 +244,16 @@ def test_the_rules_for_addons_run_over_the_whole_folder(player):
     player.put("Catalogue/one.catalogue", catalogue("twice"))
     player.put("Catalogue/two.catalogue", catalogue("twice", "Other words"))
     assert {"script-clash", "damaged-file", "catalogue-clash"} <= set(diagnosis(player))
+
+
+@pytest.mark.parametrize("game", Game)
+def test_only_a_game_with_its_own_files_shows_that_one_is_not_stock(player_of, game):
+    player = player_of(game)
+    answer = player.install(f"ball{game.profile.addon_suffix}", toy(game, uses="blnk"))
+    assert rules(answer) == diagnosis(player) == []
+    for number in range(FEWEST_STOCK_SPRITES):
+        player.put(f"Images/st{number}{game.profile.sprite_suffixes[0]}", b"")
+    assert rules(player.ask("doctor", status=1)) == ["file-undeclared"]
 
 
 def test_stock_scripts_count_also_for_check(player):

@@ -12,6 +12,10 @@ class World(Protocol):
     def games(self) -> frozenset[Game]:
         """The games whose whole content it knows, so that what it lacks is really missing."""
 
+    @property
+    def has_stock(self) -> bool:
+        """Whether the files that come with those games are there. A practice folder has none."""
+
     def holding(self, keys: Collection[str]) -> Iterable[Summary]:
         """Each summary that has a claim with one of these keys. Giving more does no harm."""
 
@@ -21,6 +25,7 @@ class SummaryWorld:
 
     def __init__(self, summaries: Iterable[Summary], games: frozenset[Game] = frozenset()) -> None:
         self.games = games
+        self.has_stock = bool(games)
         self._summaries = list(summaries)
 
     def holding(self, keys: Collection[str]) -> Iterable[Summary]:

@@ -14,7 +14,8 @@ STALE_FILE = declare(
     overwrites them, so after an update it goes on using the old ones. A sprite that the game has
     only converted between 565 and 555 is not stale. `doctor --fix` puts the add-on's own copy in
     place and keeps a backup. It leaves alone a file that the game's start-up scripts use, and a
-    breed's body files.""",
+    breed's body files. Where nothing shows that the file did not come with the game, as in
+    Creatures 2 unless cobsmith installed the old version, this is a warning with no fix.""",
 )
 ORPHAN_FILE = declare(
     "orphan-file",

@@ -22,6 +22,9 @@ from cobsmith.game.paths import name_key
 from cobsmith.game.survey import Survey
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
+FEWEST_STOCK_SPRITES = 20
+"""Every game comes with many more, for its creatures alone."""
+
 _NOT_LOOSE = (Folder.MAIN, Folder.BOOTSTRAP, Folder.MY_WORLDS, Folder.MY_AGENTS, Folder.OBJECTS)
 
 
@@ -43,6 +46,11 @@ class GameWorld:
     @property
     def games(self) -> frozenset[Game]:
         return self._installation.playable
+
+    @cached_property
+    def has_stock(self) -> bool:
+        sprites = {name for name, (kind, _) in self._files.items() if kind is Folder.IMAGES}
+        return len(sprites.difference(self._survey.packers)) >= FEWEST_STOCK_SPRITES
 
     def holding(self, keys: Collection[str]) -> Iterable[Summary]:
         names, slots = names_in(keys, ClaimKind.FILE), names_in(keys, ClaimKind.BREED_SLOT)

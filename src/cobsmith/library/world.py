@@ -15,6 +15,7 @@ from cobsmith.library.summaries import holders, summaries_at
 class _LibraryWorld:
     games: frozenset[Game] = frozenset()
     """A collection is no game: a file that it lacks may still be at hand."""
+    has_stock = False
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection

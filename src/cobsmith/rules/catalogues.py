@@ -69,13 +69,13 @@ def _undefined(uses: list[tuple[CatalogueUse, Location]], around: Surroundings) 
                 f'"{use.tag}" has {count(length, "string")}, so there is no number {use.entry}'
             )
             yield Fault(message, at, "they count from 0", also=[holders[0].location])
-    if absent and (around.complete or around.me.is_addon):
+    if absent and (around.shows_stock or around.me.is_addon):
         first, *others = absent.values()
         yield Fault(
             f"the scripts read {listing(absent)}, which no catalogue here defines",
             first,
-            "add it to a catalogue" + ("" if around.complete else ", unless the game has it"),
-            None if around.complete else Severity.NOTE,
+            "add it to a catalogue" + ("" if around.shows_stock else ", unless the game has it"),
+            None if around.shows_stock else Severity.NOTE,
             others,
         )
 

@@ -102,7 +102,7 @@ def _unprovided(needs: list[_Need], game: Game, around: Surroundings) -> Iterato
     for severity, group in absent.items():
         lack, remedy = "the game lacks", "ship it with the add-on"
         if severity is Severity.NOTE:
-            lack = "the download lacks" if game is Game.C1 else "no dependency installs"
+            lack = "nothing checked here holds" if game is Game.C1 else "no dependency installs"
             remedy += ", unless the game has it"
         message = f"the scripts use {listing(need.names[0] for need in group)}, which {lack}"
         yield Fault(message, group[0].at, remedy, severity, [need.at for need in group])

@@ -90,6 +90,7 @@ class Survey:
         """`asked` are further keys to fetch. `playable` leaves out a generation's other games."""
         self.known_games = frozenset(game for world in worlds for game in world.games)
         """The games whose whole content is in view."""
+        self.has_stock = any(world.has_stock for world in worlds)
         self.playable = self.known_games or frozenset(playable)
         found = [(summary, Presence.CHECKED) for summary in _with_generations(summaries)]
         found += _from_worlds(summaries, worlds, asked)
@@ -181,6 +182,11 @@ class Surroundings(NamedTuple):
             return not self.survey.known_games.isdisjoint(self.games)
         generation = self.me.summary.generation
         return any(game.profile.generation == generation for game in self.survey.known_games)
+
+    @property
+    def shows_stock(self) -> bool:
+        """Whether it is complete, and has enough of the game's own to tell what is not stock."""
+        return self.complete and self.survey.has_stock
 
     def holders(self, kind: ClaimKind, name: object) -> list[Holding]:
         """The claims that the player will have along with this file, its own included."""
