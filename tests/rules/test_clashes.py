@@ -115,6 +115,12 @@ def test_replacing_a_stock_script(tmp_path):
     assert verdicts(patch("pose 1"), world=world) == []
 
 
+def test_more_of_a_stock_object_needs_no_remover(tmp_path):
+    script = 'new: simp 2 8 1 "pear" 2 0 1\n'
+    world = stock(tmp_path, {"fruit.cos": script, "pear.c16": sprite()})
+    assert verdicts(toy(script=script, remove=None), world=world) == []
+
+
 def test_a_remover_that_takes_another_addons_things():
     greedy = other(remove=f"{remover('2 4 201')} {remover()}")
     assert verdicts(toy(), greedy) == ["warning remover-overreach"] * 2

@@ -44,7 +44,11 @@ def remover_missing(code: Code) -> Iterator[Question]:
     if traces := [*map(str, owned or code.footprint.killable), *map(str, code.footprint.installed)]:
         fault = _no_remover(agent, code.bundle)._replace(severity=None if owned else Severity.NOTE)
         keys = [key(ClaimKind.REMOVAL, trace) for trace in traces]
-        yield Question(keys, partial(_unless_companion, fault, traces))
+        if owned or code.footprint.installed:
+            yield Question(keys, partial(_unless_companion, fault, traces))
+        else:
+            keys += [key(ClaimKind.OBJECT, trace) for trace in traces]
+            yield Question(keys, partial(_unless_borrowed, fault, traces))
 
 
 def _no_remover(agent: Agent, bundle: Bundle) -> Fault:
@@ -58,6 +62,13 @@ def _no_remover(agent: Agent, bundle: Bundle) -> Fault:
     if any(section.kind is SectionKind.REMOVE for section in sections):
         remedy = 'the injector never runs the "rscr" part: copy it to a "Remove script" tag'
     return Fault("there is no remove script", at, remedy)
+
+
+def _unless_borrowed(fault: Fault, classes: list[str], around: Surroundings) -> Iterator[Fault]:
+    """More objects of a class that the game or another add-on makes need no remover."""
+    makers = ({made.holder for made in around.holders(ClaimKind.OBJECT, name)} for name in classes)
+    if any(holders <= {around.me} for holders in makers):
+        yield from _unless_companion(fault, classes, around)
 
 
 def _unless_companion(fault: Fault, traces: list[str], around: Surroundings) -> Iterator[Fault]:
