@@ -36,11 +36,11 @@ class Limits:
     blocks: int = 65_536
     """Blocks, chunks or records in one file."""
     tag_bytes: int = 32 * MIB
-    """What stays in memory: a file's tag blocks, a COB's agents, or all of a compressed COB."""
+    """What stays in memory: all the tag blocks of one file, or all the agents of a COB."""
     tags: int = 500_000
     """Tags, or scripts and dependencies of a COB, in one file."""
     text_bytes: int = 4 * MIB
-    """One script or catalogue, or all those of one file. Parsed, it is a hundred times as large."""
+    """One script to be parsed, or all the scripts and catalogues of a file to be checked."""
     sprite_pixels: int = 256 * MIB
     """Pixels in all the frames of one sprite file."""
     zip_depth: int = 3

@@ -264,3 +264,8 @@ def test_any_text_gives_a_program(variant, words, gap):
         assert program.diagnostic(problem).at.line >= 1
     for node in (node for command in program.commands for node in command.walk()):
         assert isinstance(node, Call) or text[node.start : node.end] == node.text
+
+
+@pytest.mark.parametrize(("variant", "unit"), [(DS, ","), (DS, "x\n"), (C2, "inst,,")])
+def test_endless_mistakes_are_not_all_listed(variant, unit):
+    assert len(parse(unit * 30_000, variant).problems) == 10_000

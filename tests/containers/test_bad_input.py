@@ -115,8 +115,8 @@ def test_a_limit_refuses_just_above_it_and_can_be_raised(run, tmp_path, limit, e
 
 def test_a_wrapper_inflates_only_up_to_the_limit():
     bomb = zlib.compress(b"cob2" + bytes(10**6))
-    with pytest.raises(cobsmith.LimitError, match="tag-bytes"):
-        cobsmith.open(bomb, limits=cobsmith.Limits(tag_bytes=1000))
+    with pytest.raises(cobsmith.LimitError, match="block-bytes"):
+        cobsmith.open(bomb, limits=cobsmith.Limits(block_bytes=1000))
 
 
 @pytest.mark.parametrize("tail", [b"FILEpartial", bytes(500), b"<p>Hosted for free!</p>\n" * 20])

@@ -128,6 +128,14 @@ def test_a_damaged_genome_is_refused(data, cause):
         read_genome(data)
 
 
+def test_the_events_of_all_histories_count_together():
+    history = replace(example_history(), events=(LifeEvent(3),) * 3)
+    archive = write_genome_list(GenomeList(12, ("m", "n"), (history, history)))
+    assert len(read_genome_list(archive, Limits(blocks=6)).histories) == 2
+    with pytest.raises(LimitError, match="events so far is 6"):
+        read_genome_list(archive, Limits(blocks=5))
+
+
 def test_genes_and_events_count_as_records():
     with pytest.raises(LimitError, match="genes"):
         read_genome(write_genome(example_genome({})), Limits(blocks=5))

@@ -1,7 +1,6 @@
 """Every limit, wherever a file can meet it: refused just above, and taken exactly at it."""
 
 import gzip
-import struct
 import zipfile
 from dataclasses import fields
 from io import BytesIO
@@ -45,13 +44,13 @@ TWO_TAG_BLOCKS = pray(block("MESG", "a", TAGS), block("MESG", "b", TAGS))
 TWO_RECORDS = layouts.cob1(layouts.cob1_record(), layouts.cob1_record())
 TWO_AGENTS = b"cob2" + layouts.agnt() * 2
 SIZE_OF_TWO_AGENTS = 2 * len(layouts.agnt()[8:])
-FIVE_FRAMES = struct.pack("<IH", 1, 5) + bytes(40)
 INNER = zipped({"a.cob": layouts.COB1_FILE, "b.txt": b""})
 NESTED = {"a.zip": zipped({"inner.zip": INNER})}
 CATALOGUE = b'TAG "a" "b"'
 SOURCE = '"en-GB" inline FILE "a" "b.wav" inline FILE "c" "b.wav"'
 BUILT = {"a.txt": SOURCE, "b.wav": bytes(100)}
-PROJECT = {"cobsmith.toml": 'format = "pray"', "sprites/top.c16/0.png": png(size=(40, 30))}
+PROJECT = {"cobsmith.toml": 'format = "pray"', "sprites/a.c16/0.png": png(size=(200, 150))}
+BACKGROUND = {"cobsmith.toml": 'format = "pray"', "sprites/a.blk.png": png(size=(1, 65_536))}
 BLOCKS = "loop " * 3 + "ever " * 3
 
 CASES = {
@@ -62,33 +61,31 @@ CASES = {
         "block-bytes", 100, "info", {"a.cob": b"cob2" + layouts.chunk("odd1", bytes(100))}
     ),
     "an inlined file": Case("block-bytes", 100, "build", BUILT),
-    "a picture's memory": Case("block-bytes", 8 * 1200, "build", PROJECT),
+    "a thin picture": Case("sprite-pixels", 128 * 65_536, "build", BACKGROUND),
     "rows with no width": Case("block-bytes", 16 * 50, "info", {"a.c16": blank_c16(0, 50)}),
     "all blocks": Case("inflated-bytes", 200, "info", packed(bytes(100), bytes(100))),
     "all built blocks": Case("inflated-bytes", 200, "build", BUILT),
-    "all frames": Case("inflated-bytes", 4000, "unpack", packed(*[blank_c16(100, 10)] * 2)),
     "records": Case("blocks", 2, "info", {"a.cob": TWO_RECORDS}),
     "chunks": Case("blocks", 4, "info", {"a.cob": layouts.COB2_FILE}),
     "built blocks": Case("blocks", 2, "build", BUILT),
-    "frames to unpack": Case("blocks", 10, "unpack", packed(FIVE_FRAMES, FIVE_FRAMES)),
     "tag blocks": Case("tag-bytes", 2 * len(TAGS), "info", {"a.agents": TWO_TAG_BLOCKS}),
     "a C1 COB": Case("tag-bytes", len(TWO_RECORDS), "info", {"a.cob": TWO_RECORDS}),
     "C2 agents": Case("tag-bytes", SIZE_OF_TWO_AGENTS, "info", {"a.cob": TWO_AGENTS}),
     "a compressed COB": Case(
-        "tag-bytes", len(layouts.COB2_FILE), "info", {"a.cob": gzip.compress(layouts.COB2_FILE)}
+        "block-bytes", len(layouts.COB2_FILE), "info", {"a.cob": gzip.compress(layouts.COB2_FILE)}
     ),
     "C1 scripts": Case("tags", 4, "info", {"a.cob": TWO_RECORDS}),
     "C2 scripts and dependencies": Case("tags", 6, "info", {"a.cob": TWO_AGENTS}),
-    "a script": Case("text-bytes", 4, "info", {"a.agents": scripted("inst")}),
+    "a script": Case("text-bytes", 4, "check", {"a.agents": scripted("inst")}),
     "two agents' scripts": Case(
-        "text-bytes", 2 * (len(layouts.SCRIPT) + 44), "info", {"a.agents": pray(agent(), agent())}
+        "text-bytes", 2 * (len(layouts.SCRIPT) + 44), "check", {"a.agents": pray(agent(), agent())}
     ),
-    "catalogues": Case("text-bytes", 22, "info", packed(CATALOGUE, CATALOGUE, name="a.catalogue")),
+    "catalogues": Case("text-bytes", 22, "check", packed(CATALOGUE, CATALOGUE, name="a.catalogue")),
     "a loose script": Case("text-bytes", 4, "check", {"a.zip": zipped({"a.cos": "inst"})}),
     "a loose catalogue": Case("text-bytes", 11, "check", {"a.catalogue": CATALOGUE}),
-    "a source": Case("text-bytes", len(SOURCE), "build", BUILT),
+    "a source": Case("tag-bytes", len(SOURCE), "build", BUILT),
     "a sprite": Case("sprite-pixels", 1000, "info", {"a.c16": blank_c16(100, 10)}),
-    "a picture": Case("sprite-pixels", 1200, "build", PROJECT),
+    "a picture": Case("sprite-pixels", 30_000, "build", PROJECT),
     "zips in zips": Case("zip-depth", 2, "info", NESTED),
     "nested sizes": Case("zip-bytes", len(INNER) + len(layouts.COB1_FILE), "info", NESTED),
     "nested members": Case("zip-members", 3, "info", NESTED),
@@ -107,9 +104,23 @@ def test_a_limit_refuses_just_above_it(run, tmp_path, monkeypatch, case):
     path = put(tmp_path / "in", case.files)
     monkeypatch.chdir(tmp_path)
     before = set(tmp_path.rglob("*"))
-    # To `check`, a file that cannot be read is a finding.
-    status = 1 if case.command == "check" else 2
+    # To `check`, a file that cannot be read is an error, and one too long to check is a warning.
+    status = 2 if case.command != "check" else 0 if case.limit == "text-bytes" else 1
     result = run(case.command, path, f"--limit={case.limit}={case.enough - 1}", status=status)
     assert f"--limit {case.limit}={case.enough}" in result.output
     assert set(tmp_path.rglob("*")) == before
-    assert "--limit" not in run(case.command, path, f"--limit={case.limit}={case.enough}").output
+    result = run(case.command, path, f"--limit={case.limit}={case.enough}", status=None)
+    assert result.exit_code < 2
+    assert "--limit" not in result.output
+
+
+@pytest.mark.parametrize("data", [layouts.PRAY_FILE, layouts.COB1_FILE, layouts.COB2_FILE])
+def test_scripts_too_long_to_check_are_still_listed_unpacked_and_built(run, tmp_path, data):
+    path, limit = put(tmp_path, {"a.cob": data}), "--limit=text-bytes=10"
+    run("info", path, limit)
+    run("library", "add", path, limit)
+    run("unpack", path, "-o", tmp_path / "project", limit)
+    assert (
+        "text-bytes" in run("build", tmp_path / "project", "-o", tmp_path / "b.cob", limit).stderr
+    )
+    assert (tmp_path / "b.cob").read_bytes() == data

@@ -29,7 +29,7 @@ from tests.containers.layouts import (
     tags,
 )
 from tests.corpus import corpus_files
-from tests.sprites.builders import blank_c16
+from tests.sprites.builders import blank_c16, s16_file
 
 REAL = corpus_files("pray/**/*", "cob/*", "creatures/*", "messages/*", "sprites/*")
 
@@ -192,6 +192,16 @@ def test_unpack_never_replaces_its_own_input(run, tmp_path):
     assert (tmp_path / "scripts/Top.cos").read_bytes() == PRAY_FILE
 
 
-def test_a_frame_too_large_to_be_read_back_stays_in_game_format(unpacked):
-    project = unpacked(pray(block("FILE", "top.c16", blank_c16(65_535, 4096))))
-    assert (project / "sprites" / "top.c16").is_file()
+def test_an_s32_is_not_decoded_only_to_be_kept_as_it_is(run, tmp_path):
+    vast = s16_file([(0, 16_000, 16_000)], b"\x89PNG", flags=4)
+    (tmp_path / "a.agents").write_bytes(pray(block("FILE", "top.s32", vast)))
+    assert "but not written" in run("unpack", tmp_path / "a.agents", "-o", tmp_path / "a").stderr
+
+
+@pytest.mark.parametrize("limit", ["blocks=3", "inflated-bytes=7999"])
+def test_sprites_beyond_so_many_frames_or_pixels_stay_in_game_format(unpacked, limit):
+    data = pray(*(block("FILE", f"{n}.c16", blank_c16(200, 10)) for n in range(2)))
+    if limit.startswith("blocks"):
+        data = pray(*(block("FILE", f"{n}.s16", s16_file([(0, 0, 0)] * 2, b"")) for n in range(2)))
+    sprites = unpacked(data, "top.agents", "--limit", limit) / "sprites"
+    assert [path.is_dir() for path in sorted(sprites.iterdir())] == [True, False]

@@ -248,9 +248,3 @@ def test_a_frame_refuses_pixels_of_the_wrong_type():
 def test_rows_of_no_width_count_towards_the_limit():
     with pytest.raises(LimitError):
         read_sprite(s16_file([(0, 0, 65535)] * 5000, b""))
-
-
-def test_a_small_s32_cannot_claim_a_gigabyte_of_pixels():
-    data = s16_file([(0, 16_000, 16_000)], b"\x89PNG", flags=4)
-    with pytest.raises(LimitError, match="block-bytes"):
-        read_sprite(data)

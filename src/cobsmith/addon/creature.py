@@ -33,6 +33,8 @@ _SEXES = {1: Sex.MALE, 2: Sex.FEMALE}
 _SPECIES = dict(enumerate(SPECIES))
 _EXPORT_AGAIN = "download the file again, or export the creature again"
 
+_LARGEST_PHOTO = 1 << 22
+
 
 class Photo(NamedTuple):
     asset: Asset
@@ -228,8 +230,11 @@ class Creature(BlockItem):
                 yield _Reading(Photo(asset, moment) if asset else None, fault)
 
     def _picture(self, asset: Asset) -> Asset:
-        if not read_header(self._blocks.content(asset), "photo.s16", self.addon.limits).frames:
+        header = read_header(self._blocks.content(asset), "photo.s16", self.addon.limits)
+        if not header.frames:
             raise FormatError("it holds no picture")
+        if header.pixel_count > _LARGEST_PHOTO:
+            raise FormatError(f"it has {header.pixel_count:,} pixels, far too many for a photo")
         return asset
 
     def _read(self, piece: Piece, stem: str, read: Callable[[Asset], _T]) -> _Reading[_T]:

@@ -62,7 +62,11 @@ class CreatureBlocks:
         # Histories stay in memory, as tags do.
         archive = self._archive(asset, "tag_bytes")
         self._spend("tag_bytes", len(archive.body), "the size of the life histories so far")
-        return read_genome_list(archive, self._limits)
+        self._spend("blocks", 0, "the number of life events so far")
+        genomes = read_genome_list(archive, self._limits)
+        events = sum(len(history.events) for history in genomes.histories)
+        self._spend("blocks", events, "the number of life events so far")
+        return genomes
 
     def genome(self, asset: Asset) -> Genome:
         self._spend("tags", 0, "the number of genes so far")

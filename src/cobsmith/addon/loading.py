@@ -9,7 +9,6 @@ from typing import BinaryIO
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.games import Game
-from cobsmith.addon.text_size import check_text_size
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, FormatError, located
 from cobsmith.files.names import find_ignoring_case, suffix_of
@@ -78,7 +77,6 @@ def parse_addon(data: ByteSource, path: str | None, limits: Limits = DEFAULT_LIM
         limits.check("file_bytes", len(data), "the file's size")
         parse = _parse_pray if data[:4] == b"PRAY" else _parse_cob
         addon = parse(data, path, limits)
-    check_text_size(addon)
     addon.source = data
     return addon
 

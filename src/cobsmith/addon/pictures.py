@@ -36,8 +36,7 @@ def frames_to_show(asset: Asset) -> tuple[Frame, ...]:
     """A sprite's frames, or none if it is too large to decode merely for a glance."""
     content, limits = asset.read(), asset.addon.limits
     with located(asset.addon.path, asset.name):
-        entries = read_header(content, asset.name, limits).frames
-        if sum(entry.width * entry.height for entry in entries) > _MOST_PIXELS_TO_SHOW:
+        if read_header(content, asset.name, limits).pixel_count > _MOST_PIXELS_TO_SHOW:
             return ()
         return read_sprite(content, asset.name, limits).frames
 

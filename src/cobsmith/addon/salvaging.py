@@ -7,7 +7,6 @@ from cobsmith.addon.cob1 import Cob1AddOn
 from cobsmith.addon.cob2 import Cob2AddOn
 from cobsmith.addon.loading import PRAY_SUFFIXES, open_addon_or_sprite
 from cobsmith.addon.pray import PrayAddOn
-from cobsmith.addon.text_size import check_text_size
 from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.names import suffix_of
@@ -30,7 +29,6 @@ def salvage_addon(path: Path, limits: Limits) -> tuple[AddOn, list[Diagnostic]]:
         return addon, []
     with located(str(path)):
         addon, losses = _salvage(path, limits)
-    check_text_size(addon)
     if not addon.items and not addon.assets:
         cause = damage.diagnostics[0]
         if "--salvage" in (cause.remedy or ""):
@@ -50,7 +48,7 @@ def _salvage(path: Path, limits: Limits) -> tuple[AddOn, list[Loss]]:
     limits.check("block_bytes", len(data), "the size of the COB")
     content = data[:]
     if kind := wrapper_kind(content):
-        content = peek(content, kind, limits.tag_bytes)
+        content = peek(content, kind, limits.block_bytes)
     if content.startswith(cob2.MAGIC):
         chunks, losses = salvage_cob2(content, limits)
         return Cob2AddOn(chunks, str(path), limits), losses

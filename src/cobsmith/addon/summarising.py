@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from cobsmith import codepage
 from cobsmith.addon.agent import Agent
@@ -13,7 +14,7 @@ from cobsmith.addon.hyphens import hyphen_group
 from cobsmith.addon.items import Asset, Item
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
-from cobsmith.addon.text_size import check_loose_size, check_text_size
+from cobsmith.addon.text_size import excess_loose_text, excess_text
 from cobsmith.caos.classifier import Classifier, ScriptKey
 from cobsmith.caos.records import Facts
 from cobsmith.caos.syntax import Position, SectionKind
@@ -37,11 +38,11 @@ LOOSE_SUFFIXES = {
 
 def summarise(addon: AddOn) -> Summary:
     """This reads every asset, so a damaged block is an error here."""
-    check_text_size(addon)
+    parsed = excess_text(addon) is None
     path, name = addon.path or "", addon.file_name
-    claims = [claim for item in addon.items for claim in _item_claims(item)]
+    claims = [claim for item in addon.items for claim in _item_claims(item, parsed=parsed)]
     files = list({a.name: a for a in addon.assets if a.block_id == "FILE"}.values())
-    for found in map_on_threads(_asset_claims, files, lambda asset: asset.size):
+    for found in map_on_threads(partial(_asset_claims, parsed=parsed), files, lambda a: a.size):
         claims += found
     content_kinds = (ClaimKind.AGENT, ClaimKind.BLOCK, ClaimKind.FILE)
     digest = _digest(repr(sorted(c.key + c.digest for c in claims if c.kind in content_kinds)))
@@ -58,15 +59,15 @@ def summarise_loose(
     suffix, at = suffix_of(entry.name), Location(entry.path)
     if suffix not in LOOSE_SUFFIXES:
         return None
-    check_loose_size(entry, limits)
-    content = entry.read()
-    if suffix == ".cos":
+    content, parsed = entry.read(), excess_loose_text(entry, limits) is None
+    if suffix == ".cos" and parsed:
         with located(entry.path):
             script = LooseScript(codepage.decode_saved(content), game, at, limits)
         summary = summarise_script(script, entry.name)
     else:
         generation = LOOSE_SUFFIXES[suffix] or (game.profile.generation if game else 0)
-        claims = _tidied(_file_claims(entry.name, content, at, generation, limits), entry.path)
+        found = _file_claims(entry.name, content, at, generation, limits, parsed=parsed)
+        claims = _tidied(found, entry.path)
         digest = claims[0].digest
         summary = Summary(entry.path, entry.name, Standing.LOOSE, generation, digest, claims)
     return summary._replace(standing=Standing.STOCK) if stock else summary
@@ -80,7 +81,7 @@ def summarise_script(script: LooseScript, file_name: str) -> Summary:
     return Summary(path, file_name, Standing.LOOSE, generation, digest, _tidied(claims, path))
 
 
-def _item_claims(item: Item) -> Iterator[Claim]:
+def _item_claims(item: Item, *, parsed: bool) -> Iterator[Claim]:
     tags, at, block_id = repr(sorted(item.tags.items())), item.locate(), item.block_id
     if not isinstance(item, Agent):
         yield Claim(ClaimKind.BLOCK, item.name, at, None, _digest(tags), detail=block_id)
@@ -88,7 +89,7 @@ def _item_claims(item: Item) -> Iterator[Claim]:
     game = item.game if len(item.games) == 1 else None
     digest = _digest(tags + "".join(script.text for script in (*item.scripts, *item.removers)))
     yield Claim(ClaimKind.AGENT, item.name, at, game, digest, detail=block_id)
-    for script in item.scripts:
+    for script in item.scripts if parsed else ():
         yield from _script_claims(script, game)
 
 
@@ -130,13 +131,14 @@ def _removals(facts: Facts) -> Iterator[tuple[Classifier | ScriptKey, Position]]
             yield removal.key, removal.position
 
 
-def _asset_claims(asset: Asset) -> list[Claim]:
+def _asset_claims(asset: Asset, *, parsed: bool) -> list[Claim]:
     generation, limits = asset.addon.generation, asset.addon.limits
-    return list(_file_claims(asset.name, asset.read(), asset.location, generation, limits))
+    name, at = asset.name, asset.location
+    return list(_file_claims(name, asset.read(), at, generation, limits, parsed=parsed))
 
 
 def _file_claims(
-    name: str, content: bytes, at: Location, generation: int, limits: Limits
+    name: str, content: bytes, at: Location, generation: int, limits: Limits, *, parsed: bool
 ) -> Iterator[Claim]:
     file = Claim(ClaimKind.FILE, name.lower(), at, digest=_digest(content), size=len(content))
     yield _with_frames(file, content, limits) if SpriteKind.from_name(name) else file
@@ -144,7 +146,7 @@ def _file_claims(
         yield Claim(ClaimKind.BREED_SLOT, slot, at)
     if suffix_of(name) == ".catalogue":
         yield Claim(ClaimKind.FILE_STEM, hyphen_group(file.name), at, detail=file.name)
-        for entry in read_catalogue(content).entries:
+        for entry in read_catalogue(content).entries if parsed else ():
             yield Claim(
                 ClaimKind.CATALOGUE_TAG,
                 entry.name,

@@ -1,28 +1,35 @@
-"""The limit on text that gets parsed. A few kilobytes can inflate to gigabytes of syntax tree."""
+"""Whether there is too much text to parse. A few kilobytes can inflate to gigabytes of syntax tree.
 
-from typing import TYPE_CHECKING
+Such a file is still opened, listed and indexed. Only what its text would tell is left out.
+"""
 
-from cobsmith.diagnostics import Location
+from cobsmith.addon.base import AddOn
+from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.errors import LimitError
 from cobsmith.files.names import suffix_of
+from cobsmith.files.walk import Entry
 from cobsmith.limits import Limits
-
-if TYPE_CHECKING:
-    from cobsmith.addon.base import AddOn
-    from cobsmith.files.walk import Entry
 
 _SCRIPT, _CATALOGUE = ".cos", ".catalogue"
 
 
-def check_text_size(addon: "AddOn") -> None:
-    """All together, since what is learnt of each script is kept for as long as the add-on is."""
+def excess_text(addon: AddOn) -> Diagnostic | None:
+    """It counts all together, since what is learnt of a script is kept as long as the add-on."""
     scripts = {script for agent in addon.agents for script in (*agent.scripts, *agent.removers)}
     size = sum(len(script.text) for script in scripts)
     size += sum(asset.size for asset in addon.assets if suffix_of(asset.name) == _CATALOGUE)
-    what = "the size of the scripts and catalogues"
-    addon.limits.check("text_bytes", size, what, Location(addon.path))
+    return _excess(size, "the size of the scripts and catalogues", addon.path, addon.limits)
 
 
-def check_loose_size(entry: "Entry", limits: Limits) -> None:
-    """For a file on its own, before it is read."""
-    if suffix_of(entry.name) in (_SCRIPT, _CATALOGUE):
-        limits.check("text_bytes", entry.size, "the file's size", Location(entry.path))
+def excess_loose_text(entry: Entry, limits: Limits) -> Diagnostic | None:
+    if suffix_of(entry.name) not in (_SCRIPT, _CATALOGUE):
+        return None
+    return _excess(entry.size, "the file's size", entry.path, limits)
+
+
+def _excess(size: int, what: str, path: str | None, limits: Limits) -> Diagnostic | None:
+    try:
+        limits.check("text_bytes", size, what, Location(path))
+    except LimitError as error:
+        return error.diagnostics[0]
+    return None

@@ -95,6 +95,8 @@ def _is_confused(program: Program) -> bool:
 def _command_starts(
     stored: str, variant: Variant, limits: Limits
 ) -> Iterator[tuple[int, Signature | None]]:
+    if len(stored) > limits.text_bytes:
+        return  # It stays on one line.
     try:
         program = parse(stored, variant, limits, stored=True)
     except LimitError:

@@ -6,10 +6,10 @@ parser judges a token once it knows what the token is for.
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from cobsmith.caos.problems import Problem, ProblemKind
+from cobsmith.caos.problems import MOST_PROBLEMS, Problem, ProblemKind
 from cobsmith.caos.syntax import Kind, Literal, Node, Source
 from cobsmith.caos.textedit import TextEdit
 from cobsmith.caos.variant import Variant
@@ -61,11 +61,11 @@ def tokenize(source: Source, variant: Variant, *, stored: bool) -> Lexed:
             tokens.append(Literal(source, start, end, kind, found[group]))
         elif group == "comment":
             comments.append(Node(source, start, end))
-        else:
+        elif len(problems) < MOST_PROBLEMS:
             message = f"{variant.title_of_game} does not allow commas"
             problems.append(Problem(ProblemKind.FOREIGN_SYNTAX, message, start, end, "use a space"))
     if stored and tokens:
-        problems += _bad_separators(tokens, source.text)
+        problems += islice(_bad_separators(tokens, source.text), MOST_PROBLEMS)
     end = tokens[-1].end if tokens else 0
     tokens.append(Literal(source, end, end, Kind.END, ""))
     return lexed

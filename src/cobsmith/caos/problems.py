@@ -6,6 +6,9 @@ from typing import NamedTuple
 from cobsmith.caos.textedit import TextEdit
 from cobsmith.diagnostics import Severity
 
+MOST_PROBLEMS = 10_000
+"""A text with more of one sort is not CAOS, and listing them all would take gigabytes."""
+
 
 class ProblemKind(StrEnum):
     # Found by the parser.

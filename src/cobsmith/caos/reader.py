@@ -7,7 +7,7 @@ ends its command only: reading goes on at the next place where a command seems t
 from cobsmith.caos.explain import explain_name, signature_at, wrong_game
 from cobsmith.caos.lexer import name_at
 from cobsmith.caos.literals import ACCEPTED_CLASSIC_KINDS, ACCEPTED_KINDS, literal_problem
-from cobsmith.caos.problems import Problem, ProblemKind
+from cobsmith.caos.problems import MOST_PROBLEMS, Problem, ProblemKind
 from cobsmith.caos.syntax import Call, Kind, Literal, Node, integer_of
 from cobsmith.caos.table import VALUE_TYPES, Role, Signature, Type, table_for
 from cobsmith.caos.variant import Variant
@@ -41,10 +41,12 @@ class CommandReader:
         """Where the arguments of the latest command start."""
 
     def read(self) -> None:
-        while self._tokens[self._next].kind is not Kind.END:
+        mistakes = 0
+        while self._tokens[self._next].kind is not Kind.END and mistakes < MOST_PROBLEMS:
             try:
                 self._command()
             except _MistakeError as mistake:
+                mistakes += 1
                 self._recover(mistake.problem)
 
     def _command(self) -> None:

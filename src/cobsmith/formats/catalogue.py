@@ -160,7 +160,8 @@ class _Parser:
             )
             self._strings()
             return
-        remedy = did_you_mean(stray.value[:20], _KEYWORDS) or (
+        close = None if self._source.is_full else did_you_mean(stray.value[:20], _KEYWORDS)
+        remedy = close or (
             r"put it in quotes, with \" for each quote inside them, or start a comment with #"
         )
         self._source.complain(stray.start, f"{stray.value[:40]} is outside quotes", remedy)

@@ -96,8 +96,12 @@ def read_genome_list(archive: Archive, limits: Limits = DEFAULT_LIMITS) -> Genom
     number = reader.count("the number of monikers", _SMALLEST_HISTORY)
     limits.check("blocks", number, "the number of monikers")
     monikers = tuple(reader.sized_text("a moniker") for _ in range(number))
-    histories = tuple(_read_history(reader, archive.version, limits) for _ in monikers)
-    return GenomeList(archive.version, monikers, histories, reader.rest())
+    histories, events = [], 0
+    for _ in monikers:
+        histories.append(_read_history(reader, archive.version, limits))
+        events += len(histories[-1].events)
+        limits.check("blocks", events, "the number of events so far")
+    return GenomeList(archive.version, monikers, tuple(histories), reader.rest())
 
 
 def _read_history(reader: Reader, version: int, limits: Limits) -> LifeHistory:

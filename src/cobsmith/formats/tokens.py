@@ -46,6 +46,11 @@ class SourceText:
     def _lines(self) -> list[str]:
         return _LINE_END.split(self.text)
 
+    @property
+    def is_full(self) -> bool:
+        """Whether further mistakes go unsaid, so that no remedy need be sought for them."""
+        return len(self.problems) >= _MOST_PROBLEMS
+
     def locate(self, offset: int) -> Location:
         line = bisect_right(self._line_starts, offset)
         return Location(self.file, line=line, column=offset - self._line_starts[line - 1] + 1)
@@ -62,8 +67,7 @@ class SourceText:
         severity: Severity = Severity.ERROR,
     ) -> None:
         """Note a mistake. Past a few hundred the rest are no help, but an error always counts."""
-        full = len(self.problems) >= _MOST_PROBLEMS
-        if not full or severity is Severity.ERROR is not self.problems[-1].severity:
+        if not self.is_full or severity is Severity.ERROR is not self.problems[-1].severity:
             at = self.locate(offset)
             excerpt = self._lines[(at.line or 1) - 1]
             self.problems.append(Diagnostic(message, at, remedy, severity, excerpt))

@@ -61,7 +61,7 @@ def wrapper_kind(head: bytes) -> WrapperKind | None:
 def unwrap(
     data: ByteSource, kind: WrapperKind, limits: Limits = DEFAULT_LIMITS
 ) -> tuple[bytes, Wrapper]:
-    content, used = inflate_within(data, limits, "tag_bytes", GZIP if kind == "gzip" else ZLIB)
+    content, used = inflate_within(data, limits, wrapper=GZIP if kind == "gzip" else ZLIB)
     wrapped = data[:]
     header = wrapped[: _gzip_header_size(wrapped) if kind == "gzip" else 2]
     header = b"" if header == _PLAIN_HEADERS[kind] else header

@@ -8,7 +8,7 @@ import numpy as np
 
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.codec import read_sprite
-from cobsmith.formats.sprites.header import is_sprite
+from cobsmith.formats.sprites.header import is_sprite, read_header
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.formats.sprites.records import NEAR_BLACK, Frame, Pixels, Sprite
 from cobsmith.images.colours import to_rgba
@@ -44,10 +44,12 @@ def fingerprint(data: bytes, name: str = "", limits: Limits = DEFAULT_LIMITS) ->
     It may go from 565 to 555 and back again. Of any file but a 16-bit sprite, this is the SHA-256.
     """
     try:
-        sprite = read_sprite(data, name, limits) if is_sprite(data, name) else None
+        header = read_header(data, name, limits) if is_sprite(data, name) else None
+        rewritten = header and header.pixel_format in _SIXTEEN_BITS
+        sprite = read_sprite(data, name, limits) if rewritten else None
     except FormatError:
         sprite = None
-    if sprite is None or sprite.pixel_format not in _SIXTEEN_BITS:
+    if sprite is None:
         return sha256(data).hexdigest()
     digest = sha256(repr((sprite.grid, [_size(frame) for frame in sprite.frames])).encode())
     for frame in sprite.frames:

@@ -16,6 +16,7 @@ from cobsmith.formats.sprites.records import Mask, Pixels
 # Windows keeps the entries at both ends, and whether the game draws 243 to 245 is not known.
 _SAFE = range(11, 243)
 _NUDGES = [(0, 0, 0), *(n for n in product(range(3), repeat=3) if len(set(n)) > 1)]
+_PIXELS_AT_ONCE = 1 << 20
 _COLOURS_AT_ONCE = 4096
 
 
@@ -45,8 +46,9 @@ def is_game_palette(rgb: bytes) -> bool:
 
 def quantise(packed_rgba: Pixels, opaque: Mask) -> Pixels:
     """The nearest index for each opaque pixel, without dithering, and 0 for the others."""
-    packed = packed_rgba[opaque] | np.uint32(0xFF00_0000)
-    colours, where, uses = np.unique(packed, return_inverse=True, return_counts=True)
+    packed = packed_rgba[opaque]
+    packed |= np.uint32(0xFF00_0000)
+    colours, uses = np.unique(packed, return_counts=True)
     known = palette_rgba().view("<u4")[:, 0]
     order = np.argsort(known)
     found = order[np.searchsorted(known, colours, sorter=order).clip(max=255)]
@@ -58,8 +60,12 @@ def quantise(packed_rgba: Pixels, opaque: Mask) -> Pixels:
     for start in range(0, len(others), _COLOURS_AT_ONCE):
         part = others[start : start + _COLOURS_AT_ONCE]
         found[part] = _nearest(colours[part].view(np.uint8).reshape(-1, 4))
+    drawn = np.empty(len(packed), np.uint8)
+    for start in range(0, len(packed), _PIXELS_AT_ONCE):
+        stretch = slice(start, start + _PIXELS_AT_ONCE)
+        drawn[stretch] = found[np.searchsorted(colours, packed[stretch])]
     indices = np.zeros(opaque.shape, np.uint8)
-    indices[opaque] = found[where]
+    indices[opaque] = drawn
     return indices
 
 

@@ -18,8 +18,8 @@ from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 
 from cobsmith.errors import FormatError
-from cobsmith.formats.sprites.kinds import PixelFormat
-from cobsmith.formats.sprites.records import Frame, Pixels, check_decoded_size, pixel_type
+from cobsmith.formats.sprites.kinds import TILE, PixelFormat
+from cobsmith.formats.sprites.records import Frame, Pixels, pixel_type
 from cobsmith.images.colours import convert_frame, from_rgba
 from cobsmith.images.palette import is_game_palette
 from cobsmith.images.png import EMPTY_CHUNK, SIGNATURE, SPARE_BIT_CHUNK
@@ -42,6 +42,7 @@ _PILLOW_ERRORS = (
 )
 _REMEDY = "open it in a picture editor and save it as PNG"
 _PNG_DEPTH_AT = 24
+_LONGEST_FRAME = 0xFFFF
 
 
 def is_picture(data: bytes) -> bool:
@@ -66,8 +67,10 @@ class Picture:
         self._check_size(frames=1)
 
     def _check_size(self, frames: int) -> None:
-        self._limits.check("sprite_pixels", frames * self.pixel_count, "the number of pixels")
-        check_decoded_size(frames * self.pixel_count, self._limits)
+        # So long a picture can only become a background, which is padded to whole tiles.
+        longest = max(self._image.size)
+        padded = max(self.pixel_count, TILE * longest if longest > _LONGEST_FRAME else 0)
+        self._limits.check("sprite_pixels", frames * padded, "the number of pixels")
 
     @property
     def pixel_count(self) -> int:

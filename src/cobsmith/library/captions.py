@@ -14,6 +14,7 @@ from cobsmith.addon.hyphens import is_translation
 from cobsmith.addon.items import Item
 from cobsmith.addon.message import Message
 from cobsmith.addon.pictures import frames_to_show, preview_frames
+from cobsmith.addon.text_size import excess_text
 from cobsmith.codepage import readable
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
@@ -46,7 +47,7 @@ def captions_of(addon: AddOn) -> list[Caption]:
 
 def _help_texts(addon: AddOn) -> Iterator[str]:
     """Creatures 3 shows no description, so its agents often have only their Agent Help."""
-    for asset in addon.assets:
+    for asset in () if excess_text(addon) else addon.assets:
         if suffix_of(asset.name) == ".catalogue" and not is_translation(asset.name):
             for entry in read_catalogue(asset.read()).entries:
                 if entry.name.startswith("Agent Help "):

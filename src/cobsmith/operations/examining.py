@@ -13,7 +13,7 @@ from cobsmith.addon.listing import DiskFile, list_files
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.scanning import Found, scan_file
 from cobsmith.addon.summarising import summarise_loose
-from cobsmith.addon.text_size import check_loose_size
+from cobsmith.addon.text_size import excess_loose_text
 from cobsmith.diagnostics import Diagnostic, Location, Severity, did_you_mean
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.names import suffix_of
@@ -27,7 +27,14 @@ from cobsmith.progress import Progress
 from cobsmith.project.layout import MANIFEST
 from cobsmith.rules.findings import Fault, Finding
 from cobsmith.rules.registry import Rule
-from cobsmith.rules.running import Examined, examine, examine_file, examine_script, ignored_in
+from cobsmith.rules.running import (
+    Examined,
+    examine,
+    examine_file,
+    examine_script,
+    examine_too_long,
+    ignored_in,
+)
 from cobsmith.rules.soundness import DAMAGED_FILE, SOURCE_MISTAKE
 from cobsmith.rules.subjects import File
 
@@ -143,8 +150,10 @@ def _examine_found(found: Found, game: Game | None, limits: Limits) -> Iterator[
 
 def _examine_loose(entry: Entry, game: Game | None, limits: Limits) -> Examined | None:
     at = Location(entry.path)
+    if excess := excess_loose_text(entry, limits):
+        unparsed = summarise_loose(entry, limits, game=game)
+        return unparsed and examine_too_long(unparsed, excess)
     if suffix_of(entry.name) == ".cos":
-        check_loose_size(entry, limits)
         with located(entry.path):
             text = codepage.decode_saved(entry.read())
         return _with_known_ignores(examine_script(LooseScript(text, game, at, limits), entry.name))

@@ -6,7 +6,7 @@ from cobsmith.errors import FormatError, LimitError
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
 from cobsmith.formats.sprites.header import SpriteHeader, read_header
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind, can_write
-from cobsmith.formats.sprites.records import Sprite, check_decoded_size
+from cobsmith.formats.sprites.records import Sprite
 from cobsmith.images.folders import read_frames, require_pictures, write_frames
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader
@@ -34,20 +34,17 @@ def write_sprite_frames(writer: ProjectWriter, name: str, path: str, content: by
 
 
 def _require_room(header: SpriteHeader, writer: ProjectWriter) -> None:
-    sizes = [frame.width * frame.height for frame in header.frames]
+    if not can_write(header.kind, header.pixel_format):
+        raise FormatError(f"such {header.kind.name} files can be read by convert, but not written")
+    if not header.frames:
+        raise FormatError("it has no frames")
     try:
-        check_decoded_size(sum(sizes) if header.grid else max(sizes, default=0), writer.limits)
+        writer.count_frames(len(header.frames), header.pixel_count)
     except LimitError as error:
-        # Its pictures could be written, but building could not read them.
         raise FormatError(error.diagnostics[0].message) from None
-    writer.count_frames(len(sizes), sum(sizes))
 
 
 def _require_lossless(sprite: Sprite) -> None:
-    if not can_write(sprite.kind, sprite.pixel_format):
-        raise FormatError(f"such {sprite.kind.name} files can be read by convert, but not written")
-    if not sprite.frames:
-        raise FormatError("it has no frames")
     if sprite.pixel_format is PixelFormat.RGB555 and any(
         frame.pixels.max(initial=0) > _LARGEST_555 for frame in sprite.frames
     ):

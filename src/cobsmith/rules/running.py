@@ -14,11 +14,13 @@ from cobsmith.addon.claims import Summary
 from cobsmith.addon.games import Game
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.summarising import summarise, summarise_script
+from cobsmith.addon.text_size import excess_text
 from cobsmith.addon.world import World
-from cobsmith.diagnostics import NOWHERE, Location, Severity
+from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.rules.findings import Fault, Finding, Question
 from cobsmith.rules.registry import ADDONS, AGENTS, CODE, FILES, SURVEYS, Rule, all_rules
+from cobsmith.rules.soundness import TOO_LONG
 from cobsmith.rules.subjects import Code, File
 from cobsmith.rules.survey import Surroundings, Survey
 
@@ -61,7 +63,18 @@ def examine_file(summary: Summary, file: File) -> Examined:
     return _examined(summary, FILES.run(file), set())
 
 
+def examine_too_long(summary: Summary, excess: Diagnostic) -> Examined:
+    return _examined(summary, [_too_long(excess)], set())
+
+
+def _too_long(excess: Diagnostic) -> Outcome:
+    return TOO_LONG, Fault(excess.message, excess.at, excess.remedy)
+
+
 def addon_outcomes(addon: AddOn) -> Iterator[Outcome]:
+    if excess := excess_text(addon):
+        yield _too_long(excess)
+        return
     games = [game for game in Game if game.profile.generation == addon.generation]
     yield from ADDONS.run(addon, games)
     for agent, code in zip(addon.agents, Code.of_addon(addon), strict=True):

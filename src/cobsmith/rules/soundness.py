@@ -23,6 +23,16 @@ DAMAGED_FILE = declare(
     all is a warning, since the games read a few layouts that cobsmith does not.
     """,
 )
+TOO_LONG = declare(
+    "too-long-to-check",
+    Severity.WARNING,
+    effect="nothing, unless it has a fault that went unseen",
+    explanation="""A file has more scripts and catalogues than the `text-bytes` limit allows.
+
+    Checking takes about a hundred times their size in memory, so the file is not checked. It is
+    compared with others only by the names of its agents and files.
+    """,
+)
 SOURCE_MISTAKE = declare(
     "source-mistake",
     Severity.ERROR,

@@ -24,7 +24,7 @@ def is_source_file(path: Path, limits: Limits = DEFAULT_LIMITS) -> bool:
         return False
     try:
         data = open_bytes(path, limits)
-        if len(data) > limits.text_bytes or not _is_text(data[:_HEAD]):
+        if len(data) > limits.tag_bytes or not _is_text(data[:_HEAD]):
             return False
         return language_of(codepage.decode_saved(data[:])) is not None
     except (CobsmithError, OSError):
@@ -43,7 +43,7 @@ def compile_file(
     if not _is_text(data[:_HEAD]):
         remedy = "if it is an add-on, cobsmith unpack makes a project of it"
         raise FormatError("this is not a text file, so it is no source", at, remedy)
-    limits.check("text_bytes", len(data), "the source's size", at)
+    limits.check("tag_bytes", len(data), "the source's size", at)
     workspace = Workspace(path, limits)
     if is_c2_listing(workspace.text.text):
         remedy = "make a source from the COB itself, with cobsmith unpack --as source"

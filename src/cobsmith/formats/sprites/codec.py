@@ -29,7 +29,7 @@ def read_sprite(data: bytes, name: str = "", limits: Limits = DEFAULT_LIMITS) ->
     elif header.pixel_format is PixelFormat.RGBA:
         from cobsmith.formats.sprites.s32 import decode_s32
 
-        frames = decode_s32(data, header, limits)
+        frames = decode_s32(data, header)
     else:
         frames = [_plain_frame(data, entry, header) for entry in header.frames]
     sprite = Sprite(header.kind, header.pixel_format, tuple(frames), header.grid)

@@ -48,12 +48,15 @@ class SpriteHeader(NamedTuple):
     grid: tuple[int, int] | None = None
     """A BLK's width and height in tiles."""
 
+    @property
+    def pixel_count(self) -> int:
+        return sum(frame.width * frame.height for frame in self.frames)
+
 
 def read_header(data: ByteSource, name: str = "", limits: Limits = DEFAULT_LIMITS) -> SpriteHeader:
     """The header of what is meant to be a sprite file. `name` only breaks ties."""
     header = _read(data, SpriteKind.from_name(name))
-    pixels = sum(frame.width * frame.height for frame in header.frames)
-    limits.check("sprite_pixels", pixels, "the number of pixels", Location(offset=0))
+    limits.check("sprite_pixels", header.pixel_count, "the number of pixels", Location(offset=0))
     rows = sum(frame.height for frame in header.frames)
     limits.check("block_bytes", rows * _BYTES_A_ROW, "the memory for its rows", Location(offset=0))
     return header

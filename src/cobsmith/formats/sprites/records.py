@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
-from cobsmith.limits import Limits
 
 Pixels = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
@@ -23,11 +22,6 @@ _BATCH_PIXELS = 1 << 18
 def pixel_type(pixel_format: PixelFormat) -> np.dtype[np.integer[Any]]:
     wide = pixel_format in (PixelFormat.RGB555, PixelFormat.RGB565)
     return np.dtype("<u2" if wide else "u1")
-
-
-def check_decoded_size(pixels: int, limits: Limits) -> None:
-    """For a PNG or the like. Its pixels take four bytes each, and Pillow holds a second copy."""
-    limits.check("block_bytes", 8 * pixels, "the memory needed to decode the picture")
 
 
 @dataclass(frozen=True, eq=False)

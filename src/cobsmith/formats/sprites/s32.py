@@ -11,12 +11,10 @@ from cobsmith.errors import FormatError
 from cobsmith.formats.binary import CUT_SHORT
 from cobsmith.formats.sprites.header import FrameEntry, SpriteHeader, check_reuse
 from cobsmith.formats.sprites.kinds import PixelFormat
-from cobsmith.formats.sprites.records import Frame, check_decoded_size
-from cobsmith.limits import Limits
+from cobsmith.formats.sprites.records import Frame
 
 
-def decode_s32(data: bytes, header: SpriteHeader, limits: Limits) -> list[Frame]:
-    check_decoded_size(sum(entry.width * entry.height for entry in header.frames), limits)
+def decode_s32(data: bytes, header: SpriteHeader) -> list[Frame]:
     ends = dict(pairwise([*sorted({entry.offset for entry in header.frames}), len(data)]))
     check_reuse(sum(ends[entry.offset] - entry.offset for entry in header.frames), len(data))
     return [
