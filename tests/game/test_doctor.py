@@ -3,6 +3,7 @@ import pytest
 from cobsmith.addon.games import Game
 from cobsmith.addon.loading import open_addon
 from cobsmith.game.world import FEWEST_STOCK_SPRITES
+from tests.creatures.builders import creature_file
 from tests.game import editions
 from tests.game.builders import (
     BLUE,
@@ -214,6 +215,19 @@ def test_detected_broken(player):
     assert_fixed(player, "detected-broken")
     player.put("My Agents/ball.agents.detected_broken", toy()[:-9])
     assert "download it again" in player.run("doctor", "--fix").stdout
+
+
+def test_a_file_that_was_detected_broken_outlives_another_with_its_name(player):
+    player.put("My Agents/toy.agents", toy())
+    player.put("My Agents/toy.agents.detected_broken", KITE)
+    assert_fixed(player, "detected-broken")
+    assert player.read("My Agents/toy_2.agents") == KITE
+
+
+def test_a_damaged_creature_is_never_deleted(player):
+    player.put("My Creatures/a.creature", creature_file())
+    player.put("My Creatures/a.creature.detected_broken", creature_file()[:-9])
+    assert actions(player.ask("doctor", "--fix", status=None)) == {}
 
 
 def test_a_hyphen_is_fixed_and_the_ledger_follows(player):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.base import AddOn
@@ -10,9 +10,10 @@ from cobsmith.addon.games import Folder, Game
 from cobsmith.addon.items import Asset
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.game.installation import Installation
+from cobsmith.rules.dependencies import pictures
 
-_PICTURE_TAGS = ("Agent Animation File", "Egg Glyph File", "Egg Glyph File 2")
-_CREATURE_BLOCKS = {"EXPC": Game.C3, "DSEX": Game.DS}
+if TYPE_CHECKING:
+    from cobsmith.addon.creature import Creature
 
 
 class Packed(NamedTuple):
@@ -64,14 +65,22 @@ def needs(addon: AddOn, name: str) -> bool:
 
 
 def is_creature(addon: AddOn) -> bool:
-    return not addon.agents and any(item.block_id in _CREATURE_BLOCKS for item in addon.items)
+    """Whether it is somebody's own creature, and not a starter family or part of an agent."""
+    return any(not creature.is_starter for creature in _creatures(addon))
+
+
+def _creatures(addon: AddOn) -> tuple["Creature", ...]:
+    if addon.agents or all(item.kind != "creature" for item in addon.items):
+        return ()
+    from cobsmith.addon.creature import creatures_of
+
+    return creatures_of(addon)
 
 
 def games_for(addon: AddOn) -> tuple[Game, ...]:
     """The games that can use an add-on, also one that holds no agent."""
-    made_in = {_CREATURE_BLOCKS.get(item.block_id) for item in addon.items} - {None}
-    if not addon.agents and made_in == {Game.DS}:
-        return (Game.DS,)
+    if creatures := _creatures(addon):
+        return tuple(game for game in Game if any(game in each.games for each in creatures))
     return addon.games or tuple(g for g in Game if g.profile.generation == addon.generation)
 
 
@@ -96,9 +105,7 @@ def _declared(agent: Agent, game: Game) -> Iterator[tuple[str, Folder | None]]:
     for dependency in agent.dependencies[: agent.declared_dependency_count]:
         if dependency.category is not None:
             yield dependency.name, game.profile.categories.get(dependency.category)
-    for tag in _PICTURE_TAGS:
-        if picture := agent.tags.text(tag):
-            yield picture, Folder.IMAGES
+    yield from ((picture, Folder.IMAGES) for picture in sorted(pictures(agent)))
 
 
 def _name_on_disk(name: str, game: Game) -> str:

@@ -12,7 +12,8 @@ from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.game import naming
 from cobsmith.game.arrivals import Arrival
-from cobsmith.game.contents import agent_names, needs, packed_files, suits, titles
+from cobsmith.game.contents import agent_names, is_creature, needs, packed_files, suits, titles
+from cobsmith.game.directories import WORLD_SCRIPTS
 from cobsmith.game.downloads import Download, Member, folder_for, is_rcb_of
 from cobsmith.game.examining import examine_arrival, examine_loose
 from cobsmith.game.ledger import Claim, Package, Role
@@ -25,8 +26,6 @@ from cobsmith.game.survey import Resident, Survey
 from cobsmith.game.transaction import now
 from cobsmith.rules.findings import listing
 from cobsmith.rules.running import Examined
-
-_BOOTSTRAP = {Game.C3: "001 World", Game.DS: "010 Docking Station"}
 
 
 class Installer:
@@ -108,8 +107,7 @@ class Installer:
                 f"{count(len(shown), 'different file')} of the same name would be replaced: "
                 + listing(shown),
                 package.name,
-                "it may be the game's own; with --force it is backed up, "
-                "and uninstalling puts it back",
+                "with --force it is backed up, and uninstalling puts it back",
             )
         if placer.removed:
             message = f"the new version drops {listing([path.name for path in placer.removed])}"
@@ -125,11 +123,13 @@ class Installer:
         )
 
     def _old_versions(self, arrival: Arrival) -> list[Resident]:
+        """An exported creature lives nowhere else, so no other export takes its place."""
         return [
             resident
             for resident in self._survey.versions_of(arrival.summary)
             if self._installation.may_change(resident.path)
             and not self._draft.changes(resident.path)
+            and (not is_creature(resident.addon) or _is_same(resident, arrival))
         ]
 
     def _old_packages(self, arrival: Arrival, olds: list[Resident]) -> list[int]:
@@ -146,7 +146,7 @@ class Installer:
         addon, given = arrival.addon, arrival.member.entry.name
         reason = listing(agent_names(addon)) or f"from {arrival.member.shown}"
         for old in olds:
-            if old.addon.source[:] == addon.source[:]:
+            if _is_same(old, arrival):
                 return old.path, reason
         folder = self._installation.write_folder(naming.addon_folder(addon, self._installation))
         name = naming.addon_name(addon, given)
@@ -155,6 +155,10 @@ class Installer:
         name = next((o.path.name for o in olds if name_key(o.path.name) == name_key(name)), name)
         leaving = {old.path.name for old in olds if old.path.parent == folder}
         path, why = self._unhidden(folder, name, leaving)
+        # Not even --force puts it over a creature, or over an add-on that is installed with it.
+        if self._draft.digest(path) and (is_creature(addon) or self._draft.changes(path)):
+            path = self._draft.place(folder, naming.free_name(name, self._draft.names(folder)))
+            why = f"; renamed, since another file is called {name}"
         return path, reason + why
 
     def _unhidden(self, folder: Path, name: str, leaving: set[str]) -> tuple[Path, str]:
@@ -245,9 +249,13 @@ def _users(member: Member, arrivals: Sequence[Arrival]) -> list[Arrival]:
     return [arrival for arrival in near if needs(arrival.addon, member.entry.name)] or near
 
 
+def _is_same(resident: Resident, arrival: Arrival) -> bool:
+    return resident.addon.source[:] == arrival.addon.source[:]
+
+
 def _bootstrap_folder(member: Member, game: Game) -> str:
     *_, above, parent = ("", "", *member.place.parts[:-1])
-    return safe_name(parent) if above.lower() == "bootstrap" else _BOOTSTRAP[game]
+    return safe_name(parent) if above.lower() == "bootstrap" else WORLD_SCRIPTS[game]
 
 
 def _matters(claim: Claim) -> bool:

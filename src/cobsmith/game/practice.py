@@ -5,7 +5,7 @@ from pathlib import Path
 from cobsmith.addon.games import Folder, Game
 from cobsmith.files.atomic import refuse_existing, staged_folder
 from cobsmith.formats.settings import write_settings
-from cobsmith.game.directories import DIRECTORY_KEYS, folders_of
+from cobsmith.game.directories import DIRECTORY_KEYS, WORLD_SCRIPTS, folders_of
 from cobsmith.game.discovery import open_installation
 from cobsmith.game.installation import Installation
 from cobsmith.game.layout import PRACTICE_MARK
@@ -16,7 +16,6 @@ _PROGRAMS = {
     Game.C3: "engine.exe",
     Game.DS: "engine.exe",
 }
-_BOOTSTRAP = {Game.C3: "001 World", Game.DS: "010 Docking Station"}
 _NOTICE = "cobsmith made this folder for practice. There is no game in it, and you may delete it.\n"
 _STOCK_SCRIPT = """\
 * Stands in for the scripts that come with the game.
@@ -36,8 +35,8 @@ def make_practice_game(folder: Path, game: Game) -> Installation:
                 (root / kind.value).mkdir()
         (root / PRACTICE_MARK).write_text(_NOTICE, encoding="ascii")
         (root / _PROGRAMS[game]).touch()
-        if game in _BOOTSTRAP:
-            scripts = root / Folder.BOOTSTRAP.value / _BOOTSTRAP[game]
+        if game in WORLD_SCRIPTS:
+            scripts = root / Folder.BOOTSTRAP.value / WORLD_SCRIPTS[game]
             scripts.mkdir()
             (scripts / "practice.cos").write_text(_STOCK_SCRIPT, encoding="ascii")
         if game is Game.DS:

@@ -132,7 +132,8 @@ class UnseenFiles:
         addon = self._open(path)
         if addon:
             self.strays.append(addon)
-        if any(resident.path == original for resident in self._survey.residents):
+        replaced = any(resident.path == original for resident in self._survey.residents)
+        if replaced and self._is_spare(original, addon):
             fixed = self._draft.can_change(path)
             if fixed:
                 self._draft.remove(path, f"there is a good {original.name} beside it")
@@ -144,6 +145,12 @@ class UnseenFiles:
         else:
             fixed, remedy = False, "it is damaged: download it again, or try unpack --salvage"
         return finding(DETECTED_BROKEN, message, [path], remedy, fixed=fixed)
+
+    def _is_spare(self, original: Path, addon: AddOn | None) -> bool:
+        """What has taken its name may be another add-on. A creature cannot be downloaded again."""
+        if self._profile.folder_for(original.name) is Folder.MY_CREATURES:
+            return False
+        return addon is None or self._version_in_place(addon)
 
     def _open(self, path: Path) -> AddOn | None:
         """Only an add-on whose every block can be read."""
