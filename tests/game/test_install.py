@@ -1,3 +1,6 @@
+import stat
+import zipfile
+
 import pytest
 
 from cobsmith.addon.games import Game
@@ -7,6 +10,7 @@ from cobsmith.errors import OverwriteError
 from cobsmith.operations.install import plan_install
 from cobsmith.operations.plans import apply_plan
 from tests.corpus import corpus_files
+from tests.creatures.builders import creature_file
 from tests.game import editions
 from tests.game.builders import (
     BLUE,
@@ -362,3 +366,44 @@ def test_a_terminal_is_asked_first(player, run, monkeypatch, typed, status):
     run("install", download, "--game", player.root, input=typed, status=status)
     assert (player.read("My Agents/ball.agents") is None) == bool(status)
     assert "Go ahead?" not in player.run("install", download, "--yes").output
+
+
+def test_a_link_in_a_zip_is_left_out(player):
+    link = zipfile.ZipInfo("boing.wav")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    answer = player.install("ball.zip", {"ball.agents": toy(), link: "../elsewhere.wav"})
+    assert actions(answer) == {"My Agents/ball.agents": "add", "ball.zip/boing.wav": "skip"}
+
+
+@pytest.mark.parametrize("game", Game)
+def test_two_addons_with_one_file_name_are_both_installed(player_of, game):
+    player, name = player_of(game), f"toy{game.profile.addon_suffix}"
+    before = snapshot(player.root)
+    player.install("toys.zip", {f"a/{name}": toy(game), f"b/{name}": toy(game, "Kite", 7)})
+    listed = {addon["agents"][0]: addon["status"] for addon in player.ask("list")["addons"]}
+    assert listed == {"Ball": "installed", "Kite": "installed"}
+    player.run("uninstall", "toys.zip")
+    assert snapshot(player.root) == before
+
+
+@pytest.mark.parametrize("name", ["mine.creature", "other.creature"])
+def test_no_export_takes_the_place_of_the_players_creature(player, name):
+    mine = player.put("My Creatures/mine.creature", creature_file(name="Older"))
+    assert actions(player.install(name, mine.read_bytes())) == {
+        "My Creatures/mine.creature": "keep"
+    }
+    answer = player.install(name, creature_file(name="Younger"), "--force")
+    assert list(actions(answer).values()) == ["add"]
+    assert mine.read_bytes() == creature_file(name="Older")
+
+
+def test_each_kind_of_creature_file_goes_to_its_folder_and_game(player_of):
+    station, ship = player_of(Game.DS), player_of(Game.C3)
+    warped = station.install("a.warp", creature_file(root_id="warp"), "--dry-run")
+    assert actions(warped) == {"My Creatures/a.creature": "add"}
+    family = creature_file(root_id="DFAM")
+    assert actions(station.install("a.family", family)) == {"My Agents/a.family": "add"}
+    assert (
+        "for Docking Station"
+        in ship.install("a.family", family, status=1)["refusals"][0]["message"]
+    )

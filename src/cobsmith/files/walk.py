@@ -36,6 +36,8 @@ class Entry:
     open: Callable[[], ByteSource] = field(compare=False, repr=False)
     members: tuple[str, ...] = ()
     """The member's name in each zip on the way in, with forward slashes. Never use as a path."""
+    is_link: bool = False
+    """Whether it is a member that was zipped as a symbolic link, and so holds only a path."""
 
     @property
     def folder(self) -> str:

@@ -1,7 +1,9 @@
 """The members of a zip, and of the zips inside it, within the limits. Nothing is extracted."""
 
+import bz2
 import io
 import lzma
+import stat
 import tempfile
 import threading
 import weakref
@@ -73,11 +75,9 @@ class _Walk:
                 head = partial(_head, opened, info, path)
                 content = partial(_content, opened, info, path, self._limits)
                 members = (*archive.members, name)
-                entries.append(
-                    Entry(
-                        path, parts[-1], info.file_size, archive.disk_file, head, content, members
-                    )
-                )
+                is_link = stat.S_ISLNK(info.external_attr >> 16)
+                size, file = info.file_size, archive.disk_file
+                entries.append(Entry(path, parts[-1], size, file, head, content, members, is_link))
         return sorted(entries, key=lambda entry: (entry.folder, entry.name))
 
 
@@ -107,8 +107,25 @@ def _pieces(
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # zipfile puts no cap on what bzip2 or LZMA data inflates to, so feed it in sips.
             size = member.MIN_READ_SIZE = 64  # type: ignore[attr-defined]
+        if info.compress_type == zipfile.ZIP_BZIP2:
+            member._decompressor = _CappedBzip2(info.file_size)  # type: ignore[attr-defined]
         while piece := member.read(size):
             yield piece
+
+
+class _CappedBzip2:
+    """Even a sip of bzip2 can be 45 MB, so stop at the size that the member states."""
+
+    def __init__(self, size: int) -> None:
+        self._decompressor = bz2.BZ2Decompressor()
+        self._size = size
+
+    @property
+    def eof(self) -> bool:
+        return self._decompressor.eof
+
+    def decompress(self, data: bytes) -> bytes:
+        return self._decompressor.decompress(data, self._size)
 
 
 @contextmanager

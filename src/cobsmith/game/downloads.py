@@ -163,6 +163,8 @@ def _optional_folders(member: Member) -> list[str]:
 
 def _why_useless(member: Member, download: Download, installation: Installation) -> str | None:
     suffix, head = suffix_of(member.entry.name), member.entry.head()
+    if member.entry.is_link:
+        return "it is a symbolic link, and not the file itself"
     if suffix in _PROGRAMS or head.startswith(_PROGRAM_STARTS):
         return "it is a program, and cobsmith never installs or runs one"
     folder = folder_for(member, installation)
