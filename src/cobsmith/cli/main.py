@@ -2,8 +2,8 @@
 
 import gc
 import os
+import warnings
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import click
@@ -14,17 +14,26 @@ from cobsmith.diagnostics import Location, did_you_mean
 from cobsmith.errors import CobsmithError
 from cobsmith.version import __version__
 
+SECTIONS = {
+    "Start here": ("demo", "studio", "info", "check"),
+    "Make add-ons": ("new", "unpack", "build", "convert", "remover", "diff", "renumber"),
+    "Manage a game": ("games", "install", "uninstall", "list", "undo", "doctor", "inject", "eject"),
+    "Collect and share": ("library", "warp"),
+}
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        modules = (Path(__file__).parent / "commands").glob("[a-z]*.py")
-        return sorted(module.stem for module in modules)
+        return [name for names in SECTIONS.values() for name in names]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            with formatter.section(title):
+                rows = [(f"{name:9}", _load(name).get_short_help_str(200)) for name in names]
+                formatter.write_dl(rows)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = import_module(f"cobsmith.cli.commands.{cmd_name}").command
-        return command
+        return _load(cmd_name) if cmd_name in self.list_commands(ctx) else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -52,6 +61,11 @@ class _Commands(click.Group):
         raise click.exceptions.Exit(output.FAILED)
 
 
+def _load(name: str) -> click.Command:
+    command: click.Command = import_module(f"cobsmith.cli.commands.{name}").command
+    return command
+
+
 @click.group("cobsmith", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, "--version", message="cobsmith %(version)s")
 @click.pass_context
@@ -59,6 +73,8 @@ def cli(ctx: click.Context) -> None:
     """Open, build, check, index and install add-ons for the Creatures games."""
     if os.environ.get("NO_COLOR"):
         ctx.color = False
+    # What Pillow says of an odd picture is meant for programmers.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
     if not gc.isenabled():  # The subcommand has been imported by now: see __main__.py.
         gc.freeze()
         gc.enable()

@@ -1,1 +1,1 @@
-"""One module a command, named after it and defining `command`."""
+"""One module a command, named after it, defining `command`, and listed in `main.SECTIONS`."""

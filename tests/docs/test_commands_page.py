@@ -1,0 +1,79 @@
+"""docs/commands.md is generated. Rewrite it with: python -m tests.docs.test_commands_page"""
+
+import pkgutil
+
+import click
+
+from cobsmith.cli import commands
+from cobsmith.cli.main import cli
+from tests.docs.pages import DOCS
+
+PAGE = DOCS / "commands.md"
+INTRODUCTION = """\
+# Commands
+
+Every command, as its `--help` gives it.
+
+| Exit status | Meaning |
+|---|---|
+| 0 | Done |
+| 1 | The answer is no: errors were found, files differ, or an install was refused |
+| 2 | The job could not be done: wrong usage, or bad input |
+| 130 | Interrupted |
+
+Results go to standard output, and progress and warnings to standard error. Colour and progress bars
+appear only on a terminal, and nothing prompts without one.
+
+| Variable | Effect |
+|---|---|
+| `COBSMITH_HOME` | The folder for the library, the relay's store and the studio's files |
+| `COBSMITH_LIMITS` | [Limits](limits-and-safety.md) for every command, as in `"block-bytes=1G"` |
+| `COBSMITH_WARP_PASSWORD` | The password for the [Warp](warp.md) |
+| `CPX_HOST`, `CPX_PORT` | The CPX server for [injecting](injecting.md) |
+| `NO_COLOR` | No colour |
+
+For completion with the Tab key, add one line to your shell's start-up file:
+
+| Shell | Line |
+|---|---|
+| Bash | `eval "$(_COBSMITH_COMPLETE=bash_source cobsmith)"` |
+| Zsh | `eval "$(_COBSMITH_COMPLETE=zsh_source cobsmith)"` |
+| Fish | `_COBSMITH_COMPLETE=fish_source cobsmith \\| source` |
+
+`info --json` prints `{"files": [...]}`. Each file has `path`, `format`, `size`, `agents`, `items`
+(creatures, mail and other blocks of tags) and `assets` (each with `name`, `size` and `type`). An
+agent has `name`, `kind`, `type`, `description`, `author`, `game`, `classifiers`, `scripts` (each as
+family, genus, species and event), `has_remover`, `dependencies`, `quantity` and `expires`. The JSON
+of other commands is described on their own pages.
+"""
+
+
+def contexts(command=cli, name="cobsmith", parent=None):
+    """A context for each command that is not a group."""
+    context = click.Context(command, parent, name, terminal_width=96, **command.context_settings)
+    if not isinstance(command, click.Group):
+        yield context
+        return
+    for child in command.list_commands(context):
+        yield from contexts(command.get_command(context, child), child, context)
+
+
+def commands_page():
+    sections = [
+        f"## {context.command_path.removeprefix('cobsmith ')}\n\n```text\n{context.get_help()}\n```\n"
+        for context in contexts()
+    ]
+    return "\n".join([INTRODUCTION, *sections])
+
+
+def test_the_page_is_current():
+    assert PAGE.read_text("utf-8").split() == commands_page().split(), __doc__
+
+
+def test_every_command_is_listed():
+    modules = {module.name for module in pkgutil.iter_modules(commands.__path__)}
+    assert set(cli.list_commands(click.Context(cli))) == modules
+
+
+if __name__ == "__main__":
+    PAGE.write_text(commands_page(), "utf-8", newline="\n")
