@@ -50,6 +50,8 @@ def encode(text: str, what: str = "the text") -> bytes:
 
 def encode_lines(text: str) -> bytes:
     """Like `encode`, for a text file: the error gives the line."""
+    if text.isascii():
+        return text.encode()
     encoded = []
     for number, line in enumerate(text.split("\n"), 1):
         try:

@@ -11,7 +11,7 @@ from PIL import Image
 from cobsmith.errors import FormatError, LimitError
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
-from cobsmith.images import png
+from cobsmith.images import pictures, png
 from cobsmith.images.colours import to_rgba
 from cobsmith.images.palette import palette_rgba
 from cobsmith.images.pictures import read_picture
@@ -186,3 +186,26 @@ def test_raw_previews():
     assert frame_to_raw(frame([[0, 0, 0xF800]], black=[[1, 0, 0]])) == b"\x21\x08\0\0\0\xf8"
     with pytest.raises(FormatError, match="not a 2 x 2"):
         frame_from_raw(bytes(4), 2, 2, RGB565)
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "RGB", "P", "1"])
+def test_a_huge_picture_is_read_in_bands(monkeypatch, mode):
+    stream = BytesIO()
+    Image.fromarray(to_rgba(noise(7, 9))).convert(mode).save(stream, "PNG")
+    whole = read_picture(stream.getvalue(), RGB565)
+    monkeypatch.setattr(pictures, "_BAND_PIXELS", 15)
+    assert read_picture(stream.getvalue(), RGB565) == whole
+
+
+def test_a_gif_is_refused_before_a_later_frame_enlarges_it(monkeypatch):
+    def gif_frame(side):
+        cleared = b"!\xf9\x04\x08\0\0\0\0"
+        return cleared + struct.pack("<c4HB", b",", 0, 0, side, side, 0) + b"\2\2\x44\1\0"
+
+    start = b"GIF89a" + struct.pack("<2H3B6x", 1, 1, 0x80, 0, 0)
+    filled, fill = [], Image.core.fill
+    monkeypatch.setattr(Image.core, "fill", lambda *args: filled.append(args[1]) or fill(*args))
+    picture = pictures.Picture(start + gif_frame(1) + gif_frame(13_000) + b";")
+    with pytest.raises(LimitError, match="338,000,000"):
+        picture.animation(RGBA)
+    assert set(filled) == {(1, 1)}

@@ -13,7 +13,6 @@ from cobsmith.formats.sprites.records import Frame, Pixels
 from cobsmith.images.palette import palette_rgba, quantise
 
 _GREEN_BITS = {PixelFormat.RGB555: 5, PixelFormat.RGB565: 6}
-_BAND_PIXELS = 1 << 18  # Narrowing makes several copies of what it is given.
 _OPAQUE = np.uint32(0xFF00_0000)
 
 
@@ -45,19 +44,13 @@ def from_rgba(rgba: Pixels, pixel_format: PixelFormat) -> Frame:
     opaque = packed >= 0x8000_0000
     if pixel_format is PixelFormat.PALETTE:
         return Frame(quantise(packed, opaque), pixel_format)
-    pixels = np.empty(packed.shape, "<u2")
-    step = max(1, _BAND_PIXELS // max(1, packed.shape[1]))
-    for top in range(0, len(packed), step):
-        rows = slice(top, top + step)
-        pixels[rows] = _narrowed(packed[rows], pixel_format) * opaque[rows]
+    if pixel_format is PixelFormat.RGB565:
+        narrowed = (packed & 0xF8) << 8 | (packed & 0xFC00) >> 5 | (packed >> 19) & 0x1F
+    else:
+        narrowed = (packed & 0xF8) << 7 | (packed & 0xF800) >> 6 | (packed >> 19) & 0x1F
+    pixels = narrowed.astype("<u2") * opaque
     black = opaque & (pixels == 0)
     return Frame(pixels, pixel_format, black if black.any() else None)
-
-
-def _narrowed(packed: Pixels, pixel_format: PixelFormat) -> Pixels:
-    if pixel_format is PixelFormat.RGB565:
-        return (packed & 0xF8) << 8 | (packed & 0xFC00) >> 5 | (packed >> 19) & 0x1F
-    return (packed & 0xF8) << 7 | (packed & 0xF800) >> 6 | (packed >> 19) & 0x1F
 
 
 def convert_frame(frame: Frame, pixel_format: PixelFormat) -> Frame:

@@ -5,9 +5,10 @@ size that the picture claims has passed the limits.
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -43,6 +44,8 @@ _PILLOW_ERRORS = (
 _REMEDY = "open it in a picture editor and save it as PNG"
 _PNG_DEPTH_AT = 24
 _LONGEST_FRAME = 0xFFFF
+_BAND_PIXELS = 1 << 20
+_SIXTEEN_BITS = (PixelFormat.RGB555, PixelFormat.RGB565)
 
 
 def is_picture(data: bytes) -> bool:
@@ -54,6 +57,19 @@ def read_picture(data: bytes, pixel_format: PixelFormat, limits: Limits = DEFAUL
     return Picture(data, limits).frame(pixel_format)
 
 
+class _GrowingGif(GifImageFile):
+    """Any frame of a GIF can enlarge it, and Pillow takes the memory as soon as it reads that."""
+
+    def __init__(self, stream: BytesIO, check_size: Callable[[tuple[int, int]], None]) -> None:
+        self._check_size = check_size
+        super().__init__(stream)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "_size":
+            self._check_size(value)
+        super().__setattr__(name, value)
+
+
 class Picture:
     """A picture whose size is known, and whose pixels are not yet decoded."""
 
@@ -61,16 +77,18 @@ class Picture:
         reader = next((r for magic, r in _READERS.items() if data.startswith(magic)), None)
         if reader is None:
             raise FormatError("this is not a PNG, GIF, BMP or JPEG picture", remedy=_REMEDY)
-        self._data, self._limits = data, limits
+        self._data, self._limits, self._frames = data, limits, 1
         with _decoding():
-            self._image = reader(BytesIO(data))
-        self._check_size(frames=1)
+            stream = BytesIO(data)
+            is_gif = reader is GifImageFile
+            self._image = _GrowingGif(stream, self._check_size) if is_gif else reader(stream)
+        self._check_size(self._image.size)
 
-    def _check_size(self, frames: int) -> None:
+    def _check_size(self, size: tuple[int, int]) -> None:
         # So long a picture can only become a background, which is padded to whole tiles.
-        longest = max(self._image.size)
-        padded = max(self.pixel_count, TILE * longest if longest > _LONGEST_FRAME else 0)
-        self._limits.check("sprite_pixels", frames * padded, "the number of pixels")
+        padded = TILE * max(size) if max(size) > _LONGEST_FRAME else 0
+        pixels = self._frames * max(size[0] * size[1], padded)
+        self._limits.check("sprite_pixels", pixels, "the number of pixels")
 
     @property
     def pixel_count(self) -> int:
@@ -85,21 +103,42 @@ class Picture:
             if self._has_game_palette():
                 indices = np.asarray(self._image) * (self._rgba()[..., 3] >= 128)
                 return convert_frame(Frame(indices, PixelFormat.PALETTE), pixel_format)
+            if pixel_format in _SIXTEEN_BITS and self._suits_bands():
+                return self._with_private_chunks(self._in_bands(pixel_format))
             return self._with_private_chunks(from_rgba(self._rgba(), pixel_format))
 
     def animation(self, pixel_format: PixelFormat) -> list[Frame]:
         """Every frame of an animated GIF or PNG; of any other picture, the one."""
         with _decoding():
-            frames, total = [], getattr(self._image, "n_frames", 1)
-            self._limits.check("blocks", total, "the number of frames")
-            for number in range(total):
+            frames, self._frames = [], getattr(self._image, "n_frames", 1)
+            self._limits.check("blocks", self._frames, "the number of frames")
+            self._check_size(self._image.size)
+            for number in range(self._frames):
                 self._image.seek(number)
-                self._check_size(total)  # A later frame of a GIF can enlarge the picture.
                 frames.append(self.frame(pixel_format))
             return frames
 
     def _has_game_palette(self) -> bool:
         return self._image.mode == "P" and is_game_palette(bytes(self._image.getpalette() or []))
+
+    def _suits_bands(self) -> bool:
+        """Whether it is large, and its colours need none of the care that `_rgba` takes."""
+        image = self._image
+        plain = image.mode in ("RGBA", "P", "1") or (image.mode == "RGB" and not self.has_alpha)
+        return plain and self.pixel_count > _BAND_PIXELS and not isinstance(image, JpegImageFile)
+
+    def _in_bands(self, pixel_format: PixelFormat) -> Frame:
+        """Converted whole, it would be in memory three times over."""
+        width, height = self._image.size
+        pixels, black = np.empty((height, width), "<u2"), np.zeros((height, width), np.bool_)
+        step = max(1, _BAND_PIXELS // width)
+        for top in range(0, height, step):
+            strip = self._image.crop((0, top, width, min(top + step, height)))
+            band = from_rgba(np.asarray(strip.convert("RGBA")), pixel_format)
+            pixels[top : top + step] = band.pixels
+            if band.black is not None:
+                black[top : top + step] = band.black
+        return Frame(pixels, pixel_format, black if black.any() else None)
 
     def _rgba(self) -> Pixels:
         image = self._image
