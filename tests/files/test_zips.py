@@ -1,4 +1,5 @@
 import io
+import tracemalloc
 import zipfile
 
 import pytest
@@ -67,3 +68,16 @@ def test_a_zip_cut_anywhere_is_reported(scanned):
 def test_a_large_member_reads_the_same(scanned):
     (found,) = scanned(zipped({"a.agents": pray(block("FILE", "a", bytes(34 << 20) + b"end"))}))
     assert found.addon.asset("a").read().endswith(b"\0end")
+
+
+def test_a_bzip2_member_inflates_no_further_than_it_says(scanned):
+    data = bytearray(zipped({"a.agents": bytes(8 << 20)}, zipfile.ZIP_BZIP2))
+    size_at = data.index(b"PK\x01\x02") + 24
+    data[size_at : size_at + 4] = (10).to_bytes(4, "little")
+    scanned(zipped({}))  # Imports would count as memory.
+    tracemalloc.start()
+    (unreadable,) = scanned(data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "damaged" in str(unreadable.error)
+    assert peak < 6 << 20
