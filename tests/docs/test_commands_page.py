@@ -59,10 +59,8 @@ def contexts(command=cli, name="cobsmith", parent=None):
 
 
 def commands_page():
-    sections = [
-        f"## {context.command_path.removeprefix('cobsmith ')}\n\n```text\n{context.get_help()}\n```\n"
-        for context in contexts()
-    ]
+    helps = {c.command_path.removeprefix("cobsmith "): c.get_help() for c in contexts()}
+    sections = [f"## {name}\n\n```text\n{text}\n```\n" for name, text in helps.items()]
     return "\n".join([INTRODUCTION, *sections])
 
 
