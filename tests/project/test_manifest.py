@@ -235,3 +235,11 @@ def test_such_things_are_harmless_in_text_and_in_a_key(tmp_path):
     (tmp_path / "cobsmith.toml").write_text("\n".join(["[[agent]]", *lines]), "utf-8")
     agent = compile_project(tmp_path).addon.agent(wild)
     assert (agent.description, agent.tags[digits]) == (wild, 1)
+
+
+@pytest.mark.parametrize("encoding", ["hex", "klingon", r"\u0000"])
+def test_an_impossible_encoding_is_a_mistake(tmp_path, encoding):
+    manifest = f'[[agent]]\nname = {{ text = "Top", encoding = "{encoding}" }}'
+    (tmp_path / "cobsmith.toml").write_text(manifest, "utf-8")
+    with pytest.raises(cobsmith.CobsmithError, match="not a text encoding"):
+        compile_project(tmp_path)

@@ -119,11 +119,11 @@ def _stored(text: Text, encoding: str, *, from_file: bool) -> str:
     if encoding:
         try:
             return codepage.decode(text.stored.encode(encoding))
-        except LookupError:
-            remedy = 'leave it out, or give one such as "utf-8" or "cp932"'
-            raise FormatError(f'"{encoding}" is not a text encoding', remedy=remedy) from None
         except UnicodeError as error:
             raise FormatError(f"the text cannot be written in {encoding}: {error}") from None
+        except (LookupError, ValueError):
+            remedy = 'leave it out, or give one such as "utf-8" or "cp932"'
+            raise FormatError(f'"{encoding}" is not a text encoding', remedy=remedy) from None
     if from_file:
         with located(text.at.file):
             return codepage.decode(codepage.encode_lines(text.stored))
