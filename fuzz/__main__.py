@@ -16,37 +16,66 @@ _ROOT = Path(__file__).resolve().parent.parent
 _WORK = _ROOT / ".fuzz"
 _SECONDS_AN_INPUT = 10
 _MEGABYTES = 500
-"""The interpreter, numpy and the instrumented code take about a third of this."""
+"""The interpreter, numpy and the instrumented code take about a fifth of this."""
 
 
-def fuzz(name: str, seconds: int) -> bool:
-    """Whether the target ran to its end with no find."""
-    inputs, finds, log = (_WORK / name / part for part in ("inputs", "finds", "log.txt"))
-    inputs.mkdir(parents=True, exist_ok=True)
-    finds.mkdir(exist_ok=True)
-    for seed in TARGETS[name].seeds():
-        (inputs / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
-    # Earlier finds become inputs, so those that have not been mended are found again at once.
-    for find in finds.iterdir():
-        find.replace(inputs / hashlib.sha1(find.read_bytes()).hexdigest())
-    command = [
-        *(sys.executable, "-m", "fuzz.engine", name, str(finds), str(inputs)),
-        f"-max_total_time={seconds}",
-        f"-timeout={_SECONDS_AN_INPUT}",
-        f"-rss_limit_mb={_MEGABYTES}",
-        f"-artifact_prefix={finds}{os.sep}",
-        "-print_final_stats=1",
-    ]
-    started = time.monotonic()
-    with log.open("wb") as output:
-        status = subprocess.call(command, cwd=_ROOT, stdout=output, stderr=output)
-    counted = re.search(rb"number_of_executed_units: (\d+)", log.read_bytes())
-    runs, found = int(counted[1]) if counted else 0, sorted(finds.iterdir())
-    print(f"{name:<13}{runs:>10,} runs {time.monotonic() - started:>5.0f} s {len(found):>3} found")
-    for path in found + [log] * bool(status):
-        print(f"    {path}")
-    sys.stdout.flush()
-    return not status and not found
+class Campaign:
+    """The fuzzing of one target, in its own folder."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._inputs, self._finds = _WORK / name / "inputs", _WORK / name / "finds"
+        self._log = _WORK / name / "log.txt"
+
+    def run(self, seconds: int) -> bool:
+        """Whether it ran to its end with no find."""
+        self._prepare()
+        started, status = time.monotonic(), 0
+        while (left := round(started + seconds - time.monotonic())) > 0:
+            status = self._engine(str(self._inputs), f"-max_total_time={left}")
+            if not status or not self._was_false_alarm():
+                break
+            status = 0
+        counts = re.findall(rb"number_of_executed_units: (\d+)", self._log.read_bytes())
+        runs, taken = sum(map(int, counts)), time.monotonic() - started
+        found = sorted(self._finds.iterdir())
+        print(f"{self._name:<13}{runs:>10,} runs {taken:>5.0f} s {len(found):>3} found", flush=True)
+        for path in [*found, self._log] if status else found:
+            print(f"    {path}", flush=True)
+        return not status and not found
+
+    def _prepare(self) -> None:
+        self._inputs.mkdir(parents=True, exist_ok=True)
+        self._finds.mkdir(exist_ok=True)
+        self._log.write_bytes(b"")
+        # Earlier finds become inputs, so those that have not been mended are found again at once.
+        earlier = list(self._finds.iterdir())
+        for data in [*TARGETS[self._name].seeds(), *(find.read_bytes() for find in earlier)]:
+            (self._inputs / hashlib.sha1(data).hexdigest()).write_bytes(data)
+        for find in earlier:
+            find.unlink()
+
+    def _was_false_alarm(self) -> bool:
+        """Whether memory ran out on an input that needs little when it is run alone.
+
+        atheris never frees the result of a comparison, and numpy's are whole arrays.
+        """
+        blamed = next(self._finds.glob("oom-*"), None)
+        if blamed is None or self._engine(str(blamed)):
+            return False
+        blamed.unlink()
+        return True
+
+    def _engine(self, *arguments: str) -> int:
+        command = [
+            *(sys.executable, "-m", "fuzz.engine", self._name, str(self._finds), *arguments),
+            f"-timeout={_SECONDS_AN_INPUT}",
+            f"-rss_limit_mb={_MEGABYTES}",
+            f"-artifact_prefix={self._finds}{os.sep}",
+            "-print_final_stats=1",
+        ]
+        with self._log.open("ab") as output:
+            return subprocess.call(command, cwd=_ROOT, stdout=output, stderr=output)
 
 
 def main() -> None:
@@ -66,7 +95,7 @@ def main() -> None:
         return
     if find_spec("atheris") is None:
         parser.error("atheris is not installed: on Linux or macOS, run python3 dev.py fuzz")
-    results = [fuzz(name, options.seconds) for name in names]
+    results = [Campaign(name).run(options.seconds) for name in names]
     sys.exit(0 if all(results) else 1)
 
 
