@@ -176,6 +176,23 @@ def test_the_wrong_game_needs_force(player_of, game, other):
     assert player.install(name, toy(other), "--force")["applied"]
 
 
+def test_among_good_downloads_those_for_another_game_are_named_as_the_way_on(player):
+    folder = player.download("both.zip", {"a.agents": toy(), "a.cob": toy(Game.C2)}).parent
+    kites = {"kite.cob": toy(Game.C1, "Kite", 101), "top.cob": toy(Game.C1, "Top", 102)}
+    others = [
+        player.download("drum.cob", toy(Game.C2, "Drum", 103)),
+        player.download("k.zip", kites),
+    ]
+    advice = player.run("install", folder, status=1).stdout.partition("set aside the 2 downloads")[
+        2
+    ]
+    assert advice.splitlines()[1:-1] == [f"  {path}" for path in others]
+    assert "set aside" not in player.run("install", *others, status=1).stdout
+    for path in others:
+        path.unlink()
+    assert player.ask("install", folder)["applied"]
+
+
 def test_a_docked_game_takes_creatures_3_agents(host, run, tmp_path):
     player = Player(run, editions.docked(host).root, tmp_path)
     assert player.install("ball.agents", toy(Game.C3))["applied"]

@@ -49,7 +49,7 @@ def run_plan(make_plan: Callable[[], Plan], consent: Consent) -> Plan:
         findings = [*findings_json(plan.clashes), *findings_json(plan.findings)]
         output.say_json({**plan_json(plan, applied=applied), "findings": findings})
     elif refused:
-        output.say("Nothing was changed. To go ahead all the same, add --force.")
+        _say_way_on(plan)
     else:
         say_outcome(plan, consent, applied=applied)
     if refused or (plan.proposal and not applied and not consent.dry_run):
@@ -133,6 +133,20 @@ def _show(plan: Plan) -> None:
         show_findings([*plan.clashes, *serious])
     if lesser := sum(finding.severity is Severity.WARNING for finding in plan.findings):
         output.say(f"`cobsmith doctor` will have {count(lesser, 'smaller remark')} about this.")
+
+
+def _say_way_on(plan: Plan) -> None:
+    """--force is a poor answer to a folder of downloads of which a few are for another game."""
+    if not plan.for_other_games:
+        output.say("Nothing was changed. To go ahead all the same, add --force.")
+        return
+    output.say(
+        "Nothing was changed. To install the rest, set aside the "
+        f"{count(len(plan.for_other_games), 'download')} for another game and run this again:"
+    )
+    for download in plan.for_other_games:
+        output.say(f"  {download}")
+    output.say("--force would install everything, even what this game cannot use.")
 
 
 def _toned(refusal: Diagnostic, consent: Consent) -> Diagnostic:

@@ -41,6 +41,7 @@ class Draft:
         self.store = Store(installation)
         self.warnings: list[Diagnostic] = [*installation.warnings, *recover(installation)]
         self.refusals: list[Diagnostic] = []
+        self.for_other_games: list[Path] = []
         self.clashes: list[Finding] = []
         self.findings: list[Finding] = []
         self.ledger = self.store.read_ledger()
@@ -137,6 +138,7 @@ class Draft:
             summary=summary,
             actions=[*(self._action(path, edit) for path, edit in edits.items()), *remarks],
             refusals=self.refusals,
+            for_other_games=self.for_other_games,
             clashes=self.clashes,
             findings=self.findings,
             warnings=self.warnings,

@@ -44,6 +44,8 @@ class Plan:
     actions: list[Action]
     refusals: list[Diagnostic]
     """Reasons to stop, such as an add-on for another game."""
+    for_other_games: list[Path]
+    """The downloads that are refused as another game's, if there are others that are not."""
     clashes: list[Finding]
     findings: list[Finding]
     """Faults that are no reason to stop."""

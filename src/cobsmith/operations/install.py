@@ -8,11 +8,12 @@ from cobsmith.addon.games import Game
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError
 from cobsmith.game.arrivals import Arrival, choose_arrivals
-from cobsmith.game.contents import games_for
+from cobsmith.game.contents import games_for, suits
 from cobsmith.game.discovery import choose_installation
 from cobsmith.game.downloads import Gathered, gather, sort_out
 from cobsmith.game.draft import Draft
 from cobsmith.game.examining import for_the_player, is_clash
+from cobsmith.game.installation import Installation
 from cobsmith.game.installing import Installer
 from cobsmith.game.ownership import Owners
 from cobsmith.game.plan import Plan
@@ -55,6 +56,7 @@ def plan_install(
         installer.install(download, arrivals[id(download)])
     draft = owners.draft
     _note_what_is_left_out(draft, gathered)
+    draft.for_other_games = _for_other_games(gathered, installation)
     findings = conclude(installer.examined, [GameWorld(owners, survey)])
     for finding in for_the_player(findings, addons, installation):
         (draft.clashes if is_clash(finding) else draft.findings).append(finding)
@@ -68,6 +70,14 @@ def _note_what_is_left_out(draft: Draft, gathered: Gathered) -> None:
     for unreadable in gathered.unreadable:
         draft.skip(unreadable.path, "it cannot be read")
         draft.refusals += unreadable.error.diagnostics
+
+
+def _for_other_games(gathered: Gathered, installation: Installation) -> list[Path]:
+    fits: dict[Path, bool] = defaultdict(bool)
+    for download in gathered.downloads:
+        for member in download.addons:
+            fits[member.entry.disk_file] |= bool(member.addon and suits(member.addon, installation))
+    return [file for file, fit in fits.items() if not fit] if any(fits.values()) else []
 
 
 def _nothing_to_install(paths: list[Path], gathered: Gathered, game: Game) -> CobsmithError:
