@@ -149,3 +149,14 @@ def test_list_tells_how_each_addon_got_there(player):
     assert len(addons) == 5
     assert all(addon["name"] == f"{addon['status']}.agents" for addon in addons)
     assert "Ball" in player.run("list").stdout
+
+
+def test_all_takes_out_what_cobsmith_installed_and_nothing_else(player):
+    player.put("My Agents/drum.agents", toy(name="Drum", species=3))
+    player.install("ball.agents", toy())
+    player.install("kite.agents", toy(name="Kite", species=2))
+    player.run("uninstall", status=2)
+    player.run("uninstall", "Ball", "--all", status=2)
+    player.run("uninstall", "--all")
+    assert [addon["name"] for addon in player.ask("list")["addons"]] == ["drum.agents"]
+    assert "There is nothing to uninstall." in player.run("uninstall", "--all").stdout

@@ -16,19 +16,22 @@ from cobsmith.rules.findings import listing
 
 
 def plan_uninstall(
-    names: Iterable[str],
+    names: Iterable[str] | None,
     game_folder: Path | None = None,
     game: Game | None = None,
     *,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Plan:
-    """Each name is an agent's, a file's or a download's."""
+    """Each name is an agent's, a file's or a download's. None is all that cobsmith installed."""
     installation = choose_installation(game_folder, game)
     owners = Owners(Draft(installation, limits))
     survey = Survey(installation, limits)
     inventory = take_inventory(owners, survey)
-    found = (entry for name in names for entry in find_listed(name, inventory, installation.root))
-    entries = list(dict.fromkeys(found))
+    if names is None:
+        entries = [entry for entry in inventory if entry.package]
+    else:
+        found = (e for name in names for e in find_listed(name, inventory, installation.root))
+        entries = list(dict.fromkeys(found))
     uninstall(owners, survey, entries)
     titles = [entry.package.title if entry.package else entry.name for entry in entries]
-    return owners.draft.plan(f"uninstall {listing(titles)}")
+    return owners.draft.plan(f"uninstall {listing(titles)}".rstrip())

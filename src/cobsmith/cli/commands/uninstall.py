@@ -11,11 +11,14 @@ from cobsmith.operations.uninstall import plan_uninstall
 
 
 @click.command("uninstall")
-@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Every add-on that cobsmith installed.")
 @click.option("--force", is_flag=True, help="Remove one that was copied in by hand, or changed.")
 @plan_options
 def command(
     names: tuple[str, ...],
+    *,
+    everything: bool,
     game_folder: Path | None,
     game: Game | None,
     limits: Limits,
@@ -25,4 +28,7 @@ def command(
 
     Each NAME is an agent's, a file's or a download's. Whatever an add-on displaced is put back.
     """
-    run_plan(lambda: plan_uninstall(names, game_folder, game, limits=limits), Consent(**consent))
+    if bool(names) == everything:
+        raise click.UsageError("Give either the names of add-ons, or --all.")
+    chosen = None if everything else names
+    run_plan(lambda: plan_uninstall(chosen, game_folder, game, limits=limits), Consent(**consent))
