@@ -212,3 +212,17 @@ def test_a_block_of_an_unknown_type_may_be_named_like_a_known_type():
     """Read from four bytes further on, its header looks like that of a `warp` block."""
     data = pray(block("ODD1", "warp portal", tags([("a", 1)])), agent())
     assert [item.name for item in cobsmith.open(data).items] == ["warp portal", "Top"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        pray(*[block("FILE", "a.wav", b"not deflate", size=1000, flags=1)] * 11),
+        b"cob2" + (b"agnt" + struct.pack("<I", 0x0404)) * 11 + b"\1" * 0x0404,
+    ],
+    ids=["blocks that fail to inflate", "chunks that overlap"],
+)
+def test_salvage_counts_the_work_that_damage_takes(run, tmp_path, data):
+    (tmp_path / "bad.cob").write_bytes(data)
+    flags = ("--salvage", "-o", tmp_path / "out", "--limit", "inflated-bytes=10000")
+    assert "inflated-bytes limit" in run("unpack", tmp_path / "bad.cob", *flags, status=2).stderr

@@ -38,6 +38,9 @@ def salvage_pray(
         if extent.start > position:
             losses.append(_gap(position, extent.start))
         position = extent.end
+        # A block that proves damaged costs as much to inflate as one that is whole.
+        inflated += extent.size if extent.size <= limits.block_bytes else 0
+        limits.check("inflated_bytes", inflated, "the size of the blocks so far")
         try:
             block = _intact_block(data, extent, grown, limits)
         except CobsmithError as error:
@@ -45,8 +48,6 @@ def salvage_pray(
             continue
         saved.blocks.append(block)
         position = extent.start + pray.HEADER.size + len(block.stored)
-        inflated += block.content_size
-        limits.check("inflated_bytes", inflated, "the size of the blocks so far")
     if position < len(data):
         losses.append(_gap(position, len(data)))
     return saved, losses
@@ -78,6 +79,8 @@ class _Extent(NamedTuple):
     end: int
     surplus: int
     """How many more bytes it has than its header states."""
+    size: int
+    """Of its content, as its header states."""
 
 
 def _extents(data: ByteSource, limits: Limits) -> Iterator[_Extent]:
@@ -89,11 +92,11 @@ def _extents(data: ByteSource, limits: Limits) -> Iterator[_Extent]:
     for start, following in zip(starts, [*starts[1:], len(data)], strict=False):
         if start < position:
             continue  # A header inside an intact block belongs to a PRAY file packed in it.
-        _, name, stored_size, _, _ = pray.HEADER.unpack(data[start : start + pray.HEADER.size])
+        _, name, stored_size, size, _ = pray.HEADER.unpack(data[start : start + pray.HEADER.size])
         stated_end = start + pray.HEADER.size + stored_size
         position = stated_end if stated_end in boundaries else following
         name = codepage.decode(name.partition(b"\0")[0])
-        yield _Extent(name, start, position, position - stated_end)
+        yield _Extent(name, start, position, position - stated_end, size)
 
 
 def _intact_block(data: ByteSource, extent: _Extent, grown: bool, limits: Limits) -> pray.Block:
@@ -116,7 +119,7 @@ def _intact_block(data: ByteSource, extent: _Extent, grown: bool, limits: Limits
 def salvage_cob2(data: bytes, limits: Limits = DEFAULT_LIMITS) -> tuple[cob2.Cob2File, list[Loss]]:
     grown = text_mode_damage(data) is TextModeDamage.GROWN
     saved, losses = cob2.Cob2File(), list[Loss]()
-    reader, in_damage = Reader(data), False
+    reader, in_damage, searched = Reader(data), False, 0
     reader.position = len(cob2.MAGIC)
     for attempt in range(limits.blocks + 1):
         if not reader.remaining:
@@ -127,6 +130,9 @@ def salvage_cob2(data: bytes, limits: Limits = DEFAULT_LIMITS) -> tuple[cob2.Cob
             saved.chunks.append(_intact_chunk(data, reader, grown, limits))
             in_damage = False
         except CobsmithError as error:
+            # False chunks can overlap, so that the same bytes are read over and over.
+            searched += reader.position - start
+            limits.check("inflated_bytes", searched, "the size of the damaged chunks so far")
             name = _chunk_name(data, start)
             if name or not in_damage:
                 losses.append(Loss(Location(block=name, offset=start), _cause(error)))
