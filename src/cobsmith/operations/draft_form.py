@@ -15,6 +15,7 @@ from cobsmith.addon.tags import BlockTags, Value
 from cobsmith.edits.dependencies import derive_dependencies
 from cobsmith.edits.remover import derive_remover
 from cobsmith.errors import CobsmithError, FormatError
+from cobsmith.formats.fields import RawDate
 from cobsmith.operations.draft_text import Box, refuse_removers, shown, stored_like, typed_line
 from cobsmith.operations.viewing import CodeLine, code_lines, nth, places_in
 from cobsmith.rules.findings import Finding
@@ -47,7 +48,11 @@ class AgentForm:
     def fields(self) -> list[FormField]:
         """The description first, even if the agent has none."""
         tags: dict[str, Value] = {self.agent.description_tag: "", **self.agent.plain_tags}
-        return [FormField(tag, shown(str(v)), isinstance(v, int)) for tag, v in tags.items()]
+        return [FormField(tag, self._text(tag, v), isinstance(v, int)) for tag, v in tags.items()]
+
+    def _text(self, tag: str, value: Value) -> str:
+        is_no_date = not self.takes_any_tag and tag.endswith("Date") and value == str(RawDate())
+        return "" if is_no_date else shown(str(value))
 
     @property
     def takes_any_tag(self) -> bool:

@@ -30,13 +30,13 @@ _BLUE_FOR_RED, _GREEN_FOR_RED = [2, 1, 0, 3], [1, 0, 2, 3]
 
 def demo_workspace(scratch: Path, paths: list[Path]) -> Workspace:
     """`paths` are opened beside the examples."""
-    shelf = scratch.resolve() / "Examples"
+    shelf = scratch / "Examples"
     workspace = Workspace(
         studio_home() / "demo",
         scratch / "library.sqlite3",
         visiting=[shelf, *existing_places(paths)],
         games=[
-            make_practice_game(shelf.parent / f"Practice {game.profile.title}", game)
+            make_practice_game(scratch / f"Practice {game.profile.title}", game)
             for game in (Game.DS, Game.C2, Game.C1)
         ],
         is_demo=True,

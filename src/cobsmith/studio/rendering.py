@@ -45,7 +45,7 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     wordings = (wording.advice, wording.sentence, wording.file_name, wording.place)
-    others = (readable, age_text, medium_of)
+    others = (wording.by_file, readable, age_text, medium_of)
     templates.filters |= {function.__name__: function for function in (*wordings, *others)}
     templates.filters["counted"] = count
     # A browser reuses a picture with an address that it has seen, though a draft's may change.

@@ -79,7 +79,8 @@ class Scanner:
         try:
             if present:
                 added = add(present, index=self._index, limits=self._limits, progress=self._tick)
-                notes = [*added.warnings, *(self._faults(present) if reports else ())]
+                # A damaged file that the library knew already draws no warning of its own.
+                notes = added.warnings or (self._faults(present) if reports else [])
                 self.notes += notes[:_MOST_NOTES]
         except _CancelledError:
             message = f"stopped after {count(self.done, 'file')}"

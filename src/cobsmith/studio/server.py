@@ -61,7 +61,7 @@ def open_studio(
         _listen(port) as listener,
         TemporaryDirectory(prefix="cobsmith-studio-", ignore_cleanup_errors=True) as folder,
     ):
-        scratch = Path(folder)
+        scratch = Path(folder).resolve()
         workspace = demo_workspace(scratch, paths) if demo else open_workspace(paths, game_folder)
         studio = Studio(workspace, scratch, limits)
         studio.scanner.start(workspace.places)

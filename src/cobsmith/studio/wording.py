@@ -5,16 +5,19 @@ end, that is put in; any other clause that names an option or a command is left 
 """
 
 import re
+from collections.abc import Iterable
 from pathlib import PureWindowsPath
 
 from cobsmith.codepage import readable
 from cobsmith.diagnostics import Location
+from cobsmith.rules.findings import Finding
 
 _OWN_WAYS = {
     r"cobsmith remover can write one": "the editor can work one out",
     r"`cobsmith undo`": "Undo",
     r"`?cobsmith doctor --fix`?": "the doctor in My game",
     r"`?cobsmith list`? shows what is": "My game shows what is",
+    r"`cobsmith games` lists the games on this computer": "choose the folder that the game is in",
     r"which `cobsmith build` compiles": "which has to be built first",
     r"move one with cobsmith renumber": "give one of them another class number",
     r"bring (it|the library) up to date with: cobsmith library add": 'choose "Look again"',
@@ -27,7 +30,8 @@ _OWN_WAYS = {
     r"if you trust the file, raise it with --limit \S+": "the studio takes nothing so large",
 }
 _COMMANDS = (
-    "build|check|convert|doctor|inject|install|library|list|new|remover|renumber|undo|unpack"
+    "build|check|convert|demo|diff|doctor|eject|games|info|inject|install|library|list|new|"
+    "remover|renumber|studio|undo|uninstall|unpack|warp"
 )
 _FOR_A_TERMINAL = re.compile(rf"(?<![\w-])(--[a-z]{{2}}|-o\b)|\bcobsmith ({_COMMANDS})\b")
 _CLAUSES = re.compile(r"(?=; |, or |\. )")
@@ -54,7 +58,15 @@ def file_name(path: object) -> str:
     return PureWindowsPath(str(path or "")).name
 
 
-def place(at: Location) -> str:
+def by_file(findings: Iterable[Finding]) -> dict[str | None, list[Finding]]:
+    """Under the first file that each is about, in their order."""
+    groups: dict[str | None, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.diagnostic().at.file, []).append(finding)
+    return groups
+
+
+def place(at: Location, with_file: bool = True) -> str:
     """Without the folders, the column and the offset."""
-    parts = (file_name(at.file), at.block, at.part, at.line and f"line {at.line}")
+    parts = (with_file and file_name(at.file), at.block, at.part, at.line and f"line {at.line}")
     return " › ".join(dict.fromkeys(readable(part).strip() for part in parts if part))

@@ -62,7 +62,10 @@ def start_new(
 @router.post("/addons/{key}/edit")
 def start_from(studio: Here, key: str, agent: Number = 0) -> Response:
     listing = studio.listing(key)
-    draft = draft_of(studio.open(listing), None if is_zipped(listing) else Path(listing.download))
+    file = Path(listing.download)
+    # Work that was saved over one of the demo's examples would vanish with them.
+    replaceable = not is_zipped(listing) and not file.is_relative_to(studio.scratch)
+    draft = draft_of(studio.open(listing), file if replaceable else None)
     return done(go=f"/drafts/{studio.drafts.add(draft)}?agent={agent}")
 
 

@@ -12,7 +12,7 @@ function search(form) {
   const address = asked.length ? `/?${new URLSearchParams(asked)}` : "/";
   history.replaceState(null, "", address);
   clearTimeout(pause);
-  pause = setTimeout(() => redraw(location.href, "results"), PAUSE_MS);
+  pause = setTimeout(() => redraw("results"), PAUSE_MS);
 }
 
 on("input", "[data-search]", search);
@@ -49,16 +49,16 @@ async function followScan() {
       await showOutcome();
     } else {
       showProgress(done, total);
-      if (reports % REPORTS_BETWEEN_DRAWINGS === 0) await redraw(location.href, "results");
+      if (reports % REPORTS_BETWEEN_DRAWINGS === 0) await redraw("results");
     }
   }
 }
 
 /** The search box is left alone, since the user may be typing in it. */
 async function showOutcome() {
-  await redraw(location.href, "scanning");
+  await redraw("scanning");
   const isBare = !document.querySelector(".gallery") && !location.search;
-  await redraw(location.href, isBare ? "main" : "results");
+  await redraw(isBare ? "main" : "results");
 }
 
 function showProgress(done, total) {

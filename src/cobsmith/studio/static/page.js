@@ -70,7 +70,8 @@ export async function obey(reply) {
     document.dispatchEvent(new Event("sent-away"));
     return location.assign(reply.go);
   }
-  await redraw(reply.go);
+  if (reply.go) history.replaceState(null, "", reply.go);
+  await redraw();
   tell(reply.notice ?? "");
 }
 
@@ -107,15 +108,20 @@ export async function fetchPage(address) {
 }
 
 /** Fetch the page again, or only the part with the id `part`, and keep the user's place in it. */
-export async function redraw(address = location.href, part = "main") {
-  const page = await fetchPage(address);
+export async function redraw(part = "main") {
+  const page = await fetchPage(location.href);
   if (!page) return;
-  history.replaceState(null, "", address);
+  const [old, fresh] = [document, page].map((each) => each.getElementById(part));
+  if (part !== "main" && linksAndText(old) === linksAndText(fresh)) return;
   document.title = page.title;
   const restore = rememberPlace();
-  document.getElementById(part).replaceChildren(...page.getElementById(part).childNodes);
+  old.replaceChildren(...fresh.childNodes);
   restore();
   announceDrawn();
+}
+
+function linksAndText(part) {
+  return [...part.querySelectorAll("a")].map((link) => link.getAttribute("href")) + part.textContent;
 }
 
 function rememberPlace() {
