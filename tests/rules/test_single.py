@@ -262,3 +262,10 @@ def test_a_comment_turns_rules_off():
 )
 def test_a_script_as_it_is_typed(text, game, expected):
     assert [(f.rule, f.locations[0].line) for f in check_script(text, game)] == expected
+
+
+def test_a_source_with_no_remover_is_told_what_to_add(tmp_path, run):
+    source = tmp_path / "plum.cos"
+    code = "new: simp plum 1 0 3500 0\nsetv clas 34457600"
+    source.write_text(f'**CAOS2Cob C1\n*# C1-Name "Plum"\niscr\n{code}\nendm\n', "ascii")
+    assert 'add an "rscr" block' in run("check", source).stdout

@@ -54,7 +54,7 @@ def remover_missing(code: Code) -> Iterator[Question]:
 def _no_remover(agent: Agent, bundle: Bundle) -> Fault:
     at, remedy = agent.locate(), "cobsmith remover can write one"
     if agent.game is Game.C1:
-        return Fault("there is no RCB beside this COB", at, remedy)
+        return Fault("it comes with no RCB", at, f'{remedy}; in a source, add an "rscr" block')
     if twin := bundle.with_remover.get(agent.events):
         message = f'there is no remove script, though "{twin.name}" has one'
         return Fault(message, at, "copy that one")
