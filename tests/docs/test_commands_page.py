@@ -26,8 +26,8 @@ appear only on a terminal, and nothing prompts without one.
 
 | Variable | Effect |
 |---|---|
-| `COBSMITH_HOME` | The folder for the library, the relay's store and the studio's files |
-| `COBSMITH_LIMITS` | [Limits](limits-and-safety.md) for every command, as in `"block-bytes=1G"` |
+| `COBSMITH_HOME` | cobsmith's data folder, which holds the library and the relay's store |
+| `COBSMITH_LIMITS` | [Limits](limits-and-safety.md) for every command but the relay |
 | `COBSMITH_WARP_PASSWORD` | The password for the [Warp](warp.md) |
 | `CPX_HOST`, `CPX_PORT` | The CPX server for [injecting](injecting.md) |
 | `NO_COLOR` | No colour |

@@ -13,8 +13,8 @@ INTRODUCTION = """\
 # Rules
 
 What [`cobsmith check`](checking.md) and `cobsmith doctor` look for. `cobsmith check --explain RULE`
-prints the same. The severity shown is the usual one; a rule's text says when it differs. What the
-games do is taken from engine source and other tools, and was not tried on a real game.
+prints the same. The severity shown is the usual one; a rule's text says when it differs. The
+effects in the games are [untested](untested.md).
 
 This page is made from the rules by `python -m tests.rules.test_rules_page`.
 """

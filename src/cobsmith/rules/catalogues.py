@@ -24,8 +24,8 @@ _MOST_PER_FILE = 20
 def catalogue_syntax(file: File) -> Iterator[Fault]:
     """A catalogue has a mistake that the game rejects.
 
-    The usual ones are a byte order mark, a word outside quotes, a line break inside a string, an
-    unknown escape, an `ARRAY` of the wrong length, and `OVERRIDE` in a Creatures 3 agent.
+    The usual ones are a word outside quotes, a string that runs past its line, a byte order mark,
+    a misplaced backslash, an `ARRAY` of the wrong length, and `OVERRIDE` in a Creatures 3 agent.
     """
     if suffix_of(file.name) != ".catalogue":
         return

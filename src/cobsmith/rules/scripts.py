@@ -128,8 +128,8 @@ def comment_swallows_code(code: Code) -> Iterator[Fault]:
 def script_layout(code: Code) -> Iterator[Fault]:
     """The game will cut a file into scripts otherwise than its author meant.
 
-    It sees `scrp`, `iscr`, `rscr` and `endm` only in lower case at the start of a line, drops the
-    rest of that line, reads 1,023 characters of any line, and stops at the first `rscr`.
+    To count, `scrp`, `iscr`, `rscr` and `endm` must be lower case and come first on their line.
+    Code after them on that line is lost, as is all past 1,023 characters or the first `rscr`.
     """
     typos = {script.locate(call.start) for script in code.removers for call in typed_scrp(script)}
     return (fault for fault in _faults(code, _warnings, _LAYOUT) if fault.at not in typos)
