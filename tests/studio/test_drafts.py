@@ -61,6 +61,13 @@ def test_real_text_comes_back_from_a_form_as_it_was(path):
     ]
 
 
+def test_blank_fields_add_no_author_to_a_cob():
+    draft = new_draft("Ball", Game.C2, toy=False)
+    before = draft.build()
+    retype_everything(draft, "")
+    assert draft.build() == before
+
+
 def test_line_ends_and_encoding_are_kept():
     draft = draft_of(toy("Ball", description=codepage.decode("Café\r\nau lait".encode())))
     form = draft.form(0)

@@ -79,8 +79,11 @@ class AgentForm:
 
     def set_field(self, tag: str, typed: str) -> None:
         tags = self.agent.tags
-        if tag not in (field.tag for field in self.fields):
+        field = next((field for field in self.fields if field.tag == tag), None)
+        if field is None:
             raise FormatError(f'there is no field "{tag}"', remedy="load the page again")
+        if typed == field.text:
+            return
         if isinstance(tags.get(tag), int):
             if not _WHOLE_NUMBER.fullmatch(typed):
                 raise FormatError(f"{tag} must be a whole number")

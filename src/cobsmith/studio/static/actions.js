@@ -1,12 +1,13 @@
 // Buttons and forms that ask the studio for something: `data-post` or `data-get` names the address.
 // They send the `data-` values on and around them, and the named fields of their form or dialog.
 import { typingSettled } from "./editor.js";
-import { ask, dialog, obey, on, problemOf } from "./page.js";
+import { ask, dialog, obey, on, problemOf, tell } from "./page.js";
 
 const VALUES = [
   "agent", "discard", "force", "name", "number", "path", "picture",
   "purpose", "replace", "root", "tag", "what", "whole",
 ];
+const BUSY = "The studio is still working on the last thing. Try again in a moment.";
 const UNSETTLED = "Something that you typed cannot be stored. Correct the field marked in red first.";
 
 export function valuesOf(element) {
@@ -24,7 +25,7 @@ export function valuesOf(element) {
 
 /** Run `job` and obey its reply, once the studio has all that was typed. */
 export async function perform(source, job, { despiteRefusals = false } = {}) {
-  if (source.ariaBusy) return;
+  if (source.ariaBusy) return tell(BUSY);
   source.ariaBusy = document.body.ariaBusy = "true";
   try {
     const settled = (await typingSettled()) || despiteRefusals;
