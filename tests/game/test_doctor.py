@@ -279,6 +279,14 @@ def test_stock_scripts_count_also_for_check(player):
     assert "stock-override" in diagnosis(player)
 
 
+def test_a_spare_copy_is_not_said_to_be_in_the_injector(player):
+    player.put("My Agents/ball.agents", toy())
+    player.put("My Agents/ball.agents.txt", toy())
+    said = player.run("doctor", "ball").stdout
+    assert "ball.agents, should be" in said
+    assert "ball.agents.txt" not in said
+
+
 def test_why_is_my_agent_not_in_the_injector(player):
     player.put("My Agents/ball.agents", toy())
     player.put("My Agents/toys/flyer.agents", KITE)

@@ -83,7 +83,10 @@ def doctor(
     repairs = owners.draft.plan(f"fix {count(sum(f.fixable for f in findings), 'problem')}")
     sightings: list[Sighting] = []
     if name is not None:
-        addons = [*(resident.addon for resident in survey.residents), *unseen.strays]
+        # A stray with no finding is a spare copy, which the player put aside.
+        reported = {file for finding in findings for file in _files(finding)}
+        strays = [addon for addon in unseen.strays if addon.path in reported]
+        addons = [*(resident.addon for resident in survey.residents), *strays]
         findings, sightings = _about(name, findings, addons, installation)
     return Checkup(findings, len(survey.residents) + len(survey.unreadable), repairs, sightings)
 
