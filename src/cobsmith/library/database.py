@@ -79,7 +79,7 @@ def loaded_path(stored: bytes) -> Path:
 @contextmanager
 def _connection(path: Path) -> Iterator[sqlite3.Connection]:
     try:
-        opened = sqlite3.connect(path.absolute(), _WAIT_SECONDS, isolation_level=None)
+        opened = sqlite3.connect(path.absolute(), timeout=_WAIT_SECONDS, isolation_level=None)
         with closing(opened) as connection:
             with located(str(path)):
                 if not schema.is_current(connection):
