@@ -66,6 +66,9 @@ def find_ignoring_case(folder: Path, relative: str) -> Path | None:
         try:
             if not (found / part).exists():
                 part = min(e.name for e in found.iterdir() if _key(e.name) == _key(part))
+            elif os.name == "nt":  # Any spelling exists here, but a build must use the file's own.
+                stored = (found / part).resolve().name
+                part = stored if _key(stored) == _key(part) else part
         except (OSError, ValueError):
             return None
         found /= part
