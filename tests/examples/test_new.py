@@ -57,7 +57,7 @@ def test_a_new_toy_is_complete(run, tmp_path, game):
         ("my-big_toy", "My Big Toy", "my_big_toy.agents"),
         ("Zoë's $5 café", "Zoë's 5 Café", "zoes_5_cafe.agents"),
         ("おもちゃ", "New Toy", "new_toy.agents"),
-        ("x" * 150, "X" + "x" * 59, "x" * 60 + ".agents"),
+        ("x" * 70, "X" + "x" * 59, "x" * 60 + ".agents"),
     ],
 )
 def test_any_folder_name_gives_a_name_that_the_game_takes(run, tmp_path, folder, name, file_name):

@@ -26,6 +26,7 @@ from tests.game.builders import (
     zipped,
 )
 from tests.game.editions import EDITIONS, snapshot
+from tests.links import link_or_skip
 
 
 def reason(answer, name):
@@ -370,7 +371,7 @@ def test_no_link_leads_a_write_out_of_the_game(player, tmp_path, link):
     outside.mkdir()
     if path.is_dir():
         path.rmdir()
-    path.symlink_to(outside / path.name if path.suffix else outside)
+    link_or_skip(path, outside / path.name if path.suffix else outside)
     download = player.download("ball.agents", toy())
     assert "symbolic link" in player.run("install", download, "--force", status=2).stderr
     assert not any(outside.iterdir())

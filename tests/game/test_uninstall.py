@@ -3,6 +3,7 @@ import pytest
 from cobsmith.addon.games import Game
 from tests.game.builders import BLUE, GREEN, actions, c1_sprite, needs_links, sprite, toy
 from tests.game.editions import snapshot
+from tests.links import link_or_skip
 
 KITE = toy(name="Kite", species=7, uses="ball", files={"ball.s16": sprite()})
 
@@ -99,7 +100,7 @@ def test_files_forced_over_one_another_unwind_in_any_order(player, order):
 def test_a_link_in_a_files_place_is_left_alone(player, tmp_path):
     player.install("ball.agents", toy())
     (tmp_path / "elsewhere.s16").write_bytes(sprite())
-    (player.root / "Images/ball.s16").symlink_to(tmp_path / "elsewhere.s16")
+    link_or_skip(player.root / "Images/ball.s16", tmp_path / "elsewhere.s16")
     player.run("uninstall", "Ball")
     assert player.read("Images/ball.s16") == sprite()
 

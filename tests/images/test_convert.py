@@ -88,7 +88,8 @@ def test_a_sheet_wraps_and_avoids_the_colours_of_its_frames(run):
     frames = [frame(np.full((3 + n, 300), 100), PALETTE) for n in range(5)]
     put("a.spr", sprite(*frames, kind=SpriteKind.SPR))
     run("convert", "a.spr", "a.png")
-    assert Image.open("a.png").width == 615
+    with Image.open("a.png") as sheet:
+        assert sheet.width == 615
     run("convert", "a.png", "b.spr")
     assert get("b.spr") == get("a.spr")
 

@@ -12,6 +12,7 @@ from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.operations.build import Built, build
 from cobsmith.operations.compiling import is_source
 from cobsmith.operations.watching import watch
+from tests.links import link_or_skip
 from tests.sources.kit import BLUE, png, put
 
 KITE = '*# DS-Name "Kite"\n*# desc = "It flies."\n*# Attach kite.wav\nsnde "kite"\nrscr\nstop\n'
@@ -131,7 +132,7 @@ def test_a_folder_stands_for_its_only_source(source, tmp_path):
 
 @pytest.mark.parametrize("name", ["kite.cos", "KITE.WAV", "link.agents", "hard.agents"])
 def test_an_input_is_never_replaced(source, tmp_path, name):
-    (tmp_path / "link.agents").symlink_to(source)
+    link_or_skip(tmp_path / "link.agents", source)
     (tmp_path / "hard.agents").hardlink_to(source)
     before = contents(tmp_path)
     with pytest.raises(OverwriteError, match="made from"):
@@ -151,7 +152,7 @@ def test_a_source_cannot_send_its_output_elsewhere(source, name):
 
 def test_a_linked_build_folder_cannot_either(tmp_path):
     put(tmp_path, {"kite/cobsmith.toml": MANIFEST})
-    (tmp_path / "kite/build").symlink_to(tmp_path, target_is_directory=True)
+    link_or_skip(tmp_path / "kite/build", tmp_path)
     with pytest.raises(OverwriteError, match="out of the project"):
         build(tmp_path / "kite")
 

@@ -12,6 +12,7 @@ from cobsmith.formats.tokens import SourceText
 from cobsmith.limits import Limits
 from cobsmith.operations.compiling import compile_source
 from cobsmith.sources.pray_syntax import parse_pray_source
+from tests.links import link_or_skip
 from tests.sources.kit import SAVED_AS, compiled, mistakes, place, put
 
 HEAD = '"en-GB"\ngroup DSAG "Kite"\n'
@@ -165,7 +166,7 @@ def test_a_file_outside_the_folder_is_packed_with_a_warning_that_names_it(tmp_pa
     diary = put(tmp_path, {"diary.txt": "dear"})
     (tmp_path / "download").mkdir()
     if way == "link":
-        (tmp_path / "download/t.wav").symlink_to(diary)
+        link_or_skip(tmp_path / "download/t.wav", diary)
     typed = {"relative": "../diary.txt", "absolute": diary.as_posix(), "link": "t.wav"}[way]
     result = compiled(tmp_path / "download", f'"en-GB" inline FILE "t" "{typed}"')
     assert result.addon.asset("t").read() == b"dear"
