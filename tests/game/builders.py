@@ -14,6 +14,7 @@ from cobsmith.addon.loading import new_addon
 RED, GREEN, BLUE = 0xF800, 0x07E0, 0x001F
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+needs_unix = pytest.mark.skipif(sys.platform == "win32", reason="a game set up for Linux or Wine")
 
 
 def sprite(colour=RED, *, as_555=False):

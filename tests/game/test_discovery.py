@@ -13,6 +13,7 @@ from cobsmith.game.host import Host
 from cobsmith.game.practice import make_practice_game
 from cobsmith.game.registry import WindowsRegistry
 from tests.game import editions
+from tests.game.builders import needs_unix
 from tests.game.editions import EDITIONS, configure, directory_set, engine_tree, lay
 
 
@@ -162,6 +163,7 @@ def test_trailing_spaces_and_letter_case_in_paths(tmp_path):
     assert opened.write_folder(Folder.IMAGES) == root / "IMAGES "
 
 
+@needs_unix
 def test_a_drive_letter_is_looked_up_in_the_wine_prefix(host):
     root = editions.ds(host).root
     agents = lay(host.home / ".wine/drive_c/Agents")

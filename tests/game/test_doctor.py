@@ -12,6 +12,7 @@ from tests.game.builders import (
     actions,
     c1_sprite,
     catalogue,
+    needs_unix,
     rules,
     sprite,
     toy,
@@ -153,6 +154,7 @@ def test_orphan_file_only_where_the_owner_is_known(player):
         ("Bootstrap/010/Patch.COS", b"inst\n", "Bootstrap/010/Patch.cos"),
     ],
 )
+@needs_unix
 def test_file_case_matters_only_to_the_linux_engine(host, run, name, content, wanted):
     under_wine = Player(run, editions.ds(host).root, None)
     under_wine.put(name, content)
@@ -179,6 +181,7 @@ def test_misplaced_file(player, name, content, wanted):
     assert player.read(wanted) == content
 
 
+@needs_unix
 def test_a_windows_copy_on_linux_is_told_only_of_what_addons_use(player):
     player.put("Images/Stock.S16", sprite())
     player.put("Images/Ball.S16", sprite())
