@@ -17,7 +17,10 @@ from tests.game.builders import needs_unix
 from tests.game.editions import EDITIONS, configure, directory_set, engine_tree, lay
 
 
-@pytest.mark.parametrize("make", EDITIONS)
+@pytest.mark.parametrize(
+    "make",
+    [pytest.param(make, marks=needs_unix) if make is editions.linux else make for make in EDITIONS],
+)
 def test_each_edition_is_found_once_and_opens_the_same_by_name(host, make):
     edition = make(host)
     [found] = [i for i in find_installations() if i.game is edition.game]
