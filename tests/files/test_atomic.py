@@ -34,7 +34,7 @@ def test_a_staged_folder_appears_whole_or_not_at_all(tmp_path):
 @pytest.mark.parametrize("failing_rename", range(4))
 def test_a_failed_swap_is_undone(tmp_path, monkeypatch, failing_rename):
     write_files({tmp_path / "a": b"old", tmp_path / "b": b"old"})
-    rename, calls = Path.rename, iter(range(99))
+    rename, calls = Path.replace, iter(range(99))
 
     def unreliable(path, target):
         if next(calls) == failing_rename:
@@ -43,5 +43,20 @@ def test_a_failed_swap_is_undone(tmp_path, monkeypatch, failing_rename):
 
     with pytest.raises(PermissionError), staged_folder(tmp_path) as staging:
         write_files({staging / "a": b"new", staging / "b": b"new"})
-        monkeypatch.setattr(Path, "rename", unreliable)
+        monkeypatch.setattr(Path, "replace", unreliable)
     assert tree(tmp_path) == {"a": b"old", "b": b"old"}
+
+
+def test_a_file_that_windows_says_is_in_use_is_tried_again(tmp_path, monkeypatch):
+    in_use = PermissionError("in use")
+    in_use.winerror = 32
+    replace, refusals = Path.replace, [in_use, in_use]
+
+    def scanned(path, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", scanned)
+    write_file(tmp_path / "a", b"new")
+    assert (tree(tmp_path), refusals) == ({"a": b"new"}, [])

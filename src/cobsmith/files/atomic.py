@@ -6,6 +6,7 @@ extension which no game scans, so a running game never meets a half-written add-
 
 import os
 import stat
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,21 @@ from cobsmith.diagnostics import Location
 from cobsmith.errors import OverwriteError
 
 TEMPORARY_SUFFIX = ".cobsmith-tmp"
+
+_IN_USE = (5, 32, 33)
+_PAUSES = (0.02, 0.1, 0.3, 0.6, 1.0)
+
+
+def move(source: Path, target: Path) -> Path:
+    """Rename over whatever is there. On Windows, wait out a virus scanner that holds the file."""
+    for pause in _PAUSES:
+        try:
+            return source.replace(target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(pause)
+    return source.replace(target)
 
 
 def refuse_existing(path: Path, *, force: bool) -> None:
@@ -64,7 +80,7 @@ def staged_folder(path: Path) -> Iterator[Path]:
             if path.exists():
                 _swap_entries(staging, path)
             else:
-                staging.rename(path)
+                move(staging, path)
         finally:
             _discard(staging)
 
@@ -86,8 +102,8 @@ def _swap_entries(staging: Path, folder: Path) -> None:
         undo.callback(displaced.rmdir)
         for number, (entry, target) in enumerate(replacements(staging, folder)):
             if os.path.lexists(target):
-                undo.callback(target.rename(displaced / str(number)).rename, target)
-            undo.callback(entry.rename(target).rename, entry)
+                undo.callback(move, move(target, displaced / str(number)), target)
+            undo.callback(move, move(entry, target), entry)
         undo.pop_all()
     _discard(displaced)
 
@@ -109,7 +125,7 @@ def _replacing(path: Path) -> Iterator[Path]:
             yield temporary
             with suppress(OSError):
                 temporary.chmod(stat.S_IMODE(path.stat().st_mode))
-            temporary.replace(path)
+            move(temporary, path)
         finally:
             with suppress(OSError):
                 temporary.unlink()

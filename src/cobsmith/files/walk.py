@@ -15,6 +15,7 @@ from cobsmith.spans import ByteSource
 
 HEAD_SIZE = 512
 
+_JUNCTION = 0xA0000003
 _CLUTTER = frozenset(
     {".git", ".cobsmith", ".cobsmith-built", "__macosx", ".ds_store", "thumbs.db", "desktop.ini"}
 )
@@ -95,8 +96,15 @@ def files_under(folder: Path) -> Iterator[Path | Unreadable]:
             with os.scandir(current) as listing:
                 found = sorted((e for e in listing if not is_clutter(e.name)), key=lambda e: e.name)
             files = [current / e.name for e in found if e.is_file()]
-            pending += [current / e.name for e in found[::-1] if e.is_dir(follow_symlinks=False)]
+            pending += [current / e.name for e in found[::-1] if _is_real_folder(e)]
         except OSError as error:
             yield Unreadable(str(current), as_error(error))
         else:
             yield from files
+
+
+def _is_real_folder(entry: os.DirEntry[str]) -> bool:
+    """Not a link, nor a Windows junction, which can lead in a circle just as well."""
+    if not entry.is_dir(follow_symlinks=False):
+        return False
+    return getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) != _JUNCTION

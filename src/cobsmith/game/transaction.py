@@ -20,7 +20,7 @@ from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError
-from cobsmith.files.atomic import TEMPORARY_SUFFIX
+from cobsmith.files.atomic import TEMPORARY_SUFFIX, move
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger import Change, Ledger, Package, Step
 from cobsmith.game.ledger_format import Journal
@@ -175,14 +175,14 @@ def _swap(store: Store, journal: Journal) -> None:
     swaps = _swaps(journal)
     folders = {swap.staged.parent for swap in swaps}
     _sync_folders(folders)
-    store.staging_journal.replace(store.swapping_journal)
+    move(store.staging_journal, store.swapping_journal)
     _sync_folders([store.folder])
     for swap in swaps:
         if swap.step.before is not None:
-            swap.step.path.replace(swap.aside)
+            move(swap.step.path, swap.aside)
     for swap in swaps:
         if swap.step.after is not None:
-            swap.staged.replace(swap.step.path)
+            move(swap.staged, swap.step.path)
     _sync_folders(folders)
 
 
@@ -236,7 +236,7 @@ def _settle(installation: Installation, store: Store) -> bool | None:
         _sync_folders([store.folder])
     elif path == store.swapping_journal:
         _swap_back(journal)
-        path = path.replace(store.staging_journal)
+        path = move(path, store.staging_journal)
     for swap in _swaps(journal):
         _delete(swap.staged)
         _delete(swap.aside)
@@ -254,13 +254,13 @@ def _swap_back(journal: Journal) -> None:
     for swap in swaps:
         path, _, after = swap.step
         if after and not swap.staged.exists() and digest_of_file(path) == after.digest:
-            path.replace(swap.staged)
+            move(path, swap.staged)
     for swap in swaps:
         path = swap.step.path
         if swap.aside.exists():
             if os.path.lexists(path):  # Someone has put a file here since. Lose neither.
-                path.replace(path.with_name(f"{path.name}.{journal.id}.kept"))
-            swap.aside.replace(path)
+                move(path, path.with_name(f"{path.name}.{journal.id}.kept"))
+            move(swap.aside, path)
 
 
 def _delete(path: Path) -> None:
