@@ -52,7 +52,7 @@ def test_every_kind_of_creature_file(root_id, game):
     assert (creature.age, creature.life_stage) == (timedelta(minutes=75), LifeStage.ADULT)
     assert (creature.generation, creature.parents) == (3, (MOTHER, FATHER))
     assert creature.is_starter == root_id.endswith("FAM")
-    assert creature.description == "Fond of carrots, wary of lifts."
+    assert creature.description.startswith("A made-up norn.")
     assert [str(need) for need in creature.breeds] == ["Norn D"]
     assert [photo.moment.note for photo in creature.photos] == ["Just hatched", "All grown up"]
     assert creature.faults == ()

@@ -1,6 +1,7 @@
 """Whole journeys in real Chromium. The `page` fixture fails any that writes a console error."""
 
 import re
+import threading
 from zipfile import ZipFile
 
 import pytest
@@ -9,6 +10,8 @@ from playwright.sync_api import expect
 from cobsmith.addon.loading import open_addon
 from cobsmith.addon.pictures import preview_frames
 from cobsmith.formats.sprites.codec import read_sprite
+from cobsmith.studio.routes import game as game_routes
+from tests.browser import PATIENCE_MS
 from tests.corpus import CORPUS, needs_corpus
 from tests.creatures.builders import creature_file, file_of, tag_block
 from tests.studio.samples import png, snapshot, toy, zipped
@@ -22,6 +25,10 @@ _DROP = """([target, files]) => {
     }
     const drop = new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true});
     document.querySelector(target).dispatchEvent(drop);
+}"""
+_LOG_CHANGES = """element => {
+    new MutationObserver(() => console.log(element.textContent))
+        .observe(element, {childList: true});
 }"""
 
 
@@ -329,3 +336,38 @@ def test_the_demo_fills_every_page_even_in_a_narrow_window(page, launch):
     expect(page.locator("output")).to_contain_text("Frame 7")
     press(page.get_by_role("dialog"), "Play")
     expect(page.locator("output")).not_to_contain_text("Frame 7")
+
+
+def test_an_agent_is_copied_for_the_other_game_and_removed_again(page, launch, shelf):
+    toy("Ball").save(shelf / "ball.agents")
+    page.goto(launch(shelf).address)
+    open_card(page, "Ball")
+    go_by(page, "Edit")
+    page.get_by_text("More agents in this file").click()
+    press(page, "Copy this one for Creatures 3")
+    expect(page.locator("#name")).to_have_value("Ball (C3)")
+    page.once("dialog", lambda question: question.accept())
+    page.get_by_text("More agents in this file").click()
+    press(page, "Remove this one")
+    expect(page.locator("#name")).to_have_value("Ball")
+    expect(page.get_by_text("No unsaved changes")).to_be_visible()
+
+
+def test_a_slow_doctor_is_announced(page, launch, game, monkeypatch):
+    announced, doctor, said = threading.Event(), game_routes.doctor, []
+
+    def slow_doctor(*arguments, **options):
+        announced.wait(PATIENCE_MS / 1000)
+        return doctor(*arguments, **options)
+
+    def hear(message):
+        said.append(message.text)
+        announced.set()
+
+    monkeypatch.setattr(game_routes, "doctor", slow_doctor)
+    page.goto(launch(game=game).address)
+    # A page that is being left cannot be asked anything, so it has to speak up.
+    page.on("console", hear)
+    page.locator("#notice").evaluate(_LOG_CHANGES)
+    follow(page, page.get_by_role("link", name="My game"))
+    assert said[0] == "The doctor is looking through your game…"

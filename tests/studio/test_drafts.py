@@ -13,7 +13,7 @@ from cobsmith.caos.variant import Variant
 from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.formats.sprites.codec import read_sprite
-from cobsmith.operations.drafts import draft_of, new_draft
+from cobsmith.operations.drafts import draft_of, new_draft, rescue
 from cobsmith.operations.viewing import findings_of
 from tests.corpus import corpus_files
 from tests.studio.samples import png, snapshot, toy
@@ -236,3 +236,46 @@ def test_highlighting_keeps_the_text(pieces, variant):
     text = "".join(pieces)
     lines = ["".join(span.text for span in line) for line in highlight(text, variant)]
     assert lines == LINE_END.split(text)
+
+
+@pytest.mark.parametrize("game", ["c2", "ds"])
+def test_an_agent_that_is_added_and_removed_leaves_no_trace(shelf, game):
+    draft = opened(shelf, game)
+    draft.add_agent(0)
+    draft.add_agent(0)
+    draft.form(1).set_script(0, "scrp 2 13 91 1\npose 1\nendm")
+    draft.derive()
+    saved = open_addon(draft.save_copy(shelf, "three"))
+    assert [agent.name for agent in saved.agents] == ["Ball", "New Agent", "New Agent 2"]
+    assert "2 13 91" in saved.agents[1].remover.text
+    draft.remove_agent(1)
+    draft.remove_agent(1)
+    assert list(draft.build().values()) == list(opened(shelf / "again", game).build().values())
+    with pytest.raises(CobsmithError, match="the only agent"):
+        draft.remove_agent(0)
+
+
+@pytest.mark.parametrize(("game", "other"), [(Game.DS, Game.C3), (Game.C3, Game.DS)])
+def test_a_twin_is_the_same_agent_for_the_other_game(game, other):
+    draft = new_draft("Ball", game, toy=True)
+    draft.add_twin(0)
+    draft.derive()
+    first, twin = draft.addon.agents
+    assert (twin.name, twin.game, twin.tags) == (f"Ball ({other.upper()})", other, first.tags)
+    assert [f for f in findings_of(draft.addon) if f.severity is Severity.ERROR] == []
+
+
+def test_a_cob_has_no_twin_and_a_c1_cob_takes_no_second_agent(shelf):
+    with pytest.raises(CobsmithError, match="has one remover"):
+        opened(shelf, "c1").add_agent(0)
+    with pytest.raises(CobsmithError, match="has a twin"):
+        opened(shelf / "other", "c2").add_twin(0)
+
+
+def test_only_unsaved_work_is_rescued_and_nothing_is_replaced(shelf, tmp_path):
+    untouched, edited = opened(shelf, "c2"), opened(shelf, "ds")
+    edited.form(0).rename("Kite")
+    before = snapshot(shelf)
+    copies = rescue([untouched, edited, edited], tmp_path / "rescued")
+    assert [open_addon(copy).agents[0].name for copy in set(copies)] == ["Kite", "Kite"]
+    assert snapshot(shelf) == before

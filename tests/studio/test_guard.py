@@ -134,3 +134,25 @@ def test_the_command_refuses_what_it_cannot_do(run, launch, tmp_path):
     assert "not a Creatures game" in run("studio", "--game", tmp_path, status=2).output
     assert "practice games" in run("studio", "--demo", "--game", tmp_path, status=2).output
     assert "cannot be used" in run("studio", "--port", launch().base_url.port, status=2).output
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="terminate() allows no tidying up there")
+def test_closing_the_studio_keeps_unsaved_work_and_says_where(private_home):
+    command = [sys.executable, "-m", "cobsmith", "studio", "--no-browser"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, **pipes) as process:
+        try:
+            drafts = process.stdout.readline().strip().replace("/?", "/drafts?")
+            httpx.post(drafts, json={"name": "Kite", "game": "ds"}, timeout=90, trust_env=False)
+        finally:
+            process.terminate()
+        said = process.stderr.read()
+    (copy,) = private_home.rglob("kite.agents")
+    assert f"The editor had unsaved work. A copy is in {copy}" in said
+
+
+@pytest.mark.parametrize("address", ["/addons/x?agent=one", "/plans/x", "/no/such/project"])
+def test_a_mistyped_address_gives_a_page(launch, address):
+    response = launch().get(address)
+    assert response.status_code == 404
+    assert "There is no such page. Back to the collection" in words(response.text)

@@ -197,6 +197,7 @@ def test_the_demo_leaves_the_users_library_and_games_alone(launch, game, private
     [
         ("choose another name, or pass --force", "choose another name"),
         ("pass --force", ""),
+        ("if it is a source, give it to build", "if it is a source, it has to be built first"),
         ("name the game's folder with --game", "choose the game in My game"),
         ("--force injects it all the same", "going ahead anyway injects it"),
         ('did you mean "a--b"?', 'did you mean "a--b"?'),
@@ -254,3 +255,13 @@ def test_every_real_addon_has_a_page(launch):
     assert len(cards) > 60
     for address in cards:
         assert client.get(address).status_code == 200
+
+
+def test_a_dropped_rar_is_told_what_to_do(launch):
+    client = launch()
+    client.drop({"toys.rar": b"Rar!\x1a\x07\x00"})
+    assert re.search("Add-ons end in .* has to be extracted first", client.read("/"))
+
+
+def test_the_demos_creature_explains_its_problem(launch):
+    assert re.search("one problem: .* brain.* 1 problem", launch(demo=True).read("/", q="Pippin"))

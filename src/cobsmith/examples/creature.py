@@ -35,6 +35,7 @@ MONIKER = "003-fern-ab2cd-ef3gh-jk4mn-pq5rs"
 MOTHER = "002-moss-tu6vw-xy7za-bc8de-fg9hj"
 FATHER = "001-reed-km2np-qr3st-uv4wx-yz5ab"
 
+_NOTE = "A made-up norn. Her one problem: only a game can give her a brain."
 _WORLD = "Willow Pond"
 _WORLD_ID = "dock-aaaaa-bbbbb-ccccc-ddddd"
 _CONCEIVED_AT = 1_021_370_400
@@ -68,7 +69,7 @@ def example_history(moniker: str = MONIKER) -> LifeHistory:
         event = LifeEvent(kind, ticks, ticks, _CONCEIVED_AT + minute * 60, stage, note=note)
         return replace(event, world_name=_WORLD, world_id=_WORLD_ID)
 
-    conceived = at(0, EventType.CONCEIVED, -1, "Fond of carrots, wary of lifts.")
+    conceived = at(0, EventType.CONCEIVED, -1, _NOTE)
     events = (
         replace(conceived, age_ticks=-1, first_moniker=MOTHER, second_moniker=FATHER),
         replace(at(0, EventType.BORN, 0), first_moniker=MOTHER, second_moniker=FATHER),

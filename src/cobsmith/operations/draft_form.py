@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cobsmith import codepage
 from cobsmith.addon.agent import Agent
+from cobsmith.addon.games import Game
 from cobsmith.addon.script import Script, join_stored
 from cobsmith.addon.tags import BlockTags, Value
 from cobsmith.edits.dependencies import derive_dependencies
@@ -21,6 +22,7 @@ from cobsmith.operations.viewing import CodeLine, code_lines, nth, places_in
 from cobsmith.rules.findings import Finding
 
 _WHOLE_NUMBER = re.compile(r"\s*-?[0-9]{1,18}\s*")
+_TWIN_GAMES = {"AGNT": Game.DS, "DSAG": Game.C3}
 
 
 class FormField(NamedTuple):
@@ -57,6 +59,11 @@ class AgentForm:
     @property
     def takes_any_tag(self) -> bool:
         return isinstance(self.agent.tags, BlockTags)
+
+    @property
+    def twin_game(self) -> Game | None:
+        """The other game whose injector could list a copy of it."""
+        return _TWIN_GAMES.get(self.agent.block_id)
 
     @property
     def lists_dependencies(self) -> bool:

@@ -2,9 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 from cobsmith import codepage
 from cobsmith.addon.base import AddOn
@@ -47,8 +49,46 @@ class Draft:
     def unsaved(self) -> bool:
         return self._fingerprint() != self._saved
 
+    @property
+    def takes_more_agents(self) -> bool:
+        return self.forms[0].agent.game is not Game.C1
+
     def form(self, number: int) -> AgentForm:
         return nth(self.forms, number, "agent")
+
+    def add_agent(self, beside: int) -> None:
+        """An empty one, for the same game as its neighbour."""
+        if not self.takes_more_agents:
+            raise FormatError("a Creatures 1 COB has one remover, so each agent needs its own file")
+        game = self.form(beside).agent.game
+        form = AgentForm(self.addon.add_agent(self._free_name("New Agent"), game), derived=True)
+        form.add_box()
+        self.forms.append(form)
+
+    def add_twin(self, number: int) -> None:
+        """A Docking Station agent's copy for Creatures 3, or the reverse. They share the files."""
+        model = self.form(number)
+        if (game := model.twin_game) is None:
+            raise FormatError("only an agent of Creatures 3 or Docking Station has a twin")
+        stem = re.sub(r" \(?(C3|DS)\)?$", "", model.agent.name)
+        twin = self.addon.add_agent(self._free_name(f"{stem} ({game.upper()})"), game)
+        twin.tags.update(model.agent.tags)
+        form = AgentForm(twin)
+        form.follow(remover=model.derives_remover, dependencies=model.derives_dependencies)
+        self.forms.append(form)
+
+    def _free_name(self, wanted: str) -> str:
+        """A game tells agents apart by their names alone."""
+        taken = {form.agent.name for form in self.forms}
+        names = chain([wanted], (f"{wanted} {number}" for number in count(2)))
+        return next(name for name in names if name not in taken)
+
+    def remove_agent(self, number: int) -> None:
+        form = self.form(number)
+        if len(self.forms) == 1:
+            raise FormatError("this is the only agent in the file")
+        self.addon.remove(form.agent)
+        self.forms.remove(form)
 
     def derive(self) -> None:
         for form in self.forms:
@@ -130,6 +170,16 @@ class Draft:
 
     def _fingerprint(self) -> list[tuple[str, bytes]]:
         return [(name, hashlib.sha256(data).digest()) for name, data in self.build().items()]
+
+
+def rescue(drafts: Iterable[Draft], shelf: Path) -> list[Path]:
+    """Copy whatever is unsaved, each to a new folder in `shelf`, and leave the originals alone."""
+    copies = []
+    for draft in (each for each in drafts if each.unsaved):
+        shelf.mkdir(parents=True, exist_ok=True)
+        folder = Path(mkdtemp(prefix=time.strftime("%Y-%m-%d "), dir=shelf))
+        copies.append(write_copy(draft.addon, folder, draft.addon.file_name).path)
+    return copies
 
 
 def draft_of(addon: AddOn, file: Path | None = None) -> Draft:

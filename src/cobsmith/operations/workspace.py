@@ -43,6 +43,10 @@ class Workspace:
         return self.home / "My add-ons"
 
     @property
+    def rescued(self) -> Path:
+        return self.home / "Unsaved work"
+
+    @property
     def opened(self) -> list[Path]:
         return list(dict.fromkeys([*self.visiting, *self.remembered]))
 

@@ -4,6 +4,7 @@ import mimetypes
 from typing import cast
 
 from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
@@ -28,7 +29,8 @@ def create_app(studio: Studio, *, token: str, port: int) -> Guard:
         app.include_router(routes.router)
     for kind in (CobsmithError, OSError):
         app.add_exception_handler(kind, _refused)
-    app.add_exception_handler(404, _not_found)
+    for misaddressed in (404, 405, RequestValidationError):
+        app.add_exception_handler(misaddressed, _not_found)
     app.add_exception_handler(ClientDisconnect, lambda *_: Response(status_code=400))
     app.add_exception_handler(Exception, _failed)
     return Guard(app, token=token, port=port, largest_form=studio.limits.tag_bytes)
@@ -39,6 +41,7 @@ def _refused(request: Request, error: Exception) -> Response:
 
 
 def _not_found(request: Request, _: Exception) -> Response:
+    """Also for an address that was mistyped or cut short, which would otherwise show raw JSON."""
     diagnostics = CobsmithError("there is no such page").diagnostics
     return page(request.app.state.studio, "trouble", 404, diagnostics=diagnostics)
 

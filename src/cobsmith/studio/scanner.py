@@ -102,5 +102,8 @@ class Scanner:
         ]
         if faults or browse(bad._replace(kinds=()), size=1, index=self._index).listings:
             return faults
-        remedy = "add-ons end in .agents, .agent, .cob or .creature, and may come in a zip"
+        remedy = (
+            "add-ons end in .agents, .agent, .cob or .creature, and may come in a zip; "
+            "a RAR or 7z archive has to be extracted first"
+        )
         return [Diagnostic("no add-on was found in that", remedy=remedy)]

@@ -19,7 +19,7 @@ from cobsmith.game.inventory import Listed
 from cobsmith.game.plan import Plan
 from cobsmith.library.records import Listing
 from cobsmith.limits import Limits
-from cobsmith.operations.drafts import Draft
+from cobsmith.operations.drafts import Draft, rescue
 from cobsmith.operations.drops import Drop
 from cobsmith.operations.library_search import look_up
 from cobsmith.operations.list import list_installed
@@ -115,6 +115,10 @@ class Studio:
                 yield self.drafts.get(key)
             finally:
                 self._frames = {}
+
+    def rescue_drafts(self) -> list[Path]:
+        with self.editing:
+            return rescue((draft for _, draft in self.drafts.items()), self.workspace.rescued)
 
     def frames(self, owner: object, decode: Callable[[], Sequence[Frame]]) -> Sequence[Frame]:
         """A page asks for the frames of a sprite one by one, so the last few are kept decoded."""

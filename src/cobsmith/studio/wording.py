@@ -19,6 +19,7 @@ _OWN_WAYS = {
     r"`?cobsmith list`? shows what is": "My game shows what is",
     r"`cobsmith games` lists the games on this computer": "choose the folder that the game is in",
     r"which `cobsmith build` compiles": "which has to be built first",
+    r"give it to build": "it has to be built first",
     r"move one with cobsmith renumber": "give one of them another class number",
     r"bring (it|the library) up to date with: cobsmith library add": 'choose "Look again"',
     r"name (it|the (right )?game's folder) with --game": "choose the game in My game",
@@ -49,7 +50,7 @@ def advice(remedy: str | None) -> str:
 def sentence(text: str) -> str:
     """A file's name at the start keeps its letter case."""
     text = readable(text).strip()
-    if re.match(r"[a-z]+[ ,:;]", text) and not text.startswith("cobsmith"):
+    if re.match(r"[a-z-]+[ ,:;]", text) and not text.startswith("cobsmith"):
         text = text[0].upper() + text[1:]
     return text if not text or text[-1] in ".?!" else f"{text}."
 

@@ -54,4 +54,8 @@ def command(
         output.tell("The studio is open at that address. Press Ctrl-C here to close it.")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
-        server.run()
+        try:
+            server.run()
+        finally:
+            for path in server.studio.rescue_drafts():
+                output.tell(f"The editor had unsaved work. A copy is in {path}")

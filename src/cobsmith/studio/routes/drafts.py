@@ -36,6 +36,9 @@ class Edit:
         "text-file",
         "remove-file",
         "repair",
+        "add-agent",
+        "add-twin",
+        "remove-agent",
     ]
     agent: int = 0
     tag: str = ""
@@ -116,8 +119,10 @@ def typed(studio: Here, key: str, edit: Edit) -> Response:
 @router.post("/drafts/{key}/change")
 def change(studio: Here, key: str, edit: Edit) -> Response:
     with studio.draft(key) as draft:
+        before = len(draft.forms)
         _make(draft, edit)
-    return done()
+        after = len(draft.forms)
+    return done() if after == before else done(go=f"/drafts/{key}?agent={after - 1}")
 
 
 def _make(draft: Draft, edit: Edit) -> AgentForm:
@@ -137,6 +142,9 @@ def _make(draft: Draft, edit: Edit) -> AgentForm:
         "text-file": lambda: draft.set_text(edit.number, edit.text),
         "remove-file": lambda: draft.remove_file(edit.number),
         "repair": draft.repair,
+        "add-agent": lambda: draft.add_agent(edit.agent),
+        "add-twin": lambda: draft.add_twin(edit.agent),
+        "remove-agent": lambda: draft.remove_agent(edit.agent),
     }
     edits[edit.what]()
     draft.derive()

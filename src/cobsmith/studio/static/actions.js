@@ -1,7 +1,7 @@
 // Buttons and forms that ask the studio for something: `data-post` or `data-get` names the address.
 // They send the `data-` values on and around them, and the named fields of their form or dialog.
 import { typingSettled } from "./editor.js";
-import { ask, dialog, obey, on, problemOf, tell } from "./page.js";
+import { ask, dialog, obey, on, problemOf, tell, tellIfSlow } from "./page.js";
 
 const VALUES = [
   "agent", "discard", "force", "name", "number", "path", "picture",
@@ -27,10 +27,12 @@ export function valuesOf(element) {
 export async function perform(source, job, { despiteRefusals = false } = {}) {
   if (source.ariaBusy) return tell(BUSY);
   source.ariaBusy = document.body.ariaBusy = "true";
+  const endWait = tellIfSlow("Working…");
   try {
     const settled = (await typingSettled()) || despiteRefusals;
     await obey(settled ? await job() : problemOf(UNSETTLED));
   } finally {
+    endWait();
     source.ariaBusy = document.body.ariaBusy = null;
   }
 }
@@ -59,6 +61,12 @@ on("click", "a[data-in-place]", (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   perform(link, async () => ({ go: link.href }));
+});
+
+// The doctor reads every installed add-on before that page can be sent.
+on("click", "a[href='/game']", (_, event) => {
+  const mayStay = event.ctrlKey || event.metaKey || event.shiftKey || document.querySelector("[data-unsaved]");
+  if (!mayStay) addEventListener("pagehide", tellIfSlow("The doctor is looking through your game…"));
 });
 
 on("click", "[data-close]", () => dialog.close());

@@ -5,6 +5,7 @@ export const dialog = document.querySelector("#dialog");
 const main = document.querySelector("main");
 const notice = document.querySelector("#notice");
 const NOTICE_MS = 6000;
+const SLOW_MS = 500;
 const GONE = "The studio does not answer. If it was closed, start it again and use its new address.";
 
 let noticeTimer;
@@ -44,8 +45,8 @@ export async function ask(method, address, body) {
     const response = await fetch(address, { method, headers, body });
     const type = response.headers.get("Content-Type") ?? "";
     if (type.startsWith("text/plain")) return problemOf(await response.text());
-    const reply = await response.json();
-    return response.ok || reply.problem ? reply : problemOf("The studio did not understand that.");
+    if (type.startsWith("text/html")) return problemOf("The studio did not understand that.");
+    return await response.json();
   } catch {
     return problemOf(GONE);
   }
@@ -59,6 +60,15 @@ export function tell(text, { stays = false } = {}) {
   clearTimeout(noticeTimer);
   notice.textContent = text;
   if (!stays) noticeTimer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
+}
+
+/** Say `text` if the wait grows long and nothing else is said. Returns what ends the wait. */
+export function tellIfSlow(text) {
+  const timer = setTimeout(() => notice.textContent || tell(text, { stays: true }), SLOW_MS);
+  return () => {
+    clearTimeout(timer);
+    if (notice.textContent === text) notice.replaceChildren();
+  };
 }
 
 /** Do as a reply says. */
