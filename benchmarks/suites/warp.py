@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.harness import COBSMITH, Row
-from cobsmith.addon.creature_blocks import Piece
+from cobsmith.addon.creature_pieces import Piece
 from cobsmith.examples.creature import MONIKER, example_creature
 from cobsmith.formats.archive import DS_VERSION, Archive, write_archive
 from cobsmith.formats.compression import Compression

@@ -8,7 +8,6 @@ from io import StringIO
 
 from cobsmith import codepage
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.claims import Summary
 from cobsmith.addon.loading import parse_addon
 from cobsmith.addon.salvaging import salvage_addon
 from cobsmith.addon.scanning import Found, scan
@@ -18,6 +17,7 @@ from cobsmith.formats.compression import Compression
 from cobsmith.formats.pray import Block, PrayFile, write_pray
 from cobsmith.formats.tags import TagLists, write_tags
 from cobsmith.library.captions import captions_of, preview_png
+from cobsmith.library.summaries import packed, unpacked
 from cobsmith.project.compiling import compile_project
 from cobsmith.project.unpacking import write_project
 from cobsmith.rules.repairing import repair_addon
@@ -89,7 +89,7 @@ def zipped(data: bytes) -> None:
 
 def use(addon: AddOn) -> None:
     """All that `info`, `check --fix` and `library add` ask of an add-on."""
-    scripts = [script for agent in addon.agents for script in (*agent.scripts, *agent.removers)]
+    scripts = [script for agent in addon.agents for script in agent.all_scripts]
     for part in (addon, *addon.items, *addon.assets, *scripts):
         _read_properties(part)
     with refusal_allowed(), redirect_stdout(StringIO()) as shown:
@@ -102,7 +102,7 @@ def use(addon: AddOn) -> None:
     with refusal_allowed():
         examined = examine(addon)
         conclude([examined])
-        assert Summary.from_json(examined.summary.to_json()) == examined.summary
+        assert unpacked(packed(examined.summary).deflated_json) == examined.summary
         if repair_addon(addon, lambda rule: True):
             with no_refusal():
                 parse_addon(addon.to_bytes(), addon.path, LIMITS)

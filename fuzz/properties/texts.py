@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from cobsmith import codepage
 from cobsmith.addon.games import Game
 from cobsmith.addon.loading import new_addon, parse_addon
+from cobsmith.addon.loose import LooseScript
 from cobsmith.caos import loader
 from cobsmith.caos.detect import detect_variant
 from cobsmith.caos.facts import gather
@@ -15,13 +16,14 @@ from cobsmith.caos.parser import parse
 from cobsmith.caos.pitfalls import pitfalls
 from cobsmith.caos.textedit import apply_edits
 from cobsmith.caos.variant import Variant
+from cobsmith.diagnostics import NOWHERE
 from cobsmith.edits.remover import derive_remover
 from cobsmith.formats.catalogue import parse_catalogue, read_catalogue
 from cobsmith.formats.settings import parse_settings, write_settings
 from cobsmith.formats.tokens import quoted
 from cobsmith.operations.compiling import compile_source
 from cobsmith.rules.repairing import repair_addon
-from cobsmith.rules.running import check_addon, check_script
+from cobsmith.rules.running import check_addon, conclude, examine_script
 from fuzz.harness import LIMITS, folder_of, no_refusal
 
 _LEADS_OUTSIDE = re.compile(r"""\.\.|(?<![\w.])/|["'“\s=@]\\\\|\b[A-Za-z]:[/\\]""")
@@ -56,7 +58,7 @@ def _layout(text: str, variant: Variant) -> None:
 
 
 def _rules(text: str, game: Game) -> None:
-    check_script(text, game, limits=LIMITS)
+    conclude([examine_script(LooseScript(text, game, NOWHERE, LIMITS))])
     addon = new_addon(game, limits=LIMITS)
     agent = addon.add_agent("Sample")
     agent.add_script(text)

@@ -1,4 +1,4 @@
-"""What every message carries: a place, a cause and, where there is one, a remedy."""
+"""What every message carries: a place, a cause and perhaps a remedy. And the phrases they share."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -51,6 +51,10 @@ class Diagnostic(NamedTuple):
     excerpt: str | None = None
     """The line of text that `at.column` points into."""
 
+    def as_warning(self) -> "Diagnostic":
+        """For an error that need not stop the job."""
+        return self._replace(severity=Severity.WARNING)
+
     def __str__(self) -> str:
         text = f"{self.at}: {self.message}" if self.at != NOWHERE else self.message
         return f"{text} ({self.remedy})" if self.remedy else text
@@ -70,3 +74,11 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str | None:
 def count(number: int, noun: str, plural: str | None = None) -> str:
     """`1 frame`, `2 frames`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(words: Iterable[object], most: int = 4) -> str:
+    """`a`, `a and b`, or `a, b, c and 9 more`, without repeats."""
+    shown = list(dict.fromkeys(map(str, words)))
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

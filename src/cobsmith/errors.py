@@ -37,6 +37,14 @@ class OverwriteError(CobsmithError):
     """Going on would replace something that the user has not agreed to lose."""
 
 
+def as_error(error: OSError | CobsmithError, path: str | None = None) -> CobsmithError:
+    """The system's error as one of ours. `path` is its place if it names none."""
+    if isinstance(error, CobsmithError):
+        return error
+    file = path if error.filename is None else str(error.filename)
+    return CobsmithError(error.strerror or str(error), Location(file))
+
+
 @contextmanager
 def located(file: str | None = None, block: str | None = None) -> Iterator[None]:
     """Add the file and block to errors from lower layers, which see only bytes."""

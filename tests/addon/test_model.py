@@ -132,7 +132,7 @@ def test_expiry_is_read_as_the_injector_reads_it(month_day_year, last_day):
 @pytest.mark.parametrize(("used", "sprinkle", "sent"), [(0, 0, "ec"), (7, 0, "ea"), (0, 1, "eabc")])
 def test_sprinkle_chooses_the_install_scripts(used, sprinkle, sent):
     record = cob1_record(events="e", installs="abc", used=used, sprinkle=sprinkle)
-    assert "".join(s.text for s in cobsmith.open(cob1(record)).agents[0].injection) == sent
+    assert "".join(s.text for s in cobsmith.open(cob1(record)).agents[0].injection_after(0)) == sent
 
 
 def test_a_bad_rcb_does_not_stop_its_cob(tmp_path):

@@ -13,7 +13,7 @@ def scripts_in(path):
     for found in scan([path]):
         if isinstance(found, Found) and found.addon:
             for agent in found.addon.agents:
-                yield from (*agent.scripts, *agent.removers)
+                yield from agent.all_scripts
 
 
 @pytest.mark.parametrize("path", corpus_files("cob/*", "pray/*", "downloads/*"))

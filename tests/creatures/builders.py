@@ -4,8 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from cobsmith.addon.breeds import Breed, LifeStage, Region, Species
-from cobsmith.addon.creature import creatures_of
-from cobsmith.addon.creature_blocks import Piece, name_suffix
+from cobsmith.addon.creature_pieces import Piece, name_suffix
 from cobsmith.addon.loading import parse_addon
 from cobsmith.examples.creature import (
     MONIKER,
@@ -80,5 +79,5 @@ def blueprint_block():
 
 
 def creature_in(blocks, limits=DEFAULT_LIMITS):
-    (creature,) = creatures_of(parse_addon(file_of(blocks), "pippin.creature", limits))
+    (creature,) = parse_addon(file_of(blocks), "pippin.creature", limits).creatures
     return creature

@@ -8,7 +8,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from cobsmith.addon.breeds import Breed, LifeStage, Region, Sex, Species, breed_slot
-from cobsmith.addon.creature import creatures_of
 from cobsmith.addon.creature_genes import breeds_needed, parents_of
 from cobsmith.addon.creature_life import age_text, moment_of
 from cobsmith.addon.games import Game
@@ -147,7 +146,7 @@ def test_small_bombs_cannot_add_up():
         for block in with_content(blocks_of(moniker=f"00{number}{CHILD[3:]}"), "CREA", bomb)
     ]
     addon = open_addon(file_of(blocks), limits=Limits(inflated_bytes=3_000_000))
-    first, *_, last = faults = [creature.faults for creature in creatures_of(addon)]
+    first, *_, last = faults = [creature.faults for creature in addon.creatures]
     assert len(faults) == 8
     assert not first
     assert "--limit inflated-bytes" in last[0].remedy
@@ -199,7 +198,7 @@ def test_breed_file_names():
 
 
 def test_the_example_lacks_only_a_brain():
-    (creature,) = creatures_of(open_addon(example_creature()))
+    (creature,) = open_addon(example_creature()).creatures
     assert ["brain and body" in fault.message for fault in creature.faults] == [True]
     baby, adult = (photo.frame() for photo in creature.photos)
     assert (baby.width, baby.height) == (119, 139)
@@ -247,7 +246,7 @@ def test_a_file_of_agents_loads_no_creature_module(tmp_path):
 
 @needs_corpus
 def test_the_real_creatures_3_export():
-    (lilo,) = creatures_of(open_addon(CORPUS / "creatures/lilo.creature"))
+    (lilo,) = open_addon(CORPUS / "creatures/lilo.creature").creatures
     assert (lilo.title, lilo.sex, lilo.generation, lilo.faults) == ("lilo", "female", 63, ())
     types = [0, 11, 3, 13, 4, 4, 4, 8, 12, 4, 10, 13, 5, 6, 13, 13, 5]
     assert [moment.event.type for moment in lilo.timeline] == types
@@ -260,7 +259,7 @@ def test_the_real_creatures_3_export():
 
 @needs_corpus
 def test_the_real_docking_station_export():
-    (creature,) = creatures_of(open_addon(next(CORPUS.glob("creatures/*.ds.creature"))))
+    (creature,) = open_addon(next(CORPUS.glob("creatures/*.ds.creature"))).creatures
     assert (creature.sex, creature.life_stage, creature.parents) == ("male", LifeStage.BABY, None)
     assert [moment.event.type for moment in creature.timeline] == [2, 3, 13, 13, 5]
     assert creature.timeline[-1].world == creature.tags["Exported From World Name"]

@@ -5,7 +5,7 @@ from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.textedit import apply_edits
 from cobsmith.caos.variant import Variant
 from cobsmith.edits.diff import compare
-from cobsmith.edits.renumber import all_scripts, own_classifiers, renumber_addon, variant_of
+from cobsmith.edits.renumber import own_classifiers, renumber_addon, variant_of
 from cobsmith.edits.renumber_code import Move
 from cobsmith.limits import DEFAULT_LIMITS
 from tests.corpus import corpus_files
@@ -95,7 +95,7 @@ def test_moves_scripts_that_the_game_overlooks_and_packed_ones():
 @pytest.mark.parametrize("path", corpus_files("cob/*.cob", "pray/*"))
 def test_a_real_add_on_moves_and_comes_back(path):
     def owned(addon):
-        return own_classifiers(script.facts for script in all_scripts(addon))
+        return own_classifiers(script.facts for script in addon.all_scripts)
 
     for old in owned(open_addon(path))[:2]:
         addon, new = open_addon(path), old._replace(species=254)

@@ -229,4 +229,4 @@ def test_openc2e_takes_them_over_tcp(run, listen, tmp_path):
 def test_real_cobs_are_sent_as_stored(run, ole, path):
     agent = open_addon(path).agents[0]
     run("inject", path, "--agent", agent.name, "--force")
-    assert ole.scheduled == [script.text for script in agent.injection] != []
+    assert ole.scheduled == [script.text for script in agent.injection_after(0)] != []

@@ -5,7 +5,6 @@ import struct
 from cobsmith.addon.games import Game
 from cobsmith.addon.loading import new_addon
 from cobsmith.addon.summarising import summarise_loose
-from cobsmith.addon.world import SummaryWorld
 from cobsmith.files.walk import disk_entry
 from cobsmith.rules.running import conclude, examine
 
@@ -87,3 +86,16 @@ def findings(*addons, world=None):
 
 def verdicts(*addons, world=None):
     return [f"{found.severity} {found.rule}" for found in findings(*addons, world=world)]
+
+
+class SummaryWorld:
+    """A world of summaries that are in memory."""
+
+    def __init__(self, summaries, games=frozenset()):
+        self.games = games
+        self.has_stock = bool(games)
+        self._summaries = list(summaries)
+
+    def holding(self, keys):
+        wanted = set(keys)
+        return [summary for summary in self._summaries if not wanted.isdisjoint(summary.keys)]

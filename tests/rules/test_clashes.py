@@ -4,16 +4,16 @@ import pickle
 
 import pytest
 
-from cobsmith.addon.claims import Summary
 from cobsmith.addon.games import Game
 from cobsmith.addon.hyphens import loaded_one
 from cobsmith.addon.summarising import summarise
 from cobsmith.addon.versions import same_addon, version_groups
-from cobsmith.addon.world import SummaryWorld
+from cobsmith.library.summaries import packed, unpacked
 from cobsmith.rules.running import conclude, examine
 from cobsmith.rules.soundness import scriptorium_loads
 from tests.rules.builders import (
     CLASSIFIER,
+    SummaryWorld,
     cos,
     findings,
     other,
@@ -362,5 +362,5 @@ def test_the_load_counts_each_key_once():
 
 def test_what_is_kept_of_an_addon_can_be_stored_and_sent():
     examined = examine(toy(body='snde "ding"', files={"toy.catalogue": b'TAG "a" "b"'}))
-    assert Summary.from_json(examined.summary.to_json()) == examined.summary
+    assert unpacked(packed(examined.summary).deflated_json) == examined.summary
     assert conclude([pickle.loads(pickle.dumps(examined))]) == conclude([examined]) != []

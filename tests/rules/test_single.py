@@ -2,13 +2,18 @@
 
 # ruff: noqa: C408, E501
 
+import re
 from datetime import date
+from pathlib import Path
 
 import pytest
 
 from cobsmith.addon.games import Game
 from cobsmith.addon.loading import open_addon
-from cobsmith.rules.running import check_addon, check_script
+from cobsmith.addon.loose import LooseScript
+from cobsmith.diagnostics import NOWHERE
+from cobsmith.rules import registry
+from cobsmith.rules.running import check_addon, conclude, examine_script
 from tests.rules.builders import cos, findings, remover, sprite, stock, toy, verdicts
 
 KILL = "enum 2 21 200 kill targ next"
@@ -261,7 +266,8 @@ def test_a_comment_turns_rules_off():
     ],
 )
 def test_a_script_as_it_is_typed(text, game, expected):
-    assert [(f.rule, f.locations[0].line) for f in check_script(text, game)] == expected
+    found = conclude([examine_script(LooseScript(text, game, NOWHERE))])
+    assert [(f.rule, f.locations[0].line) for f in found] == expected
 
 
 def test_a_source_with_no_remover_is_told_what_to_add(tmp_path, run):
@@ -269,3 +275,9 @@ def test_a_source_with_no_remover_is_told_what_to_add(tmp_path, run):
     code = "new: simp plum 1 0 3500 0\nsetv clas 34457600"
     source.write_text(f'**CAOS2Cob C1\n*# C1-Name "Plum"\niscr\n{code}\nendm\n', "ascii")
     assert 'add an "rscr" block' in run("check", source).stdout
+
+
+def test_every_module_that_declares_a_rule_is_loaded():
+    modules = Path(registry.__file__).parent.glob("*.py")
+    declaring = {m.stem for m in modules if re.search(r"@rule\(|= declare\(", m.read_text("utf-8"))}
+    assert declaring - {"registry"} == set(registry.TOPICS)

@@ -46,7 +46,7 @@ def meaning(addon, but_for_scripts=()):
     items = [(item.block_id, item.name, dict(item.tags)) for item in addon.items]
     agents = [
         (
-            [s.text for s in (*a.scripts, *a.removers) if s.location.part not in but_for_scripts],
+            [s.text for s in a.all_scripts if s.location.part not in but_for_scripts],
             [(dependency.name, dependency.category) for dependency in a.dependencies],
             a.preview,
         )

@@ -298,3 +298,12 @@ def test_ready_sprites_build_without_loading_numpy(source):
     code += "print({'numpy', 'PIL'} & set(sys.modules))"
     done = subprocess.run([sys.executable, "-c", code, source], capture_output=True, check=True)
     assert done.stdout.strip() == b"set()"
+
+
+def test_building_a_project_loads_nothing_that_it_has_no_use_for(tmp_path, run):
+    run("new", tmp_path / "kite", "--for", "ds")
+    spare = ("cobsmith.sources", "cobsmith.edits.changes", "cobsmith.formats.genome")
+    code = "import sys; from cobsmith.operations.build import build; build(sys.argv[1]); "
+    code += f"print([name for name in sys.modules if name.startswith({spare})])"
+    command = [sys.executable, "-c", code, tmp_path / "kite"]
+    assert subprocess.run(command, capture_output=True, check=True).stdout.strip() == b"[]"

@@ -70,7 +70,7 @@ class Agent(Item):
 
     @property
     def variant(self) -> Variant:
-        return Variant(self.game.value)
+        return self.game.variant
 
     @property
     def listed_in(self) -> str:
@@ -119,13 +119,8 @@ class Agent(Item):
     def replace_script(self, script: Script, text: str) -> None:
         """Change one of `scripts` or `removers`, and nothing else."""
 
-    @property
-    def injection(self) -> tuple[Script, ...]:
-        """What the next injection sends, in order."""
-        return self.injection_after(0)
-
     def injection_after(self, earlier: int) -> tuple[Script, ...]:
-        """The same, once it has been injected `earlier` times since it was opened."""
+        """What an injection sends, in order, after `earlier` others since it was opened."""
         return self.scripts
 
     @property
@@ -149,6 +144,10 @@ class Agent(Item):
         """What the remove button runs."""
         return next(iter(self.removers), None)
 
+    @property
+    def all_scripts(self) -> tuple[Script, ...]:
+        return (*self.scripts, *self.removers)
+
     @abstractmethod
     def set_remover(self, text: str | None) -> None: ...
 
@@ -160,6 +159,12 @@ class Agent(Item):
     @property
     def declared_dependency_count(self) -> int:
         return len(self.dependencies)
+
+    @property
+    def declared_dependencies(self) -> tuple[Dependency, ...]:
+        """Those that the game reads."""
+        declared = self.declared_dependency_count
+        return tuple(each for each in self.dependencies if each.number <= declared)
 
     def set_dependencies(self, files: Iterable[tuple[str, int | None]]) -> None:
         """Replace the list with these names and categories. None goes by the extension."""
@@ -177,6 +182,11 @@ class Agent(Item):
     @property
     @abstractmethod
     def preview(self) -> Preview | None: ...
+
+    @property
+    def preview_files(self) -> set[str]:
+        """The sprites that an injector unpacks into Images by itself, to show the agent."""
+        return set()
 
     @abstractmethod
     def set_preview(self, picture: bytes) -> None:

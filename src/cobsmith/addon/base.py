@@ -8,21 +8,27 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.games import Game
 from cobsmith.addon.items import Asset, Item
+from cobsmith.addon.script import Script
 from cobsmith.diagnostics import Diagnostic, Location, count, did_you_mean
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.reading import FileBytes
 from cobsmith.limits import Limits
 from cobsmith.spans import ByteSource
 
+if TYPE_CHECKING:
+    from cobsmith.addon.creature import Creature
+
 
 class AddOn(ABC):
     format: ClassVar[str]
     """`pray`, `cob1` or `cob2`."""
+    rcb: "AddOn | None" = None
+    """The remover that goes beside a C1 COB."""
 
     def __init__(self, path: str | None, limits: Limits) -> None:
         self.path = path
@@ -43,6 +49,11 @@ class AddOn(ABC):
         return False
 
     @property
+    def takes_rcb(self) -> bool:
+        """Whether its remover, if it has one, is an RCB beside it."""
+        return False
+
+    @property
     @abstractmethod
     def items(self) -> tuple[Item, ...]: ...
 
@@ -50,6 +61,15 @@ class AddOn(ABC):
     def agents(self) -> tuple[Agent, ...]:
         """The items that a player can inject, eggs included."""
         return tuple(item for item in self.items if isinstance(item, Agent))
+
+    @property
+    def creatures(self) -> "tuple[Creature, ...]":
+        # By their kind, since the class is slow to import and few files need it.
+        return tuple(cast("Creature", item) for item in self.items if item.kind == "creature")
+
+    @property
+    def all_scripts(self) -> tuple[Script, ...]:
+        return tuple(script for agent in self.agents for script in agent.all_scripts)
 
     @property
     def games(self) -> tuple[Game, ...]:
@@ -117,6 +137,11 @@ class AddOn(ABC):
     def companions(self, file_name: str) -> dict[str, bytes]:
         """The files that belong beside this one when it is saved as `file_name`, by safe name."""
         return {}
+
+    def to_files(self, path: Path) -> dict[Path, bytes]:
+        """What saving it at `path` would write: the add-on, and then its companions."""
+        beside = self.companions(path.name).items()
+        return {path: self.to_bytes(), **{path.with_name(name): data for name, data in beside}}
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> list[Path]:
         """Write the add-on and its companions, all or none. Returns the files written.

@@ -5,7 +5,6 @@ entry that a file puts in one of them. Two files can clash only where their clai
 key, so comparing a collection is a matter of grouping, and needs none of the files.
 """
 
-import json
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
@@ -104,15 +103,3 @@ class Summary(NamedTuple):
 
     def of(self, kind: ClaimKind) -> list[Claim]:
         return [claim for claim in self.claims if claim.kind is kind]
-
-    def to_json(self) -> str:
-        return json.dumps(self, separators=(",", ":"))
-
-    @classmethod
-    def from_json(cls, text: str) -> "Summary":
-        path, file_name, standing, generation, digest, rows = json.loads(text)
-        claims = tuple(
-            Claim(ClaimKind(kind), name, Location(*at), game and Game(game), *rest)
-            for kind, name, at, game, *rest in rows
-        )
-        return cls(path, file_name, Standing(standing), generation, digest, claims)

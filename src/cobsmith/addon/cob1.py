@@ -37,6 +37,7 @@ def rcb_path(cob_path: str | None) -> str:
 
 class Cob1AddOn(AddOn):
     format: ClassVar[str] = "cob1"
+    rcb: "Cob1AddOn | None"
 
     def __init__(
         self,
@@ -48,7 +49,6 @@ class Cob1AddOn(AddOn):
         super().__init__(path, limits)
         self.record = cob
         self.wrapper = wrapper
-        self.rcb: Cob1AddOn | None = None
         self._agents = [Cob1Agent(self, record) for record in cob.records]
         self._loose: list[Asset] = []
         # One common compiler writes an empty description and then a spare zero.
@@ -59,6 +59,10 @@ class Cob1AddOn(AddOn):
     @property
     def is_remover(self) -> bool:
         return suffix_of(self.file_name) == ".rcb"
+
+    @property
+    def takes_rcb(self) -> bool:
+        return not self.is_remover
 
     @property
     def generation(self) -> int:

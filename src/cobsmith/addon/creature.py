@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
 from cobsmith.addon import creature_genes as genes
 from cobsmith.addon import creature_life as life
 from cobsmith.addon.breeds import SPECIES, LifeStage, Sex, Species
-from cobsmith.addon.creature_blocks import CreatureBlocks, Piece, name_suffix
+from cobsmith.addon.creature_blocks import CreatureBlocks
+from cobsmith.addon.creature_pieces import Piece, name_suffix
 from cobsmith.addon.games import Game
 from cobsmith.addon.items import Asset
 from cobsmith.addon.pray_blocks import BlockItem
@@ -25,7 +26,6 @@ from cobsmith.formats.history import MONIKER, EventType, GenomeList, LifeEvent, 
 from cobsmith.formats.sprites.header import read_header
 
 if TYPE_CHECKING:
-    from cobsmith.addon.base import AddOn
     from cobsmith.formats.sprites.records import Frame
 
 _T = TypeVar("_T", covariant=True)
@@ -201,7 +201,7 @@ class Creature(BlockItem):
     @cached_property
     def _blocks(self) -> CreatureBlocks:
         shared = CreatureBlocks(self.addon)
-        for creature in creatures_of(self.addon):
+        for creature in self.addon.creatures:
             creature._blocks = shared
         return shared
 
@@ -250,7 +250,3 @@ class Creature(BlockItem):
             message = f"the creature's {piece.title} cannot be read: {cause.message}"
             remedy = cause.remedy if isinstance(error, LimitError) else _EXPORT_AGAIN
             return _Reading(fault=Diagnostic(message, asset.location, remedy, Severity.ERROR))
-
-
-def creatures_of(addon: "AddOn") -> tuple[Creature, ...]:
-    return tuple(item for item in addon.items if isinstance(item, Creature))

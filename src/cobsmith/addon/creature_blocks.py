@@ -1,11 +1,10 @@
-"""The blocks that make up a creature: their names, and reading what is inside them.
+"""Reading what is inside a creature's blocks.
 
-The engine finds each by a name made from the creature's moniker. Their content is compressed a
-second time, so one tally for the whole file keeps many small bombs from adding up to a large one.
+Their content is compressed a second time, so one tally for the whole file keeps many small bombs
+from adding up to a large one.
 """
 
 from collections import Counter
-from enum import Enum
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.items import Asset
@@ -15,29 +14,6 @@ from cobsmith.formats.history import GenomeList, read_genome_list
 from cobsmith.limits import LimitName
 
 _GREATEST_RATIO = 1032
-
-
-class Piece(Enum):
-    """The value is the block's type, the end of its name, and what people call it."""
-
-    HISTORY = "GLST", ".glist.creature", "life history"
-    BODY = "CREA", ".creature", "brain and body"
-    GENOME = "GENE", ".genetics", "genome"
-    PHOTO = "PHOT", ".photo", "photo"
-
-    def __init__(self, block_id: str, ending: str, title: str) -> None:
-        self.block_id = block_id
-        self.ending = ending
-        self.title = title
-
-    def block_name(self, stem: str, root_id: str) -> str:
-        """`stem` is a moniker, or a photo's name."""
-        return stem + name_suffix(root_id) + self.ending
-
-
-def name_suffix(root_id: str) -> str:
-    """What follows the moniker in the block names of a creature with this type of root block."""
-    return "" if root_id in ("EXPC", "SFAM") else f".{root_id}"
 
 
 class CreatureBlocks:

@@ -1,9 +1,11 @@
 """The four games, and the one table of what differs between them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
+from cobsmith.caos.variant import Variant
+from cobsmith.diagnostics import listing
 from cobsmith.files.names import suffix_of
 
 
@@ -23,6 +25,16 @@ class Game(StrEnum):
     @property
     def profile(self) -> "GameProfile":
         return _PROFILES[self]
+
+    @property
+    def variant(self) -> Variant:
+        """Its dialect of CAOS."""
+        return Variant(self.value)
+
+    @property
+    def is_classic(self) -> bool:
+        """Whether it is Creatures 1 or 2, and so is older than the engine that reads PRAY files."""
+        return self.variant.is_classic
 
 
 class Folder(Enum):
@@ -50,6 +62,8 @@ class GameProfile(NamedTuple):
     container: str
     """The `format` of its add-ons."""
     addon_suffix: str
+    scanned_suffixes: tuple[str, ...]
+    """Of the files that it opens when it looks for add-ons."""
     addon_folder: Folder
     sprite_suffixes: tuple[str, ...]
     """In the order the game tries them."""
@@ -107,6 +121,7 @@ _C3 = GameProfile(
     generation=3,
     container="pray",
     addon_suffix=".agents",
+    scanned_suffixes=(".agent", ".agents", ".blueprint", ".creature", ".family"),
     addon_folder=Folder.MY_AGENTS,
     sprite_suffixes=(".c16", ".s16"),
     folders=_PRAY_FOLDERS,
@@ -121,6 +136,7 @@ _PROFILES = {
         generation=1,
         container="cob1",
         addon_suffix=".cob",
+        scanned_suffixes=(".cob", ".cob.gz"),
         addon_folder=Folder.MAIN,
         sprite_suffixes=(".spr",),
         folders={
@@ -139,6 +155,7 @@ _PROFILES = {
         generation=2,
         container="cob2",
         addon_suffix=".cob",
+        scanned_suffixes=(".cob", ".cob.gz"),
         addon_folder=Folder.OBJECTS,
         sprite_suffixes=(".s16",),
         folders={**_CLASSIC_FOLDERS, ".s16": Folder.IMAGES, ".cob": Folder.OBJECTS},
@@ -152,3 +169,12 @@ _PROFILES = {
         title="Docking Station", categories={**_PRAY_CATEGORIES, 11: Folder.MY_AGENTS}
     ),
 }
+
+
+def games_of(generation: int) -> tuple[Game, ...]:
+    return tuple(game for game in Game if game.profile.generation == generation)
+
+
+def titles(games: Iterable[Game]) -> str:
+    """`Creatures 3 and Docking Station`."""
+    return listing(game.profile.title for game in games)

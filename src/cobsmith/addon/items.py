@@ -73,8 +73,13 @@ class Asset(ABC):
 
     @property
     def block_id(self) -> str:
-        """`FILE` for a file that the game can install; otherwise its block's or chunk's type."""
+        """Its block's or chunk's type."""
         return "FILE"
+
+    @property
+    def is_file(self) -> bool:
+        """Whether the game can install it."""
+        return self.block_id == "FILE"
 
     @abstractmethod
     def read(self) -> bytes: ...

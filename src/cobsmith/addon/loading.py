@@ -29,7 +29,7 @@ def open_addon(source: Openable, *, limits: Limits = DEFAULT_LIMITS) -> AddOn:
     if isinstance(source, str | os.PathLike):
         path = Path(source)
         addon = parse_addon(open_bytes(path, limits), str(path), limits)
-        if takes_rcb(addon) and (rcb := find_ignoring_case(path.parent, f"{path.stem}.rcb")):
+        if addon.takes_rcb and (rcb := find_ignoring_case(path.parent, f"{path.stem}.rcb")):
             attach_rcb(addon, open_bytes(rcb, limits), str(rcb))
         return addon
     if isinstance(source, bytes | bytearray | memoryview):
@@ -81,19 +81,14 @@ def parse_addon(data: ByteSource, path: str | None, limits: Limits = DEFAULT_LIM
     return addon
 
 
-def takes_rcb(addon: AddOn) -> bool:
-    return addon.format == "cob1" and not addon.is_remover
-
-
 def attach_rcb(addon: AddOn, data: ByteSource, path: str) -> None:
     """Give a C1 COB its remover. A bad RCB is a warning, since the COB works without it."""
     from cobsmith.addon.cob1 import Cob1AddOn
-    from cobsmith.diagnostics import Severity
 
     try:
         rcb = parse_addon(data, path, addon.limits)
     except CobsmithError as error:
-        addon.warnings += [d._replace(severity=Severity.WARNING) for d in error.diagnostics]
+        addon.warnings += [d.as_warning() for d in error.diagnostics]
         return
     if isinstance(addon, Cob1AddOn) and isinstance(rcb, Cob1AddOn):
         addon.rcb = rcb

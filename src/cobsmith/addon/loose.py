@@ -7,7 +7,6 @@ from cobsmith.addon.script import Anchor, Script, ScriptRole
 from cobsmith.caos.detect import detect_variant
 from cobsmith.caos.facts import facts_of
 from cobsmith.caos.records import Facts
-from cobsmith.caos.variant import Variant
 from cobsmith.diagnostics import Location
 from cobsmith.errors import located
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -20,8 +19,8 @@ class LooseScript(Script):
         self, text: str, game: Game | None, at: Location, limits: Limits = DEFAULT_LIMITS
     ) -> None:
         with located(at.file):
-            variants = [Variant(each.value) for each in Game]
-            variant = Variant(game.value) if game else detect_variant(text, variants, limits)
+            variants = [each.variant for each in Game]
+            variant = game.variant if game else detect_variant(text, variants, limits)
         super().__init__(text, ScriptRole.FILE, variant, at, limits, [Anchor(0, at)])
         self.game = Game(variant.value)
 

@@ -47,7 +47,7 @@ class PrayAgent(BlockItem, Agent):
 
     @property
     def plain_tags(self) -> dict[str, Value]:
-        shown = {script.location.part for script in (*self.scripts, *self.removers)}
+        shown = {script.location.part for script in self.all_scripts}
         return {
             name: value
             for name, value in self.tags.items()
@@ -102,6 +102,11 @@ class PrayAgent(BlockItem, Agent):
     @property
     def preview(self) -> Preview | None:
         return self._preview("Agent Animation File", "Agent Animation String")
+
+    @property
+    def preview_files(self) -> set[str]:
+        tags = ("Agent Animation File", "Egg Glyph File", "Egg Glyph File 2")
+        return {name for tag in tags if (name := self.tags.text(tag))}
 
     def set_preview(self, picture: bytes) -> None:
         from cobsmith.addon.pictures import preview_sprite

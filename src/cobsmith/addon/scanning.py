@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.listing import DiskFile, list_files
-from cobsmith.addon.loading import ADDON_SUFFIXES, attach_rcb, parse_addon, takes_rcb
-from cobsmith.errors import CobsmithError
+from cobsmith.addon.loading import ADDON_SUFFIXES, attach_rcb, parse_addon
+from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import split_suffix, suffix_of
-from cobsmith.files.walk import Entry, Unreadable, as_error, disk_entry, is_zip
+from cobsmith.files.walk import Entry, Unreadable, disk_entry, is_zip
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 
@@ -61,7 +61,7 @@ def _identify(entry: Entry, rcb: Entry | None, limits: Limits) -> Found | Unread
         if not expected and not _might_be_cob(head):
             return Found(entry, None)
         addon = parse_addon(entry.open(), entry.path, limits)
-        if rcb is not None and takes_rcb(addon):
+        if rcb is not None and addon.takes_rcb:
             attach_rcb(addon, rcb.open(), rcb.path)
     except (CobsmithError, OSError) as error:
         if expected or isinstance(error, OSError):

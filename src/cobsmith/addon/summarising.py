@@ -41,7 +41,7 @@ def summarise(addon: AddOn) -> Summary:
     parsed = excess_text(addon) is None
     path, name = addon.path or "", addon.file_name
     claims = [claim for item in addon.items for claim in _item_claims(item, parsed=parsed)]
-    files = list({a.name: a for a in addon.assets if a.block_id == "FILE"}.values())
+    files = list({a.name: a for a in addon.assets if a.is_file}.values())
     for found in map_on_threads(partial(_asset_claims, parsed=parsed), files, lambda a: a.size):
         claims += found
     content_kinds = (ClaimKind.AGENT, ClaimKind.BLOCK, ClaimKind.FILE)
@@ -87,7 +87,7 @@ def _item_claims(item: Item, *, parsed: bool) -> Iterator[Claim]:
         yield Claim(ClaimKind.BLOCK, item.name, at, None, _digest(tags), detail=block_id)
         return
     game = item.game if len(item.games) == 1 else None
-    digest = _digest(tags + "".join(script.text for script in (*item.scripts, *item.removers)))
+    digest = _digest(tags + "".join(script.text for script in item.all_scripts))
     yield Claim(ClaimKind.AGENT, item.name, at, game, digest, detail=block_id)
     for script in item.scripts if parsed else ():
         yield from _script_claims(script, game)

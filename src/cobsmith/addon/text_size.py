@@ -15,8 +15,7 @@ _SCRIPT, _CATALOGUE = ".cos", ".catalogue"
 
 def excess_text(addon: AddOn) -> Diagnostic | None:
     """It counts all together, since what is learnt of a script is kept as long as the add-on."""
-    scripts = {script for agent in addon.agents for script in (*agent.scripts, *agent.removers)}
-    size = sum(len(script.text) for script in scripts)
+    size = sum(len(script.text) for script in set(addon.all_scripts))
     size += sum(asset.size for asset in addon.assets if suffix_of(asset.name) == _CATALOGUE)
     return _excess(size, "the size of the scripts and catalogues", addon.path, addon.limits)
 

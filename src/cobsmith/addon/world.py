@@ -18,16 +18,3 @@ class World(Protocol):
 
     def holding(self, keys: Collection[str]) -> Iterable[Summary]:
         """Each summary that has a claim with one of these keys. Giving more does no harm."""
-
-
-class SummaryWorld:
-    """A world of summaries that are in memory."""
-
-    def __init__(self, summaries: Iterable[Summary], games: frozenset[Game] = frozenset()) -> None:
-        self.games = games
-        self.has_stock = bool(games)
-        self._summaries = list(summaries)
-
-    def holding(self, keys: Collection[str]) -> Iterable[Summary]:
-        wanted = set(keys)
-        return [summary for summary in self._summaries if not wanted.isdisjoint(summary.keys)]

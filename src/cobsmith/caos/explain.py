@@ -8,7 +8,7 @@ from cobsmith.caos.problems import Problem, ProblemKind
 from cobsmith.caos.syntax import Literal
 from cobsmith.caos.table import Role, Signature, table_for
 from cobsmith.caos.variant import Variant
-from cobsmith.diagnostics import did_you_mean
+from cobsmith.diagnostics import did_you_mean, listing
 
 _ROLE_NAMES = {Role.COMMAND: "a command", Role.VALUE: "a value", Role.VARIABLE: "a variable"}
 _VARIABLES = {
@@ -57,8 +57,7 @@ def explain_name(
 def wrong_game(token: Literal, name: str, variant: Variant, owners: list[Variant]) -> Problem:
     # Few people have the children's games, so they are named only when nothing else has the word.
     titles = [owner.title_of_game for owner in owners if owner is not Variant.CV]
-    games = " and ".join(titles or [Variant.CV.title_of_game])
-    games = games.replace(" and ", ", ", max(0, len(titles) - 2))
+    games = listing(titles or [Variant.CV.title_of_game])
     message = f'{variant.title_of_game} has no "{name}"; it belongs to {games}'
     return token.problem(ProblemKind.WRONG_GAME, message, _advice(name, variant))
 

@@ -3,11 +3,11 @@
 import textwrap
 from typing import TYPE_CHECKING, Any
 
+from cobsmith.addon.games import titles
 from cobsmith.cli.findings import escaped, findings_json, findings_markdown, show_findings, tally
 from cobsmith.cli.output import SEVERITY_COLOURS, say, say_json, size_text, style
-from cobsmith.diagnostics import count
+from cobsmith.diagnostics import count, listing
 from cobsmith.operations.check import CheckReport
-from cobsmith.rules.findings import listing
 from cobsmith.rules.registry import Rule
 from cobsmith.rules.soundness import Load
 
@@ -76,7 +76,7 @@ def show_fixes(fixed: "Fixed") -> None:
 def show_rule(rule: Rule) -> None:
     say(style(rule.name, bold=True), " ", style(rule.severity, SEVERITY_COLOURS[rule.severity]))
     facts = f"In the game: {rule.effect}."
-    games = f"Games: {listing(game.profile.title for game in rule.games)}."
+    games = f"Games: {titles(rule.games)}."
     for paragraph in (*rule.explanation.split("\n\n"), facts, games):
         say()
         for line in textwrap.wrap(" ".join(paragraph.split()), _WIDTH, break_on_hyphens=False):
@@ -84,7 +84,7 @@ def show_rule(rule: Rule) -> None:
 
 
 def _load(load: Load) -> str:
-    games = listing(game.profile.title for game in load.games)
+    games = titles(load.games)
     limit = f"; a world holds {load.limit:,}, the game's own included" if load.limit else ""
     text = f"Scriptorium, {games}: {count(load.scripts, 'script')}, {size_text(load.size)}"
     if load.stock_scripts:

@@ -3,10 +3,9 @@
 import click
 
 from cobsmith.cli import output
-from cobsmith.diagnostics import count
+from cobsmith.diagnostics import count, listing
 from cobsmith.game.live.ejecting import Ejected
 from cobsmith.game.live.injecting import Injected
-from cobsmith.rules.findings import listing
 
 
 def show_injected(result: Injected) -> None:

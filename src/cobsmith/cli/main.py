@@ -10,8 +10,8 @@ import click
 
 from cobsmith.cli import output
 from cobsmith.codepage import printable
-from cobsmith.diagnostics import Location, did_you_mean
-from cobsmith.errors import CobsmithError
+from cobsmith.diagnostics import did_you_mean
+from cobsmith.errors import CobsmithError, as_error
 from cobsmith.version import __version__
 
 SECTIONS = {
@@ -49,16 +49,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly when the reader of our output has gone.
-        except OSError as error:
-            file = None if error.filename is None else str(error.filename)
-            failure = CobsmithError(error.strerror or str(error), Location(file))
-        except CobsmithError as error:
-            failure = error
+        except (CobsmithError, OSError) as error:
+            output.report(as_error(error).diagnostics)
+            raise click.exceptions.Exit(output.FAILED) from None
         except (KeyboardInterrupt, click.Abort):
             output.tell("Interrupted.")
             raise click.exceptions.Exit(130) from None
-        output.report(failure.diagnostics)
-        raise click.exceptions.Exit(output.FAILED)
 
 
 def _load(name: str) -> click.Command:

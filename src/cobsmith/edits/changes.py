@@ -5,10 +5,9 @@ nothing. Only `write_changes` writes.
 """
 
 import codecs
-import os
 from collections.abc import Iterable, Sequence
 from difflib import unified_diff
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from cobsmith.caos.textedit import TextEdit, apply_edits
 from cobsmith.diagnostics import Location
 from cobsmith.errors import located
 from cobsmith.files.atomic import write_files
+from cobsmith.files.backups import back_up
 from cobsmith.files.reading import read_bytes
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
@@ -76,8 +76,7 @@ def write_changes(changes: Sequence[FileChange]) -> list[Path]:
     """Write the changes, after keeping each original beside its file. Returns those backups."""
     # Through a link, it is the file at the other end that the user means.
     targets = {_followed(change.path): change.content for change in changes}
-    backups = {path: backup_path(path) for path in targets if path.exists()}
-    write_files({backup: path.read_bytes() for path, backup in backups.items()})
+    backups = back_up(path for path in targets if path.exists())
     try:
         write_files(targets)
     except OSError:
@@ -93,10 +92,3 @@ def write_changes(changes: Sequence[FileChange]) -> list[Path]:
 
 def _followed(path: Path) -> Path:
     return path.resolve() if path.is_symlink() else path
-
-
-def backup_path(path: Path) -> Path:
-    """A free name whose extension no game looks for."""
-    suffixes = (".bak" if number == 1 else f".{number}.bak" for number in count(1))
-    candidates = (path.with_name(path.name + suffix) for suffix in suffixes)
-    return next(candidate for candidate in candidates if not os.path.lexists(candidate))

@@ -24,7 +24,7 @@ def derive_dependencies(agent: Agent, available: Iterable[str]) -> list[str]:
     """
     profile = agent.game.profile
     names = [name for name in dict.fromkeys(available) if _can_install(name, profile)]
-    scripts = [script.facts for script in (*agent.scripts, *agent.removers)]
+    scripts = [script.facts for script in agent.all_scripts]
     computes_names = any(u.subject is Subject.FILE for facts in scripts for u in facts.unknowns)
     if computes_names or agent.kind == "egg":  # A creature's sprites are named by its genome.
         return names

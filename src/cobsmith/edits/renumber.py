@@ -1,7 +1,7 @@
 """Moving a classifier throughout an add-on, in its compiled form or in its source files."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from cobsmith import codepage
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.games import games_of
 from cobsmith.addon.items import Asset
 from cobsmith.addon.script import Script
 from cobsmith.caos.classifier import Classifier
@@ -26,7 +27,6 @@ from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import open_bytes, read_text
 
 CATALOGUE, SCRIPT = ".catalogue", ".cos"
-_VARIANTS = {1: Variant.C1, 2: Variant.C2, 3: Variant.DS}
 _SCRIPT_TAG = re.compile(r"(?i)\s*(script\s*\d+|remove\s*script)\s*")
 _HEAD_SIZE = 4096
 _BY_HAND = "it was left as it is; if it is meant, change it by hand"
@@ -59,12 +59,7 @@ def _locate(source: Source, at: Location, offset: int) -> Location:
 
 def variant_of(addon: AddOn) -> Variant:
     """One that can read all of the add-on's code."""
-    return _VARIANTS[addon.generation]
-
-
-def all_scripts(addon: AddOn) -> Iterator[Script]:
-    for agent in addon.agents:
-        yield from (*agent.scripts, *agent.removers)
+    return games_of(addon.generation)[-1].variant
 
 
 def own_classifiers(scripts: Iterable[Facts]) -> list[Classifier]:
@@ -80,7 +75,7 @@ def renumber_addon(addon: AddOn, move: Move) -> Renumbering:
     """Change `addon` in memory, with its RCB if it has one."""
     result = Renumbering()
     for agent in addon.agents:
-        for script in (*agent.scripts, *agent.removers):
+        for script in agent.all_scripts:
             _renumber_script(agent, script, move, result)
         _renumber_tags(agent, move, result)
     for asset in addon.assets:
@@ -96,7 +91,7 @@ def _renumber_script(agent: Agent, script: Script, move: Move, result: Renumberi
     result.note_doubts(proposal, script.locate)
     if proposal.edits:
         agent.replace_script(script, apply_edits(script.text, proposal.edits))
-        [changed] = (s for s in (*agent.scripts, *agent.removers) if s.location == script.location)
+        [changed] = (s for s in agent.all_scripts if s.location == script.location)
         result.texts.append(TextChange(script.location, script.source, changed.source))
 
 
@@ -124,7 +119,7 @@ def _renumber_asset(asset: Asset, move: Move, result: Renumbering) -> None:
 def renumber_sources(compiled: Compiled, move: Move) -> Renumbering:
     """Work out the changes to the text files that `compiled` was built from."""
     result, addon = Renumbering(), compiled.addon
-    scripts = [script.text for script in all_scripts(addon)]
+    scripts = [script.text for script in addon.all_scripts]
     scripts += [
         str(value)
         for agent in addon.agents

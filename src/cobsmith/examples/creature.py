@@ -12,8 +12,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from cobsmith.addon.breeds import Breed, LifeStage, Region, Species
-from cobsmith.addon.creature_blocks import Piece, name_suffix
 from cobsmith.addon.creature_life import TICKS_PER_SECOND
+from cobsmith.addon.creature_pieces import Piece, name_suffix
 from cobsmith.formats.archive import C3_VERSION, DS_VERSION, write_archive
 from cobsmith.formats.genome import Gene, GeneKind, Genome, write_genome
 from cobsmith.formats.history import (

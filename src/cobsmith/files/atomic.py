@@ -42,6 +42,12 @@ def refuse_existing(path: Path, *, force: bool) -> None:
     )
 
 
+def refuse_file(folder: Path) -> None:
+    """Raise if something else is where `folder` is to be."""
+    if folder.exists() and not folder.is_dir():
+        raise OverwriteError("this is a file, not a folder", Location(str(folder)))
+
+
 @contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """A stream whose content replaces `path` when the block ends without an error."""
@@ -69,8 +75,7 @@ def staged_folder(path: Path) -> Iterator[Path]:
     A folder further down, such as a sprite's frames, is replaced whole.
     """
     path = path.resolve()
-    if path.exists() and not path.is_dir():
-        raise OverwriteError("this is a file, not a folder", Location(str(path)))
+    refuse_file(path)
     with _parents_of(path):
         staging = _temporary_name(path if path.exists() else path.parent)
         with _blamed_on(path):
@@ -93,6 +98,17 @@ def replacements(staging: Path, folder: Path) -> list[tuple[Path, Path]]:
         merges = entry.is_dir() and twin.is_dir() and not twin.is_symlink()
         entries += sorted(entry.iterdir()) if merges else [entry]
     return [(entry, folder / entry.relative_to(staging)) for entry in entries]
+
+
+def sync_folders(folders: Iterable[Path]) -> None:
+    """Make renames outlast a power cut, on the systems that let a folder be opened."""
+    for folder in folders:
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def _swap_entries(staging: Path, folder: Path) -> None:

@@ -4,19 +4,17 @@ A C1 sprite cannot say where it came from, so the folder gets a receipt: a line 
 with the hash of what was written. A file that anyone has changed since no longer counts.
 """
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
+
+from cobsmith.files.digests import digest_of, digest_of_file
 
 RECEIPT = ".cobsmith-built"
 
 
 def was_built(file: Path) -> bool:
     listed = _hashes(file.parent).get(file.name.lower())
-    if listed is None:
-        return False
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest() == listed
+    return listed is not None and digest_of_file(file) == listed
 
 
 def receipt_for(folder: Path, files: Mapping[Path, bytes]) -> dict[Path, bytes]:
@@ -24,7 +22,7 @@ def receipt_for(folder: Path, files: Mapping[Path, bytes]) -> dict[Path, bytes]:
     if not files:
         return {}
     hashes = _hashes(folder)
-    hashes |= {file.name.lower(): hashlib.sha256(data).hexdigest() for file, data in files.items()}
+    hashes |= {file.name.lower(): digest_of(data) for file, data in files.items()}
     lines = (f"{digest}  {name}\n" for name, digest in sorted(hashes.items()))
     return {folder / RECEIPT: "".join(lines).encode()}
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cobsmith.diagnostics import Location
-from cobsmith.errors import CobsmithError
+from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import open_bytes
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -64,13 +63,6 @@ def is_clutter(name: str) -> bool:
 def is_zip(name: str, head: bytes) -> bool:
     """Whether a file is a zip of other files. Many documents and programs are zips inside."""
     return head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and suffix_of(name) not in _ZIP_BASED
-
-
-def as_error(error: OSError | CobsmithError, path: str | None = None) -> CobsmithError:
-    if isinstance(error, CobsmithError):
-        return error
-    file = path if error.filename is None else str(error.filename)
-    return CobsmithError(error.strerror or str(error), Location(file))
 
 
 def disk_entry(path: Path, limits: Limits = DEFAULT_LIMITS) -> Entry:

@@ -15,8 +15,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cobsmith.diagnostics import Location
-from cobsmith.errors import CobsmithError, FormatError
-from cobsmith.files.walk import HEAD_SIZE, Entry, Unreadable, as_error, is_clutter, is_zip
+from cobsmith.errors import CobsmithError, FormatError, as_error
+from cobsmith.files.walk import HEAD_SIZE, Entry, Unreadable, is_clutter, is_zip
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 from cobsmith.spans import ByteSource
 

@@ -31,10 +31,6 @@ def compress(data: bytes, level: Compression = Compression.DEFAULT) -> bytes:
     return bytes(deflate.zlib_compress(data, 12 if level is Compression.BEST else 6))
 
 
-def compress_gzip(data: bytes) -> bytes:
-    return bytes(deflate.gzip_compress(data, 6))
-
-
 def inflate_exactly(stream: ByteSource, size: int) -> bytes:
     """Inflate a zlib stream that must hold exactly `size` bytes."""
     if size > len(stream) * _GREATEST_RATIO:

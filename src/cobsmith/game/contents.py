@@ -2,18 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.games import Folder, Game
+from cobsmith.addon.games import Folder, Game, games_of
 from cobsmith.addon.items import Asset
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.game.installation import Installation
-from cobsmith.rules.dependencies import pictures
-
-if TYPE_CHECKING:
-    from cobsmith.addon.creature import Creature
 
 
 class Packed(NamedTuple):
@@ -66,22 +62,14 @@ def needs(addon: AddOn, name: str) -> bool:
 
 def is_creature(addon: AddOn) -> bool:
     """Whether it is somebody's own creature, and not a starter family or part of an agent."""
-    return any(not creature.is_starter for creature in _creatures(addon))
-
-
-def _creatures(addon: AddOn) -> tuple["Creature", ...]:
-    if addon.agents or all(item.kind != "creature" for item in addon.items):
-        return ()
-    from cobsmith.addon.creature import creatures_of
-
-    return creatures_of(addon)
+    return not addon.agents and any(not creature.is_starter for creature in addon.creatures)
 
 
 def games_for(addon: AddOn) -> tuple[Game, ...]:
     """The games that can use an add-on, also one that holds no agent."""
-    if creatures := _creatures(addon):
+    if not addon.agents and (creatures := addon.creatures):
         return tuple(game for game in Game if any(game in each.games for each in creatures))
-    return addon.games or tuple(g for g in Game if g.profile.generation == addon.generation)
+    return addon.games or games_of(addon.generation)
 
 
 def suits(addon: AddOn, installation: Installation) -> bool:
@@ -92,20 +80,15 @@ def is_listed(agent: Agent, installation: Installation) -> bool:
     return not installation.playable.isdisjoint(agent.games)
 
 
-def titles(addon: AddOn) -> str:
-    """`Creatures 3 and Docking Station`."""
-    return " and ".join(game.profile.title for game in games_for(addon))
-
-
 def agent_names(addon: AddOn) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (agent.name.strip() for agent in addon.agents))))
 
 
 def _declared(agent: Agent, game: Game) -> Iterator[tuple[str, Folder | None]]:
-    for dependency in agent.dependencies[: agent.declared_dependency_count]:
+    for dependency in agent.declared_dependencies:
         if dependency.category is not None:
             yield dependency.name, game.profile.categories.get(dependency.category)
-    yield from ((picture, Folder.IMAGES) for picture in sorted(pictures(agent)))
+    yield from ((picture, Folder.IMAGES) for picture in sorted(agent.preview_files))
 
 
 def _name_on_disk(name: str, game: Game) -> str:

@@ -39,7 +39,7 @@ def folders_of(game: Game) -> list[Folder]:
     """The kinds of folder that a game has."""
     profile = game.profile
     kinds = {Folder.MAIN, *profile.folders.values(), *profile.categories.values()}
-    if profile.generation == 3:
+    if not game.is_classic:
         kinds |= {Folder.BOOTSTRAP, Folder.MY_WORLDS}
     return [folder for folder in Folder if folder in kinds]
 
@@ -50,7 +50,7 @@ def usual_place(main: Path, folder: Folder) -> Path:
 
 def registered(registry: Registry, game: Game) -> list[dict[str, str]]:
     """The directory settings under each registry key that the game has been known to use."""
-    version = "" if game.profile.generation == 3 else "\\1.0"
+    version = "\\1.0" if game.is_classic else ""
     keys = [f"{vendor}\\{game.profile.title}{version}" for vendor in _VENDORS]
     if game is Game.C1:
         keys.append("Millennium Interactive\\Creatures\\1.0")

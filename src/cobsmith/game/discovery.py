@@ -94,7 +94,7 @@ def _inside(folder: Path, host: Host) -> Iterator[Installation]:
 def _with_program_half(installation: Installation, host: Host) -> Installation:
     """Exodus named by its half in Documents is the same installation as by its program."""
     root = installation.root
-    if installation.game.profile.generation < 3 or name_key(root.parent.name) != "creatures":
+    if installation.game.is_classic or name_key(root.parent.name) != "creatures":
         return installation
     if root not in (half.resolve() for half in places.documents_places(host)):
         return installation

@@ -11,14 +11,14 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.games import Folder
+from cobsmith.addon.games import Folder, titles
 from cobsmith.addon.listing import list_files
 from cobsmith.addon.scanning import Found, scan_file
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.formats.damage import what_it_is
-from cobsmith.game.contents import suits, titles
+from cobsmith.game.contents import games_for, suits
 from cobsmith.game.installation import Installation
 from cobsmith.limits import Limits
 from cobsmith.progress import Progress
@@ -107,7 +107,7 @@ def sort_out(download: Download, installation: Installation) -> None:
     if any(member.addon and suits(member.addon, installation) for member in download.addons):
         for member in download.addons:
             if member.addon and not suits(member.addon, installation):
-                download.leave_out_addon(member, f"it is for {titles(member.addon)}")
+                download.leave_out_addon(member, f"it is for {titles(games_for(member.addon))}")
     # The whole download may be in a folder with such a name, as in "Old Boot".
     usual = min((len(_optional_folders(m)) for m in download.addons or download.members), default=0)
     for member in download.members:
@@ -124,7 +124,7 @@ def folder_for(member: Member, installation: Installation) -> Folder | None:
     """Where a loose file goes: by its extension, or in the folder that its author has it in."""
     profile = installation.game.profile
     folder = profile.folder_for(member.entry.name)
-    if profile.generation == 3:
+    if not installation.game.is_classic:
         if suffix_of(member.entry.name) == ".cos":
             return Folder.BOOTSTRAP
         if folder is Folder.IMAGES and member.place.parent.name.lower() == "overlay data":

@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError
+from cobsmith.files.digests import digest_of_file
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger import Stamp, Step
 from cobsmith.game.paths import name_key, names_in
 from cobsmith.game.plan import Action, Plan, Verb
 from cobsmith.game.stamps import look_of, stamp_of
-from cobsmith.game.store import Store, digest_of_file
+from cobsmith.game.store import Store
 from cobsmith.game.transaction import Proposal, recover
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.rules.findings import Finding

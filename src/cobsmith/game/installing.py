@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cobsmith.addon.games import Folder, Game
-from cobsmith.addon.loading import attach_rcb, takes_rcb
-from cobsmith.diagnostics import Diagnostic, Location, count
+from cobsmith.addon.games import Folder, Game, titles
+from cobsmith.addon.loading import attach_rcb
+from cobsmith.diagnostics import Diagnostic, Location, count, listing
 from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.game import naming
 from cobsmith.game.arrivals import Arrival
-from cobsmith.game.contents import agent_names, is_creature, needs, packed_files, suits, titles
+from cobsmith.game.contents import agent_names, games_for, is_creature, needs, packed_files, suits
 from cobsmith.game.directories import WORLD_SCRIPTS
 from cobsmith.game.downloads import Download, Member, folder_for, is_rcb_of
 from cobsmith.game.examining import examine_arrival, examine_loose
@@ -24,7 +24,6 @@ from cobsmith.game.placing import Placer
 from cobsmith.game.plan import SAVED_WORLDS
 from cobsmith.game.survey import Resident, Survey
 from cobsmith.game.transaction import now
-from cobsmith.rules.findings import listing
 from cobsmith.rules.running import Examined
 
 
@@ -41,7 +40,7 @@ class Installer:
     @property
     def summary(self) -> str:
         """Such as `install Ball and Kite, upgrade Drum`."""
-        parts = (f"{verb} {listing(titles)}" for verb, titles in self._titles.items())
+        parts = (f"{verb} {listing(names)}" for verb, names in self._titles.items())
         return ", ".join(parts) or "install"
 
     def install(self, download: Download, arrivals: Sequence[Arrival]) -> None:
@@ -115,7 +114,9 @@ class Installer:
 
     def _refuse_game(self, arrival: Arrival) -> None:
         game, addon = self._installation.game, arrival.addon
-        message = f"this is for {titles(addon)}, and the game here is {game.profile.title}"
+        message = (
+            f"this is for {titles(games_for(addon))}, and the game here is {game.profile.title}"
+        )
         if game is Game.DS and addon.generation == 3:
             message += ", not docked with it"
         self._draft.refuse(
@@ -163,7 +164,7 @@ class Installer:
 
     def _unhidden(self, folder: Path, name: str, leaving: set[str]) -> tuple[Path, str]:
         """A place for `name` where no hyphen hides it or another file, and any reason for it."""
-        if self._installation.game.profile.generation == 3:
+        if not self._installation.game.is_classic:
             neighbours = [other for other in self._draft.names(folder) if other not in leaving]
             if other := naming.hider(name, neighbours):
                 why = f"; renamed, since the game would load only one of {name} and {other}"
@@ -174,7 +175,7 @@ class Installer:
         self, placer: Placer, arrival: Arrival, target: Path, olds: list[Resident]
     ) -> None:
         draft, addon = self._draft, arrival.addon
-        if not takes_rcb(addon) or self._installation.game is not Game.C1 or not addon.agents:
+        if not addon.takes_rcb or self._installation.game is not Game.C1 or not addon.agents:
             return
         path = draft.place(target.parent, f"{split_suffix(target.name)[0]}.rcb")
         reason, agent = "its remover", addon.agents[0]

@@ -5,14 +5,13 @@ from enum import StrEnum
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from cobsmith.diagnostics import Location, did_you_mean
+from cobsmith.diagnostics import Location, did_you_mean, listing
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix
 from cobsmith.game.contents import agent_names, is_creature
 from cobsmith.game.ledger import Package, Role
 from cobsmith.game.ownership import Owners
 from cobsmith.game.survey import Survey
-from cobsmith.rules.findings import listing
 
 
 class Status(StrEnum):

@@ -66,7 +66,7 @@ def lay_out(root: Path, game: Game, host: Host) -> Installation:
 def _settings(root: Path, game: Game, host: Host) -> Settings:
     """From `machine.cfg`, or else from the registry key that describes this very folder."""
     path = locate(root, "machine.cfg")
-    if game.profile.generation == 3 and path.is_file():
+    if not game.is_classic and path.is_file():
         return read_settings(path)
     for values in [] if (root / PRACTICE_MARK).exists() else registered(host.registry, game):
         main = local_path(values["Main Directory"])
@@ -103,7 +103,7 @@ def _documents_half(root: Path, game: Game, host: Host, searched: Searched) -> P
 def _add_documents(searched: Searched, documents: Path, game: Game) -> None:
     for folder, paths in searched.items():
         there = usual_place(documents, folder)
-        if game.profile.generation < 3:
+        if game.is_classic:
             paths.append(there)  # Which half comes first is unknown, so the named one does.
         elif folder in (Folder.MY_WORLDS, Folder.MY_CREATURES):
             paths[0] = there
@@ -132,7 +132,7 @@ def _is_docked(sets: DirectorySets, main_set: int) -> bool:
 
 
 def _engine(root: Path, game: Game, host: Host, settings: Settings) -> Engine:
-    if game.profile.generation < 3 or host.platform in ("win32", "darwin"):
+    if game.is_classic or host.platform in ("win32", "darwin"):
         return Engine.WINDOWS
     if steamapps_of(root) or places.prefix_for(root, game, host):
         return Engine.WINDOWS

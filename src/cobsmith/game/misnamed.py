@@ -72,6 +72,6 @@ def _concerns_an_addon(survey: Survey, path: Path) -> bool:
 
 def _hyphen_groups(survey: Survey) -> list[list[Resident]]:
     groups = defaultdict(list)
-    for resident in survey.residents if survey.installation.game.profile.generation == 3 else ():
+    for resident in () if survey.installation.game.is_classic else survey.residents:
         groups[resident.path.parent, hyphen_group(resident.path.name.lower())].append(resident)
     return [group for group in groups.values() if len(group) > 1]

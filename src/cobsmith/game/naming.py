@@ -44,7 +44,7 @@ def addon_name(addon: AddOn, name: str) -> str:
 
 def loose_name(name: str, folder: Folder, installation: Installation) -> str:
     name = safe_name(name)
-    if installation.game.profile.generation < 3:
+    if installation.game.is_classic:
         return name
     stem, suffix = split_suffix(name)
     return name.lower() if folder in LOWER_CASE_FOLDERS else stem + suffix.lower()

@@ -1,17 +1,12 @@
 """Knowing a file again, even after the game has converted it for the player's display."""
 
-import hashlib
-
 from cobsmith.errors import CobsmithError
+from cobsmith.files.digests import digest_of
 from cobsmith.files.names import suffix_of
 from cobsmith.game.ledger import Stamp
 from cobsmith.limits import Limits
 
 _CONVERTED_BY_THE_GAME = (".c16", ".s16", ".blk")
-
-
-def digest_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def stamp_of(name: str, content: bytes, limits: Limits) -> Stamp:

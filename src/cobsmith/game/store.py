@@ -1,6 +1,5 @@
 """The `.cobsmith` folder of a game: its ledger, its backups, and the lock that guards them."""
 
-import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from pathlib import Path
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.atomic import TEMPORARY_SUFFIX, atomic_file, write_file
+from cobsmith.files.digests import digest_of_file
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger import Ledger
 from cobsmith.game.ledger_format import Journal, LedgerFormat
@@ -16,14 +16,6 @@ from cobsmith.game.paths import names_in
 
 FOLDER_NAME = ".cobsmith"
 LOCK_SECONDS = 15.0
-
-
-def digest_of_file(path: Path) -> str | None:
-    """None where there is no file."""
-    if not path.is_file():
-        return None
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 class Store:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.claims import Summary
 from cobsmith.addon.games import Folder
-from cobsmith.addon.loading import attach_rcb, parse_addon, takes_rcb
+from cobsmith.addon.loading import attach_rcb, parse_addon
 from cobsmith.addon.summarising import summarise
-from cobsmith.errors import CobsmithError
+from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.reading import open_bytes
-from cobsmith.files.walk import Unreadable, as_error, is_clutter
+from cobsmith.files.walk import Unreadable, is_clutter
 from cobsmith.game.contents import Packed, packed_files
 from cobsmith.game.installation import Installation
 from cobsmith.game.lineage import plain_name, plain_names, replaces
@@ -21,9 +21,6 @@ from cobsmith.game.stamps import is_same_content
 from cobsmith.game.stock import StockSigns
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
-
-_PRAY_SUFFIXES = (".agent", ".agents", ".blueprint", ".creature", ".family")
-_COB_SUFFIXES = (".cob", ".cob.gz")
 
 
 class Resident(NamedTuple):
@@ -70,9 +67,7 @@ class Survey:
 
     def is_scanned(self, name: str) -> bool:
         """Whether the game opens a file of this name when it looks for add-ons."""
-        suffixes = (
-            _PRAY_SUFFIXES if self.installation.game.profile.generation == 3 else _COB_SUFFIXES
-        )
+        suffixes = self.installation.game.profile.scanned_suffixes
         return (name if self.installation.case_sensitive else name.lower()).endswith(suffixes)
 
     def files_in(self, folder: Path) -> list[Path]:
@@ -162,7 +157,7 @@ class Survey:
 
     def _open(self, path: Path) -> Resident:
         addon = parse_addon(open_bytes(path, self.limits), str(path), self.limits)
-        rcbs = self.named(path.parent, f"{path.stem}.rcb") if takes_rcb(addon) else []
+        rcbs = self.named(path.parent, f"{path.stem}.rcb") if addon.takes_rcb else []
         if rcbs:
             attach_rcb(addon, open_bytes(rcbs[0], self.limits), str(rcbs[0]))
         return Resident(path, addon, next(iter(rcbs), None))

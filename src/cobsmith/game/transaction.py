@@ -20,12 +20,12 @@ from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError
-from cobsmith.files.atomic import TEMPORARY_SUFFIX, move
+from cobsmith.files.atomic import TEMPORARY_SUFFIX, move, sync_folders
+from cobsmith.files.digests import digest_of, digest_of_file
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger import Change, Ledger, Package, Step
 from cobsmith.game.ledger_format import Journal
-from cobsmith.game.stamps import digest_of
-from cobsmith.game.store import Store, digest_of_file
+from cobsmith.game.store import Store
 from cobsmith.limits import MIB
 
 CHANGES_KEPT = 20
@@ -174,27 +174,16 @@ def _stage(store: Store, journal: Journal, proposal: Proposal) -> None:
 def _swap(store: Store, journal: Journal) -> None:
     swaps = _swaps(journal)
     folders = {swap.staged.parent for swap in swaps}
-    _sync_folders(folders)
+    sync_folders(folders)
     move(store.staging_journal, store.swapping_journal)
-    _sync_folders([store.folder])
+    sync_folders([store.folder])
     for swap in swaps:
         if swap.step.before is not None:
             move(swap.step.path, swap.aside)
     for swap in swaps:
         if swap.step.after is not None:
             move(swap.staged, swap.step.path)
-    _sync_folders(folders)
-
-
-def _sync_folders(folders: Iterable[Path]) -> None:
-    """Make renames outlast a power cut, on the systems that let a folder be opened."""
-    for folder in folders:
-        with suppress(OSError):
-            descriptor = os.open(folder, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+    sync_folders(folders)
 
 
 def _next_ledger(store: Store, ledger: Ledger, journal: Journal, proposal: Proposal) -> Ledger:
@@ -233,7 +222,7 @@ def _settle(installation: Installation, store: Store) -> bool | None:
         installation.require_changeable(step.path)
     done = ledger.revision == journal.id
     if done:
-        _sync_folders([store.folder])
+        sync_folders([store.folder])
     elif path == store.swapping_journal:
         _swap_back(journal)
         path = move(path, store.staging_journal)

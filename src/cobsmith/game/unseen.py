@@ -9,14 +9,14 @@ from pathlib import Path
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.claims import Summary
-from cobsmith.addon.games import Folder
+from cobsmith.addon.games import Folder, titles
 from cobsmith.addon.loading import ADDON_SUFFIXES, open_addon
 from cobsmith.addon.summarising import summarise
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.files.walk import files_under
 from cobsmith.game import naming
-from cobsmith.game.contents import needs, suits, titles
+from cobsmith.game.contents import games_for, needs, suits
 from cobsmith.game.lineage import replaces
 from cobsmith.game.ownership import Owners
 from cobsmith.game.paths import name_key, subfolders
@@ -47,8 +47,7 @@ class UnseenFiles:
                 yield found
         for path, addon, _ in self._survey.residents:
             if not suits(addon, self._installation):
-                message = f"{path.name} is for {titles(addon)}, not for {self._profile.title}"
-                yield finding(OTHER_GAME, message, [path], "install it in that game", fixed=False)
+                yield self._for_other_game(path, addon)
 
     def _suspects(self) -> Iterator[Path]:
         """Files in and below the folders for add-ons, and add-ons in the other folders."""
@@ -109,8 +108,7 @@ class UnseenFiles:
     def _stray_addon(self, path: Path, addon: AddOn) -> Finding | None:
         self.strays.append(addon)
         if not suits(addon, self._installation):
-            message = f"{path.name} is for {titles(addon)}, not for {self._profile.title}"
-            return finding(OTHER_GAME, message, [path], "install it in that game", fixed=False)
+            return self._for_other_game(path, addon)
         if self._version_in_place(addon):
             return None
         kind = naming.addon_folder(addon, self._installation)
@@ -125,6 +123,10 @@ class UnseenFiles:
         fixed = not on_purpose and self._bring_in(path, addon, target)
         remedy = f"make it {self._installation.shown(target)}"
         return finding(MISPLACED_FILE, message, [path], remedy, fixed=fixed)
+
+    def _for_other_game(self, path: Path, addon: AddOn) -> Finding:
+        message = f"{path.name} is for {titles(games_for(addon))}, not for {self._profile.title}"
+        return finding(OTHER_GAME, message, [path], "install it in that game", fixed=False)
 
     def _broken(self, path: Path) -> Finding:
         original = path.with_name(path.name[: -len(_BROKEN)])
@@ -168,7 +170,7 @@ class UnseenFiles:
 
     def _free_place(self, folder: Path, name: str) -> Path:
         names = self._draft.names(folder)
-        hidden = self._profile.generation == 3 and naming.hider(name, names)
+        hidden = not self._installation.game.is_classic and naming.hider(name, names)
         taken = name_key(name) in map(name_key, names)
         return folder / (naming.free_name(name, names) if hidden or taken else name)
 

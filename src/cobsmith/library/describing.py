@@ -1,6 +1,5 @@
 """Reading one file on disk into all that the index keeps of it. Worker processes run this."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,24 +8,23 @@ from pathlib import Path
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.claims import ClaimKind, Summary
-from cobsmith.addon.cob1 import Cob1AddOn
-from cobsmith.addon.games import Game
+from cobsmith.addon.games import Game, games_of
 from cobsmith.addon.scanning import Found, scan_file
 from cobsmith.addon.summarising import summarise_loose
 from cobsmith.caos.classifier import Classifier
 from cobsmith.codepage import readable
 from cobsmith.diagnostics import Location, Severity
-from cobsmith.errors import CobsmithError, FormatError
-from cobsmith.files.walk import Entry, Unreadable, as_error
+from cobsmith.errors import CobsmithError, FormatError, as_error
+from cobsmith.files.digests import digest_of
+from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.library.captions import Caption, captions_of, preview_png
 from cobsmith.library.planning import Job
 from cobsmith.library.records import Kind, Listing, entry_id
 from cobsmith.library.storing import Described, Reading
 from cobsmith.library.summaries import packed
 from cobsmith.library.terms import terms_of
-from cobsmith.limits import MIB, Limits
+from cobsmith.limits import Limits
 from cobsmith.rules.running import conclude, examine
-from cobsmith.spans import ByteSource
 
 _LONGEST_NAME = 200
 _LONGEST_DESCRIPTION = 4000
@@ -84,7 +82,7 @@ def _describe(job: Job, found: Found, limits: Limits) -> Described | None:
         return None
     generation = addon.generation if addon else summary.generation if summary else 0
     listing = _listing(job, entry.path, Kind.FILE)._replace(
-        size=entry.size, games=_games_of(generation), classifiers=_classifiers(summary, _OWN)
+        size=entry.size, games=games_of(generation), classifiers=_classifiers(summary, _OWN)
     )
     return _described(job, listing, summary)
 
@@ -105,11 +103,11 @@ def _addon(job: Job, entry: Entry, addon: AddOn) -> Described:
         author=_first(caption.author for caption in named)[:_LONGEST_NAME],
         description=_first(caption.description for caption in named)[:_LONGEST_DESCRIPTION],
         size=entry.size,
-        digest=_sha256(addon.source),
+        digest=digest_of(addon.source),
         errors=severities.count(Severity.ERROR),
         warnings=severities.count(Severity.WARNING),
         has_preview=preview is not None,
-        games=tuple(game for game in Game if game in games) or _games_of(addon.generation),
+        games=tuple(game for game in Game if game in games) or games_of(addon.generation),
         names=_distinct(caption.name for caption in named),
         classifiers=_classifiers(summary, _OWN),
         files=_distinct(_file_names(addon)),
@@ -152,25 +150,14 @@ def _public_path(file: Path, root: Path) -> str:
 
 
 def _file_names(addon: AddOn) -> Iterator[str]:
-    yield from (readable(asset.name) for asset in addon.assets if asset.block_id == "FILE")
-    if isinstance(addon, Cob1AddOn) and addon.rcb is not None:
+    yield from (readable(asset.name) for asset in addon.assets if asset.is_file)
+    if addon.rcb is not None:
         yield addon.rcb.file_name
 
 
 def _classifiers(summary: Summary | None, kinds: Sequence[ClaimKind]) -> tuple[Classifier, ...]:
     names = (claim.name for claim in (summary.claims if summary else ()) if claim.kind in kinds)
     return tuple(sorted({Classifier(*map(int, name.split()[:3])) for name in names}))
-
-
-def _games_of(generation: int) -> tuple[Game, ...]:
-    return tuple(game for game in Game if game.profile.generation == generation)
-
-
-def _sha256(source: ByteSource) -> str:
-    digest = hashlib.sha256()
-    for start in range(0, len(source), 4 * MIB):
-        digest.update(source[start : start + 4 * MIB])
-    return digest.hexdigest()
 
 
 def _first(texts: Iterable[str]) -> str:

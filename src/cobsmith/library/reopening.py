@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.loading import attach_rcb, open_addon, parse_addon, takes_rcb
+from cobsmith.addon.loading import attach_rcb, open_addon, parse_addon
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix
@@ -28,7 +28,7 @@ def open_listing(listing: Listing, file: Path, limits: Limits) -> AddOn:
     addon = parse_addon(member.open(), member.path, limits)
     rcb_path = f"{member.folder}{split_suffix(member.name)[0]}.rcb".lower()
     rcb = next((m for m in reversed(members) if m.path.lower() == rcb_path), None)
-    if isinstance(rcb, Entry) and takes_rcb(addon):
+    if isinstance(rcb, Entry) and addon.takes_rcb:
         attach_rcb(addon, rcb.open(), rcb.path)
     return addon
 

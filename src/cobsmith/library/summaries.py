@@ -1,11 +1,14 @@
 """The stored summaries, by which `check` and the search for versions see the collection."""
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cobsmith.addon.claims import SUMMARY_VERSION, ClaimKind, Summary, key
+from cobsmith.addon.claims import SUMMARY_VERSION, Claim, ClaimKind, Standing, Summary, key
+from cobsmith.addon.games import Game
+from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 
 
@@ -18,8 +21,17 @@ class Packed(NamedTuple):
 
 
 def packed(summary: Summary) -> Packed:
-    deflated = zlib.compress(summary.to_json().encode())
+    deflated = zlib.compress(json.dumps(summary, separators=(",", ":")).encode())
     return Packed(summary.generation, deflated, sorted(set(map(_stored_key, summary.keys))))
+
+
+def unpacked(deflated: bytes) -> Summary:
+    path, file_name, standing, generation, digest, rows = json.loads(zlib.decompress(deflated))
+    claims = tuple(
+        Claim(ClaimKind(kind), name, Location(*at), game and Game(game), *rest)
+        for kind, name, at, game, *rest in rows
+    )
+    return Summary(path, file_name, Standing(standing), generation, digest, claims)
 
 
 def insert(connection: sqlite3.Connection, position: int, summary: Packed) -> None:
@@ -54,7 +66,7 @@ def _summary_at(connection: sqlite3.Connection, position: int) -> Summary | None
             "the library was filled by another version of cobsmith",
             remedy="bring it up to date with: cobsmith library add",
         )
-    return Summary.from_json(zlib.decompress(row[1]).decode())
+    return unpacked(row[1])
 
 
 def summaries_at(connection: sqlite3.Connection, positions: Iterable[int]) -> dict[int, Summary]:

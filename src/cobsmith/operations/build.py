@@ -12,11 +12,11 @@ from pathlib import Path
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.compiled import Compiled
-from cobsmith.addon.loading import ADDON_SUFFIXES, PRAY_SUFFIXES, open_addon_or_sprite, takes_rcb
+from cobsmith.addon.loading import ADDON_SUFFIXES, PRAY_SUFFIXES, open_addon_or_sprite
 from cobsmith.diagnostics import Diagnostic, Location, Severity
-from cobsmith.edits.changes import backup_path
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.files.atomic import write_files
+from cobsmith.files.backups import back_up
 from cobsmith.files.names import (
     find_ignoring_case,
     names_folder,
@@ -24,7 +24,7 @@ from cobsmith.files.names import (
     split_suffix,
     suffix_of,
 )
-from cobsmith.files.reading import same_file
+from cobsmith.files.reading import holds, same_file
 from cobsmith.files.receipt import receipt_for, was_built
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -77,13 +77,13 @@ def build(
     beside = _to_write_beside(target, companions, compiled.inputs)
     is_own_folder = output is None and is_project(Path(source))
     strangers = [] if force or is_own_folder else list(_strangers(target, addon, beside))
-    backups = {file: backup_path(file) for file in strangers}
     loose = {file: content for file, content in beside.items() if not _is_rcb(file)}
     receipt = {} if is_own_folder else receipt_for(target.parent, loose)
     if release:
         beside |= _release(target, compiled, companions, force=force)
-    warnings = [*compiled.warnings, *_faults(compiled), *_cautions(target, addon, backups)]
-    write_files({backup: file.read_bytes() for file, backup in backups.items()})
+    warnings = [*compiled.warnings, *_faults(compiled)]
+    backups = back_up(strangers)
+    warnings += _cautions(target, addon, backups)
     contents: dict[Path, bytes | Iterable[bytes]] = {**receipt, **beside, target: addon.stream()}
     write_files(contents)
     return Built(target, [target, *beside], addon, compiled.inputs, warnings)
@@ -96,7 +96,7 @@ def _faults(compiled: Compiled) -> list[Diagnostic]:
         faults = [f.diagnostic() for f in findings if f.severity is not Severity.NOTE]
     except CobsmithError as error:
         faults = error.diagnostics
-    return [fault._replace(severity=Severity.WARNING) for fault in faults]
+    return [fault.as_warning() for fault in faults]
 
 
 def _target(source: Path, output: str | os.PathLike[str] | None, compiled: Compiled) -> Path:
@@ -132,7 +132,7 @@ def _strangers(target: Path, addon: AddOn, beside: dict[Path, bytes]) -> Iterato
     if displaces:
         yield target
     for file, content in beside.items():
-        if file.is_file() and not _holds(file, content):
+        if file.is_file() and not holds(file, content):
             is_ours = target.is_file() and not displaces if _is_rcb(file) else was_built(file)
             if not is_ours:
                 yield file
@@ -166,12 +166,8 @@ def _cautions(target: Path, addon: AddOn, backups: dict[Path, Path]) -> Iterator
         remedy = "a COB ends in .cob, and a PRAY file in .agents"
         yield Diagnostic(message, Location(str(target)), remedy)
     rcb = find_ignoring_case(target.parent, f"{target.stem}.rcb")
-    if (
-        rcb
-        and takes_rcb(addon)
-        and not _is_rcb(target)
-        and not any(a.removers for a in addon.agents)
-    ):
+    has_remover = any(agent.removers for agent in addon.agents)
+    if rcb and addon.takes_rcb and not has_remover and not _is_rcb(target):
         message = "the build has no remover, but the Injector will still run this one"
         yield Diagnostic(message, Location(str(rcb)), "delete it if it is out of date")
 
@@ -206,14 +202,10 @@ def _to_write_beside(
             raise OverwriteError(message, Location(str(target)), "end its name in .cob")
         # Keep the letter case of a file that is there, or Linux would end up with two.
         path = find_ignoring_case(target.parent, name) or target.with_name(name)
-        if not (_holds(path, content) and _input_at(path, inputs)):
+        if not (holds(path, content) and _input_at(path, inputs)):
             _refuse_input(path, inputs)
             files[path] = content
     return files
-
-
-def _holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
 
 
 def _is_rcb(file: Path) -> bool:

@@ -110,9 +110,10 @@ def _game_of(paths: Sequence[Path], limits: Limits) -> Game | None:
 
 
 def _game_named(game: Game | str | None) -> Game | None:
-    if game is not None and game.lower() not in list(Game):
-        raise CobsmithError(f'"{game}" is not a game', remedy="write c1, c2, c3 or ds")
-    return None if game is None else Game(game.lower())
+    try:
+        return None if game is None else Game(game)
+    except ValueError:
+        raise CobsmithError(f'"{game}" is not a game', remedy="write c1, c2, c3 or ds") from None
 
 
 def _require_something(targets: Sequence[Target], paths: Sequence[Path]) -> None:

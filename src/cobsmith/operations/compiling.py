@@ -1,4 +1,7 @@
-"""Whatever a modder works in, a project folder or a source file, to an add-on in memory."""
+"""Whatever a modder works in, a project folder or a source file, to an add-on in memory.
+
+Each kind is imported when it is met, so that neither waits for the other.
+"""
 
 from pathlib import Path
 
@@ -10,13 +13,14 @@ from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.layout import MANIFEST, is_project
-from cobsmith.sources.compiling import compile_file, is_source_file
 
 _SOURCE_SUFFIXES = (".txt", ".ps", ".pray", ".cos")
 
 
 def is_source(path: Path, limits: Limits = DEFAULT_LIMITS) -> bool:
     """Whether `path` is a project or, by its content, a source file."""
+    from cobsmith.sources.compiling import is_source_file
+
     return is_project(path) or is_source_file(path, limits)
 
 
@@ -35,13 +39,15 @@ def compile_source(
         from cobsmith.project.compiling import compile_project
 
         return compile_project(path, compression=compression, limits=limits, progress=progress)
+    from cobsmith.sources.compiling import compile_file
+
     file = _only_source_in(path, limits) if path.is_dir() else path
     return compile_file(file, compression or Compression.DEFAULT, limits, progress)
 
 
 def _only_source_in(folder: Path, limits: Limits) -> Path:
     files = (file for file in sorted(folder.iterdir()) if suffix_of(file.name) in _SOURCE_SUFFIXES)
-    sources = [file for file in files if is_source_file(file, limits)]
+    sources = [file for file in files if is_source(file, limits)]
     if len(sources) == 1:
         return sources[0]
     if not sources:

@@ -12,10 +12,9 @@ from tempfile import TemporaryDirectory
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.loading import open_addon
 from cobsmith.diagnostics import Diagnostic, Location
-from cobsmith.errors import OverwriteError
 from cobsmith.examples.template import ProjectFiles, file_stem
 from cobsmith.examples.toys import EXAMPLES, toy_project
-from cobsmith.files.atomic import write_files
+from cobsmith.files.atomic import refuse_file, write_files
 from cobsmith.operations.build import BUILD_FOLDER
 from cobsmith.project.compiling import compile_project
 
@@ -30,8 +29,7 @@ class Demo:
 
 
 def demo(folder: Path, *, force: bool = False) -> Demo:
-    if folder.is_file():
-        raise OverwriteError("this is a file, not a folder", Location(str(folder)))
+    refuse_file(folder)
     result = Demo([], [], [])
     for toy in EXAMPLES:
         files = toy_project(toy)
@@ -39,7 +37,7 @@ def demo(folder: Path, *, force: bool = False) -> Demo:
         addon = project / BUILD_FOLDER / toy.file_name
         result.projects.append(project)
         sources = {project / path: content for path, content in files.items()}
-        built = {addon.with_name(name): data for name, data in _build(files, addon.name).items()}
+        built = _build(files, addon)
         # In a project, even a missing file is a change: deleting a PNG deletes a frame.
         edited = _changed(sources, missing_too=any(path.exists() for path in sources))
         rebuilt = _changed(built, missing_too=False)
@@ -53,12 +51,10 @@ def demo(folder: Path, *, force: bool = False) -> Demo:
     return result
 
 
-def _build(files: ProjectFiles, file_name: str) -> dict[str, bytes]:
-    """The add-on and the files that go beside it, by name."""
+def _build(files: ProjectFiles, target: Path) -> dict[Path, bytes]:
     with TemporaryDirectory() as scratch:
         write_files({Path(scratch, path): content for path, content in files.items()})
-        addon = compile_project(Path(scratch)).addon
-        return {file_name: addon.to_bytes(), **addon.companions(file_name)}
+        return compile_project(Path(scratch)).addon.to_files(target)
 
 
 def _changed(files: Mapping[Path, bytes], *, missing_too: bool) -> list[Path]:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from cobsmith.addon.games import Game
 from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.variant import Variant
 from cobsmith.edits.remover import require_own_classifier
 from cobsmith.game.live.address import Address
 from cobsmith.game.live.ejecting import Ejected, eject_cargoes, eject_classifier
@@ -26,5 +25,5 @@ def eject(
         session, cargoes = open_cargoes(target, address, agents, limits)
         return eject_cargoes(session, cargoes, limits)
     game = stated_game(address) or Game.DS
-    require_own_classifier(target, Variant(game.value))
+    require_own_classifier(target, game.variant)
     return eject_classifier(Session(address, game.profile.generation), target, limits)

@@ -15,11 +15,11 @@ from cobsmith.addon.scanning import Found, scan_file
 from cobsmith.addon.summarising import summarise_loose
 from cobsmith.addon.text_size import excess_loose_text
 from cobsmith.diagnostics import Diagnostic, Location, Severity, did_you_mean
-from cobsmith.errors import CobsmithError, located
+from cobsmith.errors import CobsmithError, as_error, located
 from cobsmith.files.names import suffix_of
 from cobsmith.files.parallel import map_in_order
 from cobsmith.files.reading import read_text
-from cobsmith.files.walk import Entry, Unreadable, as_error
+from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.limits import Limits
 from cobsmith.operations.compiling import compile_source, is_source
 from cobsmith.operations.rules import every_rule

@@ -10,10 +10,9 @@ from cobsmith.addon.loose import LooseScript
 from cobsmith.caos.textedit import TextEdit, apply_edits
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.edits.changes import FileChange, TextChange, edit_text_file, write_changes
-from cobsmith.errors import CobsmithError
+from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_bytes, read_text
-from cobsmith.files.walk import as_error
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.compiling import compile_source
 from cobsmith.operations.examining import Target, examine_paths
@@ -97,10 +96,9 @@ def _plan(
 def _plan_compiled(path: Path, wanted: Wanted, limits: Limits) -> list[FileChange]:
     addon = open_addon(path, limits=limits)
     texts = repair_addon(addon, wanted)
-    contents = {path.with_name(name): data for name, data in addon.companions(path.name).items()}
     return [
         FileChange(file, content, [text for text in texts if text.at.file == str(file)])
-        for file, content in {path: addon.to_bytes(), **contents}.items()
+        for file, content in addon.to_files(path).items()
         if content != read_bytes(file, limits)
     ]
 

@@ -7,9 +7,9 @@ from cobsmith.addon.base import AddOn
 from cobsmith.addon.loading import ADDON_SUFFIXES, open_addon_or_sprite
 from cobsmith.addon.scanning import scan
 from cobsmith.diagnostics import Diagnostic, Location, Severity
-from cobsmith.errors import CobsmithError
+from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import suffix_of
-from cobsmith.files.walk import Unreadable, as_error
+from cobsmith.files.walk import Unreadable
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 

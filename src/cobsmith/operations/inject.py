@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.loading import ADDON_SUFFIXES
-from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.diagnostics import Diagnostic
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_text
@@ -79,4 +79,4 @@ class Reloader:
         except (GameAbsentError, GameSilentError):
             raise
         except CobsmithError as error:
-            return [d._replace(severity=Severity.WARNING) for d in error.diagnostics]
+            return [d.as_warning() for d in error.diagnostics]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from cobsmith.addon.games import Game
-from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
 from cobsmith.errors import CobsmithError
 from cobsmith.game.arrivals import Arrival, choose_arrivals
 from cobsmith.game.contents import games_for, suits
@@ -21,7 +21,6 @@ from cobsmith.game.survey import Survey
 from cobsmith.game.world import GameWorld
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
-from cobsmith.rules.findings import listing
 from cobsmith.rules.running import conclude
 
 _REASONS_GIVEN = 5

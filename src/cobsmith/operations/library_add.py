@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
 from cobsmith.library import database, storing
 from cobsmith.library.planning import Job, known_roots, plan_update, stamps_under
@@ -110,4 +110,4 @@ def _read(
 
 
 def _warn(result: Added, problems: Iterable[Diagnostic]) -> None:
-    result.warnings += [problem._replace(severity=Severity.WARNING) for problem in problems]
+    result.warnings += [problem.as_warning() for problem in problems]

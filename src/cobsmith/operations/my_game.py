@@ -1,28 +1,26 @@
 """Bringing an add-on that is open, wherever it came from, to one of the player's games."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.games import Folder, Game
+from cobsmith.addon.games import Folder, Game, titles
 from cobsmith.errors import CobsmithError
+from cobsmith.files.digests import digest_of_file
 from cobsmith.files.names import safe_name
 from cobsmith.game.contents import games_for, suits
 from cobsmith.game.installation import Installation
 from cobsmith.game.inventory import Listed, Status
 from cobsmith.operations.list import Inventory
-from cobsmith.rules.findings import listing
 
 
 def game_for(addon: AddOn, games: Sequence[Installation]) -> Installation:
     """The first that can use it."""
     found = next((game for game in games if suits(addon, game)), None)
     if found is None:
-        titles = listing(game.profile.title for game in games_for(addon))
         raise CobsmithError(
-            f"this is for {titles}, and no such game has been found",
+            f"this is for {titles(games_for(addon))}, and no such game has been found",
             remedy="open My game and show where yours is",
         )
     return found
@@ -55,8 +53,7 @@ def _digest(entry: Listed) -> str | None:
     if entry.path is None or entry.status is Status.MISSING:
         return None
     try:
-        with entry.path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+        return digest_of_file(entry.path)
     except OSError:
         return None
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from cobsmith.addon.games import Game
 from cobsmith.caos.classifier import Classifier
-from cobsmith.diagnostics import Diagnostic, Location, Severity
-from cobsmith.errors import CobsmithError, OverwriteError, located
+from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.errors import CobsmithError, located
 from cobsmith.examples.eggs import ANY_NORN, Egg, GenomeFile, egg_project
 from cobsmith.examples.template import ProjectFiles, file_stem, title_from
 from cobsmith.examples.toys import Toy, toy_project
-from cobsmith.files.atomic import refuse_existing, write_files
+from cobsmith.files.atomic import refuse_existing, refuse_file, write_files
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.genome import read_genome
 from cobsmith.formats.sprites.records import Frame
@@ -80,8 +80,7 @@ def _read_portrait(path: Path | None, limits: Limits) -> Sequence[Frame]:
 
 
 def _write(folder: Path, files: ProjectFiles, force: bool) -> list[str]:
-    if folder.is_file():
-        raise OverwriteError("this is a file, not a folder", Location(str(folder)))
+    refuse_file(folder)
     refuse_existing(folder, force=force)
     write_files({folder / path: content for path, content in files.items()})
     return list(files)

@@ -10,7 +10,7 @@ from io import BytesIO
 from pathlib import Path
 
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.games import Folder, Game
+from cobsmith.addon.games import Folder, Game, games_of, titles
 from cobsmith.codepage import printable, readable
 from cobsmith.files.names import suffix_of
 
@@ -51,9 +51,9 @@ def is_release_of(path: Path, file_name: str) -> bool:
 
 
 def _readme(addon: AddOn, file_name: str, companions: list[str]) -> Iterator[str]:
-    games = addon.games or [next(g for g in Game if g.profile.generation == addon.generation)]
+    games = addon.games or games_of(addon.generation)[:1]
     title = _shown(addon.agents[0].name) if addon.agents else file_name
-    yield from (title, "=" * len(title), f"For {' and '.join(g.profile.title for g in games)}.")
+    yield from (title, "=" * len(title), f"For {titles(games)}.")
     for author in dict.fromkeys(agent.author for agent in addon.agents if agent.author):
         yield f"By {_shown(author)}."
     for text in dict.fromkeys(a.description for a in addon.agents if a.description.strip()):

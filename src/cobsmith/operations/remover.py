@@ -89,7 +89,7 @@ def classifier_remover(
     classifier: Classifier, game: Game, output: Path | None = None, *, force: bool = False
 ) -> Removers:
     """As `remover`, for an object whose add-on is not at hand."""
-    derived = remover_for_classifier(classifier, Variant(game.value))
+    derived = remover_for_classifier(classifier, game.variant)
     result = Removers([Removal([str(classifier)], derived.text)], derived.warnings)
     if game is Game.C1:
         output = output or Path(f"{classifier}.rcb")
@@ -105,7 +105,7 @@ def _subjects(addon: AddOn, game: Game | None) -> list[_Subject]:
     if not agents:
         message = "it holds no agent" + (f" for {game.profile.title}" if game else "")
         raise CobsmithError(message, Location(addon.path))
-    if addon.generation == 1:  # The Injector runs the whole RCB for any record of a COB.
+    if addon.takes_rcb:  # The Injector runs the whole RCB for any record of a COB.
         scripts = [script for agent in agents for script in agent.scripts]
         return [_Subject(agents[0].name, Variant.C1, scripts)]
     return [_Subject(agent.name, agent.variant, list(agent.scripts)) for agent in agents]

@@ -15,7 +15,6 @@ from cobsmith.edits.renumber import (
     CATALOGUE,
     SCRIPT,
     Renumbering,
-    all_scripts,
     own_classifiers,
     renumber_addon,
     renumber_sources,
@@ -86,7 +85,7 @@ def _plan(source: Path, old: Classifier, new: Classifier, limits: Limits) -> _Pl
     if source.is_dir() or is_source(source, limits):
         compiled = compile_source(source, limits=limits)
         move = _checked(Move(old, new, variant_of(compiled.addon), limits))
-        own = own_classifiers(script.facts for script in all_scripts(compiled.addon))
+        own = own_classifiers(script.facts for script in compiled.addon.all_scripts)
         return _Plan(renumber_sources(compiled, move), own, inputs=compiled.inputs)
     if suffix_of(source.name) in (SCRIPT, CATALOGUE):
         text = read_text(source, limits) if suffix_of(source.name) == SCRIPT else ""
@@ -96,10 +95,9 @@ def _plan(source: Path, old: Classifier, new: Classifier, limits: Limits) -> _Pl
         return plan
     addon = open_addon(source, limits=limits)
     move = _checked(Move(old, new, variant_of(addon), limits))
-    own = own_classifiers(script.facts for script in all_scripts(addon))
+    own = own_classifiers(script.facts for script in addon.all_scripts)
     plan = _Plan(renumber_addon(addon, move), own, addon)
-    contents = {source: addon.to_bytes()}
-    contents |= {source.with_name(n): data for n, data in addon.companions(source.name).items()}
+    contents = addon.to_files(source)
     touched = {text.at.file for text in plan.renumbering.texts}
     plan.renumbering.files = [
         FileChange(path, content, []) for path, content in contents.items() if str(path) in touched

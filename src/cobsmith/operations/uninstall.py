@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from cobsmith.addon.games import Game
+from cobsmith.diagnostics import listing
 from cobsmith.game.discovery import choose_installation
 from cobsmith.game.draft import Draft
 from cobsmith.game.inventory import find_listed, take_inventory
@@ -12,7 +13,6 @@ from cobsmith.game.plan import Plan
 from cobsmith.game.survey import Survey
 from cobsmith.game.uninstalling import uninstall
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.rules.findings import listing
 
 
 def plan_uninstall(

@@ -1,18 +1,17 @@
 """Sending, receiving and asking who is online: each logs in, does its job, and leaves."""
 
 import asyncio
-import hashlib
-import os
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic, Location, Severity
-from cobsmith.errors import CobsmithError, located
-from cobsmith.files.atomic import write_file
-from cobsmith.files.reading import read_bytes
+from cobsmith.errors import located
+from cobsmith.files.atomic import refuse_file, sync_folders, write_file
+from cobsmith.files.digests import digest_of
+from cobsmith.files.reading import holds, read_bytes
 from cobsmith.formats.netbabel.users import NOBODY, User, UserId
 from cobsmith.limits import Limits
 from cobsmith.warp.address import Address
@@ -88,8 +87,7 @@ def receive(
     limits: Limits = MESSAGE_LIMITS,
 ) -> int:
     """Save what is waiting and count it. With `follow`, go on until Ctrl+C."""
-    if folder.exists() and not folder.is_dir():
-        raise CobsmithError("this is a file, not a folder", Location(str(folder)))
+    refuse_file(folder)
     folder.mkdir(parents=True, exist_ok=True)
     collector = _Collector(account, account.password(), folder, on_saved, limits)
     asyncio.run(collector.until_stopped() if follow else collector.collect(follow=False))
@@ -178,31 +176,15 @@ def _save(delivery: Delivery, folder: Path) -> Saved:
     It holds nothing that the sender chose, and no hyphen: to the game that starts a language code.
     No game loads the extension that refused files get.
     """
-    digest = hashlib.sha256(delivery.data).hexdigest()[:20]
+    digest = digest_of(delivery.data)[:20]
     extension = "refused" if delivery.kind == "refused" else "warp"
     stem = f"{delivery.kind}_from_{delivery.sender.id}_{digest}"
     path, number = folder / f"{stem}.{extension}", 1
-    while path.exists() and not _holds(path, delivery.data):
+    while path.exists() and not holds(path, delivery.data):
         number += 1
         path = folder / f"{stem}_{number}.{extension}"
     again = path.exists()
     if not again:
         write_file(path, delivery.data)
-    _sync_folder(folder)
+    sync_folders([folder])
     return Saved(delivery, path, again)
-
-
-def _holds(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
-
-
-def _sync_folder(folder: Path) -> None:
-    """POSIX only: there, a new name can be lost in a power cut until its folder is synced."""
-    if os.name != "posix":
-        return
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):  # Some network and FAT file systems cannot.
-            os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -13,8 +13,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from cobsmith.codepage import printable
-from cobsmith.diagnostics import Location
-from cobsmith.errors import CobsmithError
+from cobsmith.files.atomic import refuse_file
 from cobsmith.limits import MIB
 from cobsmith.warp.address import Address
 from cobsmith.warp.relay.server import running_relay
@@ -40,8 +39,7 @@ def serve(
     on_event: Callable[[str], None] | None = None,
 ) -> None:
     """Returns after Ctrl+C or a request to terminate. `on_event` gets each line of the log."""
-    if settings.data.exists() and not settings.data.is_dir():
-        raise CobsmithError("this is a file, not a folder", Location(str(settings.data)))
+    refuse_file(settings.data)
     # It will hold password hashes and private mail.
     settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     with _logging_to(settings.data / LOG_NAME, on_event):

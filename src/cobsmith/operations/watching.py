@@ -4,7 +4,6 @@ Which files matter is known only after a build that worked. So an unknown file s
 if it is new, or while the source is broken; but then the outcome is passed on only if it differs.
 """
 
-import hashlib
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -12,9 +11,9 @@ from pathlib import Path
 
 import watchfiles
 
-from cobsmith.diagnostics import Location
-from cobsmith.errors import CobsmithError
+from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.atomic import TEMPORARY_SUFFIX
+from cobsmith.files.digests import digest_of_file
 from cobsmith.files.receipt import RECEIPT
 from cobsmith.operations.build import Built
 
@@ -56,7 +55,7 @@ def watch(
             outputs = {path for f in outcome.files for path in (f.resolve(), *f.resolve().parents)}
         # What changed during the build must still count as changed.
         stamps = {path: now.get(path, stamp) for path, stamp in _stamps(inputs).items()}
-        previous, last = last, _digest(outcome)
+        previous, last = last, _gist(outcome)
         if edited or last != previous:
             yield outcome
 
@@ -68,11 +67,8 @@ def _may_matter(_: watchfiles.Change, name: str) -> bool:
 def _attempt(build: Callable[[], Built]) -> Outcome:
     try:
         return build()
-    except CobsmithError as error:
-        return error
-    except OSError as error:  # An editor may be in the middle of saving.
-        file = None if error.filename is None else str(error.filename)
-        return CobsmithError(error.strerror or str(error), Location(file))
+    except (CobsmithError, OSError) as error:  # An editor may be in the middle of saving.
+        return as_error(error)
 
 
 def _stamps(inputs: Iterable[Path]) -> _Stamps:
@@ -86,11 +82,8 @@ def _stamps(inputs: Iterable[Path]) -> _Stamps:
     return stamps
 
 
-def _digest(outcome: Outcome) -> str:
+def _gist(outcome: Outcome) -> str:
+    """Equal for two outcomes that the user could not tell apart."""
     if isinstance(outcome, CobsmithError):
         return str(outcome)
-    digest = hashlib.sha256(repr(outcome.warnings).encode())
-    for file in outcome.files:
-        with file.open("rb") as stream:
-            digest.update(hashlib.file_digest(stream, "sha256").digest())
-    return digest.hexdigest()
+    return repr([*outcome.warnings, *map(digest_of_file, outcome.files)])

@@ -10,7 +10,6 @@ from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.layout import FORMAT_VERSION, MANIFEST
-from cobsmith.project.layout import is_project as is_project
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader
 

@@ -4,9 +4,8 @@ import json
 from pathlib import Path
 
 from cobsmith.addon.base import AddOn
-from cobsmith.addon.creature import creatures_of
 from cobsmith.addon.creature_json import describe_creature
-from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.diagnostics import Diagnostic
 from cobsmith.files.names import UniqueNames
 
 HISTORY = "history"
@@ -15,9 +14,9 @@ HISTORY = "history"
 def write_views(addon: AddOn, folder: Path) -> list[Diagnostic]:
     """Returns the creatures' faults as warnings, since a damaged block is unpacked as it is."""
     names, warnings = UniqueNames(), list[Diagnostic]()
-    for creature in creatures_of(addon):
+    for creature in addon.creatures:
         text = json.dumps(describe_creature(creature), indent=2, ensure_ascii=False) + "\n"
         (folder / HISTORY).mkdir(exist_ok=True)
         (folder / HISTORY / names.claim(f"{creature.moniker}.json")).write_bytes(text.encode())
-        warnings += [fault._replace(severity=Severity.WARNING) for fault in creature.faults]
+        warnings += [fault.as_warning() for fault in creature.faults]
     return warnings

@@ -36,7 +36,7 @@ def derive_dependencies_if_asked(table: Table, agent: Agent) -> None:
     from cobsmith.edits.dependencies import derive_dependencies
 
     with table.blame("dependencies"):
-        packed = (asset.name for asset in agent.addon.assets if asset.block_id == "FILE")
+        packed = (asset.name for asset in agent.addon.assets if asset.is_file)
         agent.set_dependencies((name, None) for name in derive_dependencies(agent, packed))
 
 

@@ -15,9 +15,8 @@ from typing import Any, TypeVar
 
 from cobsmith.addon.tags import parse_date
 from cobsmith.diagnostics import Diagnostic, Location, Severity, did_you_mean
-from cobsmith.errors import CobsmithError, SourceError
+from cobsmith.errors import CobsmithError, SourceError, as_error
 from cobsmith.files.reading import read_text
-from cobsmith.files.walk import as_error
 from cobsmith.formats.fields import RawDate
 from cobsmith.limits import Limits
 from cobsmith.project.toml_text import KeyPath, find_excess, key_offsets

@@ -37,7 +37,7 @@ def write_project(
     manifest = _HEADING + write_toml([Section("", keys | top.keys), *tables])
     (folder / MANIFEST).write_bytes(manifest.encode())
     (folder / ".gitattributes").write_bytes(_GIT_ATTRIBUTES)
-    if any(item.kind == "creature" for item in addon.items):
+    if addon.creatures:
         from cobsmith.project.creature_views import write_views
 
         writer.warnings += write_views(addon, folder)

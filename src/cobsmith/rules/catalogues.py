@@ -8,10 +8,10 @@ from cobsmith.addon.claims import OVERRIDE, ClaimKind, key
 from cobsmith.addon.games import Game
 from cobsmith.addon.hyphens import hyphen_group
 from cobsmith.caos.records import CatalogueUse
-from cobsmith.diagnostics import Location, Severity, count
+from cobsmith.diagnostics import Location, Severity, count, listing
 from cobsmith.files.names import suffix_of
 from cobsmith.formats.catalogue import read_catalogue
-from cobsmith.rules.findings import Fault, Question, listing
+from cobsmith.rules.findings import Fault, Question
 from cobsmith.rules.registry import CODE, FILES, PRAY_GAMES, SURVEYS, rule
 from cobsmith.rules.subjects import Code, File
 from cobsmith.rules.survey import Holding, Surroundings, Survey

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cobsmith.addon.claims import RENEWAL, ClaimKind
-from cobsmith.diagnostics import Severity
-from cobsmith.rules.findings import Fault, listing
+from cobsmith.diagnostics import Severity, listing
+from cobsmith.rules.findings import Fault
 from cobsmith.rules.registry import PRAY_GAMES, SURVEYS, rule
 from cobsmith.rules.rivalry import are_rivals, clash, conflict, sides
 from cobsmith.rules.survey import Holder, Holding, Presence, Survey

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.claims import ClaimKind, key
-from cobsmith.addon.creature import creatures_of
-from cobsmith.addon.creature_blocks import Piece
-from cobsmith.addon.creature_genes import BreedNeed
-from cobsmith.diagnostics import Location, Severity
-from cobsmith.rules.findings import Fault, Question, listing
+from cobsmith.addon.creature_pieces import Piece
+from cobsmith.diagnostics import Location, Severity, listing
+from cobsmith.rules.findings import Fault, Question
 from cobsmith.rules.registry import ADDONS, PRAY_GAMES, rule
 from cobsmith.rules.survey import Surroundings
+
+if TYPE_CHECKING:
+    from cobsmith.addon.creature_genes import BreedNeed
 
 
 @rule(
@@ -28,7 +30,7 @@ def creature_incomplete(addon: AddOn) -> Iterator[Fault]:
     unborn child, and every photo that the history names. It lists the creature by a last block of
     tags, which is the first thing that a download cut short loses.
     """
-    creatures = creatures_of(addon)
+    creatures = addon.creatures
     for creature in creatures:
         yield from map(Fault.of, creature.faults)
     cores = (Piece.HISTORY.block_id, Piece.BODY.block_id)
@@ -50,14 +52,14 @@ def breed_missing(addon: AddOn) -> Iterator[Question]:
     It needs `--game`. A breed that is packed in an installed egg agent counts as present, though
     the game unpacks its files only when the first of its eggs is made.
     """
-    for creature in creatures_of(addon):
+    for creature in addon.creatures:
         if needs := creature.breeds:
             keys = [key(ClaimKind.BREED_SLOT, str(need.breed)) for need in needs]
             yield Question(keys, partial(_absent_breeds, needs, creature.title, creature.locate()))
 
 
 def _absent_breeds(
-    needs: tuple[BreedNeed, ...], name: str, at: Location, around: Surroundings
+    needs: tuple["BreedNeed", ...], name: str, at: Location, around: Surroundings
 ) -> Iterator[Fault]:
     absent = [need for need in needs if not around.holders(ClaimKind.BREED_SLOT, need.breed)]
     if absent and around.complete:

@@ -6,8 +6,8 @@ from functools import partial
 from cobsmith.addon.agent import Agent, Dependency
 from cobsmith.addon.claims import ClaimKind, key
 from cobsmith.addon.games import Folder, Game
-from cobsmith.diagnostics import Location, Severity
-from cobsmith.rules.findings import Fault, Question, SetTag, listing
+from cobsmith.diagnostics import Location, Severity, listing
+from cobsmith.rules.findings import Fault, Question, SetTag
 from cobsmith.rules.registry import AGENTS, CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code
 from cobsmith.rules.survey import Surroundings
@@ -15,18 +15,6 @@ from cobsmith.rules.tags import first_gap, misspellings
 
 _GAMES = (Game.C2, *PRAY_GAMES)
 _SPRITE_FOLDERS = {Folder.IMAGES, Folder.OVERLAY_DATA}
-
-
-def counted(agent: Agent) -> list[Dependency]:
-    """The dependencies that the game reads."""
-    declared = agent.declared_dependency_count
-    return [dependency for dependency in agent.dependencies if dependency.number <= declared]
-
-
-def pictures(agent: Agent) -> set[str]:
-    """The sprites that an injector unpacks into Images by itself, to show the agent."""
-    tags = ("Agent Animation File", "Egg Glyph File", "Egg Glyph File 2")
-    return {name for tag in tags if (name := agent.tags.text(tag))}
 
 
 @rule(
@@ -52,11 +40,11 @@ def dependency_count(code: Code) -> Iterator[Fault]:
     in_order = first_gap(numbers) > len(numbers)
     remedy = f"set it to {len(listed)}" if in_order else "number them from 1, without gaps"
     repair = SetTag(agent, "Dependency Count", len(listed)) if in_order else None
-    if len(counted(agent)) < declared:
+    if len(agent.declared_dependencies) < declared:
         message = f"Dependency Count is {declared}, but there is no Dependency {first_gap(numbers)}"
         yield Fault(message, at, remedy, repair=repair)
     elif beyond := listed[declared:]:
-        installed = {each.name for each in listed[:declared]} | pictures(agent)
+        installed = {each.name for each in listed[:declared]} | agent.preview_files
         packed = [each.name for each in beyond if each.name in code.bundle.file_names]
         if len(packed) < len(beyond):
             remedy = f"pack those that the game lacks, then {remedy}"
@@ -87,7 +75,7 @@ def dependency_category(agent: Agent) -> Iterator[Fault]:
     folder is only a warning if it is also the agent's picture, which the injector puts in Images.
     """
     profile, meant = agent.game.profile, set(misspellings(agent).values())
-    for each in counted(agent):
+    for each in agent.declared_dependencies:
         tag, right = f"Dependency Category {each.number}", profile.category_for(each.name)
         if tag not in meant and (message := _miscategorised(each, agent)):
             in_tags = agent.game in PRAY_GAMES and tag in agent.tags
@@ -95,7 +83,7 @@ def dependency_category(agent: Agent) -> Iterator[Fault]:
                 message,
                 agent.locate(tag) if in_tags else each.location,
                 None if right is None else f"set its category to {right}",
-                Severity.WARNING if each.folder and each.name in pictures(agent) else None,
+                Severity.WARNING if each.folder and each.name in agent.preview_files else None,
                 repair=None if right is None else SetTag(agent, tag, right),
             )
 
@@ -133,7 +121,7 @@ def dependency_missing(code: Code) -> Iterator[Fault | Question]:
         return
     packed, exact = code.bundle.spellings, code.bundle.file_names
     absent = {}
-    for each in counted(agent):
+    for each in agent.declared_dependencies:
         spelt = packed.get(each.name.lower().strip())
         if spelt is None:
             absent[each.name] = each.location
@@ -142,7 +130,7 @@ def dependency_missing(code: Code) -> Iterator[Fault | Question]:
             yield Fault(message, each.location, "spell both the same", Severity.ERROR)
     if absent:
         yield Question(_keys(absent), partial(_absent_files, absent))
-    for name in sorted(pictures(agent)):
+    for name in sorted(agent.preview_files):
         if name.lower() not in packed and name not in absent:
             yield Question(_keys([name]), partial(_absent_picture, name, agent.locate()))
 

@@ -11,10 +11,8 @@ from cobsmith.addon.games import Game
 from cobsmith.caos.records import FileKind
 from cobsmith.caos.references import candidate_names
 from cobsmith.caos.syntax import SectionKind
-from cobsmith.caos.variant import Variant
-from cobsmith.diagnostics import Location, Severity, count
-from cobsmith.rules.dependencies import pictures
-from cobsmith.rules.findings import Fault, Question, listing
+from cobsmith.diagnostics import Location, Severity, count, listing
+from cobsmith.rules.findings import Fault, Question
 from cobsmith.rules.poses import poses
 from cobsmith.rules.registry import ADDONS, CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code
@@ -54,7 +52,7 @@ def _declared(code: Code) -> set[str]:
     if code.agent is None:
         return set()
     listed = (dependency.name for dependency in code.agent.dependencies)
-    return {name.lower() for name in (*listed, *pictures(code.agent))} | code.bundle.loose_files
+    return {name.lower() for name in (*listed, *code.agent.preview_files)} | code.bundle.loose_files
 
 
 @rule(
@@ -130,7 +128,7 @@ def file_unused(addon: AddOn) -> Iterator[Fault]:
         if any(_unpacks_files(script.text) for script in code.everything):
             return
         named.update(_declared(code), *(need.names for need in _needs(code)))
-    files = (asset for asset in addon.assets if asset.block_id == "FILE")
+    files = (asset for asset in addon.assets if asset.is_file)
     if unused := [asset for asset in files if asset.name.lower().strip() not in named]:
         yield Fault(
             f"nothing installs {listing(asset.name for asset in unused)}",
@@ -157,7 +155,7 @@ def sprite_frames(code: Code) -> Iterator[Question]:
     as many as their sum. A `pose` or `anim` counts too, where it is plain which object it is for.
     """
     needs = [need for need in _needs(code) if need.frames > 0]
-    variant = Variant(code.game.value)
+    variant = code.game.variant
     for sprite, frame, at in poses(code):
         names = candidate_names(sprite.lower(), FileKind.SPRITE, variant)
         needs.append(_Need(names, at, frame + 1))

@@ -84,11 +84,3 @@ class Question(NamedTuple):
     decide: Callable[[Surroundings], Iterable[Fault]]
     games: tuple[Game, ...] = ()
     """Those that list the agent asking, if one is. Another game's lack of a file means nothing."""
-
-
-def listing(words: Iterable[object], most: int = 4) -> str:
-    """`a`, `a and b`, or `a, b, c and 9 more`, without repeats."""
-    shown = list(dict.fromkeys(map(str, words)))
-    if len(shown) > most:
-        shown[most - 1 :] = [f"{len(shown) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

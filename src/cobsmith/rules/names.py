@@ -11,8 +11,8 @@ from cobsmith.addon.breeds import breed_slot
 from cobsmith.addon.claims import ClaimKind
 from cobsmith.addon.hyphens import hyphen_group, is_translation, loaded_one
 from cobsmith.addon.items import Item
-from cobsmith.diagnostics import Location, Severity, count
-from cobsmith.rules.findings import Fault, listing
+from cobsmith.diagnostics import Location, Severity, count, listing
+from cobsmith.rules.findings import Fault
 from cobsmith.rules.registry import ADDONS, PRAY_GAMES, SURVEYS, rule
 from cobsmith.rules.rivalry import are_rivals, clash, conflict, prevailing, sides
 from cobsmith.rules.survey import Holder, Holding, Presence, Survey

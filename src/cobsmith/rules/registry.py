@@ -4,14 +4,12 @@ A check is a generator over one kind of subject, and is registered with the `Che
 """
 
 import inspect
-import pkgutil
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from typing import Generic, TypeVar
 
-import cobsmith.rules
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.games import Game
@@ -25,6 +23,19 @@ Check = Callable[[_Subject], Iterable[Fault | Question]]
 
 ALL_GAMES = tuple(Game)
 PRAY_GAMES = (Game.C3, Game.DS)
+TOPICS = (
+    "catalogues",
+    "classes",
+    "creatures",
+    "dependencies",
+    "files",
+    "names",
+    "removers",
+    "scripts",
+    "soundness",
+    "tags",
+)
+"""The modules of this package that declare rules."""
 
 
 @dataclass(frozen=True)
@@ -131,6 +142,6 @@ def rule(
 @cache
 def all_rules() -> dict[str, Rule]:
     """By name. Those of this package are loaded here; a higher layer's appear once imported."""
-    for module in pkgutil.iter_modules(cobsmith.rules.__path__, "cobsmith.rules."):
-        import_module(module.name)
+    for topic in TOPICS:
+        import_module(f"cobsmith.rules.{topic}")
     return _RULES

@@ -11,8 +11,8 @@ from cobsmith.caos.classifier import Classifier, ScriptKey
 from cobsmith.caos.records import Kill, Subject
 from cobsmith.caos.syntax import LINE_END, Call, SectionKind
 from cobsmith.caos.textedit import TextEdit
-from cobsmith.diagnostics import Location, Severity, count
-from cobsmith.rules.findings import EditScript, Fault, Question, listing
+from cobsmith.diagnostics import Location, Severity, count, listing
+from cobsmith.rules.findings import EditScript, Fault, Question
 from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Bundle, Code
 from cobsmith.rules.survey import Surroundings

@@ -38,7 +38,7 @@ def repair_addon(addon: AddOn, wanted: Wanted) -> list[TextChange]:
         repairs = repairs_in(addon_outcomes(addon), wanted)
         if not repairs:
             break
-        owners = {s: agent for agent in addon.agents for s in (*agent.scripts, *agent.removers)}
+        owners = {s: agent for agent in addon.agents for s in agent.all_scripts}
         changes += [change for repair in repairs for change in _make(repair, owners)]
     return changes
 
@@ -51,11 +51,11 @@ def _make(repair: Repair, owners: Mapping[Script, Agent]) -> list[TextChange]:
 
 def _edit_script(repair: EditScript, agent: Agent) -> list[TextChange]:
     script = repair.script
-    if script not in (*agent.scripts, *agent.removers):
+    if script not in agent.all_scripts:
         return []  # Another repair has just changed which scripts there are.
     text = apply_edits(script.text, repair.edits)
     agent.replace_script(script, text)
-    after = next((s for s in (*agent.scripts, *agent.removers) if s.text == text), None)
+    after = next((s for s in agent.all_scripts if s.text == text), None)
     return [TextChange(script.location, script.source, after.source if after else text)]
 
 

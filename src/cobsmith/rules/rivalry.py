@@ -6,8 +6,8 @@ from itertools import combinations
 
 from cobsmith.addon.games import Game
 from cobsmith.addon.hyphens import hyphen_group, loaded_one
-from cobsmith.diagnostics import Severity
-from cobsmith.rules.findings import Fault, listing
+from cobsmith.diagnostics import Severity, listing
+from cobsmith.rules.findings import Fault
 from cobsmith.rules.survey import Holder, Holding, Presence, Survey
 
 

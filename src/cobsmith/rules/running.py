@@ -11,13 +11,12 @@ from typing import NamedTuple
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.claims import Summary
-from cobsmith.addon.games import Game
+from cobsmith.addon.games import Game, games_of
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.summarising import summarise, summarise_script
 from cobsmith.addon.text_size import excess_text
 from cobsmith.addon.world import World
-from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
-from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.rules.findings import Fault, Finding, Question
 from cobsmith.rules.registry import ADDONS, AGENTS, CODE, FILES, SURVEYS, Rule, all_rules
 from cobsmith.rules.soundness import TOO_LONG
@@ -43,15 +42,9 @@ def check_addon(addon: AddOn, *, ignored: Iterable[str] = ()) -> list[Finding]:
     return conclude([examine(addon, ignored=ignored)])
 
 
-def check_script(
-    text: str, game: Game | None, *, at: Location = NOWHERE, limits: Limits = DEFAULT_LIMITS
-) -> list[Finding]:
-    """Everything that can be said about one script, as a person wrote it."""
-    return conclude([examine_script(LooseScript(text, game, at, limits))])
-
-
 def examine(addon: AddOn, *, ignored: Iterable[str] = ()) -> Examined:
-    return _examined(summarise(addon), addon_outcomes(addon), {*ignored, *ignored_by(addon)})
+    by_comments = (name for script in addon.all_scripts for name in ignored_in(script.text))
+    return _examined(summarise(addon), addon_outcomes(addon), {*ignored, *by_comments})
 
 
 def examine_script(script: LooseScript, file_name: str = "") -> Examined:
@@ -75,7 +68,7 @@ def addon_outcomes(addon: AddOn) -> Iterator[Outcome]:
     if excess := excess_text(addon):
         yield _too_long(excess)
         return
-    games = [game for game in Game if game.profile.generation == addon.generation]
+    games = games_of(addon.generation)
     yield from ADDONS.run(addon, games)
     for agent, code in zip(addon.agents, Code.of_addon(addon), strict=True):
         for rule, outcome in (*AGENTS.run(agent, agent.games), *CODE.run(code, agent.games)):
@@ -89,11 +82,6 @@ def addon_outcomes(addon: AddOn) -> Iterator[Outcome]:
 
 def script_outcomes(script: LooseScript) -> Iterator[Outcome]:
     return CODE.run(Code.of_script(script), [script.game])
-
-
-def ignored_by(addon: AddOn) -> set[str]:
-    scripts = (script for agent in addon.agents for script in (*agent.scripts, *agent.removers))
-    return {name for script in scripts for name in ignored_in(script.text)}
 
 
 def ignored_in(text: str) -> set[str]:

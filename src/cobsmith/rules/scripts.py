@@ -17,8 +17,8 @@ from cobsmith.caos.records import EventScript
 from cobsmith.caos.syntax import SectionKind
 from cobsmith.caos.textedit import TextEdit
 from cobsmith.caos.variant import Variant
-from cobsmith.diagnostics import Location, Severity
-from cobsmith.rules.findings import EditScript, Fault, Question, listing
+from cobsmith.diagnostics import Location, Severity, listing
+from cobsmith.rules.findings import EditScript, Fault, Question
 from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
 from cobsmith.rules.removers import typed_scrp
 from cobsmith.rules.subjects import Code

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from cobsmith.addon.base import AddOn
 from cobsmith.addon.claims import BROKEN, ClaimKind, Summary
-from cobsmith.addon.games import Game
-from cobsmith.diagnostics import Location, Severity
+from cobsmith.addon.games import Game, games_of
+from cobsmith.diagnostics import Location, Severity, listing
 from cobsmith.formats.sprites.kinds import SpriteKind
-from cobsmith.rules.findings import Fault, listing
+from cobsmith.rules.findings import Fault
 from cobsmith.rules.registry import ADDONS, SURVEYS, declare, rule
 from cobsmith.rules.survey import Holding, Survey
 
@@ -83,7 +83,7 @@ def scriptorium_loads(summaries: Iterable[Summary], stock: Iterable[Summary] = (
     """One for each generation. A classifier and event count once, however many install them."""
     loads, originals = [], _script_sizes(stock)
     for generation, scripts in sorted(_script_sizes(summaries).items()):
-        games = tuple(game for game in Game if game.profile.generation == generation)
+        games = games_of(generation)
         limit = games[0].profile.scriptorium_size
         kept = [size for name, size in originals.get(generation, {}).items() if name not in scripts]
         loads.append(Load(games, len(scripts), sum(scripts.values()), limit, len(kept), sum(kept)))

@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from cobsmith.addon.claims import Claim, ClaimKind, Standing, Summary
-from cobsmith.addon.games import Game
+from cobsmith.addon.games import Game, games_of
 from cobsmith.addon.versions import version_groups
 from cobsmith.addon.world import World
 from cobsmith.diagnostics import Location
@@ -178,10 +178,8 @@ class Surroundings(NamedTuple):
     @property
     def complete(self) -> bool:
         """Whether what nothing holds is really missing, and not merely part of the game."""
-        if self.games:
-            return not self.survey.known_games.isdisjoint(self.games)
-        generation = self.me.summary.generation
-        return any(game.profile.generation == generation for game in self.survey.known_games)
+        games = self.games or games_of(self.me.summary.generation)
+        return not self.survey.known_games.isdisjoint(games)
 
     @property
     def shows_stock(self) -> bool:

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from difflib import get_close_matches
 from functools import cache, lru_cache
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.games import Game
-from cobsmith.diagnostics import Severity
-from cobsmith.rules.findings import Fault, RenameTag, SetTag, listing
+from cobsmith.diagnostics import Severity, listing
+from cobsmith.rules.findings import Fault, RenameTag, SetTag
 from cobsmith.rules.registry import AGENTS, PRAY_GAMES, rule
 
 _NUMBERED = ("Script", "Dependency", "Dependency Category")
@@ -51,6 +50,10 @@ def _meant(name: str) -> str | None:
 @lru_cache(maxsize=1024)
 def _closest(name: str, choices: tuple[str, ...]) -> str | None:
     by_folded = _by_folded(choices)
+    if exact := by_folded.get(_folded(name)):
+        return exact
+    from difflib import get_close_matches
+
     matches = get_close_matches(_folded(name), by_folded, n=1, cutoff=0.88)
     return by_folded[matches[0]] if matches else None
 

@@ -5,9 +5,9 @@ to play it, perhaps docked, so they are told, and it is compared with the game a
 """
 
 from cobsmith.addon.claims import ClaimKind
-from cobsmith.addon.games import Game
+from cobsmith.addon.games import Game, titles
 from cobsmith.diagnostics import Location, Severity
-from cobsmith.rules.findings import Fault, listing
+from cobsmith.rules.findings import Fault
 from cobsmith.rules.registry import all_rules
 from cobsmith.rules.running import Examined
 
@@ -17,9 +17,9 @@ def as_if_listed(examined: Examined, playable: frozenset[Game]) -> Examined:
     meant = {agent.game for agent in summary.of(ClaimKind.AGENT)}
     if not meant or None in meant or not playable.isdisjoint(meant):
         return examined
-    titles = listing(game.profile.title for game in Game if game in meant)
+    games = titles(game for game in Game if game in meant)
     fault = Fault(
-        f"it is for {titles}, so this game does not list it",
+        f"it is for {games}, so this game does not list it",
         Location(summary.path),
         "look for an edition for this game, or name the other game's folder",
         Severity.WARNING,

@@ -45,7 +45,7 @@ def compile_caos2cob(workspace: Workspace) -> Compiled:
     game, name = _game(wanted, workspace), _name(wanted, workspace)
     given = wanted.settings.get("Cob File")
     file_name = workspace.output_name(given.value if given else None, ".cob")
-    pieces = list(_pieces(wanted, Variant(game.value), workspace))
+    pieces = list(_pieces(wanted, game.variant, workspace))
     build = _c1_agent if game is Game.C1 else _c2_agent
     agent = build(wanted, pieces, workspace, file_name)
     agent.rename(name.storable())

@@ -50,7 +50,7 @@ def add_listed_files(agent: Agent, listed: list[Listed], workspace: Workspace) -
 
 def add_used_files(agent: Agent, workspace: Workspace) -> None:
     """Add what the scripts name and the source's folder has. The rest comes with the game."""
-    uses = (use for script in (*agent.scripts, *agent.removers) for use in script.facts.files)
+    uses = (use for script in agent.all_scripts for use in script.facts.files)
     for name in dict.fromkeys(name.lower() for use in uses for name in use.candidates):
         if name != safe_name(name) or agent.addon.find_asset(name):
             continue

@@ -54,7 +54,7 @@ class _Writer:
             self._warn_of_losses(agent)
 
     def _write_asset(self, asset: Asset) -> None:
-        if asset.block_id != "FILE":
+        if not asset.is_file:
             self._warn(asset.location, "this chunk is of an unknown type, and is left out")
         elif asset.name.lower() in self._files:
             self._warn(asset.location, "a later file has this name, so this one is left out")

@@ -3,7 +3,6 @@
 That means Windows-1252, one statement to a line, and plain file names in a single folder.
 """
 
-import hashlib
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +13,7 @@ from cobsmith.addon.pray import PrayAddOn
 from cobsmith.addon.pray_blocks import BlockItem
 from cobsmith.addon.tags import Value
 from cobsmith.diagnostics import Diagnostic, Location, count
+from cobsmith.files.digests import digest_of
 from cobsmith.files.names import UniqueNames, split_suffix
 from cobsmith.formats.tokens import quoted
 from cobsmith.sources.blocks import LONGEST_NAME
@@ -36,7 +36,7 @@ class _Writer:
         self._addon = addon
         self._folder = folder
         self._names = UniqueNames()
-        self._written: dict[tuple[str, bytes], str] = {}
+        self._written: dict[tuple[str, str], str] = {}
 
     def write(self) -> None:
         stem = split_suffix(self._addon.file_name)[0] or "agent"
@@ -94,7 +94,7 @@ class _Writer:
 
     def _file(self, wanted: str, content: bytes, role: str) -> str:
         """The name under which `content` is in the folder. Repeats in one role share it."""
-        key = (role, hashlib.sha256(content).digest())
+        key = (role, digest_of(content))
         if key not in self._written:
             # The name goes into the source, so it must be in that file's code page.
             name = self._names.claim(wanted.encode("cp1252", "replace").decode("cp1252"))

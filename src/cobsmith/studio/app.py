@@ -8,8 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
-from cobsmith.errors import CobsmithError
-from cobsmith.files.walk import as_error
+from cobsmith.errors import CobsmithError, as_error
 from cobsmith.studio.guard import Guard
 from cobsmith.studio.rendering import Reply, page, render
 from cobsmith.studio.routes import addons, collection, contents, drafts, game

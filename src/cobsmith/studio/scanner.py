@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count
-from cobsmith.errors import CobsmithError
-from cobsmith.files.walk import as_error
+from cobsmith.errors import CobsmithError, as_error
 from cobsmith.library.records import Kind, Query
 from cobsmith.limits import Limits
 from cobsmith.operations.library_add import add

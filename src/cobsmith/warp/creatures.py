@@ -7,7 +7,7 @@ through untouched.
 from contextlib import suppress
 from dataclasses import replace
 
-from cobsmith.addon.creature_blocks import Piece, name_suffix
+from cobsmith.addon.creature_pieces import Piece, name_suffix
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.netbabel.users import UserId
 from cobsmith.formats.pray import MAGIC, Block, PrayFile, read_pray, write_pray

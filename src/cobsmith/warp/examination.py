@@ -7,7 +7,7 @@ body are a dump of the engine's objects, of which only the wrapper can be checke
 import re
 from dataclasses import replace
 
-from cobsmith.addon.creature_blocks import Piece, name_suffix
+from cobsmith.addon.creature_pieces import Piece, name_suffix
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.archive import C3_VERSION, DS_VERSION, Archive, read_archive
 from cobsmith.formats.genome import GeneKind, read_genome

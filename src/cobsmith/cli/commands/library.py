@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from cobsmith.addon.games import Game
+from cobsmith.addon.games import Game, games_of, titles
 from cobsmith.caos.classifier import Classifier
 from cobsmith.cli import library_output, output
 from cobsmith.cli.library_options import index_option
@@ -198,11 +198,9 @@ def free(
     if as_json:
         output.say_json({"game": game, "used": used, "free": [gap._asdict() for gap in gaps]})
         return
-    games = [
-        other.profile.title for other in Game if other.profile.generation == game.profile.generation
-    ]
+    games = titles(games_of(game.profile.generation))
     where = "under " + " ".join(map(str, group)) if group else "in all families"
-    output.say(f"{' and '.join(games)}, {where}: {used:,} species used. Free:")
+    output.say(f"{games}, {where}: {used:,} species used. Free:")
     for gap in gaps if show_all else gaps[:_GAPS_SHOWN]:
         run = f" to {gap.last}  ({gap.length:,})" if gap.length > 1 else ""
         output.say(f"  {gap.first}{run}")

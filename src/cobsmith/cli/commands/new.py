@@ -48,7 +48,7 @@ def command(
     from cobsmith.operations.new import new_egg, new_toy
 
     if egg:
-        if game in (Game.C1, Game.C2):
+        if game and game.is_classic:
             raise click.UsageError("only Creatures 3 and Docking Station have egg agents")
         if species is not None:
             raise click.UsageError("an egg agent has no --species")

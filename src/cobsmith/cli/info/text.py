@@ -40,7 +40,7 @@ def show_addon(addon: AddOn, encoding: str = "utf-8") -> None:
         names = [readable(asset.name, encoding) for asset in addon.assets]
         width = min(max(map(len, names)), 60)
         for name, asset in zip(names, addon.assets, strict=True):
-            kind = "" if asset.block_id == "FILE" else style(f"  {asset.block_id}", dim=True)
+            kind = "" if asset.is_file else style(f"  {asset.block_id}", dim=True)
             say(f"    {name:<{width}}  {size_text(asset.size):>9}", kind)
 
 

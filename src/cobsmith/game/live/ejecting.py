@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from cobsmith.addon.games import Game
 from cobsmith.addon.script import Script, ScriptRole
 from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.variant import Variant
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.edits.remover import cautious_remover, remover_for_classifier
 from cobsmith.errors import CobsmithError
@@ -42,7 +41,7 @@ def eject_cargoes(session: Session, cargoes: Sequence[Cargo], limits: Limits) ->
 
 
 def eject_classifier(session: Session, classifier: Classifier, limits: Limits) -> Ejected:
-    variant = Variant(session.game.value)
+    variant = session.game.variant
     text, warnings = remover_for_classifier(classifier, variant)
     running = session.running
     # An add-on may use any event number, and the later games can list those that it has.
@@ -60,7 +59,7 @@ def _removal(session: Session, cargo: Cargo, result: Ejected, limits: Limits) ->
         result.warnings.append(fault)
     elif steps:
         return steps
-    variant, installation = Variant(session.game.value), session.installation
+    variant, installation = session.game.variant, session.installation
     stock = StockSigns(installation).classifiers if installation else ()
     text, warnings = cautious_remover(cargo.scripts, variant, stock)
     if not text:

@@ -9,7 +9,7 @@ from cobsmith.addon.games import Folder, Game
 from cobsmith.addon.script import Script, ScriptRole
 from cobsmith.caos.loader import hazards
 from cobsmith.caos.problems import Problem
-from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.diagnostics import Diagnostic, Severity, listing
 from cobsmith.files.names import safe_name
 from cobsmith.game.draft import Draft
 from cobsmith.game.live.cargo import Cargo
@@ -20,7 +20,6 @@ from cobsmith.game.live.supply import ANYWAY, Stock
 from cobsmith.game.ownership import Owners
 from cobsmith.game.transaction import commit
 from cobsmith.limits import Limits
-from cobsmith.rules.findings import listing
 
 
 @dataclass
@@ -136,7 +135,7 @@ class Injection:
                 message = f"{dependency.name} has no category that the game accepts"
                 yield Diagnostic(message, dependency.location, ANYWAY, Severity.ERROR)
         listed = [d for d in declared(cargo) if d.folder and not _is_in(draft, d.folder, d.name)]
-        if cargo.generation == 3:
+        if not self._session.game.is_classic:
             listed = self._session.running.lacks(listed)
         names = [dependency.name for dependency in listed]
         if draft and names:
@@ -150,7 +149,7 @@ def _without_a_folder(cargo: Cargo, listed: list[str]) -> Iterator[Diagnostic]:
     remedy = "name it with --game, or install the add-on on the game's computer first"
     if listed:
         # The earlier games cannot be asked what they have, and crash on a missing sprite.
-        verb = "lacks" if cargo.generation == 3 else "may lack"
+        verb = "may lack" if cargo.games[0].is_classic else "lacks"
         message = f"the game {verb} {listing(listed)}, and its folder is not known"
         yield Diagnostic(message, cargo.location, f"{remedy}; {ANYWAY}", Severity.ERROR)
     elif loose := _loose_names(cargo):

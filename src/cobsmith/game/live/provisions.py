@@ -35,8 +35,7 @@ class Provision(NamedTuple):
 
 
 def declared(cargo: Cargo) -> tuple[Dependency, ...]:
-    agent = cargo.agent
-    return agent.dependencies[: agent.declared_dependency_count] if agent else ()
+    return cargo.agent.declared_dependencies if cargo.agent else ()
 
 
 def provisions(cargo: Cargo, installation: Installation, limits: Limits) -> list[Provision]:

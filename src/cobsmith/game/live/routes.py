@@ -53,7 +53,7 @@ def is_local(transport: Transport) -> bool:
 def _usual(address: Address, game: Game, host: Host) -> list[Via]:
     if address.port:
         return [Via.TCP]
-    if game.profile.generation < 3:
+    if game.is_classic:
         return [Via.TCP] if address.host or not host.is_windows else [Via.OLE]
     if os.environ.get("CPX_HOST") or os.environ.get("CPX_PORT"):
         return [Via.CPX]
@@ -61,7 +61,7 @@ def _usual(address: Address, game: Game, host: Host) -> list[Via]:
 
 
 def _require_possible(via: Via, address: Address, game: Game, host: Host) -> None:
-    classic = game.profile.generation < 3
+    classic = game.is_classic
     if via is not Via.TCP and classic != (via is Via.OLE):
         raise CobsmithError(
             f"{game.profile.title} cannot be reached with --via {via}", remedy="leave out --via"

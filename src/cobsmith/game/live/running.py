@@ -47,7 +47,7 @@ class RunningGame:
     def find(cls, transports: Iterable[Transport], games: Sequence[Game]) -> Self:
         """On the first route that answers. Unless it says otherwise, it is the first of `games`."""
         absences = []
-        classic = games[0].profile.generation < 3
+        classic = games[0].is_classic
         for transport in transports:
             running = cls(transport, games[0])
             try:
@@ -90,14 +90,10 @@ class RunningGame:
 
     def scripts_of(self, classifier: Classifier) -> list[ScriptKey]:
         """The event scripts that it holds. Creatures 1 and 2 cannot say."""
-        if self._is_classic:
+        if self.game.is_classic:
             return []
         numbers = re.findall(r"\b[0-9]{1,9}\b", self._ask(f"gids spcs {classifier}"))
         return [ScriptKey(*classifier, int(number)) for number in numbers]
-
-    @property
-    def _is_classic(self) -> bool:
-        return self.game.profile.generation < 3
 
     def _ask(self, code: str) -> str:
         """Empty if the game does not know the question."""
@@ -105,7 +101,7 @@ class RunningGame:
         return "" if reply.failed else reply.text.strip()
 
     def _send(self, request: Request) -> Reply:
-        if self._is_classic or request.event:
+        if self.game.is_classic or request.event:
             reply = self.transport.send(request)
             return reply._replace(failed=reply.failed or FAULT_MARK in reply.text)
         reply = self.transport.send(Request(f"{_OPENING} {request.code} {_CLOSING}"))

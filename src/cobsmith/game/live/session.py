@@ -5,15 +5,13 @@ Each is worked out on first use, so a refusal that needs no game comes without o
 
 from functools import cached_property
 
-from cobsmith.addon.games import Game
+from cobsmith.addon.games import Game, games_of
 from cobsmith.errors import CobsmithError
 from cobsmith.game.discovery import find_installations, open_installation
 from cobsmith.game.installation import Installation
 from cobsmith.game.live.address import Address
 from cobsmith.game.live.routes import is_local, routes
 from cobsmith.game.live.running import RunningGame
-
-_GAMES = {1: (Game.C1,), 2: (Game.C2,), 3: (Game.DS, Game.C3)}
 
 
 def stated_game(address: Address) -> Game | None:
@@ -27,10 +25,11 @@ class Session:
         self._address = address
         self._named = open_installation(address.folder, address.game) if address.folder else None
         stated = self._named.game if self._named else address.game
-        if stated and stated.profile.generation != generation:
-            meant = " or ".join(game.profile.title for game in _GAMES[generation])
+        possible = games_of(generation)[::-1]  # The newer is likelier to be running.
+        if stated and stated not in possible:
+            meant = " or ".join(game.profile.title for game in possible)
             raise CobsmithError(f"this is for {meant}, and {stated.profile.title} cannot run it")
-        self._games = (stated,) if stated else _GAMES[generation]
+        self._games = (stated,) if stated else possible
 
     @property
     def game(self) -> Game:

@@ -4,7 +4,6 @@ An Injector counts in memory and does not rewrite the COB. Each run of cobsmith 
 its counts are kept in the user's data folder, until the agent is ejected.
 """
 
-import hashlib
 import json
 import time
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from cobsmith.addon.script import Script, ScriptRole
 from cobsmith.diagnostics import Diagnostic, Severity, count
 from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import write_file
+from cobsmith.files.digests import digest_of
 from cobsmith.files.home import data_folder
 
 ANYWAY = "inject --force sends it all the same"
@@ -36,7 +36,7 @@ class Stock:
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
         identity = repr((agent.name, agent.supply, [script.text for script in agent.scripts]))
-        self._key = hashlib.sha256(identity.encode()).hexdigest()
+        self._key = digest_of(identity.encode())
         self._use = _read_uses().get(self._key, _Use())
 
     @property

@@ -5,8 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter, Response
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.creature import creatures_of
-from cobsmith.addon.games import Game
+from cobsmith.addon.games import games_of
 from cobsmith.addon.message import Message
 from cobsmith.caos.classifier import Classifier
 from cobsmith.edits.diff import compare
@@ -44,7 +43,7 @@ def show(studio: Here, key: str, agent: int | None = None) -> Response:
         "zipped": is_zipped(listing),
         "alone_in_zip": is_zipped(listing) and _is_alone(studio, listing),
     }
-    if creatures := creatures_of(addon):
+    if creatures := addon.creatures:
         return page(studio, "creature", 200, creatures=creatures, **shared)
     if not addon.agents:
         messages = [item for item in addon.items if isinstance(item, Message)]
@@ -76,7 +75,7 @@ def _users_by_classifier(
     """Other add-ons, each once: not copies or versions of this one."""
     workspace, users = studio.workspace, {}
     own_ids = {listing.id for listing in own}
-    games = tuple(g for g in Game if g.profile.generation == agent.addon.generation)
+    games = games_of(agent.addon.generation)
     for classifier in agent.classifiers[:_MOST_CLASSIFIERS]:
         query = Query(
             games=games, kinds=_ADDON_KINDS, classifier=classifier, within=workspace.places

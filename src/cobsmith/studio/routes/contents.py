@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from fastapi import APIRouter, Response
 
-from cobsmith.addon.creature import creatures_of
 from cobsmith.addon.items import Asset
 from cobsmith.files.names import safe_name
 from cobsmith.formats.sprites.records import Frame
@@ -30,7 +29,7 @@ def portrait(studio: Here, shelf: Shelf, key: str, number: int, frame: int) -> R
 @router.get("/creatures/{number}/photos/{photo}")
 def creature_photo(studio: Here, shelf: Shelf, key: str, number: int, photo: int) -> Response:
     with studio.addon(shelf, key) as addon:
-        creature = nth(creatures_of(addon), number, "creature")
+        creature = nth(addon.creatures, number, "creature")
         return _png(nth(creature.photos, photo, "photo").frame())
 
 

@@ -5,9 +5,8 @@ from pathlib import Path
 from fastapi import APIRouter, Response
 
 from cobsmith.addon.games import Game
-from cobsmith.diagnostics import Diagnostic
-from cobsmith.errors import CobsmithError
-from cobsmith.files.walk import as_error
+from cobsmith.diagnostics import Diagnostic, listing
+from cobsmith.errors import CobsmithError, as_error
 from cobsmith.game.examining import is_clash
 from cobsmith.game.installation import Installation
 from cobsmith.game.live.address import Address
@@ -23,7 +22,6 @@ from cobsmith.operations.plans import apply_plan
 from cobsmith.operations.undo import plan_undo
 from cobsmith.operations.uninstall import plan_uninstall
 from cobsmith.operations.viewing import is_zipped, nth
-from cobsmith.rules.findings import listing
 from cobsmith.studio.rendering import dialog, done, page
 from cobsmith.studio.routes.fields import Field, Number, Switch
 from cobsmith.studio.state import Here, Shelf, Studio
