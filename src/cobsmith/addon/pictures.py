@@ -42,13 +42,15 @@ def frames_to_show(asset: Asset) -> tuple[Frame, ...]:
 
 
 def thumbnail_frame(thumbnail: Thumbnail, game: Game) -> Frame:
-    return frame_from_raw(thumbnail.pixels, thumbnail.width, thumbnail.height, _format(game))
+    return frame_from_raw(
+        thumbnail.pixels, thumbnail.width, thumbnail.height, thumbnail_format(game)
+    )
 
 
 def thumbnail_from_picture(picture: bytes, game: Game, limits: Limits) -> Thumbnail:
     from cobsmith.images.pictures import read_picture
 
-    frame = read_picture(picture, _format(game), limits)
+    frame = read_picture(picture, thumbnail_format(game), limits)
     return Thumbnail(frame.width, frame.height, frame_to_raw(frame))
 
 
@@ -61,5 +63,5 @@ def preview_sprite(agent_name: str, picture: bytes, limits: Limits) -> tuple[str
     return f"{stem}.c16", encode_sprite(Sprite(SpriteKind.C16, frame.pixel_format, (frame,)))
 
 
-def _format(game: Game) -> PixelFormat:
+def thumbnail_format(game: Game) -> PixelFormat:
     return PixelFormat.PALETTE if game is Game.C1 else PixelFormat.RGB565

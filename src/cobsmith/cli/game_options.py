@@ -5,6 +5,8 @@ import click
 from cobsmith.addon.games import Game
 from cobsmith.cli.options import PATH
 
+GAME = click.Choice(Game, case_sensitive=False)
+
 game_option = click.option(
     "--game",
     "game_folder",
@@ -15,6 +17,6 @@ game_option = click.option(
 for_option = click.option(
     "--for",
     "game",
-    type=click.Choice(Game, case_sensitive=False),
+    type=GAME,
     help="Which game is meant, if there are several or its folder does not tell.",
 )

@@ -18,9 +18,9 @@ from cobsmith.game.survey import Survey
 from cobsmith.game.world import GameWorld
 from cobsmith.limits import Limits
 from cobsmith.progress import Progress
-from cobsmith.rules.findings import Fault, Finding
+from cobsmith.rules.findings import Finding
 from cobsmith.rules.running import Examined, conclude, examine, examine_file
-from cobsmith.rules.soundness import DAMAGED_FILE
+from cobsmith.rules.soundness import damage_findings
 from cobsmith.rules.subjects import File
 
 
@@ -50,13 +50,13 @@ def is_clash(finding: Finding) -> bool:
 
 def examine_game(owners: Owners, survey: Survey, progress: Progress) -> list[Finding]:
     """Every add-on and loose catalogue, as they are on disk: call this before any repair."""
-    findings = [f for unreadable in survey.unreadable for f in _damage(unreadable.error)]
+    findings = [f for unreadable in survey.unreadable for f in damage_findings(unreadable.error)]
     examined = []
     for done, resident in enumerate(survey.residents, start=1):
         try:
             examined.append(examine(resident.addon))
         except CobsmithError as error:
-            findings += _damage(error)
+            findings += damage_findings(error)
         progress(done, len(survey.residents))
     catalogues = list(_loose_catalogues(survey))
     world = GameWorld(owners, survey, with_addons=False)
@@ -95,7 +95,3 @@ def _loose_catalogues(survey: Survey) -> Iterator[Examined]:
             except (CobsmithError, OSError):
                 continue
             yield from [found] if found else []
-
-
-def _damage(error: CobsmithError) -> list[Finding]:
-    return [DAMAGED_FILE.finding(Fault.of(diagnostic)) for diagnostic in error.diagnostics]

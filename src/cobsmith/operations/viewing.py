@@ -27,9 +27,9 @@ from cobsmith.library.records import Listing
 from cobsmith.limits import Limits
 from cobsmith.operations.library_search import reopen
 from cobsmith.project.unpacking import write_project
-from cobsmith.rules.findings import Fault, Finding
+from cobsmith.rules.findings import Finding
 from cobsmith.rules.running import check_addon
-from cobsmith.rules.soundness import DAMAGED_FILE
+from cobsmith.rules.soundness import damage_findings
 
 _T = TypeVar("_T")
 _TEXT_SUFFIXES = (".catalogue", ".cos", ".txt", ".att")
@@ -52,7 +52,7 @@ def open_listed(
 ) -> AddOn:
     """A C1 COB packs no files, so it gets those that its scripts name and that came with it."""
     addon = reopen(listing.id, within=within, index=index, limits=limits)
-    if addon.generation == 1:
+    if addon.takes_rcb:
         wanted = _files_named(addon)
         for entry in _neighbours(listing, wanted, limits):
             addon.add_asset(entry.name, entry.read())
@@ -89,7 +89,7 @@ def findings_of(addon: AddOn) -> list[Finding]:
     try:
         return check_addon(addon)
     except CobsmithError as error:
-        return [DAMAGED_FILE.finding(Fault.of(diagnostic)) for diagnostic in error.diagnostics]
+        return damage_findings(error)
 
 
 def places_in(script: Script, findings: Sequence[Finding]) -> Iterator[tuple[int, Finding]]:

@@ -138,7 +138,7 @@ def _survives(name: str, content: bytes) -> bool:
         return False
 
 
-def write_files(
+def write_assets(
     writer: ProjectWriter,
     assets: Sequence[_AssetT],
     describe: Callable[[_AssetT, str, bytes], Keys] = lambda *_: {},

@@ -9,7 +9,7 @@ from cobsmith.addon.script import ScriptRole
 from cobsmith.diagnostics import Location
 from cobsmith.formats.cob1 import UNLIMITED, Cob1File, Cob1Record, write_cob1
 from cobsmith.project import classic
-from cobsmith.project.assets import list_files, load_files, write_files
+from cobsmith.project.assets import list_files, load_files, write_assets
 from cobsmith.project.classic import U16
 from cobsmith.project.classic_scripts import (
     AgentScripts,
@@ -89,7 +89,7 @@ def _read_record(reader: ProjectReader, table: Table, scripts: AgentScripts) -> 
 def write_project(writer: ProjectWriter, addon: Cob1AddOn) -> list[Section]:
     top = stated({"trailing": (addon.record.trailing.hex(" "), "")})
     if addon.assets:
-        top["files"] = [short("path", entry) for entry in write_files(writer, addon.assets)]
+        top["files"] = [short("path", entry) for entry in write_assets(writer, addon.assets)]
     agents = [_write_record(writer, agent) for agent in addon.items]
     rcbs = []
     if addon.rcb and _has_ordinary_rcb(addon):

@@ -25,7 +25,7 @@ from cobsmith.formats.cob2 import (
 from cobsmith.formats.fields import RawDate
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.project import classic, dependencies
-from cobsmith.project.assets import ProjectFile, list_files, load_files, write_files
+from cobsmith.project.assets import ProjectFile, list_files, load_files, write_assets
 from cobsmith.project.classic import U8, U16, U32
 from cobsmith.project.classic_scripts import (
     AgentScripts,
@@ -131,7 +131,7 @@ def write_project(writer: ProjectWriter, addon: Cob2AddOn) -> list[Section]:
     ]
     positions = position_keys(indexes)
     top = stated({"trailing": (addon.record.trailing.hex(" "), "")})
-    top["files"] = [short("path", entry) for entry in write_files(writer, addon.assets, _describe)]
+    top["files"] = [short("path", entry) for entry in write_assets(writer, addon.assets, _describe)]
     return [
         Section("", top),
         *classic.write_wrapper(writer, addon.wrapper, Location(addon.path)),

@@ -13,7 +13,7 @@ from cobsmith.formats import tags as tag_format
 from cobsmith.formats.compression import Compression, inflate_exactly
 from cobsmith.formats.pray import COMPRESSED, Block, PrayFile
 from cobsmith.formats.sprites.kinds import SpriteKind
-from cobsmith.project.assets import ProjectFile, list_files, load_files, write_files
+from cobsmith.project.assets import ProjectFile, list_files, load_files, write_assets
 from cobsmith.project.dependencies import derive_dependencies_if_asked, derived_remover
 from cobsmith.project.manifest import Table
 from cobsmith.project.order import arrange, position_keys
@@ -137,7 +137,7 @@ def write_project(writer: ProjectWriter, addon: PrayAddOn) -> list[Section]:
         return stated({"type": (asset.block_id, "FILE")}) | _oddities(asset.block, compress)
 
     assets = [part for part in addon.parts if isinstance(part, BlockAsset)]
-    files = [short("path", entry) for entry in write_files(writer, assets, describe)]
+    files = [short("path", entry) for entry in write_assets(writer, assets, describe)]
     top = stated({"compress": (compress, True), "trailing": (addon.trailing.hex(" "), "")})
     sections = [Section("", top | {"files": files})]
 

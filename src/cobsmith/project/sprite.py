@@ -2,7 +2,7 @@
 
 from cobsmith.addon.lone_sprite import LoneSprite
 from cobsmith.files.names import suffix_of
-from cobsmith.project.assets import list_files, load_files, write_files
+from cobsmith.project.assets import list_files, load_files, write_assets
 from cobsmith.project.reader import ProjectReader
 from cobsmith.project.toml_text import Section
 from cobsmith.project.writer import ProjectWriter, short
@@ -21,5 +21,5 @@ def read_project(reader: ProjectReader) -> LoneSprite:
 
 
 def write_project(writer: ProjectWriter, addon: LoneSprite) -> list[Section]:
-    files = [short("path", entry) for entry in write_files(writer, addon.assets)]
+    files = [short("path", entry) for entry in write_assets(writer, addon.assets)]
     return [Section("", {"files": files})]

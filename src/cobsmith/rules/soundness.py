@@ -7,8 +7,9 @@ from cobsmith.addon.base import AddOn
 from cobsmith.addon.claims import BROKEN, ClaimKind, Summary
 from cobsmith.addon.games import Game, games_of
 from cobsmith.diagnostics import Location, Severity, listing
+from cobsmith.errors import CobsmithError
 from cobsmith.formats.sprites.kinds import SpriteKind
-from cobsmith.rules.findings import Fault
+from cobsmith.rules.findings import Fault, Finding
 from cobsmith.rules.registry import ADDONS, SURVEYS, declare, rule
 from cobsmith.rules.survey import Holding, Survey
 
@@ -43,6 +44,10 @@ SOURCE_MISTAKE = declare(
     that does not exist is a warning here too.
     """,
 )
+
+
+def damage_findings(error: CobsmithError) -> list[Finding]:
+    return [DAMAGED_FILE.finding(Fault.of(diagnostic)) for diagnostic in error.diagnostics]
 
 
 @SURVEYS.add(DAMAGED_FILE)

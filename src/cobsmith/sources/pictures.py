@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from cobsmith.addon.games import Game
+from cobsmith.addon.pictures import thumbnail_format
 from cobsmith.diagnostics import count
 from cobsmith.errors import FormatError, located
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
-from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
+from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.images import folders
 from cobsmith.images.colours import convert_frame
 from cobsmith.images.pictures import is_picture, read_picture
@@ -33,7 +34,7 @@ def sprite_from(pictures: Path, name: str, limits: Limits) -> bytes:
 
 def thumbnail_from(data: bytes, name: str, number: int, game: Game, limits: Limits) -> Thumbnail:
     """Frame `number` of a sprite file, or a picture, in the pixels of that game's COB."""
-    pixel_format = PixelFormat.PALETTE if game is Game.C1 else PixelFormat.RGB565
+    pixel_format = thumbnail_format(game)
     if is_picture(data):
         frames = [read_picture(data, pixel_format, limits)]
     else:

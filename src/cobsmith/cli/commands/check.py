@@ -1,15 +1,18 @@
-"""`cobsmith check`."""
+"""`cobsmith check`"""
 
 from pathlib import Path
 
 import click
 
 from cobsmith.addon.games import Game
-from cobsmith.cli.game_options import game_option
+from cobsmith.cli import check_output
+from cobsmith.cli.game_options import GAME, game_option
 from cobsmith.cli.library_options import index_option
 from cobsmith.cli.options import PATH, json_option, limits_option
 from cobsmith.cli.output import ANSWER_IS_NO, progress_bar, report
 from cobsmith.limits import Limits
+from cobsmith.operations.check import check
+from cobsmith.operations.rules import find_rule
 
 
 @click.command("check")
@@ -17,7 +20,7 @@ from cobsmith.limits import Limits
 @click.option(
     "--for",
     "game",
-    type=click.Choice(Game, case_sensitive=False),
+    type=GAME,
     help="The game that loose scripts and files are for.",
 )
 @game_option
@@ -50,10 +53,6 @@ def command(
     them. With --game, the game's own scripts and files count too. The exit status is 1 if there is
     an error, which means that the game will misbehave.
     """
-    from cobsmith.cli import check_output
-    from cobsmith.operations.check import check
-    from cobsmith.operations.rules import find_rule
-
     if explain is not None:
         check_output.show_rule(find_rule(explain))
         return

@@ -1,4 +1,4 @@
-"""`cobsmith convert`."""
+"""`cobsmith convert`"""
 
 from pathlib import Path
 

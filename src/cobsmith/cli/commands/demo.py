@@ -1,4 +1,4 @@
-"""`cobsmith demo`."""
+"""`cobsmith demo`"""
 
 from pathlib import Path
 

@@ -52,7 +52,7 @@ def command(old: Path, new: Path, as_json: bool, limits: Limits) -> None:
         _say_differences(differences)
     output.report(comparison.warnings)
     if differences:
-        raise SystemExit(output.ANSWER_IS_NO)
+        raise click.exceptions.Exit(output.ANSWER_IS_NO)
 
 
 def _say_differences(differences: list[Difference]) -> None:

@@ -1,3 +1,5 @@
+"""`cobsmith info`"""
+
 from pathlib import Path
 
 import click

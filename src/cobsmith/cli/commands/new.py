@@ -1,4 +1,4 @@
-"""`cobsmith new`."""
+"""`cobsmith new`"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ import click
 
 from cobsmith.addon.games import Game
 from cobsmith.cli import output
+from cobsmith.cli.game_options import GAME
 from cobsmith.cli.hints import command_line
 from cobsmith.cli.options import PATH, force_option, limits_option
 from cobsmith.diagnostics import count
@@ -16,9 +17,7 @@ from cobsmith.limits import Limits
 
 @click.command("new")
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.option(
-    "--for", "game", type=click.Choice(Game, case_sensitive=False), help="The game it is for."
-)
+@click.option("--for", "game", type=GAME, help="The game it is for.")
 @click.option("--species", type=int, help="The toy's species.  [default: one made from its name]")
 @click.option("--egg", is_flag=True, help="Make a breed's egg agent instead of a toy.")
 @click.option("--genome", type=PATH, metavar="FILE", help="With --egg: the breed's .gen file.")

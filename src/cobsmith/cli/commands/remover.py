@@ -7,6 +7,7 @@ import click
 from cobsmith.addon.games import Game
 from cobsmith.caos.classifier import Classifier
 from cobsmith.cli import output
+from cobsmith.cli.game_options import GAME
 from cobsmith.cli.options import PATH, force_option, limits_option, output_file
 from cobsmith.limits import Limits
 from cobsmith.operations.remover import classifier_remover, remover
@@ -25,7 +26,7 @@ from cobsmith.operations.remover import classifier_remover, remover
 @click.option(
     "--for",
     "game",
-    type=click.Choice(Game, case_sensitive=False),
+    type=GAME,
     help="Which game is meant, if the file serves several or does not tell.",
 )
 @force_option

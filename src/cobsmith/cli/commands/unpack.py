@@ -1,3 +1,5 @@
+"""`cobsmith unpack`"""
+
 from pathlib import Path
 
 import click

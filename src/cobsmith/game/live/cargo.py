@@ -9,7 +9,7 @@ from cobsmith.addon.base import AddOn
 from cobsmith.addon.games import Game
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script, ScriptRole
-from cobsmith.caos.syntax import SectionKind
+from cobsmith.caos.syntax import LINE_END, SectionKind
 from cobsmith.diagnostics import Location, did_you_mean
 from cobsmith.errors import CobsmithError, SourceError
 from cobsmith.formats.tokens import SourceText
@@ -54,7 +54,7 @@ def cargoes_of(addon: AddOn, folder: Path | None = None) -> list[Cargo]:
 def script_cargo(text: str, path: Path, game: Game | None, limits: Limits) -> Cargo:
     """A .cos file. Without `game`, its code tells which generation it is for."""
     at = Location(str(path))
-    script = LooseScript(text.replace("\r\n", "\n").replace("\r", "\n"), game, at, limits)
+    script = LooseScript(LINE_END.sub("\n", text), game, at, limits)
     if not script.facts.program.commands:
         raise CobsmithError("there is no CAOS in this file", at)
     if not script.variant.is_classic:

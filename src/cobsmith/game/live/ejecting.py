@@ -12,7 +12,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.game.live.cargo import Cargo
 from cobsmith.game.live.session import Session
 from cobsmith.game.live.steps import Step, removal_steps
-from cobsmith.game.live.supply import Stock
+from cobsmith.game.live.supply import Allowance
 from cobsmith.game.stock import StockSigns
 from cobsmith.limits import Limits
 
@@ -36,7 +36,7 @@ def eject_cargoes(session: Session, cargoes: Sequence[Cargo], limits: Limits) ->
     result.route, result.output = str(session.running.transport), session.running.perform(steps)
     for cargo in cargoes:
         if cargo.agent:
-            Stock(cargo.agent).refill()
+            Allowance(cargo.agent).refill()
     return result
 
 

@@ -16,7 +16,7 @@ from cobsmith.game.live.cargo import Cargo
 from cobsmith.game.live.provisions import Provisioner, declared, files_beside, provisions
 from cobsmith.game.live.session import Session
 from cobsmith.game.live.steps import injection_steps
-from cobsmith.game.live.supply import ANYWAY, Stock
+from cobsmith.game.live.supply import ANYWAY, Allowance
 from cobsmith.game.ownership import Owners
 from cobsmith.game.transaction import commit
 from cobsmith.limits import Limits
@@ -48,11 +48,11 @@ class Injection:
         self._cargoes = cargoes
         self._force = force
         self._limits = limits
-        self._stocks = [Stock(cargo.agent) if cargo.agent else None for cargo in cargoes]
+        self._allowances = [Allowance(cargo.agent) if cargo.agent else None for cargo in cargoes]
         self._scripts = [
             script
-            for cargo, stock in zip(cargoes, self._stocks, strict=True)
-            for script in (stock.scripts if stock else cargo.scripts)
+            for cargo, allowance in zip(cargoes, self._allowances, strict=True)
+            for script in (allowance.scripts if allowance else cargo.scripts)
         ]
         self._result = Injected([cargo.name for cargo in cargoes], session.game)
 
@@ -69,9 +69,9 @@ class Injection:
         result.route, result.output = str(running.transport), running.perform(steps)
         result.event_scripts = sum(step.is_event for step in steps)
         result.install_scripts = len(steps) - result.event_scripts
-        for stock in filter(None, self._stocks):
-            stock.take()
-            result.left = stock.left if len(self._stocks) == 1 else None
+        for allowance in filter(None, self._allowances):
+            allowance.take()
+            result.left = allowance.left if len(self._allowances) == 1 else None
         return result
 
     def _refuses(self, objections: Iterator[Diagnostic]) -> bool:
@@ -95,8 +95,8 @@ class Injection:
                     yield Diagnostic(meant, cargo.location, "it may need a docked world")
                 else:
                     yield Diagnostic(meant, cargo.location, ANYWAY, Severity.ERROR)
-        for stock in filter(None, self._stocks):
-            yield from stock.objections()
+        for allowance in filter(None, self._allowances):
+            yield from allowance.objections()
         for script in self._scripts:
             yield from _script_faults(script)
 

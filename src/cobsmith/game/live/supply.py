@@ -32,7 +32,7 @@ class _Use(NamedTuple):
     """In Unix seconds."""
 
 
-class Stock:
+class Allowance:
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
         identity = repr((agent.name, agent.supply, [script.text for script in agent.scripts]))
