@@ -36,13 +36,17 @@ LOOSE_SUFFIXES = {
 }
 
 
-def summarise(addon: AddOn) -> Summary:
-    """This reads every asset, so a damaged block is an error here."""
+def summarise(addon: AddOn, *, comparable: bool = True) -> Summary:
+    """This reads every asset, so a damaged block is an error here.
+
+    A summary that will meet no other need not be `comparable`, which spares hashing its files.
+    """
     parsed = excess_text(addon) is None
     path, name = addon.path or "", addon.file_name
     claims = [claim for item in addon.items for claim in _item_claims(item, parsed=parsed)]
     files = list({a.name: a for a in addon.assets if a.is_file}.values())
-    for found in map_on_threads(partial(_asset_claims, parsed=parsed), files, lambda a: a.size):
+    claims_of = partial(_asset_claims, parsed=parsed, comparable=comparable)
+    for found in map_on_threads(claims_of, files, lambda asset: asset.size):
         claims += found
     content_kinds = (ClaimKind.AGENT, ClaimKind.BLOCK, ClaimKind.FILE)
     digest = _digest(repr(sorted(c.key + c.digest for c in claims if c.kind in content_kinds)))
@@ -66,7 +70,8 @@ def summarise_loose(
         summary = summarise_script(script, entry.name)
     else:
         generation = LOOSE_SUFFIXES[suffix] or (game.profile.generation if game else 0)
-        found = _file_claims(entry.name, content, at, generation, limits, parsed=parsed)
+        file = Claim(ClaimKind.FILE, entry.name.lower(), at, digest=_digest(content))
+        found = _file_claims(file, content, generation, limits, parsed=parsed)
         claims = _tidied(found, entry.path)
         digest = claims[0].digest
         summary = Summary(entry.path, entry.name, Standing.LOOSE, generation, digest, claims)
@@ -131,16 +136,17 @@ def _removals(facts: Facts) -> Iterator[tuple[Classifier | ScriptKey, Position]]
             yield removal.key, removal.position
 
 
-def _asset_claims(asset: Asset, *, parsed: bool) -> list[Claim]:
-    generation, limits = asset.addon.generation, asset.addon.limits
-    name, at = asset.name, asset.location
-    return list(_file_claims(name, asset.read(), at, generation, limits, parsed=parsed))
+def _asset_claims(asset: Asset, *, parsed: bool, comparable: bool) -> list[Claim]:
+    content, addon = asset.read(), asset.addon
+    digest = _digest(content if comparable else asset.name)
+    file = Claim(ClaimKind.FILE, asset.name.lower(), asset.location, digest=digest)
+    return list(_file_claims(file, content, addon.generation, addon.limits, parsed=parsed))
 
 
 def _file_claims(
-    name: str, content: bytes, at: Location, generation: int, limits: Limits, *, parsed: bool
+    file: Claim, content: bytes, generation: int, limits: Limits, *, parsed: bool
 ) -> Iterator[Claim]:
-    file = Claim(ClaimKind.FILE, name.lower(), at, digest=_digest(content), size=len(content))
+    name, at, file = file.name, file.at, file._replace(size=len(content))
     yield _with_frames(file, content, limits) if SpriteKind.from_name(name) else file
     if slot := breed_slot(name, generation):
         yield Claim(ClaimKind.BREED_SLOT, slot, at)

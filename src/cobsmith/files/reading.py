@@ -12,6 +12,7 @@ from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 from cobsmith.spans import ByteSource
 
 _READ_WHOLE_UP_TO = 4 * MIB
+_WINDOW = 4096
 
 
 class FileBytes:
@@ -25,16 +26,24 @@ class FileBytes:
         self._path = path.absolute()
         status = path.stat()
         self._size, self._modified = status.st_size, status.st_mtime_ns
-        self._loaded: bytes | None = None
+        self._window = (0, b"")
+        """Where the bytes that are in memory start, and those bytes."""
 
     def __len__(self) -> int:
         return self._size
 
     def __getitem__(self, part: slice, /) -> bytes:
-        if self._loaded is not None:
-            return self._loaded[part]
         start, stop, _ = part.indices(self._size)
-        with self._path.open("rb") as stream:
+        first, held = self._window
+        if first <= start and stop <= first + len(held):
+            return held[start - first : max(start, stop) - first]
+        if stop - start > _WINDOW:
+            return self._read(start, stop - start)
+        self._window = _, held = start, self._read(start, _WINDOW)
+        return held[: max(0, stop - start)]
+
+    def _read(self, start: int, size: int) -> bytes:
+        with self._path.open("rb", buffering=_WINDOW) as stream:
             status = os.fstat(stream.fileno())
             if (status.st_size, status.st_mtime_ns) != (self._size, self._modified):
                 raise CobsmithError(
@@ -43,12 +52,12 @@ class FileBytes:
                     "open it again",
                 )
             stream.seek(start)
-            return stream.read(max(0, stop - start))
+            return stream.read(size)
 
     def detach_from(self, path: Path) -> None:
         """Load the content if it comes from `path`, which is about to be replaced."""
         if same_file(self._path, path):
-            self._loaded = self[:]
+            self._window = (0, self[:])
 
 
 def open_bytes(path: Path, limits: Limits = DEFAULT_LIMITS) -> ByteSource:

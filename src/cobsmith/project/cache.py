@@ -19,9 +19,12 @@ from cobsmith.spans import ByteSource, chunks
 class Cache:
     def __init__(self, project: Path) -> None:
         self._folder = project / CACHE
+        self._made = False
 
     def keep(self, owner: str, content: bytes, encoding: ByteSource) -> None:
-        self._folder.mkdir(exist_ok=True)
+        if not self._made:
+            self._folder.mkdir(exist_ok=True)
+            self._made = True
         with self._path(owner, content).open("wb") as stream:
             stream.writelines(chunks(encoding))
 

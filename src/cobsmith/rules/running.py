@@ -39,12 +39,13 @@ class Examined(NamedTuple):
 
 def check_addon(addon: AddOn, *, ignored: Iterable[str] = ()) -> list[Finding]:
     """Everything that can be said about one add-on alone."""
-    return conclude([examine(addon, ignored=ignored)])
+    return conclude([examine(addon, ignored=ignored, comparable=False)])
 
 
-def examine(addon: AddOn, *, ignored: Iterable[str] = ()) -> Examined:
+def examine(addon: AddOn, *, ignored: Iterable[str] = (), comparable: bool = True) -> Examined:
     by_comments = (name for script in addon.all_scripts for name in ignored_in(script.text))
-    return _examined(summarise(addon), addon_outcomes(addon), {*ignored, *by_comments})
+    summary = summarise(addon, comparable=comparable)
+    return _examined(summary, addon_outcomes(addon), {*ignored, *by_comments})
 
 
 def examine_script(script: LooseScript, file_name: str = "") -> Examined:
