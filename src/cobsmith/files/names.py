@@ -4,19 +4,19 @@ import os
 import re
 from pathlib import Path
 
-_FORBIDDEN = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.I)
+_FORBIDDEN = r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]'
+_DEVICE = r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)"
 # In UTF-8. File systems allow 255, and callers add counters and extensions.
 _LONGEST = 180
 
 
 def safe_name(name: str, fallback: str = "unnamed") -> str:
     """`name` as one path component that every system accepts and that is not hidden."""
-    name = _FORBIDDEN.sub("_", name).strip(" .\xa0")
+    name = re.sub(_FORBIDDEN, "_", name).strip(" .\xa0")
     stem, suffix = split_suffix(name)
     stem = stem.encode("utf-8", "replace")[:_LONGEST].decode("utf-8", "ignore").replace("?", "_")
     name = (stem + suffix).rstrip(" .") or fallback
-    return f"_{name}" if _DEVICE.match(name) else name
+    return f"_{name}" if re.match(_DEVICE, name) else name
 
 
 def split_suffix(name: str) -> tuple[str, str]:

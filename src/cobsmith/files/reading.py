@@ -12,7 +12,7 @@ from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 from cobsmith.spans import ByteSource
 
 _READ_WHOLE_UP_TO = 4 * MIB
-_WINDOW = 4096
+_WINDOW = 512
 
 
 class FileBytes:

@@ -7,6 +7,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from queue import SimpleQueue
 from typing import Generic, TypeVar
@@ -52,6 +53,18 @@ def map_on_threads(
             queue.put(None)
         for thread in threads:
             thread.join()
+
+
+@contextmanager
+def meanwhile(call: Callable[[], _Result]) -> Iterator[Callable[[], _Result]]:
+    """Run `call` on a thread during the block, which is given a way to wait for its result."""
+    task = _Task(call)
+    thread = threading.Thread(target=task.run, daemon=True)
+    thread.start()
+    try:
+        yield task.result
+    finally:
+        thread.join()
 
 
 class _Task(Generic[_Result]):

@@ -3,8 +3,8 @@
 import os
 import stat
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import suffix_of
@@ -21,8 +21,7 @@ _CLUTTER = frozenset(
 _ZIP_BASED = frozenset({".docx", ".xlsx", ".pptx", ".odt", ".ods", ".jar", ".kra", ".ora"})
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A file on disk or in a zip."""
 
     path: str
@@ -31,9 +30,9 @@ class Entry:
     size: int
     disk_file: Path
     """The file itself, or the outermost zip."""
-    head: Callable[[], bytes] = field(compare=False, repr=False)
+    head: Callable[[], bytes]
     """The first `HEAD_SIZE` bytes."""
-    open: Callable[[], ByteSource] = field(compare=False, repr=False)
+    open: Callable[[], ByteSource]
     members: tuple[str, ...] = ()
     """The member's name in each zip on the way in, with forward slashes. Never use as a path."""
     is_link: bool = False
@@ -47,8 +46,7 @@ class Entry:
         return self.open()[:]
 
 
-@dataclass(frozen=True)
-class Unreadable:
+class Unreadable(NamedTuple):
     """A file that was passed over, so that the rest could still be read."""
 
     path: str

@@ -32,9 +32,7 @@ RAW_IDS = frozenset({"FILE", "GLST", "CREA", "GENE", "PHOT"})
 _NAME_FIELD = 128
 _SALVAGE = "download it again, or rescue the intact blocks with unpack --salvage"
 _LONGEST_STRAY_TAIL = 1 << 16
-_HEADER_SHAPE = re.compile(
-    rb"(?=[A-Za-z][A-Za-z0-9 ]{3}.{131}[\0-\x7f].{3}[\0-\x7f][\0\1]\0\0\0)", re.DOTALL
-)
+_HEADER_SHAPE = rb"(?s)(?=[A-Za-z][A-Za-z0-9 ]{3}.{131}[\0-\x7f].{3}[\0-\x7f][\0\1]\0\0\0)"
 
 
 @dataclass(frozen=True)
@@ -184,7 +182,7 @@ def find_headers(data: ByteSource, start: int = 0) -> Iterator[int]:
     step = 1 << 20
     for base in range(start, len(data), step):
         window = data[base : base + step + HEADER.size + 3]
-        for found in _HEADER_SHAPE.finditer(window):
+        for found in re.finditer(_HEADER_SHAPE, window):
             at = found.start()
             header = window[at : at + HEADER.size]
             if at < step and _is_header(header) and _sizes_agree(header) and not _is_early(header):

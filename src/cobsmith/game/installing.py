@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from cobsmith.addon.games import Folder, Game, titles
@@ -213,7 +212,7 @@ class Installer:
             self._draft.skip(member.shown, "another file has its name")
             return
         if not self._draft.holds(path, content.stamp):
-            entry = replace(member.entry, name=path.name)
+            entry = member.entry._replace(name=path.name)
             found = examine_loose(entry, installation.game, self._draft.limits)
             self.examined += [found] if found else []
         origin = "a loose file" if download.by_name else f"from {download.name}"

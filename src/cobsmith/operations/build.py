@@ -26,12 +26,12 @@ from cobsmith.files.names import (
 )
 from cobsmith.files.reading import holds, same_file
 from cobsmith.files.receipt import receipt_for, was_built
+from cobsmith.files.threads import meanwhile
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.compiling import compile_source
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.layout import is_project
-from cobsmith.rules.running import check_addon
 
 BUILD_FOLDER = "build"
 
@@ -81,16 +81,19 @@ def build(
     receipt = {} if is_own_folder else receipt_for(target.parent, loose)
     if release:
         beside |= _release(target, compiled, companions, force=force)
-    warnings = [*compiled.warnings, *_faults(compiled)]
     backups = back_up(strangers)
-    warnings += _cautions(target, addon, backups)
+    cautions = _cautions(target, addon, backups)
     contents: dict[Path, bytes | Iterable[bytes]] = {**receipt, **beside, target: addon.stream()}
-    write_files(contents)
+    with meanwhile(lambda: _faults(compiled)) as faults:  # Writing mostly waits for the disk.
+        write_files(contents)
+        warnings = [*compiled.warnings, *faults(), *cautions]
     return Built(target, [target, *beside], addon, compiled.inputs, warnings)
 
 
 def _faults(compiled: Compiled) -> list[Diagnostic]:
     """What `check` would say, short of its notes. None of it stops a build."""
+    from cobsmith.rules.running import check_addon
+
     try:
         findings = check_addon(compiled.addon, ignored=compiled.ignored_rules)
         faults = [f.diagnostic() for f in findings if f.severity is not Severity.NOTE]
