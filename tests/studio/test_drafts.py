@@ -13,8 +13,10 @@ from cobsmith.caos.variant import Variant
 from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.formats.sprites.codec import read_sprite
+from cobsmith.operations.draft_form import AgentForm
 from cobsmith.operations.drafts import draft_of, new_draft, rescue
 from cobsmith.operations.viewing import findings_of
+from tests.containers.layouts import cob1, cob1_record
 from tests.corpus import corpus_files
 from tests.studio.samples import png, snapshot, toy
 
@@ -279,3 +281,10 @@ def test_only_unsaved_work_is_rescued_and_nothing_is_replaced(shelf, tmp_path):
     copies = rescue([untouched, edited, edited], tmp_path / "rescued")
     assert [open_addon(copy).agents[0].name for copy in set(copies)] == ["Kite", "Kite"]
     assert snapshot(shelf) == before
+
+
+def test_a_derived_rcb_serves_every_record_of_its_cob():
+    pear = cob1_record("Pear", ["scrp 2 6 201 5,stop,endm"], [])
+    addon = open_addon(cob1(cob1_record(), pear))
+    AgentForm(addon.agents[0], derived=True).derive()
+    assert "scrx 2 6 200 5,scrx 2 6 201 5" in addon.agents[0].remover.text

@@ -14,7 +14,7 @@ from cobsmith.addon.games import Game
 from cobsmith.addon.script import Script, join_stored
 from cobsmith.addon.tags import BlockTags, Value
 from cobsmith.edits.dependencies import derive_dependencies
-from cobsmith.edits.remover import derive_remover
+from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.errors import CobsmithError, FormatError
 from cobsmith.formats.fields import RawDate
 from cobsmith.operations.draft_text import Box, refuse_removers, shown, stored_like, typed_line
@@ -185,7 +185,9 @@ class AgentForm:
         """Bring whatever follows the scripts into step with them."""
         agent = self.agent
         if self.derives_remover:
-            self.set_remover(derive_remover(agent).text if agent.classifiers else "")
+            served = agent.addon.agents if agent.addon.takes_rcb else [agent]  # One RCB for all.
+            scripts = [script for one in served if one.classifiers for script in one.scripts]
+            self.set_remover(remover_for_scripts(scripts, agent.variant).text if scripts else "")
         if self.derives_dependencies and self.lists_dependencies:
             listed = [*self._categories, *(each.name for each in agent.dependencies)]
             packed = [asset.name for asset in agent.addon.assets if asset.block_id == "FILE"]
