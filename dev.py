@@ -42,6 +42,7 @@ def install(extras: str = "") -> None:
 def demo(arguments: list[str]) -> None:
     install()
     run(PYTHON, "-m", "cobsmith", "demo", *arguments, cwd=None)
+    print(f"\nIf cobsmith is not on your path, type {BIN / 'cobsmith'} in its place.")
 
 
 def test(arguments: list[str]) -> None:
