@@ -1,6 +1,5 @@
 """Writing an edited add-on without losing anything that is on disk."""
 
-import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from cobsmith.diagnostics import Location
 from cobsmith.edits.changes import FileChange, write_changes
 from cobsmith.errors import OverwriteError
 from cobsmith.files.atomic import write_files
+from cobsmith.files.digests import digest_of, digest_of_file
 from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
 
 _SAVE_A_COPY = "save yours as a copy, so that neither is lost"
@@ -16,7 +16,7 @@ _SAVE_A_COPY = "save yours as a copy, so that neither is lost"
 
 class OnDisk(NamedTuple):
     path: Path
-    digests: dict[str, bytes]
+    digests: dict[str, str]
     """Of the add-on and the files beside it, by name, as they were last read or written."""
     is_original: bool
     """False once the user has saved to it, and so has agreed to its being replaced."""
@@ -63,7 +63,7 @@ def replace_files(addon: AddOn, known: OnDisk) -> OnDisk:
 def _unchanged(known: OnDisk, name: str) -> Path:
     """The file of this name beside the add-on, provided that nobody else has written to it."""
     path = find_ignoring_case(known.path.parent, name) or known.path.with_name(name)
-    if path.exists() and hashlib.sha256(path.read_bytes()).digest() != known.digests.get(name):
+    if path.exists() and digest_of_file(path) != known.digests.get(name):
         message = "this has changed on disk since you opened it"
         if name not in known.digests:
             message = "a different file of this name is there already"
@@ -71,5 +71,5 @@ def _unchanged(known: OnDisk, name: str) -> Path:
     return path
 
 
-def _digests(files: dict[str, bytes]) -> dict[str, bytes]:
-    return {name: hashlib.sha256(content).digest() for name, content in files.items()}
+def _digests(files: dict[str, bytes]) -> dict[str, str]:
+    return {name: digest_of(content) for name, content in files.items()}

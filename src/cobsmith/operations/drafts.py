@@ -1,6 +1,5 @@
 """An add-on that is being edited. It lives in memory, and nothing is written until it is saved."""
 
-import hashlib
 import re
 import time
 from collections.abc import Iterable, Sequence
@@ -17,6 +16,7 @@ from cobsmith.errors import FormatError, located
 from cobsmith.examples.template import file_stem, title_from
 from cobsmith.examples.toys import Toy, toy_project
 from cobsmith.files.atomic import write_files
+from cobsmith.files.digests import digest_of
 from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.sprites.codec import encode_sprite
@@ -168,8 +168,8 @@ class Draft:
         self._saved = self._fingerprint()
         return on_disk.path
 
-    def _fingerprint(self) -> list[tuple[str, bytes]]:
-        return [(name, hashlib.sha256(data).digest()) for name, data in self.build().items()]
+    def _fingerprint(self) -> list[tuple[str, str]]:
+        return [(name, digest_of(data)) for name, data in self.build().items()]
 
 
 def rescue(drafts: Iterable[Draft], shelf: Path) -> list[Path]:
