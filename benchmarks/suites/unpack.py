@@ -56,4 +56,12 @@ def _hostile(work: Path) -> Iterator[Row]:
     (work / "bomb.agents").write_bytes(b"PRAY" + (header + stream) * 4)
     refusal = measure([COBSMITH, "unpack", work / "bomb.agents", "-o", work / "bomb"], statuses=[2])
     job = "Refusing four blocks that state 256 MiB and inflate to 1 GiB: memory"
-    yield Row(job, refusal.peak_mb, "MB", at_most=round(200 + largest / 1e6))
+    allowed = round(200 + largest / 1e6)
+    yield Row(job, refusal.peak_mb, "MB", at_most=allowed)
+
+    size = largest - (1 << 20)
+    sound = b"file" + struct.pack("<IHII", size + 16, 1, 0, size) + b"a.wav\0" + bytes(size)
+    (work / "cut.cob").write_bytes(zlib.compress(b"cob2" + sound + b"agnt\xff\xff\xff\x7f", 1))
+    salvage = measure([COBSMITH, "unpack", work / "cut.cob", "--salvage", "-o", work / "cut"])
+    job = "Salvaging a damaged, compressed COB of 255 MiB: memory"
+    yield Row(job, salvage.peak_mb, "MB", at_most=allowed)

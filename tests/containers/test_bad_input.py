@@ -226,3 +226,11 @@ def test_salvage_counts_the_work_that_damage_takes(run, tmp_path, data):
     (tmp_path / "bad.cob").write_bytes(data)
     flags = ("--salvage", "-o", tmp_path / "out", "--limit", "inflated-bytes=10000")
     assert "inflated-bytes limit" in run("unpack", tmp_path / "bad.cob", *flags, status=2).stderr
+
+
+def test_salvage_keeps_no_hold_on_its_first_attempt(tmp_path):
+    (tmp_path / "bad.cob").write_bytes(gzip.compress(b"cob2agnt\xff\xff\xff\x7f"))
+    with pytest.raises(cobsmith.FormatError) as caught:
+        cobsmith.unpack(tmp_path / "bad.cob", tmp_path / "out", salvage=True)
+    assert caught.value.__context__ is None
+    assert caught.traceback[-1].name == "salvage_addon"

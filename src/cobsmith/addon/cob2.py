@@ -24,6 +24,7 @@ from cobsmith.formats.cob2 import (
 )
 from cobsmith.formats.wrapper import Wrapper
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.spans import ByteSource
 
 INSTALL_SCRIPT = "Install script"
 REMOVE_SCRIPT = "Remove script"
@@ -146,6 +147,9 @@ class ChunkAsset(Asset):
 
     def read(self) -> bytes:
         return self.chunk.data[:]
+
+    def view(self) -> ByteSource:
+        return self.chunk.data
 
     def replace(self, content: bytes) -> None:
         self.chunk.data = bytes(content)

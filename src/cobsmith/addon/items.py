@@ -84,6 +84,10 @@ class Asset(ABC):
     @abstractmethod
     def read(self) -> bytes: ...
 
+    def view(self) -> ByteSource:
+        """The content, without a copy of it where the container holds it plain."""
+        return self.read()
+
     @abstractmethod
     def replace(self, content: bytes) -> None: ...
 

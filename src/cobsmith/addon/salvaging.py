@@ -20,13 +20,10 @@ from cobsmith.limits import Limits
 def salvage_addon(path: Path, limits: Limits) -> tuple[AddOn, list[Diagnostic]]:
     """The add-on, and what was lost from it. If nothing can be saved, the damage is the error."""
     try:
-        addon = open_addon_or_sprite(path, limits)
-        for asset in addon.assets:
-            asset.read()
+        return _open_whole(path, limits), []
     except CobsmithError as error:
-        damage = error
-    else:
-        return addon, []
+        # Its tracebacks would keep all that was inflated in memory during the second attempt.
+        damage, error.__context__ = error.with_traceback(None), None
     with located(str(path)):
         addon, losses = _salvage(path, limits)
     if not addon.items and not addon.assets:
@@ -38,6 +35,13 @@ def salvage_addon(path: Path, limits: Limits) -> tuple[AddOn, list[Diagnostic]]:
         cause._replace(severity=Severity.WARNING, remedy=None) for cause in damage.diagnostics
     ]
     return addon, [Diagnostic(f"lost: {why}", at._replace(file=str(path))) for at, why in losses]
+
+
+def _open_whole(path: Path, limits: Limits) -> AddOn:
+    addon = open_addon_or_sprite(path, limits)
+    for asset in addon.assets:
+        asset.view()
+    return addon
 
 
 def _salvage(path: Path, limits: Limits) -> tuple[AddOn, list[Loss]]:

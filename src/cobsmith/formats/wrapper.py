@@ -7,6 +7,7 @@ Unchanged content goes back as the original stream. A project folder cannot keep
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from io import BytesIO
 from typing import Literal
 
 from cobsmith.formats.compression import GZIP, ZLIB, inflate_within
@@ -82,10 +83,10 @@ def _gzip_header_size(stream: bytes) -> int:
 
 def peek(stream: bytes, kind: WrapperKind, size: int) -> bytes:
     """Up to `size` bytes from the start of a stream that may be cut short or damaged."""
-    inflater, content = zlib.decompressobj(GZIP if kind == "gzip" else ZLIB), bytearray()
+    inflater, content = zlib.decompressobj(GZIP if kind == "gzip" else ZLIB), BytesIO()
     with suppress(zlib.error):
         for piece in chunks(stream, 1024):
-            content += inflater.decompress(piece, size - len(content))
-            if len(content) == size or inflater.eof:
+            content.write(inflater.decompress(piece, size - content.tell()))
+            if content.tell() == size or inflater.eof:
                 break
-    return bytes(content)
+    return content.getvalue()

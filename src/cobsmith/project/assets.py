@@ -18,6 +18,7 @@ from cobsmith.project import layout
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader
 from cobsmith.project.writer import Keys, ProjectWriter
+from cobsmith.spans import ByteSource, chunks
 
 _T = TypeVar("_T")
 _AssetT = TypeVar("_AssetT", bound=Asset)
@@ -131,9 +132,9 @@ def _stored(name: str, content: bytes) -> bytes:
     return codepage.encode_lines(codepage.decode_saved(content))
 
 
-def _survives(name: str, content: bytes) -> bool:
+def _survives(name: str, content: ByteSource) -> bool:
     try:
-        return _stored(name, content) == content
+        return suffix_of(name) != ".catalogue" or _stored(name, content[:]) == content[:]
     except FormatError:
         return False
 
@@ -141,13 +142,13 @@ def _survives(name: str, content: bytes) -> bool:
 def write_assets(
     writer: ProjectWriter,
     assets: Sequence[_AssetT],
-    describe: Callable[[_AssetT, str, bytes], Keys] = lambda *_: {},
+    describe: Callable[[_AssetT, str, ByteSource], Keys] = lambda *_: {},
 ) -> list[Keys]:
     """Write each asset and give its entry. `describe` adds keys, given the path and content."""
 
     def write(job: tuple[_AssetT, str]) -> Keys:
         asset, path = job
-        content = asset.read()
+        content = asset.view()
         entry: Keys = {"path": path}
         if Path(path).name != asset.name or suffix_of(path) == ".png":
             entry["name"] = writer.text(asset.name)
@@ -155,7 +156,8 @@ def write_assets(
             entry["verbatim"] = True
         sprite_keys = _write_frames(writer, asset, path, content)
         if sprite_keys is None:
-            (writer.folder / path).write_bytes(content)
+            with (writer.folder / path).open("wb") as stream:
+                stream.writelines(chunks(content))
         return entry | (sprite_keys or {}) | describe(asset, path, content)
 
     # Of several with one name the last counts, so that one gets the plain name.
@@ -177,14 +179,16 @@ def _claim_path(writer: ProjectWriter, asset: Asset) -> str:
     return writer.claim(layout.folder_for(name), name)
 
 
-def _write_frames(writer: ProjectWriter, asset: Asset, path: str, content: bytes) -> Keys | None:
+def _write_frames(
+    writer: ProjectWriter, asset: Asset, path: str, content: ByteSource
+) -> Keys | None:
     if writer.raw or SpriteKind.from_name(path) is None:
         return None
     from cobsmith.project.frames import write_sprite_frames
 
     try:
         with located(asset.addon.path, asset.name):
-            return write_sprite_frames(writer, asset.name, path, content)
+            return write_sprite_frames(writer, asset.name, path, content[:])
     except FormatError as error:
         cause = error.diagnostics[0].message
         writer.warnings.append(Diagnostic(f"this is kept in game format: {cause}", asset.location))

@@ -38,6 +38,7 @@ from cobsmith.project.order import arrange, position_keys
 from cobsmith.project.reader import ProjectReader
 from cobsmith.project.toml_text import Section
 from cobsmith.project.writer import Keys, ProjectWriter, short, stated
+from cobsmith.spans import ByteSource
 
 _AUTHOR_TEXTS = ("name", "email", "url", "comments")
 _NOTHING_RESERVED = AgentChunk().reserved
@@ -168,7 +169,7 @@ def _write_author(writer: ProjectWriter, author: AuthorChunk) -> Keys:
     return keys | stated({"created": created, "trailing": (author.trailing.hex(" "), "")})
 
 
-def _describe(asset: ChunkAsset, path: str, content: bytes) -> Keys:
+def _describe(asset: ChunkAsset, path: str, content: ByteSource) -> Keys:
     chunk = asset.chunk
     if isinstance(chunk, UnknownChunk):
         return {"type": chunk.type}

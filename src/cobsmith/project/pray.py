@@ -22,6 +22,7 @@ from cobsmith.project.reader import ProjectReader, note_origin
 from cobsmith.project.tags import agent_defaults, no_defaults, read_tags, write_tags
 from cobsmith.project.toml_text import Section
 from cobsmith.project.writer import Keys, ProjectWriter, short, stated
+from cobsmith.spans import ByteSource
 
 _GAMES = {block_id: game.value for game, block_id in BLOCK_IDS.items()}
 
@@ -131,9 +132,9 @@ def write_project(writer: ProjectWriter, addon: PrayAddOn) -> list[Section]:
     blocks = addon.record.blocks
     compress = 2 * sum(block.compressed for block in blocks) >= len(blocks)
 
-    def describe(asset: BlockAsset, path: str, content: bytes) -> Keys:
+    def describe(asset: BlockAsset, path: str, content: ByteSource) -> Keys:
         if asset.block.compressed:
-            writer.cache.keep(path.rpartition("/")[2], content, asset.block.stored)
+            writer.cache.keep(path.rpartition("/")[2], content[:], asset.block.stored)
         return stated({"type": (asset.block_id, "FILE")}) | _oddities(asset.block, compress)
 
     assets = [part for part in addon.parts if isinstance(part, BlockAsset)]
