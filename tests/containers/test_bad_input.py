@@ -234,3 +234,15 @@ def test_salvage_keeps_no_hold_on_its_first_attempt(tmp_path):
         cobsmith.unpack(tmp_path / "bad.cob", tmp_path / "out", salvage=True)
     assert caught.value.__context__ is None
     assert caught.traceback[-1].name == "salvage_addon"
+
+
+@pytest.mark.parametrize("name", ["", "FILE", "a FILE"])
+@pytest.mark.parametrize("before", [b"IMSG", b"FILE.txt", b"plain"])
+def test_a_block_type_in_text_near_an_empty_unknown_block_is_no_damage(before, name):
+    data = pray(block("FILE", "a", before), block("odd!", name, b""), block("FILE", "b", b"x"))
+    assert len(cobsmith.open(data).assets) == 3
+
+
+def test_a_block_type_in_the_name_of_an_unknown_block_is_no_damage():
+    data = pray(block("odd!", "IMSG", b"\1\0\0\0", flags=256), b"\0\0")
+    assert cobsmith.open(data).to_bytes() == data

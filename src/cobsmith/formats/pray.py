@@ -218,8 +218,12 @@ def _is_out_of_step(data: ByteSource, position: int) -> bool:
     header = data[position : position + HEADER.size]
     if _has_known_id(header) or _fits_exactly(data, position, header):
         return False
-    around = data[max(0, position - HEADER.size + 1) : position + 2 * HEADER.size - 1]
-    return any(_has_known_id(around[start:]) for start in find_headers(around))
+    # A header that is read too early has no size, so in one that has, a block type is in its name.
+    last = position - 1 if HEADER.unpack(header)[2] else position + HEADER.size - 1
+    around = data[max(0, position - HEADER.size + 1) : last + HEADER.size]
+    # Text that ends in a block type, before those zeros, looks like the header of an empty block.
+    rivals = (around[start : start + HEADER.size] for start in find_headers(around))
+    return any(_has_known_id(rival) and HEADER.unpack(rival)[2] for rival in rivals)
 
 
 def _fits_exactly(data: ByteSource, position: int, header: bytes) -> bool:
