@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.games import Game
-from cobsmith.addon.loading import new_addon
+from cobsmith.addon.load.open import new_addon
 from cobsmith.caos.classifier import Classifier
+from cobsmith.profiles.games import Game
 
 _GAMES = (Game.DS, Game.C1, Game.DS, Game.C2, Game.C3)
 _LOOKS = ("Amber", "Bouncing", "Clockwork", "Dusty", "Frosted", "Glowing", "Humming", "Mossy")

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.loading import open_addon
-from cobsmith.caos.layout import to_stored
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.open import open_addon
+from cobsmith.caos.format import to_stored
 from cobsmith.examples.creature import example_history
 from cobsmith.examples.toys import EXAMPLES, toy_project
 from cobsmith.formats.archive import C3_VERSION, DS_VERSION, Archive, write_archive
@@ -22,19 +22,18 @@ from cobsmith.formats.settings import write_settings
 from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Sprite
-from cobsmith.game.ledger import Step
-from cobsmith.game.ledger_format import Journal, LedgerFormat
+from cobsmith.game.ledger.records import Step
+from cobsmith.game.ledger.store import Journal, LedgerFormat
 from cobsmith.images.png import frame_to_png
 from cobsmith.project.layout import MANIFEST
 from cobsmith.project.unpacking import write_project
 from cobsmith.sources.writing import write_source
 from fuzz.harness import folder_of
 from fuzz.properties.addons import spelt_out
-from tests.containers import layouts
-from tests.creatures import builders as creatures
 from tests.formats import test_catalogue
 from tests.sources import test_caos2cob, test_caos2pray
-from tests.sprites import builders as sprites
+from tests.support import containers as layouts
+from tests.support import creatures, sprites
 from tests.warp import test_codec as packets
 
 _TESTS = Path(__file__).resolve().parent.parent / "tests"

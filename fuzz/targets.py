@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from cobsmith.caos.variant import Variant
+from cobsmith.profiles.games import Variant
 from cobsmith.project.layout import MANIFEST
 from fuzz import seeds
 from fuzz.harness import refusal_allowed

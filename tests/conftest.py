@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from cobsmith.cli.main import cli
-from cobsmith.game.host import Host
+from cobsmith.game.detect.host import Host
 
 # Seeded, and never timed: a test gives the same answer on every machine.
 settings.register_profile(

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.harness import Row
-from cobsmith.caos.facts import facts_of
-from cobsmith.caos.parser import parse
-from cobsmith.caos.variant import Variant
+from cobsmith.caos.analysis.facts import facts_of
+from cobsmith.caos.syntax.parser import parse
+from cobsmith.profiles.games import Variant
 
 _REPEATS = 7
 _SMALL = 400

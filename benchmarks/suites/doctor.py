@@ -5,12 +5,11 @@ from pathlib import Path
 
 from benchmarks.addon_data import Toy, make_addon
 from benchmarks.harness import COBSMITH, Row, against, compare
-from cobsmith.addon.games import Game
 from cobsmith.caos.classifier import Classifier
-from cobsmith.game.contents import packed_files
-from cobsmith.game.practice import make_practice_game
-from cobsmith.operations.install import plan_install
-from cobsmith.operations.plans import apply_plan
+from cobsmith.game.detect.practice import make_practice_game
+from cobsmith.game.state.packed_files import packed_files
+from cobsmith.operations.game import apply_plan, plan_install
+from cobsmith.profiles.games import Game
 
 _SMALL, _LARGE = 100, 1_000
 _ONE_FAULT_IN = 25

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from benchmarks.addon_data import write_collection
 from benchmarks.harness import COBSMITH, Row, Run, against, compare, measure
-from cobsmith.addon.games import Game
 from cobsmith.library.records import Query
-from cobsmith.operations.library_search import browse
+from cobsmith.operations.library.query import browse
+from cobsmith.profiles.games import Game
 
 _TINY, _SMALL, _LARGE = 100, 1_000, 10_000
 # Each of these fills a page in the smallest library too, so that like is compared with like.

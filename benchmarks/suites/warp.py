@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.harness import COBSMITH, Row
-from cobsmith.addon.creature_pieces import Piece
+from cobsmith.addon.creature.names import CreatureBlock
 from cobsmith.examples.creature import MONIKER, example_creature
 from cobsmith.formats.archive import DS_VERSION, Archive, write_archive
 from cobsmith.formats.compression import Compression
@@ -132,7 +132,7 @@ async def _send_to_stalled_readers(server: str, relay_pid: int) -> float:
 def _heavy_creature() -> bytes:
     """The example creature, with a body that does not compress."""
     body = write_archive(Archive(DS_VERSION, os.urandom(HEAVY_MB * 1_000_000)))
-    name = Piece.BODY.block_name(MONIKER, "DSEX")
+    name = CreatureBlock.BODY.block_name(MONIKER, "DSEX")
     creature = read_pray(example_creature())
     creature.blocks.insert(1, Block.create("CREA", name, body, Compression.NONE))
     return write_pray(creature)

@@ -7,21 +7,21 @@ from functools import cached_property
 from io import StringIO
 
 from cobsmith import codepage
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.loading import parse_addon
-from cobsmith.addon.salvaging import salvage_addon
-from cobsmith.addon.scanning import Found, scan
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.open import parse_addon
+from cobsmith.addon.load.salvage import salvage_addon
+from cobsmith.addon.load.scan import Found, scan
 from cobsmith.cli.info.data import describe_addon
 from cobsmith.cli.info.text import show_addon
 from cobsmith.formats.compression import Compression
 from cobsmith.formats.pray import Block, PrayFile, write_pray
 from cobsmith.formats.tags import TagLists, write_tags
-from cobsmith.library.captions import captions_of, preview_png
+from cobsmith.library.index.titles import captions_of, preview_png
 from cobsmith.library.summaries import packed, unpacked
 from cobsmith.project.compiling import compile_project
 from cobsmith.project.unpacking import write_project
-from cobsmith.rules.repairing import repair_addon
-from cobsmith.rules.running import conclude, examine
+from cobsmith.rules.fix.compiled import repair_addon
+from cobsmith.rules.runner import conclude, examine
 from fuzz.harness import LIMITS, folder_of, no_refusal, refusal_allowed
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")

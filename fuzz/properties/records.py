@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from cobsmith.addon.loading import parse_addon
+from cobsmith.addon.load.open import parse_addon
 from cobsmith.formats.archive import SIGNATURE, Archive, read_archive, write_archive
 from cobsmith.formats.genome import MAGIC, read_genome, write_genome
 from cobsmith.formats.history import read_genome_list, write_genome_list
@@ -12,12 +12,12 @@ from cobsmith.formats.netbabel.history import read_upload, write_upload
 from cobsmith.formats.netbabel.to_client import encode_to_client
 from cobsmith.formats.netbabel.to_server import encode_to_server
 from cobsmith.formats.netbabel.users import User, UserId
-from cobsmith.game.ledger_format import LedgerFormat
+from cobsmith.game.ledger.store import LedgerFormat
 from cobsmith.project.creature_views import write_views
-from cobsmith.warp.vetting import vet
+from cobsmith.warp.validate.message import vet
 from fuzz.harness import LIMITS, folder_of, no_refusal, refusal_allowed
 from fuzz.properties.addons import use
-from tests.creatures.builders import blocks_of, file_of
+from tests.support.creatures import blocks_of, file_of
 from tests.warp.test_codec import client_side, decode, server_side
 
 _SENDER = User(UserId(7, 1), "ann")

@@ -4,26 +4,25 @@ import re
 from collections.abc import Mapping, Sequence
 
 from cobsmith import codepage
-from cobsmith.addon.games import Game
-from cobsmith.addon.loading import new_addon, parse_addon
+from cobsmith.addon.load.open import new_addon, parse_addon
 from cobsmith.addon.loose import LooseScript
-from cobsmith.caos import loader
+from cobsmith.caos import engine_loader as loader
+from cobsmith.caos.analysis.facts import gather
+from cobsmith.caos.analysis.lint import pitfalls
+from cobsmith.caos.analysis.quick_scan import script_keys
 from cobsmith.caos.detect import detect_variant
-from cobsmith.caos.facts import gather
-from cobsmith.caos.headers import script_keys
-from cobsmith.caos.layout import flatten, to_source, to_stored
-from cobsmith.caos.parser import parse
-from cobsmith.caos.pitfalls import pitfalls
-from cobsmith.caos.textedit import apply_edits
-from cobsmith.caos.variant import Variant
+from cobsmith.caos.format import flatten, to_source, to_stored
+from cobsmith.caos.syntax.parser import parse
 from cobsmith.diagnostics import NOWHERE
 from cobsmith.edits.remover import derive_remover
 from cobsmith.formats.catalogue import parse_catalogue, read_catalogue
 from cobsmith.formats.settings import parse_settings, write_settings
 from cobsmith.formats.tokens import quoted
-from cobsmith.operations.compiling import compile_source
-from cobsmith.rules.repairing import repair_addon
-from cobsmith.rules.running import check_addon, conclude, examine_script
+from cobsmith.inputs import compile_source
+from cobsmith.profiles.games import Game, Variant
+from cobsmith.rules.fix.compiled import repair_addon
+from cobsmith.rules.runner import check_addon, conclude, examine_script
+from cobsmith.sourcetext import apply_edits
 from fuzz.harness import LIMITS, folder_of, no_refusal
 
 _LEADS_OUTSIDE = re.compile(r"""\.\.|(?<![\w.])/|["'“\s=@]\\\\|\b[A-Za-z]:[/\\]""")

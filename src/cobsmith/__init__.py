@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 from cobsmith.version import __version__
 
 if TYPE_CHECKING:
+    from cobsmith.addon.addon import AddOn
     from cobsmith.addon.agent import Agent, Dependency, Supply
-    from cobsmith.addon.base import AddOn
-    from cobsmith.addon.games import Game
     from cobsmith.addon.items import Asset, Item
-    from cobsmith.addon.loading import new_addon as new
-    from cobsmith.addon.loading import open_addon as open
+    from cobsmith.addon.load.open import new_addon as new
+    from cobsmith.addon.load.open import open_addon as open
     from cobsmith.addon.script import Script
     from cobsmith.diagnostics import Diagnostic, Location, Severity
     from cobsmith.errors import CobsmithError, FormatError, LimitError, OverwriteError, SourceError
     from cobsmith.limits import Limits
-    from cobsmith.operations.build import build
-    from cobsmith.operations.check import CheckReport, check
+    from cobsmith.operations.build.build import build
+    from cobsmith.operations.check.check import CheckReport, check
     from cobsmith.operations.unpack import unpack
+    from cobsmith.profiles.games import Game
     from cobsmith.rules.findings import Finding
 else:
     from cobsmith.exports import lazy_exports
@@ -30,16 +30,16 @@ else:
         __name__,
         {
             "addon.agent": "Agent Dependency Supply",
-            "addon.base": "AddOn",
-            "addon.games": "Game",
+            "addon.addon": "AddOn",
+            "profiles.games": "Game",
             "addon.items": "Asset Item",
-            "addon.loading": "new=new_addon open=open_addon",
+            "addon.load.open": "new=new_addon open=open_addon",
             "addon.script": "Script",
             "diagnostics": "Diagnostic Location Severity",
             "errors": "CobsmithError FormatError LimitError OverwriteError SourceError",
             "limits": "Limits",
-            "operations.build": "build",
-            "operations.check": "CheckReport check",
+            "operations.build.build": "build",
+            "operations.check.check": "CheckReport check",
             "operations.unpack": "unpack",
             "rules.findings": "Finding",
         },

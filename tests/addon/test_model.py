@@ -5,10 +5,10 @@ import pytest
 from PIL import Image
 
 import cobsmith
-from cobsmith.addon.pictures import preview_frames
-from cobsmith.addon.scanning import Found, scan
-from cobsmith.caos.glance import created_classifiers
-from tests.containers.layouts import (
+from cobsmith.addon.load.scan import Found, scan
+from cobsmith.addon.preview import preview_frames
+from cobsmith.caos.analysis.quick_scan import created_classifiers
+from tests.support.containers import (
     COB1_FILE,
     COB2_FILE,
     PRAY_FILE,
@@ -22,8 +22,8 @@ from tests.containers.layouts import (
     rcb,
     tags,
 )
-from tests.corpus import CORPUS, needs_corpus
-from tests.sprites.builders import blank_c16
+from tests.support.corpus import CORPUS, needs_corpus
+from tests.support.sprites import blank_c16
 
 
 @pytest.mark.parametrize(

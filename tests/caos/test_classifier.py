@@ -1,8 +1,9 @@
 import pytest
 
-from cobsmith.caos.classifier import Classifier, ScriptKey, event_name
-from cobsmith.caos.variant import Variant
+from cobsmith.caos.classifier import Classifier, ScriptKey
+from cobsmith.caos.events import event_name
 from cobsmith.errors import CobsmithError
+from cobsmith.profiles.games import Variant
 
 
 @pytest.mark.parametrize(

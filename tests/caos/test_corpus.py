@@ -1,9 +1,9 @@
 import pytest
 
-from cobsmith.addon.scanning import Found, scan
-from cobsmith.caos.layout import flatten, to_source, to_stored
-from cobsmith.caos.syntax import SectionKind
-from tests.corpus import corpus_files
+from cobsmith.addon.load.scan import Found, scan
+from cobsmith.caos.classifier import ScriptRole
+from cobsmith.caos.format import flatten, to_source, to_stored
+from tests.support.corpus import corpus_files
 
 # By agent and tag. The remover ends in a `scrx` that has a classifier but no event.
 KNOWN_FAULTS = {("Pond Fish Food", "Remove script"): ['"scrx" has too few arguments']}
@@ -22,7 +22,7 @@ def test_every_real_script_parses(path):
         program = script.facts.program
         faults = [problem.message.partition(":")[0] for problem in program.errors]
         assert faults == KNOWN_FAULTS.get((script.location.block, script.location.part), [])
-        parsed = [s.key for s in program.sections if s.kind is SectionKind.EVENT]
+        parsed = [s.key for s in program.scripts if s.role is ScriptRole.EVENT]
         assert parsed == list(script.events)
         assert [event.key for event in script.facts.scripts] == list(script.events)
 

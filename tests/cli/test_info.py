@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from cobsmith import __version__
 from cobsmith.cli.main import cli
-from tests.containers.layouts import (
+from tests.support.containers import (
     COB1_FILE,
     COB2_FILE,
     PRAY_FILE,
@@ -17,7 +17,7 @@ from tests.containers.layouts import (
     cob1_record,
     pray,
 )
-from tests.files.test_zips import zipped
+from tests.support.zips import zipped
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def test_piped_info_loads_no_heavy_library(tmp_path):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "click" in loaded
-    assert not loaded & {"numpy", "PIL", "rich", "cobsmith.caos.parser"}
+    assert not loaded & {"numpy", "PIL", "rich", "cobsmith.caos.syntax.parser"}
 
 
 def test_version_and_help(run):

@@ -6,7 +6,7 @@ import click
 
 from cobsmith.cli import commands
 from cobsmith.cli.main import cli
-from tests.docs.pages import DOCS
+from tests.support.manual import DOCS
 
 PAGE = DOCS / "commands.md"
 INTRODUCTION = """\

@@ -8,17 +8,17 @@ from pathlib import Path
 
 import pytest
 
-from cobsmith.addon.games import Game
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.cli.main import cli
-from cobsmith.game.live import routes
-from cobsmith.game.practice import make_practice_game
-from tests.creatures.builders import creature_file
-from tests.docs.pages import BLOCK, DOCS, PAGES, ROOT, follow
-from tests.game.builders import zipped
-from tests.live.engine import Engine, Server, tcp
-from tests.sources.kit import png, put
-from tests.warp.peers import relay_process
+from cobsmith.game.detect.practice import make_practice_game
+from cobsmith.game.live import connect as routes
+from cobsmith.profiles.games import Game
+from tests.support.creatures import creature_file
+from tests.support.engine import Engine, Server, tcp
+from tests.support.manual import BLOCK, DOCS, PAGES, ROOT, follow
+from tests.support.player import zipped
+from tests.support.sources import png, put
+from tests.support.warp_peers import relay_process
 
 ROBOT = "clockwork_robot/build/clockwork_robot.agents"
 WITH_A_TEST_OF_THEIR_OWN = {

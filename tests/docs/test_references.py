@@ -6,7 +6,7 @@ from dataclasses import asdict
 import pytest
 
 from cobsmith.limits import DEFAULT_LIMITS
-from tests.docs.pages import BLOCK, DOCS, PAGES, ROOT
+from tests.support.manual import BLOCK, DOCS, PAGES, ROOT
 
 UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from cobsmith.caos.textedit import TextEdit, apply_edits
 from cobsmith.edits.changes import FileChange, edit_text_file, write_changes
+from cobsmith.sourcetext import TextEdit, apply_edits
 
 
 def test_edits_use_the_original_offsets():

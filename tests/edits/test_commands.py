@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from cobsmith.addon.loading import open_addon
-from tests.edits.builders import (
+from cobsmith.addon.load.open import open_addon
+from tests.support.edits import (
     C1_VENDOR,
     C2_BALL,
     DS_TOP,

@@ -1,9 +1,9 @@
 import pytest
 
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.edits.dependencies import derive_dependencies
-from tests.corpus import corpus_files
-from tests.edits.builders import C1_VENDOR, C2_BALL, DS_TOP, agent_with
+from tests.support.corpus import corpus_files
+from tests.support.edits import C1_VENDOR, C2_BALL, DS_TOP, agent_with
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,14 @@
 import pytest
 
-from cobsmith.addon.loading import open_addon
-from cobsmith.edits.diff import compare
-from cobsmith.edits.diff_text import code_diff
+from cobsmith.addon.load.open import open_addon
+from cobsmith.edits.diff.addons import compare
+from cobsmith.edits.diff.text import code_diff
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.formats.pray import Block, PrayFile, write_pray
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.formats.tags import TagLists, write_tags
-from tests.corpus import corpus_files
-from tests.edits.builders import C1_VENDOR, C2_BALL, DS_TOP, DS_TOP_REMOVER, agent_with, sprite
+from tests.support.corpus import corpus_files
+from tests.support.edits import C1_VENDOR, C2_BALL, DS_TOP, DS_TOP_REMOVER, agent_with, sprite
 
 
 def top(script=DS_TOP, remover=DS_TOP_REMOVER, **more):

@@ -1,13 +1,13 @@
 import pytest
 
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
+from cobsmith.caos.analysis.facts import facts_of
 from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.facts import facts_of
-from cobsmith.caos.variant import Variant
 from cobsmith.edits.remover import derive_remover, remover_for_classifier
 from cobsmith.errors import CobsmithError
-from tests.corpus import CORPUS, corpus_files, needs_corpus
-from tests.edits.builders import C1_VENDOR, C2_BALL, DS_TOP, agent_with
+from cobsmith.profiles.games import Variant
+from tests.support.corpus import CORPUS, corpus_files, needs_corpus
+from tests.support.edits import C1_VENDOR, C2_BALL, DS_TOP, agent_with
 
 
 def test_covers_a_vendor_and_then_its_products():

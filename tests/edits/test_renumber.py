@@ -1,15 +1,15 @@
 import pytest
 
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.textedit import apply_edits
-from cobsmith.caos.variant import Variant
-from cobsmith.edits.diff import compare
-from cobsmith.edits.renumber import own_classifiers, renumber_addon, variant_of
-from cobsmith.edits.renumber_code import Move
+from cobsmith.edits.diff.addons import compare
+from cobsmith.edits.renumber.addon import own_classifiers, renumber_addon, variant_of
+from cobsmith.edits.renumber.code import Move
 from cobsmith.limits import DEFAULT_LIMITS
-from tests.corpus import corpus_files
-from tests.edits.builders import DS_TOP, DS_TOP_REMOVER, agent_with
+from cobsmith.profiles.games import Variant
+from cobsmith.sourcetext import apply_edits
+from tests.support.corpus import corpus_files
+from tests.support.edits import DS_TOP, DS_TOP_REMOVER, agent_with
 
 MOVES = {
     "c1": Move(Classifier(2, 6, 200), Classifier(2, 6, 77), Variant.C1, DEFAULT_LIMITS),

@@ -1,8 +1,8 @@
 import pytest
 
-from cobsmith.addon.games import Game
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.examples import art
+from cobsmith.profiles.games import Game
 from cobsmith.project.compiling import compile_project
 
 GAMES = {

@@ -4,16 +4,16 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from cobsmith.addon.games import Game
+from cobsmith.caos.analysis.lint import pitfalls
 from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.loader import hazards
-from cobsmith.caos.pitfalls import pitfalls
+from cobsmith.caos.engine_loader import hazards
 from cobsmith.examples.toys import Toy
 from cobsmith.formats.catalogue import read_catalogue
 from cobsmith.formats.genome import Gene, Genome, write_genome
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
+from cobsmith.profiles.games import Game
 from cobsmith.project.compiling import compile_project
-from tests.sprites.builders import noise, sprite
+from tests.support.sprites import noise, sprite
 
 
 def compiled(folder):

@@ -1,20 +1,12 @@
-import io
 import tracemalloc
 import zipfile
 
 import pytest
 
-from cobsmith.addon.scanning import Found, scan
+from cobsmith.addon.load.scan import Found, scan
 from cobsmith.limits import Limits
-from tests.containers.layouts import COB1_FILE, PRAY_FILE, block, pray, rcb
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", method) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
+from tests.support.containers import COB1_FILE, PRAY_FILE, block, pray, rcb
+from tests.support.zips import zipped
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.diagnostics import Location
 from cobsmith.formats.catalogue import parse_catalogue, read_catalogue
 from cobsmith.formats.tokens import quoted
-from tests.corpus import corpus_files
+from tests.support.corpus import corpus_files
 
 GOOD = """# Help for the kite
 TAG "Agent Help 2 21 40000"

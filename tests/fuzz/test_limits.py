@@ -9,10 +9,10 @@ from typing import NamedTuple
 import pytest
 
 from cobsmith.limits import Limits
-from tests.containers import layouts
-from tests.containers.layouts import agent, block, pray, tags
-from tests.sources.kit import png, put
-from tests.sprites.builders import blank_c16
+from tests.support import containers as layouts
+from tests.support.containers import agent, block, pray, tags
+from tests.support.sources import png, put
+from tests.support.sprites import blank_c16
 
 
 class Case(NamedTuple):

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from fuzz.targets import TARGETS
-from tests.fuzz.mutations import mutated
+from tests.support.mutations import mutated
 
 RUNS = 60
 

@@ -1,8 +1,8 @@
 import pytest
 
-from cobsmith.addon.games import Game
-from cobsmith.game.practice import make_practice_game
-from tests.game.builders import Player
+from cobsmith.game.detect.practice import make_practice_game
+from cobsmith.profiles.games import Game
+from tests.support.player import Player
 
 
 @pytest.fixture

@@ -6,15 +6,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from cobsmith.addon.games import Folder, Game
 from cobsmith.errors import CobsmithError
-from cobsmith.game.discovery import choose_installation, find_installations, open_installation
-from cobsmith.game.host import Host
-from cobsmith.game.practice import make_practice_game
-from cobsmith.game.registry import WindowsRegistry
-from tests.game import editions
-from tests.game.builders import needs_unix
-from tests.game.editions import EDITIONS, configure, directory_set, engine_tree, lay
+from cobsmith.game.detect.find import choose_installation, find_installations, open_installation
+from cobsmith.game.detect.host import Host, WindowsRegistry
+from cobsmith.game.detect.practice import make_practice_game
+from cobsmith.profiles.games import Folder, Game
+from tests.support import editions
+from tests.support.editions import EDITIONS, configure, directory_set, engine_tree, lay
+from tests.support.player import needs_unix
 
 
 @pytest.mark.parametrize(

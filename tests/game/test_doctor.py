@@ -1,11 +1,12 @@
 import pytest
 
-from cobsmith.addon.games import Game
-from cobsmith.addon.loading import open_addon
-from cobsmith.game.world import FEWEST_STOCK_SPRITES
-from tests.creatures.builders import creature_file
-from tests.game import editions
-from tests.game.builders import (
+from cobsmith.addon.load.open import open_addon
+from cobsmith.game.state.world import FEWEST_STOCK_SPRITES
+from cobsmith.profiles.games import Game
+from tests.support import editions
+from tests.support.creatures import creature_file
+from tests.support.editions import snapshot
+from tests.support.player import (
     BLUE,
     GREEN,
     Player,
@@ -18,7 +19,6 @@ from tests.game.builders import (
     toy,
     zipped,
 )
-from tests.game.editions import snapshot
 
 KITE = toy(name="Kite", species=7)
 

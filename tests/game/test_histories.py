@@ -4,15 +4,17 @@ import random
 
 import pytest
 
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.operations.doctor import doctor
-from cobsmith.operations.install import plan_install
-from cobsmith.operations.list import list_installed
-from cobsmith.operations.plans import apply_plan
-from cobsmith.operations.undo import plan_undo
-from cobsmith.operations.uninstall import plan_uninstall
-from tests.game.builders import BLUE, GREEN, RED, sprite, toy
-from tests.game.editions import snapshot
+from cobsmith.operations.game import (
+    apply_plan,
+    list_installed,
+    plan_install,
+    plan_undo,
+    plan_uninstall,
+)
+from tests.support.editions import snapshot
+from tests.support.player import BLUE, GREEN, RED, sprite, toy
 
 COLOURS = [RED, GREEN, BLUE]
 SPRITES = ["one.s16", "two.s16", "own.s16"]

@@ -3,16 +3,17 @@ import zipfile
 
 import pytest
 
-from cobsmith.addon.games import Game
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.cli import game_plans
 from cobsmith.errors import OverwriteError
-from cobsmith.operations.install import plan_install
-from cobsmith.operations.plans import apply_plan
-from tests.corpus import corpus_files
-from tests.creatures.builders import creature_file
-from tests.game import editions
-from tests.game.builders import (
+from cobsmith.operations.game import apply_plan, plan_install
+from cobsmith.profiles.games import Game
+from tests.support import editions
+from tests.support.corpus import corpus_files
+from tests.support.creatures import creature_file
+from tests.support.editions import EDITIONS, snapshot
+from tests.support.links import link_or_skip
+from tests.support.player import (
     BLUE,
     GREEN,
     Player,
@@ -25,8 +26,6 @@ from tests.game.builders import (
     toy,
     zipped,
 )
-from tests.game.editions import EDITIONS, snapshot
-from tests.links import link_or_skip
 
 
 def reason(answer, name):

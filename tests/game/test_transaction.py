@@ -14,16 +14,13 @@ from pathlib import Path
 import pytest
 
 from cobsmith.errors import CobsmithError
-from cobsmith.game import store, transaction
-from cobsmith.game.discovery import open_installation
-from cobsmith.game.transaction import OutdatedPlanError, recover
+from cobsmith.game.detect.find import open_installation
+from cobsmith.game.ledger import store, transaction
+from cobsmith.game.ledger.transaction import OutdatedPlanError, recover
 from cobsmith.operations.doctor import doctor
-from cobsmith.operations.install import plan_install
-from cobsmith.operations.plans import apply_plan
-from cobsmith.operations.undo import plan_undo
-from cobsmith.operations.uninstall import plan_uninstall
-from tests.game.builders import BLUE, GREEN, sprite, toy
-from tests.game.editions import snapshot
+from cobsmith.operations.game import apply_plan, plan_install, plan_undo, plan_uninstall
+from tests.support.editions import snapshot
+from tests.support.player import BLUE, GREEN, sprite, toy
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -181,7 +178,7 @@ def test_recovery_can_itself_be_killed(player):
 KILLED_BEFORE_THE_LEDGER = """
 import os, sys
 from cobsmith.__main__ import main
-from cobsmith.game.store import Store
+from cobsmith.game.ledger.store import Store
 Store.write_ledger = lambda *_: os._exit(9)
 main()
 """

@@ -1,9 +1,9 @@
 import pytest
 
-from cobsmith.addon.games import Game
-from tests.game.builders import BLUE, GREEN, actions, c1_sprite, needs_links, sprite, toy
-from tests.game.editions import snapshot
-from tests.links import link_or_skip
+from cobsmith.profiles.games import Game
+from tests.support.editions import snapshot
+from tests.support.links import link_or_skip
+from tests.support.player import BLUE, GREEN, actions, c1_sprite, needs_links, sprite, toy
 
 KITE = toy(name="Kite", species=7, uses="ball", files={"ball.s16": sprite()})
 

@@ -3,7 +3,7 @@ import pytest
 from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.images.compare import FrameChange, changed_frames, same_but_for_conversion
-from tests.sprites.builders import PALETTE, RGB555, frame, sprite
+from tests.support.sprites import PALETTE, RGB555, frame, sprite
 
 PACKED = frame([[0xFFFF, 0x0020, 0x0821, 0, 0]], black=[[0, 0, 0, 1, 0]])
 

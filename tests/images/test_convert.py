@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
-from tests.sprites.builders import (
+from tests.support.sprites import (
     PALETTE,
     RGB555,
     RGB565,

@@ -11,7 +11,7 @@ from cobsmith.images.colours import to_rgba
 from cobsmith.images.folders import compile_sprite, read_frames, write_frames
 from cobsmith.images.png import frame_to_png
 from cobsmith.limits import Limits
-from tests.sprites.builders import RGB565, WRITABLE, frame, noise, sample, sprite, sprites
+from tests.support.sprites import RGB565, WRITABLE, frame, noise, sample, sprite, sprites
 
 C16, BLK = SpriteKind.C16, SpriteKind.BLK
 

@@ -17,7 +17,7 @@ from cobsmith.images.palette import palette_rgba
 from cobsmith.images.pictures import read_picture
 from cobsmith.images.png import frame_to_png
 from cobsmith.images.raw import frame_from_raw, frame_to_raw
-from tests.sprites.builders import (
+from tests.support.sprites import (
     PALETTE,
     RGB555,
     RGB565,

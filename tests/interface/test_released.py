@@ -15,11 +15,11 @@ import click
 import pytest
 
 import cobsmith
-from cobsmith.operations.rules import every_rule
+from cobsmith.operations.check.selection import every_rule
 from cobsmith.studio import routes
-from tests.containers.layouts import COB1_FILE, COB2_FILE, PRAY_FILE
-from tests.docs.pages import DOCS
 from tests.docs.test_commands_page import contexts
+from tests.support.containers import COB1_FILE, COB2_FILE, PRAY_FILE
+from tests.support.manual import DOCS
 
 RELEASED = Path(__file__).with_name("released.txt")
 PACKAGES = ("cobsmith", "cobsmith.formats", "cobsmith.warp.client")

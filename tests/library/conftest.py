@@ -1,7 +1,7 @@
 import pytest
 
-from cobsmith.operations.library_add import add
-from tests.library.shelves import fill
+from cobsmith.operations.library.add import add
+from tests.support.library import fill
 
 
 @pytest.fixture

@@ -9,15 +9,16 @@ from functools import partial
 import pytest
 
 from benchmarks.addon_data import write_collection
-from cobsmith.files import parallel
-from cobsmith.library import describing, storing
+from cobsmith.concurrency import processes as parallel
 from cobsmith.library.database import index_path
-from cobsmith.library.records import Kind, Query
+from cobsmith.library.index import reader as describing
+from cobsmith.library.index import writer as storing
+from cobsmith.library.records import ListingKind, Query
 from cobsmith.limits import Limits
-from cobsmith.operations.library_add import add
-from cobsmith.operations.library_search import reopen, search
-from tests.corpus import CORPUS, needs_corpus
-from tests.library.shelves import fill, only, titles, toy, zipped
+from cobsmith.operations.library.add import add
+from cobsmith.operations.library.query import reopen, search
+from tests.support.corpus import CORPUS, needs_corpus
+from tests.support.library import fill, only, titles, toy, zipped
 
 ALL = ["Café Vendor", "Drum", "Kite", "Rubber Ball", "Rubber Ball", "Rubber Ball"]
 
@@ -28,7 +29,7 @@ def test_every_format_is_indexed_and_a_bad_file_is_recorded(run, tmp_path):
     assert "Skipped 1 unreadable file" in result.stdout
     assert "broken.agents" in result.stderr
     assert titles() == ALL
-    bad = only(kinds=(Kind.UNREADABLE,))
+    bad = only(kinds=(ListingKind.UNREADABLE,))
     assert bad.title == "broken.agents"
     assert bad.description in result.stderr
 
@@ -54,10 +55,10 @@ def test_a_cob_is_read_again_when_its_rcb_changes_or_goes(tmp_path):
     add([tmp_path])
     os.utime(tmp_path / "kite.rcb", (1e9, 1e9))
     assert add([tmp_path]).addons == 1
-    assert only(kinds=(Kind.AGENT,)).files == ("kite.rcb",)
+    assert only(kinds=(ListingKind.AGENT,)).files == ("kite.rcb",)
     (tmp_path / "kite.rcb").unlink()
     assert add([tmp_path]).addons == 1
-    assert only(kinds=(Kind.AGENT,)).files == ()
+    assert only(kinds=(ListingKind.AGENT,)).files == ()
 
 
 def test_files_that_are_gone_are_dropped_only_below_what_was_added(shelf):
@@ -102,7 +103,7 @@ def test_a_file_over_a_limit_is_tried_again(tmp_path):
     toy("Top").save(tmp_path / "top.agents")
     assert add([tmp_path], limits=Limits(file_bytes=10)).unreadable == 1
     assert add([tmp_path]).addons == 1
-    assert titles(kinds=tuple(Kind)) == ["Top"]
+    assert titles(kinds=tuple(ListingKind)) == ["Top"]
 
 
 def test_damage_inside_a_block_spoils_only_its_own_file(tmp_path):
@@ -158,8 +159,8 @@ def test_a_killed_add_goes_on_from_its_last_commit(tmp_path):
     shelf = fill(tmp_path / "shelf")
     script = (
         "import os, pathlib, sys\n"
-        "from cobsmith.library import storing\n"
-        "from cobsmith.operations.library_add import add\n"
+        "from cobsmith.library.index import writer as storing\n"
+        "from cobsmith.operations.library.add import add\n"
         "storing._MOST_FILES_IN_A_COMMIT, storing._SECONDS_BETWEEN_COMMITS = 2, 1e6\n"
         "add([pathlib.Path(sys.argv[1])], progress=lambda done, _: done == 3 and os._exit(9))\n"
     )
@@ -183,7 +184,7 @@ def test_workers_give_the_same_library(tmp_path, monkeypatch):
     for workers in (0, 2):
         monkeypatch.setattr(parallel, "map_in_order", partial(in_order, workers=workers))
         add([shelf], index=tmp_path / f"{workers}.db")
-        found.append(search(Query(kinds=tuple(Kind)), index=tmp_path / f"{workers}.db"))
+        found.append(search(Query(kinds=tuple(ListingKind)), index=tmp_path / f"{workers}.db"))
     assert found[0] == found[1]
     assert len(found[0].listings) > 16
 
@@ -193,7 +194,7 @@ def test_the_corpus():
     added = add([CORPUS])
     assert added.unreadable == 1
     assert set(titles("2 21 1102")) == {"Interporter"}
-    assert titles("lilo", kinds=(Kind.CREATURE,)) == ["lilo"]
+    assert titles("lilo", kinds=(ListingKind.CREATURE,)) == ["lilo"]
 
 
 def test_adding_an_unchanged_folder_loads_no_parser(run, tmp_path):
@@ -204,5 +205,5 @@ def test_adding_an_unchanged_folder_loads_no_parser(run, tmp_path):
     run(*words)
     command = [sys.executable, "-X", "importtime", "-m", "cobsmith", *words]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert "1 unchanged" in done.stdout and "cobsmith.library.planning" in done.stderr
-    assert "cobsmith.addon.base" not in done.stderr
+    assert "1 unchanged" in done.stdout and "cobsmith.library.index.update" in done.stderr
+    assert "cobsmith.addon.addon" not in done.stderr

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser import chromium
+from tests.support.browser import chromium
 
 
 def test_the_page_searches_from_a_file_with_no_network(run, shelf, tmp_path):

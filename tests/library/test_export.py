@@ -6,10 +6,10 @@ from html.parser import HTMLParser
 import pytest
 
 from cobsmith.library.database import index_path
-from cobsmith.library.records import Kind, Listing
-from cobsmith.library.spreadsheet import to_csv
-from cobsmith.operations.library_add import add
-from tests.library.shelves import titles, toy
+from cobsmith.library.export.csv import to_csv
+from cobsmith.library.records import Listing, ListingKind
+from cobsmith.operations.library.add import add
+from tests.support.library import titles, toy
 
 MARKUP = '</script><img src=x onerror="alert(1)">{{7*7}}'
 
@@ -63,7 +63,7 @@ def test_csv_has_a_row_for_each_addon_and_classifiers_that_are_no_dates(run, she
     ],
 )
 def test_a_cell_stays_text(title, cell):
-    listing = Listing("0", "/a", "a", "/a", Kind.AGENT, "pray", title)
+    listing = Listing("0", "/a", "a", "/a", ListingKind.AGENT, "pray", title)
     assert rows(to_csv([listing]))[0]["title"] == cell
 
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from cobsmith.addon.games import Game
 from cobsmith.errors import CobsmithError
-from cobsmith.library import planning, schema, summaries
+from cobsmith.library import schema, summaries
 from cobsmith.library.database import index_path
+from cobsmith.library.index import update as planning
 from cobsmith.library.records import Query
-from cobsmith.operations.library_add import add
-from cobsmith.operations.library_search import preview, search
-from cobsmith.operations.library_survey import duplicates, free
-from tests.library.shelves import fill, titles, toy
+from cobsmith.operations.library.add import add
+from cobsmith.operations.library.query import duplicates, free, preview, search
+from cobsmith.profiles.games import Game
+from tests.support.library import fill, titles, toy
 
 SAMPLES = Path(__file__).parent / "samples"
 

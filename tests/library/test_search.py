@@ -8,17 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.addon_data import write_collection
-from cobsmith.addon.games import Game
 from cobsmith.caos.classifier import Classifier
 from cobsmith.errors import CobsmithError
 from cobsmith.library import listings
 from cobsmith.library.database import reading, transaction, writing
-from cobsmith.library.records import Kind, Page, Query
-from cobsmith.operations import library_search
-from cobsmith.operations.library_add import add
-from cobsmith.operations.library_search import browse, look_up, preview, reopen, search
-from tests.creatures.builders import creature_file, file_of, tag_block
-from tests.library.shelves import only, titles, toy
+from cobsmith.library.records import ListingKind, Page, Query
+from cobsmith.operations.library import query as library_search
+from cobsmith.operations.library.add import add
+from cobsmith.operations.library.query import browse, look_up, preview, reopen, search
+from cobsmith.profiles.games import Game
+from tests.support.creatures import creature_file, file_of, tag_block
+from tests.support.library import only, titles, toy
 
 BALLS = ["Rubber Ball"] * 3
 
@@ -51,8 +51,8 @@ BALLS = ["Rubber Ball"] * 3
         (Query(file_name="aaad"), ["aaad.spr", "aaad.wav"]),
         (Query(file_name="aaa"), []),
         (Query(games=(Game.C3,)), ["Café Vendor"]),
-        (Query("kite", kinds=(Kind.AGENT,)), ["Kite"]),
-        (Query(kinds=(Kind.EGG,)), []),
+        (Query("kite", kinds=(ListingKind.AGENT,)), ["Kite"]),
+        (Query(kinds=(ListingKind.EGG,)), []),
         (Query('"drum'), ["Drum"]),
         (Query("drum OR kite"), []),
         (Query("*"), []),
@@ -87,9 +87,9 @@ def test_creatures_and_messages_are_found(tmp_path):
     mail = {"Subject": "Picnic", "Message": "Bring quinces", "Sender Nickname": "norn7"}
     (tmp_path / "b.warp").write_bytes(file_of([tag_block("MESG", "1_message", mail)]))
     add([tmp_path])
-    assert only("pip").kind is Kind.CREATURE
+    assert only("pip").kind is ListingKind.CREATURE
     letter = only("quinces")
-    assert (letter.kind, letter.title, letter.author) == (Kind.MESSAGE, "Picnic", "norn7")
+    assert (letter.kind, letter.title, letter.author) == (ListingKind.MESSAGE, "Picnic", "norn7")
 
 
 def test_the_command_shows_addons_and_the_downloads_that_hold_loose_files(run, shelf):
@@ -120,10 +120,12 @@ def test_a_search_imports_no_parser(shelf):
     )
     words = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "Drum" in words
-    assert not {"numpy", "jinja2", "rich", "cobsmith.addon.base"} & set(words)
+    assert not {"numpy", "jinja2", "rich", "cobsmith.addon.addon"} & set(words)
 
 
-@pytest.mark.parametrize("query", [Query(), Query("ball"), Query("k"), Query(kinds=tuple(Kind))])
+@pytest.mark.parametrize(
+    "query", [Query(), Query("ball"), Query("k"), Query(kinds=tuple(ListingKind))]
+)
 @pytest.mark.parametrize("size", [1, 2, 3])
 def test_pages_give_every_match_once(shelf, query, size):
     pages = [browse(query, size=size)]
@@ -177,7 +179,7 @@ def test_nothing_is_found_outside_the_given_folders(shelf):
 
 
 def test_an_addon_is_reopened_from_a_nested_zip_with_its_remover(shelf):
-    kite = only("kite", kinds=(Kind.AGENT,))
+    kite = only("kite", kinds=(ListingKind.AGENT,))
     assert "scrx" in reopen(kite.id).agents[0].remover.text
     assert reopen(only("drum").id).to_bytes() == (shelf / "drum.cob").read_bytes()
     (shelf / "pack.zip").unlink()
@@ -186,7 +188,7 @@ def test_an_addon_is_reopened_from_a_nested_zip_with_its_remover(shelf):
 
 
 def test_previews(shelf):
-    vendor, kite = only("vendor"), only("kite", kinds=(Kind.AGENT,))
+    vendor, kite = only("vendor"), only("kite", kinds=(ListingKind.AGENT,))
     assert (vendor.has_preview, kite.has_preview) == (True, False)
     assert preview(vendor.id).startswith(b"\x89PNG")
     assert preview(kite.id) is None

@@ -2,12 +2,11 @@ import json
 
 import pytest
 
-from cobsmith.addon.games import Game
 from cobsmith.library.world import library_world
-from cobsmith.operations.library_add import add
-from cobsmith.operations.library_search import other_versions
-from cobsmith.operations.library_survey import duplicates, free
-from tests.library.shelves import only, toy
+from cobsmith.operations.library.add import add
+from cobsmith.operations.library.query import duplicates, free, other_versions
+from cobsmith.profiles.games import Game
+from tests.support.library import only, toy
 
 COPIES = ["shelf/ball.agents", "shelf/pack.zip/ball.agents"]
 NEWER = "shelf/pack.zip/new/ball.agents"

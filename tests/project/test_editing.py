@@ -6,7 +6,7 @@ from PIL import Image
 import cobsmith
 from cobsmith.formats.pray import read_pray
 from cobsmith.formats.sprites.codec import read_sprite
-from tests.containers.layouts import COB1_FILE, COB2_FILE, PRAY_FILE, SPRITE, s16
+from tests.support.containers import COB1_FILE, COB2_FILE, PRAY_FILE, SPRITE, s16
 
 
 def edit(path, old, new):

@@ -9,7 +9,7 @@ from PIL import Image
 import cobsmith
 from cobsmith.project.compiling import compile_project
 from cobsmith.project.toml_text import Section, key_offsets, write_toml
-from tests.containers.layouts import SCRIPT
+from tests.support.containers import SCRIPT
 
 MANIFEST = '''\
 version = 1

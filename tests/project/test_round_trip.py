@@ -13,8 +13,8 @@ from cobsmith.formats.cob1 import write_cob1
 from cobsmith.formats.cob2 import write_cob2
 from cobsmith.formats.pray import read_pray, write_pray
 from cobsmith.project.compiling import compile_project
-from tests.containers import strategies
-from tests.containers.layouts import (
+from tests.support import strategies
+from tests.support.containers import (
     COB1_FILE,
     COB2_FILE,
     PRAY_FILE,
@@ -28,8 +28,8 @@ from tests.containers.layouts import (
     s16,
     tags,
 )
-from tests.corpus import corpus_files
-from tests.sprites.builders import blank_c16, s16_file
+from tests.support.corpus import corpus_files
+from tests.support.sprites import blank_c16, s16_file
 
 REAL = corpus_files("pray/**/*", "cob/*", "creatures/*", "messages/*", "sprites/*")
 

@@ -4,14 +4,14 @@ import pickle
 
 import pytest
 
-from cobsmith.addon.games import Game
-from cobsmith.addon.hyphens import loaded_one
-from cobsmith.addon.summarising import summarise
-from cobsmith.addon.versions import same_addon, version_groups
+from cobsmith.claims.summary import summarise
+from cobsmith.claims.versions import same_addon, version_groups
 from cobsmith.library.summaries import packed, unpacked
-from cobsmith.rules.running import conclude, examine
-from cobsmith.rules.soundness import scriptorium_loads
-from tests.rules.builders import (
+from cobsmith.profiles.games import Game
+from cobsmith.profiles.language_suffix import loaded_one
+from cobsmith.rules.checks.damage import scriptorium_loads
+from cobsmith.rules.runner import conclude, examine
+from tests.support.rules import (
     CLASSIFIER,
     SummaryWorld,
     cos,

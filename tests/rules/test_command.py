@@ -6,12 +6,12 @@ from collections import Counter
 
 import pytest
 
-from cobsmith.addon.games import Folder, Game
 from cobsmith.errors import CobsmithError
-from cobsmith.game.practice import make_practice_game
-from cobsmith.operations.check import check
-from tests.corpus import CORPUS, needs_corpus
-from tests.rules.builders import cos, other, remover, spr, sprite, toy
+from cobsmith.game.detect.practice import make_practice_game
+from cobsmith.operations.check.check import check
+from cobsmith.profiles.games import Folder, Game
+from tests.support.corpus import CORPUS, needs_corpus
+from tests.support.rules import cos, other, remover, spr, sprite, toy
 
 
 def save(folder, *addons):

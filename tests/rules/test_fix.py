@@ -6,11 +6,11 @@ import zipfile
 
 import pytest
 
-from cobsmith.addon.loading import open_addon
-from cobsmith.operations.check import check
-from cobsmith.operations.fix import fix
-from tests.corpus import CORPUS, needs_corpus
-from tests.rules.builders import cos, remover, spr, sprite, toy
+from cobsmith.addon.load.open import open_addon
+from cobsmith.operations.check.check import check
+from cobsmith.operations.check.fix import fix
+from tests.support.corpus import CORPUS, needs_corpus
+from tests.support.rules import cos, remover, spr, sprite, toy
 
 KILL = "enum 2 21 200 kill targ next"
 COB_KILL = "inst,enum 2 21 200,kill targ,next,endm"

@@ -4,8 +4,8 @@ import re
 import textwrap
 from pathlib import Path
 
-from cobsmith.addon.games import Game
-from cobsmith.operations.rules import every_rule
+from cobsmith.operations.check.selection import every_rule
+from cobsmith.profiles.games import Game
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs" / "rules.md"

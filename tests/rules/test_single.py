@@ -2,19 +2,16 @@
 
 # ruff: noqa: C408, E501
 
-import re
 from datetime import date
-from pathlib import Path
 
 import pytest
 
-from cobsmith.addon.games import Game
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.addon.loose import LooseScript
 from cobsmith.diagnostics import NOWHERE
-from cobsmith.rules import registry
-from cobsmith.rules.running import check_addon, conclude, examine_script
-from tests.rules.builders import cos, findings, remover, sprite, stock, toy, verdicts
+from cobsmith.profiles.games import Game
+from cobsmith.rules.runner import check_addon, conclude, examine_script
+from tests.support.rules import cos, findings, remover, sprite, stock, toy, verdicts
 
 KILL = "enum 2 21 200 kill targ next"
 HELP = b'TAG "toy words"\n"one" "two"\n'
@@ -275,9 +272,3 @@ def test_a_source_with_no_remover_is_told_what_to_add(tmp_path, run):
     code = "new: simp plum 1 0 3500 0\nsetv clas 34457600"
     source.write_text(f'**CAOS2Cob C1\n*# C1-Name "Plum"\niscr\n{code}\nendm\n', "ascii")
     assert 'add an "rscr" block' in run("check", source).stdout
-
-
-def test_every_module_that_declares_a_rule_is_loaded():
-    modules = Path(registry.__file__).parent.glob("*.py")
-    declaring = {m.stem for m in modules if re.search(r"@rule\(|= declare\(", m.read_text("utf-8"))}
-    assert declaring - {"registry"} == set(registry.TOPICS)

@@ -7,13 +7,13 @@ import zipfile
 
 import pytest
 
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.errors import CobsmithError, OverwriteError
-from cobsmith.operations.build import Built, build
-from cobsmith.operations.compiling import is_source
-from cobsmith.operations.watching import watch
-from tests.links import link_or_skip
-from tests.sources.kit import BLUE, png, put
+from cobsmith.inputs import is_source
+from cobsmith.operations.build.build import Built, build
+from cobsmith.operations.build.watch import watch
+from tests.support.links import link_or_skip
+from tests.support.sources import BLUE, png, put
 
 KITE = '*# DS-Name "Kite"\n*# desc = "It flies."\n*# Attach kite.wav\nsnde "kite"\nrscr\nstop\n'
 C1_KITE = """*# C1-Name "Kite"
@@ -294,7 +294,7 @@ def test_watching_survives_mistakes_and_follows_new_inputs(tmp_path):
 def test_ready_sprites_build_without_loading_numpy(source):
     source.write_text(KITE.replace("kite.wav", "kite.c16"), "utf-8")
     source.with_name("kite.c16").write_bytes(b"\3\0\0\0\0\0")
-    code = "import sys; from cobsmith.operations.build import build; build(sys.argv[1]); "
+    code = "import sys; from cobsmith.operations.build.build import build; build(sys.argv[1]); "
     code += "print({'numpy', 'PIL'} & set(sys.modules))"
     done = subprocess.run([sys.executable, "-c", code, source], capture_output=True, check=True)
     assert done.stdout.strip() == b"set()"
@@ -303,7 +303,7 @@ def test_ready_sprites_build_without_loading_numpy(source):
 def test_building_a_project_loads_nothing_that_it_has_no_use_for(tmp_path, run):
     run("new", tmp_path / "kite", "--for", "ds")
     spare = ("cobsmith.sources", "cobsmith.edits.changes", "cobsmith.formats.genome")
-    code = "import sys; from cobsmith.operations.build import build; build(sys.argv[1]); "
+    code = "import sys; from cobsmith.operations.build.build import build; build(sys.argv[1]); "
     code += f"print([name for name in sys.modules if name.startswith({spare})])"
     command = [sys.executable, "-c", code, tmp_path / "kite"]
     assert subprocess.run(command, capture_output=True, check=True).stdout.strip() == b"[]"

@@ -1,9 +1,9 @@
 import pytest
 
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.formats.cob2 import AgentChunk, AuthorChunk, FileChunk
 from cobsmith.formats.sprites.codec import read_sprite
-from tests.sources.kit import BLUE, SAVED_AS, compiled, meaning, mistakes, place, png
+from tests.support.sources import BLUE, SAVED_AS, compiled, meaning, mistakes, place, png
 
 C1, C2 = '*# C1-Name "Kite"\n', '*# C2-Name "Kite"\n'
 CODE = """

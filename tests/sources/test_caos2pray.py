@@ -1,13 +1,13 @@
 import pytest
 
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.load.open import open_addon
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.images.pictures import read_picture
 from cobsmith.images.png import frame_to_png
 from cobsmith.images.sheets import make_sheet
-from tests.corpus import corpus_files
-from tests.sources.kit import BLUE, SAVED_AS, compiled, mistakes, place, png, put
+from tests.support.corpus import corpus_files
+from tests.support.sources import BLUE, SAVED_AS, compiled, mistakes, place, png, put
 
 NAME = '*# DS-Name "Kite"\n'
 DIRECTIVES = """**CAOS2Pray

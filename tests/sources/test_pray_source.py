@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError, LimitError
 from cobsmith.formats.archive import SIGNATURE
-from cobsmith.formats.tokens import SourceText
+from cobsmith.formats.tokens import TypedText
+from cobsmith.inputs import compile_source
 from cobsmith.limits import Limits
-from cobsmith.operations.compiling import compile_source
-from cobsmith.sources.pray_syntax import parse_pray_source
-from tests.links import link_or_skip
-from tests.sources.kit import SAVED_AS, compiled, mistakes, place, put
+from cobsmith.sources.pray.syntax import parse_pray_source
+from tests.support.links import link_or_skip
+from tests.support.sources import SAVED_AS, compiled, mistakes, place, put
 
 HEAD = '"en-GB"\ngroup DSAG "Kite"\n'
 
@@ -204,7 +204,7 @@ PIECES = [*"\"\\\n @#*“”'1x", "group ", "inline ", "archive ", "DSAG ", "(-"
 
 @given(st.lists(st.sampled_from(PIECES), max_size=30))
 def test_any_text_parses_and_every_problem_has_a_place(pieces):
-    source = SourceText("".join(pieces))
+    source = TypedText("".join(pieces))
     parse_pray_source(source)
     assert all(problem.at.line and problem.at.column for problem in source.problems)
 

@@ -5,13 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cobsmith import codepage
-from cobsmith.addon.loading import new_addon, open_addon
+from cobsmith.addon.load.open import new_addon, open_addon
 from cobsmith.formats.cob2 import UnknownChunk
 from cobsmith.formats.pray import Block, PrayFile, write_pray
 from cobsmith.formats.tags import TagLists, write_tags
-from cobsmith.operations.compiling import compile_source
+from cobsmith.inputs import compile_source
 from cobsmith.sources.writing import write_source
-from tests.sources.kit import meaning, png
+from tests.support.sources import meaning, png
 
 STRING = r'"(?:[^"\\\r\n]|\\[nrt0\\"])*"'
 OFFICIAL_LINE = re.compile(

@@ -2,15 +2,15 @@
 
 import pytest
 
-from cobsmith.addon.loading import open_addon
-from cobsmith.addon.pray import PrayAddOn
-from cobsmith.addon.scanning import Found, scan
+from cobsmith.addon.containers.pray import PrayAddOn
+from cobsmith.addon.load.open import open_addon
+from cobsmith.addon.load.scan import Found, scan
 from cobsmith.formats.pray import Block, PrayFile, write_pray
 from cobsmith.formats.tags import engine_order
-from cobsmith.operations.compiling import compile_source
+from cobsmith.inputs import compile_source
 from cobsmith.sources.writing import write_source
-from tests.corpus import corpus_files
-from tests.sources.kit import meaning
+from tests.support.corpus import corpus_files
+from tests.support.sources import meaning
 
 
 def addons_in(path):

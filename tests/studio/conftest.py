@@ -3,12 +3,12 @@ from contextlib import ExitStack
 
 import pytest
 
-from cobsmith.addon.games import Game
-from cobsmith.game.practice import make_practice_game
+from cobsmith.game.detect.practice import make_practice_game
+from cobsmith.profiles.games import Game
 from cobsmith.studio.server import open_studio
-from tests.browser import PATIENCE_MS, chromium
-from tests.live.conftest import closed_port, engine, listen, no_real_game  # noqa: F401
-from tests.studio.client import Client
+from tests.game.live.conftest import closed_port, engine, listen, no_real_game  # noqa: F401
+from tests.support.browser import PATIENCE_MS, chromium
+from tests.support.studio_client import Client
 
 
 @pytest.fixture

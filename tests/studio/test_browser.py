@@ -7,14 +7,14 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from cobsmith.addon.loading import open_addon
-from cobsmith.addon.pictures import preview_frames
+from cobsmith.addon.load.open import open_addon
+from cobsmith.addon.preview import preview_frames
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.studio.routes import game as game_routes
-from tests.browser import PATIENCE_MS
-from tests.corpus import CORPUS, needs_corpus
-from tests.creatures.builders import creature_file, file_of, tag_block
-from tests.studio.samples import png, snapshot, toy, zipped
+from tests.support.browser import PATIENCE_MS
+from tests.support.corpus import CORPUS, needs_corpus
+from tests.support.creatures import creature_file, file_of, tag_block
+from tests.support.studio_samples import png, snapshot, toy, zipped
 
 MARKUP = """</textarea></title>"'><img id=evil src=x onerror=alert(1)>"""
 

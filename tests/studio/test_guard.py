@@ -9,8 +9,8 @@ import pytest
 
 import cobsmith.studio
 from cobsmith.limits import Limits
-from tests.studio.client import words
-from tests.studio.samples import toy
+from tests.support.studio_client import words
+from tests.support.studio_samples import toy
 
 STUDIO = Path(cobsmith.studio.__file__).parent
 

@@ -9,16 +9,16 @@ from zipfile import ZipFile
 import pytest
 
 import cobsmith
-from cobsmith.addon.games import Game
-from cobsmith.game.practice import make_practice_game
-from cobsmith.operations.build import build
+from cobsmith.game.detect.practice import make_practice_game
+from cobsmith.operations.build.build import build
 from cobsmith.operations.new import new_egg
+from cobsmith.profiles.games import Game
 from cobsmith.studio import scanner
 from cobsmith.studio.wording import advice
-from tests.corpus import CORPUS, needs_corpus
-from tests.live.engine import tcp
-from tests.studio.client import words
-from tests.studio.samples import snapshot, toy, zipped
+from tests.support.corpus import CORPUS, needs_corpus
+from tests.support.engine import tcp
+from tests.support.studio_client import words
+from tests.support.studio_samples import snapshot, toy, zipped
 
 
 def test_dropped_files_and_opened_folders_outlast_the_studio(launch, shelf, game):

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from tests.warp.peers import SkippingClock
+from tests.support.warp_peers import SkippingClock
 
 # Only so that a hang ends in a failure with a traceback. No test comes near it.
 HANG_SECONDS = 120

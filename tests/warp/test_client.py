@@ -14,9 +14,16 @@ from cobsmith.warp.address import Address
 from cobsmith.warp.client import RefusedError, User, UserId, WarpError, connect
 from cobsmith.warp.inbox import Inbox
 from cobsmith.warp.limits import MESSAGE_LIMITS
-from tests.creatures.builders import creature_file
-from tests.warp.natsue import SYSTEM, natsue, words, writ
-from tests.warp.peers import letter, pass_time_until, relay, substance_of, tags_of, traveller
+from tests.support.creatures import creature_file
+from tests.support.natsue import SYSTEM, natsue, words, writ
+from tests.support.warp_peers import (
+    letter,
+    pass_time_until,
+    relay,
+    substance_of,
+    tags_of,
+    traveller,
+)
 from tests.warp.test_vetting import HAZARDS
 
 

@@ -15,16 +15,16 @@ import click
 import pytest
 
 from cobsmith.cli.commands import warp as commands
-from cobsmith.operations import warp as operations
-from cobsmith.operations import warp_relay
-from cobsmith.operations.warp_relay import describe
+from cobsmith.operations.warp import client as operations
+from cobsmith.operations.warp import serve as warp_relay
+from cobsmith.operations.warp.serve import describe
 from cobsmith.warp import client
 from cobsmith.warp.address import Address
 from cobsmith.warp.relay.settings import RelayLimits, RelaySettings
-from tests.corpus import corpus_files
-from tests.creatures.builders import blocks_of, creature_file, file_of, without
-from tests.warp.natsue import natsue
-from tests.warp.peers import (
+from tests.support.corpus import corpus_files
+from tests.support.creatures import blocks_of, creature_file, file_of, without
+from tests.support.natsue import natsue
+from tests.support.warp_peers import (
     letter,
     relay,
     relay_process,

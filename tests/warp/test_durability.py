@@ -22,7 +22,7 @@ from cobsmith.warp.client import connect
 from cobsmith.warp.errors import WarpError
 from cobsmith.warp.relay import link, post, schema, spool
 from cobsmith.warp.relay.server import STORE_NAME
-from tests.warp.peers import (
+from tests.support.warp_peers import (
     Lan,
     can_write_to_each_other,
     letter,

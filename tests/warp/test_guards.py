@@ -18,8 +18,8 @@ from cobsmith.warp.relay.doorkeeper import Doorkeeper, origin_of
 from cobsmith.warp.relay.settings import RelayLimits
 from cobsmith.warp.relay.spool import Spool
 from cobsmith.warp.relay.throttle import Throttle
-from tests.creatures.builders import file_of, without
-from tests.warp.peers import (
+from tests.support.creatures import file_of, without
+from tests.support.warp_peers import (
     can_write_to_each_other,
     heavy_traveller,
     letter,

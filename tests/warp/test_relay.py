@@ -10,8 +10,7 @@ from cobsmith.formats.netbabel.circuits import AcceptCircuit, CircuitData, OpenC
 from cobsmith.formats.netbabel.messages import Message, Writ
 from cobsmith.formats.netbabel.users import User, UserId
 from cobsmith.formats.pray import read_pray
-from tests.warp import test_codec as examples
-from tests.warp.peers import (
+from tests.support.warp_peers import (
     letter,
     notices_in,
     pass_time_until,
@@ -23,6 +22,7 @@ from tests.warp.peers import (
     traveller,
     writs_in,
 )
+from tests.warp import test_codec as examples
 
 NO_ONE = UserId(999, 1)
 

@@ -21,11 +21,11 @@ from cobsmith.formats.tags import TagLists, read_tags, write_tags
 from cobsmith.limits import MIB
 from cobsmith.warp.blocks import OpenBlock, pack
 from cobsmith.warp.creatures import as_outgoing, as_returned, is_return_of
-from cobsmith.warp.letters import stamp_of
 from cobsmith.warp.limits import MESSAGE_LIMITS as LIMITS
-from cobsmith.warp.vetting import Kind, vet
-from tests.creatures.builders import blocks_of, creature_file, file_of, photo, with_content, without
-from tests.warp.peers import letter, substance_of, tags_of, traveller
+from cobsmith.warp.mail import stamp_of
+from cobsmith.warp.validate.message import Kind, vet
+from tests.support.creatures import blocks_of, creature_file, file_of, photo, with_content, without
+from tests.support.warp_peers import letter, substance_of, tags_of, traveller
 
 ANN = User(UserId(7, 1), "ann")
 CHILD = "003-baby-aaaaa-bbbbb-ccccc-ddddd"

@@ -5,19 +5,18 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from cobsmith.addon.games import Folder, Game
 from cobsmith.addon.items import Item
-from cobsmith.addon.script import Script, ScriptRole, stored_form
+from cobsmith.addon.script import Script, stored_form
 from cobsmith.addon.tags import Tags, Value
-from cobsmith.caos.classifier import Classifier, ScriptKey
-from cobsmith.caos.glance import created_classifiers
-from cobsmith.caos.variant import Variant
+from cobsmith.caos.analysis.quick_scan import created_classifiers
+from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
 from cobsmith.formats.fields import RawDate, Thumbnail
+from cobsmith.profiles.games import Folder, Game, Variant
 
 if TYPE_CHECKING:
-    from cobsmith.addon.base import AddOn
+    from cobsmith.addon.addon import AddOn
 
 
 class Dependency(NamedTuple):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cobsmith.addon.base import AddOn
+from cobsmith.addon.addon import AddOn
 from cobsmith.diagnostics import Diagnostic
 
 

@@ -10,7 +10,7 @@ from cobsmith.diagnostics import Location
 from cobsmith.spans import ByteSource
 
 if TYPE_CHECKING:
-    from cobsmith.addon.base import AddOn
+    from cobsmith.addon.addon import AddOn
 
 
 class Item(ABC):

@@ -2,14 +2,14 @@
 
 from functools import cached_property
 
-from cobsmith.addon.games import Game
-from cobsmith.addon.script import Anchor, Script, ScriptRole
+from cobsmith.addon.script import Anchor, Script
+from cobsmith.caos.analysis.facts import Facts, facts_of
+from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.detect import detect_variant
-from cobsmith.caos.facts import facts_of
-from cobsmith.caos.records import Facts
 from cobsmith.diagnostics import Location
 from cobsmith.errors import located
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.profiles.games import Game
 
 
 class LooseScript(Script):

@@ -6,27 +6,18 @@ The parser is imported on first use: listing an add-on does not need it.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from cobsmith.caos.classifier import ScriptKey
-from cobsmith.caos.headers import script_keys
-from cobsmith.caos.variant import Variant
+from cobsmith.caos.analysis.quick_scan import script_keys
+from cobsmith.caos.classifier import ScriptKey, ScriptRole
 from cobsmith.diagnostics import Location
 from cobsmith.errors import located
 from cobsmith.limits import Limits
+from cobsmith.profiles.games import Variant
 
 if TYPE_CHECKING:
-    from cobsmith.caos.records import Facts
-
-
-class ScriptRole(StrEnum):
-    EVENT = "event"
-    INSTALL = "install"
-    REMOVE = "remove"
-    FILE = "file"
-    """Laid out like a .cos file, and split by the game's loader: a PRAY `Script n`."""
+    from cobsmith.caos.analysis.facts import Facts
 
 
 class Anchor(NamedTuple):
@@ -63,7 +54,7 @@ class Script:
         """The text for reading and editing: in C1 and C2, indented with one command to a line."""
         if not self.variant.is_classic:
             return self.text
-        from cobsmith.caos.layout import to_source
+        from cobsmith.caos.format import to_source
 
         return to_source(self.text, self.variant, self._limits)
 
@@ -74,7 +65,7 @@ class Script:
 
     @cached_property
     def facts(self) -> "Facts":
-        from cobsmith.caos.facts import facts_of
+        from cobsmith.caos.analysis.facts import facts_of
 
         with located(self.location.file, self.location.block):
             return facts_of(self.text, self.variant, self._limits, stored=True)
@@ -110,7 +101,7 @@ def anchor_lines(stored: str, source: str, at: Location, *, start: int = 0) -> l
 
     The two forms differ only in separators and comments, so counting the rest lines them up.
     """
-    from cobsmith.caos.layout import to_stored
+    from cobsmith.caos.format import to_stored
 
     solid = re.compile(r"[^\s,]")
     offsets = [found.start() for found in solid.finditer(stored, start)]
@@ -128,7 +119,7 @@ def stored_form(text: str, variant: Variant) -> str:
     """Text in either form as the add-on must store it."""
     if not variant.is_classic or not re.search(r"[\r\n]", text):
         return text
-    from cobsmith.caos.layout import to_stored
+    from cobsmith.caos.format import to_stored
 
     return to_stored(text)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from cobsmith.caos.parser import parse
-from cobsmith.caos.variant import Variant
+from cobsmith.caos.syntax.parser import parse
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.profiles.games import Variant
 
 # Ties go to the earlier: Docking Station runs nearly all that Creatures 3 does.
 _LIKELIEST_FIRST = (Variant.DS, Variant.C3, Variant.C1, Variant.C2, Variant.CV)

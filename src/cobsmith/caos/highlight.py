@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from cobsmith.caos.parser import parse
-from cobsmith.caos.syntax import LINE_END, Call, Kind, Literal, Program
-from cobsmith.caos.variant import Variant
+from cobsmith.caos.syntax.parser import parse
+from cobsmith.caos.syntax.tree import Call, Program, Token, TokenKind
 from cobsmith.errors import LimitError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.profiles.games import Variant
+from cobsmith.sourcetext import LINE_END
 
 
 class Style(StrEnum):
@@ -22,7 +23,7 @@ class Style(StrEnum):
     COMMENT = "comment"
 
 
-class Span(NamedTuple):
+class StyledText(NamedTuple):
     style: Style
     text: str
 
@@ -34,38 +35,40 @@ class _Mark(NamedTuple):
 
 
 _LITERALS = {
-    Kind.INTEGER: Style.NUMBER,
-    Kind.FLOAT: Style.NUMBER,
-    Kind.STRING: Style.STRING,
-    Kind.BRACKETS: Style.STRING,
-    Kind.PICTURE: Style.STRING,
+    TokenKind.INTEGER: Style.NUMBER,
+    TokenKind.FLOAT: Style.NUMBER,
+    TokenKind.STRING: Style.STRING,
+    TokenKind.BRACKETS: Style.STRING,
+    TokenKind.PICTURE: Style.STRING,
 }
 
 
-def highlight(text: str, variant: Variant, limits: Limits = DEFAULT_LIMITS) -> list[list[Span]]:
+def highlight(
+    text: str, variant: Variant, limits: Limits = DEFAULT_LIMITS
+) -> list[list[StyledText]]:
     """What cannot be parsed is plain."""
     try:
         marks = sorted(_marks(parse(text, variant, limits, stored=False)))
     except LimitError:
         marks = []
-    lines: list[list[Span]] = [[]]
+    lines: list[list[StyledText]] = [[]]
     for style, stretch in _stretches(text, marks):
         for number, piece in enumerate(LINE_END.split(stretch)):
             if number:
                 lines.append([])
             if piece:
-                lines[-1].append(Span(style, piece))
+                lines[-1].append(StyledText(style, piece))
     return lines
 
 
-def _stretches(text: str, marks: list[_Mark]) -> Iterator[Span]:
+def _stretches(text: str, marks: list[_Mark]) -> Iterator[StyledText]:
     done = 0
     for start, end, style in marks:
         if start >= done:
-            yield Span(Style.PLAIN, text[done:start])
-            yield Span(style, text[start:end])
+            yield StyledText(Style.PLAIN, text[done:start])
+            yield StyledText(style, text[start:end])
             done = end
-    yield Span(Style.PLAIN, text[done:])
+    yield StyledText(Style.PLAIN, text[done:])
 
 
 def _marks(program: Program) -> Iterator[_Mark]:
@@ -73,7 +76,7 @@ def _marks(program: Program) -> Iterator[_Mark]:
     for command in program.commands:
         yield _name(command, Style.FLOW if command.signature.block else Style.COMMAND)
         for node in command.walk()[1:]:
-            if not isinstance(node, Literal):
+            if not isinstance(node, Token):
                 yield _name(node, Style.VALUE)
             elif style := _LITERALS.get(node.kind):
                 yield _Mark(node.start, node.end, style)

@@ -3,8 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from cobsmith.caos.textedit import TextEdit
 from cobsmith.diagnostics import Severity
+from cobsmith.sourcetext import TextEdit
 
 MOST_PROBLEMS = 10_000
 """A text with more of one sort is not CAOS, and listing them all would take gigabytes."""

@@ -3,16 +3,16 @@
 import textwrap
 from typing import TYPE_CHECKING, Any
 
-from cobsmith.addon.games import titles
 from cobsmith.cli.findings import escaped, findings_json, findings_markdown, show_findings, tally
 from cobsmith.cli.output import SEVERITY_COLOURS, say, say_json, size_text, style
 from cobsmith.diagnostics import count, listing
-from cobsmith.operations.check import CheckReport
+from cobsmith.operations.check.check import CheckReport
+from cobsmith.profiles.games import titles
+from cobsmith.rules.checks.damage import Load
 from cobsmith.rules.registry import Rule
-from cobsmith.rules.soundness import Load
 
 if TYPE_CHECKING:
-    from cobsmith.operations.fix import Fixed
+    from cobsmith.operations.check.fix import Fixed
 
 _WIDTH = 78
 

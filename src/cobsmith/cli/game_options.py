@@ -2,8 +2,8 @@
 
 import click
 
-from cobsmith.addon.games import Game
 from cobsmith.cli.options import PATH
+from cobsmith.profiles.games import Game
 
 GAME = click.Choice(Game, case_sensitive=False)
 

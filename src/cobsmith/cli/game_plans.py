@@ -13,9 +13,9 @@ from cobsmith.cli.game_options import for_option, game_option
 from cobsmith.cli.game_output import installation_json, say_heading
 from cobsmith.cli.options import json_option, limits_option
 from cobsmith.diagnostics import Diagnostic, Severity, count
-from cobsmith.game.plan import Action, Plan, Verb
-from cobsmith.game.transaction import OutdatedPlanError
-from cobsmith.operations.plans import apply_plan
+from cobsmith.game.ledger.plan import Action, Plan, Verb
+from cobsmith.game.ledger.transaction import OutdatedPlanError
+from cobsmith.operations.game import apply_plan
 
 _COLOURS = {Verb.ADD: "green", Verb.REPLACE: "yellow", Verb.REMOVE: "red", Verb.RESTORE: "green"}
 _LABELS = {Verb.SKIP: "leave out"}

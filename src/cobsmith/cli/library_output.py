@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from cobsmith.cli.output import say, size_text, style
 from cobsmith.diagnostics import count
-from cobsmith.library.records import Kind, Listing
+from cobsmith.library.records import Listing, ListingKind
 
 _MOST_IN_A_LINE = 4
 _WIDEST_DESCRIPTION = 96
@@ -15,7 +15,7 @@ def show_listings(listings: Iterable[Listing]) -> None:
     """Add-ons one by one, then the loose files under the download that holds them."""
     loose = defaultdict(list)
     for listing in listings:
-        if listing.kind is Kind.FILE:
+        if listing.kind is ListingKind.FILE:
             loose[listing.download].append(listing.path[len(listing.download) + 1 :])
         else:
             _show_listing(listing)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from cobsmith.cli.game_options import for_option, game_option
-from cobsmith.game.live.address import DEFAULT_TIMEOUT, Address, Via
+from cobsmith.game.live.address import DEFAULT_TIMEOUT, GameAddress, Via
 
 _OPTIONS = (
     game_option,
@@ -49,7 +49,7 @@ def address_options(command: Callable[..., None]) -> Callable[..., None]:
         timeout = given.pop("timeout")
         if isnan(timeout):
             raise click.BadParameter("it is not a number", param_hint="--timeout")
-        address = Address(
+        address = GameAddress(
             game=given.pop("game"),
             folder=given.pop("game_folder"),
             via=given.pop("via"),

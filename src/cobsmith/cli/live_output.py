@@ -4,8 +4,8 @@ import click
 
 from cobsmith.cli import output
 from cobsmith.diagnostics import count, listing
-from cobsmith.game.live.ejecting import Ejected
-from cobsmith.game.live.injecting import Injected
+from cobsmith.game.live.eject import Ejected
+from cobsmith.game.live.inject import Injected
 
 
 def show_injected(result: Injected) -> None:

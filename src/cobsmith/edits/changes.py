@@ -12,14 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith import codepage
-from cobsmith.caos.syntax import LINE_END
-from cobsmith.caos.textedit import TextEdit, apply_edits
 from cobsmith.diagnostics import Location
 from cobsmith.errors import located
 from cobsmith.files.atomic import write_files
 from cobsmith.files.backups import back_up
 from cobsmith.files.reading import read_bytes
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.sourcetext import LINE_END, TextEdit, apply_edits
 
 _UNICODE_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.games import Folder, GameProfile
-from cobsmith.caos.records import FileKind, Subject
+from cobsmith.caos.analysis.arguments import FileKind
+from cobsmith.caos.analysis.facts import Subject
 from cobsmith.files.names import split_suffix, suffix_of
+from cobsmith.profiles.games import Folder, GameProfile
 
 _NAMED_BY_SCRIPTS = {".spr", ".s16", ".c16", ".wav", ".blk", ".gen", ".gno"}
 _OTHER_ADD_ONS = (Folder.MAIN, Folder.OBJECTS, Folder.MY_AGENTS)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script
-from cobsmith.caos.classifier import Classifier, ScriptKey, event_name, largest_key
-from cobsmith.caos.records import Subject
-from cobsmith.caos.syntax import SectionKind
-from cobsmith.caos.variant import Variant
+from cobsmith.caos.analysis.facts import Subject
+from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole, largest_key
+from cobsmith.caos.events import event_name
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
+from cobsmith.profiles.games import Variant
 
 # In the first two games, an object also holds the scripts that creatures and the hand run on it.
 _CLASSIC_OBJECT_EVENTS = range(57)
@@ -41,7 +41,7 @@ class Footprint(NamedTuple):
         products: dict[Classifier, Location] = {}
         for script in scripts:
             for creation in script.facts.created:
-                if creation.section is not SectionKind.REMOVE:
+                if creation.role is not ScriptRole.REMOVE:
                     at = script.locate(creation.position.offset)
                     (products if creation.in_event else created).setdefault(creation.classifier, at)
             for event in script.facts.scripts:

@@ -11,9 +11,8 @@ from string import ascii_lowercase
 import numpy as np
 from PIL import Image, ImageDraw
 
-from cobsmith.addon.breeds import Breed, LifeStage, Region, Species
-from cobsmith.addon.creature_life import TICKS_PER_SECOND
-from cobsmith.addon.creature_pieces import Piece, name_suffix
+from cobsmith.addon.creature.history import TICKS_PER_SECOND
+from cobsmith.addon.creature.names import CreatureBlock, name_suffix
 from cobsmith.formats.archive import C3_VERSION, DS_VERSION, write_archive
 from cobsmith.formats.genome import Gene, GeneKind, Genome, write_genome
 from cobsmith.formats.history import (
@@ -29,6 +28,7 @@ from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Sprite
 from cobsmith.formats.tags import TagLists, write_tags
 from cobsmith.images.colours import from_rgba
+from cobsmith.profiles.breeds import Breed, LifeStage, Region, Species
 
 FILE_NAME = "Pippin.creature"
 MONIKER = "003-fern-ab2cd-ef3gh-jk4mn-pq5rs"
@@ -137,9 +137,9 @@ def creature_blocks(
     monikers = tuple(history.moniker for history in histories)
     listed = GenomeList(DS_VERSION if suffix else C3_VERSION, monikers, tuple(histories))
     contents = {
-        Piece.HISTORY: {own.moniker: write_archive(write_genome_list(listed))},
-        Piece.GENOME: genomes,
-        Piece.PHOTO: photos,
+        CreatureBlock.HISTORY: {own.moniker: write_archive(write_genome_list(listed))},
+        CreatureBlock.GENOME: genomes,
+        CreatureBlock.PHOTO: photos,
     }
     blocks = [
         Block.create(piece.block_id, piece.block_name(stem, root_id), content)

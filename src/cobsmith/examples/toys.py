@@ -7,7 +7,6 @@ from string import ascii_lowercase, digits
 from typing import NamedTuple
 
 from cobsmith import codepage
-from cobsmith.addon.games import Game
 from cobsmith.caos.classifier import Classifier
 from cobsmith.examples import art, sound
 from cobsmith.examples.template import ProjectFiles, file_stem, fill, frame_files
@@ -15,6 +14,7 @@ from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.images.colours import convert_frame
 from cobsmith.images.png import frame_to_png
+from cobsmith.profiles.games import Game
 
 
 class _Design(NamedTuple):

@@ -44,14 +44,15 @@ class UniqueNames:
     def claim(self, name: str) -> str:
         wanted = candidate = safe_name(name)
         stem, suffix = split_suffix(wanted)
-        while _key(candidate) in self._last_number:
-            self._last_number[_key(wanted)] += 1
-            candidate = f"{stem}~{self._last_number[_key(wanted)]}{suffix}"
-        self._last_number[_key(candidate)] = 1
+        while name_key(candidate) in self._last_number:
+            self._last_number[name_key(wanted)] += 1
+            candidate = f"{stem}~{self._last_number[name_key(wanted)]}{suffix}"
+        self._last_number[name_key(candidate)] = 1
         return candidate
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
+    """What two spellings of a name share if they are one file where case is ignored."""
     if not name.isascii():
         import unicodedata
 
@@ -65,10 +66,10 @@ def find_ignoring_case(folder: Path, relative: str) -> Path | None:
     for part in re.split(r"[/\\]+", relative):
         try:
             if not (found / part).exists():
-                part = min(e.name for e in found.iterdir() if _key(e.name) == _key(part))
+                part = min(e.name for e in found.iterdir() if name_key(e.name) == name_key(part))
             elif os.name == "nt":  # Any spelling exists here, but a build must use the file's own.
                 stored = (found / part).resolve().name
-                part = stored if _key(stored) == _key(part) else part
+                part = stored if name_key(stored) == name_key(part) else part
         except (OSError, ValueError):
             return None
         found /= part

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, did_you_mean
 from cobsmith.errors import FormatError
-from cobsmith.formats.tokens import LINE_COMMENT, Dialect, Kind, SourceText, Token, tokenize
+from cobsmith.formats.tokens import LINE_COMMENT, Dialect, Token, TokenKind, TypedText, tokenize
 
 _KEYWORDS = ("TAG", "ARRAY")
 _OVERRIDE = "OVERRIDE"
@@ -53,7 +53,7 @@ def read_catalogue(data: bytes, file: str | None = None, *, overrides: bool = Tr
 
 
 def parse_catalogue(text: str, file: str | None = None, *, overrides: bool = True) -> Catalogue:
-    source = SourceText(text, file)
+    source = TypedText(text, file)
     entries = _Parser(source, overrides).entries()
     return Catalogue(entries, source.sorted_problems())
 
@@ -73,7 +73,7 @@ def _decode(data: bytes) -> tuple[str, str | None]:
 
 
 class _Parser:
-    def __init__(self, source: SourceText, overrides: bool) -> None:
+    def __init__(self, source: TypedText, overrides: bool) -> None:
         self._source = source
         self._overrides = overrides
         self._tokens = tokenize(source, _ENGINE)
@@ -82,7 +82,7 @@ class _Parser:
     def entries(self) -> list[CatalogueEntry]:
         entries: list[CatalogueEntry] = []
         first_lines: dict[str, int | None] = {}
-        while self._next.kind is not Kind.END:
+        while self._next.kind is not TokenKind.END:
             if not _is_keyword(self._next):
                 self._skip_stray()
             elif entry := self._entry():
@@ -102,14 +102,14 @@ class _Parser:
         if not word.value.isupper():
             remedy = f"write {word.value.upper()}"
             self._source.complain(word.start, "keywords must be in capitals", remedy)
-        if self._next.kind is Kind.STRING and self._next.start == word.end:
+        if self._next.kind is TokenKind.STRING and self._next.start == word.end:
             self._source.complain(word.end, f"a space is missing after {word.value}")
         return word
 
     def _entry(self) -> CatalogueEntry | None:
         keyword = self._take_keyword()
         override = self._takes_override()
-        if self._next.kind is not Kind.STRING:
+        if self._next.kind is not TokenKind.STRING:
             remedy = f'write {keyword.value.upper()} "name"'
             self._source.complain(keyword.start, "this entry has no name in quotes", remedy)
             self._skip_line(keyword.start)
@@ -128,7 +128,7 @@ class _Parser:
         return CatalogueEntry(name.value, at, name.start + 1, name.end - 1, override, strings)
 
     def _takes_override(self) -> bool:
-        if self._next.kind is not Kind.WORD or self._next.value.upper() != _OVERRIDE:
+        if self._next.kind is not TokenKind.WORD or self._next.value.upper() != _OVERRIDE:
             return False
         word = self._take_keyword()
         if not self._overrides:
@@ -137,7 +137,7 @@ class _Parser:
         return True
 
     def _array_size(self, name: Token) -> Token | None:
-        if self._next.kind is Kind.NUMBER:
+        if self._next.kind is TokenKind.NUMBER:
             return self._take()
         remedy = "put the number of its strings after its name, or write TAG"
         self._source.complain(name.end, "this array has no size", remedy)
@@ -145,8 +145,8 @@ class _Parser:
 
     def _strings(self) -> list[str]:
         strings = []
-        while self._next.kind is not Kind.END and not _is_keyword(self._next):
-            if self._next.kind is Kind.STRING:
+        while self._next.kind is not TokenKind.END and not _is_keyword(self._next):
+            if self._next.kind is TokenKind.STRING:
                 strings.append(self._take().value)
             else:
                 self._skip_stray()
@@ -154,7 +154,7 @@ class _Parser:
 
     def _skip_stray(self) -> None:
         stray = self._next
-        if stray.kind is Kind.STRING:
+        if stray.kind is TokenKind.STRING:
             self._source.complain(
                 stray.start, "this text belongs to no entry", 'put TAG "name" above it'
             )
@@ -170,10 +170,10 @@ class _Parser:
     def _skip_line(self, offset: int) -> None:
         """One mistake spoils the rest of its line, so nothing more is said about that."""
         end, said = self._source.line_end(offset), len(self._source.problems)
-        while self._next.kind is not Kind.END and self._next.start < end:
+        while self._next.kind is not TokenKind.END and self._next.start < end:
             del self._source.problems[said:]
             self._take()
 
 
 def _is_keyword(token: Token) -> bool:
-    return token.kind is Kind.WORD and token.value.upper() in _KEYWORDS
+    return token.kind is TokenKind.WORD and token.value.upper() in _KEYWORDS

@@ -5,13 +5,12 @@ meaning and goes on, so that one run finds every mistake.
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cached_property
 from typing import NamedTuple
 
-from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.sourcetext import SourceText
 
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0", "\\": "\\", '"': '"', "'": "'"}
 CURLY_QUOTES = "“”„‟″«»"
@@ -19,7 +18,6 @@ LINE_COMMENT = r"[#*][^\r\n]*"
 
 _MOST_PROBLEMS = 200
 _GUESSES = 50
-_LINE_END = re.compile(r"\r\n?|\n")
 _NUMBER = re.compile(r"[-+]?[0-9]+")
 _ON_ONE_LINE = re.compile(r'"((?:[^"\\\r\n]|\\[^\r\n])*+)"')
 # A quote that ends its line closes a string. One with text after it opens the next.
@@ -30,34 +28,17 @@ _WRONGLY_QUOTED = re.compile(
 )
 
 
-class SourceText:
+class TypedText(SourceText):
     """A text that a person typed, and the mistakes found in it so far."""
 
     def __init__(self, text: str, file: str | None = None) -> None:
-        self.text = text
-        self.file = file
+        super().__init__(text, file)
         self.problems: list[Diagnostic] = []
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in _LINE_END.finditer(self.text))]
-
-    @cached_property
-    def _lines(self) -> list[str]:
-        return _LINE_END.split(self.text)
 
     @property
     def is_full(self) -> bool:
         """Whether further mistakes go unsaid, so that no remedy need be sought for them."""
         return len(self.problems) >= _MOST_PROBLEMS
-
-    def locate(self, offset: int) -> Location:
-        line = bisect_right(self._line_starts, offset)
-        return Location(self.file, line=line, column=offset - self._line_starts[line - 1] + 1)
-
-    def line_end(self, offset: int) -> int:
-        found = _LINE_END.search(self.text, offset)
-        return found.start() if found else len(self.text)
 
     def complain(
         self,
@@ -69,7 +50,7 @@ class SourceText:
         """Note a mistake. Past a few hundred the rest are no help, but an error always counts."""
         if not self.is_full or severity is Severity.ERROR is not self.problems[-1].severity:
             at = self.locate(offset)
-            excerpt = self._lines[(at.line or 1) - 1]
+            excerpt = self.lines[(at.line or 1) - 1]
             self.problems.append(Diagnostic(message, at, remedy, severity, excerpt))
 
     def warn(self, offset: int, message: str, remedy: str | None = None) -> None:
@@ -79,7 +60,7 @@ class SourceText:
         return sorted(self.problems, key=lambda d: (d.at.line or 0, d.at.column or 0))
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     WORD = auto()
     NUMBER = auto()
     STRING = auto()
@@ -87,7 +68,7 @@ class Kind(Enum):
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: TokenKind
     value: str
     """For a string: without its quotes, and with its escapes decoded."""
     start: int
@@ -103,7 +84,7 @@ class Dialect(NamedTuple):
     """How bad an unknown escape, or a line break in a string, is."""
 
 
-def tokenize(source: SourceText, dialect: Dialect, start: int = 0) -> Iterator[Token]:
+def tokenize(source: TypedText, dialect: Dialect, start: int = 0) -> Iterator[Token]:
     """The tokens from `start` on. The last is of the kind END."""
     text, end, unclosed = source.text, start, 0
     while (start := _end_of(dialect.gap, text, end)) < len(text):
@@ -116,17 +97,17 @@ def tokenize(source: SourceText, dialect: Dialect, start: int = 0) -> Iterator[T
             token = guess or _unclosed_string(source, start)
         elif found := _WRONGLY_QUOTED.match(text, start):
             complain_of_quote(source, start)
-            token = Token(Kind.STRING, found[1] or found[2] or "", start, found.end())
+            token = Token(TokenKind.STRING, found[1] or found[2] or "", start, found.end())
         else:
             word = text[start : _end_of(dialect.word, text, start)]
-            kind = Kind.NUMBER if _NUMBER.fullmatch(word) else Kind.WORD
+            kind = TokenKind.NUMBER if _NUMBER.fullmatch(word) else TokenKind.WORD
             token = Token(kind, word, start, start + len(word))
         yield token
         end = token.end
-    yield Token(Kind.END, "", end, end)
+    yield Token(TokenKind.END, "", end, end)
 
 
-def complain_of_quote(source: SourceText, offset: int) -> None:
+def complain_of_quote(source: TypedText, offset: int) -> None:
     quote = source.text[offset]
     kind = "a single quote" if quote == "'" else "a curly quote"
     source.complain(
@@ -139,11 +120,11 @@ def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
     return found.end() if found else start
 
 
-def _string(source: SourceText, found: re.Match[str], oddity: Severity) -> Token:
-    return Token(Kind.STRING, _unescaped(source, found, oddity), *found.span())
+def _string(source: TypedText, found: re.Match[str], oddity: Severity) -> Token:
+    return Token(TokenKind.STRING, _unescaped(source, found, oddity), *found.span())
 
 
-def _guessed_string(source: SourceText, start: int, oddity: Severity) -> Token | None:
+def _guessed_string(source: TypedText, start: int, oddity: Severity) -> Token | None:
     """One that is closed on a later line, or by a curly quote."""
     if found := _OVER_LINES.match(source.text, start):
         remedy = r"keep it on one line, and write \n for each line break"
@@ -152,19 +133,19 @@ def _guessed_string(source: SourceText, start: int, oddity: Severity) -> Token |
     line = source.text[start : source.line_end(start)]
     if curly := re.search(f"[{CURLY_QUOTES}]", line):
         complain_of_quote(source, start + curly.start())
-        return Token(Kind.STRING, line[1 : curly.start()], start, start + curly.end())
+        return Token(TokenKind.STRING, line[1 : curly.start()], start, start + curly.end())
     return None
 
 
-def _unclosed_string(source: SourceText, start: int) -> Token:
+def _unclosed_string(source: TypedText, start: int) -> Token:
     line = source.text[start : source.line_end(start)]
     escaped = line.rstrip().endswith('\\"')
     remedy = r"write \\ for a backslash before the quote" if escaped else 'end it with "'
     source.complain(start, "this text has no closing quote", remedy)
-    return Token(Kind.STRING, line[1:], start, start + len(line))
+    return Token(TokenKind.STRING, line[1:], start, start + len(line))
 
 
-def _unescaped(source: SourceText, string: re.Match[str], oddity: Severity) -> str:
+def _unescaped(source: TypedText, string: re.Match[str], oddity: Severity) -> str:
     def meaning(found: re.Match[str]) -> str:
         if found[1] is None:
             return "\n"

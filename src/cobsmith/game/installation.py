@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from cobsmith.addon.games import Folder, Game
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.settings import Settings, parse_settings
 from cobsmith.game.paths import is_folder, locate
+from cobsmith.profiles.games import Folder, Game
 
 
 class Engine(Enum):

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
+from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.diagnostics import Location, count
 from cobsmith.errors import FormatError, located
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_bytes
-from cobsmith.files.threads import map_on_threads
 from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Frame, Sprite, batches

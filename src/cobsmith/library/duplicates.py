@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cobsmith.addon.claims import ClaimKind
-from cobsmith.addon.versions import same_addon, version_groups
+from cobsmith.claims.records import ClaimKind
+from cobsmith.claims.versions import same_addon, version_groups
 from cobsmith.library.listings import lies_within, listing_at
 from cobsmith.library.records import Listing
 from cobsmith.library.summaries import holders, key_range, summaries_at

@@ -12,12 +12,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cobsmith.addon.games import Game
 from cobsmith.caos.classifier import Classifier
 from cobsmith.errors import CobsmithError
 from cobsmith.library.database import loaded_path
-from cobsmith.library.records import Kind, Listing, Page, Query
+from cobsmith.library.records import Listing, ListingKind, Page, Query
 from cobsmith.library.terms import expressions, fold, places_expression
+from cobsmith.profiles.games import Game
 
 _LISTS = ("games", "names", "classifiers", "files")
 _PLAIN = tuple(name for name in Listing._fields if name not in _LISTS)
@@ -133,7 +133,7 @@ def _by_title(listing: Listing) -> tuple[str, str]:
 
 def _listing(row: Sequence[Any]) -> Listing:
     fields, lists = dict(zip(_PLAIN, row[:-1], strict=True)), json.loads(row[-1])
-    fields.update(kind=Kind(fields["kind"]), has_preview=bool(fields["has_preview"]))
+    fields.update(kind=ListingKind(fields["kind"]), has_preview=bool(fields["has_preview"]))
     return Listing(
         **fields,
         games=tuple(map(Game, lists["games"])),

@@ -4,11 +4,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cobsmith.addon.games import Game
 from cobsmith.caos.classifier import Classifier
+from cobsmith.profiles.games import Game
 
 
-class Kind(StrEnum):
+class ListingKind(StrEnum):
     """An add-on that holds several kinds is listed as the first of them, and found by each."""
 
     CREATURE = "creature"
@@ -24,7 +24,7 @@ class Kind(StrEnum):
 
     @property
     def is_addon(self) -> bool:
-        return self not in (Kind.FILE, Kind.UNREADABLE)
+        return self not in (ListingKind.FILE, ListingKind.UNREADABLE)
 
 
 class Listing(NamedTuple):
@@ -38,7 +38,7 @@ class Listing(NamedTuple):
     """The same from the added folder's own name on, with forward slashes."""
     download: str
     """The file on disk: `path`, or the outermost zip."""
-    kind: Kind
+    kind: ListingKind
     format: str | None
     title: str
     author: str = ""
@@ -81,7 +81,7 @@ class Query(NamedTuple):
     text: str = ""
     """Anything typed: words or their beginnings, file names, classifiers."""
     games: tuple[Game, ...] = ()
-    kinds: tuple[Kind, ...] = ()
+    kinds: tuple[ListingKind, ...] = ()
     """With none: add-ons, followed by other files only when something is sought."""
     author: str = ""
     classifier: Classifier | None = None

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.loading import attach_rcb, open_addon, parse_addon
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.open import attach_rcb, open_addon, parse_addon
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix

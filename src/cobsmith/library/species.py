@@ -4,9 +4,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from cobsmith.addon.claims import ClaimKind
-from cobsmith.addon.games import Game
+from cobsmith.claims.records import ClaimKind
 from cobsmith.library.summaries import key_range
+from cobsmith.profiles.games import Game
 
 # The games' own objects crowd the low numbers, and few collections include their scripts.
 _FIRST_WORTH_OFFERING = 1000

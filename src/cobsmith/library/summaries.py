@@ -6,10 +6,10 @@ import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cobsmith.addon.claims import SUMMARY_VERSION, Claim, ClaimKind, Standing, Summary, key
-from cobsmith.addon.games import Game
+from cobsmith.claims.records import SUMMARY_VERSION, Claim, ClaimKind, Standing, Summary, key
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
+from cobsmith.profiles.games import Game
 
 
 class Packed(NamedTuple):

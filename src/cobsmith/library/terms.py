@@ -15,7 +15,7 @@ from pathlib import Path
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.files.names import split_suffix
-from cobsmith.library.records import Kind, Listing, Query, fingerprint
+from cobsmith.library.records import Listing, ListingKind, Query, fingerprint
 
 
 class _Tag(StrEnum):
@@ -60,7 +60,7 @@ def terms_of(
     listing: Listing,
     file: Path,
     *,
-    kinds: Iterable[Kind],
+    kinds: Iterable[ListingKind],
     authors: Iterable[str],
     descriptions: Iterable[str],
     mentions: Iterable[Classifier],

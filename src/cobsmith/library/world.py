@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cobsmith.addon.claims import Summary
-from cobsmith.addon.games import Game
-from cobsmith.addon.world import World
+from cobsmith.claims.records import Summary, World
 from cobsmith.library.database import reading
 from cobsmith.library.summaries import holders, summaries_at
+from cobsmith.profiles.games import Game
 
 
 class _LibraryWorld:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from cobsmith.edits.diff import compare
-from cobsmith.edits.diff_records import Comparison
+from cobsmith.edits.diff.addons import compare
+from cobsmith.edits.diff.records import Comparison
+from cobsmith.inputs import one_addon
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.operations.one_addon import one_addon
 from cobsmith.progress import Progress, no_progress
 
 

@@ -4,24 +4,24 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.games import Game
+from cobsmith.addon.addon import AddOn
 from cobsmith.diagnostics import Severity, count
-from cobsmith.game.contents import is_listed
-from cobsmith.game.discovery import choose_installation
-from cobsmith.game.draft import Draft
-from cobsmith.game.examining import examine_game
+from cobsmith.game.detect.find import choose_installation
+from cobsmith.game.doctor.audit import examine_game
+from cobsmith.game.doctor.misnamed import miscased_files, unhide
+from cobsmith.game.doctor.misplaced import UnseenFiles
+from cobsmith.game.doctor.stale import orphan_files, stale_files
 from cobsmith.game.installation import Installation
-from cobsmith.game.leftovers import orphan_files, stale_files
-from cobsmith.game.misnamed import miscased_files, unhide
-from cobsmith.game.ownership import Owners
-from cobsmith.game.plan import Plan
-from cobsmith.game.survey import Survey
-from cobsmith.game.unseen import UnseenFiles
+from cobsmith.game.ledger.changeset import ChangeSet
+from cobsmith.game.ledger.plan import Plan
+from cobsmith.game.state.ownership import Owners
+from cobsmith.game.state.packed_files import is_listed
+from cobsmith.game.state.scan import GameScan
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress, no_progress
 from cobsmith.rules.findings import Finding
-from cobsmith.rules.running import worst_first
+from cobsmith.rules.runner import worst_first
 
 # The rules that can keep an agent out of its injector.
 _HIDING = {
@@ -70,8 +70,8 @@ def doctor(
 ) -> Checkup:
     """With `name`, only the findings about the agents or files that have it in their names."""
     installation = choose_installation(game_folder, game)
-    owners = Owners(Draft(installation, limits))
-    survey = Survey(installation, limits, progress)
+    owners = Owners(ChangeSet(installation, limits))
+    survey = GameScan(installation, limits, progress)
     findings = examine_game(owners, survey, progress)
     unseen = UnseenFiles(owners, survey)
     findings += stale_files(owners, survey)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.loading import ADDON_SUFFIXES, open_addon_or_sprite
-from cobsmith.addon.scanning import scan
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.open import ADDON_SUFFIXES, open_addon_or_sprite
+from cobsmith.addon.load.scan import scan
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import suffix_of

@@ -3,28 +3,30 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.loading import ADDON_SUFFIXES
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.open import ADDON_SUFFIXES
+from cobsmith.caos.classifier import Classifier
 from cobsmith.diagnostics import Diagnostic
+from cobsmith.edits.remover import require_own_classifier
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_text
-from cobsmith.game.live.address import Address
-from cobsmith.game.live.cargo import Cargo, cargoes_of, choose, fit_for, script_cargo
-from cobsmith.game.live.ejecting import eject_cargoes
-from cobsmith.game.live.injecting import Injected, Injection
-from cobsmith.game.live.session import Session, stated_game
-from cobsmith.game.live.transport import GameAbsentError, GameSilentError
+from cobsmith.game.live.address import GameAddress
+from cobsmith.game.live.connect import Session, stated_game
+from cobsmith.game.live.eject import Ejected, eject_cargoes, eject_classifier
+from cobsmith.game.live.inject import Injected, Injection
+from cobsmith.game.live.payload import Cargo, cargoes_of, choose, fit_for, script_cargo
+from cobsmith.game.live.transports.base import GameAbsentError, GameSilentError
+from cobsmith.inputs import is_source, one_addon
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.operations.compiling import is_source
-from cobsmith.operations.one_addon import one_addon
+from cobsmith.profiles.games import Game
 
 _SCRIPT_SUFFIXES = (".cos", ".caos", ".txt")
 
 
 def inject(
     path: Path,
-    address: Address,
+    address: GameAddress,
     *,
     agents: Sequence[str] = (),
     force: bool = False,
@@ -39,7 +41,7 @@ def inject(
 
 
 def open_cargoes(
-    path: Path, address: Address, agents: Sequence[str], limits: Limits
+    path: Path, address: GameAddress, agents: Sequence[str], limits: Limits
 ) -> tuple[Session, list[Cargo]]:
     """What `path` has for the game at `address`."""
     suffix = suffix_of(path.name)
@@ -55,7 +57,7 @@ def open_cargoes(
 class Reloader:
     """Keeps a world in step with an add-on that is built again and again."""
 
-    def __init__(self, address: Address, limits: Limits = DEFAULT_LIMITS) -> None:
+    def __init__(self, address: GameAddress, limits: Limits = DEFAULT_LIMITS) -> None:
         self._address = address
         self._limits = limits
         self._in_world: list[Cargo] = []
@@ -80,3 +82,19 @@ class Reloader:
             raise
         except CobsmithError as error:
             return [d.as_warning() for d in error.diagnostics]
+
+
+def eject(
+    target: Path | Classifier,
+    address: GameAddress,
+    *,
+    agents: Sequence[str] = (),
+    limits: Limits = DEFAULT_LIMITS,
+) -> Ejected:
+    """`target` is whatever `inject` takes, or the classifier of objects whose add-on is lost."""
+    if isinstance(target, Path):
+        session, cargoes = open_cargoes(target, address, agents, limits)
+        return eject_cargoes(session, cargoes, limits)
+    game = stated_game(address) or Game.DS
+    require_own_classifier(target, game.variant)
+    return eject_classifier(Session(address, game.profile.generation), target, limits)

@@ -1,22 +1,27 @@
 """Start a project that already builds: a toy for any game, or a breed's egg agent."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from cobsmith.addon.games import Game
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.classifier import Classifier
-from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, located
 from cobsmith.examples.eggs import ANY_NORN, Egg, GenomeFile, egg_project
 from cobsmith.examples.template import ProjectFiles, file_stem, title_from
-from cobsmith.examples.toys import Toy, toy_project
+from cobsmith.examples.toys import EXAMPLES, Toy, toy_project
 from cobsmith.files.atomic import refuse_existing, refuse_file, write_files
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.genome import read_genome
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.images.sources import load_frames
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.build.build import BUILD_FOLDER
+from cobsmith.profiles.games import Game
+from cobsmith.project.compiling import compile_project
 
 
 @dataclass(frozen=True)
@@ -84,3 +89,54 @@ def _write(folder: Path, files: ProjectFiles, force: bool) -> list[str]:
     refuse_existing(folder, force=force)
     write_files({folder / path: content for path, content in files.items()})
     return list(files)
+
+
+@dataclass(frozen=True)
+class Demo:
+    projects: list[Path]
+    """For Creatures 1, Creatures 2, and Creatures 3 with Docking Station."""
+    addons: list[AddOn]
+    """In the same order. One that the user has changed is left out."""
+    warnings: list[Diagnostic]
+
+
+def demo(folder: Path, *, force: bool = False) -> Demo:
+    refuse_file(folder)
+    result = Demo([], [], [])
+    for toy in EXAMPLES:
+        files = toy_project(toy)
+        project = folder / file_stem(toy.name)
+        addon = project / BUILD_FOLDER / toy.file_name
+        result.projects.append(project)
+        sources = {project / path: content for path, content in files.items()}
+        built = _build(files, addon)
+        # In a project, even a missing file is a change: deleting a PNG deletes a frame.
+        edited = _changed(sources, missing_too=any(path.exists() for path in sources))
+        rebuilt = _changed(built, missing_too=False)
+        for group, changed in ((sources, edited), (built, rebuilt)):
+            if force or not changed:
+                write_files({path: group[path] for path in _changed(group, missing_too=True)})
+            else:
+                result.warnings.append(_kept(changed[0]))
+        if force or not rebuilt:
+            result.addons.append(open_addon(addon))
+    return result
+
+
+def _build(files: ProjectFiles, target: Path) -> dict[Path, bytes]:
+    with TemporaryDirectory() as scratch:
+        write_files({Path(scratch, path): content for path, content in files.items()})
+        return compile_project(Path(scratch)).addon.to_files(target)
+
+
+def _changed(files: Mapping[Path, bytes], *, missing_too: bool) -> list[Path]:
+    return [
+        path
+        for path, content in files.items()
+        if (path.read_bytes() != content if path.is_file() else missing_too)
+    ]
+
+
+def _kept(path: Path) -> Diagnostic:
+    message = "this differs from the example, and was left as it is"
+    return Diagnostic(message, Location(str(path)), "pass --force to get the example back")

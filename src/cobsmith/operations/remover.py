@@ -5,14 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith import codepage
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.cob1 import remover_record
-from cobsmith.addon.games import Game
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.containers.cob1 import remover_record
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
 from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.syntax import LINE_END
-from cobsmith.caos.variant import Variant
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.edits.remover import Footprint, remover_for_classifier, remover_for_scripts
 from cobsmith.errors import CobsmithError, OverwriteError
@@ -20,9 +17,10 @@ from cobsmith.files.atomic import refuse_existing, write_file
 from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
 from cobsmith.files.reading import read_text, same_file
 from cobsmith.formats.cob1 import Cob1File, write_cob1
+from cobsmith.inputs import is_source, one_addon
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.operations.compiling import is_source
-from cobsmith.operations.one_addon import one_addon
+from cobsmith.profiles.games import Game, Variant
+from cobsmith.sourcetext import LINE_END
 
 
 class Removal(NamedTuple):

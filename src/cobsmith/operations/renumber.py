@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.loading import open_addon
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.open import open_addon
+from cobsmith.caos.analysis.facts import facts_of
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.detect import detect_variant
-from cobsmith.caos.facts import facts_of
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.edits.changes import FileChange, TextChange, write_changes
 from cobsmith.edits.remover import require_own_classifier
-from cobsmith.edits.renumber import (
+from cobsmith.edits.renumber.addon import (
     CATALOGUE,
     SCRIPT,
     Renumbering,
@@ -21,14 +21,14 @@ from cobsmith.edits.renumber import (
     renumber_text_file,
     variant_of,
 )
-from cobsmith.edits.renumber_code import Move
+from cobsmith.edits.renumber.code import Move
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.files.atomic import refuse_existing, write_files
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_bytes, read_text, same_file
 from cobsmith.files.walk import Unreadable, files_under
+from cobsmith.inputs import compile_source, is_source
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.operations.compiling import compile_source, is_source
 
 _MOST_TO_NAME = 8
 

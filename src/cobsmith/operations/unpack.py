@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.loading import open_addon_or_sprite
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.open import open_addon_or_sprite
 from cobsmith.codepage import check_encoding
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import FormatError, OverwriteError
@@ -46,7 +46,7 @@ def unpack(
     check_encoding(encoding)
     lost: list[Diagnostic] = []
     if salvage:
-        from cobsmith.addon.salvaging import salvage_addon
+        from cobsmith.addon.load.salvage import salvage_addon
 
         addon, lost = salvage_addon(path, limits)
     else:

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from cobsmith import codepage
 from cobsmith.addon.items import Asset
+from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import FormatError, located
 from cobsmith.files.names import find_ignoring_case, split_suffix, suffix_of
 from cobsmith.files.reading import read_bytes
-from cobsmith.files.threads import map_on_threads
 from cobsmith.files.walk import is_clutter
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.project import layout

@@ -2,13 +2,13 @@
 
 from cobsmith import codepage
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.games import Game
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import located
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.compression import Compression
 from cobsmith.formats.fields import RawDate, Thumbnail
 from cobsmith.formats.wrapper import Wrapper
+from cobsmith.profiles.games import Game
 from cobsmith.project.layout import PREVIEWS
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader, note_origin
@@ -53,7 +53,7 @@ def read_preview(reader: ProjectReader, table: Table, game: Game) -> Thumbnail:
     entry = table.table("preview", "path")
     if "width" in entry:
         return Thumbnail(entry.integer("width", 0, 0, U32), entry.integer("height", 0, 0, U32))
-    from cobsmith.addon.pictures import thumbnail_from_picture
+    from cobsmith.addon.preview import thumbnail_from_picture
 
     with entry.blame():
         if path := reader.find(entry, "path"):
@@ -66,7 +66,7 @@ def write_preview(writer: ProjectWriter, agent: Agent, thumbnail: Thumbnail) -> 
     width, height, pixels = thumbnail
     if not pixels:
         return {"preview": {"width": width, "height": height}} if width or height else {}
-    from cobsmith.addon.pictures import thumbnail_frame
+    from cobsmith.addon.preview import thumbnail_frame
     from cobsmith.images.png import frame_to_png
 
     png = frame_to_png(thumbnail_frame(thumbnail, agent.game))

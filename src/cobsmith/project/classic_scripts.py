@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cobsmith.addon.items import Item
-from cobsmith.addon.script import Anchor, Script, ScriptRole, anchor_lines, join_stored
-from cobsmith.caos.layout import to_stored
+from cobsmith.addon.script import Anchor, Script, anchor_lines, join_stored
+from cobsmith.caos.classifier import ScriptRole
+from cobsmith.caos.format import to_stored
 from cobsmith.diagnostics import Location
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader, asks_to_derive

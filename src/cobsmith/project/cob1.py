@@ -3,11 +3,11 @@
 An ordinary RCB is just the agent's `remover`. Any other is spelt out in `[[rcb]]` tables.
 """
 
-from cobsmith.addon.cob1 import Cob1AddOn, Cob1Agent, rcb_path, remover_record
-from cobsmith.addon.games import Game
-from cobsmith.addon.script import ScriptRole
+from cobsmith.addon.containers.cob1 import Cob1AddOn, Cob1Agent, rcb_path, remover_record
+from cobsmith.caos.classifier import ScriptRole
 from cobsmith.diagnostics import Location
 from cobsmith.formats.cob1 import UNLIMITED, Cob1File, Cob1Record, write_cob1
+from cobsmith.profiles.games import Game
 from cobsmith.project import classic
 from cobsmith.project.assets import list_files, load_files, write_assets
 from cobsmith.project.classic import U16

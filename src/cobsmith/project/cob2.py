@@ -1,6 +1,6 @@
 """A Creatures 2 COB as a project: `[[agent]]` and `[author]` tables, and `files`."""
 
-from cobsmith.addon.cob2 import (
+from cobsmith.addon.containers.cob2 import (
     INSTALL_SCRIPT,
     REMOVE_SCRIPT,
     ChunkAsset,
@@ -8,8 +8,8 @@ from cobsmith.addon.cob2 import (
     Cob2Agent,
     file_category,
 )
-from cobsmith.addon.games import Game
-from cobsmith.addon.script import Script, ScriptRole
+from cobsmith.addon.script import Script
+from cobsmith.caos.classifier import ScriptRole
 from cobsmith.diagnostics import Location
 from cobsmith.formats.cob2 import (
     UNLIMITED,
@@ -24,6 +24,7 @@ from cobsmith.formats.cob2 import (
 )
 from cobsmith.formats.fields import RawDate
 from cobsmith.formats.sprites.kinds import PixelFormat
+from cobsmith.profiles.games import Game
 from cobsmith.project import classic, dependencies
 from cobsmith.project.assets import ProjectFile, list_files, load_files, write_assets
 from cobsmith.project.classic import U8, U16, U32

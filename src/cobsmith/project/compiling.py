@@ -3,11 +3,11 @@
 from importlib import import_module
 from pathlib import Path
 
-from cobsmith.addon.base import AddOn
+from cobsmith.addon.addon import AddOn
 from cobsmith.addon.compiled import Compiled
-from cobsmith.addon.games import Game
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.layout import FORMAT_VERSION, MANIFEST
 from cobsmith.project.manifest import Table

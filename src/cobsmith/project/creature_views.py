@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.creature_json import describe_creature
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.creature.to_json import describe_creature
 from cobsmith.diagnostics import Diagnostic
 from cobsmith.files.names import UniqueNames
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.games import Game
+from cobsmith.profiles.games import Game
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader, asks_to_derive, warn_of_folder
 from cobsmith.project.toml_text import TomlValue

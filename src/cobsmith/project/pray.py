@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from cobsmith.addon.games import Game
-from cobsmith.addon.pray import PrayAddOn
-from cobsmith.addon.pray_agent import AGENT_IDS, BLOCK_IDS, PrayAgent
-from cobsmith.addon.pray_blocks import BlockAsset, BlockItem, checked
+from cobsmith.addon.containers.pray import PrayAddOn
+from cobsmith.addon.containers.pray_agent import AGENT_IDS, BLOCK_IDS, PrayAgent
+from cobsmith.addon.containers.pray_blocks import BlockAsset, BlockItem, checked
 from cobsmith.diagnostics import Location
 from cobsmith.files.reading import FileBytes
 from cobsmith.formats import tags as tag_format
 from cobsmith.formats.compression import Compression, inflate_exactly
 from cobsmith.formats.pray import COMPRESSED, Block, PrayFile
 from cobsmith.formats.sprites.kinds import SpriteKind
+from cobsmith.profiles.games import Game
 from cobsmith.project.assets import ProjectFile, list_files, load_files, write_assets
 from cobsmith.project.dependencies import derive_dependencies_if_asked, derived_remover
 from cobsmith.project.manifest import Table

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from cobsmith.addon.games import Game
-from cobsmith.addon.pray_agent import REMOVE_SCRIPT, PrayAgent
+from cobsmith.addon.containers.pray_agent import REMOVE_SCRIPT, PrayAgent
 from cobsmith.addon.tags import Value
 from cobsmith.diagnostics import Location
+from cobsmith.profiles.games import Game
 from cobsmith.project.dependencies import read_dependencies, write_dependencies
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader, asks_to_derive, warn_of_folder

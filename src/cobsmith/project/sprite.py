@@ -1,6 +1,6 @@
 """A sprite file on its own as a project: one entry in `files`."""
 
-from cobsmith.addon.lone_sprite import LoneSprite
+from cobsmith.addon.containers.sprite import LoneSprite
 from cobsmith.files.names import suffix_of
 from cobsmith.project.assets import list_files, load_files, write_assets
 from cobsmith.project.reader import ProjectReader

@@ -11,9 +11,9 @@ from itertools import count, takewhile
 from typing import TypeVar
 
 from cobsmith import codepage
-from cobsmith.addon.games import Game
 from cobsmith.addon.tags import BlockTags, Value
 from cobsmith.formats.tags import TagLists, engine_order
+from cobsmith.profiles.games import Game
 from cobsmith.project.manifest import Key, Table
 from cobsmith.project.reader import ProjectReader
 from cobsmith.project.toml_text import Section, TomlValue

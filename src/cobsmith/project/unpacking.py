@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
-from cobsmith.addon.base import AddOn
+from cobsmith.addon.addon import AddOn
 from cobsmith.diagnostics import Diagnostic
 from cobsmith.files.names import safe_name
 from cobsmith.progress import Progress, no_progress

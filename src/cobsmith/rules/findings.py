@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.games import Game
 from cobsmith.addon.script import Script
-from cobsmith.caos.textedit import TextEdit
 from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
-from cobsmith.rules.survey import Surroundings
+from cobsmith.profiles.games import Game
+from cobsmith.rules.claim_index import Surroundings
+from cobsmith.sourcetext import TextEdit
 
 
 class Finding(NamedTuple):

@@ -11,9 +11,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from cobsmith.addon.script import Script
-from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.syntax import Call, Literal, Section, SectionKind
-from cobsmith.caos.targets import changes_target
+from cobsmith.caos.analysis.targ import changes_target
+from cobsmith.caos.classifier import Classifier, ScriptRole
+from cobsmith.caos.syntax.tree import Call, ScriptSlice, Token
 from cobsmith.diagnostics import Location
 from cobsmith.rules.subjects import Code
 
@@ -37,15 +37,15 @@ def poses(code: Code) -> Iterator[Pose]:
     sprites = {classifier: only.pop() for classifier, only in looks.items() if len(only) == 1}
     for script in code.scripts:
         made_at = {made.position.offset: made.sprite for made in script.facts.created}
-        for section in script.facts.program.sections:
+        for section in script.facts.program.scripts:
             key = section.key
             own = sprites.get(key.classifier) if key and key.event < _FIRST_BORROWED_EVENT else None
-            if section.kind is not SectionKind.REMOVE:
+            if section.role is not ScriptRole.REMOVE:
                 yield from _poses_in(script, section, own, made_at)
 
 
 def _poses_in(
-    script: Script, section: Section, sprite: str | None, made_at: dict[int, str | None]
+    script: Script, section: ScriptSlice, sprite: str | None, made_at: dict[int, str | None]
 ) -> Iterator[Pose]:
     for command in section.commands:
         if command.start in made_at:
@@ -59,7 +59,7 @@ def _poses_in(
 def _frames_shown(command: Call, script: Script) -> list[int]:
     if command.name == "pose":
         return command.integers(0, 1) or []
-    if command.name != "anim" or not isinstance(listed := command.arguments[0], Literal):
+    if command.name != "anim" or not isinstance(listed := command.arguments[0], Token):
         return []
     text = str(listed.value)
     words = list(text) if script.variant.is_classic else text.split()

@@ -8,34 +8,23 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Generic, TypeVar
 
+from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.games import Game
 from cobsmith.diagnostics import Severity
+from cobsmith.profiles.games import Game
+from cobsmith.rules import checks
+from cobsmith.rules.claim_index import ClaimIndex
 from cobsmith.rules.findings import Fault, Finding, Question
 from cobsmith.rules.subjects import Code, File
-from cobsmith.rules.survey import Survey
 
 _Subject = TypeVar("_Subject")
 Check = Callable[[_Subject], Iterable[Fault | Question]]
 
 ALL_GAMES = tuple(Game)
 PRAY_GAMES = (Game.C3, Game.DS)
-TOPICS = (
-    "catalogues",
-    "classes",
-    "creatures",
-    "dependencies",
-    "files",
-    "names",
-    "removers",
-    "scripts",
-    "soundness",
-    "tags",
-)
-"""The modules of this package that declare rules."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +80,7 @@ ADDONS = Checks[AddOn]()
 AGENTS = Checks[Agent]()
 CODE = Checks[Code]()
 FILES = Checks[File]()
-SURVEYS = Checks[Survey]()
+INDEXES = Checks[ClaimIndex]()
 
 _RULES: dict[str, Rule] = {}
 
@@ -131,7 +120,7 @@ def rule(
             explanation=check.__doc__ or "",
             games=games,
             fixable=fixable,
-            compares=on is SURVEYS,
+            compares=on is INDEXES,
         )
         on.add(declared)(check)
         return declared
@@ -142,6 +131,6 @@ def rule(
 @cache
 def all_rules() -> dict[str, Rule]:
     """By name. Those of this package are loaded here; a higher layer's appear once imported."""
-    for topic in TOPICS:
-        import_module(f"cobsmith.rules.{topic}")
+    for topic in iter_modules(checks.__path__):
+        import_module(f"{checks.__name__}.{topic.name}")
     return _RULES

@@ -6,21 +6,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol, TypeVar
 
+from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.games import Game
 from cobsmith.addon.loose import LooseScript
-from cobsmith.addon.script import Script, ScriptRole
-from cobsmith.caos.classifier import Classifier, ScriptKey
-from cobsmith.caos.records import Facts
-from cobsmith.caos.syntax import Position, SectionKind
+from cobsmith.addon.script import Script
+from cobsmith.caos.analysis.facts import Facts
+from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.diagnostics import Location
 from cobsmith.edits.remover import Footprint
+from cobsmith.profiles.games import Game
+from cobsmith.sourcetext import Position
 
 
 class _Fact(Protocol):
     @property
-    def section(self) -> SectionKind: ...
+    def role(self) -> ScriptRole: ...
 
     @property
     def position(self) -> Position: ...
@@ -74,7 +74,7 @@ class Code:
 
     @classmethod
     def of_script(cls, script: LooseScript) -> "Code":
-        removes = any(s.kind is SectionKind.REMOVE for s in script.facts.program.sections)
+        removes = any(s.role is ScriptRole.REMOVE for s in script.facts.program.scripts)
         return cls(script.game, (script,), (script,) if removes else ())
 
     @property
@@ -93,13 +93,13 @@ class Code:
         """The facts of one kind in install code and event scripts, each with its place."""
         for script in self.scripts:
             for fact in pick(script.facts):
-                if fact.section is not SectionKind.REMOVE:
+                if fact.role is not ScriptRole.REMOVE:
                     yield fact, script.locate(fact.position.offset)
 
     def in_removal(self, pick: Callable[[Facts], Iterable[_F]]) -> Iterator[tuple[_F, Location]]:
         for script in self.removers:
             for fact in pick(script.facts):
-                if script.role is ScriptRole.REMOVE or fact.section is SectionKind.REMOVE:
+                if script.role is ScriptRole.REMOVE or fact.role is ScriptRole.REMOVE:
                     yield fact, script.locate(fact.position.offset)
 
 

@@ -8,18 +8,18 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.containers.pray import PrayAddOn
 from cobsmith.addon.items import Item
-from cobsmith.addon.pray import PrayAddOn
 from cobsmith.addon.script import Anchor
 from cobsmith.addon.tags import Value
+from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.diagnostics import Location
-from cobsmith.files.threads import map_on_threads
 from cobsmith.formats.compression import Compression
 from cobsmith.formats.pray import RAW_IDS, TAG_IDS, Block, PrayFile
 from cobsmith.formats.tags import TagLists, engine_order, write_tags
 from cobsmith.progress import Progress
-from cobsmith.sources.typed import Typed
-from cobsmith.sources.workspace import Workspace
+from cobsmith.sources.context import BuildContext
+from cobsmith.sources.token import Typed
 from cobsmith.spans import ByteSource
 
 LONGEST_NAME = 127
@@ -27,7 +27,7 @@ LONGEST_NAME = 127
 _KNOWN_IDS = {block_id.upper(): block_id for block_id in TAG_IDS | RAW_IDS}
 
 
-class Draft(NamedTuple):
+class BlockSpec(NamedTuple):
     """A block that is not yet compressed."""
 
     id: str
@@ -56,12 +56,12 @@ class TagSheet:
     def holds(self, name: str, like: Value) -> bool:
         return name in (self.numbers if isinstance(like, int) else self.strings)
 
-    def draft(self, block_id: str, name: Typed) -> Draft:
+    def draft(self, block_id: str, name: Typed) -> BlockSpec:
         lists = TagLists(
             sorted(self.numbers.items(), key=engine_order),
             sorted(self.strings.items(), key=engine_order),
         )
-        return Draft(block_id, block_name(name), write_tags(lists), name.at, self.origins)
+        return BlockSpec(block_id, block_name(name), write_tags(lists), name.at, self.origins)
 
 
 def block_type(typed: Typed) -> str:
@@ -83,8 +83,8 @@ def block_name(name: Typed) -> str:
 
 
 def assemble(
-    drafts: Sequence[Draft],
-    workspace: Workspace,
+    drafts: Sequence[BlockSpec],
+    workspace: BuildContext,
     file_name: str,
     compression: Compression,
     progress: Progress,
@@ -94,7 +94,7 @@ def assemble(
     limits.check("blocks", len(drafts), "the number of blocks", at)
     limits.check("inflated_bytes", sum(len(d.content) for d in drafts), "the blocks' size", at)
 
-    def pack(draft: Draft) -> Block:
+    def pack(draft: BlockSpec) -> Block:
         if compression is Compression.NONE:
             return Block(draft.id, draft.name, draft.content, len(draft.content))
         return Block.create(draft.id, draft.name, draft.content[:], compression)

@@ -13,8 +13,8 @@ from cobsmith.files.reading import open_bytes
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
+from cobsmith.sources.context import BuildContext
 from cobsmith.sources.recognise import Language, is_c2_listing, language_of
-from cobsmith.sources.workspace import Workspace
 
 _HEAD = 512
 
@@ -44,21 +44,21 @@ def compile_file(
         remedy = "if it is an add-on, cobsmith unpack makes a project of it"
         raise FormatError("this is not a text file, so it is no source", at, remedy)
     limits.check("tag_bytes", len(data), "the source's size", at)
-    workspace = Workspace(path, limits)
+    workspace = BuildContext(path, limits)
     if is_c2_listing(workspace.text.text):
         remedy = "make a source from the COB itself, with cobsmith unpack --as source"
         raise FormatError("this is cobdumper's listing of a COB, which has lost detail", at, remedy)
     match language_of(workspace.text.text):
         case Language.PRAY_SOURCE:
-            from cobsmith.sources.pray_source import compile_pray_source
+            from cobsmith.sources.pray.compiler import compile_pray_source
 
             return compile_pray_source(workspace, compression, progress)
         case Language.CAOS2PRAY:
-            from cobsmith.sources.caos2pray import compile_caos2pray
+            from cobsmith.sources.caos2pray.compiler import compile_caos2pray
 
             return compile_caos2pray(workspace, compression, progress)
         case Language.CAOS2COB:
-            from cobsmith.sources.caos2cob import compile_caos2cob
+            from cobsmith.sources.caos2cob.compiler import compile_caos2cob
 
             return compile_caos2cob(workspace)
     raise _no_source(workspace.text.text, at)

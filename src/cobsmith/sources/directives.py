@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from cobsmith.diagnostics import did_you_mean
-from cobsmith.formats.tokens import CURLY_QUOTES, SourceText, complain_of_quote
-from cobsmith.sources.typed import Typed
+from cobsmith.formats.tokens import CURLY_QUOTES, TypedText, complain_of_quote
+from cobsmith.sources.token import Typed
 
 _DIRECTIVE = re.compile(r'^[^\S\n]*\*#[^\S\n]*([\w"].*)', re.MULTILINE)
 _SETTING = re.compile(r"""("[^"]*"|(?:(?!\s')[^="])++)\s*+=""")
@@ -97,7 +97,7 @@ class Directive(NamedTuple):
         return re.sub(r"\\(.)", lambda found: self.quoting.unescape(found[1]), text)
 
 
-def read_directives(source: SourceText, quoting: Quoting) -> Iterator[Directive]:
+def read_directives(source: TypedText, quoting: Quoting) -> Iterator[Directive]:
     for line in _DIRECTIVE.finditer(source.text):
         start, end = line.span(1)
         if "=" in line[1] and (setting := _SETTING.match(source.text, start, end)):
@@ -136,7 +136,7 @@ def file_arguments(directive: Directive) -> list[Typed]:
     return files
 
 
-def _stretch(source: SourceText, start: int, end: int) -> Typed:
+def _stretch(source: TypedText, start: int, end: int) -> Typed:
     """The text between two offsets, without the spaces round it."""
     text = source.text[start:end]
     start += len(text) - len(text.lstrip())

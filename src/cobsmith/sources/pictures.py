@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from cobsmith.addon.games import Game
-from cobsmith.addon.pictures import thumbnail_format
+from cobsmith.addon.preview import thumbnail_format
 from cobsmith.diagnostics import count
 from cobsmith.errors import FormatError, located
 from cobsmith.formats.fields import Thumbnail
@@ -15,6 +14,7 @@ from cobsmith.images.pictures import is_picture, read_picture
 from cobsmith.images.raw import frame_to_raw
 from cobsmith.images.sources import load_frames
 from cobsmith.limits import Limits
+from cobsmith.profiles.games import Game
 
 _LARGEST_C1_SIDE = 1000
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from cobsmith.addon.base import AddOn
-from cobsmith.addon.pray import PrayAddOn
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.containers.pray import PrayAddOn
 from cobsmith.diagnostics import Diagnostic
-from cobsmith.sources.cob_writer import write_caos2cob
-from cobsmith.sources.pray_writer import write_pray_source
+from cobsmith.sources.caos2cob.writer import write_caos2cob
+from cobsmith.sources.pray.writer import write_pray_source
 
 
 def write_source(addon: AddOn, folder: Path) -> list[Diagnostic]:

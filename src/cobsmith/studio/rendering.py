@@ -11,12 +11,12 @@ from urllib.parse import quote
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from cobsmith.addon.creature_life import age_text
+from cobsmith.addon.creature.history import age_text
 from cobsmith.codepage import readable
 from cobsmith.diagnostics import count
-from cobsmith.operations.viewing import medium_of
 from cobsmith.studio import wording
 from cobsmith.studio.state import Studio
+from cobsmith.studio.views import medium_of
 from cobsmith.version import __version__
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count
 from cobsmith.errors import CobsmithError, as_error
-from cobsmith.library.records import Kind, Query
+from cobsmith.library.records import ListingKind, Query
 from cobsmith.limits import Limits
-from cobsmith.operations.library_add import add
-from cobsmith.operations.library_search import browse
+from cobsmith.operations.library.add import add
+from cobsmith.operations.library.query import browse
 
 _MOST_NOTES = 5
 
@@ -94,7 +94,7 @@ class Scanner:
             raise _CancelledError
 
     def _faults(self, paths: Sequence[Path]) -> list[Diagnostic]:
-        bad = Query(kinds=(Kind.UNREADABLE,), within=tuple(paths))
+        bad = Query(kinds=(ListingKind.UNREADABLE,), within=tuple(paths))
         faults = [
             Diagnostic(listing.description, Location(listing.path), severity=Severity.ERROR)
             for listing in browse(bad, size=_MOST_NOTES, index=self._index).listings

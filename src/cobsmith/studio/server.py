@@ -11,9 +11,9 @@ import uvicorn
 
 from cobsmith.errors import CobsmithError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.operations.studio_demo import demo_workspace
-from cobsmith.operations.workspace import open_workspace
 from cobsmith.studio.app import create_app
+from cobsmith.studio.demo import demo_workspace
+from cobsmith.studio.settings import open_workspace
 from cobsmith.studio.state import Studio
 
 _LOOPBACK = "127.0.0.1"

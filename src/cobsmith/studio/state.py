@@ -11,22 +11,22 @@ from typing import Annotated, Generic, NamedTuple, TypeVar
 
 from fastapi import Depends, Request
 
-from cobsmith.addon.base import AddOn
+from cobsmith.addon.addon import AddOn
+from cobsmith.editor.session import EditSession, rescue
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.game.installation import Installation
-from cobsmith.game.inventory import Listed
-from cobsmith.game.plan import Plan
+from cobsmith.game.ledger.plan import Plan
+from cobsmith.game.state.inventory import Listed
 from cobsmith.library.records import Listing
 from cobsmith.limits import Limits
-from cobsmith.operations.drafts import Draft, rescue
-from cobsmith.operations.drops import Drop
-from cobsmith.operations.library_search import look_up
-from cobsmith.operations.list import list_installed
-from cobsmith.operations.my_game import by_digest, last_touched
-from cobsmith.operations.viewing import open_listed
-from cobsmith.operations.workspace import Workspace
+from cobsmith.operations.game import list_installed
+from cobsmith.operations.library.query import look_up
+from cobsmith.studio.my_game import by_digest, last_touched
 from cobsmith.studio.scanner import Scanner
+from cobsmith.studio.settings import StudioHome
+from cobsmith.studio.uploads import Drop
+from cobsmith.studio.views import open_listed
 
 _T = TypeVar("_T")
 
@@ -73,13 +73,13 @@ class Held(Generic[_T]):
 
 
 class Studio:
-    def __init__(self, workspace: Workspace, scratch: Path, limits: Limits) -> None:
+    def __init__(self, workspace: StudioHome, scratch: Path, limits: Limits) -> None:
         self.workspace = workspace
         self.scratch = scratch
         self.limits = limits
         self.scanner = Scanner(workspace.index, limits)
         self.scanner.notes += workspace.warnings
-        self.drafts = Held[Draft]("this is no longer open in the editor")
+        self.drafts = Held[EditSession]("this is no longer open in the editor")
         self.drops = Held[Drop]("those files did not arrive; drop them again")
         self.plans = Held[Plan]("this plan has been used or is too old; ask again", most=4)
         self.editing = threading.RLock()
@@ -108,7 +108,7 @@ class Studio:
                 yield self.drafts.get(key).addon
 
     @contextmanager
-    def draft(self, key: str) -> Iterator[Draft]:
+    def draft(self, key: str) -> Iterator[EditSession]:
         """For changing it."""
         with self.editing:
             try:

@@ -19,13 +19,15 @@ from cobsmith.formats.netbabel.to_client import OnlineAnswer, UserFound
 from cobsmith.formats.netbabel.to_server import AskOnline, Login, LookUp, Send, encode_to_server
 from cobsmith.formats.netbabel.users import User, UserId
 from cobsmith.limits import Limits
-from cobsmith.warp import census, creatures, letters, writs
+from cobsmith.warp import creatures, writs
+from cobsmith.warp import mail as letters
+from cobsmith.warp import who as census
 from cobsmith.warp.address import Address
 from cobsmith.warp.connection import Connection, dial
 from cobsmith.warp.errors import RefusedError, WarpError
 from cobsmith.warp.inbox import Arrival
 from cobsmith.warp.limits import MESSAGE_LIMITS
-from cobsmith.warp.vetting import Kind, Parcel, vet
+from cobsmith.warp.validate.message import Kind, Parcel, vet
 
 __all__ = ["Client", "Delivery", "RefusedError", "User", "UserId", "WarpError", "connect"]
 

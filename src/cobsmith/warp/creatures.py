@@ -7,7 +7,7 @@ through untouched.
 from contextlib import suppress
 from dataclasses import replace
 
-from cobsmith.addon.creature_pieces import Piece, name_suffix
+from cobsmith.addon.creature.names import CreatureBlock, name_suffix
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.netbabel.users import UserId
 from cobsmith.formats.pray import MAGIC, Block, PrayFile, read_pray, write_pray
@@ -15,7 +15,7 @@ from cobsmith.limits import Limits
 from cobsmith.warp.blocks import OpenBlock, pack
 
 ROOT = "warp"
-BLOCK_IDS = frozenset({ROOT, *(piece.block_id for piece in Piece)})
+BLOCK_IDS = frozenset({ROOT, *(piece.block_id for piece in CreatureBlock)})
 
 _DS_ROOTS = ("DSEX", "DFAM", ROOT)
 _C3_ROOTS = ("EXPC", "SFAM")
@@ -49,7 +49,7 @@ def as_returned(pray: bytes, meant_for: UserId, limits: Limits) -> bytes | None:
         blocks = [block for block in read_pray(pray).blocks if block.id in BLOCK_IDS]
     except CobsmithError:
         return None
-    if not any(block.id in (ROOT, Piece.BODY.block_id) for block in blocks):
+    if not any(block.id in (ROOT, CreatureBlock.BODY.block_id) for block in blocks):
         return None
     with suppress(CobsmithError):  # A root that cannot be read goes back without the mark.
         if root := _root_of(blocks, limits):

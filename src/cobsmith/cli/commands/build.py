@@ -12,9 +12,9 @@ from cobsmith.cli.options import PATH, force_option, limits_option
 from cobsmith.diagnostics import count
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.compression import Compression
-from cobsmith.game.live.address import Address
+from cobsmith.game.live.address import GameAddress
 from cobsmith.limits import Limits
-from cobsmith.operations.build import Built, build
+from cobsmith.operations.build.build import Built, build
 
 
 @click.command("build")
@@ -40,7 +40,7 @@ def command(
     watch: bool,
     release: bool,
     inject: bool,
-    address: Address,
+    address: GameAddress,
     force: bool,
     limits: Limits,
 ) -> None:
@@ -49,7 +49,7 @@ def command(
     SOURCE is a project folder, PRAY source, or a .cos file with CAOS2Pray or CAOS2Cob directives.
     A project builds into its build folder, and a source file beside itself.
     """
-    if address != Address() and not inject:
+    if address != GameAddress() and not inject:
         raise click.UsageError("the options that name a running game need --inject")
 
     def build_once() -> Built:
@@ -71,7 +71,7 @@ def command(
         after_build(build_once())
 
 
-def _reloading(address: Address, limits: Limits) -> Callable[[Built], None]:
+def _reloading(address: GameAddress, limits: Limits) -> Callable[[Built], None]:
     from cobsmith.cli.live_output import show_injected
     from cobsmith.operations.inject import Reloader
 
@@ -87,7 +87,7 @@ def _reloading(address: Address, limits: Limits) -> Callable[[Built], None]:
 def _keep_building(
     source: Path, build_once: Callable[[], Built], after_build: Callable[[Built], None]
 ) -> None:
-    from cobsmith.operations.watching import watch
+    from cobsmith.operations.build.watch import watch
 
     with suppress(KeyboardInterrupt):
         for outcome in watch(source, build_once):

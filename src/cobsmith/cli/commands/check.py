@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from cobsmith.addon.games import Game
 from cobsmith.cli import check_output
 from cobsmith.cli.game_options import GAME, game_option
 from cobsmith.cli.library_options import index_option
 from cobsmith.cli.options import PATH, json_option, limits_option
 from cobsmith.cli.output import ANSWER_IS_NO, progress_bar, report
 from cobsmith.limits import Limits
-from cobsmith.operations.check import check
-from cobsmith.operations.rules import find_rule
+from cobsmith.operations.check.check import check
+from cobsmith.operations.check.selection import find_rule
+from cobsmith.profiles.games import Game
 
 
 @click.command("check")
@@ -62,7 +62,7 @@ def command(
         raise click.UsageError("choose --json or --markdown, not both")
     fixed = None
     if fixing:
-        from cobsmith.operations.fix import fix
+        from cobsmith.operations.check.fix import fix
 
         with progress_bar("Fixing") as progress:
             fixed = fix(

@@ -20,7 +20,7 @@ def command(folder: Path, force: bool) -> None:
     Files that you have changed there are kept, unless you pass --force.
     """
     from cobsmith.cli.info.text import show_addon
-    from cobsmith.operations.demo import demo
+    from cobsmith.operations.new import demo
 
     result = demo(folder, force=force)
     for addon in result.addons:

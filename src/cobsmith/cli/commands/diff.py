@@ -10,7 +10,7 @@ from cobsmith.cli import output
 from cobsmith.cli.changes import show_diff
 from cobsmith.cli.options import PATH, json_option, limits_option
 from cobsmith.diagnostics import count
-from cobsmith.edits.diff_records import Change, Difference, Part
+from cobsmith.edits.diff.records import Change, Difference, Part
 from cobsmith.limits import Limits
 from cobsmith.operations.diff import diff
 

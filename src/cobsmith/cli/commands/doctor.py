@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from cobsmith.addon.games import Game
 from cobsmith.cli import output
 from cobsmith.cli.findings import findings_json, show_findings, tally
 from cobsmith.cli.game_output import say_heading
@@ -17,9 +16,10 @@ from cobsmith.cli.game_plans import (
     settle,
 )
 from cobsmith.diagnostics import Severity, count
-from cobsmith.game.plan import Plan
+from cobsmith.game.ledger.plan import Plan
 from cobsmith.limits import Limits
 from cobsmith.operations.doctor import Checkup, doctor
+from cobsmith.profiles.games import Game
 
 
 @click.command("doctor")

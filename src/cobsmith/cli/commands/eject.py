@@ -8,9 +8,9 @@ from cobsmith.caos.classifier import Classifier
 from cobsmith.cli.live_options import address_options, agent_option
 from cobsmith.cli.live_output import show_ejected
 from cobsmith.cli.options import limits_option
-from cobsmith.game.live.address import Address
+from cobsmith.game.live.address import GameAddress
 from cobsmith.limits import Limits
-from cobsmith.operations.eject import eject
+from cobsmith.operations.inject import eject
 
 
 @click.command("eject")
@@ -19,7 +19,7 @@ from cobsmith.operations.eject import eject
 @address_options
 @limits_option
 def command(
-    words: tuple[str, ...], agents: tuple[str, ...], address: Address, limits: Limits
+    words: tuple[str, ...], agents: tuple[str, ...], address: GameAddress, limits: Limits
 ) -> None:
     """Take an agent out of a running world.
 

@@ -7,7 +7,7 @@ import click
 from cobsmith.cli.live_options import address_options, agent_option
 from cobsmith.cli.live_output import show_injected
 from cobsmith.cli.options import PATH, limits_option
-from cobsmith.game.live.address import Address
+from cobsmith.game.live.address import GameAddress
 from cobsmith.limits import Limits
 from cobsmith.operations.inject import inject
 
@@ -23,7 +23,7 @@ from cobsmith.operations.inject import inject
 )
 @limits_option
 def command(
-    file: Path, agents: tuple[str, ...], address: Address, force: bool, limits: Limits
+    file: Path, agents: tuple[str, ...], address: GameAddress, force: bool, limits: Limits
 ) -> None:
     """Add an agent or a script to a running world.
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from cobsmith.addon.games import Game
 from cobsmith.cli import output
 from cobsmith.cli.game_plans import Consent, plan_options, run_plan
 from cobsmith.cli.options import PATH
-from cobsmith.game.plan import Plan
+from cobsmith.game.ledger.plan import Plan
 from cobsmith.limits import Limits
-from cobsmith.operations.install import plan_install
+from cobsmith.operations.game import plan_install
+from cobsmith.profiles.games import Game
 
 
 @click.command("install")

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from cobsmith.addon.games import Game, games_of, titles
 from cobsmith.caos.classifier import Classifier
 from cobsmith.cli import library_output, output
 from cobsmith.cli.library_options import index_option
 from cobsmith.cli.options import PATH, force_option, json_option, limits_option, output_file
 from cobsmith.diagnostics import count
-from cobsmith.library.records import Kind, Query
+from cobsmith.library.records import ListingKind, Query
 from cobsmith.limits import Limits
+from cobsmith.profiles.games import Game, games_of, titles
 
 _MATCHES_SHOWN = 50
 _GAPS_SHOWN = 20
@@ -49,7 +49,7 @@ def add(paths: tuple[Path, ...], index: Path | None, as_json: bool, limits: Limi
     Only what has changed is read, and what is gone is dropped. With no PATH, everything that was
     added before is brought up to date. After an interruption, run it again to go on.
     """
-    from cobsmith.operations import library_add
+    from cobsmith.operations.library import add as library_add
 
     with output.progress_bar("Indexing") as progress:
         added = library_add.add(paths, index=index, limits=limits, progress=progress)
@@ -74,7 +74,7 @@ def add(paths: tuple[Path, ...], index: Path | None, as_json: bool, limits: Limi
 @index_option
 def remove(paths: tuple[Path, ...], index: Path | None) -> None:
     """Take folders or files out of the library. They stay on the disk."""
-    from cobsmith.operations import library_add
+    from cobsmith.operations.library import add as library_add
 
     output.say(f"Took {count(library_add.remove(paths, index=index), 'file')} out of the library.")
 
@@ -85,7 +85,7 @@ def remove(paths: tuple[Path, ...], index: Path | None) -> None:
 @click.option(
     "--kind",
     "kinds",
-    type=click.Choice(Kind, case_sensitive=False),
+    type=click.Choice(ListingKind, case_sensitive=False),
     multiple=True,
     help="Only of this kind.",
 )
@@ -99,7 +99,7 @@ def remove(paths: tuple[Path, ...], index: Path | None) -> None:
 def search(
     words: tuple[str, ...],
     games: tuple[Game, ...],
-    kinds: tuple[Kind, ...],
+    kinds: tuple[ListingKind, ...],
     author: str,
     classifier: str | None,
     file_name: str,
@@ -115,7 +115,7 @@ def search(
     cobsmith library search 2 21 1102
     cobsmith library search ball.c16
     """
-    from cobsmith.operations import library_search
+    from cobsmith.operations.library import query as library_search
 
     parsed = None if classifier is None else Classifier.parse(classifier)
     query = Query(" ".join(words), games, kinds, author, parsed, file_name, within)
@@ -137,7 +137,7 @@ def search(
 @json_option
 def duplicates(within: tuple[Path, ...] | None, index: Path | None, as_json: bool) -> None:
     """List identical copies, and versions of one add-on."""
-    from cobsmith.operations import library_survey
+    from cobsmith.operations.library import query as library_survey
 
     found = library_survey.duplicates(within=within, index=index)
     if as_json:
@@ -192,7 +192,7 @@ def free(
     as_json: bool,
 ) -> None:
     """List the species numbers that nothing in the library uses."""
-    from cobsmith.operations import library_survey
+    from cobsmith.operations.library import query as library_survey
 
     gaps, used = library_survey.free(game, group, first=first, length=length, index=index)
     if as_json:
@@ -236,7 +236,7 @@ def export(
     index: Path | None,
 ) -> None:
     """Write the library as JSON, CSV or a searchable web page."""
-    from cobsmith.operations import library_export
+    from cobsmith.operations.library import export as library_export
 
     target = file or sys.stdout.buffer
     total = library_export.export(

@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from cobsmith.addon.games import Game
 from cobsmith.cli import output
 from cobsmith.cli.game_options import for_option, game_option
 from cobsmith.cli.game_output import installation_json, say_heading
 from cobsmith.cli.options import json_option, limits_option
 from cobsmith.diagnostics import count, listing
-from cobsmith.game.inventory import Listed, Status
+from cobsmith.game.state.inventory import Listed, Status
 from cobsmith.limits import Limits
-from cobsmith.operations.list import Inventory, list_installed
+from cobsmith.operations.game import Inventory, list_installed
+from cobsmith.profiles.games import Game
 
 _HEADINGS = {
     Status.INSTALLED: "Installed by cobsmith",

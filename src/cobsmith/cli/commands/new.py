@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from cobsmith.addon.games import Game
 from cobsmith.cli import output
 from cobsmith.cli.game_options import GAME
 from cobsmith.cli.hints import command_line
 from cobsmith.cli.options import PATH, force_option, limits_option
 from cobsmith.diagnostics import count
 from cobsmith.limits import Limits
+from cobsmith.profiles.games import Game
 
 
 @click.command("new")

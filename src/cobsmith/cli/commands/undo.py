@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from cobsmith.addon.games import Game
 from cobsmith.cli import output
 from cobsmith.cli.game_plans import Consent, plan_options, run_plan
 from cobsmith.limits import Limits
-from cobsmith.operations.undo import plan_undo
+from cobsmith.operations.game import plan_undo
+from cobsmith.profiles.games import Game
 
 
 @click.command("undo")

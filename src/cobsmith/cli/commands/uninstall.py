@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from cobsmith.addon.games import Game
 from cobsmith.cli.game_plans import Consent, plan_options, run_plan
 from cobsmith.limits import Limits
-from cobsmith.operations.uninstall import plan_uninstall
+from cobsmith.operations.game import plan_uninstall
+from cobsmith.profiles.games import Game
 
 
 @click.command("uninstall")

@@ -25,8 +25,8 @@ from cobsmith.warp.limits import MESSAGE_LIMITS
 from cobsmith.warp.relay.settings import DEFAULT_RELAY_LIMITS, LOOPBACK, RelayLimits, RelaySettings
 
 if TYPE_CHECKING:
-    from cobsmith.operations.warp import Account, Saved, Sent
-    from cobsmith.operations.warp_relay import Listening
+    from cobsmith.operations.warp.client import Account, Saved, Sent
+    from cobsmith.operations.warp.serve import Listening
 
 _PASSWORD_VARIABLE = "COBSMITH_WARP_PASSWORD"
 _IN_CLEAR = "The protocol sends passwords in clear: use one that you use nowhere else."
@@ -44,7 +44,7 @@ def _with_account(function: Callable[..., None]) -> Callable[..., None]:
     @click.option("--user", required=True, metavar="NAME", help="A first login makes the account.")
     @functools.wraps(function)
     def wrapper(server: str, user: str, **options: Any) -> None:
-        from cobsmith.operations.warp import Account
+        from cobsmith.operations.warp.client import Account
 
         address = Address.parse(server)
         password = functools.partial(_password, user, address)
@@ -92,7 +92,7 @@ def command() -> None:
 @limits_option_over(DEFAULT_RELAY_LIMITS, "address-connections=64")
 def serve(host: str, port: int, data: Path | None, no_sign_up: bool, limits: RelayLimits) -> None:
     """Run a relay for friends or a LAN, until Ctrl+C."""
-    from cobsmith.operations.warp_relay import serve as run_relay
+    from cobsmith.operations.warp.serve import serve as run_relay
 
     data = data or data_folder() / "relay"
     settings = RelaySettings(data=data, host=host, port=port, sign_up=not no_sign_up, limits=limits)
@@ -123,7 +123,7 @@ def _announce(settings: RelaySettings, listening: "Listening") -> None:
 @_limits_option
 def send(account: "Account", file: Path, to: str, limits: Limits) -> None:
     """Send a Docking Station creature. FILE stays where it is."""
-    from cobsmith.operations import warp
+    from cobsmith.operations.warp import client as warp
 
     sent = warp.send(account, file, UserId.parse(to), limits)
     _say_sent(_titled("creature", sent.title), sent)
@@ -137,7 +137,7 @@ def send(account: "Account", file: Path, to: str, limits: Limits) -> None:
 @_limits_option
 def mail(account: "Account", to: str, subject: str, message: str | None, limits: Limits) -> None:
     """Send mail, which the recipient reads in the game or with receive."""
-    from cobsmith.operations import warp
+    from cobsmith.operations.warp import client as warp
 
     recipient = UserId.parse(to)
     text = _read_message(limits) if message is None else message
@@ -167,7 +167,7 @@ def _say_sent(what: str, sent: "Sent") -> None:
 @_limits_option
 def receive(account: "Account", folder: Path, follow: bool, limits: Limits) -> None:
     """Save the creatures and mail that are waiting for you into DIR."""
-    from cobsmith.operations import warp
+    from cobsmith.operations.warp import client as warp
 
     saved = warp.receive(account, folder, _say_saved, follow=follow, limits=limits)
     output.tell(
@@ -191,7 +191,7 @@ def _say_saved(saved: "Saved") -> None:
 @json_option
 def who(account: "Account", as_json: bool) -> None:
     """Show your user id, and who else is online."""
-    from cobsmith.operations import warp
+    from cobsmith.operations.warp import client as warp
 
     online = warp.who(account)
     if as_json:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cobsmith.addon.creature import Creature
-from cobsmith.addon.creature_json import describe_creature
-from cobsmith.addon.creature_life import age_text
+from cobsmith.addon.containers.pray_message import Message
+from cobsmith.addon.creature.creature import Creature
+from cobsmith.addon.creature.history import age_text
+from cobsmith.addon.creature.to_json import describe_creature
 from cobsmith.addon.items import Item
-from cobsmith.addon.message import Message
 from cobsmith.diagnostics import count
 from cobsmith.formats.genome import GeneKind
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.base import AddOn
 from cobsmith.addon.items import Item
 from cobsmith.codepage import readable
 

@@ -7,7 +7,7 @@ from math import ceil
 import click
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.pictures import preview_frames
+from cobsmith.addon.preview import preview_frames
 from cobsmith.cli.output import Styled, say
 from cobsmith.errors import CobsmithError
 from cobsmith.images.colours import to_rgba

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date
 
+from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.base import AddOn
 from cobsmith.addon.items import Item
 from cobsmith.cli.output import say, size_text, style
 from cobsmith.codepage import readable

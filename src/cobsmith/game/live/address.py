@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from cobsmith.addon.games import Game
+from cobsmith.profiles.games import Game
 
 DEFAULT_TIMEOUT = 10.0
 
@@ -16,7 +16,7 @@ class Via(StrEnum):
     OLE = "ole"
 
 
-class Address(NamedTuple):
+class GameAddress(NamedTuple):
     """Whatever is None is worked out."""
 
     game: Game | None = None

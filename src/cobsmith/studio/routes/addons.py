@@ -5,23 +5,24 @@ from pathlib import Path
 from fastapi import APIRouter, Response
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.games import games_of
-from cobsmith.addon.message import Message
+from cobsmith.addon.containers.pray_message import Message
 from cobsmith.caos.classifier import Classifier
-from cobsmith.edits.diff import compare
+from cobsmith.editor.code import nth
+from cobsmith.edits.diff.addons import compare
 from cobsmith.errors import CobsmithError
-from cobsmith.library.records import Kind, Listing, Query
-from cobsmith.operations import library_search
-from cobsmith.operations.my_game import usual_agent
-from cobsmith.operations.viewing import findings_of, is_zipped, nth, portrait_of, script_lines
+from cobsmith.library.records import Listing, ListingKind, Query
+from cobsmith.operations.library import query as library_search
+from cobsmith.profiles.games import games_of
+from cobsmith.studio.my_game import usual_agent
 from cobsmith.studio.rendering import page
 from cobsmith.studio.state import Here, Studio
+from cobsmith.studio.views import findings_of, is_zipped, portrait_of, script_lines
 
 router = APIRouter(prefix="/addons/{key}")
 
 _MOST_CLASSIFIERS = 40
 _MOST_USERS = 4
-_ADDON_KINDS = tuple(kind for kind in Kind if kind.is_addon)
+_ADDON_KINDS = tuple(kind for kind in ListingKind if kind.is_addon)
 
 
 @router.get("")

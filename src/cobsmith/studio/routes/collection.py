@@ -9,27 +9,27 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
-from cobsmith.addon.games import Game
 from cobsmith.errors import CobsmithError
-from cobsmith.library.records import Kind, Query
-from cobsmith.operations.drops import Drop
-from cobsmith.operations.folders import folder_named, look_into
-from cobsmith.operations.library_search import browse
+from cobsmith.library.records import ListingKind, Query
+from cobsmith.operations.library.query import browse
+from cobsmith.profiles.games import Game
+from cobsmith.studio.folder_picker import folder_named, look_into
 from cobsmith.studio.rendering import dialog, done, page
 from cobsmith.studio.routes.fields import Field
 from cobsmith.studio.state import Here
+from cobsmith.studio.uploads import Drop
 
 router = APIRouter()
 
 PAGE_SIZE = 48
 _KINDS = {
-    Kind.AGENT: "Agents",
-    Kind.EGG: "Eggs",
-    Kind.CREATURE: "Creatures",
-    Kind.BLUEPRINT: "Blueprints",
-    Kind.MESSAGE: "Mail and chat",
-    Kind.OTHER: "Other add-ons",
-    Kind.UNREADABLE: "Damaged files",
+    ListingKind.AGENT: "Agents",
+    ListingKind.EGG: "Eggs",
+    ListingKind.CREATURE: "Creatures",
+    ListingKind.BLUEPRINT: "Blueprints",
+    ListingKind.MESSAGE: "Mail and chat",
+    ListingKind.OTHER: "Other add-ons",
+    ListingKind.UNREADABLE: "Damaged files",
 }
 _SECONDS_BETWEEN_REPORTS = 0.4
 

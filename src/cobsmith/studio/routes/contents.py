@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from fastapi import APIRouter, Response
 
 from cobsmith.addon.items import Asset
+from cobsmith.editor.code import nth
+from cobsmith.editor.session import stem_of
 from cobsmith.files.names import safe_name
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.images.png import frame_to_png
-from cobsmith.operations import viewing
-from cobsmith.operations.viewing import Medium, nth
+from cobsmith.studio import views as viewing
 from cobsmith.studio.rendering import dialog, download
 from cobsmith.studio.state import Here, Shelf, Studio
+from cobsmith.studio.views import Medium
 
 router = APIRouter(prefix="/{shelf}/{key}")
 
@@ -62,7 +64,7 @@ def sprite_frame(studio: Here, shelf: Shelf, key: str, number: int, frame: int) 
 @router.get("/project")
 def project(studio: Here, shelf: Shelf, key: str) -> Response:
     with studio.addon(shelf, key) as addon:
-        return download(f"{viewing.stem_of(addon)} project.zip", viewing.project_zip(addon))
+        return download(f"{stem_of(addon)} project.zip", viewing.project_zip(addon))
 
 
 def _frames(studio: Studio, asset: Asset) -> Sequence[Frame]:

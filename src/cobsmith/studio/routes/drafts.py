@@ -8,13 +8,14 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Body, Response
 from fastapi.responses import JSONResponse
 
-from cobsmith.addon.games import Game
-from cobsmith.operations.draft_form import AgentForm
-from cobsmith.operations.drafts import Draft, draft_of, new_draft
-from cobsmith.operations.viewing import findings_of, is_zipped, nth, portrait_of, stem_of
+from cobsmith.editor.code import nth
+from cobsmith.editor.form import AgentForm
+from cobsmith.editor.session import EditSession, draft_of, new_draft, stem_of
+from cobsmith.profiles.games import Game
 from cobsmith.studio.rendering import dialog, done, download, page, render
 from cobsmith.studio.routes.fields import Field, Number, Switch
 from cobsmith.studio.state import Here
+from cobsmith.studio.views import findings_of, is_zipped, portrait_of
 
 router = APIRouter()
 
@@ -125,7 +126,7 @@ def change(studio: Here, key: str, edit: Edit) -> Response:
     return done() if after == before else done(go=f"/drafts/{key}?agent={after - 1}")
 
 
-def _make(draft: Draft, edit: Edit) -> AgentForm:
+def _make(draft: EditSession, edit: Edit) -> AgentForm:
     form = draft.form(edit.agent)
     edits: dict[str, Callable[[], object]] = {
         "name": lambda: form.rename(edit.text),

@@ -4,27 +4,29 @@ from pathlib import Path
 
 from fastapi import APIRouter, Response
 
-from cobsmith.addon.games import Game
 from cobsmith.diagnostics import Diagnostic, listing
+from cobsmith.editor.code import nth
 from cobsmith.errors import CobsmithError, as_error
-from cobsmith.game.examining import is_clash
+from cobsmith.game.doctor.audit import is_clash
 from cobsmith.game.installation import Installation
-from cobsmith.game.live.address import Address
-from cobsmith.game.plan import Plan
+from cobsmith.game.ledger.plan import Plan
+from cobsmith.game.live.address import GameAddress
 from cobsmith.operations.doctor import doctor
-from cobsmith.operations.eject import eject
-from cobsmith.operations.folders import folder_named
-from cobsmith.operations.inject import inject
-from cobsmith.operations.install import plan_install
-from cobsmith.operations.list import list_installed
-from cobsmith.operations.my_game import game_for, stage
-from cobsmith.operations.plans import apply_plan
-from cobsmith.operations.undo import plan_undo
-from cobsmith.operations.uninstall import plan_uninstall
-from cobsmith.operations.viewing import is_zipped, nth
+from cobsmith.operations.game import (
+    apply_plan,
+    list_installed,
+    plan_install,
+    plan_undo,
+    plan_uninstall,
+)
+from cobsmith.operations.inject import eject, inject
+from cobsmith.profiles.games import Game
+from cobsmith.studio.folder_picker import folder_named
+from cobsmith.studio.my_game import game_for, stage
 from cobsmith.studio.rendering import dialog, done, page
 from cobsmith.studio.routes.fields import Field, Number, Switch
 from cobsmith.studio.state import Here, Shelf, Studio
+from cobsmith.studio.views import is_zipped
 
 router = APIRouter()
 
@@ -120,7 +122,9 @@ def out_of_world(studio: Here, shelf: Shelf, key: str, agent: Number = 0) -> Res
     return _report(f"ejected {listing(result.names)}", result.warnings, result.output)
 
 
-def _for_a_world(studio: Studio, shelf: Shelf, key: str, agent: int) -> tuple[Path, Address, str]:
+def _for_a_world(
+    studio: Studio, shelf: Shelf, key: str, agent: int
+) -> tuple[Path, GameAddress, str]:
     if studio.workspace.is_demo:
         raise CobsmithError(
             "the demo's practice games cannot run, so there is no world to reach",
@@ -129,7 +133,7 @@ def _for_a_world(studio: Studio, shelf: Shelf, key: str, agent: int) -> tuple[Pa
     with studio.addon(shelf, key) as addon:
         game = game_for(addon, studio.workspace.games)
         name = nth(addon.agents, agent, "agent").name.strip() or addon.file_name
-        return stage(addon, studio.scratch)[0], Address(game.game, game.root), name
+        return stage(addon, studio.scratch)[0], GameAddress(game.game, game.root), name
 
 
 def _report(summary: str, warnings: list[Diagnostic], output: str) -> Response:

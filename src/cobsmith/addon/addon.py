@@ -1,0 +1,178 @@
+"""An add-on file, whichever container it is.
+
+Items and assets are live views on the container's records. An edit changes the one record, so
+saving gives back everything else as it was read.
+"""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.items import Asset, Item
+from cobsmith.addon.script import Script
+from cobsmith.diagnostics import Diagnostic, Location, count, did_you_mean
+from cobsmith.errors import CobsmithError, located
+from cobsmith.files.reading import FileBytes
+from cobsmith.limits import Limits
+from cobsmith.profiles.games import Game
+from cobsmith.spans import ByteSource
+
+if TYPE_CHECKING:
+    from cobsmith.addon.creature.creature import Creature
+
+
+class AddOn(ABC):
+    format: ClassVar[str]
+    """`pray`, `cob1` or `cob2`."""
+    rcb: "AddOn | None" = None
+    """The remover that goes beside a C1 COB."""
+
+    def __init__(self, path: str | None, limits: Limits) -> None:
+        self.path = path
+        """Where it came from, as shown to the user. It may lead into a zip."""
+        self.limits = limits
+        self.warnings: list[Diagnostic] = []
+        """Oddities that the game tolerates."""
+        self.source: ByteSource = b""
+        """The bytes that it was read from."""
+
+    @property
+    def file_name(self) -> str:
+        return (self.path or "").replace(os.sep, "/").rpartition("/")[2]
+
+    @property
+    def is_remover(self) -> bool:
+        """Whether this is an RCB, whose scripts take another add-on out of the world."""
+        return False
+
+    @property
+    def takes_rcb(self) -> bool:
+        """Whether its remover, if it has one, is an RCB beside it."""
+        return False
+
+    @property
+    @abstractmethod
+    def items(self) -> tuple[Item, ...]: ...
+
+    @property
+    def agents(self) -> tuple[Agent, ...]:
+        """The items that a player can inject, eggs included."""
+        return tuple(item for item in self.items if isinstance(item, Agent))
+
+    @property
+    def creatures(self) -> "tuple[Creature, ...]":
+        # By their kind, since the class is slow to import and few files need it.
+        return tuple(cast("Creature", item) for item in self.items if item.kind == "creature")
+
+    @property
+    def all_scripts(self) -> tuple[Script, ...]:
+        return tuple(script for agent in self.agents for script in agent.all_scripts)
+
+    @property
+    def games(self) -> tuple[Game, ...]:
+        """The games that list one of its agents."""
+        listing = {game for agent in self.agents for game in agent.games}
+        return tuple(game for game in Game if game in listing)
+
+    @property
+    @abstractmethod
+    def generation(self) -> int:
+        """1, 2, or 3 for Creatures 3 and Docking Station. Known even when it has no agent."""
+
+    @property
+    @abstractmethod
+    def assets(self) -> tuple[Asset, ...]:
+        """In file order. A name can repeat."""
+
+    def agent(self, name: str) -> Agent:
+        """The agent that the game finds under this name."""
+        found = next((agent for agent in reversed(self.agents) if agent.name == name), None)
+        if found is None:
+            raise self._missing("agent", name, [agent.name for agent in self.agents])
+        return found
+
+    def asset(self, name: str) -> Asset:
+        """The asset that the game finds under this name."""
+        found = self.find_asset(name)
+        if found is None:
+            raise self._missing("file", name, [asset.name for asset in self.assets])
+        return found
+
+    def find_asset(self, name: str) -> Asset | None:
+        return next((a for a in reversed(self.assets) if a.name.lower() == name.lower()), None)
+
+    @abstractmethod
+    def add_agent(self, name: str, game: Game | str | None = None) -> Agent:
+        """A new agent with no scripts. `game` chooses between C3 and DS in a PRAY file."""
+
+    def add_asset(self, name: str, content: bytes) -> Asset:
+        """Add a file, or replace the one of this name."""
+        asset = self.find_asset(name)
+        if asset is None:
+            return self._append_asset(name, content)
+        asset.replace(content)
+        return asset
+
+    @abstractmethod
+    def _append_asset(self, name: str, content: bytes) -> Asset: ...
+
+    @abstractmethod
+    def remove(self, part: Item | Asset) -> None:
+        """Take out one item or asset."""
+
+    @abstractmethod
+    def _pieces(self) -> Iterator[bytes]: ...
+
+    def stream(self) -> Iterator[bytes]:
+        """The file's bytes, in pieces."""
+        with located(self.path):
+            yield from self._pieces()
+
+    def to_bytes(self) -> bytes:
+        return b"".join(self.stream())
+
+    def companions(self, file_name: str) -> dict[str, bytes]:
+        """The files that belong beside this one when it is saved as `file_name`, by safe name."""
+        return {}
+
+    def to_files(self, path: Path) -> dict[Path, bytes]:
+        """What saving it at `path` would write: the add-on, and then its companions."""
+        beside = self.companions(path.name).items()
+        return {path: self.to_bytes(), **{path.with_name(name): data for name, data in beside}}
+
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> list[Path]:
+        """Write the add-on and its companions, all or none. Returns the files written.
+
+        Replacing a file needs `force`.
+        """
+        from cobsmith.files.atomic import refuse_existing, write_files
+
+        target = Path(path)
+        beside = {target.with_name(n): data for n, data in self.companions(target.name).items()}
+        for file in (target, *beside):
+            refuse_existing(file, force=force)
+        if isinstance(self.source, FileBytes):
+            self.source.detach_from(target)
+        write_files({**beside, target: self.stream()})
+        return [target, *beside]
+
+    def _warn_of_trailing(self, trailing: bytes, size: int, after: str) -> None:
+        if trailing:
+            self.warnings.append(
+                Diagnostic(
+                    f"{count(len(trailing), 'stray byte')} after the last {after}, "
+                    "which the game ignores and cobsmith keeps",
+                    Location(self.path, offset=size - len(trailing)),
+                    "if something is missing, the download was cut short",
+                )
+            )
+
+    def _missing(self, what: str, name: str, names: list[str]) -> CobsmithError:
+        remedy = did_you_mean(name, names)
+        return CobsmithError(f'there is no {what} named "{name}"', Location(self.path), remedy)
+
+    def __repr__(self) -> str:
+        return f"<{self.format} add-on {self.path or '(new)'}>"

@@ -1,0 +1,82 @@
+"""The blocks of a PRAY file as items and assets."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from cobsmith.addon.items import Asset, Item
+from cobsmith.addon.tags import BlockTags
+from cobsmith.errors import CobsmithError, located
+from cobsmith.formats.pray import Block, write_header
+from cobsmith.formats.tags import TagLists, write_tags
+from cobsmith.spans import ByteSource
+
+if TYPE_CHECKING:
+    from cobsmith.addon.addon import AddOn
+
+
+class BlockItem(Item):
+    """A block of tags. Subclasses give the tags of one kind of block their meaning."""
+
+    tags: BlockTags
+
+    def __init__(self, addon: "AddOn", block: Block, lists: TagLists) -> None:
+        Item.__init__(self, addon, BlockTags(lists))
+        self._block = block
+
+    @property
+    def block(self) -> Block:
+        """The block as it would be saved now."""
+        if self.tags.changed:
+            with located(self.addon.path, self.name):
+                self._block = self._block.with_content(write_tags(self.tags.lists))
+            self.tags.changed = False
+        return self._block
+
+    @property
+    def name(self) -> str:
+        return self._block.name
+
+    def rename(self, name: str) -> None:
+        if name != self.name:
+            self._block = checked(replace(self._block, name=name, after_name=b"\0"))
+
+    @property
+    def block_id(self) -> str:
+        return self._block.id
+
+
+class BlockAsset(Asset):
+    def __init__(self, addon: "AddOn", block: Block) -> None:
+        super().__init__(addon)
+        self.block = block
+        self.original: ByteSource | None = None
+        """For an asset just built: its file, which is quicker to read than the block to inflate."""
+
+    @property
+    def name(self) -> str:
+        return self.block.name
+
+    @property
+    def size(self) -> int:
+        return self.block.content_size
+
+    @property
+    def block_id(self) -> str:
+        return self.block.id
+
+    def read(self) -> bytes:
+        if self.original is not None:
+            with suppress(CobsmithError, OSError):  # The file has changed since.
+                return self.original[:]
+        with located(self.addon.path):
+            return self.block.read()
+
+    def replace(self, content: bytes) -> None:
+        self.block, self.original = self.block.with_content(bytes(content)), None
+
+
+def checked(block: Block) -> Block:
+    """Refuse a name or type that cannot be written now, and not only when saving."""
+    write_header(block)
+    return block

@@ -1,0 +1,1 @@
+"""An exported creature: its blocks, genome and life history."""

@@ -1,0 +1,1 @@
+"""What a script installs, creates and needs, and what is wrong with it."""

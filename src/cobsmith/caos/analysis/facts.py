@@ -1,0 +1,306 @@
+"""The facts that can be read from a script without running it."""
+
+import hashlib
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from cobsmith.caos.analysis.arguments import (
+    ClassifierSite,
+    FileKind,
+    candidate_names,
+    classifier_site,
+    file_sites,
+    names_of_interest,
+)
+from cobsmith.caos.analysis.quick_scan import installed_headers
+from cobsmith.caos.analysis.targ import changes_target, follow_kills
+from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.caos.syntax.parser import COMPARISONS, parse
+from cobsmith.caos.syntax.tree import Call, Node, Program, ScriptSlice, Token, TokenKind, string_of
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.profiles.games import Variant
+from cobsmith.sourcetext import Position
+
+
+class EventScript(NamedTuple):
+    key: ScriptKey
+    digest: str
+    """Equal for two scripts whose code differs only in layout, letter case and comments."""
+    size: int
+    """Its length in characters, with one separator between words and no comments."""
+    position: Position
+
+
+class Creation(NamedTuple):
+    classifier: Classifier
+    sprite: str | None
+    frames: int | None
+    behaviour: int | None
+    """The `bhvr` that it is given, from the third game on."""
+    role: ScriptRole
+    position: Position
+
+    @property
+    def in_event(self) -> bool:
+        """Whether another object makes it, as a vendor does its products."""
+        return self.role is ScriptRole.EVENT
+
+
+class Mention(NamedTuple):
+    """A classifier that is searched for or asked about. Zero stands for anything."""
+
+    classifier: Classifier
+    command: str
+    role: ScriptRole
+    position: Position
+
+
+class Kill(NamedTuple):
+    classifier: Classifier
+    command: str
+    """What chose the victims: `enum` takes them all, `rtar` only one."""
+    conditional: bool
+    """Whether a `doif` picks among them."""
+    role: ScriptRole
+    position: Position
+
+
+class ScriptRemoval(NamedTuple):
+    key: ScriptKey
+    role: ScriptRole
+    position: Position
+
+
+class FileUse(NamedTuple):
+    name: str
+    """As the script has it, usually without an extension. A genome's may hold `*` or `?`."""
+    kind: FileKind
+    candidates: tuple[str, ...]
+    """The file names that would serve, in the order that the game tries them."""
+    frames: int | None
+    """How many the sprite must have, where the command shows that."""
+    role: ScriptRole
+    position: Position
+
+
+class CatalogueUse(NamedTuple):
+    tag: str
+    entry: int | None
+    """Which of its strings, from 0."""
+    required: bool
+    """False where the script only asks whether the tag exists."""
+    role: ScriptRole
+    position: Position
+
+
+class Metaroom(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+    background: str | None
+    role: ScriptRole
+    position: Position
+
+
+class Subject(StrEnum):
+    CREATED = "created"
+    MENTIONED = "mentioned"
+    KILLED = "killed"
+    REMOVED_SCRIPT = "removed-script"
+    FILE = "file"
+    CATALOGUE_TAG = "catalogue-tag"
+    METAROOM = "metaroom"
+
+
+class Unknown(NamedTuple):
+    """A place that would give a fact, but for a value that is computed at run time."""
+
+    subject: Subject
+    command: str
+    role: ScriptRole
+    position: Position
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Each list is in the order of the text."""
+
+    program: Program
+    scripts: list[EventScript] = field(default_factory=list)
+    stray_scripts: list[EventScript] = field(default_factory=list)
+    """Written out, but where the game does not install them."""
+    created: list[Creation] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    kills: list[Kill] = field(default_factory=list)
+    removed_scripts: list[ScriptRemoval] = field(default_factory=list)
+    files: list[FileUse] = field(default_factory=list)
+    catalogue_tags: list[CatalogueUse] = field(default_factory=list)
+    metarooms: list[Metaroom] = field(default_factory=list)
+    unknowns: list[Unknown] = field(default_factory=list)
+
+    @property
+    def used(self) -> list[Classifier]:
+        """The classifiers that are mentioned, but neither created nor given a script here."""
+        own = {creation.classifier for creation in self.created}
+        own.update(script.key.classifier for script in self.scripts)
+        mentioned = dict.fromkeys(mention.classifier for mention in self.mentions)
+        return [classifier for classifier in mentioned if classifier not in own]
+
+
+_CATALOGUE_READERS = ("read", "rean", "reaq")
+_ANY_CREATURE = Classifier(4, 0, 0)
+
+
+def facts_of(
+    text: str, variant: Variant, limits: Limits = DEFAULT_LIMITS, *, stored: bool | None = None
+) -> Facts:
+    return gather(parse(text, variant, limits, stored=stored))
+
+
+def gather(program: Program) -> Facts:
+    facts = Facts(program)
+    headers = installed_headers(program.text, program.variant, stored=program.stored)
+    installed = {header.start: header.key for header in headers}
+    for section in program.scripts:
+        if section.start in installed:
+            facts.scripts.append(_event_script(installed[section.start], section))
+        elif section.key:
+            facts.stray_scripts.append(_event_script(section.key, section))
+        _SectionReader(facts, section).read()
+    facts.unknowns.sort(key=lambda unknown: unknown.position)
+    return facts
+
+
+def normalised_code(commands: list[Call]) -> str:
+    """Code with one space between words, one spelling for each, and no comments."""
+    words = []
+    for command in commands:
+        if not command.complete:
+            words += command.source.text[command.start : command.end].split()
+            continue
+        for node in command.walk():
+            words.append(node.name if isinstance(node, Call) else _spelling(node, command))
+    return " ".join(words)
+
+
+def _spelling(token: Token, command: Call) -> str:
+    if token.kind is TokenKind.OPERATOR:
+        return COMPARISONS[token.text]
+    if token.kind is TokenKind.WORD:
+        return token.text if command.name in ("subr", "gsub", "goto") else token.text.lower()
+    if token.kind is TokenKind.BRACKETS:
+        return f"[{' '.join(str(token.value).split())}]"
+    return token.text
+
+
+def _event_script(key: ScriptKey, section: ScriptSlice) -> EventScript:
+    code = normalised_code(section.commands)
+    digest = hashlib.blake2b(code.encode("utf-8", "replace"), digest_size=12).hexdigest()
+    first = section.header or section.commands[0]
+    return EventScript(key, digest, len(f"scrp {key} {code} endm"), first.position)
+
+
+class _SectionReader:
+    def __init__(self, facts: Facts, section: ScriptSlice) -> None:
+        self._facts = facts
+        self._commands = section.commands
+        self._kind = section.role
+        self._variant = facts.program.variant
+        self._sprite: FileUse | None = None
+        """That of the latest `new:`. The first two games give the classifier afterwards."""
+        self._configuring = False
+        """Whether `targ` is still the object last created."""
+
+    def read(self) -> None:
+        wanted = {*names_of_interest(self._variant), *_CATALOGUE_READERS}
+        for command in self._commands:
+            if command.complete:
+                self._follow_new_object(command)
+                for node in command.walk():
+                    if isinstance(node, Call) and node.name in wanted:
+                        self._read_call(node)
+        self._read_kills()
+
+    def _follow_new_object(self, command: Call) -> None:
+        created = self._facts.created
+        if command.name == "bhvr" and self._configuring and (bits := command.integers(0, 1)):
+            created[-1] = created[-1]._replace(behaviour=bits[0])
+        elif changes_target(command):
+            self._configuring, self._sprite = False, None
+
+    def _read_call(self, call: Call) -> None:
+        self._read_files(call)
+        if call.name == "scrx":
+            self._read_removal(call)
+        elif call.name in _CATALOGUE_READERS:
+            self._read_catalogue_use(call)
+        elif call.name == "addm":
+            self._read_metaroom(call)
+        elif site := classifier_site(call, self._variant):
+            self._read_classifier(site, call)
+
+    def _read_files(self, call: Call) -> None:
+        for node, kind, name, frames in file_sites(call, self._variant):
+            if name is None:
+                self._unknown(Subject.FILE, call.name, node)
+                continue
+            candidates = candidate_names(name, kind, self._variant)
+            use = FileUse(name, kind, candidates, frames, self._kind, node.position)
+            self._facts.files.append(use)
+            if kind is FileKind.SPRITE and call.name.startswith("new"):
+                self._sprite = use
+
+    def _read_classifier(self, site: ClassifierSite, call: Call) -> None:
+        classifier, facts, sprite = site.classifier, self._facts, self._sprite
+        if classifier is None:
+            self._unknown(Subject.CREATED if site.assigns else Subject.MENTIONED, call.name, call)
+        elif site.assigns:
+            name, frames = (sprite.name, sprite.frames) if sprite else (None, None)
+            facts.created.append(
+                Creation(classifier, name, frames, None, self._kind, call.position)
+            )
+            self._configuring = not self._variant.is_classic
+        else:
+            facts.mentions.append(Mention(classifier, call.name, self._kind, call.position))
+
+    def _read_removal(self, call: Call) -> None:
+        if numbers := call.integers(0, 4):
+            removal = ScriptRemoval(ScriptKey(*numbers), self._kind, call.position)
+            self._facts.removed_scripts.append(removal)
+        else:
+            self._unknown(Subject.REMOVED_SCRIPT, call.name, call)
+
+    def _read_catalogue_use(self, call: Call) -> None:
+        node, index = call.arguments[0], call.integers(1, 1)
+        if (tag := string_of(node)) is None:
+            self._unknown(Subject.CATALOGUE_TAG, call.name, node)
+            return
+        required = call.name != "reaq"
+        self._facts.catalogue_tags.append(
+            CatalogueUse(tag, index[0] if index else None, required, self._kind, node.position)
+        )
+
+    def _read_metaroom(self, call: Call) -> None:
+        if rectangle := call.integers(0, 4):
+            x, y, width, height = rectangle
+            background = string_of(call.arguments[4])
+            room = Metaroom(x, y, width, height, background, self._kind, call.position)
+            self._facts.metarooms.append(room)
+        else:
+            self._unknown(Subject.METAROOM, call.name, call)
+
+    def _read_kills(self) -> None:
+        for kill, chooser, conditional in follow_kills(self._commands):
+            site = classifier_site(chooser, self._variant)
+            victims = _ANY_CREATURE if chooser.name == "norn" else site and site.classifier
+            if victims:
+                self._facts.kills.append(
+                    Kill(victims, chooser.name, conditional, self._kind, chooser.position)
+                )
+            else:
+                self._unknown(Subject.KILLED, chooser.name, kill)
+
+    def _unknown(self, subject: Subject, command: str, node: Node) -> None:
+        self._facts.unknowns.append(Unknown(subject, command, self._kind, node.position))

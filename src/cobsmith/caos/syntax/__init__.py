@@ -1,0 +1,1 @@
+"""From text to a lossless tree. Nothing here knows what a script does."""

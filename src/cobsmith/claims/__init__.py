@@ -1,0 +1,1 @@
+"""What an add-on takes in a game, small enough to compare thousands."""

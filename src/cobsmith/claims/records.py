@@ -1,0 +1,118 @@
+"""What a file lays claim to in a game, in a form that is small enough to keep for thousands.
+
+A game has a few shared tables: scripts, block names, file names, catalogue tags. A claim is one
+entry that a file puts in one of them. Two files can clash only where their claims have the same
+key, so comparing a collection is a matter of grouping, and needs none of the files.
+"""
+
+from collections.abc import Collection, Iterable
+from enum import StrEnum
+from typing import NamedTuple, Protocol
+
+from cobsmith.diagnostics import NOWHERE, Location
+from cobsmith.profiles.games import Game
+
+SUMMARY_VERSION = 3
+"""Raise this whenever the same file would get another summary: stored ones are then out of date."""
+
+OVERRIDE = "override"
+"""The `detail` of a catalogue tag that replaces an earlier one on purpose."""
+BROKEN = "broken"
+"""The `detail` of a sprite of a known kind that cannot be read. One of no known kind has none."""
+RENEWAL = "renewal"
+"""The `detail` of a removal that clears the way for the add-on's own objects or scripts."""
+
+
+class ClaimKind(StrEnum):
+    AGENT = "agent"
+    """An agent's or an egg's name. `detail` is its block type."""
+    BLOCK = "block"
+    """The name of any other item, such as a creature. `detail` is its block type."""
+    SCRIPT = "script"
+    """An event script, named like `2 21 1000 9`. `size` is in bytes."""
+    OBJECT = "object"
+    """A classifier that objects are created with. `detail` is their sprite."""
+    MENTION = "mention"
+    """A classifier that is looked for, but neither created nor given a script."""
+    REMOVAL = "removal"
+    """A script's key that install code deletes, or a classifier that it kills."""
+    FILE = "file"
+    """A file's name in lower case. A sprite has `length` frames, in the pixel format `detail`."""
+    FILE_STEM = "stem"
+    """The group of names that a file hides or is hidden in. `detail` is its own name."""
+    CATALOGUE_TAG = "tag"
+    """It has `length` strings, and `file` is the catalogue that holds it."""
+    BREED_SLOT = "breed"
+    """A slot, such as `Norn D`, that there are body files for."""
+    METAROOM = "metaroom"
+    """All have the empty name, since any two may overlap. `detail` is `x y width height`."""
+
+
+class Standing(StrEnum):
+    ADDON = "addon"
+    LOOSE = "loose"
+    """A script, catalogue, sprite or sound on its own."""
+    STOCK = "stock"
+    """A part of the game."""
+
+
+def key(kind: ClaimKind, name: object) -> str:
+    return f"{kind}:{name}"
+
+
+def names_in(keys: Iterable[str], kind: ClaimKind) -> set[str]:
+    """The names in those of `keys` that are of one kind."""
+    prefix = key(kind, "")
+    return {text.removeprefix(prefix) for text in keys if text.startswith(prefix)}
+
+
+class Claim(NamedTuple):
+    kind: ClaimKind
+    name: str
+    at: Location = NOWHERE
+    """Without a file where that is the summary's own."""
+    game: Game | None = None
+    """None where it holds for every game of the generation."""
+    digest: str = ""
+    """Equal for two claims of the same content."""
+    size: int = 0
+    length: int = 0
+    detail: str = ""
+    file: str = ""
+
+    @property
+    def key(self) -> str:
+        return key(self.kind, self.name)
+
+
+class Summary(NamedTuple):
+    path: str
+    """As shown to the user. It may lead into a zip."""
+    file_name: str
+    """The name that the file has in a game, which for a source is that of what it builds."""
+    standing: Standing
+    generation: int
+    """1, 2 or 3. A loose sound, for one, does not tell, and has 0."""
+    digest: str
+    """Equal for two files that the game cannot tell apart."""
+    claims: tuple[Claim, ...]
+
+    @property
+    def keys(self) -> set[str]:
+        return {claim.key for claim in self.claims}
+
+    def of(self, kind: ClaimKind) -> list[Claim]:
+        return [claim for claim in self.claims if claim.kind is kind]
+
+
+class World(Protocol):
+    @property
+    def games(self) -> frozenset[Game]:
+        """The games whose whole content it knows, so that what it lacks is really missing."""
+
+    @property
+    def has_stock(self) -> bool:
+        """Whether the files that come with those games are there. A practice folder has none."""
+
+    def holding(self, keys: Collection[str]) -> Iterable[Summary]:
+        """Each summary that has a claim with one of these keys. Giving more does no harm."""

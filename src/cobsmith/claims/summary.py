@@ -1,0 +1,215 @@
+"""Whether there is too much text to parse. A few kilobytes can inflate to gigabytes of syntax tree.
+
+Such a file is still opened, listed and indexed. Only what its text would tell is left out.
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from cobsmith import codepage
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.items import Asset, Item
+from cobsmith.addon.loose import LooseScript
+from cobsmith.addon.script import Script
+from cobsmith.caos.analysis.facts import Facts
+from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.claims.records import BROKEN, OVERRIDE, RENEWAL, Claim, ClaimKind, Standing, Summary
+from cobsmith.concurrency.threads import map_on_threads
+from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.errors import FormatError, LimitError, located
+from cobsmith.files.names import suffix_of
+from cobsmith.files.walk import Entry
+from cobsmith.formats.catalogue import read_catalogue
+from cobsmith.formats.sprites.header import read_header, starts_like_sprite
+from cobsmith.formats.sprites.kinds import SpriteKind
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.profiles.breeds import breed_slot
+from cobsmith.profiles.games import Game
+from cobsmith.profiles.language_suffix import hyphen_group
+from cobsmith.sourcetext import Position
+
+_SCRIPT, _CATALOGUE = ".cos", ".catalogue"
+
+
+def excess_text(addon: AddOn) -> Diagnostic | None:
+    """It counts all together, since what is learnt of a script is kept as long as the add-on."""
+    size = sum(len(script.text) for script in set(addon.all_scripts))
+    size += sum(asset.size for asset in addon.assets if suffix_of(asset.name) == _CATALOGUE)
+    return _excess(size, "the size of the scripts and catalogues", addon.path, addon.limits)
+
+
+def excess_loose_text(entry: Entry, limits: Limits) -> Diagnostic | None:
+    if suffix_of(entry.name) not in (_SCRIPT, _CATALOGUE):
+        return None
+    return _excess(entry.size, "the file's size", entry.path, limits)
+
+
+def _excess(size: int, what: str, path: str | None, limits: Limits) -> Diagnostic | None:
+    try:
+        limits.check("text_bytes", size, what, Location(path))
+    except LimitError as error:
+        return error.diagnostics[0]
+    return None
+
+
+# The loose files that a game reads, and the generation that each gives away.
+LOOSE_SUFFIXES = {
+    **dict.fromkeys((".cos", ".s16", ".wav", ".att", ".gen"), 0),
+    ".spr": 1,
+    **dict.fromkeys((".c16", ".s32", ".blk", ".catalogue", ".mng", ".gno"), 3),
+}
+
+
+def summarise(addon: AddOn, *, comparable: bool = True) -> Summary:
+    """This reads every asset, so a damaged block is an error here.
+
+    A summary that will meet no other need not be `comparable`, which spares hashing its files.
+    """
+    parsed = excess_text(addon) is None
+    path, name = addon.path or "", addon.file_name
+    claims = [claim for item in addon.items for claim in _item_claims(item, parsed=parsed)]
+    files = list({a.name: a for a in addon.assets if a.is_file}.values())
+    claims_of = partial(_asset_claims, parsed=parsed, comparable=comparable)
+    for found in map_on_threads(claims_of, files, lambda asset: asset.size):
+        claims += found
+    content_kinds = (ClaimKind.AGENT, ClaimKind.BLOCK, ClaimKind.FILE)
+    digest = _digest(repr(sorted(c.key + c.digest for c in claims if c.kind in content_kinds)))
+    if name:
+        group = hyphen_group(name) if addon.generation == 3 else name.lower()
+        claims.append(Claim(ClaimKind.FILE_STEM, group, detail=name))
+    return Summary(path, name, Standing.ADDON, addon.generation, digest, _tidied(claims, path))
+
+
+def summarise_loose(
+    entry: Entry, limits: Limits = DEFAULT_LIMITS, *, game: Game | None = None, stock: bool = False
+) -> Summary | None:
+    """None for a file that no game reads. `game` settles what the file itself does not tell."""
+    suffix, at = suffix_of(entry.name), Location(entry.path)
+    if suffix not in LOOSE_SUFFIXES:
+        return None
+    content, parsed = entry.read(), excess_loose_text(entry, limits) is None
+    if suffix == ".cos" and parsed:
+        with located(entry.path):
+            script = LooseScript(codepage.decode_saved(content), game, at, limits)
+        summary = summarise_script(script, entry.name)
+    else:
+        generation = LOOSE_SUFFIXES[suffix] or (game.profile.generation if game else 0)
+        file = Claim(ClaimKind.FILE, entry.name.lower(), at, digest=_digest(content))
+        found = _file_claims(file, content, generation, limits, parsed=parsed)
+        claims = _tidied(found, entry.path)
+        digest = claims[0].digest
+        summary = Summary(entry.path, entry.name, Standing.LOOSE, generation, digest, claims)
+    return summary._replace(standing=Standing.STOCK) if stock else summary
+
+
+def summarise_script(script: LooseScript, file_name: str) -> Summary:
+    path, digest = script.location.file or "", _digest(script.text)
+    claims = [Claim(ClaimKind.FILE, file_name.lower(), digest=digest, size=len(script.text))]
+    claims += _script_claims(script, None)
+    generation = script.game.profile.generation
+    return Summary(path, file_name, Standing.LOOSE, generation, digest, _tidied(claims, path))
+
+
+def _item_claims(item: Item, *, parsed: bool) -> Iterator[Claim]:
+    tags, at, block_id = repr(sorted(item.tags.items())), item.locate(), item.block_id
+    if not isinstance(item, Agent):
+        yield Claim(ClaimKind.BLOCK, item.name, at, None, _digest(tags), detail=block_id)
+        return
+    game = item.game if len(item.games) == 1 else None
+    digest = _digest(tags + "".join(script.text for script in item.all_scripts))
+    yield Claim(ClaimKind.AGENT, item.name, at, game, digest, detail=block_id)
+    for script in item.scripts if parsed else ():
+        yield from _script_claims(script, game)
+
+
+def _script_claims(script: Script, game: Game | None) -> Iterator[Claim]:
+    def claim(kind: ClaimKind, name: object, position: Position) -> Claim:
+        return Claim(kind, str(name), script.locate(position.offset)._replace(column=None), game)
+
+    facts = script.facts
+    for event in {event.key: event for event in facts.scripts}.values():
+        found = claim(ClaimKind.SCRIPT, event.key, event.position)
+        yield found._replace(digest=event.digest, size=event.size)
+    for made in facts.created:
+        if made.role is not ScriptRole.REMOVE:
+            found = claim(ClaimKind.OBJECT, made.classifier, made.position)
+            yield found._replace(detail=(made.sprite or "").lower())
+    first_mentions = {mention.classifier: mention for mention in reversed(facts.mentions)}
+    for classifier in facts.used:
+        if not classifier.has_wildcard:
+            yield claim(ClaimKind.MENTION, classifier, first_mentions[classifier].position)
+    own = {made.classifier for made in facts.created} | {s.key.classifier for s in facts.scripts}
+    for target, position in _removals(facts):
+        found = claim(ClaimKind.REMOVAL, target, position)
+        yield found._replace(detail=RENEWAL if target[:3] in own else "")
+    for room in facts.metarooms:
+        if room.role is not ScriptRole.REMOVE:
+            rectangle = f"{room.x} {room.y} {room.width} {room.height}"
+            found = claim(ClaimKind.METAROOM, "", room.position)
+            yield found._replace(detail=rectangle, file=(room.background or "").lower())
+
+
+def _removals(facts: Facts) -> Iterator[tuple[Classifier | ScriptKey, Position]]:
+    """What install code takes out of a world."""
+    for kill in facts.kills:
+        if kill.role is ScriptRole.INSTALL:
+            yield kill.classifier, kill.position
+    for removal in facts.removed_scripts:
+        if removal.role is ScriptRole.INSTALL:
+            yield removal.key, removal.position
+
+
+def _asset_claims(asset: Asset, *, parsed: bool, comparable: bool) -> list[Claim]:
+    content, addon = asset.read(), asset.addon
+    digest = _digest(content if comparable else asset.name)
+    file = Claim(ClaimKind.FILE, asset.name.lower(), asset.location, digest=digest)
+    return list(_file_claims(file, content, addon.generation, addon.limits, parsed=parsed))
+
+
+def _file_claims(
+    file: Claim, content: bytes, generation: int, limits: Limits, *, parsed: bool
+) -> Iterator[Claim]:
+    name, at, file = file.name, file.at, file._replace(size=len(content))
+    yield _with_frames(file, content, limits) if SpriteKind.from_name(name) else file
+    if slot := breed_slot(name, generation):
+        yield Claim(ClaimKind.BREED_SLOT, slot, at)
+    if suffix_of(name) == ".catalogue":
+        yield Claim(ClaimKind.FILE_STEM, hyphen_group(file.name), at, detail=file.name)
+        for entry in read_catalogue(content).entries if parsed else ():
+            yield Claim(
+                ClaimKind.CATALOGUE_TAG,
+                entry.name,
+                at._replace(line=entry.at.line),
+                digest=_digest(repr(entry.strings)),
+                length=len(entry.strings),
+                detail=OVERRIDE if entry.override else "",
+                file=file.name,
+            )
+
+
+def _with_frames(file: Claim, content: bytes, limits: Limits) -> Claim:
+    try:
+        header = read_header(content, file.name, limits)
+    except FormatError:
+        return file._replace(detail=BROKEN) if starts_like_sprite(content) else file
+    return file._replace(length=len(header.frames), detail=header.pixel_format.value)
+
+
+def _tidied(claims: Iterable[Claim], path: str) -> tuple[Claim, ...]:
+    """Each claim once, at its first place. One that both games make becomes one for either."""
+    kept: dict[tuple[object, ...], Claim] = {}
+    for claim in claims:
+        same = (claim.kind, claim.name, claim.digest, claim.detail, claim.file)
+        if same not in kept:
+            at = claim.at._replace(file=None) if (claim.at.file or "") == path else claim.at
+            kept[same] = claim._replace(at=at)
+        elif kept[same].game is not claim.game:
+            kept[same] = kept[same]._replace(game=None)
+    return tuple(kept.values())
+
+
+def _digest(content: bytes | str) -> str:
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    return hashlib.sha256(data).hexdigest()[:24]

@@ -1,0 +1,38 @@
+"""Scripts as the editor shows them: coloured lines, with the findings on each."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.script import Script
+from cobsmith.caos.highlight import StyledText, highlight
+from cobsmith.errors import CobsmithError
+from cobsmith.rules.findings import Finding
+
+_T = TypeVar("_T")
+
+
+class CodeLine(NamedTuple):
+    spans: list[StyledText]
+    findings: list[Finding]
+
+
+def places_in(script: Script, findings: Sequence[Finding]) -> Iterator[tuple[int, Finding]]:
+    """The findings about a script, each with its line in `script.source`."""
+    for finding in findings:
+        lines = (at.line for at in finding.locations if at[:3] == script.location[:3])
+        yield from ((line, finding) for line in dict.fromkeys(lines) if line)
+
+
+def code_lines(agent: Agent, text: str, placed: Sequence[tuple[int, Finding]]) -> list[CodeLine]:
+    lines = [CodeLine(spans, []) for spans in highlight(text, agent.variant, agent.addon.limits)]
+    for number, finding in placed:
+        lines[min(number, len(lines)) - 1].findings.append(finding)
+    return lines
+
+
+def nth(things: Sequence[_T], number: int, what: str) -> _T:
+    """One of an add-on's agents, files or frames, by a number that a page gave out earlier."""
+    if not 0 <= number < len(things):
+        raise CobsmithError(f"there is no such {what}", remedy="load the page again")
+    return things[number]

@@ -1,0 +1,204 @@
+"""Comparing two add-ons by what the game would see.
+
+Compression and the order of blocks, tags and dependencies make no difference. Where a name is
+stored twice, only the one that counts is compared.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.items import Item
+from cobsmith.addon.script import Script
+from cobsmith.addon.tags import Value
+from cobsmith.caos.classifier import ScriptRole
+from cobsmith.diagnostics import Diagnostic, count
+from cobsmith.edits.diff.files import file_differences
+from cobsmith.edits.diff.records import Change, Comparison, Difference, Part
+from cobsmith.edits.diff.text import code_diff
+from cobsmith.edits.remover import Footprint
+from cobsmith.formats.fields import Thumbnail
+from cobsmith.progress import Progress, no_progress
+
+_Key = TypeVar("_Key")
+_Entry = TypeVar("_Entry")
+_LONGEST_VALUE_ON_ONE_LINE = 60
+_MOST_TO_NAME = 6
+
+
+def compare(old: AddOn, new: AddOn, progress: Progress = no_progress) -> Comparison:
+    differences: list[Difference] = []
+    warnings: list[Diagnostic] = []
+    for before, after in _paired_items(old, new):
+        if before is not None and after is not None:
+            found = [replace(each, item=after.name) for each in _item_differences(before, after)]
+        else:
+            change = Change.between(before, after)
+            found = [_whole_item(item, change) for item in (before, after) if item]
+        differences += found
+        if found and isinstance(before, Agent):
+            successors = [after] if isinstance(after, Agent) else list(new.agents)
+            warnings += _upgrade_warnings(before, successors)
+    return Comparison([*differences, *file_differences(old, new, progress)], warnings)
+
+
+def _paired_items(old: AddOn, new: AddOn) -> Iterator[tuple[Item | None, Item | None]]:
+    """By type and name. One left over of a type on each side is taken to have been renamed."""
+    before, after = ({(i.block_id, i.name): i for i in addon.items} for addon in (old, new))
+    if len(before) == len(after) == 1:
+        yield old.items[-1], new.items[-1]
+        return
+    left_over: dict[str, tuple[list[Item], list[Item]]] = {}
+    for key, first, second in _side_by_side(before, after):
+        if first and second:
+            yield first, second
+        else:
+            gone, added = left_over.setdefault(key[0], ([], []))
+            gone += [first] if first else []
+            added += [second] if second else []
+    for gone, added in left_over.values():
+        if len(gone) == len(added) == 1:
+            yield gone[0], added[0]
+        else:
+            yield from ((item, None) for item in gone)
+            yield from ((None, item) for item in added)
+
+
+def _side_by_side(
+    old: Mapping[_Key, _Entry], new: Mapping[_Key, _Entry]
+) -> Iterator[tuple[_Key, _Entry | None, _Entry | None]]:
+    return ((key, old.get(key), new.get(key)) for key in {**old, **new})
+
+
+def _whole_item(item: Item, change: Change) -> Difference:
+    return Difference(Part.ITEM, change, item.name, f"{item.kind}, {item.block_id}")
+
+
+def _item_differences(old: Item, new: Item) -> Iterator[Difference]:
+    if old.name != new.name:
+        yield _value_difference(Part.NAME, "name", old.name, new.name)
+    if old.block_id != new.block_id:
+        yield _value_difference(Part.NAME, "type", old.block_id, new.block_id)
+    tags = sorted(_side_by_side(_tags(old), _tags(new)), key=lambda row: row[0])
+    yield from (_value_difference(Part.TAG, key[0], a, b) for key, a, b in tags if a != b)
+    if isinstance(old, Agent) and isinstance(new, Agent):
+        yield from _count_differences(old, new)
+        yield from _dependency_differences(old, new)
+        yield from _picture_differences(_thumbnail(old), _thumbnail(new))
+        for name, before, after in _side_by_side(_scripts(old), _scripts(new)):
+            yield from _script_differences(name, before, after)
+
+
+def _tags(item: Item) -> dict[tuple[str, bool], Value]:
+    """One name may hold both a number and a string, and to the game they are two tags."""
+    plain = item.plain_tags if isinstance(item, Agent) else item.tags
+    entries = [(name, value) for name, value in item.tags.entries() if name in plain]
+    both = {name for name, value in entries if type(value) is not type(item.tags[name])}
+    return {(name, name in both and isinstance(value, int)): value for name, value in entries}
+
+
+def _value_difference(part: Part, name: str, old: Value | None, new: Value | None) -> Difference:
+    values = [f'"{v}"' if isinstance(v, str) else str(v) for v in (old, new) if v is not None]
+    found = Difference(part, Change.between(old, new), name, " -> ".join(values), old=old, new=new)
+    if any(len(value) > _LONGEST_VALUE_ON_ONE_LINE or "\n" in value for value in values):
+        lines = code_diff(*("" if value is None else str(value) for value in (old, new)))
+        return replace(found, summary="" if lines else "only the spacing differs", lines=lines)
+    return found
+
+
+def _count_differences(old: Agent, new: Agent) -> Iterator[Difference]:
+    """A count that just follows its list is no difference of its own."""
+    lists = {
+        "Script Count": (old.scripts, new.scripts),
+        "Dependency Count": (old.dependencies, new.dependencies),
+    }
+    for tag, (old_list, new_list) in lists.items():
+        before, after = old.tags.number(tag), new.tags.number(tag)
+        if before != after and (before, after) != (len(old_list), len(new_list)):
+            yield _value_difference(Part.TAG, tag, before, after)
+
+
+def _dependency_differences(old: Agent, new: Agent) -> Iterator[Difference]:
+    listed = [{file.name: file for file in agent.dependencies} for agent in (old, new)]
+    for name, before, after in _side_by_side(*listed):
+        if before and after and before.category == after.category:
+            continue
+        places = [
+            file.folder.value if file.folder else f"category {file.category}"
+            for file in (before, after)
+            if file
+        ]
+        yield Difference(
+            Part.DEPENDENCY,
+            Change.between(before, after),
+            name,
+            " -> ".join(places),
+            old=before.category if before else None,
+            new=after.category if after else None,
+        )
+
+
+def _thumbnail(agent: Agent) -> Thumbnail | None:
+    return agent.preview.thumbnail if agent.preview else None
+
+
+def _picture_differences(old: Thumbnail | None, new: Thumbnail | None) -> Iterator[Difference]:
+    if old != new:
+        sizes = dict.fromkeys(f"{p.width}x{p.height}" for p in (old, new) if p)
+        yield Difference(Part.PICTURE, Change.between(old, new), "picture", " -> ".join(sizes))
+
+
+def _scripts(agent: Agent) -> dict[str, Script]:
+    """A COB's event scripts go by their keys, so that their order does not matter."""
+    named = {}
+    for script in agent.scripts:
+        keyed = script.role is ScriptRole.EVENT and script.events
+        named[f"scrp {script.events[0]}" if keyed else str(script.location.part)] = script
+    for number, script in enumerate(agent.removers, 1):
+        named["Remove script" + (f" {number}" if number > 1 else "")] = script
+    return named
+
+
+def _script_differences(name: str, old: Script | None, new: Script | None) -> Iterator[Difference]:
+    if old and new and old.text == new.text:
+        return
+    lines = code_diff(old.source if old else "", new.source if new else "")
+    found = Difference(Part.SCRIPT, Change.between(old, new), name, lines=lines)
+    if old is None or new is None:
+        yield found
+    elif lines:
+        yield replace(found, summary=_event_summary(old, new))
+    elif new.variant.is_classic:  # There, even a space at the end can change what a script does.
+        yield replace(found, summary="only the spacing differs")
+
+
+def _event_summary(old: Script, new: Script) -> str:
+    if new.role is not ScriptRole.FILE:
+        return ""
+    digests = [{event.key: event.digest for event in s.facts.scripts} for s in (old, new)]
+    changes = [Change.between(a, b) for _, a, b in _side_by_side(*digests) if a != b]
+    return ", ".join(
+        f"{count(changes.count(kind), 'event script')} {kind}" for kind in Change if kind in changes
+    )
+
+
+def _upgrade_warnings(old: Agent, successors: list[Agent]) -> Iterator[Diagnostic]:
+    had = Footprint.of(old.scripts)
+    stays = had.left_by(remover for agent in successors for remover in agent.removers)
+    # What both versions leave behind is a fault of the remover, and not one of upgrading.
+    always = had.left_by(old.removers)
+    still = Footprint.of(script for agent in successors for script in agent.scripts)
+    objects = stays.created.keys() - (always.created.keys() & still.created.keys())
+    scripts = stays.installed.keys() - (always.installed.keys() & still.installed.keys())
+    things = [f"the {classifier} objects" for classifier in sorted(objects)]
+    things += [f"script {key}" for key in sorted(scripts)]
+    if things:
+        more = f" and {len(things) - _MOST_TO_NAME} more" if len(things) > _MOST_TO_NAME else ""
+        yield Diagnostic(
+            "the new remover cannot remove the old version: "
+            f"it leaves {', '.join(things[:_MOST_TO_NAME])}{more}",
+            old.location,
+            "remove the old version from each world before upgrading, or add these to the remover",
+        )

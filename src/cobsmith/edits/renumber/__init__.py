@@ -1,0 +1,1 @@
+"""Moving an add-on to another classifier."""

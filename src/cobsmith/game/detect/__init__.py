@@ -1,0 +1,1 @@
+"""Finding games on this computer, and telling their editions apart."""

@@ -1,0 +1,1 @@
+"""Finding and fixing what is wrong in a game's folders."""

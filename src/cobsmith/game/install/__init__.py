@@ -1,0 +1,1 @@
+"""Planning installs, upgrades and uninstalls."""

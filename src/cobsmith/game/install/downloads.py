@@ -1,0 +1,241 @@
+"""Sorting what a player has downloaded into add-ons, loose files, and what is left out.
+
+A download is one zip, one folder, or all the files that were named one by one. Whatever is left
+out is given a reason, so that the plan accounts for every file.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.companions import list_files
+from cobsmith.addon.load.scan import Found, scan_file
+from cobsmith.claims.lineage import plain_names, recency, replaces
+from cobsmith.claims.records import Summary
+from cobsmith.claims.summary import summarise
+from cobsmith.errors import CobsmithError
+from cobsmith.files.names import split_suffix, suffix_of
+from cobsmith.files.walk import Entry, Unreadable
+from cobsmith.formats.damage import what_it_is
+from cobsmith.game.installation import Installation
+from cobsmith.game.state.packed_files import games_for, suits
+from cobsmith.limits import Limits
+from cobsmith.profiles.games import Folder, Game, titles
+from cobsmith.progress import Progress
+
+_OPTIONAL = re.compile(
+    r"\b(extras?|optional|alternat\w*|old|older|originals?|previous|backups?|sources?|src)\b", re.I
+)
+_PROGRAM_STARTS = (b"MZ", b"\x7fELF", b"#!/", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_PROGRAMS = {".exe", ".dll", ".com", ".bat", ".cmd", ".scr", ".msi", ".vbs", ".ps1", ".sh", ".jar"}
+_READING = {".txt", ".rtf", ".doc", ".docx", ".pdf", ".htm", ".html", ".md", ".nfo", ".url"}
+
+
+class Member(NamedTuple):
+    entry: Entry
+    addon: AddOn | None
+    place: PurePosixPath
+    """Its path within the download."""
+    shown: str
+
+
+@dataclass
+class Download:
+    name: str
+    by_name: bool
+    """Whether the player named each file, which overrules guesses about what is wanted."""
+    members: list[Member] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)
+    """Reasons, by the file's name as shown."""
+
+    @property
+    def addons(self) -> list[Member]:
+        return [member for member in self.members if member.addon and not member.addon.is_remover]
+
+    @property
+    def loose(self) -> list[Member]:
+        return [member for member in self.members if not member.addon or member.addon.is_remover]
+
+    def leave_out(self, member: Member, reason: str) -> None:
+        self.members = [kept for kept in self.members if kept is not member]
+        self.left_out[member.shown] = reason
+
+    def leave_out_addon(self, member: Member, reason: str) -> None:
+        """With its RCB, and with the files in its folder if no other add-on is left there."""
+        self.leave_out(member, reason)
+        folder = member.place.parent
+        alone = not any(other.place.is_relative_to(folder) for other in self.addons)
+        for loose in self.loose:
+            beside = alone and not self.by_name and loose.place.is_relative_to(folder)
+            if beside or is_rcb_of(loose, member):
+                self.leave_out(loose, f"it goes with {member.entry.name}")
+
+
+class Gathered(NamedTuple):
+    downloads: list[Download]
+    unreadable: list[Unreadable]
+
+
+def gather(paths: Iterable[Path], limits: Limits, progress: Progress) -> Gathered:
+    """A path that was named and cannot be read is an error. A file within one is set aside."""
+    files = [(path, file) for path in dict.fromkeys(paths) for file in list_files([path])]
+    downloads: dict[Path | None, Download] = {}
+    unreadable = []
+    for done, (path, file) in enumerate(files, start=1):
+        for found in [file] if isinstance(file, Unreadable) else scan_file(file, limits):
+            checked = _checked(found)
+            if isinstance(checked, Found):
+                _add(checked, path, downloads)
+            elif checked.path == str(path):
+                raise checked.error
+            else:
+                unreadable.append(checked)
+        progress(done, len(files))
+    return Gathered(list(downloads.values()), unreadable)
+
+
+def sort_out(download: Download, installation: Installation) -> None:
+    """Leave out what this game has no use for, and what the author offers only as an option."""
+    projects = [m.place.parent for m in download.loose if m.entry.name == "cobsmith.toml"]
+    for member in download.loose:
+        if not member.addon and any(map(member.place.is_relative_to, projects)):
+            download.leave_out(member, "it is part of a project, which `cobsmith build` compiles")
+        elif reason := _why_useless(member, download, installation):
+            download.leave_out(member, reason)
+    if download.by_name:
+        return
+    if any(member.addon and suits(member.addon, installation) for member in download.addons):
+        for member in download.addons:
+            if member.addon and not suits(member.addon, installation):
+                download.leave_out_addon(member, f"it is for {titles(games_for(member.addon))}")
+    # The whole download may be in a folder with such a name, as in "Old Boot".
+    usual = min((len(_optional_folders(m)) for m in download.addons or download.members), default=0)
+    for member in download.members:
+        for folder in _optional_folders(member)[usual:][:1]:
+            download.leave_out(member, f'it is in "{folder}"; to have it, install it by itself')
+
+
+def is_rcb_of(loose: Member, member: Member) -> bool:
+    stem = split_suffix(member.entry.path)[0]
+    return loose.entry.path.lower() == f"{stem}.rcb".lower()
+
+
+def folder_for(member: Member, installation: Installation) -> Folder | None:
+    """Where a loose file goes: by its extension, or in the folder that its author has it in."""
+    profile = installation.game.profile
+    folder = profile.folder_for(member.entry.name)
+    if not installation.game.is_classic:
+        if suffix_of(member.entry.name) == ".cos":
+            return Folder.BOOTSTRAP
+        if folder is Folder.IMAGES and member.place.parent.name.lower() == "overlay data":
+            return Folder.OVERLAY_DATA
+    return folder
+
+
+def _checked(found: Found | Unreadable) -> Found | Unreadable:
+    """Read every block now, so that the game is never the first to meet a damaged one."""
+    if isinstance(found, Found) and found.addon:
+        try:
+            for asset in found.addon.assets:
+                asset.read()
+        except CobsmithError as error:
+            return Unreadable(found.entry.path, error)
+    return found
+
+
+def _add(found: Found, named: Path, downloads: dict[Path | None, Download]) -> None:
+    entry = found.entry
+    if entry.members:
+        top, place = entry.disk_file, PurePosixPath("/".join(entry.members).lstrip("/"))
+    elif entry.disk_file != named:
+        top, place = named, PurePosixPath(entry.disk_file.relative_to(named).as_posix())
+    else:
+        top, place = None, PurePosixPath(entry.name)
+    name = entry.name if top is None else top.resolve().name
+    download = downloads.setdefault(top, Download(name, by_name=top is None))
+    shown = entry.path if top is None else f"{name}/{place}"
+    download.members.append(Member(entry, found.addon, place, shown))
+
+
+def _optional_folders(member: Member) -> list[str]:
+    return [name for name in member.place.parts[:-1] if _OPTIONAL.search(name.replace("_", " "))]
+
+
+def _why_useless(member: Member, download: Download, installation: Installation) -> str | None:
+    suffix, head = suffix_of(member.entry.name), member.entry.head()
+    if member.entry.is_link:
+        return "it is a symbolic link, and not the file itself"
+    if suffix in _PROGRAMS or head.startswith(_PROGRAM_STARTS):
+        return "it is a program, and cobsmith never installs or runs one"
+    folder = folder_for(member, installation)
+    if folder is Folder.BOOTSTRAP:
+        return _why_not_bootstrap(member, download)
+    if folder is not None:
+        known = what_it_is(head)
+        return "it is a web page under this name" if known and "HTML" in known[0] else None
+    if suffix in _READING:
+        return "it is for you to read"
+    known = what_it_is(head)
+    if known and "archive" in known[0]:
+        return f"it is {known[0]}: {known[1]}"
+    return f"{installation.game.profile.title} has no use for it"
+
+
+def _why_not_bootstrap(member: Member, download: Download) -> str | None:
+    if b"*#" in member.entry.head():
+        return "it is an add-on's source, which `cobsmith build` compiles"
+    if download.by_name or "bootstrap" in (part.lower() for part in member.place.parts):
+        return None
+    return "it is a script; to have it run in every new world, install it by itself"
+
+
+class Candidate(NamedTuple):
+    download: Download
+    member: Member
+    addon: AddOn
+    summary: Summary
+
+
+def choose_arrivals(downloads: Sequence[Download], game: Game) -> list[Candidate]:
+    """The add-ons of the downloads. Older versions and repeats are marked as left out."""
+
+    def preference(arrival: Candidate) -> tuple[object, ...]:
+        member = arrival.member
+        modified = member.entry.disk_file.stat().st_mtime
+        return (
+            game in arrival.addon.games,
+            recency(member.shown),
+            modified,
+            -len(member.place.parts),
+        )
+
+    arrivals = [
+        Candidate(download, member, member.addon, summarise(member.addon))
+        for download in downloads
+        for member in download.addons
+        if member.addon
+    ]
+    chosen: dict[str, list[Candidate]] = defaultdict(list)
+    passed_over = set()
+    for arrival in sorted(arrivals, key=preference, reverse=True):
+        names = [*sorted(plain_names(arrival.summary)), arrival.summary.digest]
+        rivals = (rival for name in names for rival in chosen[name])
+        if winner := next((r for r in rivals if replaces(r.summary, arrival.summary)), None):
+            arrival.download.leave_out_addon(arrival.member, _why(winner, arrival))
+            passed_over.add(id(arrival))
+        else:
+            for name in names:
+                chosen[name].append(arrival)
+    return [arrival for arrival in arrivals if id(arrival) not in passed_over]
+
+
+def _why(winner: Candidate, loser: Candidate) -> str:
+    if loser.summary.digest == winner.summary.digest:
+        return f"it is the same as {winner.member.shown}"
+    if set(loser.addon.games).isdisjoint(winner.addon.games):
+        return f"{winner.member.shown} is the one for this game"
+    return f"{winner.member.shown} looks like a newer version of it"

@@ -1,0 +1,59 @@
+"""What a command would do to a game's folders, as it is put to the player before it is done."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from cobsmith.diagnostics import Diagnostic
+from cobsmith.game.installation import Installation
+from cobsmith.game.ledger.transaction import Proposal
+from cobsmith.rules.findings import Finding
+
+SAVED_WORLDS = (
+    "objects that are already in a saved world still need their sprites and sounds, so remove "
+    "them from your worlds first; `cobsmith undo` brings the files back"
+)
+
+
+class Verb(StrEnum):
+    ADD = "add"
+    REPLACE = "replace"
+    REMOVE = "remove"
+    RESTORE = "restore"
+    KEEP = "keep"
+    """A file in the game that stays as it is."""
+    SKIP = "skip"
+    """A file of the download that is left out."""
+
+
+class Action(NamedTuple):
+    verb: Verb
+    path: str
+    """As shown to the player."""
+    reason: str
+    target: Path | None = None
+    """The file in the game. None for one that is skipped."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    installation: Installation
+    summary: str
+    """Such as `install Ball`."""
+    actions: list[Action]
+    refusals: list[Diagnostic]
+    """Reasons to stop, such as an add-on for another game."""
+    for_other_games: list[Path]
+    """The downloads that are refused as another game's, if there are others that are not."""
+    clashes: list[Finding]
+    findings: list[Finding]
+    """Faults that are no reason to stop."""
+    warnings: list[Diagnostic]
+    proposal: Proposal | None
+    """None if there is nothing to do."""
+
+    @property
+    def needs_force(self) -> bool:
+        """Whether the actions are carried out only if the player insists."""
+        return bool(self.refusals or self.clashes)

@@ -1,0 +1,281 @@
+"""The ledger and the journal as JSON, described in docs/game-folders.md.
+
+Paths are stored relative to the game's writable folder, so a game can be moved or copied.
+Nothing that is read is believed: a value of the wrong shape is a damaged file.
+"""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from cobsmith.diagnostics import Location
+from cobsmith.errors import CobsmithError, FormatError, located
+from cobsmith.files.atomic import TEMPORARY_SUFFIX, atomic_file, write_file
+from cobsmith.files.digests import digest_of_file
+from cobsmith.game.installation import Installation
+from cobsmith.game.ledger.records import (
+    Change,
+    FileRole,
+    Fingerprint,
+    Ledger,
+    OwnedFile,
+    Package,
+    Step,
+)
+from cobsmith.game.paths import names_in
+
+FORMAT = 1
+
+Json = dict[str, Any]
+T = TypeVar("T")
+
+
+class Journal(NamedTuple):
+    """A transaction that has begun."""
+
+    id: str
+    steps: tuple[Step, ...]
+    new_folders: tuple[Path, ...]
+    """Parents first."""
+
+
+class LedgerFormat:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+
+    def write_ledger(self, ledger: Ledger) -> bytes:
+        return _document(
+            revision=ledger.revision,
+            packages={number: self._package_json(p) for number, p in ledger.packages.items()},
+            folders=[self._path_text(path) for path in ledger.folders],
+            history=[self._change_json(change) for change in ledger.history],
+        )
+
+    def read_ledger(self, data: bytes) -> Ledger:
+        with _reading(data) as document:
+            return Ledger(
+                _hex(document["revision"]),
+                {int(number): self._package(p) for number, p in document["packages"].items()},
+                tuple(map(self._path, document["folders"])),
+                tuple(map(self._change, document["history"])),
+            )
+
+    def write_journal(self, journal: Journal) -> bytes:
+        return _document(
+            id=journal.id,
+            steps=[self._step_json(step) for step in journal.steps],
+            new_folders=[self._path_text(path) for path in journal.new_folders],
+        )
+
+    def read_journal(self, data: bytes) -> Journal:
+        with _reading(data) as document:
+            return Journal(
+                _hex(document["id"]),
+                tuple(map(self._step, document["steps"])),
+                tuple(map(self._path, document["new_folders"])),
+            )
+
+    def _path_text(self, path: Path) -> str:
+        try:
+            return Path(os.path.relpath(path, self._home)).as_posix()
+        except ValueError:  # On another drive.
+            return path.as_posix()
+
+    def _path(self, text: object) -> Path:
+        if not isinstance(text, str) or "\0" in text:
+            raise ValueError(text)
+        return Path(os.path.normpath(self._home / text))
+
+    def _package_json(self, package: Package) -> Json:
+        claims = [
+            {
+                "path": self._path_text(claim.path),
+                "role": claim.role,
+                "content": _stamp_json(claim.stamp),
+                "before": claim.before,
+            }
+            for claim in package.claims
+        ]
+        return package._asdict() | {"claims": claims}
+
+    def _package(self, entry: Json) -> Package:
+        claims = (
+            OwnedFile(
+                self._path(c["path"]),
+                FileRole(c["role"]),
+                _stamp(c["content"]),
+                _digest(c["before"]),
+            )
+            for c in entry["claims"]
+        )
+        return Package(
+            _typed(entry["name"], str),
+            tuple(_typed(name, str) for name in entry["agents"]),
+            _typed(entry["download"], str),
+            _typed(entry["time"], str),
+            tuple(claims),
+            _typed(entry["uninstalled"], bool),
+        )
+
+    def _step_json(self, step: Step) -> Json:
+        path = self._path_text(step.path)
+        return {"path": path, "before": step.before, "after": _stamp_json(step.after)}
+
+    def _step(self, entry: Json) -> Step:
+        return Step(self._path(entry["path"]), _digest(entry["before"]), _stamp(entry["after"]))
+
+    def _change_json(self, change: Change) -> Json:
+        return change._asdict() | {
+            "steps": [self._step_json(step) for step in change.steps],
+            "earlier": {n: p and self._package_json(p) for n, p in change.earlier.items()},
+        }
+
+    def _change(self, entry: Json) -> Change:
+        return Change(
+            _typed(entry["summary"], str),
+            _typed(entry["time"], str),
+            tuple(map(self._step, entry["steps"])),
+            {int(n): None if p is None else self._package(p) for n, p in entry["earlier"].items()},
+        )
+
+
+def _document(**fields: object) -> bytes:
+    return json.dumps({"format": FORMAT, **fields}, indent=1).encode() + b"\n"
+
+
+@contextmanager
+def _reading(data: bytes) -> Iterator[Json]:
+    try:
+        document = json.loads(data)
+        if _typed(document["format"], int) > FORMAT:
+            raise FormatError(
+                f"this record is in format {document['format']}, from a newer cobsmith; "
+                f"this one reads up to format {FORMAT}",
+                remedy="upgrade cobsmith",
+            )
+        yield document
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise FormatError(
+            "cobsmith's record of this game is damaged",
+            remedy="put back a copy, or rename the .cobsmith folder to start afresh: "
+            "add-ons stay installed, and count as copied in by hand",
+        ) from None
+
+
+def _typed(value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(value)
+    return value
+
+
+def _hex(value: object) -> str:
+    """Ids and digests become parts of file names."""
+    text = _typed(value, str)
+    if not re.fullmatch("[0-9a-f]{1,64}", text):
+        raise ValueError(text)
+    return text
+
+
+def _digest(value: object) -> str | None:
+    return None if value is None else _hex(value)
+
+
+def _stamp_json(stamp: Fingerprint | None) -> Json | None:
+    return None if stamp is None else {k: v for k, v in stamp._asdict().items() if v}
+
+
+def _stamp(entry: Json | None) -> Fingerprint | None:
+    return None if entry is None else Fingerprint(_hex(entry["digest"]), _digest(entry.get("look")))
+
+
+FOLDER_NAME = ".cobsmith"
+LOCK_SECONDS = 15.0
+
+
+class Store:
+    """Making one touches nothing, so it serves a game that cobsmith has never changed too."""
+
+    def __init__(self, installation: Installation) -> None:
+        self.folder = installation.home / FOLDER_NAME
+        self.archive = self.folder / "earlier"
+        """Old versions of add-ons, under their own names."""
+        self.staging_journal = self.folder / "journal-staging.json"
+        self.swapping_journal = self.folder / "journal-swapping.json"
+        self._ledger = self.folder / "ledger.json"
+        self._backups = self.folder / "backups"
+        self._lock = self.folder / "lock"
+        self._may_change = installation.may_change
+        self._format = LedgerFormat(installation.home)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other runs out. The system lets go of the lock if this one is killed."""
+        from filelock import FileLock, Timeout
+
+        for path in (self.folder, self._backups, self.archive, self._lock):
+            if path.is_symlink() or not self._may_change(path.resolve()):
+                raise CobsmithError(
+                    "this is a symbolic link, and cobsmith keeps its records only in the game",
+                    Location(str(path)),
+                    "put the real thing in its place",
+                )
+        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            held = FileLock(self._lock, timeout=LOCK_SECONDS).acquire()
+        except Timeout:
+            raise CobsmithError(
+                "another cobsmith is changing this game",
+                Location(str(self.folder.parent)),
+                "try again when it has finished",
+            ) from None
+        with held:
+            yield
+
+    def read_ledger(self) -> Ledger:
+        if not self._ledger.is_file():
+            return Ledger()
+        with located(str(self._ledger)):
+            return self._format.read_ledger(self._ledger.read_bytes())
+
+    def write_ledger(self, ledger: Ledger) -> None:
+        write_file(self._ledger, self._format.write_ledger(ledger))
+
+    @property
+    def journal_file(self) -> Path | None:
+        """The journal of a transaction that is under way, or that was cut short."""
+        return next((p for p in (self.swapping_journal, self.staging_journal) if p.is_file()), None)
+
+    def read_journal(self, path: Path) -> Journal:
+        with located(str(path)):
+            return self._format.read_journal(path.read_bytes())
+
+    def begin_journal(self, journal: Journal) -> None:
+        write_file(self.staging_journal, self._format.write_journal(journal))
+
+    def backup(self, digest: str) -> Path:
+        """Where the backup of some content is, if there is one."""
+        return self._backups / digest
+
+    def back_up(self, path: Path, digest: str) -> None:
+        if digest_of_file(self.backup(digest)) != digest:
+            with path.open("rb") as source, atomic_file(self.backup(digest)) as copy:
+                shutil.copyfileobj(source, copy)
+
+    def backup_size(self, digest: str) -> int:
+        path = self.backup(digest)
+        return path.stat().st_size if path.is_file() else 0
+
+    def sweep(self, ledger: Ledger) -> None:
+        """Delete the backups that `ledger` has no use for, and what a killed run half wrote."""
+        needed = ledger.backups_needed()
+        for name in names_in(self._backups):
+            if name not in needed and self.backup(name).is_file():
+                self.backup(name).unlink()
+        for name in names_in(self.folder):
+            if name.endswith(TEMPORARY_SUFFIX):
+                (self.folder / name).unlink()

@@ -1,0 +1,89 @@
+"""Taking things out of a running world: with the author's remover if it is sound, or with ours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cobsmith.addon.script import Script
+from cobsmith.caos.classifier import Classifier, ScriptRole
+from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.edits.remover import cautious_remover, remover_for_classifier
+from cobsmith.errors import CobsmithError
+from cobsmith.game.live.connect import Session
+from cobsmith.game.live.payload import Cargo
+from cobsmith.game.live.quota import Allowance
+from cobsmith.game.live.requests import Step, removal_steps
+from cobsmith.game.state.stock import StockSigns
+from cobsmith.limits import Limits
+from cobsmith.profiles.games import Game
+
+_DERIVED = "derived remover"
+
+
+@dataclass
+class Ejected:
+    names: list[str]
+    game: Game
+    route: str = ""
+    derived: bool = False
+    """Whether cobsmith worked out a remover, for want of the author's."""
+    output: str = ""
+    warnings: list[Diagnostic] = field(default_factory=list)
+
+
+def eject_cargoes(session: Session, cargoes: Sequence[Cargo], limits: Limits) -> Ejected:
+    result = Ejected([cargo.name for cargo in cargoes], session.game)
+    steps = [step for cargo in cargoes for step in _removal(session, cargo, result, limits)]
+    result.route, result.output = str(session.running.transport), session.running.perform(steps)
+    for cargo in cargoes:
+        if cargo.agent:
+            Allowance(cargo.agent).refill()
+    return result
+
+
+def eject_classifier(session: Session, classifier: Classifier, limits: Limits) -> Ejected:
+    variant = session.game.variant
+    text, warnings = remover_for_classifier(classifier, variant)
+    running = session.running
+    # An add-on may use any event number, and the later games can list those that it has.
+    text += "".join(f"scrx {key}\n" for key in running.scripts_of(classifier))
+    script = Script(text, ScriptRole.REMOVE, variant, Location(part=_DERIVED), limits)
+    output = running.perform(removal_steps([script]))
+    return Ejected([str(classifier)], session.game, str(running.transport), True, output, warnings)
+
+
+def _removal(session: Session, cargo: Cargo, result: Ejected, limits: Limits) -> list[Step]:
+    # An RCB's own scripts are removers, and a .cos file keeps its remover after `rscr`.
+    inside = [s for s in cargo.scripts if s.role in (ScriptRole.REMOVE, ScriptRole.FILE)]
+    steps = removal_steps(cargo.removers or inside)
+    if fault := next(filter(None, map(_fault, steps)), None):
+        result.warnings.append(fault)
+    elif steps:
+        return steps
+    variant, installation = session.game.variant, session.installation
+    stock = StockSigns(installation).classifiers if installation else ()
+    text, warnings = cautious_remover(cargo.scripts, variant, stock)
+    if not text:
+        error = CobsmithError(
+            "this has no remover that works, and its scripts show nothing that is safe to remove",
+            cargo.location,
+            "if you know the object's classifier, eject that",
+        )
+        error.diagnostics += warnings
+        raise error
+    result.derived = True
+    result.warnings += warnings
+    at = cargo.location._replace(part=_DERIVED)
+    return removal_steps([Script(text, ScriptRole.REMOVE, variant, at, limits)])
+
+
+def _fault(step: Step) -> Diagnostic | None:
+    """Why an author's remover must not be sent. Other mistakes are for the game to report."""
+    script, program = step.script, step.script.facts.program
+    stray = next((passage for passage in step.passages if passage.key), None)
+    if stray:
+        start, cause = stray.start, 'it has "scrp" where "scrx" was probably meant'
+    elif script.variant.is_classic and program.errors:
+        start, cause = program.errors[0].start, program.errors[0].message
+    else:
+        return None
+    return Diagnostic(f"the author's remover was not used: {cause}", script.locate(start))

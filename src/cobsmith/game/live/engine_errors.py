@@ -1,0 +1,70 @@
+"""From the engine's error text back to the line that the author typed.
+
+The engine has no line numbers: it quotes some of the joined code, with `{@}` at the fault. Spaces
+and comments are taken out of both the quotation and the script, and the best fit wins.
+"""
+
+import re
+from itertools import takewhile
+from operator import eq
+
+from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.game.live.requests import Step
+
+FAULT_MARK = "{@}"
+
+_SOLID = re.compile(r"[^\s,]")
+_CONTEXT = 80
+_LONGEST_MESSAGE = 400
+
+
+def blame(error_text: str, step: Step) -> Diagnostic:
+    head, mark, tail = error_text.partition(FAULT_MARK)
+    message, _, before = head.rpartition("\n")
+    after, _, rest = tail.partition("\n")
+    offset = _offset_of(before, after, step) if mark else None
+    if offset is None:
+        return _diagnostic(error_text)._replace(at=step.location)
+    # Without a line of its own, the quotation starts where the engine left something out.
+    words = f"{message} {rest}".strip() or before.partition("...")[0]
+    at = step.script.locate(offset)
+    return _diagnostic(words)._replace(at=at, excerpt=_line_at(step.script.text, offset, at.column))
+
+
+def _diagnostic(words: str) -> Diagnostic:
+    said = " ".join(words.split())[:_LONGEST_MESSAGE] or "there is an error here"
+    return Diagnostic(f"the game says: {said}", severity=Severity.ERROR)
+
+
+def _offset_of(before: str, after: str, step: Step) -> int | None:
+    """None unless one place fits better than every other."""
+    offsets = [p.start + found.start() for p in step.passages for found in _SOLID.finditer(p.code)]
+    if not offsets:
+        return None
+    code = "".join(step.script.text[offset].lower()[0] for offset in offsets)
+    left = _solid(before)[::-1][:_CONTEXT]
+    right = _solid(after.strip().removesuffix("..."))[:_CONTEXT]
+    places = [found.start() for found in re.finditer(f"(?={re.escape(right[:3])})", code)]
+    fits = {
+        place: _agreement(left, code[max(0, place - _CONTEXT) : place][::-1])
+        + _agreement(right, code[place : place + _CONTEXT])
+        for place in (places if right else [len(code)])
+    }
+    most = max(fits.values(), default=0)
+    best = [place for place, fit in fits.items() if fit == most]
+    return offsets[min(best[0], len(code) - 1)] if most and len(best) == 1 else None
+
+
+def _agreement(first: str, second: str) -> int:
+    """For how many characters they start alike."""
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
+def _solid(text: str) -> str:
+    return "".join(_SOLID.findall(text)).lower()
+
+
+def _line_at(text: str, offset: int, column: int | None) -> str | None:
+    """None where the script was laid out anew, so that `column` is not a place in this line."""
+    start = text.rfind("\n", 0, offset) + 1
+    return text[start:].partition("\n")[0] if offset - start + 1 == column else None

@@ -1,0 +1,191 @@
+"""Injecting as an Injector does: the reasons to refuse, then the files, then the scripts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cobsmith.addon.script import Script
+from cobsmith.caos.classifier import ScriptRole
+from cobsmith.caos.engine_loader import hazards
+from cobsmith.caos.problems import Problem
+from cobsmith.diagnostics import Diagnostic, Severity, listing
+from cobsmith.files.names import safe_name
+from cobsmith.game.ledger.changeset import ChangeSet
+from cobsmith.game.ledger.transaction import commit
+from cobsmith.game.live.connect import Session
+from cobsmith.game.live.dependencies import Provisioner, declared, files_beside, provisions
+from cobsmith.game.live.payload import Cargo
+from cobsmith.game.live.quota import ANYWAY, Allowance
+from cobsmith.game.live.requests import injection_steps
+from cobsmith.game.state.ownership import Owners
+from cobsmith.limits import Limits
+from cobsmith.profiles.games import Folder, Game
+
+
+@dataclass
+class Injected:
+    names: list[str]
+    game: Game
+    refusals: list[Diagnostic] = field(default_factory=list)
+    """If there are any, nothing was copied or injected."""
+    warnings: list[Diagnostic] = field(default_factory=list)
+    route: str = ""
+    files: list[Path] = field(default_factory=list)
+    """Those that were put in the game's folders."""
+    event_scripts: int = 0
+    install_scripts: int = 0
+    left: int | None = None
+    """How many more injections there are, where that is limited."""
+    output: str = ""
+    """What the scripts printed."""
+
+
+class Injection:
+    def __init__(
+        self, session: Session, cargoes: Sequence[Cargo], *, force: bool, limits: Limits
+    ) -> None:
+        self._session = session
+        self._cargoes = cargoes
+        self._force = force
+        self._limits = limits
+        self._allowances = [Allowance(cargo.agent) if cargo.agent else None for cargo in cargoes]
+        self._scripts = [
+            script
+            for cargo, allowance in zip(cargoes, self._allowances, strict=True)
+            for script in (allowance.scripts if allowance else cargo.scripts)
+        ]
+        self._result = Injected([cargo.name for cargo in cargoes], session.game)
+
+    def run(self) -> Injected:
+        result, steps = self._result, injection_steps(self._scripts)
+        if self._refuses(self._objections()):
+            return result
+        running = self._session.running
+        draft = self._draft_files()
+        if self._refuses(self._wants(draft)):
+            return result
+        if draft:
+            self._commit(draft)
+        result.route, result.output = str(running.transport), running.perform(steps)
+        result.event_scripts = sum(step.is_event for step in steps)
+        result.install_scripts = len(steps) - result.event_scripts
+        for allowance in filter(None, self._allowances):
+            allowance.take()
+            result.left = allowance.left if len(self._allowances) == 1 else None
+        return result
+
+    def _refuses(self, objections: Iterator[Diagnostic]) -> bool:
+        for objection in objections:
+            if objection.severity is not Severity.ERROR:
+                self._result.warnings.append(objection)
+            elif self._force:
+                self._result.warnings.append(Diagnostic(objection.message, objection.at))
+            else:
+                self._result.refusals.append(objection)
+        return bool(self._result.refusals)
+
+    def _objections(self) -> Iterator[Diagnostic]:
+        """Those that the add-on alone gives rise to."""
+        game = self._session.game
+        for cargo in self._cargoes:
+            if game not in cargo.games:
+                # Docking Station runs what Creatures 3 does, where the two are docked.
+                meant = f"this is for {cargo.games[0].profile.title}, not {game.profile.title}"
+                if game is Game.DS:
+                    yield Diagnostic(meant, cargo.location, "it may need a docked world")
+                else:
+                    yield Diagnostic(meant, cargo.location, ANYWAY, Severity.ERROR)
+        for allowance in filter(None, self._allowances):
+            yield from allowance.objections()
+        for script in self._scripts:
+            yield from _script_faults(script)
+
+    def _draft_files(self) -> ChangeSet | None:
+        bare = not any(map(_brings_files, self._cargoes))
+        if bare or (installation := self._session.installation) is None:
+            return None
+        owners = Owners(ChangeSet(installation, self._limits))
+        for cargo in self._cargoes:
+            provisioner = Provisioner(owners, cargo, force=self._force)
+            for file in provisions(cargo, installation, self._limits):
+                provisioner.provide(file)
+        return owners.draft
+
+    def _commit(self, draft: ChangeSet) -> None:
+        plan = draft.plan(f"inject {listing(self._result.names)}")
+        if plan.proposal:
+            commit(plan.installation, plan.proposal)
+            self._result.files = [step.path for step in plan.proposal.steps]
+        self._result.warnings += plan.warnings
+
+    def _wants(self, draft: ChangeSet | None) -> Iterator[Diagnostic]:
+        """What the scripts need and the game lacks."""
+        for cargo in self._cargoes:
+            yield from self._missing_files(cargo, draft)
+        installs = (s for s in self._scripts if s.role is ScriptRole.INSTALL)
+        wanting = next((s for s in installs if re.search(r"\bnorn\b", s.text)), None)
+        running = self._session.running
+        if wanting and running.game is Game.C1 and not running.has_selected_creature():
+            remedy = f"select one in the game; {ANYWAY}"
+            yield Diagnostic("this needs a creature", wanting.location, remedy, Severity.ERROR)
+
+    def _missing_files(self, cargo: Cargo, draft: ChangeSet | None) -> Iterator[Diagnostic]:
+        for dependency in declared(cargo):
+            if dependency.folder is None:
+                message = f"{dependency.name} has no category that the game accepts"
+                yield Diagnostic(message, dependency.location, ANYWAY, Severity.ERROR)
+        listed = [d for d in declared(cargo) if d.folder and not _is_in(draft, d.folder, d.name)]
+        if not self._session.game.is_classic:
+            listed = self._session.running.lacks(listed)
+        names = [dependency.name for dependency in listed]
+        if draft and names:
+            message = f"this needs {listing(names)}, which it does not hold and the game lacks"
+            yield Diagnostic(message, listed[0].location, ANYWAY, Severity.ERROR)
+        elif draft is None:
+            yield from _without_a_folder(cargo, names)
+
+
+def _without_a_folder(cargo: Cargo, listed: list[str]) -> Iterator[Diagnostic]:
+    remedy = "name it with --game, or install the add-on on the game's computer first"
+    if listed:
+        # The earlier games cannot be asked what they have, and crash on a missing sprite.
+        verb = "may lack" if cargo.games[0].is_classic else "lacks"
+        message = f"the game {verb} {listing(listed)}, and its folder is not known"
+        yield Diagnostic(message, cargo.location, f"{remedy}; {ANYWAY}", Severity.ERROR)
+    elif loose := _loose_names(cargo):
+        message = f"{listing(loose)} could not be copied, since the game's folder is not known"
+        yield Diagnostic(message, cargo.location, remedy)
+
+
+def _loose_names(cargo: Cargo) -> list[str]:
+    assets = cargo.agent.addon.assets if cargo.agent else ()
+    return [*(a.name for a in assets if not a.packed), *(p.name for p in files_beside(cargo))]
+
+
+def _brings_files(cargo: Cargo) -> bool:
+    return bool(declared(cargo) or _loose_names(cargo))
+
+
+def _is_in(draft: ChangeSet | None, folder: Folder, name: str) -> bool:
+    if draft is None or folder not in draft.installation.searched:
+        return False
+    placed = map(str.lower, draft.names(draft.installation.write_folder(folder)))
+    name = safe_name(name)
+    return name.lower() in placed or draft.installation.find(folder, name) is not None
+
+
+def _script_faults(script: Script) -> Iterator[Diagnostic]:
+    """The later games report bad CAOS themselves. The first two may crash on it."""
+    program = script.facts.program
+    if script.variant.is_classic:
+        remedy = f"Creatures 1 and 2 can crash on this; {ANYWAY}"
+        yield from (_located(p, script)._replace(remedy=remedy) for p in program.errors[:1])
+    elif script.role is ScriptRole.FILE:
+        yield from (_located(problem, script) for problem in hazards(program))
+
+
+def _located(problem: Problem, script: Script) -> Diagnostic:
+    return Diagnostic(
+        problem.message, script.locate(problem.start), problem.remedy, problem.severity
+    )

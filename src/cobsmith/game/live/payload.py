@@ -1,0 +1,106 @@
+"""What goes into a world in one go: an agent, or a loose .cos file. And choosing among several."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.loose import LooseScript
+from cobsmith.addon.script import Script
+from cobsmith.caos.classifier import ScriptRole
+from cobsmith.diagnostics import Location, did_you_mean
+from cobsmith.errors import CobsmithError, SourceError
+from cobsmith.formats.tokens import TypedText
+from cobsmith.limits import Limits
+from cobsmith.profiles.games import Game
+from cobsmith.sources.caos2cob.scripts import join, read_pieces
+from cobsmith.sourcetext import LINE_END
+
+
+class Cargo(NamedTuple):
+    name: str
+    games: tuple[Game, ...]
+    """Those that it is meant for."""
+    scripts: tuple[Script, ...]
+    removers: tuple[Script, ...]
+    location: Location
+    agent: Agent | None = None
+    folder: Path | None = None
+    """Where it lies, if its sprites and sounds may lie beside it."""
+
+    @property
+    def generation(self) -> int:
+        return self.games[0].profile.generation
+
+
+def cargoes_of(addon: AddOn, folder: Path | None = None) -> list[Cargo]:
+    """One for each agent that has scripts. Only a C1 COB keeps its files in its `folder`."""
+    folder = folder if addon.generation == 1 else None
+    cargoes = [
+        Cargo(
+            a.name.strip() or addon.file_name, a.games, a.scripts, a.removers, a.location, a, folder
+        )
+        for a in addon.agents
+        if a.scripts or a.removers
+    ]
+    if not cargoes:
+        remedy = "install it, and then use it from inside the game" if addon.items else None
+        raise CobsmithError("this has no scripts to send to a game", Location(addon.path), remedy)
+    return cargoes
+
+
+def script_cargo(text: str, path: Path, game: Game | None, limits: Limits) -> Cargo:
+    """A .cos file. Without `game`, its code tells which generation it is for."""
+    at = Location(str(path))
+    script = LooseScript(LINE_END.sub("\n", text), game, at, limits)
+    if not script.facts.program.commands:
+        raise CobsmithError("there is no CAOS in this file", at)
+    if not script.variant.is_classic:
+        return Cargo(path.name, (Game.DS, Game.C3), (script,), (), at, None, path.parent)
+    source, by_role = TypedText(script.text, at.file), dict[ScriptRole, list[Script]]()
+    for piece in read_pieces(source, script.variant, limits):
+        role, (stored, anchors) = piece.role, join([piece])
+        by_role.setdefault(role, []).append(
+            Script(stored, role, script.variant, at, limits, anchors)
+        )
+    if source.problems:
+        raise SourceError(source.problems)
+    scripts = (*by_role.get(ScriptRole.EVENT, ()), *by_role.get(ScriptRole.INSTALL, ()))
+    removers = tuple(by_role.get(ScriptRole.REMOVE, ()))
+    return Cargo(path.name, (script.game,), scripts, removers, at, None, path.parent)
+
+
+def fit_for(game: Game, cargoes: Sequence[Cargo]) -> list[Cargo]:
+    """Those for `game`, if there are any, less companions that only remove or configure others."""
+    suited = [cargo for cargo in cargoes if game in cargo.games] or list(cargoes)
+    # Of two blocks with one name, the game sees the last.
+    suited = list({cargo.name: cargo for cargo in suited}.values())
+    return [c for c in suited if c.agent is None or c.agent.classifiers] or suited
+
+
+def choose(game: Game, cargoes: Sequence[Cargo], names: Sequence[str]) -> list[Cargo]:
+    """Those that the user named, or else the only one that can be meant."""
+    if names:
+        return [_named(name, game, cargoes) for name in names]
+    candidates = fit_for(game, cargoes)
+    if len(candidates) > 1:
+        choices = ", ".join(f'"{cargo.name}"' for cargo in candidates)
+        raise CobsmithError(
+            f"this holds several agents: {choices}",
+            Location(candidates[0].location.file),
+            "choose with --agent NAME, which may be repeated",
+        )
+    return candidates
+
+
+def _named(name: str, game: Game, cargoes: Sequence[Cargo]) -> Cargo:
+    found = [cargo for cargo in cargoes if cargo.name.casefold() == name.strip().casefold()]
+    if not found:
+        names = [cargo.name for cargo in cargoes]
+        raise CobsmithError(
+            f'there is no agent named "{name}" with scripts',
+            Location(cargoes[0].location.file),
+            did_you_mean(name, names) or f"there are: {', '.join(names)}",
+        )
+    return fit_for(game, found)[-1]

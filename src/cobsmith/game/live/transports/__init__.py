@@ -1,0 +1,1 @@
+"""The ways of reaching a running game."""

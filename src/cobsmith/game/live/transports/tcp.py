@@ -1,0 +1,129 @@
+"""One TCP connection with one deadline for all of it, so that a trickle cannot hold us for ever."""
+
+import re
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import ClassVar
+
+from cobsmith import codepage
+from cobsmith.errors import CobsmithError
+from cobsmith.game.live.transports.base import (
+    GameAbsentError,
+    GameSilentError,
+    Reply,
+    Request,
+    timed_out,
+    wire_text,
+)
+from cobsmith.game.live.transports.protocol import MAGIC
+from cobsmith.limits import MIB
+
+LONGEST_REPLY = 16 * MIB
+_PIECE = 1 << 16
+
+
+class GameSocket:
+    def __init__(self, link: socket.socket, deadline: float) -> None:
+        self._link = link
+        self._deadline = deadline
+
+    def write(self, data: bytes) -> None:
+        self._arm()
+        self._link.sendall(data)
+
+    def read(self, size: int) -> bytes:
+        """Fewer than `size` bytes only if the other end has closed."""
+        data = bytearray()
+        while len(data) < size:
+            self._arm()
+            if not (piece := self._link.recv(min(size - len(data), _PIECE))):
+                break
+            data += piece
+        return bytes(data)
+
+    def _arm(self) -> None:
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise TimeoutError
+        self._link.settimeout(left)
+
+
+@dataclass(frozen=True)
+class SocketRoute:
+    protocol: ClassVar[str]
+
+    host: str
+    port: int
+    timeout: float
+
+    def __str__(self) -> str:
+        return f"{self.protocol} at {self.host}:{self.port}"
+
+    @contextmanager
+    def connect(self) -> Iterator[GameSocket]:
+        deadline = time.monotonic() + self.timeout
+        try:
+            link = socket.create_connection((self.host, self.port), self.timeout)
+        except (OSError, ValueError) as error:
+            raise GameAbsentError(f"{self}: {_cause(error)}") from None
+        try:
+            with link:
+                yield GameSocket(link, deadline)
+        except TimeoutError:
+            raise timed_out(self, self.timeout) from None
+        except OSError as error:
+            raise self.broken(f"the connection broke: {_cause(error)}") from None
+
+    def broken(self, cause: str) -> GameSilentError:
+        return GameSilentError(
+            f"{self}: {cause}", remedy="see whether the game is still running, and on this port"
+        )
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ConnectionRefusedError):
+        return "nothing is listening"
+    if isinstance(error, socket.gaierror | ValueError):
+        return "there is no such host"
+    return str(getattr(error, "strerror", None) or error).lower()
+
+
+_WIDTH = 200
+_WORD = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"?|\[[^\]]*+\]?|'.'|\S)++""")
+_MEANS_MORE_AT_LINE_START = ("*", "scrp", "iscr", "rscr", "endm")
+
+
+class TcpTransport(SocketRoute):
+    protocol = "TCP"
+
+    def send(self, request: Request) -> Reply:
+        lines = list(_folded(request.code))
+        if request.event:
+            lines = [f"scrp {request.event}", *lines, "endm"]
+        # The game is frozen until it has the whole request, so it goes in one write.
+        data = wire_text("\n".join([*lines, "rscr\n"]))
+        with self.connect() as connection:
+            connection.write(data)
+            start = connection.read(len(MAGIC))
+            if start == MAGIC:
+                raise CobsmithError(f"{self}: this is a CPX server", remedy="add --via cpx")
+            reply = start + connection.read(LONGEST_REPLY)
+        if len(reply) > LONGEST_REPLY:
+            raise self.broken(f"the reply is over {LONGEST_REPLY:,} bytes")
+        text = codepage.decode(reply).rstrip("\0")
+        # Storing a script prints nothing, unless it fails.
+        return Reply(text, failed=bool(request.event and text.strip()))
+
+
+def _folded(code: str) -> Iterator[str]:
+    """Short lines that the engine will join into the same code."""
+    code, start = code.replace("\n", " "), 0
+    for word in _WORD.finditer(code):
+        full = word.end() - start > _WIDTH and word.start() > start
+        if full and not word[0].startswith(_MEANS_MORE_AT_LINE_START):
+            yield code[start : word.start()].rstrip()
+            start = word.start()
+    yield code[start:]

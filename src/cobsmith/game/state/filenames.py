@@ -1,0 +1,74 @@
+"""Choosing the name under which the game will really see a file."""
+
+import re
+from collections.abc import Iterable
+from itertools import chain, count
+
+from cobsmith.addon.addon import AddOn
+from cobsmith.files.names import safe_name, split_suffix
+from cobsmith.game.installation import Installation
+from cobsmith.game.state.packed_files import is_creature
+from cobsmith.profiles.games import Folder
+from cobsmith.profiles.language_suffix import hyphen_group, is_translation
+
+LOWER_CASE_FOLDERS = (
+    Folder.SOUNDS,
+    Folder.IMAGES,
+    Folder.BACKGROUNDS,
+    Folder.OVERLAY_DATA,
+    Folder.BODY_DATA,
+)
+_EXTENSION = re.compile(r"\.(agents?|blueprint|family|creatures?|cob|rcb)(?=$|[. ])", re.I)
+
+
+def addon_folder(addon: AddOn, installation: Installation) -> Folder:
+    if is_creature(addon) and Folder.MY_CREATURES in installation.searched:
+        return Folder.MY_CREATURES
+    return installation.game.profile.addon_folder
+
+
+def addon_name(addon: AddOn, name: str) -> str:
+    """`name` made safe, with an extension that the add-on's game looks for."""
+    name = safe_name(name)
+    if addon.generation == 2 and name.lower().endswith(".cob.gz"):
+        return name
+    # A browser may have added to the end, as in "ball.agents.txt".
+    found = [*_EXTENSION.finditer(name)][-1:]
+    stem, suffix = (name[: found[0].start()], found[0][0].lower()) if found else split_suffix(name)
+    if addon.generation < 3:
+        return f"{stem}.cob"
+    if is_creature(addon):
+        return f"{stem}.creature"
+    return stem + (suffix if suffix in (".agent", ".blueprint", ".family") else ".agents")
+
+
+def loose_name(name: str, folder: Folder, installation: Installation) -> str:
+    name = safe_name(name)
+    if installation.game.is_classic:
+        return name
+    stem, suffix = split_suffix(name)
+    return name.lower() if folder in LOWER_CASE_FOLDERS else stem + suffix.lower()
+
+
+def hider(name: str, neighbours: Iterable[str]) -> str | None:
+    """The neighbour that would hide `name` or be hidden by it. True translations are meant to."""
+    group = hyphen_group(name.lower())
+    for other in neighbours:
+        rival = hyphen_group(other.lower()) == group and other.lower() != name.lower()
+        if rival and not all(map(_is_original_or_translation, (name, other))):
+            return other
+    return None
+
+
+def free_name(name: str, neighbours: Iterable[str]) -> str:
+    """A name like `name` that has no hyphen, and that no neighbour is or hides."""
+    taken = {hyphen_group(neighbour.lower()) for neighbour in neighbours}
+    stem, dot, tail = name.partition(".")
+    stem = stem.replace("-", "_")
+    endings = chain([""], (f"_{number}" for number in count(2)))
+    candidates = (stem + ending + dot + tail for ending in endings)
+    return next(candidate for candidate in candidates if candidate.lower() not in taken)
+
+
+def _is_original_or_translation(name: str) -> bool:
+    return hyphen_group(name) == name or is_translation(name)

@@ -1,0 +1,174 @@
+"""What is in a game's folders now. Each folder is listed once, and each add-on is opened once."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.open import attach_rcb, parse_addon
+from cobsmith.claims.lineage import plain_name, plain_names, replaces
+from cobsmith.claims.records import Summary
+from cobsmith.claims.summary import summarise
+from cobsmith.errors import CobsmithError, as_error
+from cobsmith.files.reading import open_bytes
+from cobsmith.files.walk import Unreadable, is_clutter
+from cobsmith.game.installation import Installation
+from cobsmith.game.ledger.fingerprint import is_same_content
+from cobsmith.game.paths import is_folder, locate, name_key, names_in, subfolders
+from cobsmith.game.state.packed_files import PackedFile, packed_files
+from cobsmith.game.state.stock import StockSigns
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.profiles.games import Folder
+from cobsmith.progress import Progress, no_progress
+
+
+class InstalledAddOn(NamedTuple):
+    """An add-on in a folder where the game looks for them."""
+
+    path: Path
+    addon: AddOn
+    rcb: Path | None
+
+
+class PackedFileOwner(NamedTuple):
+    resident: InstalledAddOn
+    packed: PackedFile
+
+
+class GameScan:
+    def __init__(
+        self,
+        installation: Installation,
+        limits: Limits = DEFAULT_LIMITS,
+        progress: Progress = no_progress,
+    ) -> None:
+        self.installation = installation
+        self.limits = limits
+        self.stock = StockSigns(installation)
+        self.residents: list[InstalledAddOn] = []
+        self.unreadable: list[Unreadable] = []
+        self._listings: dict[Path, dict[str, list[Path]]] = {}
+        self._summaries: dict[Path, Summary | None] = {}
+        paths = [p for f in self.addon_folders for p in self.files_in(f) if self.is_scanned(p.name)]
+        for done, path in enumerate(paths, start=1):
+            try:
+                self.residents.append(self._open(path))
+            except (CobsmithError, OSError) as error:
+                self.unreadable.append(Unreadable(str(path), as_error(error, str(path))))
+            progress(done, len(paths))
+
+    @cached_property
+    def addon_folders(self) -> list[Path]:
+        kinds = (self.installation.game.profile.addon_folder, Folder.MY_CREATURES)
+        return list(
+            dict.fromkeys(p for kind in kinds for p in self.installation.read_folders(kind))
+        )
+
+    def is_scanned(self, name: str) -> bool:
+        """Whether the game opens a file of this name when it looks for add-ons."""
+        suffixes = self.installation.game.profile.scanned_suffixes
+        return (name if self.installation.case_sensitive else name.lower()).endswith(suffixes)
+
+    def files_in(self, folder: Path) -> list[Path]:
+        return [path for spellings in self._listing(folder).values() for path in spellings]
+
+    def named(self, folder: Path, name: str) -> list[Path]:
+        """The files of this name in any letter case. Only Linux can have several."""
+        return self._listing(folder).get(name_key(name), [])
+
+    def copies(self, kind: Folder, name: str) -> list[Path]:
+        """The files that the game would take for `name`: the shared ones, then worlds' own."""
+        found = [path for folder in self._folders[kind] for path in self.named(folder, name)]
+        return [p for p in found if p.name == name or not self.installation.case_sensitive]
+
+    def holds(self, path: Path, packed: PackedFile) -> bool:
+        """Whether the file at `path` is what the game would make of a packed one."""
+        try:
+            return is_same_content(path.read_bytes(), packed.asset.read(), self.limits)
+        except (CobsmithError, OSError):
+            return False
+
+    def summary(self, resident: InstalledAddOn) -> Summary | None:
+        """None for an add-on with a damaged block."""
+        if resident.path not in self._summaries:
+            try:
+                self._summaries[resident.path] = summarise(resident.addon)
+            except CobsmithError:
+                self._summaries[resident.path] = None
+        return self._summaries[resident.path]
+
+    def versions_of(self, summary: Summary) -> list[InstalledAddOn]:
+        """The add-ons that this one would take the place of."""
+        akin = {r.path: r for name in plain_names(summary) for r in self._by_name.get(name, ())}
+        return [
+            resident
+            for _, resident in sorted(akin.items())
+            if (old := self.summary(resident)) and replaces(summary, old)
+        ]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[InstalledAddOn]]:
+        index: dict[str, list[InstalledAddOn]] = {}
+        for resident in self.residents:
+            for name in (resident.path.stem, *(item.name for item in resident.addon.items)):
+                index.setdefault(plain_name(name), []).append(resident)
+        return index
+
+    def unpackers(self, path: Path) -> list[InstalledAddOn]:
+        """The add-ons that the file at `path` could have been unpacked from."""
+        packers = self.packers.get(name_key(path.name), [])
+        return [resident for resident, packed in packers if self.holds(path, packed)]
+
+    @cached_property
+    def packers(self) -> dict[str, list[PackedFileOwner]]:
+        """For each file name, the add-ons that hold such a file."""
+        index: dict[str, list[PackedFileOwner]] = {}
+        for resident in self.residents:
+            for packed in packed_files(resident.addon, self.installation):
+                index.setdefault(name_key(packed.name), []).append(
+                    PackedFileOwner(resident, packed)
+                )
+        return index
+
+    def is_of_unknown_origin(self, path: Path) -> bool:
+        """Whether a file with no sign of being stock may be so all the same."""
+        return self.stock.leaves_no_sign(path) or name_key(path.name) in self._taken_for_granted
+
+    @cached_property
+    def _taken_for_granted(self) -> set[str]:
+        """What some add-on lists and does not pack, as it would a file of the game's."""
+        return {name for r in self.residents for name in _listed_but_not_packed(r.addon)}
+
+    @cached_property
+    def _folders(self) -> dict[Folder, list[Path]]:
+        installation = self.installation
+        worlds = [w for top in installation.read_folders(Folder.MY_WORLDS) for w in subfolders(top)]
+        return {
+            kind: [*installation.read_folders(kind), *_within(worlds, kind)]
+            for kind in installation.searched
+        }
+
+    def _listing(self, folder: Path) -> dict[str, list[Path]]:
+        if folder not in self._listings:
+            listing = self._listings[folder] = {}
+            for name in names_in(folder):
+                if not is_clutter(name) and (folder / name).is_file():
+                    listing.setdefault(name_key(name), []).append(folder / name)
+        return self._listings[folder]
+
+    def _open(self, path: Path) -> InstalledAddOn:
+        addon = parse_addon(open_bytes(path, self.limits), str(path), self.limits)
+        rcbs = self.named(path.parent, f"{path.stem}.rcb") if addon.takes_rcb else []
+        if rcbs:
+            attach_rcb(addon, open_bytes(rcbs[0], self.limits), str(rcbs[0]))
+        return InstalledAddOn(path, addon, next(iter(rcbs), None))
+
+
+def _within(worlds: list[Path], kind: Folder) -> Iterator[Path]:
+    return filter(is_folder, (locate(world, kind.value) for world in worlds))
+
+
+def _listed_but_not_packed(addon: AddOn) -> set[str]:
+    listed = {name_key(each.name) for agent in addon.agents for each in agent.dependencies}
+    return listed - {name_key(asset.name) for asset in addon.assets}

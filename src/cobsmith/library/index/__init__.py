@@ -1,0 +1,1 @@
+"""Bringing the library's database up to date with the files."""

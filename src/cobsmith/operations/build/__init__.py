@@ -1,0 +1,1 @@
+"""Building once, or on every change."""

@@ -1,0 +1,1 @@
+"""Checking files, and fixing what can be fixed."""

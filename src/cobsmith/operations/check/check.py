@@ -1,0 +1,132 @@
+"""Finding the faults in add-ons, and the clashes among them."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cobsmith.addon.load.scan import Found, scan
+from cobsmith.claims.records import Standing, World
+from cobsmith.diagnostics import Location, Severity
+from cobsmith.errors import CobsmithError
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.check.collect import Target, examine_paths
+from cobsmith.operations.check.selection import Selection
+from cobsmith.profiles.games import Game
+from cobsmith.progress import Progress, no_progress
+from cobsmith.rules.checks.damage import Load, scriptorium_loads
+from cobsmith.rules.findings import Finding
+from cobsmith.rules.runner import Examined, as_if_listed, conclude
+
+if TYPE_CHECKING:
+    from cobsmith.game.state.world import GameWorld
+
+AnyPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    findings: list[Finding]
+    """The worst first."""
+    addons: int
+    other_files: int
+    """Loose files, and those that could not be read."""
+    load: list[Load]
+
+    @property
+    def ok(self) -> bool:
+        """Whether there is no error."""
+        return all(finding.severity is not Severity.ERROR for finding in self.findings)
+
+
+def check(
+    paths: AnyPath | Iterable[AnyPath],
+    *,
+    game: Game | str | None = None,
+    game_folder: AnyPath | None = None,
+    library: bool | AnyPath = False,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
+) -> CheckReport:
+    """Check add-ons, projects, sources and loose files, or the folders and zips that hold them.
+
+    They are compared with each other, with what is in `game_folder`, and with the library, which
+    is the user's own or the one at a path. A damaged file is a finding; a missing one is an error.
+    """
+    listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    selection, meant = Selection.of(select, ignore), _game_named(game)
+    with ExitStack() as stack:
+        worlds: list[World] = []
+        folder_world = None
+        if game_folder is not None:
+            meant, folder_world = _open_game(Path(game_folder), meant, listed, limits)
+            worlds.append(folder_world)
+        if library is not False:
+            from cobsmith.library.world import library_world
+
+            worlds.append(
+                stack.enter_context(library_world(None if library is True else Path(library)))
+            )
+        targets = examine_paths(listed, meant, limits, progress)
+        _require_something(targets, listed)
+        examined = [_as_reported(target) for target in targets]
+        if folder_world:
+            examined = [as_if_listed(each, folder_world.games) for each in examined]
+        # Docking Station may be docked, so only Creatures 3 is known to play nothing else.
+        findings = conclude(examined, worlds, [Game.C3] * (meant is Game.C3))
+    summaries = [target.examined.summary for target in targets]
+    addons = sum(summary.standing is Standing.ADDON for summary in summaries)
+    chosen = [finding for finding in findings if selection.includes(finding.rule)]
+    stock = folder_world.stock_scripts() if folder_world else ()
+    return CheckReport(chosen, addons, len(targets) - addons, scriptorium_loads(summaries, stock))
+
+
+def _open_game(
+    folder: Path, game: Game | None, paths: Sequence[Path], limits: Limits
+) -> "tuple[Game, GameWorld]":
+    """A folder that does not tell which game it is, is taken for that of the add-ons."""
+    from cobsmith.game.detect.find import open_installation
+    from cobsmith.game.detect.identify import has_game_folders, recognise
+    from cobsmith.game.state.world import game_world
+
+    if game is None and has_game_folders(folder) and recognise(folder) is None:
+        game = _game_of(paths, limits)
+    installation = open_installation(folder, game)
+    return installation.game, game_world(installation, limits)
+
+
+def _game_of(paths: Sequence[Path], limits: Limits) -> Game | None:
+    addons = (found.addon for found in scan(paths, limits) if isinstance(found, Found))
+    games = {game for addon in addons if addon for game in addon.games}
+    if Game.DS in games:
+        games.discard(Game.C3)
+    return games.pop() if len(games) == 1 else None
+
+
+def _game_named(game: Game | str | None) -> Game | None:
+    try:
+        return None if game is None else Game(game)
+    except ValueError:
+        raise CobsmithError(f'"{game}" is not a game', remedy="write c1, c2, c3 or ds") from None
+
+
+def _require_something(targets: Sequence[Target], paths: Sequence[Path]) -> None:
+    """An empty folder has no faults, but a file that is nothing we know is a mistake."""
+    if paths and not targets and not any(path.is_dir() for path in paths):
+        raise CobsmithError(
+            "there is nothing here to check",
+            Location(str(paths[0])),
+            "give add-ons, projects, sources, or loose scripts, catalogues and sprites",
+        )
+
+
+def _as_reported(target: Target) -> Examined:
+    """Nothing in a zip can be fixed."""
+    if target.file is not None:
+        return target.examined
+    findings = [finding._replace(fixable=False) for finding in target.examined.findings]
+    return target.examined._replace(findings=findings)

@@ -1,0 +1,205 @@
+"""The first step of `check`: every file under some paths, each examined alone, on all cores."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from cobsmith import codepage
+from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.load.companions import DiskFile, list_files
+from cobsmith.addon.load.scan import Found, scan_file
+from cobsmith.addon.loose import LooseScript
+from cobsmith.claims.records import Standing, Summary
+from cobsmith.claims.summary import excess_loose_text, summarise_loose
+from cobsmith.concurrency.processes import map_in_order
+from cobsmith.diagnostics import Diagnostic, Location, Severity, did_you_mean
+from cobsmith.errors import CobsmithError, as_error, located
+from cobsmith.files.names import suffix_of
+from cobsmith.files.reading import read_text
+from cobsmith.files.walk import Entry, Unreadable
+from cobsmith.inputs import compile_source, is_source
+from cobsmith.limits import Limits
+from cobsmith.operations.check.selection import every_rule
+from cobsmith.profiles.games import Game
+from cobsmith.progress import Progress
+from cobsmith.project.layout import MANIFEST
+from cobsmith.rules.checks.damage import DAMAGED_FILE, SOURCE_MISTAKE
+from cobsmith.rules.findings import Fault, Finding
+from cobsmith.rules.registry import Rule
+from cobsmith.rules.runner import (
+    Examined,
+    examine,
+    examine_file,
+    examine_script,
+    examine_too_long,
+    ignored_in,
+)
+from cobsmith.rules.subjects import File
+
+
+class Target(NamedTuple):
+    """One add-on, source or loose file."""
+
+    examined: Examined
+    file: Path | None = None
+    """Where it can be opened again and changed. None inside a zip."""
+    is_source: bool = False
+    parts: tuple[str, ...] = ()
+    """The other files that it stands for: an RCB, or a source's inputs and what it builds."""
+
+    @property
+    def path(self) -> str:
+        return self.examined.summary.path
+
+
+def examine_paths(
+    paths: Sequence[Path], game: Game | None, limits: Limits, progress: Progress
+) -> list[Target]:
+    """`game` is for the loose files that do not tell theirs."""
+    for path in paths:
+        _require_readable(path)
+    listed = list(list_files(paths))
+    targets = [_unreadable(each) for each in listed if isinstance(each, Unreadable)]
+    files = _worth_opening([each for each in listed if isinstance(each, DiskFile)], set(paths))
+    for found in map_in_order(partial(_examine_file, game=game, limits=limits), files, progress):
+        targets += found
+    return _without_parts(targets)
+
+
+def _require_readable(path: Path) -> None:
+    try:
+        if path.is_dir():
+            next(path.iterdir(), None)
+        elif path.is_file():
+            path.open("rb").close()
+        else:
+            path.stat()
+    except OSError as error:
+        raise as_error(error, str(path)) from None
+
+
+def _worth_opening(files: list[DiskFile], named: set[Path]) -> list[DiskFile]:
+    """A manifest stands for its whole project, and the originals that a fix kept are history."""
+    manifests = {file.path for file in files if file.path.name.lower() == MANIFEST}
+    projects = {manifest.parent for manifest in manifests}
+
+    def stands_alone(path: Path) -> bool:
+        in_project = bool(projects) and not projects.isdisjoint(path.parents)
+        return not in_project and suffix_of(path.name) != ".bak"
+
+    wanted = named | manifests
+    return [file for file in files if file.path in wanted or stands_alone(file.path)]
+
+
+def _without_parts(targets: list[Target]) -> list[Target]:
+    """Without what another target covers, which would be reported twice and clash with it."""
+    parts = {part for target in targets for part in target.parts if part != target.path}
+    sources = {str(Path(part).resolve()) for t in targets if t.is_source for part in t.parts}
+    kept = [
+        target
+        for target in targets
+        if target.path not in parts
+        and (target.is_source or not sources or str(Path(target.path).resolve()) not in sources)
+    ]
+    built = {PurePath(t.path).parent for t in kept if not t.is_source and _is_addon(t)}
+    return [_as_leftover(t) if _failed(t) and PurePath(t.path).parent in built else t for t in kept]
+
+
+def _is_addon(target: Target) -> bool:
+    return target.examined.summary.standing is Standing.ADDON
+
+
+def _failed(target: Target) -> bool:
+    return target.is_source and not target.parts and PurePath(target.path).name != MANIFEST
+
+
+def _as_leftover(target: Target) -> Target:
+    """Downloads often hold an add-on's source without its files. That harms no game."""
+    milder = [finding._replace(severity=Severity.WARNING) for finding in target.examined.findings]
+    return target._replace(examined=target.examined._replace(findings=milder))
+
+
+def _examine_file(file: DiskFile, game: Game | None, limits: Limits) -> list[Target]:
+    targets = []
+    for found in scan_file(file, limits):
+        if isinstance(found, Unreadable):
+            targets.append(_unreadable(found))
+            continue
+        try:
+            targets += _examine_found(found, game, limits)
+        except (CobsmithError, OSError) as error:
+            path = found.entry.path
+            targets.append(_unreadable(Unreadable(path, as_error(error, path))))
+    return targets
+
+
+def _examine_found(found: Found, game: Game | None, limits: Limits) -> Iterator[Target]:
+    entry, addon = found
+    on_disk = None if entry.members or not entry.disk_file.is_file() else entry.disk_file
+    if addon is not None:
+        removers = {script.location.file for agent in addon.agents for script in agent.removers}
+        rcbs = tuple(file for file in removers if file and file != entry.path)
+        yield Target(examine(addon), on_disk, parts=rcbs)
+    elif on_disk and b"\0\0" not in entry.head() and is_source(on_disk, limits):
+        yield _examine_source(on_disk, limits)
+    elif examined := _examine_loose(entry, game, limits):
+        yield Target(examined, on_disk)
+
+
+def _examine_loose(entry: Entry, game: Game | None, limits: Limits) -> Examined | None:
+    at = Location(entry.path)
+    if excess := excess_loose_text(entry, limits):
+        unparsed = summarise_loose(entry, limits, game=game)
+        return unparsed and examine_too_long(unparsed, excess)
+    if suffix_of(entry.name) == ".cos":
+        with located(entry.path):
+            text = codepage.decode_saved(entry.read())
+        return _with_known_ignores(examine_script(LooseScript(text, game, at, limits), entry.name))
+    summary = summarise_loose(entry, limits, game=game)
+    return summary and examine_file(
+        summary, File(entry.name, at, entry.read, (game,) if game else ())
+    )
+
+
+def _examine_source(path: Path, limits: Limits) -> Target:
+    try:
+        compiled = compile_source(path, limits=limits)
+    except CobsmithError as error:
+        return _failure(str(path), SOURCE_MISTAKE, error.diagnostics)._replace(is_source=True)
+    examined = examine(compiled.addon, ignored=ignored_in_source(compiled, limits))
+    examined.findings.extend(SOURCE_MISTAKE.finding(Fault.of(w)) for w in compiled.warnings)
+    examined = examined._replace(summary=examined.summary._replace(path=str(path)))
+    parts = (*map(str, compiled.inputs), *_outputs(compiled))
+    return Target(_with_known_ignores(examined), path, is_source=True, parts=parts)
+
+
+def _outputs(compiled: Compiled) -> list[str]:
+    built = Path(compiled.addon.path or compiled.file_name)
+    return [str(built), *(str(built.with_name(n)) for n in compiled.addon.companions(built.name))]
+
+
+def ignored_in_source(compiled: Compiled, limits: Limits) -> set[str]:
+    """By its manifest, or by a comment that may not outlive the build."""
+    scripts = (path for path in compiled.inputs if suffix_of(path.name) == ".cos")
+    return set(compiled.ignored_rules).union(*(ignored_in(read_text(p, limits)) for p in scripts))
+
+
+def _with_known_ignores(examined: Examined) -> Examined:
+    for name in sorted(examined.ignored):
+        if name not in (rules := every_rule()):
+            message, at = f'there is no rule "{name}" to ignore', Location(examined.summary.path)
+            fault = Fault(message, at, did_you_mean(name, rules), Severity.WARNING)
+            examined.findings.append(SOURCE_MISTAKE.finding(fault))
+    return examined
+
+
+def _unreadable(file: Unreadable) -> Target:
+    return _failure(file.path, DAMAGED_FILE, file.error.diagnostics)
+
+
+def _failure(path: str, rule: Rule, diagnostics: Iterable[Diagnostic]) -> Target:
+    placed = (d if d.at.file else d._replace(at=d.at._replace(file=path)) for d in diagnostics)
+    findings: list[Finding] = [rule.finding(Fault.of(diagnostic)) for diagnostic in placed]
+    nothing = Summary(path, PurePath(path).name, Standing.LOOSE, 0, "", ())
+    return Target(Examined(nothing, findings, [], frozenset()))

@@ -1,0 +1,130 @@
+"""Making the repairs that `check` knows to be safe, in compiled add-ons and in sources."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cobsmith.addon.load.open import open_addon
+from cobsmith.addon.loose import LooseScript
+from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.edits.changes import FileChange, TextChange, edit_text_file, write_changes
+from cobsmith.errors import CobsmithError, as_error
+from cobsmith.files.names import suffix_of
+from cobsmith.files.reading import read_bytes, read_text
+from cobsmith.inputs import compile_source
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.check.collect import Target, examine_paths
+from cobsmith.operations.check.selection import Selection
+from cobsmith.profiles.games import Game
+from cobsmith.progress import Progress, no_progress
+from cobsmith.project.editing import with_tag
+from cobsmith.project.layout import MANIFEST
+from cobsmith.rules.findings import Repair, SetTag
+from cobsmith.rules.fix.compiled import PASSES, Wanted, repair_addon, repairs_in
+from cobsmith.rules.fix.source import SourceEdits
+from cobsmith.rules.runner import addon_outcomes, script_outcomes
+from cobsmith.sourcetext import TextEdit, apply_edits
+
+
+@dataclass
+class Fixed:
+    changes: list[TextChange] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+    backups: list[Path] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
+
+
+def fix(
+    paths: Sequence[Path],
+    *,
+    game: Game | None = None,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
+) -> Fixed:
+    """No repair is left half made, and an add-on that fails does not stop the rest."""
+    selection, result = Selection.of(select, ignore), Fixed()
+    for target in examine_paths(paths, game, limits, progress):
+        wanted = selection._replace(ignored=selection.ignored | target.examined.ignored).includes
+        if not any(f.fixable and wanted(f.rule) for f in target.examined.findings):
+            continue
+        kept: set[Path] = set()
+        try:
+            # A source is read from the disk, so what a repair uncovers shows once it is written.
+            for _ in range(PASSES if target.is_source else 1):
+                if not (changes := _plan(target, wanted, game, limits, result.warnings)):
+                    break
+                _write(changes, result, kept)
+        except (CobsmithError, OSError) as error:
+            for cause in as_error(error, target.path).diagnostics:
+                message = f"not fixed: {cause.message}"
+                result.warnings.append(cause._replace(message=message, severity=Severity.WARNING))
+    result.warnings = list(dict.fromkeys(result.warnings))
+    return result
+
+
+def _write(changes: list[FileChange], result: Fixed, kept: set[Path]) -> None:
+    """Only the first state of a file is an original worth keeping."""
+    for change, backup in zip(changes, write_changes(changes), strict=False):
+        if change.path in kept:
+            backup.unlink()
+        else:
+            kept.add(change.path)
+            result.files.append(change.path)
+            result.backups.append(backup)
+        result.changes += change.texts
+
+
+def _plan(
+    target: Target, wanted: Wanted, game: Game | None, limits: Limits, warnings: list[Diagnostic]
+) -> list[FileChange]:
+    path = target.file
+    if path is None:
+        raise CobsmithError("it is inside a zip", Location(target.path), "unzip it first")
+    if target.is_source:
+        compiled = compile_source(path, limits=limits)
+        outcomes, inputs = addon_outcomes(compiled.addon), [path, *compiled.inputs]
+    elif suffix_of(path.name) == ".cos":
+        script = LooseScript(read_text(path, limits), game, Location(str(path)), limits)
+        outcomes, inputs = script_outcomes(script), [path]
+    else:
+        return _plan_compiled(path, wanted, limits)
+    return _plan_text(path, repairs_in(outcomes, wanted), inputs, limits, warnings)
+
+
+def _plan_compiled(path: Path, wanted: Wanted, limits: Limits) -> list[FileChange]:
+    addon = open_addon(path, limits=limits)
+    texts = repair_addon(addon, wanted)
+    return [
+        FileChange(file, content, [text for text in texts if text.at.file == str(file)])
+        for file, content in addon.to_files(path).items()
+        if content != read_bytes(file, limits)
+    ]
+
+
+def _plan_text(
+    main: Path,
+    repairs: list[Repair],
+    inputs: list[Path],
+    limits: Limits,
+    warnings: list[Diagnostic],
+) -> list[FileChange]:
+    edits, settings = SourceEdits(inputs, limits), []
+    for repair in repairs:
+        if isinstance(repair, SetTag) and main.name.lower() == MANIFEST:
+            settings.append(repair)
+        elif not edits.add(repair):
+            message = "not fixed: the place to change could not be found in the source"
+            warnings.append(Diagnostic(message, Location(str(main)), "make the change by hand"))
+    if settings:
+        before = read_text(main, limits)
+        after = apply_edits(before, edits.by_file.get(main, []))
+        for agent, name, value in settings:
+            after = with_tag(after, agent.name, name, value)
+        edits.by_file[main] = [TextEdit(0, len(before), after)] if after != before else []
+    try:
+        return [edit_text_file(path, each, limits) for path, each in edits.by_file.items() if each]
+    except ValueError:
+        message = "its agents share text that they need changed in different ways"
+        raise CobsmithError(message, Location(str(main)), "make the change by hand") from None

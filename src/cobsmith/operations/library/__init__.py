@@ -1,0 +1,1 @@
+"""Adding to, searching and exporting the library."""

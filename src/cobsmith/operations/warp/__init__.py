@@ -1,0 +1,1 @@
+"""Using the Warp, and serving a relay."""

@@ -1,0 +1,81 @@
+"""The zip that players download: an add-on, the files that go with it, and a readme.
+
+The same add-on always gives the same zip, so nothing in it depends on the clock or the system.
+"""
+
+import textwrap
+import zipfile
+from collections.abc import Iterable, Iterator
+from io import BytesIO
+from pathlib import Path
+
+from cobsmith.addon.addon import AddOn
+from cobsmith.codepage import printable, readable
+from cobsmith.files.names import suffix_of
+from cobsmith.profiles.games import Folder, Game, games_of, titles
+
+README = "readme.txt"
+
+_EARLIEST_DATE = (1980, 1, 1, 0, 0, 0)
+_UNIX, _READABLE_FILE = 3, 0o100644
+_WIDTH = 76
+
+
+def release_zip(addon: AddOn, file_name: str, companions: dict[str, bytes]) -> bytes:
+    readme = "\r\n".join([*_readme(addon, file_name, list(companions)), ""])
+    members: dict[str, Iterable[bytes]] = {
+        file_name: addon.stream(),
+        **{name: [content] for name, content in companions.items()},
+        README: [readme.encode("ascii" if readme.isascii() else "utf-8-sig")],
+    }
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, pieces in members.items():
+            info = zipfile.ZipInfo(name, _EARLIEST_DATE)
+            info.compress_type = zipfile.ZIP_DEFLATED
+            info.create_system, info.external_attr = _UNIX, _READABLE_FILE << 16
+            with archive.open(info, "w") as member:
+                member.writelines(pieces)
+    return buffer.getvalue()
+
+
+def is_release_of(path: Path, file_name: str) -> bool:
+    """Whether `release_zip` made this zip, for an add-on of this name."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = archive.infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return False
+    undated = all(member.date_time == _EARLIEST_DATE for member in members)
+    return undated and {file_name, README} <= {member.filename for member in members}
+
+
+def _readme(addon: AddOn, file_name: str, companions: list[str]) -> Iterator[str]:
+    games = addon.games or games_of(addon.generation)[:1]
+    title = _shown(addon.agents[0].name) if addon.agents else file_name
+    yield from (title, "=" * len(title), f"For {titles(games)}.")
+    for author in dict.fromkeys(agent.author for agent in addon.agents if agent.author):
+        yield f"By {_shown(author)}."
+    for text in dict.fromkeys(a.description for a in addon.agents if a.description.strip()):
+        yield ""
+        for line in text.strip().splitlines():
+            yield from textwrap.wrap(_shown(line), _WIDTH) or [""]
+
+    yield from ("", "To install, copy each file to its folder:", "")
+    names = [file_name, *companions]
+    for name in names:
+        yield f"    {name:<{max(map(len, names))}}  goes in {_place(name, games[-1])}"
+    if addon.agents:
+        yield from ("", "Then start the game, and look for:", "")
+        yield from (f'    "{_shown(agent.name)}" in {agent.listed_in}' for agent in addon.agents)
+    if any(suffix_of(name) == ".rcb" for name in companions):
+        yield from ("", "The .rcb file lets the Injector remove it from a world again.")
+
+
+def _place(name: str, game: Game) -> str:
+    folder = game.profile.folder_for(name) or game.profile.addon_folder
+    return "the game's main folder" if folder is Folder.MAIN else f"the {folder.value} folder"
+
+
+def _shown(text: str) -> str:
+    return printable(readable(text).replace("\t", " ").strip())

@@ -1,0 +1,290 @@
+"""Rules about CAOS itself. The parser finds the problems; these name them and give them places."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
+from itertools import starmap
+from weakref import WeakKeyDictionary
+
+from cobsmith.addon.script import Script
+from cobsmith.caos.analysis.facts import EventScript
+from cobsmith.caos.analysis.lint import pitfalls
+from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.caos.engine_loader import hazards
+from cobsmith.caos.events import event_name
+from cobsmith.caos.problems import Problem, ProblemKind
+from cobsmith.claims.records import ClaimKind, key
+from cobsmith.diagnostics import Location, Severity, listing
+from cobsmith.profiles.games import Variant
+from cobsmith.rules.checks.removers import typed_scrp
+from cobsmith.rules.claim_index import Surroundings
+from cobsmith.rules.findings import EditScript, Fault, Question
+from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
+from cobsmith.rules.subjects import Code
+from cobsmith.sourcetext import TextEdit
+
+_Finder = Callable[[Script], Iterable[Problem]]
+
+_LAYOUT = (
+    ProblemKind.MARKER_MISSED,
+    ProblemKind.CODE_AFTER_MARKER,
+    ProblemKind.LONG_LINE,
+    ProblemKind.SCRIPT_AFTER_REMOVER,
+    ProblemKind.SEVERAL_REMOVERS,
+    ProblemKind.LOOSE_CODE,
+)
+_SLIPS = (
+    ProblemKind.EMPTY_LOOP,
+    ProblemKind.RETURN_IN_LOOP,
+    ProblemKind.RANDOM_RANGE,
+    ProblemKind.LOST_FRAME,
+    ProblemKind.CONTROL_WORD_IN_TEXT,
+    ProblemKind.NESTED_ENUM,
+)
+_EVENTS_BY_BEHAVIOUR_BIT = {1: 1, 2: 2, 4: 0, 8: 3, 16: 12}
+# After this many, the text is no script, or not one for this game.
+_MOST_PER_SCRIPT = 20
+
+_warnings_of: WeakKeyDictionary[Script, list[Problem]] = WeakKeyDictionary()
+
+
+@rule(
+    "caos-syntax",
+    Severity.ERROR,
+    on=CODE,
+    fixable=True,
+    effect="an error box, and the script does not run",
+)
+def caos_syntax(code: Code) -> Iterator[Fault]:
+    """The game cannot compile or run a script.
+
+    This covers unknown commands, wrong arguments, a `doif` or `enum` that is never closed, an
+    undefined label, a number out of range and syntax from another generation of the games. The fix
+    mends only a stray separator in a COB, and an `rscr` in a `Remove script` tag.
+    """
+    yield from _faults(code, _mistakes, set(ProblemKind) - {ProblemKind.WRONG_GAME})
+    for script in code.removers:
+        if script.role is ScriptRole.REMOVE and not script.variant.is_classic:
+            yield from _remove_markers(script)
+
+
+@rule(
+    "wrong-game",
+    Severity.WARNING,
+    on=CODE,
+    effect="an error box on injecting it, or the game does not list it at all",
+)
+def wrong_game(code: Code) -> Iterator[Fault]:
+    """A script uses a command that belongs to another game.
+
+    A Docking Station command in a Creatures 3 agent is only a warning, since it works when the
+    games are docked, and later Creatures 3 engines may know it (unverified). Others are errors.
+
+    With `--game`, an add-on that has no agent for that game is a warning too.
+    """
+    docked: dict[Location, str] = {}
+    for script, problem in _problems(code, _mistakes, [ProblemKind.WRONG_GAME]):
+        if problem.severity is Severity.ERROR:
+            yield _fault(script, problem)
+        else:
+            named = re.match(r'Creatures 3 has no ("[^"]+")', problem.message)
+            docked[script.locate(problem.start)] = named[1] if named else "a command's later form"
+    if docked:
+        first, *others = docked
+        yield Fault(
+            f"this Creatures 3 code uses {listing(docked.values())} from Docking Station",
+            first,
+            "use it in a docked game, or drop the Creatures 3 block",
+            also=others,
+        )
+
+
+@rule(
+    "comment-swallows-code",
+    Severity.ERROR,
+    on=CODE,
+    games=PRAY_GAMES,
+    fixable=True,
+    effect="the rest of the script is missing: it does half its job, or fails to inject",
+)
+def comment_swallows_code(code: Code) -> Iterator[Fault]:
+    """A `*` comment follows code on its line.
+
+    The game drops the lines that start with `*` and joins all the others into one, so this
+    comment runs to the end of the script. After the last command it hides nothing yet, and is a
+    note. The fix moves it to the line above.
+    """
+    for fault in _faults(code, _warnings, [ProblemKind.COMMENT_SWALLOWS_CODE]):
+        yield fault if fault.severity is Severity.NOTE else fault._replace(severity=None)
+
+
+@rule(
+    "script-layout",
+    Severity.WARNING,
+    on=CODE,
+    effect="a script is not installed, or code runs at the wrong time",
+)
+def script_layout(code: Code) -> Iterator[Fault]:
+    """The game will cut a file into scripts otherwise than its author meant.
+
+    To count, `scrp`, `iscr`, `rscr` and `endm` must be lower case and come first on their line.
+    Code after them on that line is lost, as is all past 1,023 characters or the first `rscr`.
+    """
+    typos = {script.locate(call.start) for script in code.removers for call in typed_scrp(script)}
+    return (fault for fault in _faults(code, _warnings, _LAYOUT) if fault.at not in typos)
+
+
+@rule("duplicate-script", Severity.WARNING, on=CODE, effect="only the later script ever runs")
+def duplicate_script(code: Code) -> Iterator[Fault]:
+    """One agent or file has two scripts for one classifier and event. Equal ones are a note."""
+    versions: dict[ScriptKey, list[tuple[Script, EventScript]]] = defaultdict(list)
+    for script in code.scripts:
+        for event in script.facts.scripts:
+            versions[event.key].append((script, event))
+    if repeated := [each for same in versions.values() if same[1:] for each in same]:
+        keys = dict.fromkeys(event.key for _, event in repeated)
+        alike = len({(event.key, event.digest) for _, event in repeated}) == len(keys)
+        first, *others = (script.locate(event.position.offset) for script, event in repeated)
+        yield Fault(
+            f"there is more than one script for {listing(keys)}",
+            first,
+            "remove the spare ones, or correct their numbers",
+            Severity.NOTE if alike else None,
+            others,
+        )
+
+
+@rule("sound-name", Severity.WARNING, on=CODE, games=PRAY_GAMES, effect="the sound does not play")
+def sound_name(code: Code) -> Iterator[Fault]:
+    """A sound's name is not four characters long. The game looks it up by exactly four."""
+    return _faults(code, _warnings, [ProblemKind.SOUND_NAME])
+
+
+@rule("owner-missing", Severity.WARNING, on=CODE, effect="an error box on injection or removal")
+def owner_missing(code: Code) -> Iterator[Fault]:
+    """Install or remove code uses a command that needs `ownr`, which only event scripts have."""
+    return _faults(code, _warnings, [ProblemKind.NO_OWNER])
+
+
+@rule(
+    "suspicious-code",
+    Severity.WARNING,
+    on=CODE,
+    effect="the script runs, but perhaps not as it was meant to",
+)
+def suspicious_code(code: Code) -> Iterator[Fault]:
+    """Valid code that is probably a slip.
+
+    An empty `loop`, `retn` inside a loop, or `rndv` with equal bounds. In Creatures 1 also
+    reversed bounds, `anim[` without its space, one `enum` inside another, and a word such as
+    `next` inside bracketed text.
+    """
+    return _faults(code, _warnings, _SLIPS)
+
+
+@rule(
+    "behaviour-unscripted",
+    Severity.WARNING,
+    on=CODE,
+    games=PRAY_GAMES,
+    effect="creatures try something that does nothing, and Docking Station may raise an error",
+)
+def behaviour_unscripted(code: Code) -> Iterator[Question]:
+    """`bhvr` lets creatures push, pull, stop, hit or eat an object that has no script for it.
+
+    A script for the whole genus or family also serves, and the games have some. So this is a note
+    until `--game` shows that there is none.
+    """
+    installed = code.footprint.installed
+    for made, at in code.in_play(lambda facts: facts.created):
+        bits = made.behaviour or 0
+        events = [
+            event
+            for bit, event in _EVENTS_BY_BEHAVIOUR_BIT.items()
+            if bits & bit and not any(k in installed for k in _lookups(made.classifier, event))
+        ]
+        if events:
+            keys = [key(ClaimKind.SCRIPT, k) for e in events for k in _lookups(made.classifier, e)]
+            own = made.classifier in code.scripted
+            yield Question(keys, partial(_unscripted, made.classifier, events, at, own))
+
+
+def _unscripted(
+    classifier: Classifier, events: list[int], at: Location, own: bool, around: Surroundings
+) -> Iterator[Fault]:
+    lacking = [
+        f"{event} ({event_name(event, Variant.DS)})"
+        for event in events
+        if not any(around.holders(ClaimKind.SCRIPT, k) for k in _lookups(classifier, event))
+    ]
+    if lacking and (own or around.complete):
+        yield Fault(
+            f'the "bhvr" of {classifier} needs a script for event {listing(lacking, 5)}',
+            at,
+            'add the script, or take its bit out of "bhvr"',
+            None if around.complete else Severity.NOTE,
+        )
+
+
+def _lookups(classifier: Classifier, event: int) -> list[ScriptKey]:
+    family, genus, _ = classifier
+    wider = [classifier, (family, genus, 0), (family, 0, 0), (0, 0, 0)]
+    return [ScriptKey(*each, event) for each in wider]
+
+
+def _remove_markers(script: Script) -> Iterator[Fault]:
+    for command in script.facts.program.commands:
+        if command.name == "rscr":
+            yield Fault(
+                '"rscr" is not a command, and breaks a Remove script tag',
+                script.locate(command.start),
+                "delete the word",
+                repair=EditScript(script, (TextEdit(command.start, command.end, ""),)),
+            )
+
+
+def _mistakes(script: Script) -> list[Problem]:
+    return script.facts.program.problems
+
+
+def _warnings(script: Script) -> list[Problem]:
+    if script not in _warnings_of:
+        program = script.facts.program
+        loaded = hazards(program) if script.role is ScriptRole.FILE else []
+        _warnings_of[script] = pitfalls(program) + loaded
+    return _warnings_of[script]
+
+
+def _faults(code: Code, find: _Finder, kinds: Collection[ProblemKind]) -> Iterator[Fault]:
+    return starmap(_fault, _problems(code, find, kinds))
+
+
+def _problems(
+    code: Code, find: _Finder, kinds: Collection[ProblemKind]
+) -> Iterator[tuple[Script, Problem]]:
+    for script in code.everything:
+        problems = [problem for problem in find(script) if problem.kind in kinds]
+        if problems and code.agent and script.role is ScriptRole.FILE:
+            end = _end_of_injection(script)
+            problems = [p for p in problems if p.start < end or p.kind in _LAYOUT]
+        for number, problem in enumerate(problems):
+            if number < _MOST_PER_SCRIPT or problem.fix:
+                yield script, problem
+
+
+def _end_of_injection(script: Script) -> int:
+    """An injector never reads past `rscr`, so mistakes there do no harm."""
+    sections = script.facts.program.scripts
+    return next((s.start for s in sections if s.role is ScriptRole.REMOVE), len(script.text) + 1)
+
+
+def _fault(script: Script, problem: Problem) -> Fault:
+    at, program = script.locate(problem.start), script.facts.program
+    diagnostic = program.diagnostic(problem)
+    # In stored C1 or C2 code, and inside a quoted tag, the line shown would not be the line typed.
+    excerpt = (
+        diagnostic.excerpt if diagnostic.at.column == at.column and not program.stored else None
+    )
+    repair = EditScript(script, problem.fix) if problem.fix else None
+    return Fault(problem.message, at, problem.remedy, problem.severity, (), repair, excerpt)

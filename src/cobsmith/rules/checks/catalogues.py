@@ -1,0 +1,117 @@
+"""Rules about catalogues. The game loads them all together, so one bad file spoils every one."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from cobsmith.caos.analysis.facts import CatalogueUse
+from cobsmith.claims.records import OVERRIDE, ClaimKind, key
+from cobsmith.diagnostics import Location, Severity, count, listing
+from cobsmith.files.names import suffix_of
+from cobsmith.formats.catalogue import read_catalogue
+from cobsmith.profiles.games import Game
+from cobsmith.profiles.language_suffix import hyphen_group
+from cobsmith.rules.claim_index import ClaimIndex, Holding, Surroundings
+from cobsmith.rules.findings import Fault, Question
+from cobsmith.rules.registry import CODE, FILES, INDEXES, PRAY_GAMES, rule
+from cobsmith.rules.subjects import Code, File
+
+_NO_START = "a catalogue error on injection, and then the game will not start"
+_MOST_PER_FILE = 20
+
+
+@rule("catalogue-syntax", Severity.ERROR, on=FILES, games=PRAY_GAMES, effect=_NO_START)
+def catalogue_syntax(file: File) -> Iterator[Fault]:
+    """A catalogue has a mistake that the game rejects.
+
+    The usual ones are a word outside quotes, a string that runs past its line, a byte order mark,
+    a misplaced backslash, an `ARRAY` of the wrong length, and `OVERRIDE` in a Creatures 3 agent.
+    """
+    if suffix_of(file.name) != ".catalogue":
+        return
+    catalogue = read_catalogue(file.read(), overrides=file.games != (Game.C3,))
+    for problem in catalogue.problems[:_MOST_PER_FILE]:
+        at = file.location._replace(line=problem.at.line, column=problem.at.column)
+        yield Fault.of(problem._replace(at=at))
+
+
+@rule(
+    "catalogue-missing",
+    Severity.WARNING,
+    on=CODE,
+    games=PRAY_GAMES,
+    effect="an error box when the script reads the text",
+)
+def catalogue_missing(code: Code) -> Iterator[Question]:
+    """A script reads a catalogue tag that nothing defines, or a string past the end of one.
+
+    The tag may come with the game, so its absence is a note until `--game` shows otherwise. A tag
+    that the script first tests with `reaq` is left alone.
+    """
+    uses = list(code.in_play(lambda facts: facts.catalogue_tags))
+    tested = {use.tag for use, _ in uses if not use.required}
+    by_entry = sorted(uses, key=lambda found: found[0].entry or 0)
+    furthest = {use.tag: (use, at) for use, at in by_entry if use.tag not in tested}
+    if furthest:
+        keys = [key(ClaimKind.CATALOGUE_TAG, tag) for tag in furthest]
+        yield Question(keys, partial(_undefined, list(furthest.values())))
+
+
+def _undefined(uses: list[tuple[CatalogueUse, Location]], around: Surroundings) -> Iterator[Fault]:
+    absent = {}
+    for use, at in uses:
+        holders = around.holders(ClaimKind.CATALOGUE_TAG, use.tag)
+        length = max((holding.claim.length for holding in holders), default=0)
+        if not holders:
+            absent[f'"{use.tag}"'] = at
+        elif use.entry is not None and use.entry >= length:
+            message = (
+                f'"{use.tag}" has {count(length, "string")}, so there is no number {use.entry}'
+            )
+            yield Fault(message, at, "they count from 0", also=[holders[0].location])
+    if absent and (around.shows_stock or around.me.is_addon):
+        first, *others = absent.values()
+        yield Fault(
+            f"the scripts read {listing(absent)}, which no catalogue here defines",
+            first,
+            "add it to a catalogue" + ("" if around.shows_stock else ", unless the game has it"),
+            None if around.shows_stock else Severity.NOTE,
+            others,
+        )
+
+
+@rule("catalogue-clash", Severity.ERROR, on=INDEXES, games=PRAY_GAMES, effect=_NO_START)
+def catalogue_clash(survey: ClaimIndex) -> Iterator[Fault]:
+    """One tag is in two catalogues that are not translations of each other.
+
+    Neither wins: the game refuses to load any catalogue. It happens when two add-ons give help
+    text for one classifier, and when a new version renames its catalogue while the old one is
+    still in the Catalogue folder. Docking Station accepts a `TAG OVERRIDE` in the file that sorts
+    later, and a repeat of what Creatures 3 has in its own folder.
+    """
+    by_files: dict[frozenset[str], list[Holding]] = defaultdict(list)
+    for holdings in survey.shared(ClaimKind.CATALOGUE_TAG):
+        earliest = min(hyphen_group(holding.claim.file) for holding in holdings)
+        rivals = [
+            holding
+            for holding in holdings
+            if holding.claim.detail != OVERRIDE or hyphen_group(holding.claim.file) == earliest
+        ]
+        files = frozenset(hyphen_group(holding.claim.file) for holding in rivals)
+        if len(files) > 1 and not _repeats_docked_game(rivals, survey):
+            by_files[files] += rivals
+    for rivals in by_files.values():
+        tags = listing((f'"{holding.claim.name}"' for holding in rivals), 3)
+        first, *others = (holding.location for holding in rivals)
+        yield Fault(
+            f"{listing(holding.claim.file for holding in rivals)} each define {tags}",
+            first,
+            "keep only one of the catalogues, or renumber one add-on if the tag is Agent Help",
+            also=others,
+        )
+
+
+def _repeats_docked_game(rivals: list[Holding], survey: ClaimIndex) -> bool:
+    added = {hyphen_group(h.claim.file) for h in rivals if not h.holder.is_stock}
+    alike = len({holding.claim.digest for holding in rivals}) == 1
+    return alike and len(added) <= 1 and survey.known_games == set(PRAY_GAMES)

@@ -1,0 +1,224 @@
+"""Rules about what add-ons share inside a world: scripts, classifiers and room on the map."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from cobsmith.claims.records import RENEWAL, ClaimKind
+from cobsmith.diagnostics import Severity, listing
+from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Presence
+from cobsmith.rules.clashes import are_rivals, clash, conflict, sides
+from cobsmith.rules.findings import Fault
+from cobsmith.rules.registry import INDEXES, PRAY_GAMES, rule
+
+_RENUMBER = "use only one of them in a world, or move one with cobsmith renumber"
+
+
+def _classifier(script: Holding) -> str:
+    return script.claim.name.rpartition(" ")[0]
+
+
+def _scripts_named(scripts: Iterable[Holding]) -> str:
+    """`2 21 1000 (events 1 and 9)`, for scripts of one classifier."""
+    listed = list(scripts)
+    events = sorted({int(script.claim.name.rpartition(" ")[2]) for script in listed})
+    return f"{_classifier(listed[0])} (event{'s' * (len(events) > 1)} {listing(events, 6)})"
+
+
+@rule(
+    "script-clash",
+    Severity.ERROR,
+    on=INDEXES,
+    effect="the objects of one add-on behave like those of the other, or raise errors",
+)
+def script_clash(survey: ClaimIndex) -> Iterator[Fault]:
+    """Two add-ons install different code for the same classifier and event.
+
+    A world holds one script for each, so whichever add-on is injected last wins. Code that differs
+    only in layout and comments is the same. A Creatures 3 agent and a Docking Station one can
+    clash, since a docked game runs both.
+
+    It is a note when they take turns with one object, as installers that share a dialog box do:
+    all give it the same stock sprite, and each clears the class away when it is injected.
+    """
+    by_class: dict[tuple[int, str], list[Holding]] = defaultdict(list)
+    for holdings in survey.shared(ClaimKind.SCRIPT):
+        added = [holding for holding in holdings if not holding.holder.is_stock]
+        if conflict(added):
+            by_class[added[0].summary.generation, _classifier(added[0])] += added
+    for scripts in by_class.values():
+        yield clash(
+            f"{sides(scripts)} have different scripts for {_scripts_named(scripts)}; "
+            "the one injected last wins",
+            scripts,
+            _RENUMBER,
+            Severity.NOTE if _take_turns(scripts) else None,
+        )
+
+
+def _take_turns(scripts: list[Holding]) -> bool:
+    classifier, looks = _classifier(scripts[0]), set()
+    for holder in {script.holder for script in scripts}:
+        claims = [claim for claim in holder.summary.claims if claim.name == classifier]
+        if not any(c.kind is ClaimKind.REMOVAL and c.detail == RENEWAL for c in claims):
+            return False
+        sprites = frozenset(claim.detail for claim in claims if claim.kind is ClaimKind.OBJECT)
+        if any(_packs(holder, sprite) for sprite in sprites):
+            return False
+        looks.add(sprites)
+    return len(looks) == 1
+
+
+@rule(
+    "stock-override",
+    Severity.WARNING,
+    on=INDEXES,
+    effect="part of the game behaves differently, for as long as that world lasts",
+)
+def stock_override(survey: ClaimIndex) -> Iterator[Fault]:
+    """An add-on replaces one of the game's own scripts. This needs `--game`.
+
+    Patches and upgrades do so on purpose. The add-on wins, and removing it does not bring the
+    original back.
+    """
+    replaced: dict[Holder, list[Holding]] = defaultdict(list)
+    for holdings in survey.shared(ClaimKind.SCRIPT):
+        stock = [holding for holding in holdings if holding.holder.is_stock]
+        originals = {holding.claim.digest for holding in stock}
+        for holding in holdings:
+            checked = holding.holder.presence is Presence.CHECKED
+            if stock and checked and holding.claim.digest not in originals:
+                replaced[holding.holder] += [holding, stock[-1]]
+    for holder, scripts in replaced.items():
+        names = listing(script.claim.name for script in scripts)
+        yield clash(
+            f"{holder.label} replaces the game's script {names}",
+            scripts,
+            "if that is not what it is for, move it with cobsmith renumber",
+        )
+
+
+@rule(
+    "classifier-clash",
+    Severity.ERROR,
+    on=INDEXES,
+    effect="each add-on's objects run the other's scripts, and removing one removes both",
+)
+def classifier_clash(survey: ClaimIndex) -> Iterator[Fault]:
+    """Two add-ons create different objects with one classifier, even with no event in common.
+
+    Neither wins: to the game they are one kind of thing. Objects count as different when their
+    sprites are, or when both add-ons script them and for no event in common. An add-on that makes
+    more of somebody else's object is left alone. It is a warning when one side has no scripts for
+    the class, or is the game itself.
+    """
+    for holdings in survey.shared(ClaimKind.OBJECT):
+        owners = [holding for holding in holdings if _scripts_of(holding) or _is_drawn(holding)]
+        active = [h for h in owners if _scripts_of(h) and not h.holder.is_stock]
+        scripts = (script for made in active for script in _scripts_of(made))
+        if conflict(active, _sprite) or conflict(scripts, lambda script: script.claim.name):
+            yield _different_objects(owners, Severity.ERROR)
+        elif conflict(owners, _sprite):
+            yield _different_objects(owners, Severity.WARNING)
+        elif not any(h.holder.is_stock for h in holdings) and conflict(holdings, _sprite):
+            yield _different_objects(holdings, Severity.WARNING)
+
+
+def _different_objects(made: list[Holding], severity: Severity) -> Fault:
+    message = f"{sides(made)} use {made[0].claim.name} for different objects"
+    return clash(message, made, _RENUMBER, severity)
+
+
+def _sprite(made: Holding) -> str:
+    return made.claim.detail
+
+
+def _scripts_of(made: Holding) -> list[Holding]:
+    prefix, scripts = f"{made.claim.name} ", made.summary.of(ClaimKind.SCRIPT)
+    return [Holding(made.holder, script) for script in scripts if script.name.startswith(prefix)]
+
+
+def _is_drawn(made: Holding) -> bool:
+    """Whether the sprite comes with the add-on that creates the object."""
+    return _packs(made.holder, _sprite(made))
+
+
+def _packs(holder: Holder, sprite: str) -> bool:
+    return any(f.name.rpartition(".")[0] == sprite for f in holder.summary.of(ClaimKind.FILE))
+
+
+class _Rectangle(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def __str__(self) -> str:
+        return f"{self.width} x {self.height} at {self.x}, {self.y}"
+
+    def overlaps(self, other: "_Rectangle") -> bool:
+        across = self.x < other.x + other.width and other.x < self.x + self.width
+        return across and self.y < other.y + other.height and other.y < self.y + self.height
+
+
+@rule(
+    "metaroom-overlap",
+    Severity.ERROR,
+    on=INDEXES,
+    games=PRAY_GAMES,
+    effect="the second metaroom fails to inject, or creatures and objects fall between the two",
+)
+def metaroom_overlap(survey: ClaimIndex) -> Iterator[Fault]:
+    """Two add-ons put metarooms on the same part of the map. The one injected first keeps it.
+
+    Adding the same rectangle with the same background, as an update does, is a warning. A
+    companion agent that removes the other and puts back what was there is left alone.
+    """
+    for holdings in survey.shared(ClaimKind.METAROOM):
+        rooms: dict[_Rectangle, list[Holding]] = defaultdict(list)
+        for holding in holdings:
+            rooms[_Rectangle(*map(int, holding.claim.detail.split()))].append(holding)
+        for heap in _heaps(rooms):
+            involved = [holding for rectangle in heap for holding in rooms[rectangle]]
+            is_update = not heap[1:] and not conflict(involved, lambda room: room.claim.file)
+            yield clash(
+                f"the metarooms of {sides(involved)} overlap: {listing(heap, 3)}",
+                involved,
+                "use only one of them in a world",
+                Severity.WARNING if is_update else None,
+            )
+
+
+def _heaps(rooms: dict[_Rectangle, list[Holding]]) -> Iterator[list[_Rectangle]]:
+    """Each rectangle with the rivals that overlap it, sweeping from left to right.
+
+    One that has been named as a rival starts no heap of its own, so a pile-up is one finding.
+    """
+    ordered, named = sorted(rooms), set()
+    for index, first in enumerate(ordered):
+        if first in named:
+            continue
+        heap = [first]
+        for following in range(index + 1, len(ordered)):
+            other = ordered[following]
+            if other.x >= first.x + first.width:
+                break
+            if first.overlaps(other) and _are_at_odds(rooms[first] + rooms[other]):
+                heap.append(other)
+        named.update(heap)
+        if heap[1:] or _are_at_odds(rooms[first]):
+            yield heap
+
+
+def _are_at_odds(rooms: list[Holding]) -> bool:
+    holders = [room.holder for room in rooms]
+    return are_rivals(holders) and not _one_removes_other(holders)
+
+
+def _one_removes_other(holders: list[Holder]) -> bool:
+    def removes(remover: Holder, other: Holder) -> bool:
+        gone = {c.name for c in remover.summary.of(ClaimKind.REMOVAL) if c.detail != RENEWAL}
+        return any(made.name in gone for made in other.summary.of(ClaimKind.OBJECT))
+
+    pair = list({holder.addon_id: holder for holder in holders}.values())
+    return len(pair) == 2 and (removes(*pair) or removes(*reversed(pair)))

@@ -1,0 +1,131 @@
+"""Rules about files that cannot be read, built or held as they are."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from cobsmith.addon.addon import AddOn
+from cobsmith.claims.records import BROKEN, ClaimKind, Summary
+from cobsmith.diagnostics import Location, Severity, listing
+from cobsmith.errors import CobsmithError
+from cobsmith.formats.sprites.kinds import SpriteKind
+from cobsmith.profiles.games import Game, games_of
+from cobsmith.rules.claim_index import ClaimIndex, Holding
+from cobsmith.rules.findings import Fault, Finding
+from cobsmith.rules.registry import ADDONS, INDEXES, declare, rule
+
+DAMAGED_FILE = declare(
+    "damaged-file",
+    Severity.ERROR,
+    effect="the add-on is not listed or fails to inject; Docking Station may rename the file",
+    explanation="""A file cannot be read, or a sprite in it cannot.
+
+    It was cut short or mangled on its way, is something else under an add-on's extension, or is
+    over a safety limit. The other files are still checked. A sprite that is of no known kind at
+    all is a warning, since the games read a few layouts that cobsmith does not.
+    """,
+)
+TOO_LONG = declare(
+    "too-long-to-check",
+    Severity.WARNING,
+    effect="nothing, unless it has a fault that went unseen",
+    explanation="""A file has more scripts and catalogues than the `text-bytes` limit allows.
+
+    Checking takes about a hundred times their size in memory, so the file is not checked. It is
+    compared with others only by the names of its agents and files.
+    """,
+)
+SOURCE_MISTAKE = declare(
+    "source-mistake",
+    Severity.ERROR,
+    effect="the add-on cannot be built, or is not built as meant",
+    explanation="""A project or a source does not build, or builds with warnings.
+
+    These are the messages of `cobsmith build`. A rule that a manifest or a comment turns off but
+    that does not exist is a warning here too.
+    """,
+)
+
+
+def damage_findings(error: CobsmithError) -> list[Finding]:
+    return [DAMAGED_FILE.finding(Fault.of(diagnostic)) for diagnostic in error.diagnostics]
+
+
+@INDEXES.add(DAMAGED_FILE)
+def _damaged_sprites(survey: ClaimIndex) -> Iterator[Fault]:
+    for holder in survey.checked:
+        sprites = [f for f in holder.summary.of(ClaimKind.FILE) if SpriteKind.from_name(f.name)]
+        for detail, severity in ((BROKEN, Severity.ERROR), ("", Severity.WARNING)):
+            if unread := [Holding(holder, file) for file in sprites if file.detail == detail]:
+                first, *others = (file.location for file in unread)
+                message = (
+                    f"{listing(file.claim.name for file in unread)} cannot be read as a sprite"
+                )
+                remedy = "download or convert it again; cobsmith convert says what is wrong"
+                yield Fault(message, first, remedy, severity, others)
+
+
+@rule("file-oddity", Severity.WARNING, on=ADDONS, effect="usually nothing")
+def file_oddity(addon: AddOn) -> Iterator[Fault]:
+    """A file can be read, but has stray bytes, a wrong size in a header or a damaged RCB."""
+    return map(Fault.of, addon.warnings)
+
+
+class Load(NamedTuple):
+    """What a set of add-ons puts in the scriptorium of one world."""
+
+    games: tuple[Game, ...]
+    scripts: int
+    size: int
+    """In bytes, without comments and spare spaces."""
+    limit: int | None
+    """The most scripts that the game can hold, its own included, where that is known."""
+    stock_scripts: int = 0
+    """Those of the game's own that are known, and that the add-ons do not replace."""
+    stock_size: int = 0
+
+
+def scriptorium_loads(summaries: Iterable[Summary], stock: Iterable[Summary] = ()) -> list[Load]:
+    """One for each generation. A classifier and event count once, however many install them."""
+    loads, originals = [], _script_sizes(stock)
+    for generation, scripts in sorted(_script_sizes(summaries).items()):
+        games = games_of(generation)
+        limit = games[0].profile.scriptorium_size
+        kept = [size for name, size in originals.get(generation, {}).items() if name not in scripts]
+        loads.append(Load(games, len(scripts), sum(scripts.values()), limit, len(kept), sum(kept)))
+    return loads
+
+
+def _script_sizes(summaries: Iterable[Summary]) -> dict[int, dict[str, int]]:
+    sizes: dict[int, dict[str, int]] = {}
+    for summary in summaries:
+        for script in summary.of(ClaimKind.SCRIPT):
+            sizes.setdefault(summary.generation, {})[script.name] = script.size
+    return sizes
+
+
+@rule(
+    "scriptorium-full",
+    Severity.WARNING,
+    on=INDEXES,
+    games=(Game.C1,),
+    effect="later add-ons fail to inject, or the game crashes",
+)
+def scriptorium_full(survey: ClaimIndex) -> Iterator[Fault]:
+    """Together, the add-ons have more scripts than one world can hold.
+
+    The Community Edition of Creatures 1 holds 2,000, the game's own included. An early retail
+    build seems to have room for about 320 (unverified). The limit of Creatures 2 is not known,
+    and the later games have none.
+    """
+    summaries = [holder.summary for holder in survey.checked]
+    for load in scriptorium_loads(summaries):
+        if load.limit and load.scripts > load.limit:
+            profile = load.games[0].profile
+            ours = (summary for summary in summaries if summary.generation == profile.generation)
+            largest = max(ours, key=lambda summary: len(summary.of(ClaimKind.SCRIPT)))
+            yield Fault(
+                f"these add-ons have {load.scripts:,} scripts, "
+                f"and a {profile.title} world holds {load.limit:,}",
+                Location(largest.path),
+                "do not inject them all into one world; the one named here has the most",
+            )

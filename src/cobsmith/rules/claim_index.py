@@ -1,0 +1,231 @@
+"""The claims of all the files in view, grouped by key.
+
+The files in view are those being checked, and whatever the worlds around them hold under the same
+keys. Grouping takes one pass, so the work grows with the number of files and not of pairs.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from cobsmith.claims.records import Claim, ClaimKind, Standing, Summary, World
+from cobsmith.claims.versions import version_groups
+from cobsmith.diagnostics import Location
+from cobsmith.profiles.games import Game, games_of
+
+# Two files that both use a class, or both remove it, have nothing to say to each other.
+_UNCONTESTED = (ClaimKind.MENTION, ClaimKind.REMOVAL, ClaimKind.BREED_SLOT)
+_MOST_ANSWERS = 50
+_KIND_FOLDERS = ("images", "body data", "sounds")
+
+
+class Presence(Enum):
+    CHECKED = "checked"
+    INSTALLED = "installed"
+    INDEXED = "indexed"
+    """Known to exist, but not to be in the player's game."""
+
+
+@dataclass(eq=False, slots=True)
+class Holder:
+    summary: Summary
+    presence: Presence
+    addon_id: int
+    """The same for all the versions of one add-on."""
+    _by_name: dict[ClaimKind, dict[str, Claim]] = field(default_factory=dict)
+
+    def claims(self, kind: ClaimKind) -> dict[str, Claim]:
+        if kind not in self._by_name:
+            self._by_name[kind] = {claim.name: claim for claim in self.summary.of(kind)}
+        return self._by_name[kind]
+
+    @property
+    def is_stock(self) -> bool:
+        return self.summary.standing is Standing.STOCK
+
+    @property
+    def is_addon(self) -> bool:
+        return self.summary.standing is Standing.ADDON
+
+    @property
+    def download(self) -> str:
+        """The folder or zip that it came in, above any folder for its kind of file."""
+        folder = PurePath(self.summary.path).parent
+        return str(folder.parent if folder.name.lower() in _KIND_FOLDERS else folder)
+
+    @property
+    def label(self) -> str:
+        """What a message calls it."""
+        name = self.summary.file_name or "this add-on"
+        return f"the game's {name}" if self.is_stock else name
+
+
+class Holding(NamedTuple):
+    holder: Holder
+    claim: Claim
+
+    @property
+    def summary(self) -> Summary:
+        return self.holder.summary
+
+    @property
+    def location(self) -> Location:
+        at = self.claim.at
+        return at if at.file else at._replace(file=self.summary.path or None)
+
+
+class ClaimIndex:
+    def __init__(
+        self,
+        summaries: Sequence[Summary],
+        worlds: Sequence[World] = (),
+        asked: Iterable[str] = (),
+        playable: Collection[Game] = (),
+    ) -> None:
+        """`asked` are further keys to fetch. `playable` leaves out a generation's other games."""
+        self.known_games = frozenset(game for world in worlds for game in world.games)
+        """The games whose whole content is in view."""
+        self.has_stock = any(world.has_stock for world in worlds)
+        self.playable = self.known_games or frozenset(playable)
+        found = [(summary, Presence.CHECKED) for summary in _with_generations(summaries)]
+        found += _from_worlds(summaries, worlds, asked)
+        self.holders = [Holder(summary, presence, n) for n, (summary, presence) in enumerate(found)]
+        self.checked = self.holders[: len(summaries)]
+        self.versions = self._join_versions()
+        self._join_loose_files()
+        self._holdings: dict[ClaimKind, dict[str, list[Holding]]] = {k: {} for k in ClaimKind}
+        self._answers: dict[tuple[ClaimKind, str, int], list[Holding]] = {}
+        for holder in self.holders:
+            for claim in holder.summary.claims:
+                self._holdings[claim.kind].setdefault(claim.name, []).append(Holding(holder, claim))
+
+    def _join_versions(self) -> list[list[Holder]]:
+        by_summary = {id(holder.summary): holder for holder in self.holders}
+        groups = version_groups(holder.summary for holder in self.holders)
+        versions = [[by_summary[id(summary)] for summary in group] for group in groups]
+        for first, *others in versions:
+            for holder in others:
+                holder.addon_id = first.addon_id
+        return versions
+
+    def _join_loose_files(self) -> None:
+        """What lies loose beside one version of an add-on, and no other add-on, is part of it."""
+        versioned = {v[0].addon_id for v in self.versions if len({h.summary.digest for h in v}) > 1}
+        loose = [holder for holder in self.holders if holder.summary.standing is Standing.LOOSE]
+        if not versioned or not loose:
+            return
+        addons: dict[str, set[int]] = defaultdict(set)
+        for holder in self.holders:
+            if holder.is_addon:
+                addons[holder.download].add(holder.addon_id)
+        for holder in loose:
+            if len(beside := addons[holder.download]) == 1 and beside <= versioned:
+                (holder.addon_id,) = beside
+
+    def holdings(self, kind: ClaimKind, name: str, generation: int) -> list[Holding]:
+        """The game's own come first and the library's last.
+
+        Only so many are given, or thousands of add-ons that ask about a file which thousands hold
+        would make the work quadratic after all.
+        """
+        if (question := (kind, name, generation)) not in self._answers:
+            named = filter(self.counts, self._holdings[kind].get(name, ()))
+            ours = [holding for holding in named if holding.summary.generation in (generation, 0)]
+            self._answers[question] = sorted(ours, key=_nearness)[:_MOST_ANSWERS]
+        return self._answers[question]
+
+    def shared(self, *kinds: ClaimKind) -> Iterator[list[Holding]]:
+        """Each set of two or more claims to one name in one generation that concerns us."""
+        for name in dict.fromkeys(name for kind in kinds for name in self._holdings[kind]):
+            named = [h for kind in kinds for h in self._holdings[kind].get(name, ())]
+            if len(named) < 2:
+                continue
+            by_generation = defaultdict(list)
+            for holding in filter(self.counts, named):
+                by_generation[holding.summary.generation].append(holding)
+            yield from (same for same in by_generation.values() if len(same) > 1 and concerns(same))
+
+    def counts(self, holding: Holding) -> bool:
+        """Whether the claim can come into force. A block's name does even if no game lists it."""
+        game = holding.claim.game
+        if game is None or game in self.playable or holding.claim.kind is ClaimKind.AGENT:
+            return True
+        return all(other.profile.generation != game.profile.generation for other in self.playable)
+
+
+def _nearness(holding: Holding) -> tuple[bool, bool, bool]:
+    holder = holding.holder
+    return holder.presence is Presence.INDEXED, not holder.is_stock, holder.is_addon
+
+
+def concerns(holdings: Iterable[Holding]) -> bool:
+    """Whether any of them is of a file that is being checked."""
+    return any(holding.holder.presence is Presence.CHECKED for holding in holdings)
+
+
+class Surroundings(NamedTuple):
+    """The survey as one file sees it."""
+
+    survey: ClaimIndex
+    me: Holder
+    games: tuple[Game, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        """Whether what nothing holds is really missing, and not merely part of the game."""
+        games = self.games or games_of(self.me.summary.generation)
+        return not self.survey.known_games.isdisjoint(games)
+
+    @property
+    def shows_stock(self) -> bool:
+        """Whether it is complete, and has enough of the game's own to tell what is not stock."""
+        return self.complete and self.survey.has_stock
+
+    def holders(self, kind: ClaimKind, name: object) -> list[Holding]:
+        """The claims that the player will have along with this file, its own included."""
+        return [h for h in self._all(kind, name) if h.holder.presence is not Presence.INDEXED]
+
+    def indexed(self, kind: ClaimKind, name: object) -> list[Holding]:
+        return [h for h in self._all(kind, name) if h.holder.presence is Presence.INDEXED]
+
+    def _all(self, kind: ClaimKind, name: object) -> list[Holding]:
+        return self.survey.holdings(kind, str(name), self.me.summary.generation)
+
+
+def _from_worlds(
+    summaries: Sequence[Summary], worlds: Sequence[World], asked: Iterable[str]
+) -> Iterator[tuple[Summary, Presence]]:
+    if not worlds:
+        return
+    claims = (claim for summary in summaries for claim in summary.claims)
+    keys = {claim.key for claim in claims if claim.kind not in _UNCONTESTED}.union(asked)
+    seen = {_identity(summary) for summary in summaries if summary.path}
+    for world in worlds:
+        for summary in _with_generations(list(world.holding(keys))):
+            if (identity := _identity(summary)) not in seen:
+                seen.add(identity)
+                yield summary, Presence.INSTALLED if world.games else Presence.INDEXED
+
+
+def _identity(summary: Summary) -> str:
+    return os.path.normcase(Path(summary.path).resolve())
+
+
+def _with_generations(summaries: Sequence[Summary]) -> Iterator[Summary]:
+    """A loose file that does not tell its game is for that of the nearest files that do."""
+    below: dict[PurePath, set[int]] = defaultdict(set)
+    if any(not summary.generation for summary in summaries):
+        for summary in summaries:
+            for folder in PurePath(summary.path).parents if summary.generation else ():
+                below[folder].add(summary.generation)
+    for summary in summaries:
+        if not summary.generation:
+            folders = PurePath(summary.path).parents[:2]
+            nearest = next((below[folder] for folder in folders if folder in below), set())
+            yield summary._replace(generation=min(nearest) if len(nearest) == 1 else 0)
+        else:
+            yield summary

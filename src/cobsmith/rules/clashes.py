@@ -1,0 +1,83 @@
+"""What the clash rules share: whether claims really conflict, and whose prevails."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+
+from cobsmith.diagnostics import Severity, listing
+from cobsmith.profiles.games import Game
+from cobsmith.profiles.language_suffix import hyphen_group, loaded_one
+from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Presence
+from cobsmith.rules.findings import Fault
+
+
+def conflict(
+    holdings: Iterable[Holding], content: Callable[[Holding], str] = lambda h: h.claim.digest
+) -> bool:
+    """Whether a checked file and another add-on want different content under this one key.
+
+    A file may offer several, one for each game. Two files agree if they have any in common.
+    """
+    offers: dict[Holder, set[str]] = defaultdict(set)
+    for holding in holdings:
+        offers[holding.holder].add(content(holding))
+    camps: dict[frozenset[str], list[Holder]] = defaultdict(list)
+    for holder, offer in offers.items():
+        camps[frozenset(offer)].append(holder)
+    return any(
+        first.isdisjoint(second) and are_rivals(camps[first] + camps[second])
+        for first, second in combinations(camps, 2)
+    )
+
+
+def are_rivals(holders: Sequence[Holder]) -> bool:
+    """Whether they are not all versions of one add-on, and one of them is being checked."""
+    checked = any(holder.presence is Presence.CHECKED for holder in holders)
+    return checked and any(holder.addon_id != holders[0].addon_id for holder in holders)
+
+
+def sides(holdings: Iterable[Holding]) -> str:
+    """The add-ons by name, each once however many versions of it there are."""
+    holders = list({holding.holder.addon_id: holding.holder for holding in holdings}.values())
+    any_addon = any(holder.is_addon for holder in holders)
+    uses = Counter(holder.label for holder in holders)
+
+    def name(holder: Holder) -> str:
+        is_loose = not holder.is_addon and not holder.is_stock
+        if any_addon and is_loose and not holder.label.lower().endswith(".cos"):
+            return "a loose file"
+        return holder.label if uses[holder.label] == 1 or holder.is_stock else holder.summary.path
+
+    return listing(map(name, holders))
+
+
+def clash(
+    message: str,
+    holdings: Iterable[Holding],
+    remedy: str,
+    severity: Severity | None = None,
+    winner: Holder | None = None,
+) -> Fault:
+    """A fault with one place in each file involved."""
+    firsts: dict[Holder, Holding] = {}
+    for holding in holdings:
+        firsts.setdefault(holding.holder, holding)
+    first, *others = (holding.location for holding in firsts.values())
+    won = firsts[winner].location.file if winner in firsts else None
+    return Fault(message, first, remedy, severity, others, winner=won)
+
+
+def prevailing(holders: Sequence[Holder], survey: ClaimIndex) -> Holder | None:
+    """The PRAY file whose block the game finds, of several in one folder with a block of one name.
+
+    Docking Station reads them in the order of their names, and the last wins. Creatures 3 reads
+    them as the system lists them, which cannot be known.
+    """
+    if survey.playable == {Game.C3}:
+        return None
+    groups = defaultdict(list)
+    for holder in holders:
+        groups[hyphen_group(holder.summary.file_name)].append(holder.summary.file_name)
+    last = max(map(loaded_one, groups.values()))
+    named = [holder for holder in holders if holder.summary.file_name == last]
+    return named[0] if len({holder.addon_id for holder in named}) == 1 else None

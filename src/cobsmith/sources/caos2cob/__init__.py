@@ -1,0 +1,1 @@
+"""CAOS2Cob: a .cos file whose comments describe a COB."""

@@ -1,0 +1,1 @@
+"""CAOS2Pray: a .cos file whose comments describe a PRAY file."""

@@ -1,0 +1,1 @@
+"""PRAY source, the official compiler's language."""

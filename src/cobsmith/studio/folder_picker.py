@@ -1,0 +1,53 @@
+"""Walking the computer's folders to choose one. Only the names of folders are given out."""
+
+import os
+from pathlib import Path
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from cobsmith.diagnostics import Location
+from cobsmith.errors import CobsmithError
+from cobsmith.game.detect.host import Host
+
+_MOST_SHOWN = 1_000
+
+
+class FolderView(NamedTuple):
+    path: Path
+    folders: list[Path]
+    unlisted: int
+    shortcuts: list[Path]
+    """The home folder, its usual children, and the drives."""
+
+
+def look_into(typed: str = "") -> FolderView:
+    """The home folder, if none is named."""
+    home = Host.current().home
+    path = folder_named(typed) if typed.strip() else home
+    with os.scandir(path) as entries:
+        names = [entry.name for entry in entries if _is_folder(entry)]
+    names.sort(key=lambda name: (name.startswith("."), name.casefold()))
+    usual = [home, *(home / name for name in ("Downloads", "Documents", "Desktop"))]
+    drives = [f"{letter}:\\" for letter in ascii_uppercase] if os.name == "nt" else ["/"]
+    return FolderView(
+        path,
+        [path / name for name in names[:_MOST_SHOWN]],
+        max(0, len(names) - _MOST_SHOWN),
+        [place for place in (*usual, *map(Path, drives)) if _is_folder(place)],
+    )
+
+
+def folder_named(typed: str) -> Path:
+    """A folder as it was typed or pasted: Windows puts quotes around a copied path."""
+    text = typed if _is_folder(Path(typed)) else typed.strip().strip('"')
+    path = Host.current().home / text.removeprefix("~").lstrip("/\\" if text[:1] == "~" else "")
+    if not text or not _is_folder(path):
+        raise CobsmithError("there is no such folder", Location(text or None))
+    return path.resolve()
+
+
+def _is_folder(entry: os.DirEntry[str] | Path) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False

@@ -1,0 +1,135 @@
+"""What the studio keeps between launches, and which folders it has been given.
+
+Everything that the studio reads from a collection goes through `Workspace.places`.
+"""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.errors import CobsmithError
+from cobsmith.files.atomic import write_file
+from cobsmith.files.home import data_folder
+from cobsmith.game.installation import Installation
+from cobsmith.operations.game import games
+from cobsmith.profiles.games import Game
+
+_SETTINGS = "settings.json"
+
+
+@dataclass
+class StudioHome:
+    home: Path
+    """Holds the settings, the dropped files and what the editor saves."""
+    index: Path | None = None
+    """None for the user's own library."""
+    visiting: list[Path] = field(default_factory=list)
+    """Files and folders that are open for this launch only."""
+    remembered: list[Path] = field(default_factory=list)
+    games: list[Installation] = field(default_factory=list)
+    """The chosen one first."""
+    is_demo: bool = False
+    warnings: list[Diagnostic] = field(default_factory=list)
+    browsed: list[tuple[str, str]] = field(default_factory=list)
+    """The folder and kind of each game that was ever chosen, also if its drive is unplugged."""
+
+    @property
+    def dropped(self) -> Path:
+        return self.home / "Dropped files"
+
+    @property
+    def made(self) -> Path:
+        return self.home / "My add-ons"
+
+    @property
+    def rescued(self) -> Path:
+        return self.home / "Unsaved work"
+
+    @property
+    def opened(self) -> list[Path]:
+        return list(dict.fromkeys([*self.visiting, *self.remembered]))
+
+    @property
+    def places(self) -> tuple[Path, ...]:
+        return (*self.opened, *(own for own in (self.dropped, self.made) if own.is_dir()))
+
+    def open_folder(self, folder: Path) -> Path:
+        if not folder.is_dir():
+            raise CobsmithError("there is no such folder", Location(str(folder)))
+        folder = folder.resolve()
+        self.remembered = list(dict.fromkeys([*self.remembered, folder]))
+        self._store()
+        return folder
+
+    def close_folder(self, folder: Path) -> None:
+        self.visiting = [path for path in self.visiting if path != folder]
+        self.remembered = [path for path in self.remembered if path != folder]
+        self._store()
+
+    def choose_game(self, folder: Path, game: Game | None = None) -> None:
+        known = next((each for each in self.games if each.root == folder), None)
+        if known is None and self.is_demo:
+            raise CobsmithError("the demo keeps to its practice games")
+        chosen = known if known and game in (None, known.game) else games(folder, game)[0]
+        self.games = _distinct([chosen, *self.games])
+        others = [entry for entry in self.browsed if entry[0] != str(chosen.root)]
+        self.browsed = [(str(chosen.root), chosen.game.value), *others]
+        self._store()
+
+    def _store(self) -> None:
+        if not self.is_demo:
+            settings = {"folders": list(map(str, self.remembered)), "games": self.browsed}
+            write_file(self.home / _SETTINGS, json.dumps(settings, indent=2).encode())
+
+
+def studio_home() -> Path:
+    return data_folder().resolve() / "studio"
+
+
+def open_workspace(paths: list[Path], game_folder: Path | None = None) -> StudioHome:
+    """The user's own, as it was left, with `paths` open too."""
+    workspace = StudioHome(studio_home(), visiting=existing_places(paths))
+    _restore(workspace)
+    named = games(game_folder) if game_folder else []
+    workspace.games = _distinct([*named, *_games_still_there(workspace), *games()])
+    return workspace
+
+
+def existing_places(paths: list[Path]) -> list[Path]:
+    for path in paths:
+        if not path.exists():
+            raise CobsmithError("there is no such file or folder", Location(str(path)))
+    return [path.resolve() for path in paths]
+
+
+def _restore(workspace: StudioHome) -> None:
+    file = workspace.home / _SETTINGS
+    if not file.exists():
+        return
+    try:
+        settings = json.loads(file.read_bytes())
+        workspace.remembered = [Path(folder) for folder in settings["folders"]]
+        workspace.browsed = [(str(root), Game(game).value) for root, game in settings["games"]]
+    except (ValueError, KeyError, TypeError):
+        message = "the studio's settings are damaged"
+        remedy = "open your folders and choose your game again"
+        workspace.warnings.append(Diagnostic(message, Location(str(file)), remedy))
+
+
+def _games_still_there(workspace: StudioHome) -> list[Installation]:
+    found = []
+    for root, game in workspace.browsed:
+        try:
+            found += games(Path(root), Game(game))
+        except (CobsmithError, OSError):
+            message = "a game that you chose before cannot be found"
+            workspace.warnings.append(Diagnostic(message, Location(root)))
+    return found
+
+
+def _distinct(installations: list[Installation]) -> list[Installation]:
+    firsts: dict[Path, Installation] = {}
+    for installation in installations:
+        firsts.setdefault(installation.root, installation)
+    return list(firsts.values())

@@ -1,0 +1,1 @@
+"""Refusing what would harm the game that receives it."""

@@ -1,0 +1,95 @@
+import itertools
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from cobsmith.concurrency import processes as parallel
+from cobsmith.concurrency.processes import map_in_order
+from cobsmith.errors import CobsmithError
+
+
+def process_id(_):
+    print("a stray line")
+    return os.getpid()
+
+
+def refuse_three(number):
+    if number == 3:
+        raise CobsmithError("not three", remedy="try four")
+    return number
+
+
+@pytest.fixture
+def started(monkeypatch):
+    """Every process that the test starts."""
+    processes, popen = [], subprocess.Popen
+
+    def record(*arguments, **options):
+        processes.append(popen(*arguments, **options))
+        return processes[-1]
+
+    monkeypatch.setattr(subprocess, "Popen", record)
+    return processes
+
+
+@pytest.mark.parametrize("workers", [0, 2])
+def test_results_come_in_order_with_progress(workers):
+    steps = []
+    results = map_in_order(str, range(50), lambda *step: steps.append(step), workers=workers)
+    assert list(results) == [str(number) for number in range(50)]
+    assert steps == [(done, 50) for done in range(51)]
+
+
+@pytest.mark.parametrize(("seconds_each", "processes"), [(0.001, 0), (0.1, 2)])
+def test_only_a_slow_job_is_shared_out(monkeypatch, started, seconds_each, processes):
+    clock = SimpleNamespace(perf_counter=itertools.count(0, seconds_each).__next__)
+    monkeypatch.setattr(parallel, "time", clock)
+    monkeypatch.setattr(parallel, "_useful_workers", lambda jobs: 2)
+    ids = list(map_in_order(process_id, range(40)))
+    assert (len(ids), ids[0], len(started)) == (40, os.getpid(), processes)
+    assert (ids[-1] != os.getpid()) == bool(processes)
+
+
+def test_an_error_arrives_in_its_turn():
+    results = map_in_order(refuse_three, range(9), workers=2)
+    assert list(itertools.islice(results, 3)) == [0, 1, 2]
+    with pytest.raises(CobsmithError, match="try four"):
+        next(results)
+
+
+def test_an_interruption_ends_the_workers_and_leaves_the_rest_undone(tmp_path, started):
+    def interrupt(done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    files = [tmp_path / str(number) for number in range(100)]
+    with pytest.raises(KeyboardInterrupt):
+        list(map_in_order(Path.touch, files, interrupt, workers=2))
+    assert [process.poll() is None for process in started] == [False, False]
+    assert len(list(tmp_path.iterdir())) <= 8
+
+
+def test_a_worker_that_dies_is_an_error():
+    with pytest.raises(CobsmithError, match="ended unexpectedly"):
+        list(map_in_order(os._exit, [1], workers=1))
+
+
+def test_a_thread_can_start_workers():
+    with ThreadPoolExecutor() as threads:
+        assert threads.submit(list, map_in_order(abs, [-1, -2], workers=1)).result() == [1, 2]
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from cobsmith.concurrency.processes import map_in_order\n"
+        "print(sum(map_in_order(abs, [-1, -2], workers=2)))\n",
+        encoding="utf-8",
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr) == ("3\n", "")

@@ -1,0 +1,30 @@
+import threading
+
+import pytest
+
+from cobsmith.concurrency.threads import map_on_threads, meanwhile
+from cobsmith.limits import GIB, MIB
+
+
+def test_results_come_in_order():
+    assert list(map_on_threads(str, range(100), lambda _: MIB)) == [str(n) for n in range(100)]
+
+
+def test_an_item_over_the_budget_runs_alone():
+    started = []
+    for done in map_on_threads(lambda n: started.append(n) or n, range(5), lambda _: GIB):
+        assert started[-1] == done
+
+
+def test_a_failure_is_raised_and_leaves_no_thread():
+    before = set(threading.enumerate())
+    with pytest.raises(ZeroDivisionError):
+        list(map_on_threads(lambda n: 1 / n, range(100), lambda _: MIB))
+    assert set(threading.enumerate()) <= before
+
+
+def test_work_goes_on_meanwhile():
+    go = threading.Event()
+    with meanwhile(go.wait) as result:
+        go.set()
+        assert result() is True
