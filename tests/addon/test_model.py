@@ -8,6 +8,7 @@ import cobsmith
 from cobsmith.addon.load.scan import Found, scan
 from cobsmith.addon.preview import preview_frames
 from cobsmith.caos.analysis.quick_scan import created_classifiers
+from cobsmith.examples.creature import example_creature
 from tests.support.containers import (
     COB1_FILE,
     COB2_FILE,
@@ -171,3 +172,24 @@ def test_a_vast_sprite_is_not_decoded_for_a_preview():
     assert len(preview_frames(top)) == 2048
     addon.add_asset("top.c16", blank_c16(65_535, 4096))
     assert preview_frames(top) == []
+
+
+def test_an_addon_needs_the_files_that_it_lists_or_uses_in_any_letter_case():
+    addon = cobsmith.new("ds")
+    agent = addon.add_agent(" Ball ")
+    agent.add_dependency("Café.wav")
+    agent.add_script('new: simp 2 21 900 "Ball" 1 0 500 outs "bat"')
+    addon.add_agent("Ball", "c3")
+    assert addon.needs("CAFE\N{COMBINING ACUTE ACCENT}.WAV")
+    assert addon.needs("ball.C16")
+    assert not addon.needs("ball.wav")
+    assert not addon.needs("bat.c16")
+    assert addon.agent_names == ("Ball",)
+
+
+def test_the_games_that_can_use_an_addon_with_no_agent():
+    assert cobsmith.new("ds").usable_games == ("c3", "ds")
+    creature = cobsmith.open(example_creature())
+    assert (creature.games, creature.usable_games, creature.is_creature) == ((), ("ds",), True)
+    creature.add_agent("Nest", "c3")
+    assert (creature.usable_games, creature.is_creature) == (("c3",), False)

@@ -15,9 +15,10 @@ from cobsmith.addon.items import Asset, Item
 from cobsmith.addon.script import Script
 from cobsmith.diagnostics import Diagnostic, Location, count, did_you_mean
 from cobsmith.errors import CobsmithError, located
+from cobsmith.files.names import name_key
 from cobsmith.files.reading import FileBytes
 from cobsmith.limits import Limits
-from cobsmith.profiles.games import Game
+from cobsmith.profiles.games import Game, games_of
 from cobsmith.spans import ByteSource
 
 if TYPE_CHECKING:
@@ -78,6 +79,27 @@ class AddOn(ABC):
         return tuple(game for game in Game if game in listing)
 
     @property
+    def usable_games(self) -> tuple[Game, ...]:
+        """The games that can use the add-on. Unlike `games`, this covers a file with no agent."""
+        if not self.agents and (creatures := self.creatures):
+            return tuple(game for game in Game if any(game in each.games for each in creatures))
+        return self.games or games_of(self.generation)
+
+    @property
+    def is_creature(self) -> bool:
+        """Whether this is a player's own creature, and not a starter family or part of an agent."""
+        return not self.agents and any(not creature.is_starter for creature in self.creatures)
+
+    @property
+    def agent_names(self) -> tuple[str, ...]:
+        """The agents' names for display: trimmed, without blanks or repeats."""
+        return tuple(dict.fromkeys(filter(None, (agent.name.strip() for agent in self.agents))))
+
+    def needs(self, file_name: str) -> bool:
+        """Whether an agent lists a file of this name, or uses the file in a script."""
+        return any(agent.needs(file_name) for agent in self.agents)
+
+    @property
     @abstractmethod
     def generation(self) -> int:
         """1, 2, or 3 for Creatures 3 and Docking Station. Known even when it has no agent."""
@@ -102,7 +124,8 @@ class AddOn(ABC):
         return found
 
     def find_asset(self, name: str) -> Asset | None:
-        return next((a for a in reversed(self.assets) if a.name.lower() == name.lower()), None)
+        wanted = name_key(name)
+        return next((a for a in reversed(self.assets) if name_key(a.name) == wanted), None)
 
     @abstractmethod
     def add_agent(self, name: str, game: Game | str | None = None) -> Agent:

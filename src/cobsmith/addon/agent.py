@@ -1,7 +1,7 @@
 """Something a player injects into a world, whichever container it came in."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -12,6 +12,7 @@ from cobsmith.caos.analysis.quick_scan import created_classifiers
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
+from cobsmith.files.names import name_key, split_suffix
 from cobsmith.formats.fields import RawDate, Thumbnail
 from cobsmith.profiles.games import Folder, Game, Variant
 
@@ -164,6 +165,24 @@ class Agent(Item):
         """Those that the game reads."""
         declared = self.declared_dependency_count
         return tuple(each for each in self.dependencies if each.number <= declared)
+
+    def declared_files(self, game: Game) -> Iterator[tuple[str, Folder | None]]:
+        """Each file that `game` unpacks for the agent, and its folder: None for a bad category."""
+        for dependency in self.declared_dependencies:
+            if dependency.category is not None:
+                yield dependency.name, game.profile.categories.get(dependency.category)
+        yield from ((picture, Folder.IMAGES) for picture in sorted(self.preview_files))
+
+    def needs(self, file_name: str) -> bool:
+        """Whether the agent lists a file of this name, or uses the file in a script."""
+        wanted = name_key(file_name)
+        if any(name_key(name) == wanted for name, _ in self.declared_files(self.game)):
+            return True
+        # Searching the text first spares nearly every script from being parsed.
+        stem = split_suffix(wanted)[0]
+        scripts = (script for script in self.scripts if stem in name_key(script.text))
+        uses = (use for script in scripts for use in script.facts.files)
+        return any(wanted in map(name_key, use.candidates) for use in uses)
 
     def set_dependencies(self, files: Iterable[tuple[str, int | None]]) -> None:
         """Replace the list with these names and categories. None goes by the extension."""
