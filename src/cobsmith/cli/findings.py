@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from cobsmith.cli.output import SEVERITY_COLOURS, say, style
+from cobsmith.cli.remedies import advice
 from cobsmith.codepage import printable
 from cobsmith.diagnostics import Location, Severity, count
 from cobsmith.rules.findings import Finding
@@ -58,8 +59,8 @@ def _show(finding: Finding, *, brief: bool, with_remedy: bool) -> None:
             say("        ", _clipped(finding.excerpt, finding.locations[0].column or 1))
     if len(shown) < len(places):
         say("      ", style(f"and {len(places) - len(shown):,} more files", dim=True))
-    if with_remedy and finding.remedy:
-        say("      ", style("help: ", "cyan"), finding.remedy)
+    if with_remedy and (remedy := advice(finding.remedy)):
+        say("      ", style("help: ", "cyan"), remedy)
 
 
 def _clipped(line: str, column: int) -> str:
@@ -75,7 +76,7 @@ def _groups(findings: Sequence[Finding]) -> Iterator[list[Finding]]:
 
 
 def _common_remedy(group: Sequence[Finding]) -> str | None:
-    remedies = {finding.remedy for finding in group}
+    remedies = {advice(finding.remedy) for finding in group}
     return remedies.pop() if len(remedies) == 1 and group[1:] else None
 
 
@@ -103,7 +104,7 @@ def findings_json(findings: Sequence[Finding]) -> list[dict[str, Any]]:
             "severity": finding.severity.value,
             "message": finding.message,
             "effect": finding.effect,
-            "remedy": finding.remedy,
+            "remedy": advice(finding.remedy),
             "fixable": finding.fixable,
             "locations": [at._asdict() for at in finding.locations],
         }
@@ -125,8 +126,8 @@ def findings_markdown(findings: Sequence[Finding]) -> Iterator[str]:
         for finding in group:
             yield f"- {escaped(public(finding.message))}"
             yield from (f"  - {_code(public(place))}" for place in _places(finding.locations))
-            if finding.remedy and not common:
-                yield f"  - Remedy: {escaped(public(finding.remedy))}"
+            if not common and (remedy := advice(finding.remedy)):
+                yield f"  - Remedy: {escaped(public(remedy))}"
         yield from ("", f"Remedy: {escaped(public(common))}.", "") if common else ("",)
 
 

@@ -12,6 +12,7 @@ from cobsmith.cli.findings import findings_json, show_findings
 from cobsmith.cli.game_options import for_option, game_option
 from cobsmith.cli.game_output import installation_json, say_heading
 from cobsmith.cli.options import json_option, limits_option
+from cobsmith.cli.remedies import advice
 from cobsmith.diagnostics import Diagnostic, Severity, count
 from cobsmith.game.ledger.plan import Action, Plan, Verb
 from cobsmith.game.ledger.transaction import OutdatedPlanError
@@ -164,4 +165,5 @@ def _at_a_terminal() -> bool:
 
 
 def _diagnostic_json(diagnostic: Diagnostic) -> dict[str, str | None]:
-    return {"message": diagnostic.message, "file": diagnostic.at.file, "remedy": diagnostic.remedy}
+    remedy = advice(diagnostic.remedy)
+    return {"message": diagnostic.message, "file": diagnostic.at.file, "remedy": remedy}

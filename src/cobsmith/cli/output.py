@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from cobsmith.cli.remedies import advice
 from cobsmith.codepage import printable
 from cobsmith.diagnostics import NOWHERE, Diagnostic, Severity
 from cobsmith.progress import Progress, no_progress
@@ -54,8 +55,8 @@ def report(diagnostics: Iterable[Diagnostic]) -> None:
         tell(place, label, diagnostic.message)
         if diagnostic.excerpt is not None:
             _point_at(diagnostic.excerpt, diagnostic.at.column)
-        if diagnostic.remedy:
-            tell(style("  help: ", "cyan"), diagnostic.remedy)
+        if remedy := advice(diagnostic.remedy):
+            tell(style("  help: ", "cyan"), remedy)
 
 
 def _point_at(line: str, column: int | None) -> None:

@@ -11,6 +11,7 @@ from pathlib import PureWindowsPath
 from cobsmith.codepage import readable
 from cobsmith.diagnostics import Location
 from cobsmith.rules.findings import Finding
+from cobsmith.studio import remedies
 
 _OWN_WAYS = {
     r"cobsmith remover can write one": "the editor can work one out",
@@ -40,7 +41,7 @@ _CLAUSES = re.compile(r"(?=; |, or |\. )")
 
 def advice(remedy: str | None) -> str:
     """A remedy or a reason, less whatever only a terminal could act on."""
-    text = remedy or ""
+    text = remedies.advice(remedy)
     for pattern, own in _OWN_WAYS.items():
         text = re.sub(pattern, own, text)
     kept = (clause for clause in _CLAUSES.split(text) if not _FOR_A_TERMINAL.search(clause))
