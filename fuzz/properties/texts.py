@@ -41,7 +41,7 @@ def caos(variants: Sequence[Variant], data: bytes) -> None:
     if variant.is_classic:
         _layout(text, variant)
     else:
-        loader.load(text)
+        loader.load(text, variant)
         problems += loader.hazards(program)
     for problem in problems:
         assert 0 <= problem.start <= problem.end <= len(text), problem

@@ -7,8 +7,13 @@ from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import apply_edits
 
 
-def hazards_in(text):
-    return hazards(parse(text, Variant.DS))
+def hazards_in(text, variant=Variant.DS):
+    return hazards(parse(text + "\n", variant))
+
+
+def loaded(text, variant=Variant.DS):
+    result = load(text, variant)
+    return [(s.key, s.code) for s in result.events], [s.code for s in result.installs]
 
 
 def test_splits_by_lines_and_joins_with_spaces():
@@ -17,15 +22,50 @@ def test_splits_by_lines_and_joins_with_spaces():
         "scrp 1 2 3 4 lost\r\n\tpose 1\r\nendm\r\nslow\r\n"
         "rscr\r\nscrx 1 2 3 4\r\nscrp 1 2 3 5\r\npose 2\r\nendm\r\n"
     )
-    assert load(text) == (
-        [((1, 2, 3, 4), "pose 1")],
-        ["inst wait 1 * kept stop", "slow"],
-        "scrx 1 2 3 4",
-    )
+    assert loaded(text) == ([((1, 2, 3, 4), "pose 1")], ["inst wait 1 * kept stop", "slow"])
 
 
-def test_a_file_need_have_no_remover():
-    assert load("iscr\ninst\nendm") == ([], ["inst"], None)
+@pytest.mark.parametrize(
+    ("text", "code", "line"),
+    [
+        ("scrp 1 2 3 4\npose 1\n\nscrp 1 2 3 5\nendm\n", "pose 1 scrp 1 2 3 5", 4),
+        ("scrp 1 2 3 4\r\npose 1\r\n  rscr\r\nstop\r\n", "pose 1 rscr stop", 3),
+        ("inst\niscr\nstop\nendm\n", "inst iscr stop", 2),
+        ("iscr\ninst\niscr\nstop\n", "inst iscr stop", 3),
+    ],
+)
+def test_a_marker_that_comes_before_an_endm_is_taken_for_code(text, code, line):
+    result, program = load(text, Variant.DS), parse(text, Variant.DS)
+    assert [script.code for script in (*result.events, *result.installs)] == [code]
+    [problem] = hazards(program)
+    assert (problem.kind, problem.severity) == (Kind.END_MISSING, "error")
+    assert program.diagnostic(problem).at.line == line
+    assert hazards(parse(apply_edits(text, problem.fix), Variant.DS)) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["inst\nscrp 1 2 3 4\nendm\niscr\nstop\nrscr\n", "* a\niscr\nstop"]
+)
+def test_install_code_needs_no_endm_before_another_kind_of_script(text):
+    assert hazards(parse(text, Variant.DS)) == []
+
+
+@pytest.mark.parametrize("text", ["* Makes one.\ninst", "scrp 1 2 3 4\r\nendm\r\ninst"])
+def test_a_last_line_that_starts_a_script_needs_its_line_end(text):
+    [problem] = hazards(parse(text, Variant.DS))
+    assert (problem.kind, loaded(text)[1]) == (Kind.LAST_LINE_DROPPED, [])
+    assert loaded(apply_edits(text, problem.fix))[1] == ["inst"]
+    assert loaded(f"{text}\nstop")[1] == ["inst stop"]
+
+
+def test_a_long_line_is_split_by_docking_station_and_ends_the_file_in_creatures_3():
+    text = "inst\n" + " " * 1021 + "stop\nslow\n"
+    assert loaded(text, Variant.DS)[1] == ["inst st op slow"]
+    assert loaded(text, Variant.C3)[1] == ["inst"]
+    [split], [lost] = hazards_in(text, Variant.DS), hazards_in(text, Variant.C3)
+    assert (split.severity, lost.severity) == ("warning", "error")
+    assert "breaks it" in split.message
+    assert "all the rest of the file" in lost.message
 
 
 @pytest.mark.parametrize(
@@ -60,7 +100,7 @@ def test_a_swallowing_comment_is_moved_above_its_line(line_end):
 
 
 def test_old_macintosh_line_ends_are_named_as_the_cause():
-    [problem] = hazards_in("inst\rscrp 1 2 3 4\rstop\rendm\r")
+    [problem] = hazards(parse("inst\rscrp 1 2 3 4\rstop\rendm\r", Variant.DS))
     assert "carriage return alone" in problem.message
 
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from cobsmith.addon.script import Anchor, Script
 from cobsmith.caos.analysis.facts import Facts, facts_of
-from cobsmith.caos.classifier import ScriptRole
+from cobsmith.caos.classifier import ScriptKey, ScriptRole
 from cobsmith.caos.detect import detect_variant
 from cobsmith.diagnostics import Location
 from cobsmith.errors import located
@@ -19,16 +19,19 @@ class LooseScript(Script):
         self, text: str, game: Game | None, at: Location, limits: Limits = DEFAULT_LIMITS
     ) -> None:
         with located(at.file):
-            variants = [each.variant for each in Game]
-            variant = game.variant if game else detect_variant(text, variants, limits)
+            variant = game.variant if game else detect_variant(text, limits=limits)
         super().__init__(text, ScriptRole.FILE, variant, at, limits, [Anchor(0, at)])
-        self.game = Game(variant.value)
+        self.game = variant.game
 
     @cached_property
     def source(self) -> str:
         return self.text
 
     @cached_property
+    def events(self) -> tuple[ScriptKey, ...]:
+        return tuple(script.key for script in self.facts.scripts)
+
+    @cached_property
     def facts(self) -> Facts:
         with located(self.location.file):
-            return facts_of(self.text, self.variant, self._limits, stored=False)
+            return facts_of(self.text, self.variant, self._limits)

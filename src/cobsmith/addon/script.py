@@ -66,9 +66,10 @@ class Script:
     @cached_property
     def facts(self) -> "Facts":
         from cobsmith.caos.analysis.facts import facts_of
+        from cobsmith.caos.syntax.scripts import Policy
 
         with located(self.location.file, self.location.block):
-            return facts_of(self.text, self.variant, self._limits, stored=True)
+            return facts_of(self.text, self.variant, self._limits, Policy.STORED)
 
     def locate(self, offset: int) -> Location:
         """Where `text[offset]` was typed, if that is known, and otherwise its line in `source`."""

@@ -88,8 +88,23 @@ def largest_key(variant: Variant) -> ScriptKey:
 
 
 class ScriptRole(StrEnum):
+    """When a script runs."""
+
     EVENT = "event"
     INSTALL = "install"
     REMOVE = "remove"
     FILE = "file"
     """Laid out like a .cos file, and split by the game's loader: a PRAY `Script n`."""
+
+
+def number_as_c1_reads(field: str) -> int:
+    """A number of a `scrp` header, given with the separators before it.
+
+    Creatures 1 skips one separator, and takes a second separator for a digit: `  5` is 101.
+    """
+    if field[1] not in " ,":
+        return int(field.replace(",", " ").strip())
+    value = 0
+    for character in field[1:]:
+        value = (value * 10 + ord(character) - ord("0")) & 0xFF
+    return value

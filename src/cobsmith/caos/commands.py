@@ -1,13 +1,15 @@
-"""The signature of every name in CAOS, which has no punctuation to show where arguments end.
+"""What is known of every name in CAOS, which has no punctuation to show where arguments end.
 
-`commands.tsv` has a row for each variant, name and role. A variant's rows are read on first use.
+The facts are in `commands.tsv`, whose columns docs/caos.md describes. A row serves every variant
+that it lists, and a variant's rows are read on first use.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum, StrEnum
+from enum import StrEnum
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from cobsmith.profiles.games import Variant
 
@@ -19,46 +21,91 @@ class NameRole(StrEnum):
 
 
 class ArgumentType(StrEnum):
-    """What an argument must be. The value is how messages name it."""
-
-    NUMBER = "a number"
-    STRING = "a string"
-    AGENT = "an agent"
-    ANY = "a value"
-    VARIABLE = "a variable"
-    CONDITION = "a condition"
-    LABEL = "a label"
-    BYTES = "a list of bytes"
-    TOKEN = "a four-character name"
-    TEXT = "text in square brackets"
-    ANIMATION = "an animation in square brackets"
-    PICTURE = "a picture size"
+    INTEGER = "int"
+    FLOAT = "float"
+    NUMBER = "num"
+    STRING = "string"
+    AGENT = "agent"
+    ANY = "any"
+    VARIABLE = "var"
+    CONDITION = "cond"
+    LABEL = "label"
+    BYTES = "bytes"
+    TOKEN = "token"
+    TEXT = "text"
+    ANIMATION = "anim"
+    PICTURE = "pict"
     POINTS = "points"
 
+    @property
+    def phrase(self) -> str:
+        """How messages name it."""
+        return _PHRASES.get(self, "a number")
 
-class Nesting(Enum):
+
+_PHRASES = {
+    ArgumentType.STRING: "a string",
+    ArgumentType.AGENT: "an agent",
+    ArgumentType.ANY: "a value",
+    ArgumentType.VARIABLE: "a variable",
+    ArgumentType.CONDITION: "a condition",
+    ArgumentType.LABEL: "a label",
+    ArgumentType.BYTES: "a list of bytes",
+    ArgumentType.TOKEN: "a four-character name",
+    ArgumentType.TEXT: "text in square brackets",
+    ArgumentType.ANIMATION: "an animation in square brackets",
+    ArgumentType.PICTURE: "a picture size",
+    ArgumentType.POINTS: "points",
+}
+VALUE_TYPES = frozenset(
+    {ArgumentType.NUMBER, ArgumentType.STRING, ArgumentType.AGENT, ArgumentType.ANY}
+)
+
+
+class Nesting(StrEnum):
     OPEN = "open"
     CONTINUE = "continue"
     CLOSE = "close"
 
 
-VALUE_TYPES = frozenset(
-    {ArgumentType.NUMBER, ArgumentType.STRING, ArgumentType.AGENT, ArgumentType.ANY}
-)
 SCRIPT = "script"
 SUBROUTINE = "subr"
 
 
-@dataclass(frozen=True, slots=True)
+class Parameter(NamedTuple):
+    name: str
+    """Empty for the few Creatures Village commands that nothing documents."""
+    type: ArgumentType
+
+
+class Reference(NamedTuple):
+    """Arguments that name something outside the script."""
+
+    subject: str
+    """`classifier`, `creates` (a classifier too), a catalogue `tag`, or a kind of file."""
+    indexes: tuple[int, ...]
+    """Of the name or the family, from 0. For a sprite, then of its first frame and frame count."""
+
+
+@dataclass(slots=True, eq=False)
 class Signature:
     name: str
+    """As in the table, where `vaxx` stands for `va00` to `va99`."""
     words: int
-    parameters: tuple[ArgumentType, ...]
+    parameters: tuple[Parameter, ...]
+    returns: tuple[ArgumentType, ...]
+    grammar: tuple[ArgumentType, ...]
+    """The parameters' types as the game's compiler sees them: all numbers are alike."""
     serves_as: frozenset[ArgumentType]
-    """The types of argument that it can stand for."""
+    """The types in another name's `grammar` that this name can stand for."""
     nesting: Nesting | None
     block: str | None
     """The kind of block that it opens, continues or closes, named after the usual opener."""
+    needs: tuple[str, ...]
+    effects: tuple[str, ...]
+    references: tuple[Reference, ...]
+    help: str
+    is_variable: bool
 
 
 @dataclass(slots=True)
@@ -70,64 +117,82 @@ class Vocabulary:
     """The first words, and first two words, of longer names."""
 
 
-Table = dict[NameRole, Vocabulary]
-
-_TYPES = {
-    **dict.fromkeys(("int", "float", "num"), ArgumentType.NUMBER),
-    "string": ArgumentType.STRING,
-    "agent": ArgumentType.AGENT,
-    "any": ArgumentType.ANY,
-    "var": ArgumentType.VARIABLE,
-    "cond": ArgumentType.CONDITION,
-    "label": ArgumentType.LABEL,
-    "bytes": ArgumentType.BYTES,
-    "token": ArgumentType.TOKEN,
-    "text": ArgumentType.TEXT,
-    "anim": ArgumentType.ANIMATION,
-    "pict": ArgumentType.PICTURE,
-    "points": ArgumentType.POINTS,
-}
-# In the first two games an agent is a plain integer, and there is no other kind of value.
-_CLASSIC_TYPES = {**_TYPES, "agent": ArgumentType.NUMBER, "any": ArgumentType.NUMBER}
+_NUMBERED_VARIABLES = ("vaxx", "ovxx", "mvxx", "varx", "obvx")
+_NAMED_VARIABLES = ("game", "eame", "name", "mame", "avar", "_p1_", "_p2_")
 
 
 @cache
-def table_for(variant: Variant) -> Table:
+def table_for(variant: Variant) -> dict[NameRole, Vocabulary]:
     table = {role: Vocabulary() for role in NameRole}
-    types = _CLASSIC_TYPES if variant.is_classic else _TYPES
-    for row in _rows(variant):
-        family, role, returns, parameters, block_use = row.split("\t")
-        nesting, _, block = block_use.partition(":")
-        shape = (
-            tuple(types[word] for word in parameters.split() if word != "-"),
-            _serves_as({types[word] for word in returns.split("|") if word != "-"}),
-            Nesting(nesting) if block else None,
-            block or None,
-        )
-        vocabulary, words = table[NameRole(role)], family.split()
+    for name, role, *columns in _rows(variant):
+        signature = _signature(name, columns, variant.is_classic)
+        vocabulary, words = table[NameRole(role)], name.split()
         vocabulary.prefixes.update(" ".join(words[:length]) for length in range(1, len(words)))
-        for name in _members(family, variant):
-            vocabulary.signatures[name] = Signature(name, len(words), *shape)
+        vocabulary.signatures.update(dict.fromkeys(_spellings(name, variant), signature))
     return table
 
 
-def _rows(variant: Variant) -> Iterator[str]:
-    lead = f"{variant.name}\t"
-    with Path(__file__).with_name("commands.tsv").open(encoding="ascii") as rows:
-        yield from (row[len(lead) :].rstrip() for row in rows if row.startswith(lead))
+def _rows(variant: Variant) -> Iterator[list[str]]:
+    for row in Path(__file__).with_name("commands.tsv").read_text("ascii").splitlines():
+        variants, _, columns = row.partition("\t")
+        if variant.name in variants:
+            yield ["" if column == "-" else column for column in columns.split("\t")]
 
 
-def _serves_as(returned: set[ArgumentType]) -> frozenset[ArgumentType]:
-    if ArgumentType.ANY in returned:
-        return VALUE_TYPES
-    return frozenset(returned and returned | {ArgumentType.ANY})
+def _signature(name: str, columns: list[str], classic: bool) -> Signature:
+    returns, parameters, block_use, needs, effects, references, help_line = columns
+    nesting, _, block = block_use.partition(":")
+    return Signature(
+        name,
+        name.count(" ") + 1,
+        *_types(parameters, returns, classic),
+        Nesting(nesting) if block else None,
+        block or None,
+        tuple(needs.split()),
+        tuple(effects.split()),
+        tuple(map(_reference, references.split())),
+        help_line,
+        is_variable=name in _NUMBERED_VARIABLES or name in _NAMED_VARIABLES,
+    )
 
 
-def _members(name: str, variant: Variant) -> list[str]:
+@cache  # Most names share their types with many others.
+def _types(
+    parameter_column: str, returns_column: str, classic: bool
+) -> tuple[
+    tuple[Parameter, ...],
+    tuple[ArgumentType, ...],
+    tuple[ArgumentType, ...],
+    frozenset[ArgumentType],
+]:
+    pairs = (word.rpartition(":") for word in parameter_column.split())
+    parameters = tuple(Parameter(name, ArgumentType(word)) for name, _, word in pairs)
+    returns = tuple(ArgumentType(word) for word in returns_column.split("|") if word)
+    grammar = tuple(_as_compiled(parameter.type, classic) for parameter in parameters)
+    serves_as = frozenset(_as_compiled(each, classic) for each in returns)
+    if ArgumentType.ANY in serves_as:
+        serves_as = VALUE_TYPES
+    elif serves_as:
+        serves_as |= {ArgumentType.ANY}
+    return parameters, returns, grammar, serves_as
+
+
+def _as_compiled(declared: ArgumentType, classic: bool) -> ArgumentType:
+    # In the first two games an agent is a plain integer, and there is no other kind of value.
+    is_number = declared in ("int", "float") or (classic and declared in ("agent", "any"))
+    return ArgumentType.NUMBER if is_number else declared
+
+
+def _reference(word: str) -> Reference:
+    subject, _, positions = word.partition(":")
+    return Reference(subject, tuple(int(position) - 1 for position in positions.split(",")))
+
+
+def _spellings(name: str, variant: Variant) -> list[str]:
     """The numbered variables that a row stands for, or else just its name."""
-    if name in ("vaxx", "ovxx", "mvxx"):
+    if name not in _NUMBERED_VARIABLES:
+        return [name]
+    if name.endswith("xx"):
         return [f"{name[:2]}{number:02}" for number in range(100)]
-    if name in ("varx", "obvx"):
-        size = 3 if (name, variant) == ("obvx", Variant.C1) else 10
-        return [f"{name[:3]}{number}" for number in range(size)]
-    return [name]
+    size = 3 if (name, variant) == ("obvx", Variant.C1) else 10
+    return [f"{name[:3]}{number}" for number in range(size)]

@@ -15,7 +15,7 @@ def detect_variant(
 ) -> Variant:
     mistakes = {}
     for variant in sorted(candidates, key=_LIKELIEST_FIRST.index):
-        mistakes[variant] = len(parse(text, variant, limits, stored=False).problems)
+        mistakes[variant] = len(parse(text, variant, limits).problems)
         if not mistakes[variant]:
             break
     return min(mistakes, key=mistakes.__getitem__)

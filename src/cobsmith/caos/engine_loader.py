@@ -1,68 +1,136 @@
-"""How Creatures 3 and Docking Station cut a file into scripts, and where that surprises authors.
+"""How the games cut a text into scripts, and where that surprises authors.
 
-The loader works on lines and knows nothing of tokens. It looks for a marker at the start of each,
-drops those that start with `*`, and joins the rest with spaces before anything is compiled.
+The loader of Creatures 3 and Docking Station works on lines and knows nothing of tokens. It looks
+for a marker at the start of each line, drops the lines that start with `*`, and joins the rest with
+spaces before anything is compiled. The first two games have no loader: `scrp` is a command.
 """
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cobsmith.caos.analysis.quick_scan import script_keys
-from cobsmith.caos.classifier import ScriptKey, ScriptRole
+from cobsmith.caos.classifier import ScriptKey, ScriptRole, number_as_c1_reads
 from cobsmith.caos.commands import SCRIPT
 from cobsmith.caos.problems import Problem, ProblemKind
-from cobsmith.caos.syntax.tree import Call, Node, Program, ScriptSlice
+from cobsmith.caos.syntax.tree import Command, Comment, Program, ScriptSlice
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import LINE_END, TextEdit
 
-_LONGEST_LINE = 1023
-_MARKER = re.compile(r"(scrp|iscr|rscr|endm)\b")
+LONGEST_LINE = 1023
+_MARKER = re.compile(r"(?:scrp|iscr|rscr|endm)\b")
+_HEADER = re.compile("scrp" + r"[ \t]+(-?[0-9]{1,10})" * 4)
+_WARNING = Severity.WARNING
 
 
-class LoadedScript(NamedTuple):
-    key: ScriptKey
-    code: str
+class _Line(NamedTuple):
+    start: int
+    text: str
+    """Without the spacing around it."""
+    marker: str | None
+    is_ended: bool
 
 
-class Loaded(NamedTuple):
-    """Code as the game's compiler gets it: on one line, without markers or comment lines."""
+@dataclass
+class LoadedScript:
+    """Code as the game's compiler gets it: on one line, without its markers or comment lines."""
 
-    scripts: list[LoadedScript]
-    install: list[str]
-    """Run in this order, after all the event scripts are installed."""
-    remove: str | None
+    opening: _Line
+    lines: list[_Line] = field(default_factory=list)
 
+    @property
+    def key(self) -> ScriptKey | None:
+        """None for install code."""
+        header = _HEADER.match(self.opening.text)
+        return ScriptKey(*map(int, header.groups())) if header else None
 
-def load(text: str) -> Loaded:
-    scripts: list[LoadedScript] = []
-    install: list[str] = []
-    pieces = _pieces(text)
-    for marker_line, code in pieces:
-        if marker_line.startswith("rscr"):
-            rest = (code for line, code in pieces if not line.startswith("scrp"))
-            return Loaded(scripts, install, " ".join(filter(None, [code, *rest])))
-        if marker_line.startswith("scrp"):
-            scripts += [LoadedScript(key, code) for key in script_keys(marker_line, Variant.DS)]
-        elif code:
-            install.append(code)
-    return Loaded(scripts, install, None)
+    @property
+    def code(self) -> str:
+        return " ".join(line.text for line in self.lines)
 
 
-def _pieces(text: str) -> Iterator[tuple[str, str]]:
-    """Each line that has a marker, with the code between it and the next."""
-    marker_line = ""
-    code: list[str] = []
-    for raw_line in text.split("\n"):
-        line = raw_line.strip(" \t\r")
-        if _MARKER.match(line):
-            yield marker_line, " ".join(code)
-            marker_line, code = line, []
-        elif line and not line.startswith("*"):
-            code.append(line)
-    yield marker_line, " ".join(code)
+@dataclass
+class Loaded:
+    events: list[LoadedScript] = field(default_factory=list)
+    installs: list[LoadedScript] = field(default_factory=list)
+    """Each is a run of its own. They follow in this order, after the event scripts are in."""
+    dropped: _Line | None = None
+    """The last line, if it is lost for want of a line end."""
+
+
+def load(text: str, variant: Variant) -> Loaded:
+    """What a game of the third generation installs and runs of `text`."""
+    loaded, script = Loaded(), None
+    for line in _lines(text, variant):
+        if script and _continues(script, line):
+            script.lines.append(line)
+        elif line.marker == "rscr":
+            break
+        elif line.marker == "endm":
+            script = None
+        elif not line.is_ended:
+            loaded.dropped = None if line.marker == "iscr" else line
+        else:
+            script = LoadedScript(line, [] if line.marker else [line])
+            (loaded.events if line.marker == "scrp" else loaded.installs).append(script)
+    loaded.events = [script for script in loaded.events if script.key]
+    loaded.installs = [script for script in loaded.installs if script.lines]
+    return loaded
+
+
+def _continues(script: LoadedScript, line: _Line) -> bool:
+    if script.opening.marker == "scrp":
+        return line.marker != "endm"
+    return line.marker is None or (line.marker == "iscr" and bool(script.lines))
+
+
+def _lines(text: str, variant: Variant) -> Iterator[_Line]:
+    """The lines that hold code. A line too long for the buffer is split, or ends the reading."""
+    start = 0
+    for whole in text.split("\n"):
+        if len(whole) > LONGEST_LINE and variant is not Variant.DS:
+            return
+        for offset in range(0, len(whole), LONGEST_LINE):
+            piece = whole[offset : offset + LONGEST_LINE]
+            code = piece.strip(" \t\r")
+            if code and code[0] != "*":
+                marker, first = _MARKER.match(code), start + offset
+                is_ended = first + len(piece) < len(text)
+                yield _Line(first + piece.index(code[0]), code, marker and marker[0], is_ended)
+        start += len(whole) + 1
+
+
+def installed_keys(program: Program) -> dict[ScriptSlice, ScriptKey]:
+    """The event scripts whose header the game sees, with the key that it reads there."""
+    keys = {}
+    for script in program.scripts:
+        header, key = script.header, script.key
+        is_seen = header and (program.variant.is_classic or _is_seen(header))
+        if header and key and is_seen:
+            is_misread = program.stored and program.variant is Variant.C1
+            fields = (number_as_c1_reads(str(node)) for node in header.arguments)
+            keys[script] = ScriptKey(*fields) if is_misread else key
+        # In a stored script, `scrp` takes all that follows as its body, and `endm` is the end.
+        if program.stored and (
+            key or script.closer or any(c.name == "endm" for c in script.commands)
+        ):
+            break
+        if script.role is ScriptRole.REMOVE and is_seen and not program.variant.is_classic:
+            break
+    return keys
+
+
+def _is_seen(marker: Command) -> bool:
+    return _starts_line(marker) and "\n" not in marker.source.text[marker.start : marker.end]
+
+
+def _starts_line(marker: Command) -> bool:
+    """Whether the marker is in lower case, and only indentation comes before it."""
+    before = marker.trivia.rstrip(" \t")
+    is_first = not before and marker.start == len(marker.trivia)
+    return marker.text == marker.name and (is_first or before.endswith("\n"))
 
 
 def hazards(program: Program) -> list[Problem]:
@@ -70,95 +138,120 @@ def hazards(program: Program) -> list[Problem]:
     if program.variant.is_classic:
         return []
     text = program.text
-    seen = {found.start(1) for found in re.finditer(rf"(?m)^[ \t]*{_MARKER.pattern}", text)}
-    stop = min((start for start in seen if text.startswith("rscr", start)), default=len(text))
-    loaded = [section for section in program.scripts if section.start < stop]
+    markers = [command for command in program.commands if command.signature.block == SCRIPT]
+    seen = {marker.start for marker in markers if _starts_line(marker)}
+    stop = next((m.start for m in markers if m.name == "rscr" and m.start in seen), len(text))
+    before_stop = [script for script in program.scripts if script.start < stop]
     problems = [
         *_marker_hazards([c for c in program.commands if c.start < stop], seen),
-        *(p for section in loaded for p in _swallowing_comments(section, program, seen)),
-        *_long_lines(text[:stop]),
+        *(p for script in before_stop for p in _swallowing_comments(script, program, seen)),
+        *_long_lines(text[:stop], program.variant),
         *_scripts_after(stop, program.scripts),
+        *_lost_boundaries(load(text, program.variant), program),
     ]
     if problems and "\r" in text and "\n" not in text:
         message = "the lines end in a carriage return alone, so the game reads them all as one"
         start, remedy = text.index("\r"), "save the script with Windows or Unix line ends"
-        problems = [Problem(ProblemKind.MARKER_MISSED, message, start, start + 1, remedy)]
-    problems.sort(key=lambda problem: problem.start)
-    return [
-        problem
-        if problem.severity is Severity.NOTE
-        else problem._replace(severity=Severity.WARNING)
-        for problem in problems
-    ]
+        return [Problem(ProblemKind.MARKER_MISSED, message, start, start + 1, remedy, _WARNING)]
+    return sorted(problems, key=lambda problem: problem.start)
 
 
-def _marker_hazards(commands: list[Call], seen: set[int]) -> Iterator[Problem]:
+def _lost_boundaries(loaded: Loaded, program: Program) -> Iterator[Problem]:
+    text = program.text
+    line_end = found[0] if (found := re.search(r"\r?\n", text)) else "\n"
+    closed = {script.start for script in program.scripts if script.closer}
+    for script in (*loaded.events, *loaded.installs):
+        if line := next((line for line in script.lines if line.marker), None):
+            above = f"script {script.key}" if script.key else "the install code"
+            message = f'{above} has no "endm", so the game takes this "{line.marker}" for a command'
+            line_start = text.rfind("\n", 0, line.start) + 1
+            fix = (TextEdit(line_start, line_start, f"endm{line_end}"),)
+            yield Problem(
+                ProblemKind.END_MISSING,
+                message,
+                line.start,
+                line.start + len("scrp"),
+                'put "endm" on a line of its own above this line',
+                fix=() if script.opening.start in closed else fix,
+            )
+    if line := loaded.dropped:
+        message = "the game drops this last line, because it starts a script and has no line end"
+        span, fix = (line.start, len(text)), (TextEdit(len(text), len(text), line_end),)
+        yield Problem(ProblemKind.LAST_LINE_DROPPED, message, *span, "end the line", _WARNING, fix)
+
+
+def _marker_hazards(commands: list[Command], seen: set[int]) -> Iterator[Problem]:
     for marker, following in zip(commands, [*commands[1:], None], strict=False):
         if marker.signature.block != SCRIPT:
             continue
-        text = marker.source.text
+        missed = ProblemKind.MARKER_MISSED
         if marker.start not in seen:
             message = f'the game sees "{marker.name}" only in lower case at the start of a line'
-            yield marker.problem(ProblemKind.MARKER_MISSED, message, "give it a line of its own")
-        elif "\n" in text[marker.start : marker.end]:
+            yield marker.problem(missed, message, "give it a line of its own", _WARNING)
+        elif not _is_seen(marker):
             message = f'the game looks for the numbers of "{marker.name}" on its own line only'
-            yield marker.problem(ProblemKind.MARKER_MISSED, message, "put them on one line")
-        elif following and "\n" not in text[marker.end : following.start]:
+            yield marker.problem(missed, message, "put them on one line", _WARNING)
+        elif following and "\n" not in marker.source.text[marker.end : following.start]:
             message = f'the game drops whatever follows "{marker.name}" on its line'
-            yield following.problem(ProblemKind.CODE_AFTER_MARKER, message, "start a new line here")
+            kind = ProblemKind.CODE_AFTER_MARKER
+            yield following.problem(kind, message, "start a new line here", _WARNING)
 
 
 def _swallowing_comments(
-    section: ScriptSlice, program: Program, seen: set[int]
+    script: ScriptSlice, program: Program, seen: set[int]
 ) -> Iterator[Problem]:
-    if not section.commands:
+    if not script.commands:
         return
     text, comments = program.text, program.comments
-    code_end = section.commands[-1].end
-    line_end = LINE_END.search(text, code_end)
+    code_end = script.commands[-1].end
     first, last = (
         bisect_left(comments, offset, key=lambda comment: comment.start)
-        for offset in (section.commands[0].start, line_end.start() if line_end else len(text))
+        for offset in (script.commands[0].start, program.source.line_end(code_end))
     )
     for comment in comments[first:last]:
-        line_start = comment.start - comment.position.column + 1
+        line_start = comment.start - program.source.position(comment.start).column + 1
         code = text[line_start : comment.start]
         indent = code[: len(code) - len(code.lstrip())]
         if code.strip() and line_start + len(indent) not in seen:
             is_last = comment.start >= code_end
             hidden = "any code that is added after it" if is_last else "all the rest of the script"
-            yield comment.problem(
+            yield Problem(
                 ProblemKind.COMMENT_SWALLOWS_CODE,
                 f"the game joins lines, so this comment hides {hidden}",
+                *comment,
                 "move the comment to a line of its own",
-            )._replace(
-                severity=Severity.NOTE if is_last else Severity.WARNING,
-                fix=_move_above(comment, line_start, code, indent),
+                Severity.NOTE if is_last else _WARNING,
+                _move_above(text, comment, line_start, indent),
             )
 
 
-def _move_above(comment: Node, line_start: int, code: str, indent: str) -> tuple[TextEdit, ...]:
-    text = comment.source.text
+def _move_above(text: str, comment: Comment, line_start: int, indent: str) -> tuple[TextEdit, ...]:
     line_end = LINE_END.match(text, comment.end)
     new_line = indent + text[comment.start : comment.end] + (line_end[0] if line_end else "\n")
-    return (
-        TextEdit(line_start, line_start, new_line),
-        TextEdit(line_start + len(code.rstrip()), comment.end, ""),
-    )
+    code_end = line_start + len(text[line_start : comment.start].rstrip())
+    return TextEdit(line_start, line_start, new_line), TextEdit(code_end, comment.end, "")
 
 
-def _long_lines(text: str) -> Iterator[Problem]:
-    for found in re.finditer(rf"(?m)^[^\n]{{{_LONGEST_LINE + 1},}}", text):
-        message = f"the game reads only the first {_LONGEST_LINE:,} characters of a line"
-        start = found.start() + _LONGEST_LINE
-        yield Problem(ProblemKind.LONG_LINE, message, start, found.end(), "break the line")
+def _long_lines(text: str, variant: Variant) -> Iterator[Problem]:
+    for found in re.finditer(rf"(?m)^[^\n]{{{LONGEST_LINE + 1},}}", text):
+        message, severity = f"this line has over {LONGEST_LINE:,} characters, so ", Severity.ERROR
+        if variant is Variant.DS:
+            message += "Docking Station breaks it here, even within a word or a comment"
+            severity = _WARNING
+        else:
+            message += f"{variant.title_of_game} loses it and all the rest of the file"
+        start = found.start() + LONGEST_LINE
+        yield Problem(
+            ProblemKind.LONG_LINE, message, start, found.end(), "break the line", severity
+        )
 
 
-def _scripts_after(stop: int, sections: list[ScriptSlice]) -> Iterator[Problem]:
-    for section in sections:
-        if section.header and section.role is ScriptRole.EVENT and section.start > stop:
-            yield section.header.problem(
+def _scripts_after(stop: int, scripts: list[ScriptSlice]) -> Iterator[Problem]:
+    for script in scripts:
+        if script.header and script.role is ScriptRole.EVENT and script.start > stop:
+            yield script.header.problem(
                 ProblemKind.SCRIPT_AFTER_REMOVER,
                 'the game stops loading at "rscr", so this script is never installed',
                 'move it above "rscr", or write "scrx" if it was meant to be removed',
+                _WARNING,
             )

@@ -7,11 +7,11 @@ comma between two commands, and any irregular spacing stays within a line, where
 import re
 from collections.abc import Iterator
 
-from cobsmith.caos.commands import SCRIPT, SUBROUTINE, NameRole, Nesting, Signature, table_for
 from cobsmith.caos.problems import ProblemKind
-from cobsmith.caos.syntax.lexer import tokenize
+from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.parser import parse
-from cobsmith.caos.syntax.tree import Call, Program, Token, TokenKind
+from cobsmith.caos.syntax.scripts import Policy
+from cobsmith.caos.syntax.tree import Call, Command, Program, ScriptSlice, Token, TokenKind
 from cobsmith.errors import LimitError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Variant
@@ -32,10 +32,9 @@ _CONFUSING = {
 
 def to_source(stored: str, variant: Variant, limits: Limits = DEFAULT_LIMITS) -> str:
     """A stored script with one command to a line, indented by its blocks."""
-    lines, indentation = [], _Indentation()
+    lines = []
     line_start = depth = 0
-    for start, signature in _command_starts(stored, variant, limits):
-        own_depth = indentation.of(signature)
+    for start, own_depth in _command_starts(stored, variant, limits):
         if _follows_lone_comma(stored, start):
             lines.append(_INDENT * depth + stored[line_start : start - 1])
             line_start, depth = start, min(own_depth, _DEEPEST_INDENT)
@@ -56,36 +55,35 @@ def to_stored(source: str) -> str:
 
 def flatten(source: str, variant: Variant, limits: Limits = DEFAULT_LIMITS) -> str:
     """Hand-written code in regular stored form, however it was spaced or capitalised."""
-    program = parse(source, variant, limits, stored=False)
+    program = parse(source, variant, limits)
     if _is_confused(program):
         return _flatten_by_lines(source, variant)
     return ",".join(_regular(command) for command in program.commands)
 
 
-def _regular(command: Call) -> str:
+def _regular(command: Command) -> str:
+    comparisons = command.condition.comparisons if command.condition else []
+    operators = {comparison.arguments[1] for comparison in comparisons}
     words = []
-    operators = set(command.arguments[1::2] if command.name in ("doif", "untl") else ())
-    for node in command.walk():
+    for node in command.leaves():
         if isinstance(node, Call):
-            words.append(node.name)
-        else:
-            words.append(_spaced(node, node.text.lower() if node in operators else node.text))
-    return "".join(word if word[0] in " [" else " " + word for word in words)[1:]
+            words.append(f" {node.name}")
+        elif isinstance(node, Token):
+            words.append(_spaced(node).lower() if node in operators else _spaced(node))
+    return "".join(words)[1:]
 
 
-def _spaced(token: Token, text: str) -> str:
+def _spaced(token: Token) -> str:
     """`anim[12]` plays other frames than `anim [12]`, so that one gap stays as it was."""
     touches = token.kind is TokenKind.BRACKETS and token.source.text[token.start - 1].isalpha()
-    return text if touches else " " + text
+    return token.text if touches else f" {token.text}"
 
 
 def _flatten_by_lines(source: str, variant: Variant) -> str:
     pieces: list[str] = []
-    end = 0
-    for token in tokenize(SourceText(source), variant, stored=False).tokens[:-1]:
-        breaks = any(mark in source[end : token.start] for mark in ",\r\n")
-        pieces.append("," + token.text if breaks or not pieces else _spaced(token, token.text))
-        end = token.end
+    for token in Tokens(SourceText(source), variant, stored=False):
+        breaks = any(mark in token.trivia for mark in ",\r\n")
+        pieces.append(f",{token.text}" if breaks or not pieces else _spaced(token))
     return "".join(pieces)[1:]
 
 
@@ -93,53 +91,36 @@ def _is_confused(program: Program) -> bool:
     return any(problem.kind in _CONFUSING for problem in program.problems)
 
 
-def _command_starts(
-    stored: str, variant: Variant, limits: Limits
-) -> Iterator[tuple[int, Signature | None]]:
+def _command_starts(stored: str, variant: Variant, limits: Limits) -> Iterator[tuple[int, int]]:
+    """Each offset at which a line may start, with the depth to indent that line to."""
     if len(stored) > limits.text_bytes:
         return  # It stays on one line.
     try:
-        program = parse(stored, variant, limits, stored=True)
+        program = parse(stored, variant, limits, Policy.STORED)
     except LimitError:
         program = None
+    depths = dict(_depths(program)) if program else {}
     if program and not _is_confused(program):
-        yield from ((command.start, command.signature) for command in program.commands)
+        yield from depths.items()
         return
-    signatures = table_for(variant)[NameRole.COMMAND].signatures
-    for token in tokenize(SourceText(stored), variant, stored=True).tokens[:-1]:
-        if token.start == 0 or stored[token.start - 1] == ",":
-            yield token.start, signatures.get(token.text.lower())
+    depth = 0
+    for start in Tokens(SourceText(stored), variant, stored=True).starts[:-1]:
+        depth = depths.get(start, depth)
+        yield start, depth
+
+
+def _depths(program: Program) -> Iterator[tuple[int, int]]:
+    for part in program.parts:
+        if not isinstance(part, ScriptSlice):
+            yield part.start, 0
+            continue
+        if part.header:
+            yield part.header.start, 0
+        for statement, blocks in part.nested():
+            yield statement.start, len(blocks) + (part.header is not None)
+        if part.closer:
+            yield part.closer.start, 0
 
 
 def _follows_lone_comma(stored: str, start: int) -> bool:
     return start > 1 and stored[start - 1] == "," and stored[start - 2] not in _BLANKS + ",\r\n"
-
-
-class _Indentation:
-    """Follows the commands of a script, and says how deep each one lies."""
-
-    def __init__(self) -> None:
-        self._in_script = False
-        self._in_subroutine = False
-        self._blocks = 0
-
-    def of(self, signature: Signature | None) -> int:
-        if signature is None or signature.nesting is None:
-            return self._depth
-        opens = signature.nesting is Nesting.OPEN
-        if signature.block == SCRIPT and (opens or not self._blocks):
-            self._in_script, self._in_subroutine, self._blocks = opens, False, 0
-            return 0
-        if signature.block == SUBROUTINE and not self._blocks:
-            self._in_subroutine = opens
-            return int(self._in_script)
-        if signature.block in (SCRIPT, SUBROUTINE):
-            return self._depth
-        self._blocks = max(0, self._blocks - (not opens))
-        depth = self._depth
-        self._blocks += signature.nesting is not Nesting.CLOSE
-        return depth
-
-    @property
-    def _depth(self) -> int:
-        return self._in_script + self._in_subroutine + self._blocks

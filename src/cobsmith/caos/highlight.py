@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from cobsmith.caos.syntax.parser import parse
-from cobsmith.caos.syntax.tree import Call, Program, Token, TokenKind
+from cobsmith.caos.syntax.tree import Call, Command, Program, Token, TokenKind
 from cobsmith.errors import LimitError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Variant
@@ -48,7 +48,7 @@ def highlight(
 ) -> list[list[StyledText]]:
     """What cannot be parsed is plain."""
     try:
-        marks = sorted(_marks(parse(text, variant, limits, stored=False)))
+        marks = sorted(_marks(parse(text, variant, limits)))
     except LimitError:
         marks = []
     lines: list[list[StyledText]] = [[]]
@@ -73,15 +73,11 @@ def _stretches(text: str, marks: list[_Mark]) -> Iterator[StyledText]:
 
 def _marks(program: Program) -> Iterator[_Mark]:
     yield from (_Mark(comment.start, comment.end, Style.COMMENT) for comment in program.comments)
-    for command in program.commands:
-        yield _name(command, Style.FLOW if command.signature.block else Style.COMMAND)
-        for node in command.walk()[1:]:
-            if not isinstance(node, Token):
-                yield _name(node, Style.VALUE)
-            elif style := _LITERALS.get(node.kind):
-                yield _Mark(node.start, node.end, style)
-
-
-def _name(call: Call, style: Style) -> _Mark:
-    end = call.arguments[0].start if call.arguments else call.end
-    return _Mark(call.start, call.start + len(call.source.text[call.start : end].rstrip()), style)
+    for leaf in program.leaves():
+        style = _LITERALS.get(leaf.kind) if isinstance(leaf, Token) else None
+        if isinstance(leaf, Command):
+            style = Style.FLOW if leaf.signature.block else Style.COMMAND
+        elif isinstance(leaf, Call):
+            style = Style.VALUE
+        if style:
+            yield _Mark(leaf.start, leaf.start + len(leaf.text), style)

@@ -39,6 +39,8 @@ class ProblemKind(StrEnum):
     COMMENT_SWALLOWS_CODE = "comment-swallows-code"
     MARKER_MISSED = "marker-missed"
     CODE_AFTER_MARKER = "code-after-marker"
+    END_MISSING = "end-missing"
+    LAST_LINE_DROPPED = "last-line-dropped"
     LONG_LINE = "long-line"
     SCRIPT_AFTER_REMOVER = "script-after-remover"
 
@@ -51,4 +53,6 @@ class Problem(NamedTuple):
     remedy: str | None = None
     severity: Severity = Severity.ERROR
     fix: tuple[TextEdit, ...] = ()
-    """The repair, where there is exactly one that is safe."""
+    """The edits that put it right, where there is exactly one safe way."""
+    name: str | None = None
+    """The command or value that belongs to another game."""

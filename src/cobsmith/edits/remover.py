@@ -15,6 +15,7 @@ from cobsmith.caos.events import event_name
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
 from cobsmith.profiles.games import Variant
+from cobsmith.remedies import Means, by
 
 # In the first two games, an object also holds the scripts that creatures and the hand run on it.
 _CLASSIC_OBJECT_EVENTS = range(57)
@@ -108,7 +109,9 @@ def cautious_remover(
             spared[classifier] = Diagnostic(
                 f"{classifier} is left alone, because it {verb} one of the game's own objects",
                 at,
-                f"to remove every one and its scripts all the same, eject {classifier}",
+                by(
+                    Means.EJECT, "you can still remove every one and its scripts", target=classifier
+                ),
             )
     kills = [classifier for classifier in footprint.created if classifier not in spared]
     keys = [key for key in footprint.installed if key.classifier not in spared]

@@ -1,4 +1,4 @@
-"""The five dialects of CAOS."""
+"""The four games, their variants of CAOS, and the one table of what differs between them."""
 
 from collections.abc import Iterable, Mapping
 from enum import Enum, StrEnum
@@ -9,6 +9,8 @@ from cobsmith.files.names import suffix_of
 
 
 class Variant(StrEnum):
+    """A game's own form of CAOS."""
+
     C1 = "c1"
     C2 = "c2"
     CV = "cv"
@@ -22,17 +24,13 @@ class Variant(StrEnum):
         return self is Variant.C1 or self is Variant.C2
 
     @property
+    def game(self) -> "Game":
+        """The game whose files it names. Creatures Village runs on the engine of Creatures 3."""
+        return Game.C3 if self is Variant.CV else Game(self.value)
+
+    @property
     def title_of_game(self) -> str:
-        return _TITLES[self]
-
-
-_TITLES = {
-    Variant.C1: "Creatures 1",
-    Variant.C2: "Creatures 2",
-    Variant.CV: "Creatures Village",
-    Variant.C3: "Creatures 3",
-    Variant.DS: "Docking Station",
-}
+        return "Creatures Village" if self is Variant.CV else self.game.profile.title
 
 
 class Game(StrEnum):
@@ -54,7 +52,6 @@ class Game(StrEnum):
 
     @property
     def variant(self) -> Variant:
-        """Its dialect of CAOS."""
         return Variant(self.value)
 
     @property
@@ -195,6 +192,8 @@ _PROFILES = {
         title="Docking Station", categories={**_PRAY_CATEGORIES, 11: Folder.MY_AGENTS}
     ),
 }
+WORLD_SCRIPTS = {Game.C3: "001 World", Game.DS: "010 Docking Station"}
+"""The folder in Bootstrap whose scripts furnish a new world."""
 
 
 def games_of(generation: int) -> tuple[Game, ...]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from cobsmith.addon.script import Script
 from cobsmith.caos.analysis.targ import changes_target
 from cobsmith.caos.classifier import Classifier, ScriptRole
-from cobsmith.caos.syntax.tree import Call, ScriptSlice, Token
+from cobsmith.caos.syntax.tree import Command, ScriptSlice, Token
 from cobsmith.diagnostics import Location
 from cobsmith.rules.subjects import Code
 
@@ -56,7 +56,7 @@ def _poses_in(
             yield Pose(sprite, max(frames), script.locate(command.start))
 
 
-def _frames_shown(command: Call, script: Script) -> list[int]:
+def _frames_shown(command: Command, script: Script) -> list[int]:
     if command.name == "pose":
         return command.integers(0, 1) or []
     if command.name != "anim" or not isinstance(listed := command.arguments[0], Token):

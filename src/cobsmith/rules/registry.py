@@ -39,6 +39,8 @@ class Rule:
     fixable: bool = False
     compares: bool = False
     """Whether it is about several add-ons together."""
+    clash: bool = False
+    """Whether it is about two files that want the same thing."""
 
     def finding(self, fault: Fault) -> Finding:
         return Finding(
@@ -94,10 +96,11 @@ def declare(
     games: tuple[Game, ...] = ALL_GAMES,
     fixable: bool = False,
     compares: bool = False,
+    clash: bool = False,
 ) -> Rule:
     """A rule whose checks are added later, or are run by another layer."""
     explanation = inspect.cleandoc(explanation)
-    _RULES[name] = Rule(name, severity, effect, explanation, games, fixable, compares)
+    _RULES[name] = Rule(name, severity, effect, explanation, games, fixable, compares, clash)
     return _RULES[name]
 
 
@@ -109,6 +112,7 @@ def rule(
     effect: str,
     games: tuple[Game, ...] = ALL_GAMES,
     fixable: bool = False,
+    clash: bool = False,
 ) -> Callable[[Check[_Subject]], Rule]:
     """Make a rule of a check. Its docstring is the explanation that users read."""
 
@@ -121,6 +125,7 @@ def rule(
             games=games,
             fixable=fixable,
             compares=on is INDEXES,
+            clash=clash,
         )
         on.add(declared)(check)
         return declared
@@ -134,3 +139,10 @@ def all_rules() -> dict[str, Rule]:
     for topic in iter_modules(checks.__path__):
         import_module(f"{checks.__name__}.{topic.name}")
     return _RULES
+
+
+def is_clash(finding: Finding) -> bool:
+    """Whether two files contend for something, as opposed to a fault of one file or a note."""
+    between_files = len({at.file for at in finding.locations}) > 1
+    is_serious = finding.severity is not Severity.NOTE
+    return all_rules()[finding.rule].clash and between_files and is_serious

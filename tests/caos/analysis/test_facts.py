@@ -1,18 +1,10 @@
 import pytest
 
-from cobsmith.caos.analysis.facts import Subject, facts_of
-from cobsmith.caos.analysis.quick_scan import script_keys
+from cobsmith.caos.analysis.facts import Subject
 from cobsmith.profiles.games import Variant
-from tests.caos.analysis.test_quick_scan import CASES
+from tests.support.caos import facts_of
 
 C1, C2, CV, C3, DS = Variant
-
-
-@pytest.mark.parametrize(("variant", "text", "events"), CASES)
-def test_agrees_with_the_quick_scan(variant, text, events):
-    keys = [script.key for script in facts_of(text, variant).scripts]
-    assert keys == script_keys(text, variant)
-    assert [key.event for key in keys] == events
 
 
 def test_scripts_that_the_game_passes_over_are_kept_apart():

@@ -2,8 +2,8 @@ import pytest
 
 from cobsmith.caos.analysis.lint import pitfalls
 from cobsmith.caos.problems import ProblemKind as Kind
-from cobsmith.caos.syntax.parser import parse
 from cobsmith.profiles.games import Variant
+from tests.support.caos import parse
 
 C1, DS = Variant.C1, Variant.DS
 ONE, TWO = "scrp 1 2 3 1 endm ", "scrp 1 2 3 2 endm "
@@ -13,7 +13,7 @@ CASES = [
     (Kind.DUPLICATE_SCRIPT, DS, ONE + ONE, ONE + TWO),
     (Kind.SOUND_NAME, DS, 'snde "boing"', 'snde "boin" snde va00'),
     (Kind.NO_OWNER, DS, "setv va00 mv01", "scrp 1 2 3 1 setv va00 mv01 endm"),
-    (Kind.NO_OWNER, DS, "rscr esee 1 2 3 next", "rscr enum 1 2 3 next"),
+    (Kind.NO_OWNER, Variant.C3, "rscr esee 1 2 3 next", "rscr enum 1 2 3 next"),
     (Kind.SEVERAL_REMOVERS, DS, "rscr stop rscr stop", "rscr stop"),
     (Kind.LOOSE_CODE, DS, ONE + "stop " + TWO, "stop " + ONE + TWO + "stop"),
     (Kind.EMPTY_LOOP, DS, "loop ever", "loop loop wait 1 ever ever"),

@@ -9,13 +9,12 @@ from cobsmith.caos.commands import ArgumentType, NameRole, table_for
 from cobsmith.caos.detect import detect_variant
 from cobsmith.caos.engine_loader import hazards
 from cobsmith.caos.problems import ProblemKind as Kind
-from cobsmith.caos.syntax.parser import parse
-from cobsmith.caos.syntax.tree import Call
 from cobsmith.diagnostics import Location, Severity
 from cobsmith.errors import LimitError
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import apply_edits
+from tests.support.caos import near_caos, parse
 
 C1, C2, CV, C3, DS = Variant
 
@@ -145,7 +144,7 @@ EXAMPLES = {
 def test_reads_every_command_in_the_table(variant):
     variable = "var0" if variant.is_classic else "va00"
     for name, signature in table_for(variant)[NameRole.COMMAND].signatures.items():
-        text = " ".join([name, *(EXAMPLES[each] for each in signature.parameters)])
+        text = " ".join([name, *(EXAMPLES[each] for each in signature.grammar)])
         [command] = parse(text.replace("xxxx", variable), variant).commands
         assert (command.name, command.complete, command.end) == (name, True, len(text))
 
@@ -163,8 +162,8 @@ def test_every_node_knows_its_place():
 
 
 def test_values_of_literals():
-    commands = parse(r"""outv 'A' outv %101 outv -.5 outs "a\n\"" """, DS).commands
-    assert [command.arguments[0].value for command in commands] == [65, 5, -0.5, 'a\n"']
+    commands = parse(r"""outv 'A' outv %101 outv -.5 outs "a\n\"" outv '\n' """, DS).commands
+    assert [command.arguments[0].value for command in commands] == [65, 5, -0.5, 'a\n"', 10]
 
 
 @pytest.mark.parametrize(("variant", "gap"), [(DS, "\n"), (C1, ","), (C2, "\n")])
@@ -249,24 +248,29 @@ def test_detects_among_candidates():
     assert detect_variant("inst", [C2, C1]) is C1
 
 
-WORDS = (
-    'scrp|endm|rscr|iscr|doif|else|endi|enum|next|subr|gsub|retn|loop|new:|simp|dde:|pict|ssfc|'
-    'setv|clas|cls2|targ|kill|pose|read|addm|snde|gene|tokn|bkgd|bhvr|rndv|anim|ncls|var0|va00|'
-    'eq|and|=|1|2 21 7|-|%|.5|"a"|"|[1]|[|]|*|\'|\\|,|\n|\r|é|\0|' + "9" * 5000
-).split("|")  # fmt: skip
-
-
-@given(st.sampled_from(Variant), st.lists(st.sampled_from(WORDS)), st.sampled_from(["", " "]))
-def test_any_text_gives_a_program(variant, words, gap):
-    text = gap.join(words)
+@given(st.sampled_from(Variant), near_caos)
+def test_any_text_gives_a_program(variant, text):
     program = gather(parse(text, variant)).program
     for problem in [*program.problems, *pitfalls(program), *hazards(program)]:
         assert 0 <= problem.start <= problem.end <= len(text)
         assert program.diagnostic(problem).at.line >= 1
-    for node in (node for command in program.commands for node in command.walk()):
-        assert isinstance(node, Call) or text[node.start : node.end] == node.text
 
 
 @pytest.mark.parametrize(("variant", "unit"), [(DS, ","), (DS, "x\n"), (C2, "inst,,")])
 def test_endless_mistakes_are_not_all_listed(variant, unit):
     assert len(parse(unit * 30_000, variant).problems) == 10_000
+
+
+@pytest.mark.parametrize(
+    ("literal", "code"), [(r"'\\'", 92), (r"'\''", 39), (r"'\t'", 9), ("'\"'", 34)]
+)
+def test_a_character_takes_the_escapes_of_a_string(literal, code):
+    program = parse(f"setv va00 {literal}\n", DS)
+    assert (program.problems, program.commands[0].arguments[1].value) == ([], code)
+
+
+def test_a_name_of_another_game_is_given_as_data():
+    assert [problem.name for problem in parse("net: line 1 wiat 1", C3).problems] == [
+        "net: line",
+        None,
+    ]

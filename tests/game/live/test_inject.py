@@ -115,8 +115,8 @@ def test_an_absent_game_changes_nothing(run, game, closed_port, tmp_path):
 
 @pytest.mark.parametrize(("name", "sent"), [("Docking Station", "slow"), ("Creatures 3", "inst")])
 def test_the_running_game_decides_between_the_blocks(run, over_tcp, engine, tmp_path, name, sent):
-    addon, engine.name = toy("c3", "Toy C3", scripts=["inst"]), name
-    addon.add_agent("Toy DS", "ds").set_scripts(["slow"])
+    addon, engine.name = toy("c3", "Toy C3", scripts=["inst\n"]), name
+    addon.add_agent("Toy DS", "ds").set_scripts(["slow\n"])
     run("inject", saved(addon, tmp_path), *over_tcp)
     assert engine.log == [sent]
 

@@ -1,4 +1,7 @@
-"""The facts that can be read from a script without running it."""
+"""What a script installs, creates, removes and needs, gathered in one walk over its commands.
+
+Only values that are written out count. Where a value is computed, the place is listed as unknown.
+"""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -11,13 +14,23 @@ from cobsmith.caos.analysis.arguments import (
     candidate_names,
     classifier_site,
     file_sites,
-    names_of_interest,
 )
-from cobsmith.caos.analysis.quick_scan import installed_headers
 from cobsmith.caos.analysis.targ import changes_target, follow_kills
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
-from cobsmith.caos.syntax.parser import COMPARISONS, parse
-from cobsmith.caos.syntax.tree import Call, Node, Program, ScriptSlice, Token, TokenKind, string_of
+from cobsmith.caos.engine_loader import installed_keys
+from cobsmith.caos.syntax.parser import parse
+from cobsmith.caos.syntax.scripts import Policy
+from cobsmith.caos.syntax.tree import (
+    OPERATOR_WORDS,
+    Call,
+    Command,
+    Node,
+    Program,
+    ScriptSlice,
+    Token,
+    TokenKind,
+    string_of,
+)
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import Position
@@ -149,45 +162,42 @@ class Facts:
         return [classifier for classifier in mentioned if classifier not in own]
 
 
-_CATALOGUE_READERS = ("read", "rean", "reaq")
 _ANY_CREATURE = Classifier(4, 0, 0)
 
 
 def facts_of(
-    text: str, variant: Variant, limits: Limits = DEFAULT_LIMITS, *, stored: bool | None = None
+    text: str, variant: Variant, limits: Limits = DEFAULT_LIMITS, policy: Policy = Policy.TYPED
 ) -> Facts:
-    return gather(parse(text, variant, limits, stored=stored))
+    return gather(parse(text, variant, limits, policy))
 
 
 def gather(program: Program) -> Facts:
-    facts = Facts(program)
-    headers = installed_headers(program.text, program.variant, stored=program.stored)
-    installed = {header.start: header.key for header in headers}
-    for section in program.scripts:
-        if section.start in installed:
-            facts.scripts.append(_event_script(installed[section.start], section))
-        elif section.key:
-            facts.stray_scripts.append(_event_script(section.key, section))
-        _SectionReader(facts, section).read()
+    facts, installed = Facts(program), installed_keys(program)
+    for script in program.scripts:
+        if script in installed:
+            facts.scripts.append(_event_script(installed[script], script))
+        elif script.key:
+            facts.stray_scripts.append(_event_script(script.key, script))
+        _ScriptReader(facts, script).read()
     facts.unknowns.sort(key=lambda unknown: unknown.position)
     return facts
 
 
-def normalised_code(commands: list[Call]) -> str:
+def normalised_code(commands: list[Command]) -> str:
     """Code with one space between words, one spelling for each, and no comments."""
     words = []
     for command in commands:
-        if not command.complete:
-            words += command.source.text[command.start : command.end].split()
-            continue
-        for node in command.walk():
-            words.append(node.name if isinstance(node, Call) else _spelling(node, command))
+        for node in command.walk() if command.arguments else [command]:
+            if isinstance(node, Call):
+                words.append(node.name)
+            elif isinstance(node, Token):
+                words.append(_spelling(node, command))
     return " ".join(words)
 
 
 def _spelling(token: Token, command: Call) -> str:
     if token.kind is TokenKind.OPERATOR:
-        return COMPARISONS[token.text]
+        return OPERATOR_WORDS[token.text]
     if token.kind is TokenKind.WORD:
         return token.text if command.name in ("subr", "gsub", "goto") else token.text.lower()
     if token.kind is TokenKind.BRACKETS:
@@ -195,18 +205,17 @@ def _spelling(token: Token, command: Call) -> str:
     return token.text
 
 
-def _event_script(key: ScriptKey, section: ScriptSlice) -> EventScript:
-    code = normalised_code(section.commands)
+def _event_script(key: ScriptKey, script: ScriptSlice) -> EventScript:
+    code = normalised_code(script.commands)
     digest = hashlib.blake2b(code.encode("utf-8", "replace"), digest_size=12).hexdigest()
-    first = section.header or section.commands[0]
-    return EventScript(key, digest, len(f"scrp {key} {code} endm"), first.position)
+    return EventScript(key, digest, len(f"scrp {key} {code} endm"), script.position)
 
 
-class _SectionReader:
-    def __init__(self, facts: Facts, section: ScriptSlice) -> None:
+class _ScriptReader:
+    def __init__(self, facts: Facts, script: ScriptSlice) -> None:
         self._facts = facts
-        self._commands = section.commands
-        self._kind = section.role
+        self._script = script
+        self._role = script.role
         self._variant = facts.program.variant
         self._sprite: FileUse | None = None
         """That of the latest `new:`. The first two games give the classifier afterwards."""
@@ -214,13 +223,12 @@ class _SectionReader:
         """Whether `targ` is still the object last created."""
 
     def read(self) -> None:
-        wanted = {*names_of_interest(self._variant), *_CATALOGUE_READERS}
-        for command in self._commands:
+        for command in self._script.commands:
             if command.complete:
                 self._follow_new_object(command)
-                for node in command.walk():
-                    if isinstance(node, Call) and node.name in wanted:
-                        self._read_call(node)
+                for call in command.calls():
+                    if call.signature.references or call.name == "setv":
+                        self._read_call(call)
         self._read_kills()
 
     def _follow_new_object(self, command: Call) -> None:
@@ -234,7 +242,7 @@ class _SectionReader:
         self._read_files(call)
         if call.name == "scrx":
             self._read_removal(call)
-        elif call.name in _CATALOGUE_READERS:
+        elif ("tag", (0,)) in call.signature.references:
             self._read_catalogue_use(call)
         elif call.name == "addm":
             self._read_metaroom(call)
@@ -247,7 +255,7 @@ class _SectionReader:
                 self._unknown(Subject.FILE, call.name, node)
                 continue
             candidates = candidate_names(name, kind, self._variant)
-            use = FileUse(name, kind, candidates, frames, self._kind, node.position)
+            use = FileUse(name, kind, candidates, frames, self._role, node.position)
             self._facts.files.append(use)
             if kind is FileKind.SPRITE and call.name.startswith("new"):
                 self._sprite = use
@@ -259,15 +267,15 @@ class _SectionReader:
         elif site.assigns:
             name, frames = (sprite.name, sprite.frames) if sprite else (None, None)
             facts.created.append(
-                Creation(classifier, name, frames, None, self._kind, call.position)
+                Creation(classifier, name, frames, None, self._role, call.position)
             )
             self._configuring = not self._variant.is_classic
         else:
-            facts.mentions.append(Mention(classifier, call.name, self._kind, call.position))
+            facts.mentions.append(Mention(classifier, call.name, self._role, call.position))
 
     def _read_removal(self, call: Call) -> None:
         if numbers := call.integers(0, 4):
-            removal = ScriptRemoval(ScriptKey(*numbers), self._kind, call.position)
+            removal = ScriptRemoval(ScriptKey(*numbers), self._role, call.position)
             self._facts.removed_scripts.append(removal)
         else:
             self._unknown(Subject.REMOVED_SCRIPT, call.name, call)
@@ -279,28 +287,28 @@ class _SectionReader:
             return
         required = call.name != "reaq"
         self._facts.catalogue_tags.append(
-            CatalogueUse(tag, index[0] if index else None, required, self._kind, node.position)
+            CatalogueUse(tag, index[0] if index else None, required, self._role, node.position)
         )
 
     def _read_metaroom(self, call: Call) -> None:
         if rectangle := call.integers(0, 4):
             x, y, width, height = rectangle
             background = string_of(call.arguments[4])
-            room = Metaroom(x, y, width, height, background, self._kind, call.position)
+            room = Metaroom(x, y, width, height, background, self._role, call.position)
             self._facts.metarooms.append(room)
         else:
             self._unknown(Subject.METAROOM, call.name, call)
 
     def _read_kills(self) -> None:
-        for kill, chooser, conditional in follow_kills(self._commands):
+        for kill, chooser, conditional in follow_kills(self._script):
             site = classifier_site(chooser, self._variant)
             victims = _ANY_CREATURE if chooser.name == "norn" else site and site.classifier
             if victims:
                 self._facts.kills.append(
-                    Kill(victims, chooser.name, conditional, self._kind, chooser.position)
+                    Kill(victims, chooser.name, conditional, self._role, chooser.position)
                 )
             else:
                 self._unknown(Subject.KILLED, chooser.name, kill)
 
     def _unknown(self, subject: Subject, command: str, node: Node) -> None:
-        self._facts.unknowns.append(Unknown(subject, command, self._kind, node.position))
+        self._facts.unknowns.append(Unknown(subject, command, self._role, node.position))

@@ -8,10 +8,8 @@ about a class. `dead` kills the creature that is `targ`.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cobsmith.caos.commands import Nesting
-from cobsmith.caos.syntax.tree import Call, Token
+from cobsmith.caos.syntax.tree import Argument, Block, Branch, Call, Command, Leaf, ScriptSlice
 
-_PICKS_ONE = ("rtar", "star", "ttar")
 _FINDS_ONE = ("ncls", "pcls", "norn")
 
 
@@ -24,62 +22,46 @@ class Victims(NamedTuple):
 
 class _Choice(NamedTuple):
     chooser: Call
-    tests_before: int
-    """How many `doif` blocks were open around it."""
+    depth: int
+    """How many blocks were open around it."""
 
 
 def changes_target(command: Call) -> bool:
-    name = command.name
-    if name.startswith("new"):
-        return name not in ("new: part", "new: bbtx", "new: gene")
-    return name in ("targ", "subr", *_PICKS_ONE) or command.signature.block == "enum"
+    return command.name == "subr" or any(e.startswith("targ=") for e in command.signature.effects)
 
 
-def follow_kills(commands: list[Call]) -> Iterator[Victims]:
-    tracker = _Tracker()
-    for command in commands:
-        if not command.complete:
+def follow_kills(script: ScriptSlice) -> Iterator[Victims]:
+    if not any(command.name in ("kill", "dead") for command in script.commands):
+        return
+    held: dict[str, _Choice | None] = {}
+    for command, blocks in script.nested():
+        if not isinstance(command, Command) or not command.complete:
             continue
-        if command.name not in ("kill", "dead"):
-            tracker.follow(command)
-        elif choice := tracker.victim_of(command):
-            yield Victims(command, choice.chooser, any(tracker.tests[choice.tests_before :]))
-
-
-class _Tracker:
-    def __init__(self) -> None:
-        self.tests: list[bool] = []
-        """For each open `doif`, whether it might spare an object."""
-        self._held: dict[str, _Choice | None] = {}
-        """What `targ` and each variable hold."""
-
-    def victim_of(self, kill: Call) -> _Choice | None:
-        return self.choice_in(kill.arguments[0]) if kill.arguments else self._held.get("targ")
-
-    def choice_in(self, node: Call | Token) -> _Choice | None:
-        if not isinstance(node, Call):
-            return None
-        if node.name in _FINDS_ONE:
-            return _Choice(node, len(self.tests))
-        return None if node.arguments else self._held.get(node.name)
-
-    def follow(self, command: Call) -> None:
-        name, signature, arguments = command.name, command.signature, command.arguments
-        opens = signature.nesting is Nesting.OPEN
-        if name in _PICKS_ONE or (signature.block == "enum" and opens):
-            self._held["targ"] = _Choice(command, len(self.tests)) if name != "econ" else None
+        name, arguments, effects = command.name, command.arguments, command.signature.effects
+        if name in ("kill", "dead"):
+            choice = _choice_in(arguments[0], held, len(blocks)) if arguments else held.get("targ")
+            if choice:
+                yield Victims(command, choice.chooser, any(map(_may_spare, blocks[choice.depth :])))
+        elif "targ=maybe" in effects or "targ=each" in effects:
+            held["targ"] = _Choice(command, len(blocks)) if name != "econ" else None
         elif name == "targ":
-            self._held["targ"] = self.choice_in(arguments[0])
+            held["targ"] = _choice_in(arguments[0], held, len(blocks))
         elif name in ("seta", "setv") and isinstance(arguments[0], Call):
-            self._held[arguments[0].name] = self.choice_in(arguments[-1])
+            held[arguments[0].name] = _choice_in(arguments[-1], held, len(blocks))
         elif changes_target(command):
-            self._held["targ"] = None
-        elif name == "doif":
-            self.tests.append(not _only_tests_existence(command))
-        elif name == "endi" and self.tests:
-            self.tests.pop()
+            held["targ"] = None
 
 
-def _only_tests_existence(doif: Call) -> bool:
-    names = {node.name if isinstance(node, Call) else node.text.lower() for node in doif.arguments}
-    return "targ" in names and names <= {"targ", "null", "0", "ne", "<>", "gt"}
+def _choice_in(node: Argument, held: dict[str, _Choice | None], depth: int) -> _Choice | None:
+    if not isinstance(node, Call):
+        return None
+    if node.name in _FINDS_ONE:
+        return _Choice(node, depth)
+    return None if node.arguments else held.get(node.name)
+
+
+def _may_spare(block: Block) -> bool:
+    if not isinstance(block, Branch):
+        return False
+    words = {node.text.lower() for node in list(block.head.walk())[1:] if isinstance(node, Leaf)}
+    return not ("targ" in words and words <= {"targ", "null", "0", "ne", "<>", "gt"})

@@ -1,56 +1,127 @@
-"""Grouping commands into scripts, and checking each script's header, blocks and labels."""
+"""Nesting a script's commands into blocks, and checking its header, blocks and labels."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cobsmith.caos.classifier import ScriptKey, ScriptRole, largest_key
-from cobsmith.caos.commands import (
-    SCRIPT,
-    SUBROUTINE,
-    Nesting,
-)
+from cobsmith.caos.commands import SCRIPT, SUBROUTINE, Nesting
 from cobsmith.caos.problems import Problem, ProblemKind
-from cobsmith.caos.syntax.tree import Call, Node, ScriptSlice, Token, integer_of
+from cobsmith.caos.syntax.tree import (
+    Block,
+    Branch,
+    Call,
+    Command,
+    Enum,
+    If,
+    Loop,
+    Node,
+    Reps,
+    ScriptSlice,
+    Statement,
+    Subroutine,
+    Token,
+    integer_of,
+)
 from cobsmith.diagnostics import NOWHERE, did_you_mean
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Variant
 
-_MARKERS = {"scrp": ScriptRole.EVENT, "iscr": ScriptRole.INSTALL, "rscr": ScriptRole.REMOVE}
+_BLOCKS = {"loop": Loop, "reps": Reps, "enum": Enum, "escn": Enum, SUBROUTINE: Subroutine}
 _CLOSERS = {"doif": "endi", "reps": "repe", "loop": "untl or ever", "enum": "next", "escn": "nscn"}
 _MOST_LABELS_TO_SUGGEST = 100
 
 
-def split_sections(commands: list[Call], *, stored: bool) -> list[ScriptSlice]:
-    sections: list[ScriptSlice] = []
-    current: ScriptSlice | None = None
-    for index, command in enumerate(commands):
-        if command.name in _MARKERS:
-            current = ScriptSlice(_MARKERS[command.name], command)
-            sections.append(current)
-        elif command.name == "endm" and not (stored and _code_follows(commands, index)):
-            if current:
-                current.closer = command
-            current = None
-        else:
-            if current is None:
-                current = ScriptSlice(ScriptRole.INSTALL, None)
-                sections.append(current)
-            current.commands.append(command)
-    return sections
-
-
-def _code_follows(commands: list[Call], index: int) -> bool:
-    """A stored script is one script, even if its author left it early with `endm`."""
-    return index + 1 < len(commands) and commands[index + 1].signature.block != SCRIPT
-
-
-def section_problems(section: ScriptSlice, variant: Variant, limits: Limits) -> Iterator[Problem]:
-    if section.header and section.role is ScriptRole.EVENT:
-        yield from _header_problems(section.header, variant)
-    yield from _block_problems(section.commands, limits)
-    yield from _label_problems(section.commands)
+def nest(script: ScriptSlice, variant: Variant, limits: Limits) -> list[Problem]:
+    """Turn the flat body of `script` into blocks, and say what is wrong with its structure."""
+    nester = _Nester(limits)
+    for statement in script.body:
+        nester.add(statement)
+    script.commands = [statement for statement in script.body if isinstance(statement, Command)]
+    script.body = nester.finish()
+    problems = [*nester.problems, *_label_problems(script.commands)]
+    if script.header and script.role is ScriptRole.EVENT:
+        problems += _header_problems(script.header, variant)
     if variant is Variant.C2:
-        yield from _packed_classifiers(section.commands)
+        problems += _packed_classifiers(script.commands)
+    return problems
+
+
+class _Nester:
+    """A closer ends the nearest block of its kind. A closer with no block is a plain statement."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.problems: list[Problem] = []
+        self._limits = limits
+        self._top: list[Statement] = []
+        self._body = self._top
+        self._open: list[Block | If] = []
+        """The innermost last."""
+
+    def add(self, statement: Statement) -> None:
+        if not isinstance(statement, Command) or statement.signature.block in (None, SCRIPT):
+            self._body.append(statement)
+        elif statement.signature.nesting is Nesting.OPEN:
+            self._start(statement)
+        elif statement.signature.block != SUBROUTINE:
+            self._continue_or_close(statement)
+        elif self._in_subroutine():
+            self._leave().closer = statement
+        else:
+            self._body.append(statement)
+
+    def finish(self) -> list[Statement]:
+        self.problems += (
+            _unclosed(_opener(b)) for b in self._open if not isinstance(b, Subroutine)
+        )
+        return self._top
+
+    def _start(self, head: Command) -> None:
+        kind = head.signature.block or ""
+        if kind == SUBROUTINE and self._in_subroutine():
+            self._leave()
+        block = If([Branch(head, [])]) if kind == "doif" else _BLOCKS[kind](head, [])
+        self._body.append(block)
+        self._open.append(block)
+        self._body = _last_body(block)
+        check_depth(len(self._open), head, self._limits)
+
+    def _continue_or_close(self, command: Command) -> None:
+        kind = command.signature.block
+        if not any(_opener(block).signature.block == kind for block in reversed(self._open)):
+            message = f'this "{command.name}" has no "{kind}"'
+            self.problems.append(command.problem(ProblemKind.BLOCK, message))
+            self._body.append(command)
+            return
+        while _opener(block := self._open[-1]).signature.block != kind:
+            if not isinstance(self._leave(), Subroutine):
+                self.problems.append(_unclosed(_opener(block), before=command))
+        if isinstance(block, If) and command.signature.nesting is Nesting.CONTINUE:
+            self._add_branch(block, command)
+        else:
+            self._leave().closer = command
+
+    def _add_branch(self, choice: If, head: Command) -> None:
+        if choice.branches[-1].head.name == "else":
+            message = f'this "{head.name}" comes after the "else" of its "doif"'
+            remedy = 'see whether an "endi" is missing'
+            self.problems.append(head.problem(ProblemKind.BLOCK, message, remedy))
+        choice.branches.append(Branch(head, []))
+        self._body = _last_body(choice)
+
+    def _in_subroutine(self) -> bool:
+        return bool(self._open) and isinstance(self._open[-1], Subroutine)
+
+    def _leave(self) -> Block | If:
+        block = self._open.pop()
+        self._body = _last_body(self._open[-1]) if self._open else self._top
+        return block
+
+
+def _opener(block: Block | If) -> Command:
+    return block.branches[0].head if isinstance(block, If) else block.head
+
+
+def _last_body(block: Block | If) -> list[Statement]:
+    return block.branches[-1].body if isinstance(block, If) else block.body
 
 
 def _header_problems(header: Call, variant: Variant) -> Iterator[Problem]:
@@ -65,49 +136,14 @@ def _header_problems(header: Call, variant: Variant) -> Iterator[Problem]:
             yield node.problem(ProblemKind.HEADER, message)
 
 
-@dataclass(slots=True)
-class _OpenBlock:
-    opener: Call
-    has_else: bool = False
-
-
-def _block_problems(commands: list[Call], limits: Limits) -> Iterator[Problem]:
-    stack: list[_OpenBlock] = []
-    for command in commands:
-        block = command.signature.block
-        # To the game `subr` is only a label, and `retn` may come anywhere, so they do not nest.
-        if block is None or block in (SCRIPT, SUBROUTINE):
-            continue
-        if command.signature.nesting is Nesting.OPEN:
-            stack.append(_OpenBlock(command))
-            check_depth(len(stack), command, limits)
-        elif any(entry.opener.signature.block == block for entry in reversed(stack)):
-            while stack[-1].opener.signature.block != block:
-                yield _unclosed(stack.pop().opener, before=command)
-            yield from _continue_or_close(command, stack)
-        else:
-            yield command.problem(ProblemKind.BLOCK, f'this "{command.name}" has no "{block}"')
-    yield from (_unclosed(entry.opener) for entry in stack)
-
-
-def _continue_or_close(command: Call, stack: list[_OpenBlock]) -> Iterator[Problem]:
-    if command.signature.nesting is Nesting.CLOSE:
-        stack.pop()
-    elif stack[-1].has_else:
-        message = f'this "{command.name}" comes after the "else" of its "doif"'
-        yield command.problem(ProblemKind.BLOCK, message, 'see whether an "endi" is missing')
-    else:
-        stack[-1].has_else = command.name == "else"
-
-
-def _unclosed(opener: Call, before: Call | None = None) -> Problem:
+def _unclosed(opener: Command, before: Command | None = None) -> Problem:
     closer = _CLOSERS[opener.signature.block or opener.name].replace(" or ", '" or "')
     where = f'the "{before.name}" on line {before.position.line}' if before else "the script's end"
     message = f'this "{opener.name}" is never closed'
     return opener.problem(ProblemKind.BLOCK, message, f'add "{closer}" before {where}')
 
 
-def _label_problems(commands: list[Call]) -> Iterator[Problem]:
+def _label_problems(commands: list[Command]) -> Iterator[Problem]:
     labels: set[str] = set()
     jumps: list[Token] = []
     for command in commands:
@@ -129,7 +165,7 @@ def _label_problems(commands: list[Call]) -> Iterator[Problem]:
         yield label.problem(ProblemKind.LABEL, message, remedy or f'add "subr {label.text}"')
 
 
-def _packed_classifiers(commands: list[Call]) -> Iterator[Problem]:
+def _packed_classifiers(commands: list[Command]) -> Iterator[Problem]:
     for command in commands:
         target = command.arguments[0] if command.name == "setv" and command.arguments else None
         if isinstance(target, Call) and target.name == "clas":

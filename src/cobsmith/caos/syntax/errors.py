@@ -1,122 +1,15 @@
-"""Judging a token that stands where the grammar wants a literal of some type."""
+"""Saying why a name or an argument does not belong where it stands, and what was meant."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from cobsmith.caos.commands import ArgumentType, NameRole, Signature, table_for
 from cobsmith.caos.problems import Problem, ProblemKind
-from cobsmith.caos.syntax.lexer import name_at
-from cobsmith.caos.syntax.tree import Token, TokenKind
+from cobsmith.caos.syntax.lexer import Tokens
+from cobsmith.caos.syntax.tree import Call, Command, Node, Token
 from cobsmith.diagnostics import did_you_mean, listing
 from cobsmith.profiles.games import Variant
-
-ACCEPTED_KINDS = {
-    ArgumentType.NUMBER: {TokenKind.INTEGER, TokenKind.FLOAT},
-    ArgumentType.STRING: {TokenKind.STRING},
-    ArgumentType.AGENT: set(),
-    ArgumentType.ANY: {TokenKind.INTEGER, TokenKind.FLOAT, TokenKind.STRING},
-    ArgumentType.VARIABLE: set(),
-    ArgumentType.LABEL: {TokenKind.WORD},
-    ArgumentType.BYTES: {TokenKind.BRACKETS},
-}
-# Quotes are let through so that the message can say what to write instead.
-ACCEPTED_CLASSIC_KINDS = {
-    **ACCEPTED_KINDS,
-    ArgumentType.LABEL: {TokenKind.WORD, TokenKind.INTEGER},
-    ArgumentType.TOKEN: {TokenKind.WORD, TokenKind.INTEGER, TokenKind.FLOAT, TokenKind.STRING},
-    ArgumentType.TEXT: {TokenKind.BRACKETS, TokenKind.STRING},
-    ArgumentType.ANIMATION: {TokenKind.BRACKETS},
-    ArgumentType.PICTURE: {TokenKind.PICTURE},
-}
-
-_LONGEST_STRING = 511
-_LONGEST_C1_ANIMATION = 31
-_SOUND_PART_OF_STRING = re.compile(r""""(?:[^"\\\x00-\x1f]|\\[nrt0"'\\])*+""")
-
-
-def literal_problem(token: Token, wanted: ArgumentType, variant: Variant) -> Problem | None:
-    """What is wrong with `token`, which is of one of the kinds accepted for `wanted`."""
-    if token.kind is TokenKind.BRACKETS and not token.text.endswith("]"):
-        return token.problem(ProblemKind.LITERAL, "this [ is never closed", "add a ]")
-    if variant.is_classic:
-        return _classic_problem(token, wanted, variant)
-    if token.kind is TokenKind.INTEGER:
-        return _integer_problem(token)
-    if token.kind is TokenKind.STRING:
-        return _string_problem(token)
-    return _bytes_problem(token) if token.kind is TokenKind.BRACKETS else None
-
-
-def _integer_problem(token: Token) -> Problem | None:
-    if len(token.text) < 10:
-        return None
-    too_long = token.text[0] == "%" and len(token.text) > 32
-    if too_long or not -(2**31) <= int(token.value) < 2**32:
-        return token.problem(ProblemKind.LITERAL, "this number does not fit in 32 bits")
-    return None
-
-
-def _string_problem(token: Token) -> Problem | None:
-    sound = _SOUND_PART_OF_STRING.match(token.text)
-    length = sound.end() if sound else 0
-    rest, start = token.text[length:], token.start + length
-    if not rest:
-        remedy = 'end it with a " on the same line'
-        return token.problem(ProblemKind.LITERAL, "this string is never closed", remedy)
-    if rest[0] == "\\":
-        message = f"{rest[:2]} is not an escape that the game knows"
-        return Problem(ProblemKind.LITERAL, message, start, start + 2, "write a backslash as \\\\")
-    if rest != '"':
-        message = "a string may not hold a tab or another control character"
-        return Problem(ProblemKind.LITERAL, message, start, start + 1, "write a tab as \\t")
-    if length > _LONGEST_STRING and len(str(token.value)) > _LONGEST_STRING:
-        message = f"the game has room for only {_LONGEST_STRING} characters in a string"
-        return token.problem(ProblemKind.LITERAL, message, 'build it in pieces with "adds"')
-    return None
-
-
-def _bytes_problem(token: Token) -> Problem | None:
-    if not token.source.text[token.start - 1].isspace():
-        before = token.source.text[max(0, token.start - 4) : token.start]
-        if before.isalpha():
-            message = f'the game reads "{before}[" as one word'
-            return token.problem(ProblemKind.LITERAL, message, "put a space before the [")
-    for found in re.finditer(r"\*.*|([^\s\[\]]+)", token.text):
-        word = found[1]
-        if word and not (re.fullmatch("0*[0-9]{1,3}", word) and int(word[-3:]) < 256):
-            start, end = token.start + found.start(), token.start + found.end()
-            kind = ProblemKind.LITERAL if word.lstrip("-").isdigit() else ProblemKind.FOREIGN_SYNTAX
-            remedy = "write numbers from 0 to 255 with spaces between, as in [0 1 2 255]"
-            return Problem(kind, f"{word[:20]} is not a byte", start, end, remedy)
-    return None
-
-
-def _classic_problem(token: Token, wanted: ArgumentType, variant: Variant) -> Problem | None:
-    game = variant.title_of_game
-    if token.kind is TokenKind.STRING:
-        instead = f"[{token.value}]" if wanted is ArgumentType.TEXT else token.value
-        message = f"{game} has no quoted strings"
-        return token.problem(ProblemKind.FOREIGN_SYNTAX, message, f"write {instead}")
-    if wanted in (ArgumentType.TOKEN, ArgumentType.LABEL) and len(token.text) != 4:
-        message = f'in {game} a name has exactly four characters, and "{token.text}" does not'
-        return token.problem(ProblemKind.LITERAL, message)
-    if wanted is ArgumentType.NUMBER and token.kind is TokenKind.FLOAT:
-        return token.problem(ProblemKind.FOREIGN_SYNTAX, f"{game} has only whole numbers")
-    if wanted is ArgumentType.ANIMATION:
-        return _animation_problem(token, variant)
-    return _integer_problem(token) if wanted is ArgumentType.NUMBER else None
-
-
-def _animation_problem(token: Token, variant: Variant) -> Problem | None:
-    frames = str(token.value)
-    if " " in frames:
-        message = f"an animation has no spaces in {variant.title_of_game}"
-        return token.problem(ProblemKind.FOREIGN_SYNTAX, message, "write it as in [0123R]")
-    if variant is Variant.C1 and len(frames) > _LONGEST_C1_ANIMATION:
-        message = f"the game has room for only {_LONGEST_C1_ANIMATION} characters in an animation"
-        return token.problem(ProblemKind.LITERAL, message)
-    return None
-
 
 _ROLE_NAMES = {
     NameRole.COMMAND: "a command",
@@ -143,25 +36,28 @@ _LOOKALIKES = {
 }
 
 
-def signature_at(
-    tokens: list[Token], index: int, role: NameRole, variant: Variant
-) -> Signature | None:
+def look_up(
+    tokens: Tokens, index: int, role: NameRole, variant: Variant
+) -> tuple[str, Signature | None]:
+    """The name that starts at `index`, and its signature if `variant` has it in this role."""
     vocabulary = table_for(variant)[role]
-    return vocabulary.signatures.get(name_at(tokens, index, vocabulary.prefixes))
+    name = tokens.name_at(index, vocabulary.prefixes)
+    return name, vocabulary.signatures.get(name)
 
 
 def explain_name(
-    tokens: list[Token], index: int, role: NameRole, variant: Variant, *, suggest: bool
+    tokens: Tokens, index: int, role: NameRole, variant: Variant, *, suggest: bool
 ) -> Problem:
     """The problem with the word at `index`, which `variant` lacks in this role."""
     token = tokens[index]
     for other_role in reversed(NameRole):
-        if signature := signature_at(tokens, index, other_role, variant):
-            return _wrong_role(token, signature.name, role, other_role, variant)
-    found = {v: s for v in Variant if (s := signature_at(tokens, index, role, v))}
-    if found:
-        return wrong_game(token, next(iter(found.values())).name, variant, list(found))
-    name = name_at(tokens, index, table_for(variant)[role].prefixes)[:40]
+        name, signature = look_up(tokens, index, other_role, variant)
+        if signature:
+            return _wrong_role(token, name, role, other_role, variant)
+    elsewhere = {other: look_up(tokens, index, role, other) for other in Variant}
+    if owners := [other for other, (_, signature) in elsewhere.items() if signature]:
+        return wrong_game(token, elsewhere[owners[0]][0], variant, owners)
+    name = elsewhere[variant][0][:40]
     remedy = _advice(name, variant) or (_nearest(name, role, variant) if suggest else None)
     return token.problem(ProblemKind.UNKNOWN_NAME, f'"{name}" is not {_ROLE_NAMES[role]}', remedy)
 
@@ -171,7 +67,9 @@ def wrong_game(token: Token, name: str, variant: Variant, owners: list[Variant])
     titles = [owner.title_of_game for owner in owners if owner is not Variant.CV]
     games = listing(titles or [Variant.CV.title_of_game])
     message = f'{variant.title_of_game} has no "{name}"; it belongs to {games}'
-    return token.problem(ProblemKind.WRONG_GAME, message, _advice(name, variant))
+    return token.problem(ProblemKind.WRONG_GAME, message, _advice(name, variant))._replace(
+        name=name
+    )
 
 
 def _wrong_role(
@@ -211,3 +109,39 @@ def _nearest(name: str, role: NameRole, variant: Variant) -> str | None:
     # Among four-letter words many are one letter apart, so swapped letters are the better guess.
     swapped = [other for other in names if sorted(other) == sorted(name)]
     return did_you_mean(name, swapped) or did_you_mean(name, names)
+
+
+def surplus(token: Token, before: Sequence[Node]) -> Problem:
+    """The problem with a literal that stands for a command. `before` is the previous statement."""
+    remedy = None
+    if before and isinstance(last := before[0], Command) and last.complete:
+        remedy = f'"{last.name}" before it {_usage(last.signature)}'
+    message = f"a command is needed here, not {token.text[:20]}"
+    return token.problem(ProblemKind.ARGUMENTS, message, remedy)
+
+
+def unsuitable(
+    token: Token, given: str, owner: Call, wanted: ArgumentType, variant: Variant
+) -> Problem:
+    message = f'"{owner.name}" needs {wanted.phrase} here, not {given}'
+    remedy = f"it {_usage(owner.signature)}"
+    if owner.name in ("setv", "sets", "seta") and not variant.is_classic:
+        remedy = '"setv" assigns a number, "sets" a string and "seta" an agent'
+    elif ArgumentType.CONDITION in owner.signature.grammar:
+        remedy = "both sides of a comparison must be of one type"
+    return token.problem(ProblemKind.ARGUMENTS, message, remedy)
+
+
+def too_few(owner: Call, wanted: ArgumentType | None = None) -> Problem:
+    message = f'"{owner.name}" has too few arguments'
+    message += f": {wanted.phrase} is missing" if wanted else ""
+    return owner.problem(ProblemKind.ARGUMENTS, message, f"it {_usage(owner.signature)}")
+
+
+def _usage(signature: Signature) -> str:
+    phrases = [wanted.phrase for wanted in signature.grammar]
+    if len(phrases) < 2:
+        return f"takes {phrases[0] if phrases else 'no arguments'}"
+    if set(signature.grammar) == {ArgumentType.NUMBER}:
+        return f"takes {len(phrases)} numbers"
+    return f"takes {', '.join(phrases[:-1])} and {phrases[-1]}"

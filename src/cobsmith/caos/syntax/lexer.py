@@ -1,16 +1,17 @@
 """Cutting a script into tokens, with one regular expression for each generation of the language.
 
-Every character that is not a separator ends up in a token or a comment, so nothing fails here. The
-parser judges a token once it knows what the token is for.
+Every character ends up in a token or in the trivia before a token, so nothing fails here. The
+parser judges a token once it knows what the token is for. Tokens are kept as parallel lists, which
+are several times quicker to make than an object for each.
 """
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
-from typing import NamedTuple
+from functools import cache
+from itertools import accumulate, islice
 
 from cobsmith.caos.problems import MOST_PROBLEMS, Problem, ProblemKind
-from cobsmith.caos.syntax.tree import Node, Token, TokenKind
+from cobsmith.caos.syntax.tree import Comment, Token, TokenKind
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import SourceText, TextEdit
@@ -18,86 +19,140 @@ from cobsmith.sourcetext import SourceText, TextEdit
 # No number in the language is near this long, and Python refuses to convert very long ones.
 _INTEGER = r"-?\d{1,64}(?!\d)"
 _FLOAT = r"-?(?:\d++\.\d*|\.\d+)"
-_MODERN = rf"""(?:
-    (?P<word>[A-Za-z_][^\s=<>,\[]*)
-  | (?P<float>{_FLOAT})
-  | (?P<integer>{_INTEGER}|%[01]{{1,64}}|'[^\r\n]')
-  | (?P<string>"(?:[^"\\\r\n]|\\[^\r\n])*+"?)
-  | (?P<comment>\*[^\r\n]*)
-  | (?P<brackets>\[(?:[^\[\]]*+\]|[^\[\r\n]*))
-  | (?P<operator><>|[<>]=?|=)
-  | (?P<comma>,)
-  | (?P<other>[^\s=<>,]+)
-)\s*+"""
-_CLASSIC = rf"""
-    (?P<picture>(?<=dde:\ pict[ ,])[\s\S]{{3}})
-  | (?P<brackets>\[[^\]{{breaks}}]*\]?)
-  | (?P<integer>{_INTEGER})(?![^\s,\[])
-  | (?P<float>{_FLOAT})(?![^\s,])
-  | (?P<string>"[^"\r\n]*")
-  | (?P<operator><>|[<>]=?|=)(?![^\s,])
-  {{comment}}
-  | (?P<word>[^\s,\[]+)
-"""
-_STORED = _CLASSIC.replace("{breaks}", "").replace("{comment}", "")
-_SOURCE = _CLASSIC.replace("{breaks}", r"\r\n").replace("{comment}", r"| (?P<comment>\*[^\r\n]*)")
-_KINDS = {"other": TokenKind.WORD, **{kind.value: kind for kind in TokenKind}}
+_COMMENT = r"\*[^\r\n]*+"
+_MODERN = (
+    (TokenKind.WORD, r"(?:iscr|rscr|endm)(?=\*)|[A-Za-z_][^\s=<>,\[]*"),
+    (TokenKind.FLOAT, _FLOAT),
+    (TokenKind.INTEGER, rf"""{_INTEGER}|%[01]{{1,64}}|'(?:[^\\\r\n]|\\[nrt0"'\\])'"""),
+    (TokenKind.STRING, r'"(?:[^"\\\r\n]|\\[^\r\n])*+"?'),
+    (TokenKind.BRACKETS, r"\[(?:[^\[\]]*+\]|[^\[\r\n]*)"),
+    (TokenKind.OPERATOR, r"<>|[<>]=?|="),
+    (TokenKind.WORD, r"[^\s=<>,]+"),
+)
+_CLASSIC = (
+    (TokenKind.INTEGER, rf"{_INTEGER}(?![^\s,\[])"),
+    (TokenKind.FLOAT, rf"{_FLOAT}(?![^\s,])"),
+    (TokenKind.STRING, r'"[^"\r\n]*"'),
+    (TokenKind.OPERATOR, r"(?:<>|[<>]=?|=)(?![^\s,])"),
+    (TokenKind.WORD, r"[^\s,\[]+"),
+)
+# Creatures 1 takes any three bytes after this for the size of a picture.
+_PICTURE_COMMAND = "dde: pict"
 
 
-class Lexed(NamedTuple):
-    tokens: list[Token]
-    """The last is of the kind END."""
-    comments: list[Node]
-    problems: list[Problem]
+@cache
+def _patterns(
+    classic: bool, stored: bool
+) -> tuple[re.Pattern[str], re.Pattern[str], list[TokenKind]]:
+    """A pattern for trivia and a token; a pattern with a group for each kind; and those kinds."""
+    trivia = r"[\s,]*+" if stored else rf"[\s,]*+(?:{_COMMENT}[\s,]*+)*+"
+    brackets = r"\[[^\]]*\]?" if stored else r"\[[^\]\r\n]*\]?"
+    forms = ((TokenKind.BRACKETS, brackets), *_CLASSIC) if classic else _MODERN
+    token = "|".join(form for _, form in forms)
+    if classic:
+        trivia = rf"(?<={_PICTURE_COMMAND})[ ,](?=[\s\S]{{3}})|{trivia}"
+        token = rf"(?<={_PICTURE_COMMAND}[ ,])[\s\S]{{3}}|{token}"
+    return (
+        re.compile(rf"({trivia})({token}|\Z)", re.ASCII),
+        re.compile("|".join(f"({form})" for _, form in forms), re.ASCII),
+        [kind for kind, _ in forms],
+    )
 
 
-def tokenize(source: SourceText, variant: Variant, *, stored: bool) -> Lexed:
-    pattern = (_STORED if stored else _SOURCE) if variant.is_classic else _MODERN
-    tokens, comments, problems = lexed = Lexed([], [], [])
-    for found in re.finditer(pattern, source.text, re.ASCII | re.VERBOSE):
-        group = found.lastgroup or ""
-        start, end = found.span(group)
-        if kind := _KINDS.get(group):
-            tokens.append(Token(source, start, end, kind, found[group]))
-        elif group == "comment":
-            comments.append(Node(source, start, end))
-        elif len(problems) < MOST_PROBLEMS:
-            message = f"{variant.title_of_game} does not allow commas"
-            problems.append(Problem(ProblemKind.FOREIGN_SYNTAX, message, start, end, "use a space"))
-    if stored and tokens:
-        problems += islice(_bad_separators(tokens, source.text), MOST_PROBLEMS)
-    end = tokens[-1].end if tokens else 0
-    tokens.append(Token(source, end, end, TokenKind.END, ""))
-    return lexed
+class Tokens:
+    """The tokens of a text. The last is empty, of the kind END, and touches the one before."""
 
+    def __init__(self, source: SourceText, variant: Variant, *, stored: bool) -> None:
+        cutter, sorter, kinds = _patterns(variant.is_classic, stored)
+        pieces = cutter.split(source.text)
+        del pieces[::3]  # What lies between two matches, which is nothing.
+        del pieces[pieces[1::2].index("") * 2 + 2 :]
+        self.source = source
+        self.trailing, pieces[-2] = pieces[-2], ""
+        """The trivia at the end of the text."""
+        self.trivia: list[str] = pieces[::2]
+        self.texts: list[str] = pieces[1::2]
+        self.starts = list(accumulate(map(len, pieces)))[::2]
+        kind_of = {"": TokenKind.END}
+        for text in set(self.texts).difference(kind_of):
+            found = sorter.match(text)
+            kind_of[text] = kinds[(found.lastindex or 0) - 1] if found else TokenKind.WORD
+        self.kinds = [kind_of[text] for text in self.texts]
+        if variant.is_classic and _PICTURE_COMMAND in source.text:
+            self._mark_pictures()
+        self.comments: list[Comment] = []
+        self.problems: list[Problem] = []
+        if stored:
+            self.problems += islice(self._bad_separators(), MOST_PROBLEMS)
+        else:
+            self._read_trivia(variant)
 
-def _bad_separators(tokens: list[Token], text: str) -> Iterator[Problem]:
-    """The first two games step over exactly one character between words, whatever it is."""
-    if tokens[0].start:
-        yield _separator("the script starts with a separator", 0, tokens[0].start, "")
-    for before, after in pairwise(tokens):
-        gap = text[before.end : after.start]
-        if len(gap) > 1:
-            message = "the game misreads what follows a doubled separator"
-            yield _separator(message, before.end, after.start, "," if "," in gap else " ")
-        elif not gap and after.kind is not TokenKind.BRACKETS:
-            yield _separator("a separator is missing here", before.end, after.start, ",")
-    last = tokens[-1]
-    if last.end < len(text):
-        problem = _separator("the script ends with a separator", last.end, len(text), "")
-        yield problem._replace(severity=Severity.WARNING) if last.text == "endm" else problem
+    def __getitem__(self, index: int) -> Token:
+        return Token(
+            self.source,
+            self.trivia[index],
+            self.texts[index],
+            self.starts[index],
+            self.kinds[index],
+        )
+
+    def __iter__(self) -> Iterator[Token]:
+        """Without the token that marks the end."""
+        return map(self.__getitem__, range(len(self.texts) - 1))
+
+    def end(self, index: int) -> int:
+        return self.starts[index] + len(self.texts[index])
+
+    def name_at(self, index: int, prefixes: set[str]) -> str:
+        """The word at `index` in lower case, and as many more as `prefixes` call for."""
+        name = self.texts[index].lower()
+        while name in prefixes and self.kinds[index + 1] is TokenKind.WORD:
+            index += 1
+            name = f"{name} {self.texts[index].lower()}"
+        return name
+
+    def _mark_pictures(self) -> None:
+        for index, start in enumerate(self.starts):
+            follows_command = self.source.text.endswith(_PICTURE_COMMAND, 0, max(0, start - 1))
+            if follows_command and self.trivia[index] in (" ", ",") and len(self.texts[index]) == 3:
+                self.kinds[index] = TokenKind.PICTURE
+
+    def _read_trivia(self, variant: Variant) -> None:
+        """Note the comments, and the commas that the later games refuse."""
+        wanted = re.compile(_COMMENT if variant.is_classic else f"{_COMMENT}|,")
+        notable = {trivia for trivia in set(self.trivia) if wanted.search(trivia)}
+        gaps = zip(self.trivia, self.starts, strict=True)
+        spans = [(end - len(trivia), end) for trivia, end in gaps if trivia in notable]
+        for span in [*spans, (self.starts[-1], len(self.source.text))]:
+            for found in wanted.finditer(self.source.text, *span):
+                if found[0] != ",":
+                    self.comments.append(Comment(*found.span()))
+                elif len(self.problems) < MOST_PROBLEMS:
+                    message = f"{variant.title_of_game} does not allow commas"
+                    kind = ProblemKind.FOREIGN_SYNTAX
+                    self.problems.append(Problem(kind, message, *found.span(), "use a space"))
+
+    def _bad_separators(self) -> Iterator[Problem]:
+        """The first two games step over exactly one character between words, whatever it is."""
+        if len(self.texts) == 1:
+            return
+        if self.trivia[0]:
+            yield _separator("the script starts with a separator", 0, self.starts[0], "")
+        for index in range(1, len(self.texts) - 1):
+            gap, end = self.trivia[index], self.starts[index]
+            if len(gap) > 1:
+                message = "the game misreads what follows a doubled separator"
+                yield _separator(message, end - len(gap), end, "," if "," in gap else " ")
+            elif not gap and self.kinds[index] is not TokenKind.BRACKETS:
+                yield _separator("a separator is missing here", end, end, ",")
+        if self.trailing:
+            message = "the script ends with a separator"
+            problem = _separator(message, self.starts[-1], len(self.source.text), "")
+            is_harmless = self.texts[-2] == "endm"
+            yield problem._replace(severity=Severity.WARNING) if is_harmless else problem
 
 
 def _separator(message: str, start: int, end: int, wanted: str) -> Problem:
     remedy = {"": "remove it", " ": "use one space", ",": "use one comma"}[wanted]
     fix = (TextEdit(start, end, wanted),)
     return Problem(ProblemKind.SEPARATOR, message, start, end, remedy, fix=fix)
-
-
-def name_at(tokens: list[Token], index: int, prefixes: set[str]) -> str:
-    """The word at `index` in lower case, and as many more as `prefixes` call for."""
-    name = tokens[index].text.lower()
-    while name in prefixes and tokens[index + 1].kind is TokenKind.WORD:
-        index += 1
-        name = f"{name} {tokens[index].text.lower()}"
-    return name

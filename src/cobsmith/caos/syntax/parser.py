@@ -1,38 +1,87 @@
-"""Reading commands from tokens, as the table of signatures directs.
+"""Parsing CAOS: text to tokens, tokens to commands, commands to scripts with nested blocks.
 
-Nested calls wait on a list rather than on Python's stack, so no input can overflow it. A mistake
-ends its command only: reading goes on at the next place where a command seems to start.
+The table of signatures directs the reading. Nested calls wait on a list rather than on Python's
+stack, so no input can overflow it. A mistake ends its command only: reading goes on at the next
+place where a command seems to start, and the text between becomes an `Error` node.
 """
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
+from bisect import bisect_left
 from dataclasses import replace
 
-from cobsmith.caos.analysis.quick_scan import looks_stored
 from cobsmith.caos.commands import VALUE_TYPES, ArgumentType, NameRole, Signature, table_for
 from cobsmith.caos.problems import MOST_PROBLEMS, Problem, ProblemKind
-from cobsmith.caos.syntax.blocks import check_depth, section_problems, split_sections
-from cobsmith.caos.syntax.errors import (
-    ACCEPTED_CLASSIC_KINDS,
-    ACCEPTED_KINDS,
-    explain_name,
-    literal_problem,
-    signature_at,
-    wrong_game,
+from cobsmith.caos.syntax import errors
+from cobsmith.caos.syntax.blocks import check_depth, nest
+from cobsmith.caos.syntax.lexer import Tokens
+from cobsmith.caos.syntax.literals import ACCEPTED_CLASSIC_KINDS, ACCEPTED_KINDS, literal_problem
+from cobsmith.caos.syntax.scripts import Policy, split
+from cobsmith.caos.syntax.tree import (
+    OPERATOR_WORDS,
+    Argument,
+    Call,
+    Command,
+    Comparison,
+    Condition,
+    Error,
+    Leaf,
+    Program,
+    ScriptSlice,
+    Token,
+    TokenKind,
+    Variable,
+    integer_of,
 )
-from cobsmith.caos.syntax.lexer import name_at, tokenize
-from cobsmith.caos.syntax.tree import Call, Program, Token, TokenKind, integer_of
 from cobsmith.diagnostics import Severity, count
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import SourceText
 
-COMPARISONS = {"=": "eq", "<>": "ne", ">": "gt", "<": "lt", ">=": "ge", "<=": "le"}
 _BIT_TESTS = ("bt", "bf")
+_OPERATORS = {*OPERATOR_WORDS, *OPERATOR_WORDS.values(), *_BIT_TESTS}
 _JOINERS = ("and", "or")
 # Looking for a near match is slow, and text with this many mistakes is hardly CAOS.
 _MOST_SUGGESTIONS = 50
+# Looking up an enumeration's member is slow, and these are needed for every token.
+_WORD, _END, _NUMBER = TokenKind.WORD, TokenKind.END, ArgumentType.NUMBER
+_CONDITION, _POINTS, _VARIABLE = ArgumentType.CONDITION, ArgumentType.POINTS, ArgumentType.VARIABLE
+
+
+def parse(
+    text: str, variant: Variant, limits: Limits = DEFAULT_LIMITS, policy: Policy = Policy.TYPED
+) -> Program:
+    """Any text gives a program, with its mistakes in `problems`. Only a `LimitError` is raised."""
+    limits.check("text_bytes", len(text), "the script's length")
+    program = _parse(SourceText(text), variant, limits, policy)
+    if variant is Variant.C3 and program.errors:
+        # A few names are in both games, but with other arguments or types.
+        docked = _parse(program.source, Variant.DS, limits, policy)
+        if not docked.errors:
+            return replace(docked, variant=variant, problems=[*map(_if_docked, program.problems)])
+    return program
+
+
+def _parse(source: SourceText, variant: Variant, limits: Limits, policy: Policy) -> Program:
+    stored = variant.is_classic and policy is Policy.STORED
+    tokens = Tokens(source, variant, stored=stored)
+    reader = _Reader(tokens, variant, limits)
+    reader.read()
+    parts = list(split(reader.statements, variant, policy))
+    problems = tokens.problems + reader.problems
+    for part in parts:
+        if isinstance(part, ScriptSlice):
+            problems += nest(part, variant, limits)
+    problems.sort(key=lambda problem: problem.start)
+    commands = [statement for statement in reader.statements if isinstance(statement, Command)]
+    return Program(
+        source, variant, stored, parts, tokens.trailing, commands, tokens.comments, problems
+    )
+
+
+def _if_docked(problem: Problem) -> Problem:
+    if problem.kind is ProblemKind.WRONG_GAME:
+        return problem
+    message = f"this is valid in Docking Station, but in Creatures 3 {problem.message}"
+    return problem._replace(kind=ProblemKind.WRONG_GAME, message=message, severity=Severity.WARNING)
 
 
 class _MistakeError(Exception):
@@ -40,229 +89,234 @@ class _MistakeError(Exception):
         self.problem = problem
 
 
-class CommandReader:
-    def __init__(self, tokens: list[Token], variant: Variant, limits: Limits) -> None:
-        self.commands: list[Call] = []
+class _Reader:
+    def __init__(self, tokens: Tokens, variant: Variant, limits: Limits) -> None:
+        self.statements: list[Command | Error] = []
         self.problems: list[Problem] = []
         self._tokens = tokens
         self._variant = variant
         self._limits = limits
-        self._table = table_for(variant)
-        self._accepted = ACCEPTED_CLASSIC_KINDS if variant.is_classic else ACCEPTED_KINDS
-        self._minds_case = variant is Variant.C1
+        table = table_for(variant)
+        self._commands = table[NameRole.COMMAND].signatures
+        self._values = table[NameRole.VALUE].signatures
+        self._variables = table[NameRole.VARIABLE].signatures
+        self._classic = variant.is_classic
+        self._accepted = ACCEPTED_CLASSIC_KINDS if self._classic else ACCEPTED_KINDS
         self._next = 0
-        self._first_argument = 0
-        """Where the arguments of the latest command start."""
 
     def read(self) -> None:
-        mistakes = 0
-        while self._tokens[self._next].kind is not TokenKind.END and mistakes < MOST_PROBLEMS:
+        kinds, mistakes = self._tokens.kinds, 0
+        while kinds[self._next] is not _END and mistakes < MOST_PROBLEMS:
             try:
                 self._command()
             except _MistakeError as mistake:
                 mistakes += 1
                 self._recover(mistake.problem)
+        self._skip_to(len(kinds) - 1)
 
     def _command(self) -> None:
-        token = self._tokens[self._next]
-        if token.kind is not TokenKind.WORD:
-            raise _MistakeError(self._surplus(token))
-        command = self._name(NameRole.COMMAND)
-        self.commands.append(command)
-        self._first_argument = self._next
-        command.complete = False
-        try:
-            self._arguments(command)
-        finally:
-            command.end = self._tokens[self._next - 1].end
-        command.complete = True
-
-    def _arguments(self, command: Call) -> None:
-        for wanted in command.signature.parameters:
-            if wanted is ArgumentType.CONDITION:
+        tokens, index = self._tokens, self._next
+        name = text = tokens.texts[index]
+        if signature := self._commands.get(name):
+            self._next += 1
+        elif tokens.kinds[index] is _WORD:
+            signature, name, text = self._unusual_name(NameRole.COMMAND)
+        else:
+            raise _MistakeError(errors.surplus(tokens[index], self.statements[-1:]))
+        trivia, start = tokens.trivia[index], tokens.starts[index]
+        command = Command(tokens.source, trivia, text, start, signature, name, [], False)
+        self.statements.append(command)
+        for wanted in signature.grammar:
+            if wanted is _CONDITION:
                 self._condition(command)
-            elif wanted is ArgumentType.POINTS:
+            elif wanted is _POINTS:
                 self._points(command)
             else:
-                argument = self._argument(command, wanted)
+                argument = self._argument(command, command.arguments, wanted)
                 if isinstance(argument, Call) and not argument.signature.serves_as:
-                    return  # As in `setv cls2 2 6 200`, the variable has taken the values.
+                    break  # As in `setv cls2 2 6 200`, the variable has taken the values.
+        command.complete = True
 
-    def _argument(self, owner: Call, wanted: ArgumentType) -> Call | Token:
-        """Read one argument of `owner`, with all of its own."""
+    def _argument(self, owner: Call, into: list[Argument], wanted: ArgumentType) -> Call | Token:
+        """Read one argument of `owner`, with all of its own, and add it to `into`."""
         argument = self._operand(owner, wanted)
-        if isinstance(argument, Token) or not argument.signature.parameters:
+        into.append(argument)
+        if isinstance(argument, Token) or not argument.signature.grammar:
             return argument
         unfinished = [argument]
         while unfinished:
             call = unfinished[-1]
-            parameters = call.signature.parameters
-            if len(call.arguments) == len(parameters):
-                unfinished.pop().end = self._tokens[self._next - 1].end
-            elif isinstance(inner := self._operand(call, parameters[len(call.arguments)]), Call):
+            grammar, given = call.signature.grammar, len(call.arguments)
+            if given == len(grammar):
+                unfinished.pop()
+                continue
+            call.arguments.append(inner := self._operand(call, grammar[given]))
+            if isinstance(inner, Call):
                 unfinished.append(inner)
                 check_depth(len(unfinished), inner, self._limits)
         return argument
 
     def _operand(self, owner: Call, wanted: ArgumentType) -> Call | Token:
-        """Add a literal to the arguments of `owner`, or a call that has none of its own yet."""
-        token = self._tokens[self._next]
-        operand: Call | Token = token
-        if token.kind in self._accepted[wanted]:
+        """A literal, or a call that has none of its arguments yet."""
+        tokens, index = self._tokens, self._next
+        kind, text = tokens.kinds[index], tokens.texts[index]
+        if kind in self._accepted[wanted]:
             self._next += 1
+            token = Token(tokens.source, tokens.trivia[index], text, tokens.starts[index], kind)
             # Most arguments are small numbers, with which nothing can be wrong.
-            plain = wanted is ArgumentType.NUMBER and token.text.isdigit() and len(token.text) < 10
+            plain = wanted is _NUMBER and text.isdigit() and len(text) < 10
             if not plain and (problem := literal_problem(token, wanted, self._variant)):
                 self.problems.append(problem)
-        elif token.kind is TokenKind.WORD and (
-            wanted in VALUE_TYPES or wanted is ArgumentType.VARIABLE
-        ):
-            operand = self._named_operand(owner, wanted)
-        else:
+            return token
+        is_assigned = wanted is _VARIABLE
+        if kind is not _WORD or not (is_assigned or wanted in VALUE_TYPES):
             raise _MistakeError(self._unsuitable(owner, wanted))
-        owner.arguments.append(operand)
-        return operand
+        name = text
+        if signature := (self._variables if is_assigned else self._values).get(name):
+            self._next += 1
+        else:
+            signature, name, text = self._unusual_operand(owner, wanted)
+        if not is_assigned and wanted not in signature.serves_as:
+            self._next = index
+            raise _MistakeError(self._unsuitable(owner, wanted, name, signature))
+        node = Variable if signature.is_variable else Call
+        return node(
+            tokens.source, tokens.trivia[index], text, tokens.starts[index], signature, name, []
+        )
 
-    def _named_operand(self, owner: Call, wanted: ArgumentType) -> Call:
-        index = self._next
+    def _unusual_operand(self, owner: Call, wanted: ArgumentType) -> tuple[Signature, str, str]:
         try:
-            call = self._name(
-                NameRole.VARIABLE if wanted is ArgumentType.VARIABLE else NameRole.VALUE
-            )
+            return self._unusual_name(NameRole.VARIABLE if wanted is _VARIABLE else NameRole.VALUE)
         except _MistakeError:
-            if self._starts_command(index):
+            if self._starts_command(self._next):
                 raise _MistakeError(self._too_few(owner, wanted)) from None
             raise
-        if wanted is ArgumentType.VARIABLE or wanted in call.signature.serves_as:
-            return call
-        self._next = index
-        raise _MistakeError(self._unsuitable(owner, wanted, call.signature))
 
-    def _name(self, role: NameRole) -> Call:
-        vocabulary, token = self._table[role], self._tokens[self._next]
-        signature = vocabulary.signatures.get(token.text) or self._unusual_name(role)
-        self._next += signature.words
-        end = self._tokens[self._next - 1].end
-        return Call(token.source, token.start, end, signature, signature.name, [])
-
-    def _unusual_name(self, role: NameRole) -> Signature:
-        """The signature of a name that is not one word in lower case."""
+    def _unusual_name(self, role: NameRole) -> tuple[Signature, str, str]:
+        """Read a name that is not one word in lower case: its signature, name and spelling."""
         tokens, index, variant = self._tokens, self._next, self._variant
-        vocabulary = self._table[role]
-        if signature := vocabulary.signatures.get(name_at(tokens, index, vocabulary.prefixes)):
-            for word in tokens[index : index + signature.words]:
-                self._check_case(word)
-            return signature
-        if variant is Variant.C3 and (signature := signature_at(tokens, index, role, Variant.DS)):
-            # Only a warning: it works in a docked game, and perhaps after a patch.
-            problem = wrong_game(tokens[index], signature.name, variant, [Variant.DS])
-            self.problems.append(problem._replace(severity=Severity.WARNING))
-            return signature
-        suggest = len(self.problems) < _MOST_SUGGESTIONS
-        raise _MistakeError(explain_name(tokens, index, role, variant, suggest=suggest))
+        name, signature = errors.look_up(tokens, index, role, variant)
+        if signature is None and variant is Variant.C3:
+            name, signature = errors.look_up(tokens, index, role, Variant.DS)
+            if signature:
+                # Only a warning: it works in a docked game, and perhaps after a patch.
+                problem = errors.wrong_game(tokens[index], name, variant, [Variant.DS])
+                self.problems.append(problem._replace(severity=Severity.WARNING))
+        if signature is None:
+            suggest = len(self.problems) < _MOST_SUGGESTIONS
+            raise _MistakeError(errors.explain_name(tokens, index, role, variant, suggest=suggest))
+        self._next += signature.words
+        if variant is Variant.C1:
+            for word in range(index, self._next):
+                self._check_case(tokens[word])
+        return (
+            signature,
+            name,
+            tokens.source.text[tokens.starts[index] : tokens.end(self._next - 1)],
+        )
 
     def _check_case(self, word: Token) -> None:
-        if self._minds_case and word.text != (lower := word.text.lower()):
+        if self._variant is Variant.C1 and word.text != (lower := word.text.lower()):
             message = "Creatures 1 reads only lower case"
             self.problems.append(word.problem(ProblemKind.LETTER_CASE, message, f"write {lower}"))
 
-    def _condition(self, command: Call) -> None:
-        classic = self._variant.is_classic
+    def _condition(self, command: Command) -> None:
+        command.arguments.append(condition := Condition([]))
         while True:
-            left = self._argument(command, ArgumentType.NUMBER if classic else ArgumentType.ANY)
-            self._comparison(command)
-            self._argument(command, ArgumentType.NUMBER if classic else _type_of(left))
-            joiner = self._tokens[self._next]
-            if joiner.text.lower() not in _JOINERS:
+            condition.arguments.append(comparison := Comparison([]))
+            parts = comparison.arguments
+            left = self._argument(command, parts, _NUMBER if self._classic else ArgumentType.ANY)
+            parts.append(self._operator(command))
+            self._argument(command, parts, _NUMBER if self._classic else _type_of(left))
+            if self._tokens.texts[self._next].lower() not in _JOINERS:
                 return
-            if classic:
-                self._foreign(joiner, 'put one "doif" inside another')
-            command.arguments.append(joiner)
+            condition.arguments.append(joiner := self._tokens[self._next])
             self._next += 1
+            if self._classic:
+                self._foreign(joiner, 'put one "doif" inside another')
 
-    def _comparison(self, command: Call) -> None:
-        token, classic = self._tokens[self._next], self._variant.is_classic
+    def _operator(self, command: Command) -> Token:
+        token = self._tokens[self._next]
         word = token.text.lower()
-        if word in COMPARISONS and classic:
-            self._foreign(token, f'write "{COMPARISONS[word]}"')
-        elif word in _BIT_TESTS and not classic:
-            self._foreign(token, 'mask a copy of the value with "andv", and compare that')
-        elif word not in COMPARISONS and word not in (*COMPARISONS.values(), *_BIT_TESTS):
+        if word not in _OPERATORS:
             message = f'the condition of "{command.name}" needs a comparison here'
             remedy = "use eq, ne, gt, lt, ge or le"
             raise _MistakeError(token.problem(ProblemKind.ARGUMENTS, message, remedy))
-        self._check_case(token)
-        command.arguments.append(token)
+        if word in OPERATOR_WORDS and self._classic:
+            self._foreign(token, f'write "{OPERATOR_WORDS[word]}"')
+        elif word in _BIT_TESTS and not self._classic:
+            self._foreign(token, 'mask a copy of the value with "andv", and compare that')
+        if word != token.text:
+            self._check_case(token)
         self._next += 1
+        return token
 
     def _foreign(self, token: Token, remedy: str) -> None:
         message = f'{self._variant.title_of_game} has no "{token.text}"'
         self.problems.append(token.problem(ProblemKind.FOREIGN_SYNTAX, message, remedy))
 
-    def _points(self, command: Call) -> None:
+    def _points(self, command: Command) -> None:
         declared, given = integer_of(command.arguments[-1]), 0
-        while self._tokens[self._next].kind is TokenKind.INTEGER or (
+        while self._tokens.kinds[self._next] is TokenKind.INTEGER or (
             self._is(NameRole.VALUE, self._next) and not self._is(NameRole.COMMAND, self._next)
         ):
-            self._argument(command, ArgumentType.NUMBER)
+            self._argument(command, command.arguments, _NUMBER)
             given += 1
         if given % 2 or declared not in (None, given // 2):
             message = f'"{command.name}" needs an x and a y for each point that it announces'
             remedy = f"it has {count(given, 'coordinate')}"
             self.problems.append(command.problem(ProblemKind.ARGUMENTS, message, remedy))
 
-    def _surplus(self, token: Token) -> Problem:
-        remedy = None
-        if self.commands and self.commands[-1].complete:
-            last = self.commands[-1]
-            remedy = f'"{last.name}" before it {_usage(last.signature)}'
-        message = f"a command is needed here, not {token.text[:20]}"
-        return token.problem(ProblemKind.ARGUMENTS, message, remedy)
-
     def _unsuitable(
-        self, owner: Call, wanted: ArgumentType, found: Signature | None = None
+        self, owner: Call, wanted: ArgumentType, name: str = "", found: Signature | None = None
     ) -> Problem:
         token = self._tokens[self._next]
-        if token.kind is TokenKind.END or self._starts_command(self._next):
+        if token.kind is _END or self._starts_command(self._next):
             return self._too_few(owner, wanted)
-        given = f'"{found.name}", which is {_plainest(found)}' if found else token.text[:20]
-        message = f'"{owner.name}" needs {wanted} here, not {given}'
-        remedy = f"it {_usage(owner.signature)}"
-        if owner.name in ("setv", "sets", "seta") and not self._variant.is_classic:
-            remedy = '"setv" assigns a number, "sets" a string and "seta" an agent'
-        elif ArgumentType.CONDITION in owner.signature.parameters:
-            remedy = "both sides of a comparison must be of one type"
-        return token.problem(ProblemKind.ARGUMENTS, message, remedy)
+        given = f'"{name}", which is {_plainest(found).phrase}' if found else token.text[:20]
+        return errors.unsuitable(token, given, owner, wanted, self._variant)
 
-    def _too_few(self, owner: Call, wanted: ArgumentType | None = None) -> Problem:
-        message = f'"{owner.name}" has too few arguments'
-        message += f": {wanted} is missing" if wanted else ""
-        return owner.problem(ProblemKind.ARGUMENTS, message, f"it {_usage(owner.signature)}")
+    def _too_few(self, owner: Call, wanted: ArgumentType) -> Problem:
+        _drop_tail(owner, self._tokens.starts[self._next])
+        return errors.too_few(owner, wanted)
 
     def _recover(self, problem: Problem) -> None:
-        # A command that is short of an argument takes the next line's `pose` or `targ` for a
-        # value, and the mistake shows only after that.
-        taken = range(self._first_argument, self._next)
-        fresh = filter(self._on_new_line, taken)
-        swallowed = next(filter(self._starts_command, fresh), None)
-        if swallowed is not None:
-            self._next, self.commands[-1].complete = swallowed, False
-            self.commands[-1].end = self._tokens[swallowed - 1].end
-            problem = self._too_few(self.commands[-1])
+        command = self.statements[-1] if self.statements else None
+        if isinstance(command, Command):
+            # A command that is short of an argument takes the next line's `pose` or `targ` for a
+            # value, and the mistake shows only after that.
+            starts = self._tokens.starts
+            taken = (bisect_left(starts, leaf.offset) for leaf in list(command.leaves())[1:])
+            swallowed = next(filter(self._starts_line_and_command, taken), None)
+            if swallowed is not None:
+                self._next, command.complete = swallowed, False
+            _drop_tail(command, starts[self._next])
+            problem = problem if swallowed is None else errors.too_few(command)
         self.problems.append(problem)
         if not self._starts_command(self._next):
-            self._skip_rest_of_command()
-        self._first_argument = len(self._tokens)
+            self._skip_to(self._next_command())
 
-    def _skip_rest_of_command(self) -> None:
-        mistaken = self._next
-        while (token := self._tokens[self._next]).kind is not TokenKind.END:
-            if self._next > mistaken and token.kind is TokenKind.WORD:
-                if self._starts_command(self._next):
-                    return
-                if self._on_new_line(self._next) and not self._is(NameRole.VALUE, self._next):
-                    return
-            self._next += 1
+    def _next_command(self) -> int:
+        """The index of the first token after the present one that seems to start a command."""
+        kinds = self._tokens.kinds
+        for index in range(self._next + 1, len(kinds)):
+            if kinds[index] is _WORD and (
+                self._starts_command(index)
+                or (self._on_new_line(index) and not self._is(NameRole.VALUE, index))
+            ):
+                return index
+        return len(kinds) - 1
+
+    def _skip_to(self, index: int) -> None:
+        tokens, first = self._tokens, self._next
+        if first < index:
+            start = tokens.starts[first]
+            text = tokens.source.text[start : tokens.end(index - 1)]
+            self.statements.append(Error(tokens.source, tokens.trivia[first], text, start))
+            self._next = index
+
+    def _starts_line_and_command(self, index: int) -> bool:
+        return self._on_new_line(index) and self._is(NameRole.COMMAND, index)
 
     def _starts_command(self, index: int) -> bool:
         """Whether a command is the likeliest reading of what stands at `index`."""
@@ -271,81 +325,31 @@ class CommandReader:
         return self._on_new_line(index) or not self._is(NameRole.VALUE, index)
 
     def _is(self, role: NameRole, index: int) -> bool:
-        return signature_at(self._tokens, index, role, self._variant) is not None
+        return errors.look_up(self._tokens, index, role, self._variant)[1] is not None
 
     def _on_new_line(self, index: int) -> bool:
-        token = self._tokens[index]
-        gap = token.source.text[self._tokens[index - 1].end : token.start] if index else "\n"
-        return any(mark in gap for mark in "\n\r,")
+        gap = self._tokens.trivia[index]
+        return index == 0 or "\n" in gap or "\r" in gap or "," in gap
+
+
+def _drop_tail(call: Call, offset: int) -> None:
+    """Drop the arguments from `offset` on, and a condition or comparison that is left empty."""
+    for node in reversed(list(call.walk())):
+        if isinstance(node, Call | Condition | Comparison):
+            node.arguments[:] = (
+                each
+                for each in node.arguments
+                if (each.offset < offset if isinstance(each, Leaf) else each.arguments)
+            )
 
 
 def _type_of(node: Call | Token) -> ArgumentType:
     if isinstance(node, Call):
         return _plainest(node.signature)
-    return ArgumentType.STRING if node.kind is TokenKind.STRING else ArgumentType.NUMBER
+    return ArgumentType.STRING if node.kind is TokenKind.STRING else _NUMBER
 
 
 def _plainest(signature: Signature) -> ArgumentType:
     """The one type that a value has, or ANY if it can have several."""
     types = signature.serves_as - {ArgumentType.ANY}
     return next(iter(types)) if len(types) == 1 else ArgumentType.ANY
-
-
-def _usage(signature: Signature) -> str:
-    parameters = signature.parameters
-    if len(parameters) < 2:
-        return f"takes {parameters[0] if parameters else 'no arguments'}"
-    if set(parameters) == {ArgumentType.NUMBER}:
-        return f"takes {len(parameters)} numbers"
-    return f"takes {', '.join(parameters[:-1])} and {parameters[-1]}"
-
-
-def parse(
-    text: str, variant: Variant, limits: Limits = DEFAULT_LIMITS, *, stored: bool | None = None
-) -> Program:
-    """Any text gives a program, with its mistakes in `problems`. Only a `LimitError` is raised.
-
-    `stored` says whether Creatures 1 or 2 code is in the form that the game runs, where every
-    separator counts. By default a single line is taken to be.
-    """
-    limits.check("text_bytes", len(text), "the script's length")
-    stored = variant.is_classic and (looks_stored(text) if stored is None else stored)
-    program = _parse(SourceText(text), variant, limits, stored=stored)
-    if variant is Variant.C3 and program.errors:
-        # A few names are in both games, but with other arguments or types.
-        docked = _parse(program.source, Variant.DS, limits, stored=False)
-        if not docked.errors:
-            return replace(docked, variant=variant, problems=[*map(_if_docked, program.problems)])
-    return program
-
-
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """A tree has no cycles, and searching it over and over as it grows makes long scripts slow."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_cycle_collection()
-def _parse(source: SourceText, variant: Variant, limits: Limits, *, stored: bool) -> Program:
-    lexed = tokenize(source, variant, stored=stored)
-    reader = CommandReader(lexed.tokens, variant, limits)
-    reader.read()
-    sections = split_sections(reader.commands, stored=stored)
-    problems = lexed.problems + reader.problems
-    for section in sections:
-        problems += section_problems(section, variant, limits)
-    problems.sort(key=lambda problem: problem.start)
-    return Program(source, variant, stored, reader.commands, sections, lexed.comments, problems)
-
-
-def _if_docked(problem: Problem) -> Problem:
-    if problem.kind is ProblemKind.WRONG_GAME:
-        return problem
-    message = f"this is valid in Docking Station, but in Creatures 3 {problem.message}"
-    return problem._replace(kind=ProblemKind.WRONG_GAME, message=message, severity=Severity.WARNING)

@@ -1,13 +1,22 @@
-"""A parsed script: sections of commands, whose arguments are literals or further calls.
+"""The syntax tree, which represents any text exactly, mistakes included.
 
-Blocks such as `doif` are not nodes. Commands stay in one list, in the order of the text, so a
-script with a missing `endi` is as easy to read as any other. A node holds its offsets, and works
-out its line and column when asked.
+A node owns at most one stretch of the text, with the spacing and comments before it (its trivia).
+Its children follow, so walking a tree from the top visits the whole text in order:
+
+    Program    ScriptSlice...
+    ScriptSlice, Branch, Loop, Reps, Enum, Subroutine    head, statements..., closer
+    If         Branch..., closer
+    Command, Call, Variable    the name, then arguments: Call, Variable, Token or Condition
+    Condition  Comparison, with `and` or `or` between
+
+Nesting can be as deep as a stranger likes, so nothing here is recursive.
 """
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
 from cobsmith.caos.commands import Signature
@@ -16,6 +25,7 @@ from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import Position, SourceText
 
+OPERATOR_WORDS = {"=": "eq", "<>": "ne", ">": "gt", "<": "lt", ">=": "ge", "<=": "le"}
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
 
 
@@ -30,15 +40,43 @@ class TokenKind(StrEnum):
     END = "end"
 
 
-@dataclass(slots=True, eq=False)
 class Node:
-    source: SourceText = field(repr=False)
-    start: int
-    end: int
+    __slots__ = ()
+
+    @property
+    def children(self) -> Sequence["Node"]:
+        return ()
+
+    @property
+    def start(self) -> int:
+        """Its offset in the text, after the trivia."""
+        return next(self.leaves()).offset
+
+    @property
+    def end(self) -> int:
+        node = self
+        while children := node.children:
+            node = children[-1]
+        assert isinstance(node, Leaf)
+        return node.offset + len(node.text)
 
     @property
     def position(self) -> Position:
-        return self.source.position(self.start)
+        first = next(self.leaves())
+        return first.source.position(first.offset)
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all the nodes under it, in the order of the text."""
+        waiting: list[Node] = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.children[::-1]
+
+    def leaves(self) -> Iterator["Leaf"]:
+        return (node for node in self.walk() if isinstance(node, Leaf))
+
+    def __str__(self) -> str:
+        return "".join(leaf.trivia + leaf.text for leaf in self.leaves())
 
     def problem(
         self,
@@ -51,11 +89,29 @@ class Node:
 
 
 @dataclass(slots=True, eq=False)
-class Token(Node):
-    """One token of the text. As an argument: a value, a label, a file name or an operator."""
+class Leaf(Node):
+    """A node that owns text. A call's text is its name, and it has children as well."""
+
+    source: SourceText = field(repr=False)
+    trivia: str
+    text: str
+    offset: int
+
+    @property
+    def start(self) -> int:
+        return self.offset
+
+
+@dataclass(slots=True, eq=False)
+class Error(Leaf):
+    """Text that could not be read as a command, up to where reading went on."""
+
+
+@dataclass(slots=True, eq=False)
+class Token(Leaf):
+    """A value that is written out, a label, a file name or an operator."""
 
     kind: TokenKind
-    text: str
 
     @property
     def value(self) -> int | float | str:
@@ -65,36 +121,38 @@ class Token(Node):
         if self.kind is TokenKind.FLOAT:
             return float(self.text)
         if self.kind is TokenKind.STRING:
-            inside = self.text[1:].removesuffix('"')
-            return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), inside)
+            return _unescaped(self.text[1:].removesuffix('"'))
         return self.text[1:].removesuffix("]") if self.kind is TokenKind.BRACKETS else self.text
 
 
 def _integer(text: str) -> int:
     if text[0] == "'":
-        return ord(text[1])
+        return ord(_unescaped(text[1:-1]))
     return int(text[1:], 2) if text[0] == "%" else int(text)
 
 
+def _unescaped(text: str) -> str:
+    if "\\" not in text:
+        return text
+    return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text)
+
+
 @dataclass(slots=True, eq=False)
-class Call(Node):
-    """A command, or a named value or variable. A condition's operators are among its arguments."""
+class Call(Leaf):
+    """A named value, such as `rand 1 6`, and the base of commands and variables."""
 
     signature: Signature = field(repr=False)
     name: str
-    arguments: list["Call | Token"]
-    complete: bool = True
-    """False if a mistake cut the arguments short."""
+    """In lower case, with one space between its words."""
+    arguments: list["Argument"]
 
-    def walk(self) -> list["Call | Token"]:
-        """This call and all the nodes under it, in the order of the text."""
-        nodes: list[Call | Token] = [self]
-        waiting = self.arguments[::-1]
-        while waiting:
-            nodes.append(node := waiting.pop())
-            if isinstance(node, Call) and node.arguments:
-                waiting += node.arguments[::-1]
-        return nodes
+    @property
+    def children(self) -> Sequence[Node]:
+        return self.arguments
+
+    def calls(self) -> list["Call"]:
+        """This call and the calls in its arguments, in the order of the text."""
+        return [node for node in self.walk() if isinstance(node, Call)]
 
     def integers(self, first: int, count: int) -> list[int] | None:
         """A run of arguments, if all are there and all are written out as whole numbers."""
@@ -103,26 +161,169 @@ class Call(Node):
         return known if len(known) == count else None
 
 
-def integer_of(node: Call | Token) -> int | None:
+@dataclass(slots=True, eq=False)
+class Variable(Call):
+    """A numbered variable, or a variable that its arguments choose, such as `game "key"`."""
+
+    @property
+    def bank(self) -> str:
+        """`va`, `ov` or `mv` for a numbered variable however it is spelt, and else its name."""
+        return _BANKS.get(self.signature.name, self.name)
+
+    @property
+    def number(self) -> int | None:
+        return int(self.name.lstrip("abmorv")) if self.signature.name in _BANKS else None
+
+
+_BANKS = {"vaxx": "va", "varx": "va", "ovxx": "ov", "obvx": "ov", "mvxx": "mv"}
+
+
+@dataclass(slots=True, eq=False)
+class Command(Call):
+    complete: bool = True
+    """False if a mistake cut the arguments short."""
+
+    @property
+    def condition(self) -> "Condition | None":
+        first = self.arguments[0] if self.arguments else None
+        return first if isinstance(first, Condition) else None
+
+
+@dataclass(slots=True, eq=False)
+class Comparison(Node):
+    arguments: list["Argument"]
+    """The left side, the operator and the right side. A mistake can leave fewer."""
+
+    @property
+    def children(self) -> Sequence[Node]:
+        return self.arguments
+
+    @property
+    def left(self) -> "Argument":
+        return self.arguments[0]
+
+    @property
+    def operator(self) -> str:
+        """As a word in lower case: `ne`, also for `<>`."""
+        token = self.arguments[1]
+        assert isinstance(token, Token)
+        return OPERATOR_WORDS.get(token.text) or token.text.lower()
+
+    @property
+    def right(self) -> "Argument":
+        return self.arguments[2]
+
+
+@dataclass(slots=True, eq=False)
+class Condition(Node):
+    """Comparisons, which the game joins strictly from left to right."""
+
+    arguments: list["Argument"]
+
+    @property
+    def children(self) -> Sequence[Node]:
+        return self.arguments
+
+    @property
+    def comparisons(self) -> list[Comparison]:
+        return [node for node in self.arguments if isinstance(node, Comparison)]
+
+    @property
+    def joiners(self) -> list[str]:
+        """The `and` or `or` before each comparison but the first."""
+        return [node.text.lower() for node in self.arguments if isinstance(node, Token)]
+
+
+Argument = Call | Token | Condition | Comparison
+
+
+def integer_of(node: Node) -> int | None:
     """The number, if it is written out rather than computed."""
     if isinstance(node, Token) and node.kind is TokenKind.INTEGER:
         return _integer(node.text)
     return None
 
 
-def string_of(node: Call | Token) -> str | None:
+def string_of(node: Node) -> str | None:
     """The string, if it is written out rather than computed."""
     return str(node.value) if isinstance(node, Token) and node.kind is TokenKind.STRING else None
 
 
-@dataclass(slots=True)
-class ScriptSlice:
+@dataclass(slots=True, eq=False)
+class Block(Node):
+    head: Command
+    body: list["Statement"]
+    closer: Command | None = None
+    """None if it is never closed."""
+
+    @property
+    def children(self) -> Sequence[Node]:
+        return [self.head, *self.body, self.closer] if self.closer else [self.head, *self.body]
+
+
+class Branch(Block):
+    """A `doif`, `elif` or `else`, with the code that it guards."""
+
+    __slots__ = ()
+
+
+class Loop(Block):
+    """From `loop` to `untl` or `ever`."""
+
+    __slots__ = ()
+
+
+class Reps(Block):
+    __slots__ = ()
+
+
+class Enum(Block):
+    """A loop over agents: `enum` or one of its relatives."""
+
+    __slots__ = ()
+
+
+class Subroutine(Block):
+    """To the game `subr` is only a label, so this may lack its `retn` or hold further ones."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True, eq=False)
+class If(Node):
+    branches: list[Branch]
+    closer: Command | None = None
+
+    @property
+    def children(self) -> Sequence[Node]:
+        return [*self.branches, self.closer] if self.closer else self.branches
+
+
+Statement = Command | Error | Block | If
+
+
+class Nested(NamedTuple):
+    statement: Command | Error
+    blocks: tuple[Block, ...]
+    """The blocks around it, the outermost first. A block's head and closer lie outside it."""
+
+
+@dataclass(slots=True, eq=False)
+class ScriptSlice(Node):
+    """One script of a text."""
+
     role: ScriptRole
-    header: Call | None
-    """Its `scrp`, `iscr` or `rscr`."""
-    commands: list[Call] = field(default_factory=list)
-    closer: Call | None = None
-    """Its `endm`."""
+    header: Command | None
+    """Its `scrp`, `iscr` or `rscr`. Code under no marker is install code."""
+    body: list[Statement] = field(default_factory=list)
+    closer: Command | None = None
+    """Its last `endm`."""
+    commands: list[Command] = field(default_factory=list)
+    """Every command of `body`, however deep, in the order of the text."""
+
+    @property
+    def children(self) -> Sequence[Node]:
+        return [node for node in (self.header, *self.body, self.closer) if node]
 
     @property
     def key(self) -> ScriptKey | None:
@@ -131,11 +332,7 @@ class ScriptSlice:
 
     @property
     def start(self) -> int:
-        return (self.header or self.commands[0]).start
-
-    @property
-    def end(self) -> int:
-        return self.closer.end if self.closer else self.body_end
+        return (self.header or self.body[0]).start
 
     @property
     def body_start(self) -> int:
@@ -143,26 +340,58 @@ class ScriptSlice:
 
     @property
     def body_end(self) -> int:
-        if self.closer:
-            return self.closer.start
-        return self.commands[-1].end if self.commands else self.body_start
+        return self.closer.start if self.closer else self.end
+
+    def nested(self) -> Iterator[Nested]:
+        """The commands and errors of `body` in the order of the text, each with its blocks."""
+        waiting: list[tuple[Node, tuple[Block, ...]]] = [(n, ()) for n in reversed(self.body)]
+        while waiting:
+            node, blocks = waiting.pop()
+            if isinstance(node, Command | Error):
+                yield Nested(node, blocks)
+            elif isinstance(node, Block):
+                inside = (*blocks, node)
+                waiting += [(node.closer, blocks)] if node.closer else []
+                waiting += [(statement, inside) for statement in reversed(node.body)]
+                waiting.append((node.head, blocks))
+            else:
+                waiting += [(child, blocks) for child in reversed(node.children)]
 
 
-@dataclass(frozen=True)
-class Program:
+class Comment(NamedTuple):
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, eq=False)
+class Program(Node):
     source: SourceText
     variant: Variant
     stored: bool
     """Whether it is Creatures 1 or 2 code in the one-line form that the game runs."""
-    commands: list[Call]
-    """All of them, markers included."""
-    scripts: list[ScriptSlice]
-    comments: list[Node]
+    parts: list[ScriptSlice | Command]
+    """The scripts, and any `endm` that closes no script."""
+    trailing: str
+    """The trivia after the last token."""
+    commands: list[Command]
+    """Every command in the order of the text, markers included."""
+    comments: list[Comment]
     problems: list[Problem]
+
+    @property
+    def children(self) -> Sequence[Node]:
+        return self.parts
+
+    def __str__(self) -> str:
+        return super().__str__() + self.trailing
 
     @property
     def text(self) -> str:
         return self.source.text
+
+    @property
+    def scripts(self) -> list[ScriptSlice]:
+        return [part for part in self.parts if isinstance(part, ScriptSlice)]
 
     @property
     def errors(self) -> list[Problem]:

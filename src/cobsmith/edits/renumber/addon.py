@@ -157,4 +157,4 @@ def _is_text(path: Path, move: Move) -> bool:
 def _is_script(name: str, text: str, move: Move, scripts: list[str]) -> bool:
     if suffix_of(name) == SCRIPT or essence(text) in map(essence, scripts):
         return True
-    return not parse(text, move.variant, move.limits, stored=False).errors
+    return not parse(text, move.variant, move.limits).errors

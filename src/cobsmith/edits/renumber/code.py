@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from cobsmith.caos.analysis.arguments import ClassifierSite, classifier_site
 from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.commands import ArgumentType
 from cobsmith.caos.syntax.parser import parse
-from cobsmith.caos.syntax.tree import Call, Program, Token, TokenKind, integer_of
+from cobsmith.caos.syntax.tree import Argument, Call, Command, Program, Token, TokenKind, integer_of
 from cobsmith.formats.catalogue import parse_catalogue
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Variant
@@ -22,7 +21,6 @@ from cobsmith.sourcetext import TextEdit
 # The catalogue tags that the game finds by an object's classifier. A tool tip may add a part.
 _HELP_TAG = r"(?:Agent Help|ToolTip) ({})(?: \d+)?"
 _PART_NAMES = ("fmly", "gnus", "spcs")
-_EQUALITY = ("eq", "ne", "=", "<>")
 # The ways in which PRAY source, directives and TOML quote a text. Each is tried in turn.
 _QUOTED = (
     r'(?s)"""(.*?)"""',
@@ -58,7 +56,7 @@ class Move:
     limits: Limits
 
     def in_script(self, text: str) -> Proposal:
-        program = parse(text, self.variant, self.limits, stored=False)
+        program = parse(text, self.variant, self.limits)
         return _ScriptMove(self, program).propose()
 
     def in_catalogue(self, text: str) -> Proposal:
@@ -105,15 +103,14 @@ class _ScriptMove:
         self._move = move
         self._program = program
         self._proposal = Proposal()
-        self._followed: set[Call | Token] = set()
+        self._followed: set[Argument] = set()
 
     def propose(self) -> Proposal:
         for command in self._program.commands:
-            if ArgumentType.CONDITION in command.signature.parameters:
+            if command.condition:
                 self._condition(command)
-            for node in command.walk():
-                if isinstance(node, Call):
-                    self._call(node)
+            for call in command.calls():
+                self._call(call)
         self._unparsed_mentions()
         return self._proposal
 
@@ -124,7 +121,7 @@ class _ScriptMove:
         for index, argument in enumerate(call.arguments):
             if isinstance(argument, Token) and argument.kind is TokenKind.STRING:
                 self._string(argument, is_code=(call.name, index) == ("caos", 4))
-        if call.name == "setv" and call.complete and self._is_old(call.arguments[-1]):
+        if call.name == "setv" and call.arguments[1:] and self._is_old(call.arguments[-1]):
             self._doubt(f"this number is kept in a variable, and may stand for {old}", call)
 
     def _site(self, site: ClassifierSite, call: Call) -> None:
@@ -137,11 +134,11 @@ class _ScriptMove:
         elif found.covers(old) and not found.covers(new):
             self._doubt(f'"{call.name} {found}" takes in {old}, but not {new}', call)
 
-    def _may_be_old(self, nodes: list[Call | Token]) -> bool:
+    def _may_be_old(self, nodes: list[Argument]) -> bool:
         parts = zip(map(integer_of, nodes), self._move.old, strict=False)
         return all(number in (None, part) for number, part in parts)
 
-    def _is_old(self, node: Call | Token) -> bool:
+    def _is_old(self, node: Argument) -> bool:
         """Whether a number not yet followed is the old classifier packed, or surely its species."""
         number, old = integer_of(node), self._move.old
         if number is None or node in self._followed:
@@ -150,7 +147,7 @@ class _ScriptMove:
             return Classifier.unpack(number) == old
         return number == old.species > 255
 
-    def _condition(self, command: Call) -> None:
+    def _condition(self, command: Command) -> None:
         tested = dict(_equality_tests(command))
         for node, name in tested.items():
             if name == "clas" and Classifier.unpack(integer_of(node) or 0) == self._move.old:
@@ -187,7 +184,7 @@ class _ScriptMove:
                 message = f"{self._move.old} is in code that cannot be read: {problem.message}"
                 self._proposal.doubts.append(Doubt(message, problem.start))
 
-    def _replace(self, nodes: list[Call | Token]) -> None:
+    def _replace(self, nodes: list[Argument]) -> None:
         numbers = list(self._move.new)
         if len(nodes) == 1:
             packed = self._move.new.packed | (integer_of(nodes[0]) or 0) & 0xFF
@@ -197,15 +194,14 @@ class _ScriptMove:
             if integer_of(node) != number:
                 self._proposal.edits.append(TextEdit(node.start, node.end, str(number)))
 
-    def _doubt(self, message: str, node: Call | Token) -> None:
+    def _doubt(self, message: str, node: Argument) -> None:
         self._proposal.doubts.append(Doubt(message, node.start))
 
 
-def _equality_tests(command: Call) -> Iterator[tuple[Call | Token, str]]:
+def _equality_tests(command: Command) -> Iterator[tuple[Argument, str]]:
     """Each number that a condition compares with a name, and that name."""
-    arguments = command.arguments
-    for left, operator, right in zip(*(arguments[first::4] for first in range(3)), strict=False):
-        if isinstance(operator, Token) and operator.text.lower() in _EQUALITY:
-            for named, number in ((left, right), (right, left)):
+    for test in command.condition.comparisons if command.condition else ():
+        if len(test.arguments) == 3 and test.operator in ("eq", "ne"):
+            for named, number in ((test.left, test.right), (test.right, test.left)):
                 if isinstance(named, Call) and integer_of(number) is not None:
                     yield number, named.name

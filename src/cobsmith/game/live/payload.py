@@ -53,7 +53,7 @@ def cargoes_of(addon: AddOn, folder: Path | None = None) -> list[Cargo]:
 def script_cargo(text: str, path: Path, game: Game | None, limits: Limits) -> Cargo:
     """A .cos file. Without `game`, its code tells which generation it is for."""
     at = Location(str(path))
-    script = LooseScript(LINE_END.sub("\n", text), game, at, limits)
+    script = LooseScript(LINE_END.sub("\n", text) + "\n", game, at, limits)
     if not script.facts.program.commands:
         raise CobsmithError("there is no CAOS in this file", at)
     if not script.variant.is_classic:

@@ -64,11 +64,9 @@ def _injecting(script: Script) -> Iterator[Step]:
     for passage in _passages(script):
         if not passage.after_rscr:
             by_key.setdefault(passage.key, []).append(passage)
-    loaded = load(script.text)
-    for key, code in loaded.scripts:
-        yield Step(Request(code, key), script, by_key.get(key, []))
-    for code in loaded.install:
-        yield Step(Request(code), script, by_key.get(None, []))
+    loaded = load(script.text, script.variant)
+    for each in (*loaded.events, *loaded.installs):
+        yield Step(Request(each.code, each.key), script, by_key.get(each.key, []))
 
 
 def _removing(script: Script) -> Iterator[Step]:

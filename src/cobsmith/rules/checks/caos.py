@@ -1,6 +1,5 @@
 """Rules about CAOS itself. The parser finds the problems; these name them and give them places."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
@@ -29,6 +28,8 @@ _Finder = Callable[[Script], Iterable[Problem]]
 _LAYOUT = (
     ProblemKind.MARKER_MISSED,
     ProblemKind.CODE_AFTER_MARKER,
+    ProblemKind.END_MISSING,
+    ProblemKind.LAST_LINE_DROPPED,
     ProblemKind.LONG_LINE,
     ProblemKind.SCRIPT_AFTER_REMOVER,
     ProblemKind.SEVERAL_REMOVERS,
@@ -88,8 +89,8 @@ def wrong_game(code: Code) -> Iterator[Fault]:
         if problem.severity is Severity.ERROR:
             yield _fault(script, problem)
         else:
-            named = re.match(r'Creatures 3 has no ("[^"]+")', problem.message)
-            docked[script.locate(problem.start)] = named[1] if named else "a command's later form"
+            name = f'"{problem.name}"' if problem.name else "a command's later form"
+            docked[script.locate(problem.start)] = name
     if docked:
         first, *others = docked
         yield Fault(
@@ -123,13 +124,18 @@ def comment_swallows_code(code: Code) -> Iterator[Fault]:
     "script-layout",
     Severity.WARNING,
     on=CODE,
+    fixable=True,
     effect="a script is not installed, or code runs at the wrong time",
 )
 def script_layout(code: Code) -> Iterator[Fault]:
     """The game will cut a file into scripts otherwise than its author meant.
 
     To count, `scrp`, `iscr`, `rscr` and `endm` must be lower case and come first on their line.
-    Code after them on that line is lost, as is all past 1,023 characters or the first `rscr`.
+    Code after them on that line is lost, as is all past the first `rscr`, and a last line that
+    starts a script and has no line end. Docking Station splits a line at 1,023 characters.
+
+    Two cases are errors: such a long line in Creatures 3, which loses the rest of the file, and a
+    missing `endm`, for which the game refuses the agent. The fix adds an `endm` or a line end.
     """
     typos = {script.locate(call.start) for script in code.removers for call in typed_scrp(script)}
     return (fault for fault in _faults(code, _warnings, _LAYOUT) if fault.at not in typos)

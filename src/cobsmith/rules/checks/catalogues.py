@@ -80,7 +80,7 @@ def _undefined(uses: list[tuple[CatalogueUse, Location]], around: Surroundings) 
         )
 
 
-@rule("catalogue-clash", Severity.ERROR, on=INDEXES, games=PRAY_GAMES, effect=_NO_START)
+@rule("catalogue-clash", Severity.ERROR, on=INDEXES, clash=True, games=PRAY_GAMES, effect=_NO_START)
 def catalogue_clash(survey: ClaimIndex) -> Iterator[Fault]:
     """One tag is in two catalogues that are not translations of each other.
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from cobsmith.claims.records import RENEWAL, ClaimKind
 from cobsmith.diagnostics import Severity, listing
+from cobsmith.remedies import Means, by, either
 from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Presence
 from cobsmith.rules.clashes import are_rivals, clash, conflict, sides
 from cobsmith.rules.findings import Fault
 from cobsmith.rules.registry import INDEXES, PRAY_GAMES, rule
 
-_RENUMBER = "use only one of them in a world, or move one with cobsmith renumber"
+_RENUMBER = either("use only one of them in a world", by(Means.RENUMBER, "give one another number"))
 
 
 def _classifier(script: Holding) -> str:
@@ -29,6 +30,7 @@ def _scripts_named(scripts: Iterable[Holding]) -> str:
     "script-clash",
     Severity.ERROR,
     on=INDEXES,
+    clash=True,
     effect="the objects of one add-on behave like those of the other, or raise errors",
 )
 def script_clash(survey: ClaimIndex) -> Iterator[Fault]:
@@ -94,7 +96,7 @@ def stock_override(survey: ClaimIndex) -> Iterator[Fault]:
         yield clash(
             f"{holder.label} replaces the game's script {names}",
             scripts,
-            "if that is not what it is for, move it with cobsmith renumber",
+            by(Means.RENUMBER, "if that is not what it is for, give it another number"),
         )
 
 
@@ -102,6 +104,7 @@ def stock_override(survey: ClaimIndex) -> Iterator[Fault]:
     "classifier-clash",
     Severity.ERROR,
     on=INDEXES,
+    clash=True,
     effect="each add-on's objects run the other's scripts, and removing one removes both",
 )
 def classifier_clash(survey: ClaimIndex) -> Iterator[Fault]:
@@ -165,6 +168,7 @@ class _Rectangle(NamedTuple):
     "metaroom-overlap",
     Severity.ERROR,
     on=INDEXES,
+    clash=True,
     games=PRAY_GAMES,
     effect="the second metaroom fails to inject, or creatures and objects fall between the two",
 )

@@ -9,6 +9,7 @@ from cobsmith.diagnostics import Location, Severity, listing
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.profiles.games import Game, games_of
+from cobsmith.remedies import Means, by, joined
 from cobsmith.rules.claim_index import ClaimIndex, Holding
 from cobsmith.rules.findings import Fault, Finding
 from cobsmith.rules.registry import ADDONS, INDEXES, declare, rule
@@ -60,7 +61,9 @@ def _damaged_sprites(survey: ClaimIndex) -> Iterator[Fault]:
                 message = (
                     f"{listing(file.claim.name for file in unread)} cannot be read as a sprite"
                 )
-                remedy = "download or convert it again; cobsmith convert says what is wrong"
+                remedy = joined(
+                    "; ", "download or convert it again", by(Means.CONVERT, "see what is wrong")
+                )
                 yield Fault(message, first, remedy, severity, others)
 
 

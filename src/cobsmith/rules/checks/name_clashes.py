@@ -54,6 +54,7 @@ def _outcome(holdings: list[Holding], survey: ClaimIndex) -> _Outcome:
     "file-clash",
     Severity.ERROR,
     on=INDEXES,
+    clash=True,
     effect="one add-on gets the other's pictures, sounds or text, and may raise errors",
 )
 def file_clash(survey: ClaimIndex) -> Iterator[Fault]:
@@ -89,6 +90,7 @@ def file_clash(survey: ClaimIndex) -> Iterator[Fault]:
     "breed-slot-clash",
     Severity.ERROR,
     on=INDEXES,
+    clash=True,
     effect="creatures of one breed look like the other, or like a patchwork of both",
 )
 def breed_slot_clash(survey: ClaimIndex) -> Iterator[Fault]:
@@ -146,6 +148,7 @@ def _short_names(paths: Collection[str]) -> Collection[str]:
     "block-name-clash",
     Severity.ERROR,
     on=INDEXES,
+    clash=True,
     games=PRAY_GAMES,
     effect="one of the agents is missing from its injector",
 )
@@ -196,6 +199,7 @@ def _names_within_one_file(addon: AddOn) -> Iterator[Fault]:
     "hidden-by-name",
     Severity.ERROR,
     on=INDEXES,
+    clash=True,
     effect="a file is in the right folder, but the game acts as if it were not",
 )
 def hidden_by_name(survey: ClaimIndex) -> Iterator[Fault]:

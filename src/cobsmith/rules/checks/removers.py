@@ -7,10 +7,11 @@ from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script
 from cobsmith.caos.analysis.facts import Kill, Subject
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
-from cobsmith.caos.syntax.tree import Call
+from cobsmith.caos.syntax.tree import Command
 from cobsmith.claims.records import RENEWAL, ClaimKind, key
 from cobsmith.diagnostics import Location, Severity, count, listing
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by, either, joined
 from cobsmith.rules.checks.tags import misspellings
 from cobsmith.rules.claim_index import Surroundings
 from cobsmith.rules.findings import EditScript, Fault, Question
@@ -52,9 +53,12 @@ def remover_missing(code: Code) -> Iterator[Question]:
 
 
 def _no_remover(agent: Agent, bundle: Bundle) -> Fault:
-    at, remedy = agent.locate(), "cobsmith remover can write one"
+    at = agent.locate()
+    remedy: str = by(Means.REMOVER, "have one worked out")
     if agent.game is Game.C1:
-        return Fault("it comes with no RCB", at, f'{remedy}; in a source, add an "rscr" block')
+        return Fault(
+            "it comes with no RCB", at, joined("; ", remedy, 'in a source, add an "rscr" block')
+        )
     if twin := bundle.with_remover.get(agent.events):
         message = f'there is no remove script, though "{twin.name}" has one'
         return Fault(message, at, "copy that one")
@@ -143,7 +147,7 @@ def _not_to_remove(code: Code, killed: set[Classifier]) -> set[Classifier]:
     return pop_ups | (code.bundle.shared_classes - (lasting & killed))
 
 
-def _removal_commands(script: Script) -> list[Call]:
+def _removal_commands(script: Script) -> list[Command]:
     """From the start of the remove code, with any markers."""
     program = script.facts.program
     if script.role is ScriptRole.REMOVE:
@@ -152,7 +156,7 @@ def _removal_commands(script: Script) -> list[Call]:
     return [command for command in program.commands if command.start >= start]
 
 
-def typed_scrp(script: Script) -> list[Call]:
+def typed_scrp(script: Script) -> list[Command]:
     """A remover may put a stock script back, but has no reason to install an empty one."""
     commands = _removal_commands(script)
     names = [command.name for command in commands[1:]]
@@ -165,7 +169,7 @@ def typed_scrp(script: Script) -> list[Call]:
     ]
 
 
-def _scrp_for_scrx(script: Script, calls: list[Call]) -> Fault:
+def _scrp_for_scrx(script: Script, calls: list[Command]) -> Fault:
     first, *others = [script.locate(call.start) for call in calls]
     edits = tuple(TextEdit(call.start, call.start + len("scrp"), "scrx") for call in calls)
     message = 'the remover has "scrp", which installs a script, where "scrx" would delete it'
@@ -259,7 +263,9 @@ def _may_be_stock(deleted: dict[ScriptKey, Location], around: Surroundings) -> I
         yield Fault(
             f"the remover deletes script {listing(unclaimed)}, which the agent does not install",
             first,
-            "correct the numbers, or see with --game whether it is one of the game's",
+            either(
+                "correct the numbers", by(Means.GAME_FOLDER, "see whether it is one of the game's")
+            ),
             Severity.WARNING if shared else Severity.NOTE,
             others,
         )

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from cobsmith.addon.script import Anchor, anchor_lines
 from cobsmith.caos.classifier import ScriptRole
-from cobsmith.caos.commands import SCRIPT, SUBROUTINE, Nesting
 from cobsmith.caos.format import flatten
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.tree import Program, ScriptSlice
@@ -39,7 +38,7 @@ class Stored(NamedTuple):
 
 def read_pieces(source: TypedText, variant: Variant, limits: Limits) -> Iterator[Piece]:
     with located(source.file):
-        program = parse(_BROKEN_TEXT.sub(_mended, source.text), variant, limits, stored=False)
+        program = parse(_BROKEN_TEXT.sub(_mended, source.text), variant, limits)
     if program.text != source.text:
         problems, source = source.problems, TypedText(program.text, source.file)
         source.problems = problems
@@ -61,32 +60,11 @@ def _mended(found: re.Match[str]) -> str:
 
 def _scripts(program: Program) -> Iterator[tuple[ScriptSlice, int, int]]:
     """Where each script lies. One that lacks its `endm` runs to the next."""
-    groups: list[list[ScriptSlice]] = []
-    depth = 0
-    for section in program.scripts:
-        if not groups or not _continues(section, depth):
-            groups.append([])
-            depth = 0
-        groups[-1].append(section)
-        depth += _blocks_left_open(section)
-    limits = [*(group[0].start for group in groups[1:]), len(program.text)]
-    for (first, *rest), limit in zip(groups, limits, strict=False):
-        last = rest[-1] if rest else first
-        start = first.start if first.role is ScriptRole.EVENT else first.body_start
-        yield first, start, last.closer.start if last.closer else limit
-
-
-def _continues(section: ScriptSlice, open_blocks: int) -> bool:
-    """Whether the `endm` before it only left a script early, or came before its subroutines."""
-    if section.header:
-        return False
-    return open_blocks > 0 or section.commands[0].signature.block == SUBROUTINE
-
-
-def _blocks_left_open(section: ScriptSlice) -> int:
-    signatures = (command.signature for command in section.commands)
-    nestings = [s.nesting for s in signatures if s.block not in (SCRIPT, SUBROUTINE)]
-    return nestings.count(Nesting.OPEN) - nestings.count(Nesting.CLOSE)
+    scripts = program.scripts
+    limits = [*(script.start for script in scripts[1:]), len(program.text)]
+    for script, limit in zip(scripts, limits, strict=False):
+        start = script.start if script.role is ScriptRole.EVENT else script.body_start
+        yield script, start, script.closer.start if script.closer else limit
 
 
 def join(pieces: Sequence[Piece]) -> Stored:

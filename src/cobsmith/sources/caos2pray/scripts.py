@@ -8,12 +8,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cobsmith.addon.script import Anchor
-from cobsmith.caos.syntax.lexer import tokenize
+from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.tree import Token, TokenKind
 from cobsmith.formats.tokens import TypedText
 from cobsmith.profiles.games import Variant
 from cobsmith.sources.token import complain_of_characters, with_stand_ins
-from cobsmith.sourcetext import SourceText
 
 # The game gives up on a script at a longer line, even if that is a comment such as a description.
 _OVERLONG_COMMENT = re.compile(r"(?m)^(?=[ \t]*\*)(.{1000}).{23,}$")
@@ -27,7 +26,7 @@ class Code(NamedTuple):
 class CosFile:
     def __init__(self, source: TypedText) -> None:
         self.source = source
-        self._tokens = tokenize(SourceText(source.text), Variant.DS, stored=False).tokens
+        self._tokens = list(Tokens(source, Variant.DS, stored=False))
         self._remover = next((token for token in self._tokens if _is(token, "rscr")), None)
         if not source.text.isascii():
             for token in self._tokens:

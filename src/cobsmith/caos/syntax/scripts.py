@@ -1,0 +1,112 @@
+"""The one splitter: cutting a run of commands into scripts, at `scrp`, `iscr`, `rscr` and `endm`.
+
+This reads a text as its author meant it. `engine_loader` models how the games read it.
+"""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+
+from cobsmith.caos.classifier import ScriptRole
+from cobsmith.caos.commands import SCRIPT, SUBROUTINE, Nesting
+from cobsmith.caos.syntax.tree import Command, Error, ScriptSlice
+from cobsmith.profiles.games import Variant
+
+_ROLES = {"scrp": ScriptRole.EVENT, "iscr": ScriptRole.INSTALL, "rscr": ScriptRole.REMOVE}
+
+
+class Policy(Enum):
+    """What a Creatures 1 or 2 text is. In the later games, `endm` always ends a script."""
+
+    TYPED = auto()
+    """A source file. An `endm` inside a block, or before a subroutine, only leaves early."""
+    INDENTED = auto()
+    """A script of a project or of the studio, whose spacing is stored as it stands.
+
+    It is cut like a source file, but only where a line break or a lone comma parts two commands.
+    """
+    STORED = auto()
+    """A script of a COB: one line with no comments, which goes on after any early `endm`."""
+
+
+def split(
+    statements: Sequence[Command | Error], variant: Variant, policy: Policy
+) -> Iterator[ScriptSlice | Command]:
+    """The scripts, with their bodies not yet nested, and any `endm` that closes no script."""
+    script: ScriptSlice | None = None
+    ending = _ClassicEnding(policy) if variant.is_classic else None
+    for index, statement in enumerate(statements):
+        marker = _marker(statement)
+        if marker and marker.name in _ROLES and (not ending or ending.may_cut_before(marker)):
+            if script:
+                yield script
+            script = ScriptSlice(_ROLES[marker.name], marker)
+            ending = ending and _ClassicEnding(policy)
+            continue
+        if ending:
+            ends = ending.ends_with(statement, statements[index + 1 : index + 2])
+        else:
+            ends = marker is not None
+        closer = marker if ends and marker and marker.name == "endm" else None
+        if closer and script is None:
+            yield closer
+            continue
+        script = script or ScriptSlice(ScriptRole.INSTALL, None)
+        if closer:
+            script.closer = closer
+        else:
+            script.body.append(statement)
+        if ends:
+            yield script
+            script, ending = None, ending and _ClassicEnding(policy)
+    if script:
+        yield script
+
+
+def _marker(statement: Command | Error) -> Command | None:
+    if isinstance(statement, Command) and statement.signature.block == SCRIPT:
+        return statement
+    return None
+
+
+class _ClassicEnding:
+    """Follows one Creatures 1 or 2 script, to tell where it ends."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._open_blocks = 0
+        self._past_endm = False
+        """Whether all that is left of the script is subroutines."""
+
+    def may_cut_before(self, statement: Command | Error) -> bool:
+        gap = statement.trivia
+        is_first = statement.offset == len(gap)
+        return self._policy is not Policy.INDENTED or is_first or gap == "," or _has_line_end(gap)
+
+    def ends_with(self, statement: Command | Error, following: Sequence[Command | Error]) -> bool:
+        """`following` holds the next statement, if there is one."""
+        if isinstance(statement, Error):
+            return False
+        signature = statement.signature
+        if signature.block not in (SCRIPT, SUBROUTINE):
+            if signature.nesting is Nesting.OPEN:
+                self._open_blocks += 1
+            elif signature.nesting is Nesting.CLOSE and self._open_blocks:
+                self._open_blocks -= 1
+        is_endm = statement.name == "endm"
+        if not is_endm and not (statement.name == "retn" and self._past_endm):
+            return False
+        if not following:
+            return True
+        [after] = following
+        if not self.may_cut_before(after):
+            return False
+        if _marker(after):
+            return is_endm
+        if self._open_blocks or self._policy is Policy.STORED:
+            return False
+        self._past_endm = isinstance(after, Command) and after.name == "subr"
+        return not self._past_endm
+
+
+def _has_line_end(text: str) -> bool:
+    return "\n" in text or "\r" in text
