@@ -165,7 +165,7 @@ def test_unsaved_work_is_guarded_and_a_changed_file_is_not_clobbered(page, launc
     follow(page, page.get_by_role("link", name="My game"))
     assert warnings == ["beforeunload"]
     assert file.read_bytes() == theirs
-    saved = open_addon(client.studio.workspace.made / "ball" / "ball.agents")
+    saved = open_addon(client.studio.home.made / "ball" / "ball.agents")
     assert "Mine." in saved.agent("Ball").description
 
 

@@ -97,7 +97,7 @@ def test_the_picker_names_folders_and_no_files(launch, shelf):
 def test_an_uploads_name_cannot_leave_its_folder(launch):
     client = launch()
     client.drop({"../../C:\\ball.agents": toy("Ball").to_bytes()})
-    (kept,) = client.studio.workspace.dropped.rglob("*.agents")
+    (kept,) = client.studio.home.dropped.rglob("*.agents")
     assert kept.name == "ball.agents"
 
 

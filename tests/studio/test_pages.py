@@ -166,7 +166,7 @@ def test_the_demo_has_a_clash_a_fix_a_comparison_and_a_creature(launch):
     assert re.search(
         r"bath_duck.agents \S+ Loses clockwork_robot.agents \S+ Wins", client.read("/game")
     )
-    root = client.studio.workspace.games[0].root
+    root = client.studio.home.games[0].root
     offer = client.act("/game/repair", root=str(root))
     assert "Add My Agents/humming_top.agents" in words(offer["dialog"])
     client.agree(offer)

@@ -27,13 +27,13 @@ _EXCERPT_WIDTH = 90
 def show_findings(
     findings: Sequence[Finding], *, brief: bool = False, see_all: str | None = None
 ) -> None:
-    """With `brief`, a long report has only the first few of each kind. `see_all` undoes that."""
+    """With `brief`, a long report is cut short, and names the flag `see_all` for the rest."""
     brief = brief and len(findings) > _ALWAYS_IN_FULL
     for group in _groups(findings):
         first = group[0]
         say(
             style(f"{first.severity} {first.rule}", SEVERITY_COLOURS[first.severity], bold=True),
-            style(f" ({len(group):,})" if group[1:] else "", bold=True),
+            style(f" ({len(group):,})" if len(group) > 1 else "", bold=True),
         )
         say(style(f"  In the game: {first.effect}.", dim=True))
         shown = group[: _SHOWN_IN_BRIEF[first.severity]] if brief else group
@@ -52,7 +52,8 @@ def show_findings(
 def _show(finding: Finding, *, brief: bool, with_remedy: bool) -> None:
     say("  - ", finding.message, style(" [fixable]", "green") if finding.fixable else "")
     places = _places(finding.locations)
-    shown = places[:_PLACES_IN_BRIEF] if brief and places[_PLACES_IN_BRIEF + 1 :] else places
+    # "and 1 more" would take the line that the place itself needs.
+    shown = places[:_PLACES_IN_BRIEF] if brief and len(places) > _PLACES_IN_BRIEF + 1 else places
     for number, place in enumerate(shown):
         say("      ", style(place, dim=True))
         if number == 0 and finding.excerpt and not brief:
@@ -77,7 +78,7 @@ def _groups(findings: Sequence[Finding]) -> Iterator[list[Finding]]:
 
 def _common_remedy(group: Sequence[Finding]) -> str | None:
     remedies = {advice(finding.remedy) for finding in group}
-    return remedies.pop() if len(remedies) == 1 and group[1:] else None
+    return remedies.pop() if len(remedies) == 1 and len(group) > 1 else None
 
 
 def _places(locations: Sequence[Location]) -> list[str]:
@@ -128,7 +129,9 @@ def findings_markdown(findings: Sequence[Finding]) -> Iterator[str]:
             yield from (f"  - {_code(public(place))}" for place in _places(finding.locations))
             if not common and (remedy := advice(finding.remedy)):
                 yield f"  - Remedy: {escaped(public(remedy))}"
-        yield from ("", f"Remedy: {escaped(public(common))}.", "") if common else ("",)
+        if common:
+            yield from ("", f"Remedy: {escaped(public(common))}.")
+        yield ""
 
 
 def _shared_folder(findings: Sequence[Finding]) -> str:
@@ -137,7 +140,7 @@ def _shared_folder(findings: Sequence[Finding]) -> str:
     folders = [Path(re.split(r"(?i)(?<=\.zip)/", file)[0]).parent for file in files]
     try:
         shared = Path(os.path.commonpath(folders))
-    except ValueError:  # There are none, or they are on different drives.
+    except ValueError:  # There are no folders, or they are on different drives.
         return ""
     return f"{shared}{os.sep}" if shared.name else ""
 

@@ -1,4 +1,4 @@
-"""Showing a plan for a game's folders, asking about it, and carrying it out."""
+"""What the commands on a game's folders share: naming the game, and agreeing on a plan."""
 
 import sys
 from collections.abc import Callable
@@ -9,11 +9,10 @@ import click
 
 from cobsmith.cli import output
 from cobsmith.cli.findings import findings_json, show_findings
-from cobsmith.cli.game_options import for_option, game_option
-from cobsmith.cli.game_output import installation_json, say_heading
-from cobsmith.cli.options import json_option, limits_option
+from cobsmith.cli.options import for_option, game_option, json_option, limits_option
 from cobsmith.cli.remedies import advice
 from cobsmith.diagnostics import Diagnostic, Severity, count
+from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Action, Plan, Verb
 from cobsmith.game.ledger.transaction import OutdatedPlanError
 from cobsmith.operations.game import apply_plan
@@ -33,6 +32,27 @@ class Consent(NamedTuple):
     force: bool = False
 
 
+def say_heading(installation: Installation) -> None:
+    notes = [installation.edition, "docked with Creatures 3" if installation.docked else ""]
+    edition = ", ".join(filter(None, notes))
+    output.say(
+        output.style(installation.game.profile.title, bold=True),
+        f" ({edition})" if edition else "",
+        f" in {installation.root}",
+    )
+
+
+def installation_json(installation: Installation) -> dict[str, Any]:
+    return {
+        "game": installation.game,
+        "title": installation.game.profile.title,
+        "edition": installation.edition,
+        "path": str(installation.root),
+        "home": str(installation.home),
+        "docked": installation.docked,
+    }
+
+
 def plan_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options of every command that changes a game's folders."""
     dry_run = click.option("--dry-run", is_flag=True, help="Show the plan and change nothing.")
@@ -44,13 +64,13 @@ def plan_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def run_plan(make_plan: Callable[[], Plan], consent: Consent) -> Plan:
     """Ends the command with status 1 if the plan is refused or declined."""
-    plan, applied = settle(make_plan, consent)
+    plan, applied = carry_out(make_plan, consent)
     refused = plan.needs_force and not consent.force
     if consent.as_json:
         findings = [*findings_json(plan.clashes), *findings_json(plan.findings)]
         output.say_json({**plan_json(plan, applied=applied), "findings": findings})
     elif refused:
-        _say_way_on(plan)
+        _say_how_to_go_on(plan)
     else:
         say_outcome(plan, consent, applied=applied)
     if refused or (plan.proposal and not applied and not consent.dry_run):
@@ -58,14 +78,17 @@ def run_plan(make_plan: Callable[[], Plan], consent: Consent) -> Plan:
     return plan
 
 
-def settle(make_plan: Callable[[], Plan], consent: Consent) -> tuple[Plan, bool]:
-    """The plan, and whether it was applied. If another run gets in first, it is made afresh."""
+def carry_out(make_plan: Callable[[], Plan], consent: Consent) -> tuple[Plan, bool]:
+    """Show a plan, ask, and apply it. Return the plan and whether it was applied.
+
+    If another run changes the game first, the plan is made afresh.
+    """
     attempts_left = _ATTEMPTS
     while True:
         plan = make_plan()
         if not consent.as_json:
             _show(plan)
-        output.report([*plan.warnings, *(_toned(r, consent) for r in plan.refusals)])
+        output.report([*plan.warnings, *(_as_reported(r, consent) for r in plan.refusals)])
         stopped = consent.dry_run or (plan.needs_force and not consent.force)
         if plan.proposal is None or stopped or not _agreed(consent):
             return plan, False
@@ -136,7 +159,7 @@ def _show(plan: Plan) -> None:
         output.say(f"`cobsmith doctor` will have {count(lesser, 'smaller remark')} about this.")
 
 
-def _say_way_on(plan: Plan) -> None:
+def _say_how_to_go_on(plan: Plan) -> None:
     """--force is a poor answer to a folder of downloads of which a few are for another game."""
     if not plan.for_other_games:
         output.say("Nothing was changed. To go ahead all the same, add --force.")
@@ -150,7 +173,8 @@ def _say_way_on(plan: Plan) -> None:
     output.say("--force would install everything, even what this game cannot use.")
 
 
-def _toned(refusal: Diagnostic, consent: Consent) -> Diagnostic:
+def _as_reported(refusal: Diagnostic, consent: Consent) -> Diagnostic:
+    """With --force, a refusal is only a warning."""
     return refusal._replace(severity=Severity.WARNING, remedy=None) if consent.force else refusal
 
 

@@ -10,6 +10,7 @@ import click
 
 from cobsmith.files.names import names_folder
 from cobsmith.limits import DEFAULT_LIMITS
+from cobsmith.profiles.games import Game
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 PATH = click.Path(path_type=Path, readable=False)
-"""Any path. The operation reports a missing one, in the same words as every other error."""
+"""Any path. The operation reports a missing file, in the same words as every other error."""
+GAME = click.Choice(Game, case_sensitive=False)
 
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
 
@@ -65,4 +67,23 @@ encoding_option = click.option(
     default="utf-8",
     metavar="NAME",
     help="Show text in this encoding where it is valid, such as cp932 for Japanese.",
+)
+game_option = click.option(
+    "--game",
+    "game_folder",
+    type=PATH,
+    metavar="DIR",
+    help="The game's folder. `cobsmith games` lists those on this computer.",
+)
+for_option = click.option(
+    "--for",
+    "game",
+    type=GAME,
+    help="Which game is meant, if there are several or its folder does not tell.",
+)
+index_option = click.option(
+    "--index",
+    type=PATH,
+    metavar="FILE",
+    help="The library's file, in place of the one in your data folder.",
 )

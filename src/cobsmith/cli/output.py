@@ -1,9 +1,11 @@
-"""Writing to the terminal. All text passes through here, so none of it can become an escape."""
+"""Writing to the terminal. All text passes through here, so that no text can become an escape."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,10 +14,14 @@ from cobsmith.codepage import printable
 from cobsmith.diagnostics import NOWHERE, Diagnostic, Severity
 from cobsmith.progress import Progress, no_progress
 
+if TYPE_CHECKING:
+    from cobsmith.edits.changes import TextChange
+
 ANSWER_IS_NO = 1
 FAILED = 2
 
 SEVERITY_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _EXCERPT_WIDTH = 100
 
 
@@ -66,6 +72,27 @@ def _point_at(line: str, column: int | None) -> None:
     tell("    ", line[start : start + _EXCERPT_WIDTH])
     if column is not None:
         tell("    ", " " * len(printable(line[start:index])), style("^", "green", bold=True))
+
+
+def show_changes(changes: Iterable["TextChange"]) -> None:
+    for change in changes:
+        say(style(str(change.at), bold=True))
+        show_diff(change.unified())
+
+
+def show_diff(lines: Iterable[str], indent: str = "  ") -> None:
+    for line in lines:
+        say(indent, style(line[:1] + line[1:].expandtabs(4), _DIFF_COLOURS.get(line[:1])))
+
+
+def command_line(*words: str | Path) -> Styled:
+    """A `cobsmith` command for the user to type next. Every shell understands double quotes."""
+    quoted = (w if re.fullmatch(r"[\w./\\:-]+", w) else f'"{w}"' for w in map(str, words))
+    return style(" ".join(["cobsmith", *quoted]), "cyan")
+
+
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 3] + "..."
 
 
 def size_text(size: int) -> str:

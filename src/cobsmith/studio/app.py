@@ -51,7 +51,7 @@ def _failed(request: Request, error: Exception) -> Response:
 
 
 def _explain(request: Request, error: CobsmithError, status: int) -> Response:
-    """To a page's script, a refusal is an answer like any other, and no fault of the connection."""
+    """To a page's script, a refusal is an answer like any other, not a fault of the connection."""
     if request.method != "GET" or request.headers.get("accept") == "application/json":
         response = Reply(problem=render("parts/problem", diagnostics=error.diagnostics)).sent()
         response.status_code = 500 if status == 500 else 200

@@ -21,62 +21,62 @@ from cobsmith.images.colours import from_rgba, to_rgba
 from cobsmith.operations.game import apply_plan, plan_install
 from cobsmith.operations.library.add import add
 from cobsmith.profiles.games import Folder, Game
-from cobsmith.studio.settings import StudioHome, existing_places, studio_home
+from cobsmith.studio.settings import StudioHome, existing_places, home_folder
 
 _ROBOT = EXAMPLES[-1]
 _BLUE_FOR_RED, _GREEN_FOR_RED = [2, 1, 0, 3], [1, 0, 2, 3]
 
 
-def demo_workspace(scratch: Path, paths: list[Path]) -> StudioHome:
+def demo_home(scratch: Path, paths: list[Path]) -> StudioHome:
     """`paths` are opened beside the examples."""
-    shelf = scratch / "Examples"
-    workspace = StudioHome(
-        studio_home() / "demo",
+    examples = scratch / "Examples"
+    home = StudioHome(
+        home_folder() / "demo",
         scratch / "library.sqlite3",
-        visiting=[shelf, *existing_places(paths)],
+        visiting=[examples, *existing_places(paths)],
         games=[
             make_practice_game(scratch / f"Practice {game.profile.title}", game)
             for game in (Game.DS, Game.C2, Game.C1)
         ],
         is_demo=True,
     )
-    top, _, robot = (_shelve(compile_toy(toy), shelf) for toy in EXAMPLES)
-    _shelve(_later_robot(), shelf / "Version 2")
-    duck, humming_top = (_shelve(addon, shelf) for addon in (_rival_duck(), _humming_top()))
-    write_file(shelf / creature.FILE_NAME, creature.example_creature())
-    add([shelf], index=workspace.index)
+    top, _, robot = (_save(compile_toy(toy), examples) for toy in EXAMPLES)
+    _save(_later_robot(), examples / "Version 2")
+    duck, humming_top = (_save(addon, examples) for addon in (_rival_duck(), _humming_top()))
+    write_file(examples / creature.FILE_NAME, creature.example_creature())
+    add([examples], index=home.index)
 
-    station, _, first_game = workspace.games
+    station, _, first_game = home.games
     apply_plan(plan_install([top.parent], first_game.root))
     for addon in (robot, duck):
         apply_plan(plan_install([addon], station.root), force=True)
-    # Something for the doctor to mend: the game does not look for agents here.
+    # Something for the doctor to fix: the game does not look for agents here.
     write_file(station.write_folder(Folder.MAIN) / humming_top.name, humming_top.read_bytes())
-    return workspace
+    return home
 
 
-def _shelve(addon: AddOn, shelf: Path) -> Path:
-    return addon.save(shelf / addon.agents[0].name.removesuffix(" (C3)") / addon.file_name)[0]
+def _save(addon: AddOn, examples: Path) -> Path:
+    return addon.save(examples / addon.agents[0].name.removesuffix(" (C3)") / addon.file_name)[0]
 
 
 def _later_robot() -> AddOn:
     description = "Version 2, freshly painted. It still dances to its own tune."
-    return _variant(_ROBOT, description, art.wind_up_robot, _BLUE_FOR_RED, sound.jingle)
+    return _repainted(_ROBOT, description, art.wind_up_robot, _BLUE_FOR_RED, sound.jingle)
 
 
 def _rival_duck() -> AddOn:
     toy = replace(_ROBOT, name="Bath Duck", games=(Game.DS,))
     description = "Its maker began with the robot, and kept its file names. The two will clash."
-    return _variant(toy, description, art.rubber_duck, _BLUE_FOR_RED, sound.squeak)
+    return _repainted(toy, description, art.rubber_duck, _BLUE_FOR_RED, sound.squeak)
 
 
 def _humming_top() -> AddOn:
     toy = Toy("Humming Top", "csht", _ROBOT.species + 1, (Game.DS,))
     description = "The old favourite from Albia, brought aboard the ship."
-    return _variant(toy, description, art.spinning_top, _GREEN_FOR_RED, sound.hum)
+    return _repainted(toy, description, art.spinning_top, _GREEN_FOR_RED, sound.hum)
 
 
-def _variant(
+def _repainted(
     toy: Toy,
     description: str,
     draw: Callable[[int], Frame],

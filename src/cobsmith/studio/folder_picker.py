@@ -21,7 +21,7 @@ class FolderView(NamedTuple):
 
 
 def look_into(typed: str = "") -> FolderView:
-    """The home folder, if none is named."""
+    """List the folders in `typed`, or in the user's home folder if nothing was typed."""
     home = Host.current().home
     path = folder_named(typed) if typed.strip() else home
     with os.scandir(path) as entries:
@@ -40,7 +40,8 @@ def look_into(typed: str = "") -> FolderView:
 def folder_named(typed: str) -> Path:
     """A folder as it was typed or pasted: Windows puts quotes around a copied path."""
     text = typed if _is_folder(Path(typed)) else typed.strip().strip('"')
-    path = Host.current().home / text.removeprefix("~").lstrip("/\\" if text[:1] == "~" else "")
+    from_home = text[1:].lstrip("/\\") if text.startswith("~") else text
+    path = Host.current().home / from_home
     if not text or not _is_folder(path):
         raise CobsmithError("there is no such folder", Location(text or None))
     return path.resolve()

@@ -60,7 +60,7 @@ def render(template: str, **values: object) -> str:
 
 
 def page(studio: Studio, template: str, status: int = 200, **values: object) -> Response:
-    return HTMLResponse(render(template, workspace=studio.workspace, **values), status)
+    return HTMLResponse(render(template, home=studio.home, **values), status)
 
 
 def dialog(template: str, **values: object) -> Response:

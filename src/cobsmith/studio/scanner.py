@@ -36,7 +36,7 @@ class Scanner:
         return self._worker is not None
 
     def start(self, paths: Sequence[Path], *, reports: bool = False) -> None:
-        """`reports` is for what the user has just brought: it notes the files that are no good."""
+        """Queue a scan. With `reports`, for files just brought in, unreadable files get notes."""
         with self._lock:
             self._waiting.append((paths, reports))
             if reports:
@@ -79,7 +79,7 @@ class Scanner:
             if present:
                 added = add(present, index=self._index, limits=self._limits, progress=self._tick)
                 # A damaged file that the library knew already draws no warning of its own.
-                notes = added.warnings or (self._faults(present) if reports else [])
+                notes = added.warnings or (self._unreadable(present) if reports else [])
                 self.notes += notes[:_MOST_NOTES]
         except _CancelledError:
             message = f"stopped after {count(self.done, 'file')}"
@@ -93,14 +93,14 @@ class Scanner:
         if self._cancelled:
             raise _CancelledError
 
-    def _faults(self, paths: Sequence[Path]) -> list[Diagnostic]:
+    def _unreadable(self, paths: Sequence[Path]) -> list[Diagnostic]:
         bad = Query(kinds=(ListingKind.UNREADABLE,), within=tuple(paths))
-        faults = [
+        notes = [
             Diagnostic(listing.description, Location(listing.path), severity=Severity.ERROR)
             for listing in browse(bad, size=_MOST_NOTES, index=self._index).listings
         ]
-        if faults or browse(bad._replace(kinds=()), size=1, index=self._index).listings:
-            return faults
+        if notes or browse(bad._replace(kinds=()), size=1, index=self._index).listings:
+            return notes
         remedy = (
             "add-ons end in .agents, .agent, .cob or .creature, and may come in a zip; "
             "a RAR or 7z archive has to be extracted first"

@@ -12,8 +12,8 @@ import uvicorn
 from cobsmith.errors import CobsmithError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.studio.app import create_app
-from cobsmith.studio.demo import demo_workspace
-from cobsmith.studio.settings import open_workspace
+from cobsmith.studio.demo import demo_home
+from cobsmith.studio.settings import open_home
 from cobsmith.studio.state import Studio
 
 _LOOPBACK = "127.0.0.1"
@@ -62,9 +62,9 @@ def open_studio(
         TemporaryDirectory(prefix="cobsmith-studio-", ignore_cleanup_errors=True) as folder,
     ):
         scratch = Path(folder).resolve()
-        workspace = demo_workspace(scratch, paths) if demo else open_workspace(paths, game_folder)
-        studio = Studio(workspace, scratch, limits)
-        studio.scanner.start(workspace.places)
+        home = demo_home(scratch, paths) if demo else open_home(paths, game_folder)
+        studio = Studio(home, scratch, limits)
+        studio.scanner.start(home.places)
         try:
             yield Server(studio, listener)
         finally:

@@ -1,6 +1,6 @@
 """What the studio keeps between launches, and which folders it has been given.
 
-Everything that the studio reads from a collection goes through `Workspace.places`.
+Everything that the studio reads from the library goes through `StudioHome.places`.
 """
 
 import json
@@ -20,7 +20,7 @@ _SETTINGS = "settings.json"
 
 @dataclass
 class StudioHome:
-    home: Path
+    folder: Path
     """Holds the settings, the dropped files and what the editor saves."""
     index: Path | None = None
     """None for the user's own library."""
@@ -28,7 +28,7 @@ class StudioHome:
     """Files and folders that are open for this launch only."""
     remembered: list[Path] = field(default_factory=list)
     games: list[Installation] = field(default_factory=list)
-    """The chosen one first."""
+    """The chosen game comes first."""
     is_demo: bool = False
     warnings: list[Diagnostic] = field(default_factory=list)
     browsed: list[tuple[str, str]] = field(default_factory=list)
@@ -36,15 +36,15 @@ class StudioHome:
 
     @property
     def dropped(self) -> Path:
-        return self.home / "Dropped files"
+        return self.folder / "Dropped files"
 
     @property
     def made(self) -> Path:
-        return self.home / "My add-ons"
+        return self.folder / "My add-ons"
 
     @property
     def rescued(self) -> Path:
-        return self.home / "Unsaved work"
+        return self.folder / "Unsaved work"
 
     @property
     def opened(self) -> list[Path]:
@@ -80,20 +80,20 @@ class StudioHome:
     def _store(self) -> None:
         if not self.is_demo:
             settings = {"folders": list(map(str, self.remembered)), "games": self.browsed}
-            write_file(self.home / _SETTINGS, json.dumps(settings, indent=2).encode())
+            write_file(self.folder / _SETTINGS, json.dumps(settings, indent=2).encode())
 
 
-def studio_home() -> Path:
+def home_folder() -> Path:
     return data_folder().resolve() / "studio"
 
 
-def open_workspace(paths: list[Path], game_folder: Path | None = None) -> StudioHome:
-    """The user's own, as it was left, with `paths` open too."""
-    workspace = StudioHome(studio_home(), visiting=existing_places(paths))
-    _restore(workspace)
+def open_home(paths: list[Path], game_folder: Path | None = None) -> StudioHome:
+    """The user's own studio home, as it was left, with `paths` open too."""
+    home = StudioHome(home_folder(), visiting=existing_places(paths))
+    _restore(home)
     named = games(game_folder) if game_folder else []
-    workspace.games = _distinct([*named, *_games_still_there(workspace), *games()])
-    return workspace
+    home.games = _distinct([*named, *_games_still_there(home), *games()])
+    return home
 
 
 def existing_places(paths: list[Path]) -> list[Path]:
@@ -103,28 +103,28 @@ def existing_places(paths: list[Path]) -> list[Path]:
     return [path.resolve() for path in paths]
 
 
-def _restore(workspace: StudioHome) -> None:
-    file = workspace.home / _SETTINGS
+def _restore(home: StudioHome) -> None:
+    file = home.folder / _SETTINGS
     if not file.exists():
         return
     try:
         settings = json.loads(file.read_bytes())
-        workspace.remembered = [Path(folder) for folder in settings["folders"]]
-        workspace.browsed = [(str(root), Game(game).value) for root, game in settings["games"]]
+        home.remembered = [Path(folder) for folder in settings["folders"]]
+        home.browsed = [(str(root), Game(game).value) for root, game in settings["games"]]
     except (ValueError, KeyError, TypeError):
         message = "the studio's settings are damaged"
         remedy = "open your folders and choose your game again"
-        workspace.warnings.append(Diagnostic(message, Location(str(file)), remedy))
+        home.warnings.append(Diagnostic(message, Location(str(file)), remedy))
 
 
-def _games_still_there(workspace: StudioHome) -> list[Installation]:
+def _games_still_there(home: StudioHome) -> list[Installation]:
     found = []
-    for root, game in workspace.browsed:
+    for root, game in home.browsed:
         try:
             found += games(Path(root), Game(game))
         except (CobsmithError, OSError):
             message = "a game that you chose before cannot be found"
-            workspace.warnings.append(Diagnostic(message, Location(root)))
+            home.warnings.append(Diagnostic(message, Location(root)))
     return found
 
 

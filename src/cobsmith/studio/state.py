@@ -7,32 +7,32 @@ from contextlib import contextmanager
 from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Generic, NamedTuple, TypeVar
-
-from fastapi import Depends, Request
+from typing import Generic, NamedTuple, TypeVar
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.editor.session import EditSession, rescue
 from cobsmith.errors import CobsmithError
+from cobsmith.files.digests import digest_of_file
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
-from cobsmith.game.state.inventory import Listed
+from cobsmith.game.state.inventory import Listed, Status
 from cobsmith.library.records import Listing
 from cobsmith.limits import Limits
 from cobsmith.operations.game import list_installed
 from cobsmith.operations.library.query import look_up
-from cobsmith.studio.my_game import by_digest, last_touched
+from cobsmith.profiles.games import Folder
 from cobsmith.studio.scanner import Scanner
 from cobsmith.studio.settings import StudioHome
 from cobsmith.studio.uploads import Drop
 from cobsmith.studio.views import open_listed
 
 _T = TypeVar("_T")
+_SPRITES_KEPT = 8
 
 
 class Shelf(StrEnum):
-    """Where an add-on is. The value starts its address."""
+    """Whether an add-on is in the library or in the editor. The value starts its address."""
 
     ADDONS = "addons"
     DRAFTS = "drafts"
@@ -44,7 +44,10 @@ class Installed(NamedTuple):
 
 
 class Held(Generic[_T]):
-    """Things that a page knows by a key. With `most`, the oldest are let go."""
+    """Objects that pages refer to by random keys. Beyond `most` objects, the oldest are dropped.
+
+    `gone` is the error message for a key that is no longer known.
+    """
 
     def __init__(self, gone: str, most: int | None = None) -> None:
         self._things: dict[str, _T] = {}
@@ -54,8 +57,9 @@ class Held(Generic[_T]):
     def add(self, thing: _T) -> str:
         key = secrets.token_hex(6)
         self._things[key] = thing
-        for old in list(self._things)[: -self._most] if self._most else ():
-            self._things.pop(old, None)
+        if self._most:
+            for old in list(self._things)[: -self._most]:
+                self._things.pop(old, None)
         return key
 
     def get(self, key: str) -> _T:
@@ -73,31 +77,31 @@ class Held(Generic[_T]):
 
 
 class Studio:
-    def __init__(self, workspace: StudioHome, scratch: Path, limits: Limits) -> None:
-        self.workspace = workspace
+    def __init__(self, home: StudioHome, scratch: Path, limits: Limits) -> None:
+        self.home = home
         self.scratch = scratch
         self.limits = limits
-        self.scanner = Scanner(workspace.index, limits)
-        self.scanner.notes += workspace.warnings
+        self.scanner = Scanner(home.index, limits)
+        self.scanner.notes += home.warnings
         self.drafts = Held[EditSession]("this is no longer open in the editor")
         self.drops = Held[Drop]("those files did not arrive; drop them again")
         self.plans = Held[Plan]("this plan has been used or is too old; ask again", most=4)
         self.editing = threading.RLock()
-        """Held by whoever reads or changes a draft."""
+        """Held while a draft, which is the pages' word for an `EditSession`, is read or changed."""
         self._open = lru_cache(maxsize=4)(self._open_listed)
         self._installed = lru_cache(maxsize=16)(self._installed_in)
         self._frames: dict[object, Sequence[Frame]] = {}
         self._decoding = threading.Lock()
 
     def listing(self, key: str) -> Listing:
-        return look_up(key, within=self.workspace.places, index=self.workspace.index)
+        return look_up(key, within=self.home.places, index=self.home.index)
 
     def open(self, listing: Listing) -> AddOn:
         status = Path(listing.download).stat()
         return self._open(listing, (status.st_mtime_ns, status.st_size))
 
     def _open_listed(self, listing: Listing, _stamp: object) -> AddOn:
-        return open_listed(listing, self.workspace.places, self.workspace.index, self.limits)
+        return open_listed(listing, self.home.places, self.home.index, self.limits)
 
     @contextmanager
     def addon(self, shelf: Shelf, key: str) -> Iterator[AddOn]:
@@ -109,7 +113,7 @@ class Studio:
 
     @contextmanager
     def draft(self, key: str) -> Iterator[EditSession]:
-        """For changing it."""
+        """Lock a draft in order to change it. The frames that were decoded may then be stale."""
         with self.editing:
             try:
                 yield self.drafts.get(key)
@@ -118,14 +122,14 @@ class Studio:
 
     def rescue_drafts(self) -> list[Path]:
         with self.editing:
-            return rescue((draft for _, draft in self.drafts.items()), self.workspace.rescued)
+            return rescue((draft for _, draft in self.drafts.items()), self.home.rescued)
 
     def frames(self, owner: object, decode: Callable[[], Sequence[Frame]]) -> Sequence[Frame]:
         """A page asks for the frames of a sprite one by one, so the last few are kept decoded."""
         with self._decoding:
             known = self._frames
             frames = known[owner] if owner in known else decode()
-            self._frames = dict([*known.items(), (owner, frames)][-8:])
+            self._frames = dict([*known.items(), (owner, frames)][-_SPRITES_KEPT:])
             return frames
 
     def rescan(self, path: Path) -> None:
@@ -133,27 +137,39 @@ class Studio:
         self.scanner.start([path])
 
     def installed(self) -> dict[str, Installed]:
-        """By digest, in all the known games. A game that cannot be read says so on its own page."""
+        """The add-ons of all known games, by digest. An unreadable game says so on its own page."""
         found: dict[str, Installed] = {}
-        for game in reversed(self.workspace.games):
+        for game in reversed(self.home.games):
             try:
-                found |= self._installed(game.root, last_touched(game))
+                found |= self._installed(game.root, _last_touched(game))
             except (CobsmithError, OSError):
                 continue
         return found
 
     def _installed_in(self, root: Path, _stamp: object) -> dict[str, Installed]:
-        game = next(game for game in self.workspace.games if game.root == root)
+        game = next(game for game in self.home.games if game.root == root)
         inventory = list_installed(root, game.game, limits=self.limits)
-        return {digest: Installed(game, entry) for digest, entry in by_digest(inventory).items()}
+        digests = ((_digest(entry), entry) for entry in inventory.addons)
+        return {digest: Installed(game, entry) for digest, entry in digests if digest}
 
     def game_changed(self) -> None:
         self._installed.cache_clear()
 
 
-async def _studio_of(request: Request) -> Studio:
-    studio: Studio = request.app.state.studio
-    return studio
+def _digest(entry: Listed) -> str | None:
+    """The digest by which the library knows the same file."""
+    claim = entry.package.main_claim if entry.package else None
+    if entry.status is Status.INSTALLED and claim and claim.stamp:
+        return claim.stamp.digest
+    if entry.path is None or entry.status is Status.MISSING:
+        return None
+    try:
+        return digest_of_file(entry.path)
+    except OSError:
+        return None
 
 
-Here = Annotated[Studio, Depends(_studio_of)]
+def _last_touched(game: Installation) -> tuple[int, ...]:
+    """A value that changes whenever an add-on enters or leaves the game, by whatever means."""
+    kinds = (game.game.profile.addon_folder, Folder.MY_CREATURES)
+    return tuple(folder.stat().st_mtime_ns for kind in kinds for folder in game.read_folders(kind))

@@ -1,7 +1,7 @@
 """Files that arrive as streams, several at a time, and keeping them for good.
 
-Those that came together stay together in a folder of their own, under their own names: a COB finds
-its RCB and its sprites by name, and nothing dropped later can replace them.
+The files of a drop stay together in a folder of their own, under their own names, because a COB
+finds its RCB and its sprites by name. Nothing that is dropped later can replace them.
 """
 
 import hashlib
@@ -23,7 +23,7 @@ _DEEPEST = 8
 
 
 class Drop:
-    """Held to the limits of one zip."""
+    """Files that were dropped together. They are held to the same limits as a zip's members."""
 
     def __init__(self, folder: Path, limits: Limits) -> None:
         self.folder = folder
@@ -36,7 +36,7 @@ class Drop:
 
     @contextmanager
     def receiving(self, name: str, announced: int = 0) -> Iterator[Callable[[bytes], None]]:
-        """Gives the function to write the pieces of one file with. `name` may have folders."""
+        """Yield a function that writes the next piece of a file. `name` may have folders."""
         at, size = Location(name), 0
         self._files += 1
         self._limits.check("zip_members", self._files, "the number of files", at)
@@ -55,8 +55,8 @@ class Drop:
 
             yield write
 
-    def keep(self, shelf: Path) -> Path:
-        """Move the files to a folder in `shelf`. The same files dropped twice are kept once."""
+    def keep(self, parent: Path) -> Path:
+        """Move the files to a folder in `parent`. The same files dropped twice are kept once."""
         files = self.files
         if not files:
             raise CobsmithError("no file arrived", remedy="try again")
@@ -64,7 +64,7 @@ class Drop:
         fingerprint = _fingerprint(self.folder)
         name = safe_name(f"{title} {fingerprint[:6]}")
         # An earlier copy may have been edited since, and is then the user's work.
-        folders = (shelf / (name if n == 1 else f"{name} ({n})") for n in count(1))
+        folders = (parent / (name if n == 1 else f"{name} ({n})") for n in count(1))
         target = next(f for f in folders if not f.exists() or _fingerprint(f) == fingerprint)
         if not target.exists():
             with staged_folder(target) as staging:

@@ -1,4 +1,4 @@
-"""An add-on of the library as there is to see it: its files, their pictures, and its findings."""
+"""Data for the studio's add-on page: assets, previews, highlighted scripts and findings."""
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
@@ -22,10 +22,12 @@ from cobsmith.files.zips import members_of
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.formats.sprites.records import Frame
+from cobsmith.game.installation import Installation
 from cobsmith.images.backgrounds import pictures_of
 from cobsmith.library.records import Listing
 from cobsmith.limits import Limits
 from cobsmith.operations.library.query import reopen
+from cobsmith.profiles.games import Game
 from cobsmith.project.unpacking import write_project
 from cobsmith.rules.checks.damage import damage_findings
 from cobsmith.rules.findings import Finding
@@ -44,7 +46,7 @@ class Medium(StrEnum):
 def open_listed(
     listing: Listing, within: Sequence[Path], index: Path | None, limits: Limits
 ) -> AddOn:
-    """A C1 COB packs no files, so it gets those that its scripts name and that came with it."""
+    """A C1 COB packs no files, so it gets the neighbouring files that its scripts name."""
     addon = reopen(listing.id, within=within, index=index, limits=limits)
     if addon.takes_rcb:
         wanted = _files_named(addon)
@@ -66,7 +68,7 @@ def _neighbours(listing: Listing, names: set[str], limits: Limits) -> Iterator[E
     if is_zipped(listing):
         members = members_of(disk_entry(file, limits), limits)
         found = [m for m in members if isinstance(m, Entry) and m.name.lower() in names]
-        # Of several with one name, the one in the COB's own folder comes last and so counts.
+        # Of files that share a name, the file in the COB's own folder comes last and so counts.
         yield from sorted(found, key=lambda m: m.folder + listing.file_name == listing.path)
     else:
         for path in sorted(file.parent.iterdir()):
@@ -76,6 +78,15 @@ def _neighbours(listing: Listing, names: set[str], limits: Limits) -> Iterator[E
 
 def is_zipped(listing: Listing) -> bool:
     return listing.path != listing.download
+
+
+def usual_agent(addon: AddOn, games: Sequence[Installation]) -> int:
+    """The number of the first agent for the player's game, or else for the latest game."""
+    for game in (*(installation.game for installation in games), *reversed(Game)):
+        for number, agent in enumerate(addon.agents):
+            if game in agent.games:
+                return number
+    return 0
 
 
 def findings_of(addon: AddOn) -> list[Finding]:
@@ -112,7 +123,7 @@ def text_of(asset: Asset) -> str:
 
 
 def portrait_of(agent: Agent) -> list[Frame]:
-    """Empty if its sprite is damaged, which is among the findings."""
+    """The preview's frames. A damaged sprite has no frames here, and is among the findings."""
     try:
         return [frame for frame in preview_frames(agent) if frame.width and frame.height]
     except CobsmithError:

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.live_options import address_options
+from cobsmith.cli.live import address_options, show_injected
 from cobsmith.cli.options import PATH, force_option, limits_option
 from cobsmith.diagnostics import count
 from cobsmith.errors import CobsmithError
@@ -72,8 +72,7 @@ def command(
 
 
 def _reloading(address: GameAddress, limits: Limits) -> Callable[[Built], None]:
-    from cobsmith.cli.live_output import show_injected
-    from cobsmith.operations.inject import Reloader
+    from cobsmith.operations.inject import Reloader  # Would slow every plain build.
 
     reloader = Reloader(address, limits)
 

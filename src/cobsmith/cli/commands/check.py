@@ -1,28 +1,41 @@
 """`cobsmith check`"""
 
+import textwrap
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from cobsmith.cli import check_output
-from cobsmith.cli.game_options import GAME, game_option
-from cobsmith.cli.library_options import index_option
-from cobsmith.cli.options import PATH, json_option, limits_option
-from cobsmith.cli.output import ANSWER_IS_NO, progress_bar, report
+from cobsmith.cli.findings import escaped, findings_json, findings_markdown, show_findings, tally
+from cobsmith.cli.options import GAME, PATH, game_option, index_option, json_option, limits_option
+from cobsmith.cli.output import (
+    ANSWER_IS_NO,
+    SEVERITY_COLOURS,
+    progress_bar,
+    report,
+    say,
+    say_json,
+    show_changes,
+    size_text,
+    style,
+)
+from cobsmith.diagnostics import count, listing
 from cobsmith.limits import Limits
-from cobsmith.operations.check.check import check
+from cobsmith.operations.check.check import CheckReport, check
 from cobsmith.operations.check.selection import find_rule
-from cobsmith.profiles.games import Game
+from cobsmith.profiles.games import Game, titles
+from cobsmith.rules.checks.damage import Load
+from cobsmith.rules.registry import Rule
+
+if TYPE_CHECKING:
+    from cobsmith.operations.check.fix import Fixed
+
+_WIDTH = 78
 
 
 @click.command("check")
 @click.argument("paths", nargs=-1, type=PATH, metavar="PATH...")
-@click.option(
-    "--for",
-    "game",
-    type=GAME,
-    help="The game that loose scripts and files are for.",
-)
+@click.option("--for", "game", type=GAME, help="The game that loose scripts and files are for.")
 @game_option
 @click.option("--library", is_flag=True, help="Compare with the add-ons in your library too.")
 @index_option
@@ -54,7 +67,7 @@ def command(
     an error, which means that the game will misbehave.
     """
     if explain is not None:
-        check_output.show_rule(find_rule(explain))
+        _show_rule(find_rule(explain))
         return
     if not paths:
         raise click.UsageError("name something to check")
@@ -62,7 +75,7 @@ def command(
         raise click.UsageError("choose --json or --markdown, not both")
     fixed = None
     if fixing:
-        from cobsmith.operations.check.fix import fix
+        from cobsmith.operations.check.fix import fix  # Would slow every plain check.
 
         with progress_bar("Fixing") as progress:
             fixed = fix(
@@ -70,7 +83,7 @@ def command(
             )
         report(fixed.warnings)
         if not as_json and not markdown:
-            check_output.show_fixes(fixed)
+            _show_fixes(fixed)
     with progress_bar("Checking") as progress:
         result = check(
             paths,
@@ -83,10 +96,91 @@ def command(
             progress=progress,
         )
     if as_json:
-        check_output.show_json(result, fixed)
+        _show_json(result, fixed)
     elif markdown:
-        check_output.show_markdown(result, fixed)
+        _show_markdown(result, fixed)
     else:
-        check_output.show_text(result, brief=not select)
+        _show_text(result, brief=not select)
     if not result.ok:
         raise click.exceptions.Exit(ANSWER_IS_NO)
+
+
+def _show_text(result: CheckReport, *, brief: bool) -> None:
+    show_findings(result.findings, brief=brief)
+    for load in result.load:
+        say(_scriptorium(load))
+    say(style(_verdict(result), None if result.findings else "green", bold=True))
+    if fixable := sum(finding.fixable for finding in result.findings):
+        say(f"--fix can repair {fixable:,} of them.")
+
+
+def _show_markdown(result: CheckReport, fixed: "Fixed | None") -> None:
+    for line in ("## cobsmith check", "", _verdict(result), ""):
+        say(line)
+    if fixed and fixed.files:
+        say(f"Fixed first: {escaped(listing(file.name for file in fixed.files))}.")
+        say()
+    for line in findings_markdown(result.findings):
+        say(line)
+    for load in result.load:
+        say(f"- {_scriptorium(load)}")
+
+
+def _show_json(result: CheckReport, fixed: "Fixed | None") -> None:
+    value: dict[str, Any] = {
+        "findings": findings_json(result.findings),
+        "checked": {"addons": result.addons, "other_files": result.other_files},
+        "scriptorium": [
+            {
+                "games": load.games,
+                "scripts": load.scripts,
+                "bytes": load.size,
+                "limit": load.limit,
+                "stock_scripts": load.stock_scripts,
+                "stock_bytes": load.stock_size,
+            }
+            for load in result.load
+        ],
+    }
+    if fixed:
+        value["fixed"] = {
+            "files": [str(file) for file in fixed.files],
+            "backups": [str(file) for file in fixed.backups],
+            "changes": [{**each.at._asdict(), "diff": each.unified()} for each in fixed.changes],
+        }
+    say_json(value)
+
+
+def _show_fixes(fixed: "Fixed") -> None:
+    show_changes(fixed.changes)
+    for backup in fixed.backups:
+        say(f"Kept the original as {backup}")
+    say(f"Fixed {count(len(fixed.files), 'file')}." if fixed.files else "Nothing was fixed.")
+    say()
+
+
+def _show_rule(rule: Rule) -> None:
+    say(style(rule.name, bold=True), " ", style(rule.severity, SEVERITY_COLOURS[rule.severity]))
+    facts = f"In the game: {rule.effect}."
+    games = f"Games: {titles(rule.games)}."
+    for paragraph in (*rule.explanation.split("\n\n"), facts, games):
+        say()
+        for line in textwrap.wrap(" ".join(paragraph.split()), _WIDTH, break_on_hyphens=False):
+            say(line)
+
+
+def _scriptorium(load: Load) -> str:
+    games = titles(load.games)
+    limit = f"; a world holds {load.limit:,}, the game's own included" if load.limit else ""
+    text = f"Scriptorium, {games}: {count(load.scripts, 'script')}, {size_text(load.size)}"
+    if load.stock_scripts:
+        scripts, size = load.scripts + load.stock_scripts, load.size + load.stock_size
+        text += f"; with the game's own, {count(scripts, 'script')}, {size_text(size)}"
+    return text + limit
+
+
+def _verdict(result: CheckReport) -> str:
+    parts = [count(result.addons, "add-on")] if result.addons or not result.other_files else []
+    if result.other_files:
+        parts.append(count(result.other_files, "other file" if parts else "file"))
+    return f"Checked {' and '.join(parts)}: {tally(result.findings)}."

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.hints import command_line
 from cobsmith.cli.options import PATH, force_option
 
 
@@ -30,10 +29,10 @@ def command(folder: Path, force: bool) -> None:
     project = result.projects[-1]
     output.say("The toys are in ", output.style(str(folder), bold=True), ". Things to try next:")
     suggestions = {
-        "See them move, in your browser": command_line("studio", folder),
-        "Edit a script or a PNG, then rebuild": command_line("build", project),
-        "Look for faults": command_line("check", project),
-        "Start a toy of your own": command_line("new", "my_toy", "--for", "ds"),
+        "See them move, in your browser": output.command_line("studio", folder),
+        "Edit a script or a PNG, then rebuild": output.command_line("build", project),
+        "Look for faults": output.command_line("check", project),
+        "Start a toy of your own": output.command_line("new", "my_toy", "--for", "ds"),
     }
     for purpose, line in suggestions.items():
         output.say(f"  {purpose:<38}", line)

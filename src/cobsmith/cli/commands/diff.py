@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.changes import show_diff
 from cobsmith.cli.options import PATH, json_option, limits_option
+from cobsmith.cli.remedies import advice
 from cobsmith.diagnostics import count
 from cobsmith.edits.diff.records import Change, Difference, Part
 from cobsmith.limits import Limits
@@ -45,7 +45,7 @@ def command(old: Path, new: Path, as_json: bool, limits: Limits) -> None:
             {
                 "same": not differences,
                 "differences": [_as_json(difference) for difference in differences],
-                "warnings": [str(warning) for warning in comparison.warnings],
+                "warnings": [str(w._replace(remedy=advice(w.remedy))) for w in comparison.warnings],
             }
         )
     else:
@@ -70,7 +70,7 @@ def _say_difference(difference: Difference, indent: str) -> None:
     name = f'"{difference.name}"' if difference.part is Part.ITEM else difference.name
     summary = difference.summary and f": {difference.summary}"
     output.say(indent, output.style(f"{mark} {label}{name}", colour), summary)
-    show_diff(difference.lines, indent + "    ")
+    output.show_diff(difference.lines, indent + "    ")
     for frame in difference.frames[:_MOST_FRAMES_TO_LIST]:
         output.say(indent, f"    frame {frame.number}: {_frame_summary(frame)}")
     if (unlisted := len(difference.frames) - _MOST_FRAMES_TO_LIST) > 0:

@@ -7,13 +7,13 @@ import click
 
 from cobsmith.cli import output
 from cobsmith.cli.findings import findings_json, show_findings, tally
-from cobsmith.cli.game_output import say_heading
 from cobsmith.cli.game_plans import (
     Consent,
+    carry_out,
     plan_json,
     plan_options,
+    say_heading,
     say_outcome,
-    settle,
 )
 from cobsmith.diagnostics import Severity, count
 from cobsmith.game.ledger.plan import Plan
@@ -45,14 +45,14 @@ def command(
         raise click.UsageError("--fix mends the whole game, so leave out NAME")
     consent = Consent(**options)
 
-    def examine() -> Checkup:
+    def check_game() -> Checkup:
         with output.progress_bar("Checking") as progress:
             return doctor(name, game_folder, game, limits=limits, progress=progress)
 
     if fix:
-        checkup, plan, applied = _fix(examine, consent)
+        checkup, plan, applied = _fix(check_game, consent)
     else:
-        checkup = examine()
+        checkup = check_game()
         plan, applied = checkup.repairs, False
         output.report(plan.warnings)
         if not consent.as_json:
@@ -70,19 +70,19 @@ def command(
         raise click.exceptions.Exit(output.ANSWER_IS_NO)
 
 
-def _fix(examine: Callable[[], Checkup], consent: Consent) -> tuple[Checkup, Plan, bool]:
-    """The checkup that holds afterwards, the repairs, and whether they were made."""
+def _fix(check_game: Callable[[], Checkup], consent: Consent) -> tuple[Checkup, Plan, bool]:
+    """Return the checkup that holds afterwards, the plan of fixes, and whether it was applied."""
     checkups = []
 
     def make_plan() -> Plan:
-        checkups.append(examine())
+        checkups.append(check_game())
         return checkups[-1].repairs
 
-    plan, applied = settle(make_plan, consent)
+    plan, applied = carry_out(make_plan, consent)
     if not consent.as_json:
         say_outcome(plan, consent, applied=applied)
         output.say()
-    return examine() if applied else checkups[-1], plan, applied
+    return check_game() if applied else checkups[-1], plan, applied
 
 
 def _show(checkup: Checkup, *, in_full: bool) -> None:
@@ -90,7 +90,7 @@ def _show(checkup: Checkup, *, in_full: bool) -> None:
     show_findings(shown, brief=not in_full, see_all="--all")
     hint = " --all shows the notes." if len(shown) < len(checkup.findings) else ""
     output.say(f"Checked {count(checkup.checked, 'add-on')}: {tally(checkup.findings)}.", hint)
-    _offer_repairs(checkup)
+    _offer_fixes(checkup)
 
 
 def _answer(name: str, checkup: Checkup) -> None:
@@ -104,9 +104,9 @@ def _answer(name: str, checkup: Checkup) -> None:
         output.say("If you have downloaded it, `cobsmith install` puts it in the right place.")
     elif checkup.sightings and not any(sighting.in_doubt for sighting in checkup.sightings):
         output.say("If you do not see it there, start the game again.")
-    _offer_repairs(checkup)
+    _offer_fixes(checkup)
 
 
-def _offer_repairs(checkup: Checkup) -> None:
+def _offer_fixes(checkup: Checkup) -> None:
     if fixable := sum(finding.fixable for finding in checkup.findings):
         output.say(f"`cobsmith doctor --fix` can mend {count(fixable, 'problem')}.")

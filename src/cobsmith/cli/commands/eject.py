@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from cobsmith.caos.classifier import Classifier
-from cobsmith.cli.live_options import address_options, agent_option
-from cobsmith.cli.live_output import show_ejected
+from cobsmith.cli.live import address_options, agent_option, show_ejected
 from cobsmith.cli.options import limits_option
 from cobsmith.game.live.address import GameAddress
 from cobsmith.limits import Limits

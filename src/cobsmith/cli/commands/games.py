@@ -6,9 +6,8 @@ from typing import Any
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.game_options import for_option, game_option
-from cobsmith.cli.game_output import installation_json, say_heading
-from cobsmith.cli.options import json_option
+from cobsmith.cli.game_plans import installation_json, say_heading
+from cobsmith.cli.options import for_option, game_option, json_option
 from cobsmith.game.installation import Installation
 from cobsmith.operations.game import games
 from cobsmith.profiles.games import Game

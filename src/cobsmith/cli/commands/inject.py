@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from cobsmith.cli.live_options import address_options, agent_option
-from cobsmith.cli.live_output import show_injected
+from cobsmith.cli.live import address_options, agent_option, show_injected
 from cobsmith.cli.options import PATH, limits_option
 from cobsmith.game.live.address import GameAddress
 from cobsmith.limits import Limits

@@ -1,23 +1,34 @@
-"""`cobsmith library`. Each subcommand imports its own operation, to keep a search quick."""
+"""`cobsmith library`. Indexing and exporting are imported when used, to keep a search quick."""
 
 import re
 import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
 
 from cobsmith.caos.classifier import Classifier
-from cobsmith.cli import library_output, output
-from cobsmith.cli.library_options import index_option
-from cobsmith.cli.options import PATH, force_option, json_option, limits_option, output_file
+from cobsmith.cli import output
+from cobsmith.cli.options import (
+    GAME,
+    PATH,
+    force_option,
+    index_option,
+    json_option,
+    limits_option,
+    output_file,
+)
 from cobsmith.diagnostics import count
-from cobsmith.library.records import ListingKind, Query
+from cobsmith.library.records import Listing, ListingKind, Query
 from cobsmith.limits import Limits
+from cobsmith.operations.library import query
 from cobsmith.profiles.games import Game, games_of, titles
 
 _MATCHES_SHOWN = 50
 _GAPS_SHOWN = 20
-_GAME = click.Choice(Game, case_sensitive=False)
+_MOST_IN_A_LINE = 4
+_WIDEST_DESCRIPTION = 96
 
 _within_option = click.option(
     "--in",
@@ -38,21 +49,21 @@ def command() -> None:
     """Index a collection, search it and publish a catalogue."""
 
 
-@command.command()
+@command.command("add")
 @click.argument("paths", metavar="[PATH]...", type=PATH, nargs=-1)
 @index_option
 @json_option
 @limits_option
-def add(paths: tuple[Path, ...], index: Path | None, as_json: bool, limits: Limits) -> None:
+def add_command(paths: tuple[Path, ...], index: Path | None, as_json: bool, limits: Limits) -> None:
     """Index files, folders and zips.
 
     Only what has changed is read, and what is gone is dropped. With no PATH, everything that was
     added before is brought up to date. After an interruption, run it again to go on.
     """
-    from cobsmith.operations.library import add as library_add
+    from cobsmith.operations.library.add import add
 
     with output.progress_bar("Indexing") as progress:
-        added = library_add.add(paths, index=index, limits=limits, progress=progress)
+        added = add(paths, index=index, limits=limits, progress=progress)
     output.report(added.warnings)
     if as_json:
         names = ("read", "unchanged", "gone", "addons", "unreadable")
@@ -69,19 +80,19 @@ def add(paths: tuple[Path, ...], index: Path | None, as_json: bool, limits: Limi
         output.say(f"Skipped {skipped}. To list them: cobsmith library search --kind unreadable")
 
 
-@command.command()
+@command.command("remove")
 @click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
 @index_option
-def remove(paths: tuple[Path, ...], index: Path | None) -> None:
+def remove_command(paths: tuple[Path, ...], index: Path | None) -> None:
     """Take folders or files out of the library. They stay on the disk."""
-    from cobsmith.operations.library import add as library_add
+    from cobsmith.operations.library.add import remove
 
-    output.say(f"Took {count(library_add.remove(paths, index=index), 'file')} out of the library.")
+    output.say(f"Took {count(remove(paths, index=index), 'file')} out of the library.")
 
 
 @command.command()
 @click.argument("words", nargs=-1)
-@click.option("--for", "--game", "games", type=_GAME, multiple=True, help="Only for this game.")
+@click.option("--for", "--game", "games", type=GAME, multiple=True, help="Only for this game.")
 @click.option(
     "--kind",
     "kinds",
@@ -115,16 +126,14 @@ def search(
     cobsmith library search 2 21 1102
     cobsmith library search ball.c16
     """
-    from cobsmith.operations.library import query as library_search
-
     parsed = None if classifier is None else Classifier.parse(classifier)
-    query = Query(" ".join(words), games, kinds, author, parsed, file_name, within)
+    wanted = Query(" ".join(words), games, kinds, author, parsed, file_name, within)
     size = None if show_all or as_json else _MATCHES_SHOWN
-    page = library_search.search(query, size=size, index=index)
+    page = query.search(wanted, size=size, index=index)
     if as_json:
         output.say_json({"results": [listing.as_json() for listing in page.listings]})
         return
-    library_output.show_listings(page.listings)
+    _show_listings(page.listings)
     if page.next:
         output.tell(f"These are the first {_MATCHES_SHOWN}. Add a word, or pass --all.")
     elif not page.listings:
@@ -137,9 +146,7 @@ def search(
 @json_option
 def duplicates(within: tuple[Path, ...] | None, index: Path | None, as_json: bool) -> None:
     """List identical copies, and versions of one add-on."""
-    from cobsmith.operations.library import query as library_survey
-
-    found = library_survey.duplicates(within=within, index=index)
+    found = query.duplicates(within=within, index=index)
     if as_json:
         output.say_json(
             {
@@ -149,9 +156,9 @@ def duplicates(within: tuple[Path, ...] | None, index: Path | None, as_json: boo
         )
         return
     for group in found.copies:
-        library_output.show_copies(group)
+        _show_copies(group)
     for group in found.versions:
-        library_output.show_versions(group)
+        _show_versions(group)
     output.say(
         f"{count(len(found.copies), 'add-on')} with identical copies",
         f" ({output.size_text(found.spare_bytes)} to spare)" if found.copies else "",
@@ -168,7 +175,7 @@ def _family_and_genus(_: click.Context, __: click.Parameter, words: tuple[str, .
 
 @command.command()
 @click.argument("group", metavar="[FAMILY [GENUS]]", nargs=-1, callback=_family_and_genus)
-@click.option("--for", "--game", "game", type=_GAME, default="ds", help="C3 and DS if not given.")
+@click.option("--for", "--game", "game", type=GAME, default="ds", help="C3 and DS if not given.")
 @click.option(
     "--from",
     "first",
@@ -192,9 +199,7 @@ def free(
     as_json: bool,
 ) -> None:
     """List the species numbers that nothing in the library uses."""
-    from cobsmith.operations.library import query as library_survey
-
-    gaps, used = library_survey.free(game, group, first=first, length=length, index=index)
+    gaps, used = query.free(game, group, first=first, length=length, index=index)
     if as_json:
         output.say_json({"game": game, "used": used, "free": [gap._asdict() for gap in gaps]})
         return
@@ -213,7 +218,7 @@ def free(
     output.tell("The game itself, or an add-on that is not in this library, may still use them.")
 
 
-@command.command()
+@command.command("export")
 @click.option(
     "-o", "--output", "file", type=output_file, metavar="FILE", help="Else standard output."
 )
@@ -227,7 +232,7 @@ def free(
 @_within_option
 @force_option
 @index_option
-def export(
+def export_command(
     file: Path | None,
     form: str | None,
     title: str | None,
@@ -236,11 +241,66 @@ def export(
     index: Path | None,
 ) -> None:
     """Write the library as JSON, CSV or a searchable web page."""
-    from cobsmith.operations.library import export as library_export
+    from cobsmith.operations.library.export import export
 
     target = file or sys.stdout.buffer
-    total = library_export.export(
-        target, form, title=title, within=within, force=force, index=index
-    )
+    total = export(target, form, title=title, within=within, force=force, index=index)
     if file:
         output.say(f"Wrote {count(total, 'add-on')} to {file}")
+
+
+def _show_listings(listings: Iterable[Listing]) -> None:
+    """Add-ons one by one, then the loose files under the download that holds them."""
+    loose = defaultdict(list)
+    for listing in listings:
+        if listing.kind is ListingKind.FILE:
+            loose[listing.download].append(listing.path[len(listing.download) + 1 :])
+        else:
+            _show_listing(listing)
+    for download, members in loose.items():
+        output.say(
+            output.style(download, bold=True),
+            output.style("  " + count(len(members), "loose file"), dim=True),
+        )
+        if any(members):
+            output.say("  ", _some(members))
+
+
+def _show_listing(listing: Listing) -> None:
+    facts = ["/".join(listing.games).upper(), listing.kind, listing.author and "by", listing.author]
+    output.say(
+        output.style(listing.title, bold=True),
+        "  ",
+        output.style(" ".join(filter(None, facts)), "cyan"),
+        output.style(f"  {count(listing.errors, 'error')}" if listing.errors else "", "red"),
+        output.style(f"  {_some(listing.classifiers)}" if listing.classifiers else "", dim=True),
+    )
+    output.say("  ", listing.path)
+    if text := listing.description:
+        shown = output.shortened(text, _WIDEST_DESCRIPTION) if listing.kind.is_addon else text
+        output.say("  ", output.style(shown, dim=True))
+
+
+def _show_copies(group: Sequence[Listing]) -> None:
+    first = group[0]
+    output.say(
+        output.style(first.title, bold=True),
+        f"  {len(group)} identical copies, {output.size_text(first.size)}",
+    )
+    for listing in group:
+        output.say("  ", listing.path)
+
+
+def _show_versions(group: Sequence[Listing]) -> None:
+    """Copies of the same version share a number."""
+    digests = dict.fromkeys(listing.digest for listing in group)
+    numbers = {digest: number for number, digest in enumerate(digests, 1)}
+    output.say(output.style(group[0].title, bold=True), f"  {len(numbers)} versions")
+    for listing in sorted(group, key=lambda listing: numbers[listing.digest]):
+        size = output.style(f"  {output.size_text(listing.size)}", dim=True)
+        output.say(f"  {numbers[listing.digest]}  ", listing.path, size)
+
+
+def _some(values: Sequence[object]) -> str:
+    shown, more = ", ".join(map(str, values[:_MOST_IN_A_LINE])), len(values) - _MOST_IN_A_LINE
+    return f"{shown} and {more:,} more" if more > 0 else shown

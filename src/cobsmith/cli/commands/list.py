@@ -6,9 +6,8 @@ from typing import Any
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.game_options import for_option, game_option
-from cobsmith.cli.game_output import installation_json, say_heading
-from cobsmith.cli.options import json_option, limits_option
+from cobsmith.cli.game_plans import installation_json, say_heading
+from cobsmith.cli.options import for_option, game_option, json_option, limits_option
 from cobsmith.diagnostics import count, listing
 from cobsmith.game.state.inventory import Listed, Status
 from cobsmith.limits import Limits

@@ -7,9 +7,7 @@ from pathlib import Path
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.game_options import GAME
-from cobsmith.cli.hints import command_line
-from cobsmith.cli.options import PATH, force_option, limits_option
+from cobsmith.cli.options import GAME, PATH, force_option, limits_option
 from cobsmith.diagnostics import count
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Game
@@ -65,7 +63,7 @@ def command(
     output.say("Started ", output.style(made.name, bold=True), f", {what}, in {folder}")
     for line in _listing(made.files):
         output.say("  ", line)
-    output.say("Build it with: ", command_line("build", folder))
+    output.say("Build it with: ", output.command_line("build", folder))
 
 
 def _listing(files: Sequence[str]) -> Iterator[str]:

@@ -6,8 +6,7 @@ import click
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.cli import output
-from cobsmith.cli.game_options import GAME
-from cobsmith.cli.options import PATH, force_option, limits_option, output_file
+from cobsmith.cli.options import GAME, PATH, force_option, limits_option, output_file
 from cobsmith.limits import Limits
 from cobsmith.operations.remover import classifier_remover, remover
 from cobsmith.profiles.games import Game

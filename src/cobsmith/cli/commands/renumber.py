@@ -6,7 +6,6 @@ import click
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.cli import output
-from cobsmith.cli.changes import show_changes
 from cobsmith.cli.options import PATH, limits_option
 from cobsmith.limits import Limits
 from cobsmith.operations.renumber import renumber
@@ -38,7 +37,7 @@ def command(
     """
     old, new = _two_classifiers(classifiers)
     result = renumber(source, old, new, target, dry_run=dry_run, force=force, limits=limits)
-    show_changes(result.texts)
+    output.show_changes(result.texts)
     output.report(result.warnings)
     for path in result.written:
         output.say(f"Wrote {path}")

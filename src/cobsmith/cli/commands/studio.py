@@ -9,8 +9,7 @@ from pathlib import Path
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.game_options import game_option
-from cobsmith.cli.options import PATH, limits_option
+from cobsmith.cli.options import PATH, game_option, limits_option
 from cobsmith.limits import Limits
 
 

@@ -71,7 +71,7 @@ def command() -> None:
     """Send and receive creatures and mail, or run a relay for online play."""
 
 
-@command.command(epilog=_IN_CLEAR)
+@command.command("serve", epilog=_IN_CLEAR)
 @click.option(
     "--host",
     default=LOOPBACK,
@@ -90,15 +90,17 @@ def command() -> None:
 @click.option("--data", type=PATH, metavar="DIR", help="The folder for accounts and the spool.")
 @click.option("--no-sign-up", is_flag=True, help="Let in only the accounts that exist already.")
 @limits_option_over(DEFAULT_RELAY_LIMITS, "address-connections=64")
-def serve(host: str, port: int, data: Path | None, no_sign_up: bool, limits: RelayLimits) -> None:
+def serve_command(
+    host: str, port: int, data: Path | None, no_sign_up: bool, limits: RelayLimits
+) -> None:
     """Run a relay for friends or a LAN, until Ctrl+C."""
-    from cobsmith.operations.warp.serve import serve as run_relay
+    from cobsmith.operations.warp.serve import serve
 
     data = data or data_folder() / "relay"
     settings = RelaySettings(data=data, host=host, port=port, sign_up=not no_sign_up, limits=limits)
     # A pipe that nobody empties would keep the relay from stopping. The log file has it all anyway.
     on_event = output.tell if sys.stderr.isatty() else None
-    run_relay(settings, functools.partial(_announce, settings), on_event)
+    serve(settings, functools.partial(_announce, settings), on_event)
     output.tell("Stopped.")
 
 
@@ -123,9 +125,9 @@ def _announce(settings: RelaySettings, listening: "Listening") -> None:
 @_limits_option
 def send(account: "Account", file: Path, to: str, limits: Limits) -> None:
     """Send a Docking Station creature. FILE stays where it is."""
-    from cobsmith.operations.warp import client as warp
+    from cobsmith.operations.warp import client
 
-    sent = warp.send(account, file, UserId.parse(to), limits)
+    sent = client.send(account, file, UserId.parse(to), limits)
     _say_sent(_titled("creature", sent.title), sent)
 
 
@@ -137,13 +139,13 @@ def send(account: "Account", file: Path, to: str, limits: Limits) -> None:
 @_limits_option
 def mail(account: "Account", to: str, subject: str, message: str | None, limits: Limits) -> None:
     """Send mail, which the recipient reads in the game or with receive."""
-    from cobsmith.operations.warp import client as warp
+    from cobsmith.operations.warp import client
 
     recipient = UserId.parse(to)
     text = _read_message(limits) if message is None else message
     if not (subject or text):
         raise CobsmithError("the mail is empty", remedy="pass --subject and --message")
-    sent = warp.mail(account, recipient, subject, text, limits)
+    sent = client.mail(account, recipient, subject, text, limits)
     _say_sent(_titled("mail", sent.title), sent)
 
 
@@ -167,9 +169,9 @@ def _say_sent(what: str, sent: "Sent") -> None:
 @_limits_option
 def receive(account: "Account", folder: Path, follow: bool, limits: Limits) -> None:
     """Save the creatures and mail that are waiting for you into DIR."""
-    from cobsmith.operations.warp import client as warp
+    from cobsmith.operations.warp import client
 
-    saved = warp.receive(account, folder, _say_saved, follow=follow, limits=limits)
+    saved = client.receive(account, folder, _say_saved, follow=follow, limits=limits)
     output.tell(
         f"Received {count(saved, 'message')}." if saved or follow else "Nothing is waiting."
     )
@@ -183,7 +185,8 @@ def _say_saved(saved: "Saved") -> None:
         output.report([Diagnostic(message, Location(str(saved.path)), remedy)])
         return
     what = f"{_titled(delivery.kind, delivery.title)} from {_named(delivery.sender)}"
-    output.say(output.style(str(saved.path), bold=True), f": {what}", " (again)" * saved.again)
+    again = " (again)" if saved.again else ""
+    output.say(output.style(str(saved.path), bold=True), f": {what}{again}")
 
 
 @command.command(epilog=_ABOUT_PASSWORDS)
@@ -191,9 +194,9 @@ def _say_saved(saved: "Saved") -> None:
 @json_option
 def who(account: "Account", as_json: bool) -> None:
     """Show your user id, and who else is online."""
-    from cobsmith.operations.warp import client as warp
+    from cobsmith.operations.warp import client
 
-    online = warp.who(account)
+    online = client.who(account)
     if as_json:
         output.say_json({"you": _as_json(online.you), "online": list(map(_as_json, online.others))})
         return
@@ -214,6 +217,5 @@ def _named(user: User) -> str:
 
 
 def _titled(kind: str, title: str) -> str:
-    title = codepage.readable(title)
-    shown = title if len(title) <= _LONGEST_TITLE else title[: _LONGEST_TITLE - 3] + "..."
+    shown = output.shortened(codepage.readable(title), _LONGEST_TITLE)
     return f'{kind} "{shown}"' if title else kind

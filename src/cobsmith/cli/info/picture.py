@@ -13,6 +13,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.images.colours import to_rgba
 
 _LARGEST_SIDE = 28
+_CLEAR = [0, 0, 0, 0]
 _UPPER, _LOWER = "\u2580", "\u2584"
 
 
@@ -29,7 +30,8 @@ def show_preview(agent: Agent) -> None:
     for frame in frames[:1]:
         step = max(1, ceil(max(frame.width, frame.height) / _LARGEST_SIDE))
         rows = to_rgba(frame)[step // 2 :: step, step // 2 :: step].tolist()
-        rows += [[[0, 0, 0, 0]] * len(rows[0])] if len(rows) % 2 else []
+        if len(rows) % 2:
+            rows.append([_CLEAR] * len(rows[0]))
         for upper, lower in zip(rows[::2], rows[1::2], strict=True):
             say("    ", Styled("".join(map(_cell, upper, lower))))
 

@@ -8,7 +8,7 @@ from datetime import date
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.items import Item
-from cobsmith.cli.output import say, size_text, style
+from cobsmith.cli.output import say, shortened, size_text, style
 from cobsmith.codepage import readable
 from cobsmith.diagnostics import count
 
@@ -21,6 +21,7 @@ _CONTAINERS = {
     "sprite": "sprite file",
 }
 _LABEL_WIDTH = 13
+_MOST_SIZES = 8
 _LONGEST_LINE = 2000
 _LONGEST_VALUE = 100_000
 
@@ -113,7 +114,8 @@ def _sprite_rows(addon: AddOn) -> Iterator[Row]:
     sizes = Counter(f"{frame.width}\xa0x\xa0{frame.height}" for frame in header.frames)
     yield "Format", f"{header.kind.name}, {header.pixel_format} pixels"
     yield "Frames", str(len(header.frames))
-    yield "Sizes", ", ".join(size for size, _ in sizes.most_common(8)) + ", ..." * (len(sizes) > 8)
+    commonest = ", ".join(size for size, _ in sizes.most_common(_MOST_SIZES))
+    yield "Sizes", f"{commonest}, ..." if len(sizes) > _MOST_SIZES else commonest
 
 
 def _show_rows(rows: Iterable[Row], encoding: str) -> None:
@@ -128,7 +130,7 @@ def _show_rows(rows: Iterable[Row], encoding: str) -> None:
 def _wrapped(text: str, indent: int, encoding: str = "ascii") -> list[str]:
     """Only a terminal gets long lines broken: a pipe may be searching them."""
     text = readable(text, encoding).strip().replace("\t", " ")
-    lines = (text[:_LONGEST_VALUE] + "..." * (len(text) > _LONGEST_VALUE)).splitlines()
+    lines = shortened(text, _LONGEST_VALUE).splitlines()
     if sys.stdout.isatty():
         from shutil import get_terminal_size
         from textwrap import TextWrapper

@@ -11,12 +11,12 @@ from cobsmith.editor.code import nth
 from cobsmith.edits.diff.addons import compare
 from cobsmith.errors import CobsmithError
 from cobsmith.library.records import Listing, ListingKind, Query
-from cobsmith.operations.library import query as library_search
+from cobsmith.operations.library.query import browse, other_versions, preview
 from cobsmith.profiles.games import games_of
-from cobsmith.studio.my_game import usual_agent
 from cobsmith.studio.rendering import page
-from cobsmith.studio.state import Here, Studio
-from cobsmith.studio.views import findings_of, is_zipped, portrait_of, script_lines
+from cobsmith.studio.routes.parameters import Here
+from cobsmith.studio.state import Studio
+from cobsmith.studio.views import findings_of, is_zipped, portrait_of, script_lines, usual_agent
 
 router = APIRouter(prefix="/addons/{key}")
 
@@ -32,8 +32,9 @@ def show(studio: Here, key: str, agent: int | None = None) -> Response:
         addon = studio.open(listing)
     except CobsmithError as error:
         return page(studio, "trouble", listing=listing, diagnostics=error.diagnostics)
-    workspace, findings = studio.workspace, findings_of(addon)
-    versions = library_search.other_versions(key, within=workspace.places, index=workspace.index)
+    home = studio.home
+    findings = findings_of(addon)
+    versions = other_versions(key, within=home.places, index=home.index)
     shared = {
         "listing": listing,
         "addon": addon,
@@ -49,7 +50,7 @@ def show(studio: Here, key: str, agent: int | None = None) -> Response:
     if not addon.agents:
         messages = [item for item in addon.items if isinstance(item, Message)]
         return page(studio, "other", 200, messages=messages, **shared)
-    number = usual_agent(addon, workspace.games) if agent is None else agent
+    number = usual_agent(addon, home.games) if agent is None else agent
     chosen = nth(addon.agents, number, "agent")
     scripts = (*chosen.scripts, *chosen.removers)
     return page(
@@ -67,30 +68,29 @@ def show(studio: Here, key: str, agent: int | None = None) -> Response:
 
 def _is_alone(studio: Studio, listing: Listing) -> bool:
     query = Query(kinds=_ADDON_KINDS, within=(Path(listing.download),))
-    return len(library_search.browse(query, size=2, index=studio.workspace.index).listings) == 1
+    return len(browse(query, size=2, index=studio.home.index).listings) == 1
 
 
 def _users_by_classifier(
     studio: Studio, agent: Agent, own: list[Listing]
 ) -> dict[Classifier, list[Listing]]:
-    """Other add-ons, each once: not copies or versions of this one."""
-    workspace, users = studio.workspace, {}
+    """The other add-ons that use each of the agent's classifiers. `own` is left out."""
+    home = studio.home
+    users = {}
     own_ids = {listing.id for listing in own}
     games = games_of(agent.addon.generation)
     for classifier in agent.classifiers[:_MOST_CLASSIFIERS]:
-        query = Query(
-            games=games, kinds=_ADDON_KINDS, classifier=classifier, within=workspace.places
-        )
-        found = library_search.browse(query, size=len(own) + _MOST_USERS * 4, index=workspace.index)
+        query = Query(games=games, kinds=_ADDON_KINDS, classifier=classifier, within=home.places)
+        found = browse(query, size=len(own) + _MOST_USERS * 4, index=home.index)
         others = {each.title: each for each in found.listings if each.id not in own_ids}
         users[classifier] = list(others.values())[:_MOST_USERS]
     return users
 
 
 @router.get("/preview")
-def preview(studio: Here, key: str) -> Response:
-    workspace = studio.workspace
-    picture = library_search.preview(key, within=workspace.places, index=workspace.index)
+def gallery_picture(studio: Here, key: str) -> Response:
+    home = studio.home
+    picture = preview(key, within=home.places, index=home.index)
     if picture is None:
         raise CobsmithError("this has no picture")
     # The gallery puts the add-on's digest in the address.

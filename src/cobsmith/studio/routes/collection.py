@@ -1,4 +1,7 @@
-"""The gallery, and the ways in which add-ons get into it: folders, drops and scans."""
+"""The collection, which is the part of the library that lies in the studio's open folders.
+
+These routes show it as a gallery, and bring add-ons into it: by folders, drops and scans.
+"""
 
 from pathlib import Path
 from tempfile import mkdtemp
@@ -15,8 +18,7 @@ from cobsmith.operations.library.query import browse
 from cobsmith.profiles.games import Game
 from cobsmith.studio.folder_picker import folder_named, look_into
 from cobsmith.studio.rendering import dialog, done, page
-from cobsmith.studio.routes.fields import Field
-from cobsmith.studio.state import Here
+from cobsmith.studio.routes.parameters import Field, Here
 from cobsmith.studio.uploads import Drop
 
 router = APIRouter()
@@ -36,16 +38,16 @@ _SECONDS_BETWEEN_REPORTS = 0.4
 
 @router.get("/")
 def gallery(studio: Here, q: str = "", game: str = "", kind: str = "", after: str = "") -> Response:
-    workspace, scanner = studio.workspace, studio.scanner
+    home, scanner = studio.home, studio.scanner
     # Asked first: a scan that ends during the search must still make the page look again.
     scanning = scanner.running
     query = Query(
         q,
         games=tuple(each for each in Game if each == game),
         kinds=tuple(each for each in _KINDS if kind in ("", each)),
-        within=workspace.places,
+        within=home.places,
     )
-    found = browse(query, size=PAGE_SIZE, after=after or None, index=workspace.index)
+    found = browse(query, size=PAGE_SIZE, after=after or None, index=home.index)
     asked = {"q": q, "game": game, "kind": kind}
     return page(
         studio,
@@ -71,7 +73,7 @@ def scan_progress(studio: Here) -> Response:
 @router.post("/scan")
 def look_again(studio: Here) -> Response:
     studio.scanner.notes = []
-    studio.scanner.start(studio.workspace.places)
+    studio.scanner.start(studio.home.places)
     return done()
 
 
@@ -96,13 +98,13 @@ def choose_folder(
 
 @router.post("/folders")
 def open_folder(studio: Here, path: Field) -> Response:
-    studio.scanner.start([studio.workspace.open_folder(folder_named(path))], reports=True)
+    studio.scanner.start([studio.home.open_folder(folder_named(path))], reports=True)
     return done(go="/")
 
 
 @router.post("/folders/close")
 def close_folder(studio: Here, path: Field) -> Response:
-    studio.workspace.close_folder(Path(path))
+    studio.home.close_folder(Path(path))
     return done("closed; its files are untouched")
 
 
@@ -129,7 +131,7 @@ async def upload(studio: Here, request: Request, key: str, name: str) -> Respons
 def keep_drop(studio: Here, key: str) -> Response:
     drop = studio.drops.take(key)
     try:
-        studio.scanner.start([drop.keep(studio.workspace.dropped)], reports=True)
+        studio.scanner.start([drop.keep(studio.home.dropped)], reports=True)
     finally:
         drop.discard()
     return done(go="/")

@@ -13,9 +13,10 @@ from cobsmith.editor.session import stem_of
 from cobsmith.files.names import safe_name
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.images.png import frame_to_png
-from cobsmith.studio import views as viewing
+from cobsmith.studio import views
 from cobsmith.studio.rendering import dialog, download
-from cobsmith.studio.state import Here, Shelf, Studio
+from cobsmith.studio.routes.parameters import Here
+from cobsmith.studio.state import Shelf, Studio
 from cobsmith.studio.views import Medium
 
 router = APIRouter(prefix="/{shelf}/{key}")
@@ -25,7 +26,7 @@ router = APIRouter(prefix="/{shelf}/{key}")
 def portrait(studio: Here, shelf: Shelf, key: str, number: int, frame: int) -> Response:
     with studio.addon(shelf, key) as addon:
         agent = nth(addon.agents, number, "agent")
-        return _png(nth(studio.frames(agent, lambda: viewing.portrait_of(agent)), frame, "frame"))
+        return _png(nth(studio.frames(agent, lambda: views.portrait_of(agent)), frame, "frame"))
 
 
 @router.get("/creatures/{number}/photos/{photo}")
@@ -39,7 +40,7 @@ def creature_photo(studio: Here, shelf: Shelf, key: str, number: int, photo: int
 def file(studio: Here, shelf: Shelf, key: str, number: int) -> Response:
     with studio.addon(shelf, key) as addon:
         asset = nth(addon.assets, number, "file")
-        if viewing.medium_of(asset) is Medium.SOUND:
+        if views.medium_of(asset) is Medium.SOUND:
             return download(safe_name(asset.name), asset.read(), "audio/wav")
         return download(safe_name(asset.name), asset.read())
 
@@ -48,10 +49,10 @@ def file(studio: Here, shelf: Shelf, key: str, number: int) -> Response:
 def view(studio: Here, shelf: Shelf, key: str, number: int) -> Response:
     with studio.addon(shelf, key) as addon:
         asset, address = nth(addon.assets, number, "file"), f"/{shelf}/{key}/files/{number}"
-        if viewing.medium_of(asset) is Medium.SPRITE:
+        if views.medium_of(asset) is Medium.SPRITE:
             return dialog("sprite", asset=asset, address=address, frames=_frames(studio, asset))
         draft = f"/drafts/{key}" if shelf is Shelf.DRAFTS else None
-        text = viewing.text_of(asset)
+        text = views.text_of(asset)
         return dialog("text", asset=asset, address=address, text=text, draft=draft, number=number)
 
 
@@ -64,11 +65,11 @@ def sprite_frame(studio: Here, shelf: Shelf, key: str, number: int, frame: int) 
 @router.get("/project")
 def project(studio: Here, shelf: Shelf, key: str) -> Response:
     with studio.addon(shelf, key) as addon:
-        return download(f"{stem_of(addon)} project.zip", viewing.project_zip(addon))
+        return download(f"{stem_of(addon)} project.zip", views.project_zip(addon))
 
 
 def _frames(studio: Studio, asset: Asset) -> Sequence[Frame]:
-    return studio.frames(asset, lambda: viewing.frames_of(asset))
+    return studio.frames(asset, lambda: views.frames_of(asset))
 
 
 def _png(frame: Frame) -> Response:

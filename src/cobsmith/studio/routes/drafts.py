@@ -13,8 +13,7 @@ from cobsmith.editor.form import AgentForm
 from cobsmith.editor.session import EditSession, draft_of, new_draft, stem_of
 from cobsmith.profiles.games import Game
 from cobsmith.studio.rendering import dialog, done, download, page, render
-from cobsmith.studio.routes.fields import Field, Number, Switch
-from cobsmith.studio.state import Here
+from cobsmith.studio.routes.parameters import Field, Here, Number, Switch
 from cobsmith.studio.views import findings_of, is_zipped, portrait_of
 
 router = APIRouter()
@@ -44,7 +43,7 @@ class Edit:
     agent: int = 0
     tag: str = ""
     number: int = 0
-    """Of a script or a file."""
+    """The number of a script or a file."""
     text: str = ""
     on: bool = False
 
@@ -94,7 +93,7 @@ def editor(studio: Here, key: str, agent: int = 0) -> Response:
 def typed(studio: Here, key: str, edit: Edit) -> Response:
     """An edit, answered with what follows from it, so that the page need not be drawn again."""
     with studio.draft(key) as draft:
-        form = _make(draft, edit)
+        form = _apply(draft, edit)
         findings = findings_of(draft.addon)
         boxes = {"remover": form.remover}
         if edit.what == "script":
@@ -121,12 +120,12 @@ def typed(studio: Here, key: str, edit: Edit) -> Response:
 def change(studio: Here, key: str, edit: Edit) -> Response:
     with studio.draft(key) as draft:
         before = len(draft.forms)
-        _make(draft, edit)
+        _apply(draft, edit)
         after = len(draft.forms)
     return done() if after == before else done(go=f"/drafts/{key}?agent={after - 1}")
 
 
-def _make(draft: EditSession, edit: Edit) -> AgentForm:
+def _apply(draft: EditSession, edit: Edit) -> AgentForm:
     form = draft.form(edit.agent)
     edits: dict[str, Callable[[], object]] = {
         "name": lambda: form.rename(edit.text),
@@ -196,14 +195,14 @@ def built_file(studio: Here, key: str, number: int) -> Response:
 @router.get("/drafts/{key}/save")
 def ask_where(studio: Here, key: str) -> Response:
     with studio.draft(key) as draft:
-        shelf, name = studio.workspace.made, stem_of(draft.addon)
-        return dialog("save", base=f"/drafts/{key}", on_disk=draft.on_disk, shelf=shelf, name=name)
+        base, name = f"/drafts/{key}", stem_of(draft.addon)
+        return dialog("save", base=base, on_disk=draft.on_disk, folder=studio.home.made, name=name)
 
 
 @router.post("/drafts/{key}/save")
 def save(studio: Here, key: str, name: Field = "", replace: Switch = False) -> Response:
     with studio.draft(key) as draft:
-        path = draft.save_over() if replace else draft.save_copy(studio.workspace.made, name)
+        path = draft.save_over() if replace else draft.save_copy(studio.home.made, name)
     studio.rescan(path)
     return done(f"saved as {path}")
 

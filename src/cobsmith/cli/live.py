@@ -1,14 +1,20 @@
-"""The options that say where a running game is."""
+"""What `inject`, `eject` and `build --inject` share: the game's address, and what was done."""
 
 from collections.abc import Callable
 from functools import wraps
 from math import isnan
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from cobsmith.cli.game_options import for_option, game_option
+from cobsmith.cli import output
+from cobsmith.cli.options import for_option, game_option
+from cobsmith.diagnostics import count, listing
 from cobsmith.game.live.address import DEFAULT_TIMEOUT, GameAddress, Via
+
+if TYPE_CHECKING:
+    from cobsmith.game.live.eject import Ejected
+    from cobsmith.game.live.inject import Injected
 
 _OPTIONS = (
     game_option,
@@ -42,7 +48,7 @@ agent_option = click.option(
 
 
 def address_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds them all. The command gets them as one `address`."""
+    """Add the options that say where a running game is. The command gets them as `address`."""
 
     @wraps(command)
     def with_address(**given: Any) -> None:
@@ -63,3 +69,34 @@ def address_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
+
+
+def show_injected(result: "Injected") -> None:
+    """A refusal ends the command."""
+    output.report([*result.warnings, *result.refusals])
+    if result.refusals:
+        raise click.exceptions.Exit(output.ANSWER_IS_NO)
+    for file in result.files:
+        output.say(f"Copied {file}")
+    _show_printed(result.output)
+    sent = {"event script": result.event_scripts, "install script": result.install_scripts}
+    facts = [count(number, noun) for noun, number in sent.items() if number] or ["no scripts"]
+    if result.left is not None:
+        facts.append(f"{result.left} left")
+    _show_done("Injected", "into", result, ", ".join(facts))
+
+
+def show_ejected(result: "Ejected") -> None:
+    output.report(result.warnings)
+    _show_printed(result.output)
+    _show_done("Ejected", "from", result, "a derived remover" if result.derived else "its remover")
+
+
+def _show_printed(text: str) -> None:
+    for line in text.splitlines():
+        output.say(line)
+
+
+def _show_done(verb: str, preposition: str, result: "Injected | Ejected", detail: str) -> None:
+    where = f" {preposition} {result.game.profile.title} over {result.route} ({detail})"
+    output.say(f"{verb} ", output.style(listing(result.names), bold=True), where)
