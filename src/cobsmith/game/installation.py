@@ -17,9 +17,9 @@ class Engine(Enum):
     """What runs the game, as far as the letter case of names goes."""
 
     WINDOWS = auto()
-    """Also under Wine, and the Mac's."""
+    """Also under Wine, and on the Mac."""
     LINUX = auto()
-    """It finds only names in lower case."""
+    """This engine finds only names in lower case."""
     EITHER = auto()
     """A Windows copy on Linux, with no sign of Wine."""
 
@@ -30,11 +30,11 @@ class Installation:
     edition: str
     """In words, such as `Steam, Proton`. Empty if nothing tells."""
     root: Path
-    """The folder that the game is known by: what `--game` names."""
+    """The folder that the game is known by: the folder that the user names."""
     home: Path
     """The main folder that the game writes to. The ledger is kept here."""
     searched: Mapping[Folder, tuple[Path, ...]]
-    """The directories of each kind, first the one that is written to, which may not exist yet."""
+    """The directories of each kind, in order. The first is written to, and may not exist yet."""
     territory: tuple[Path, ...]
     """The real paths under which files may be changed. A docked game's folders are not here."""
     engine_name: str
@@ -66,7 +66,7 @@ class Installation:
         return next((path for path in candidates if path.is_file()), None)
 
     def settings(self, name: str) -> Settings:
-        """A file such as `user.cfg`. One that is missing has no values."""
+        """A file such as `user.cfg`. A missing file has no values."""
         path = locate(self.root, name)
         return read_settings(path if path.is_file() else locate(self.home, name))
 
@@ -87,7 +87,7 @@ class Installation:
             )
 
     def shown(self, path: Path) -> str:
-        """`path` as short as it can be put to the player."""
+        """`path` as it is shown to the player: relative to `home` where it can be."""
         inside = path.is_relative_to(self.home) and path != self.home
         return path.relative_to(self.home).as_posix() if inside else str(path)
 

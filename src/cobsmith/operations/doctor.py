@@ -1,4 +1,4 @@
-"""Auditing a whole game folder. The repairs come as a plan, for `plans.apply_plan`."""
+"""Checking a whole game folder. The fixes come as a plan, for `operations.game.apply_plan`."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,33 +7,15 @@ from typing import NamedTuple
 from cobsmith.addon.addon import AddOn
 from cobsmith.diagnostics import Severity, count
 from cobsmith.game.detect.find import choose_installation
-from cobsmith.game.doctor.audit import examine_game
-from cobsmith.game.doctor.misnamed import miscased_files, unhide
-from cobsmith.game.doctor.misplaced import UnseenFiles
-from cobsmith.game.doctor.stale import orphan_files, stale_files
+from cobsmith.game.doctor.rules import check_game, may_hide_an_agent
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger.changeset import ChangeSet
 from cobsmith.game.ledger.plan import Plan
-from cobsmith.game.state.ownership import Owners
+from cobsmith.game.state.open_game import open_game
 from cobsmith.game.state.packed_files import is_listed
-from cobsmith.game.state.scan import GameScan
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress, no_progress
 from cobsmith.rules.findings import Finding
-from cobsmith.rules.runner import worst_first
-
-# The rules that can keep an agent out of its injector.
-_HIDING = {
-    "block-name-clash",
-    "damaged-file",
-    "detected-broken",
-    "duplicate-addon",
-    "file-case",
-    "hidden-by-name",
-    "misplaced-file",
-    "other-game",
-}
 
 
 class Sighting(NamedTuple):
@@ -49,11 +31,15 @@ class Sighting(NamedTuple):
 
 class Checkup(NamedTuple):
     findings: list[Finding]
-    """The worst first. Those that are `fixable` are mended by `repairs`."""
+    """The worst first. `fixes` puts the `fixable` findings right."""
     checked: int
     """The number of add-ons."""
-    repairs: Plan
+    fixes: Plan
     sightings: list[Sighting]
+
+    @property
+    def repairs(self) -> Plan:
+        return self.fixes
 
     @property
     def ok(self) -> bool:
@@ -69,33 +55,18 @@ def doctor(
     progress: Progress = no_progress,
 ) -> Checkup:
     """With `name`, only the findings about the agents or files that have it in their names."""
-    installation = choose_installation(game_folder, game)
-    owners = Owners(ChangeSet(installation, limits))
-    survey = GameScan(installation, limits, progress)
-    findings = examine_game(owners, survey, progress)
-    unseen = UnseenFiles(owners, survey)
-    findings += stale_files(owners, survey)
-    findings += miscased_files(owners, survey)
-    findings += unseen.findings()
-    findings += orphan_files(owners, survey, unseen.strays)
-    unhidden = unhide(owners, survey)
-    findings = worst_first(_with_repair(finding, unhidden) for finding in findings)
-    repairs = owners.draft.plan(f"fix {count(sum(f.fixable for f in findings), 'problem')}")
-    sightings: list[Sighting] = []
-    if name is not None:
-        # A stray with no finding is a spare copy, which the player put aside.
-        reported = {file for finding in findings for file in _files(finding)}
-        strays = [addon for addon in unseen.strays if addon.path in reported]
-        addons = [*(resident.addon for resident in survey.residents), *strays]
-        findings, sightings = _about(name, findings, addons, installation)
-    return Checkup(findings, len(survey.residents) + len(survey.unreadable), repairs, sightings)
-
-
-def _with_repair(finding: Finding, unhidden: set[str]) -> Finding:
-    mended = finding.rule == "hidden-by-name" and all(
-        at.file in unhidden and at.block is None for at in finding.locations
-    )
-    return finding._replace(fixable=True) if mended else finding
+    opened = open_game(choose_installation(game_folder, game), limits, progress)
+    findings, strays = check_game(opened)
+    fixes = opened.plan(f"fix {count(sum(f.fixable for f in findings), 'problem')}")
+    addons = [installed.addon for installed in opened.scan.addons]
+    checked = len(addons) + len(opened.scan.unreadable)
+    if name is None:
+        return Checkup(findings, checked, fixes, [])
+    # A stray with no finding is a spare copy, which the player put aside.
+    reported = {file for finding in findings for file in _files(finding)}
+    addons += [addon for addon in strays if addon.path in reported]
+    findings, sightings = _about(name, findings, addons, opened.installation)
+    return Checkup(findings, checked, fixes, sightings)
 
 
 def _about(
@@ -114,7 +85,9 @@ def _about(
         for finding in findings
         if any(file in paths or wanted in Path(file).name.casefold() for file in _files(finding))
     ]
-    hidden = {file for finding in findings if finding.rule in _HIDING for file in _files(finding)}
+    hidden = {
+        file for finding in findings if may_hide_an_agent(finding) for file in _files(finding)
+    }
     return findings, [
         Sighting(agent.name, agent.addon.path or "", agent.listed_in, agent.addon.path in hidden)
         for agent in agents

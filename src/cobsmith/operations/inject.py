@@ -1,4 +1,4 @@
-"""Adding an agent or a script to a running world."""
+"""Adding an agent or a script to a running world, and taking it out again."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,15 +32,15 @@ def inject(
     force: bool = False,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Injected:
-    """`path` is an add-on, a zip with one in it, a project, a source or a .cos file.
+    """`path` is an add-on, a zip that holds an add-on, a project, a source or a .cos file.
 
     `agents` chooses among several. `force` overrides what would be the result's `refusals`.
     """
-    session, cargoes = open_cargoes(path, address, agents, limits)
+    session, cargoes = _open_cargoes(path, address, agents, limits)
     return Injection(session, cargoes, force=force, limits=limits).run()
 
 
-def open_cargoes(
+def _open_cargoes(
     path: Path, address: GameAddress, agents: Sequence[str], limits: Limits
 ) -> tuple[Session, list[Cargo]]:
     """What `path` has for the game at `address`."""
@@ -63,7 +63,7 @@ class Reloader:
         self._in_world: list[Cargo] = []
 
     def reload(self, addon: AddOn) -> Injected:
-        """Eject the last version, whose classifiers may have been others, and inject this one."""
+        """Eject the last version, whose classifiers may have been others, and inject `addon`."""
         session = Session(self._address, addon.generation)
         cargoes = fit_for(session.game, cargoes_of(addon))
         # The first time, the world may still hold what an earlier run put there.
@@ -93,7 +93,7 @@ def eject(
 ) -> Ejected:
     """`target` is whatever `inject` takes, or the classifier of objects whose add-on is lost."""
     if isinstance(target, Path):
-        session, cargoes = open_cargoes(target, address, agents, limits)
+        session, cargoes = _open_cargoes(target, address, agents, limits)
         return eject_cargoes(session, cargoes, limits)
     game = stated_game(address) or Game.DS
     require_own_classifier(target, game.variant)

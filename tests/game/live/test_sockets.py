@@ -13,6 +13,7 @@ from cobsmith.game.live.transports.base import GameAbsentError, GameSilentError,
 from cobsmith.game.live.transports.cpx import CpxTransport
 from cobsmith.game.live.transports.tcp import TcpTransport
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, offers
 from tests.support.engine import cpx, header, read_cpx_request, read_tcp_request, tcp
 
 KEY = ScriptKey(2, 21, 900, 1)
@@ -105,8 +106,9 @@ def test_a_cpx_server_is_recognised_over_tcp(listen):
         link.sendall(header())
         read_tcp_request(link, server)
 
-    with pytest.raises(CobsmithError, match="add --via cpx"):
+    with pytest.raises(CobsmithError, match="this is a CPX server") as caught:
         send(TcpTransport, listen(greet))
+    assert offers(caught.value.diagnostics[0].remedy, Means.CPX)
 
 
 def test_a_server_that_only_hangs_up_is_no_success(run, cos, listen):

@@ -106,7 +106,7 @@ class DirectorySets:
         return self._by_tail(written, folder, number)
 
     def _from_main(self, written: str) -> Path | None:
-        """The same way from the game's folder as it was from the main directory that is named."""
+        """Take the path relative to the settings' main directory, and follow it from `root`."""
         main = self.values.get("Main Directory", "").rstrip(" ")
         if not is_absolute(main):
             return None
@@ -116,10 +116,11 @@ class DirectorySets:
             return None
 
     def _by_tail(self, written: str, folder: Folder, number: int) -> Path:
-        """By its last names: in the game's folder, or for an auxiliary set, beside it."""
+        """Look for the path's last names in `root`, or for an auxiliary set, beside `root`."""
         names = PureWindowsPath(written.rstrip(" ")).parts[1:]
-        depth = (folder is not Folder.MAIN) + (number > 0)
-        base = self.root.parent if number > 0 else self.root
+        base, depth = (self.root.parent, 1) if number > 0 else (self.root, 0)
+        if folder is not Folder.MAIN:
+            depth += 1
         return locate(base, "/".join(names[max(0, len(names) - depth) :]))
 
 

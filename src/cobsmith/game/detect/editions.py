@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.formats.settings import Settings
-from cobsmith.game.detect import known_folders as places
+from cobsmith.game.detect import known_folders
 from cobsmith.game.detect.config import (
     DirectorySets,
     directory_key,
@@ -37,11 +37,11 @@ Searched = dict[Folder, list[Path]]
 
 
 def lay_out(root: Path, game: Game, host: Host) -> Installation:
-    root = (places.linux_user_half(root, game, host) or root).resolve()
+    root = (known_folders.linux_user_half(root, game, host) or root).resolve()
     settings = _settings(root, game, host)
     main_set = max(0, settings.number("Main Auxiliary") or 0)
     values = _registered_auxiliary(settings, host) | settings.values
-    sets = DirectorySets(values, root, places.prefix_for(root, game, host))
+    sets = DirectorySets(values, root, known_folders.prefix_for(root, game, host))
     searched = {folder: sets.searched(folder, main_set) for folder in folders_of(game)}
     own = [paths[0] for paths in searched.values()]
     documents = None if main_set else _documents_half(root, game, host, searched)
@@ -68,9 +68,9 @@ def _settings(root: Path, game: Game, host: Host) -> Settings:
     path = locate(root, "machine.cfg")
     if not game.is_classic and path.is_file():
         return read_settings(path)
-    for values in [] if (root / PRACTICE_MARK).exists() else registered(host.registry, game):
+    for values in registered(host.registry, game):
         main = local_path(values["Main Directory"])
-        if main and main.resolve() == root:
+        if main and main.resolve() == root and not (root / PRACTICE_MARK).exists():
             return Settings(values, [])
     return Settings({}, [])
 
@@ -89,14 +89,12 @@ def _registered_auxiliary(settings: Settings, host: Host) -> dict[str, str]:
 def _documents_half(root: Path, game: Game, host: Host, searched: Searched) -> Path | None:
     if (root / PRACTICE_MARK).exists():
         return None
-    # An edition that uses Documents saves its worlds only there. If this one has worlds of its
+    # An edition that uses Documents saves its worlds only there. If this copy has worlds of its
     # own, the tree in Documents belongs to another copy of the game.
-    worlds = [
-        world for folder in searched.get(Folder.MY_WORLDS, ()) for world in subfolders(folder)
-    ]
+    worlds = [world for top in searched.get(Folder.MY_WORLDS, ()) for world in subfolders(top)]
     if any(world.is_relative_to(root) and name_key(world.name) != "startup" for world in worlds):
         return None
-    half = places.documents_half(root, game, host)
+    half = known_folders.documents_half(root, game, host)
     return None if half == root else half
 
 
@@ -104,7 +102,7 @@ def _add_documents(searched: Searched, documents: Path, game: Game) -> None:
     for folder, paths in searched.items():
         there = usual_place(documents, folder)
         if game.is_classic:
-            paths.append(there)  # Which half comes first is unknown, so the named one does.
+            paths.append(there)  # Which half comes first is unknown, so the named half does.
         elif folder in (Folder.MY_WORLDS, Folder.MY_CREATURES):
             paths[0] = there
         elif folder is Folder.MY_AGENTS and is_folder(paths[0]) and not is_folder(there):
@@ -116,7 +114,7 @@ def _add_documents(searched: Searched, documents: Path, game: Game) -> None:
 def _territory(mains: list[Path], own: list[Path]) -> tuple[Path, ...]:
     """The main folders, and directories that the settings put elsewhere.
 
-    A directory inside a main folder adds nothing, so one that is a link stays outside.
+    A directory inside a main folder adds nothing, so a link there stays outside.
     """
     elsewhere = [path for path in own if not any(map(path.is_relative_to, mains))]
     return tuple(dict.fromkeys(path.resolve() for path in (*mains, *elsewhere)))
@@ -134,7 +132,7 @@ def _is_docked(sets: DirectorySets, main_set: int) -> bool:
 def _engine(root: Path, game: Game, host: Host, settings: Settings) -> Engine:
     if game.is_classic or host.platform in ("win32", "darwin"):
         return Engine.WINDOWS
-    if steamapps_of(root) or places.prefix_for(root, game, host):
+    if steamapps_of(root) or known_folders.prefix_for(root, game, host):
         return Engine.WINDOWS
     names = {name_key(name) for name in names_in(root)}
     from_windows = any(name.endswith(".exe") for name in names) or any(
@@ -153,7 +151,7 @@ def _edition(root: Path, game: Game, host: Host, engine: Engine, *, split: bool)
     traits = {
         "Steam": steam,
         "GOG": any(name.startswith(("gog games", "gog.com", "goggame-")) for name in names),
-        "Proton" if steam else "Wine": places.prefix_for(root, game, host) is not None,
+        "Proton" if steam else "Wine": known_folders.prefix_for(root, game, host) is not None,
         "Linux": engine is Engine.LINUX,
         "Mac": any(part.endswith(".app") for part in root.parts),
         "split with Documents": split,

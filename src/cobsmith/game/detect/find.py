@@ -1,24 +1,27 @@
-"""Finding the games on this computer, and opening the one that the user means."""
+"""Finding the games on this computer, and the game that the user means."""
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
-from cobsmith.game.detect import known_folders as places
+from cobsmith.game.detect import known_folders
 from cobsmith.game.detect.editions import lay_out
 from cobsmith.game.detect.host import Host
 from cobsmith.game.detect.identify import game_titled, has_game_folders, recognise
 from cobsmith.game.installation import Installation
 from cobsmith.game.paths import is_folder, locate, name_key, subfolders
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by, either, joined
+
+_FIND_GAMES = by(Means.FIND_GAMES, "look for the games on this computer")
 
 
 def find_installations() -> list[Installation]:
-    """Every game in a place where one is known to be put."""
+    """Every game in a place where some edition is known to put itself."""
     host = Host.current()
     found: dict[Path, Installation] = {}
-    for place in (*places.program_places(host), *places.documents_places(host)):
+    for place in (*known_folders.program_places(host), *known_folders.documents_places(host)):
         try:
             for installation in _at_or_in(place, host):
                 found.setdefault(installation.home.resolve(), installation)
@@ -39,18 +42,17 @@ def open_installation(folder: Path, game: Game | None = None) -> Installation:
         raise _no_game(folder)
     if game not in (None, recognised):
         raise CobsmithError(
-            f"this is {recognised.profile.title}, which is not the game that --for names",
+            f"this is {recognised.profile.title}, which is not the game that was asked for",
             Location(str(folder)),
-            "leave out --for, or name the other game's folder",
+            either(by(Means.GAME_KIND, "ask for this game"), "name the other game's folder"),
         )
-    installation = lay_out(folder, recognised, host)
-    return _with_program_half(installation, host)
+    return _with_program_half(lay_out(folder, recognised, host), host)
 
 
 def choose_installation(
     folder: Path | None, game: Game | None = None, *, suited: Collection[Game] = ()
 ) -> Installation:
-    """The game in `folder`, or without one, the only game on this computer that could be meant.
+    """The game in `folder`. With no folder, the only game on this computer that could be meant.
 
     `suited` are the games that the job makes sense for. They settle a choice between several.
     """
@@ -72,7 +74,7 @@ def _existing_folder(folder: Path) -> Path:
     raise CobsmithError(
         "this is a file, not a game's folder" if found.is_file() else "there is no such folder",
         Location(str(folder)),
-        "`cobsmith games` lists the games on this computer",
+        _FIND_GAMES,
     )
 
 
@@ -92,11 +94,11 @@ def _inside(folder: Path, host: Host) -> Iterator[Installation]:
 
 
 def _with_program_half(installation: Installation, host: Host) -> Installation:
-    """Exodus named by its half in Documents is the same installation as by its program."""
+    """Where the user named the half of Exodus in Documents, find the whole installation."""
     root = installation.root
     if installation.game.is_classic or name_key(root.parent.name) != "creatures":
         return installation
-    if root not in (half.resolve() for half in places.documents_places(host)):
+    if root not in (half.resolve() for half in known_folders.documents_places(host)):
         return installation
     return next((i for i in find_installations() if i.home == installation.home), installation)
 
@@ -107,11 +109,11 @@ def _only_one(found: list[Installation], games: Collection[Game], where: str) ->
         return fitting[0]
     if not fitting:
         wanted = " or ".join(game.profile.title for game in games) or "Creatures game"
-        raise CobsmithError(
-            f"no {wanted} was found {where}", remedy="name the game's folder with --game"
-        )
-    choices = "; ".join(f'--game "{i.root}" for {i.game.profile.title}' for i in fitting)
-    raise CobsmithError(f"there is more than one game {where}", remedy=f"choose one: {choices}")
+        remedy = by(Means.GAME_FOLDER, "name the game's folder")
+        raise CobsmithError(f"no {wanted} was found {where}", remedy=remedy)
+    choices = (by(Means.FOUND_GAME, f'"{i.root}" for {i.game.profile.title}') for i in fitting)
+    remedy = joined(": ", "choose one", joined("; ", *choices))
+    raise CobsmithError(f"there is more than one game {where}", remedy=remedy)
 
 
 def _no_game(folder: Path) -> CobsmithError:
@@ -120,7 +122,7 @@ def _no_game(folder: Path) -> CobsmithError:
         return CobsmithError(
             "this has some of a Creatures game's folders, but nothing that tells which game it is",
             at,
-            "if it is one, say which with --for c1, c2, c3 or ds",
+            by(Means.GAME_KIND, "if it is one, say which"),
         )
     if above := next((path for path in folder.parents[:2] if recognise(path)), None):
         return CobsmithError("this is not a game, but a folder inside one", at, f'use "{above}"')
@@ -128,5 +130,5 @@ def _no_game(folder: Path) -> CobsmithError:
         "this is not a Creatures game folder: it has no machine.cfg, no game program, "
         "and no Images or My Agents folder",
         at,
-        "`cobsmith games` lists the games on this computer",
+        _FIND_GAMES,
     )

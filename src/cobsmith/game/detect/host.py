@@ -1,23 +1,15 @@
-"""The Windows registry, read-only, behind an interface small enough to fake."""
+"""The computer that games are looked for on, behind an interface small enough to fake."""
 
 import os
 import sys
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 
-class Registry(Protocol):
-    """Keys are written like `HKLM\\Software\\Name`. One that is absent is simply empty."""
-
-    def value(self, key: str, name: str) -> str | None: ...
-
-    def subkeys(self, key: str) -> list[str]: ...
-
-
-class NoRegistry:
-    """The registry of a system that has none."""
+class Registry:
+    """An empty registry, as outside Windows. Keys are written like `HKLM\\Software\\Name`."""
 
     def value(self, key: str, name: str) -> str | None:
         return None
@@ -26,8 +18,8 @@ class NoRegistry:
         return []
 
 
-class WindowsRegistry:
-    """Windows only. Uses the 32-bit view, where the games and GOG write."""
+class WindowsRegistry(Registry):
+    """Reads the 32-bit view, where the games and GOG write. An absent key is simply empty."""
 
     def __init__(self) -> None:
         self._winreg: Any = import_module("winreg")
@@ -64,7 +56,7 @@ class Host:
     system_root: Path
     """`/`, or the drive that Windows is on."""
     wine_prefix: Path | None = None
-    registry: Registry = field(default_factory=NoRegistry)
+    registry: Registry = field(default_factory=Registry)
 
     @property
     def is_windows(self) -> bool:
@@ -82,5 +74,5 @@ class Host:
             documents=platformdirs.user_documents_path(),
             system_root=Path(os.environ.get("SYSTEMDRIVE", "C:") + "\\" if windows else "/"),
             wine_prefix=Path(prefix) if prefix else None,
-            registry=WindowsRegistry() if windows else NoRegistry(),
+            registry=WindowsRegistry() if windows else Registry(),
         )

@@ -1,5 +1,6 @@
 """Where each edition is known to put itself, and where it keeps the player's files."""
 
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -42,7 +43,7 @@ _LINUX_NAMES = {Game.DS: "dockingstation", Game.C3: "creatures3"}
 
 
 def program_places(host: Host) -> Iterator[Path]:
-    """Folders that may be a game, or hold some."""
+    """Folders that may be a game, or hold games."""
     yield from _registered_places(host)
     drives = [host.system_root] if host.is_windows else [p / "drive_c" for p in _prefixes(host)]
     parents = [locate(drive, name) for drive in drives for name in _PROGRAM_FOLDERS]
@@ -65,7 +66,7 @@ def documents_places(host: Host) -> Iterator[Path]:
 
 
 def documents_half(root: Path, game: Game, host: Host) -> Path | None:
-    """The player's half of the installation at `root`, if there is one."""
+    """The player's half of the installation at `root`, if it is split."""
     prefix = prefix_for(root, game, host)
     documents = _documents_in(prefix) if prefix else [host.documents]
     halves = (locate(folder, f"Creatures/{game.profile.title}") for folder in documents)
@@ -121,23 +122,17 @@ def _steam_libraries(host: Host, drives: list[Path]) -> Iterator[Path]:
         roots.insert(0, path)
     for root in filter(is_folder, roots):
         yield root
-        for written in _listed_libraries(locate(root, "steamapps/libraryfolders.vdf")):
+        for written in _steam_words(locate(root, "steamapps/libraryfolders.vdf")):
             if library := local_path(written, wine_prefix_of(root)):
                 yield library
 
 
-def _listed_libraries(path: Path) -> list[str]:
-    import vdf
+def _steam_words(path: Path) -> list[str]:
+    """The keys and values of a Steam VDF file, which are quoted and escaped as in a shell.
 
+    Steam has changed how it nests its list of libraries, but only they are absolute paths.
+    """
     try:
-        sections = vdf.loads(codepage.decode_saved(path.read_bytes())).values()
-    except (OSError, SyntaxError, CobsmithError):
+        return shlex.split(codepage.decode_saved(path.read_bytes()))
+    except (OSError, ValueError, CobsmithError):
         return []
-    # Older versions of Steam give the path itself where newer ones have a table.
-    entries = (
-        entry.get("path") if isinstance(entry, dict) else entry
-        for section in sections
-        if isinstance(section, dict)
-        for entry in section.values()
-    )
-    return [entry for entry in entries if isinstance(entry, str)]

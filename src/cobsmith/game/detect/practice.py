@@ -1,4 +1,4 @@
-"""A stand-in game folder to try things on, laid out like the real one but with no game in it."""
+"""A stand-in game folder to try things on, laid out like a real game but with no engine."""
 
 from pathlib import Path
 

@@ -1,45 +1,50 @@
-"""The edits that `doctor --fix` makes, which keep the ledger true as files move and change."""
+"""What the doctor's checks share: reporting a file, and fixes that keep the ledger true.
+
+Each check plans its fix as it goes. Whether the plan is ever applied is the caller's choice.
+"""
 
 from pathlib import Path
 
-from cobsmith.game.ledger.changeset import Content
+from cobsmith.diagnostics import Location
+from cobsmith.game.ledger.changeset import FileContent
 from cobsmith.game.ledger.records import FileRole, OwnedFile
-from cobsmith.game.state.ownership import Owners
+from cobsmith.game.state.open_game import OpenGame
+from cobsmith.rules.findings import Fault, Finding
+from cobsmith.rules.registry import Rule
 
 
-def move(owners: Owners, source: Path, target: Path, reason: str) -> bool:
+def finding(rule: Rule, message: str, paths: list[Path], remedy: str, *, fixed: bool) -> Finding:
+    at, *also = (Location(str(path)) for path in paths)
+    return rule.finding(Fault(message, at, remedy, also=tuple(also)))._replace(fixable=fixed)
+
+
+def move(game: OpenGame, source: Path, target: Path, reason: str) -> bool:
     """Returns whether it could be done: nothing is replaced, and no link is followed."""
-    draft = owners.draft
-    taken = draft.digest(target) is not None
-    if (
-        taken
-        or draft.changes(source)
-        or not (draft.can_change(source) and draft.can_change(target))
-    ):
+    changes = game.changes
+    free = changes.digest(target) is None and changes.can_change(target)
+    if not free or changes.alters(source) or not changes.can_change(source):
         return False
-    shown = draft.installation.shown
-    draft.remove(source, f"it becomes {shown(target)}")
-    draft.put(target, draft.content(target.name, source.read_bytes), reason)
-    for number, claim in owners.claims_on(source):
-        if claim.path == source and claim.stamp:
-            moved = claim._replace(path=target, before=claim.before if claim.was_there else None)
-            owners.amend(number, claim, moved)
-            if claim.before and not claim.was_there:
-                owners.grant(number, claim._replace(stamp=None))
+    changes.remove(source, f"it becomes {game.installation.shown(target)}")
+    changes.put(target, changes.content(target.name, source.read_bytes), reason)
+    for number, owned in game.owners.records_of(source):
+        if owned.path == source and owned.fingerprint:
+            moved = owned._replace(path=target, before=owned.before if owned.was_there else None)
+            game.owners.amend(number, owned, moved)
+            if owned.before and not owned.was_there:
+                game.owners.grant(number, owned._replace(fingerprint=None))
     return True
 
 
-def refresh(owners: Owners, path: Path, content: Content, addon_file: Path) -> bool:
+def refresh(game: OpenGame, path: Path, content: FileContent, addon_file: Path) -> bool:
     """Replace a stale file. If cobsmith installed the add-on, uninstalling it will go back."""
-    draft = owners.draft
-    if not draft.can_change(path):
+    if not game.changes.can_change(path):
         return False
-    number = owners.package_of(addon_file)
+    number = game.owners.package_of(addon_file)
     if number is not None:
-        before = owners.original(path)
-        for claimant, prior in owners.claims_on(path):
-            if claimant == number:
-                owners.amend(number, prior, None)
-        owners.grant(number, OwnedFile(path, FileRole.UNPACKED, content.stamp, before))
-    draft.put(path, content, f"the one in {addon_file.name}")
+        before = game.owners.original(path)
+        for owner, prior in game.owners.records_of(path):
+            if owner == number:
+                game.owners.amend(number, prior, None)
+        game.owners.grant(number, OwnedFile(path, FileRole.UNPACKED, content.fingerprint, before))
+    game.changes.put(path, content, f"the one in {addon_file.name}")
     return True

@@ -1,67 +1,97 @@
-"""The rules that only a game folder can break. `doctor` runs them."""
+"""Running every rule over a game's folders: the rules for add-ons, and then the doctor's own.
 
+Importing this module declares the doctor's rules, each of which stands beside its check.
+"""
+
+from collections.abc import Iterator
 from pathlib import Path
 
-from cobsmith.diagnostics import Location, Severity
-from cobsmith.rules.findings import Fault, Finding
-from cobsmith.rules.registry import Rule, declare
+from cobsmith.addon.addon import AddOn
+from cobsmith.errors import CobsmithError
+from cobsmith.files.walk import disk_entry
+from cobsmith.game.doctor.misnamed import FILE_CASE, miscased_files, unhide
+from cobsmith.game.doctor.misplaced import (
+    DETECTED_BROKEN,
+    MISPLACED_FILE,
+    OTHER_GAME,
+    MisplacedFiles,
+)
+from cobsmith.game.doctor.stale import orphan_files, stale_files
+from cobsmith.game.paths import name_key
+from cobsmith.game.state.open_game import OpenGame
+from cobsmith.game.state.world import GameWorld, check_loose_file, for_the_player
+from cobsmith.profiles.games import Folder
+from cobsmith.rules.checks.damage import DAMAGED_FILE, damage_findings
+from cobsmith.rules.checks.name_clashes import block_name_clash, duplicate_addon, hidden_by_name
+from cobsmith.rules.findings import Finding
+from cobsmith.rules.runner import Examined, conclude, examine, worst_first
 
-STALE_FILE = declare(
-    "stale-file",
-    Severity.ERROR,
-    effect="the agent shows old pictures, plays old sounds, or stops with an error",
-    explanation="""The game unpacks an add-on's sprites, sounds and catalogues once, and never
-    overwrites them, so after an update it goes on using the old ones. A sprite that the game has
-    only converted between 565 and 555 is not stale. `doctor --fix` puts the add-on's own copy in
-    place and keeps a backup. It leaves alone a file that the game's start-up scripts use, and a
-    breed's body files. Where nothing shows that the file did not come with the game, as in
-    Creatures 2 unless cobsmith installed the old version, this is a warning with no fix.""",
-)
-ORPHAN_FILE = declare(
-    "orphan-file",
-    Severity.WARNING,
-    effect="a later add-on with a file of this name gets the wrong one",
-    explanation="""The games never delete what they unpacked. This file came with an add-on that
-    cobsmith installed and that is gone, and no other add-on uses it. Files whose owner is not on
-    record are never reported. `doctor --fix` removes it and keeps a backup; objects that are still
-    in a saved world need their sprites, so remove those first.""",
-)
-MISPLACED_FILE = declare(
-    "misplaced-file",
-    Severity.WARNING,
-    effect="the game does not see it, so the agent is missing from the injector or fails",
-    explanation="""Each game looks for add-ons in one folder and by their extension. It does not
-    look in subfolders or in zips, and it finds a sprite or a sound only in the folder for its
-    kind. `doctor --fix` moves or renames the file, unless a version of it is already in place or
-    its folder is named as if it were put aside on purpose.""",
-)
-FILE_CASE = declare(
-    "file-case",
-    Severity.ERROR,
-    effect="the game acts as if the file were not there",
-    explanation="""The Linux engine looks for sprites, sounds and body data by their names in
-    lower case, and for add-ons, catalogues and scripts by extensions in lower case. On Windows and
-    under Wine, case does not matter. `doctor --fix` renames the file. In a Windows copy
-    that may be played with either engine this is a warning, and only about what add-ons use.""",
-)
-DETECTED_BROKEN = declare(
-    "detected-broken",
-    Severity.WARNING,
-    effect="the agent has vanished from the injector",
-    explanation="""When Docking Station cannot read an add-on, it adds `.detected_broken` to its
-    name. That also happens to a good file that was still being copied or was replaced while the
-    game ran. `doctor --fix` gives the name back if the file is intact, and takes the file away,
-    with a backup, if a good copy has since been put beside it.""",
-)
-OTHER_GAME = declare(
-    "other-game",
-    Severity.WARNING,
-    effect="it is not listed in this game",
-    explanation="""Each game lists only its own add-ons. The one exception is that a Docking
-    Station which is docked with Creatures 3 lists that game's agents, in the Creator.""",
+_HIDING = (
+    block_name_clash,
+    duplicate_addon,
+    hidden_by_name,
+    DAMAGED_FILE,
+    DETECTED_BROKEN,
+    FILE_CASE,
+    MISPLACED_FILE,
+    OTHER_GAME,
 )
 
 
-def finding(rule: Rule, message: str, paths: list[Path], remedy: str, *, fixed: bool) -> Finding:
-    at, *also = (Location(str(path)) for path in paths)
-    return rule.finding(Fault(message, at, remedy, also=tuple(also)))._replace(fixable=fixed)
+def check_game(game: OpenGame) -> tuple[list[Finding], list[AddOn]]:
+    """Plan the fixes, and return the findings and the add-ons that the game does not see."""
+    findings = _check_addons(game)  # First, since it must see the files before any is fixed.
+    misplaced = MisplacedFiles(game)
+    findings += stale_files(game)
+    findings += miscased_files(game)
+    findings += misplaced.findings()
+    findings += orphan_files(game, misplaced.strays)
+    unhidden = unhide(game)
+    return worst_first(_with_fix(finding, unhidden) for finding in findings), misplaced.strays
+
+
+def may_hide_an_agent(finding: Finding) -> bool:
+    """Whether the finding's rule is about something that can keep an agent out of its injector."""
+    return any(rule.name == finding.rule for rule in _HIDING)
+
+
+def _check_addons(game: OpenGame) -> list[Finding]:
+    addons = [installed.addon for installed in game.scan.addons]
+    findings = [f for unreadable in game.scan.unreadable for f in damage_findings(unreadable.error)]
+    checked = []
+    for done, addon in enumerate(addons, start=1):
+        try:
+            checked.append(examine(addon))
+        except CobsmithError as error:
+            findings += damage_findings(error)
+        game.progress(done, len(addons))
+    addon_paths = {each.summary.path for each in checked}
+    checked += _check_loose_catalogues(game)
+    for finding in conclude(checked, [GameWorld(game, with_addons=False)]):
+        files = {at.file for at in finding.locations if at.file}
+        # The two docked games repeat each other's catalogues, which is no one's fault.
+        if files & addon_paths or len({Path(file).parent for file in files}) <= 1:
+            findings.append(finding)
+    return for_the_player(findings, addons, game.installation)
+
+
+def _check_loose_catalogues(game: OpenGame) -> Iterator[Examined]:
+    """One bad catalogue stops the game from starting, wherever it came from."""
+    if Folder.CATALOGUE not in game.installation.searched:
+        return
+    for path in game.scan.files_in(game.installation.write_folder(Folder.CATALOGUE)):
+        if name_key(path.name) not in game.scan.packers and not game.scan.stock.is_stock(path):
+            try:
+                checked = check_loose_file(disk_entry(path), game)
+            except (CobsmithError, OSError):
+                continue
+            if checked:
+                yield checked
+
+
+def _with_fix(finding: Finding, unhidden: set[str]) -> Finding:
+    """Mark a hidden add-on as fixable if all the files involved are being renamed apart."""
+    fixed = all(at.file in unhidden and at.block is None for at in finding.locations)
+    return (
+        finding._replace(fixable=True) if fixed and finding.rule == hidden_by_name.name else finding
+    )

@@ -1,7 +1,4 @@
-"""What the game unpacked and should no longer have: files of an old version, or of none at all.
-
-Each check adds its repair to the draft. Whether the draft is ever applied is the caller's choice.
-"""
+"""What the game unpacked and should no longer have: files of an old or a removed add-on."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,69 +6,92 @@ from pathlib import Path
 from cobsmith.addon.addon import AddOn
 from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError
-from cobsmith.game.doctor.fixes import refresh
-from cobsmith.game.doctor.rules import ORPHAN_FILE, STALE_FILE, finding
+from cobsmith.game.doctor.fixes import finding, refresh
 from cobsmith.game.ledger.records import FileRole, OwnedFile
-from cobsmith.game.state.ownership import Owners, is_needed
+from cobsmith.game.state.open_game import OpenGame
+from cobsmith.game.state.ownership import is_needed
 from cobsmith.game.state.packed_files import suits
-from cobsmith.game.state.scan import GameScan, PackedFileOwner
+from cobsmith.game.state.scan import PackedFileOwner
 from cobsmith.profiles.games import Folder
+from cobsmith.remedies import Means, by
 from cobsmith.rules.findings import Finding
+from cobsmith.rules.registry import declare
 
-# A player may well have a newer one of these than the one that an agent carries.
+STALE_FILE = declare(
+    "stale-file",
+    Severity.ERROR,
+    effect="the agent shows old pictures, plays old sounds, or stops with an error",
+    explanation="""The game unpacks an add-on's sprites, sounds and catalogues once, and never
+    overwrites them, so after an update it goes on using the old ones. A sprite that the game has
+    only converted between 565 and 555 is not stale. The doctor's fix puts the add-on's own copy in
+    place and keeps a backup. It leaves alone a file that the game's start-up scripts use, and a
+    breed's body files. Where nothing shows that the file did not come with the game, as in
+    Creatures 2 unless cobsmith installed the old version, this is a warning with no fix.""",
+)
+ORPHAN_FILE = declare(
+    "orphan-file",
+    Severity.WARNING,
+    effect="a later add-on with a file of this name gets the wrong one",
+    explanation="""The games never delete what they unpacked. This file came with an add-on that
+    cobsmith installed and that is gone, and no other add-on uses it. Files whose owner is not on
+    record are never reported. The doctor's fix removes it and keeps a backup; objects that are
+    still in a saved world need their sprites, so remove the objects first.""",
+)
+
+# A player may well have a newer add-on or creature than the copy that an agent carries.
 _NEVER_STALE = (Folder.MY_AGENTS, Folder.MY_CREATURES)
 
 
-def stale_files(owners: Owners, survey: GameScan) -> Iterator[Finding]:
-    for packers in survey.packers.values():
+def stale_files(game: OpenGame) -> Iterator[Finding]:
+    for packers in game.scan.packers.values():
         wanting = [
             packer
             for packer in packers
             if packer.packed.declared and packer.packed.folder not in _NEVER_STALE
-            if suits(packer.resident.addon, survey.installation)
+            if suits(packer.installed.addon, game.installation)
         ]
-        for packer in wanting[-1:]:
-            for path in _copies_in_use(survey, packer):
-                if found := _examine_copy(owners, survey, path, packer):
-                    yield found
+        if not wanting:
+            continue
+        for path in _copies_in_use(game, wanting[-1]):
+            if found := _check_copy(game, path, wanting[-1]):
+                yield found
 
 
-def orphan_files(owners: Owners, survey: GameScan, strays: Sequence[AddOn]) -> Iterator[Finding]:
+def orphan_files(game: OpenGame, strays: Sequence[AddOn]) -> Iterator[Finding]:
     """`strays` are add-ons that are out of the game's sight, but may be brought back."""
-    draft = owners.draft
-    addons = [*(resident.addon for resident in survey.residents), *strays]
-    for number, package in list(draft.packages.items()):
-        for claim in package.claims if owners.is_gone(package) else ():
-            path = owners.spelt(claim.path)
-            if _is_orphan(owners, claim, path) and not any(is_needed(a, claim) for a in addons):
-                draft.remove(path, f"{package.name} is gone")
-                owners.amend(number, claim, None)
+    addons = [*(installed.addon for installed in game.scan.addons), *strays]
+    for number, package in list(game.owners.packages.items()):
+        if not game.owners.is_gone(package):
+            continue
+        for owned in package.files:
+            path = game.changes.spelt(owned.path)
+            if _is_orphan(game, owned, path) and not any(is_needed(a, owned) for a in addons):
+                game.changes.remove(path, f"{package.name} is gone")
+                game.owners.amend(number, owned, None)
                 message = f"{path.name} came with {package.name}, which is gone"
                 yield finding(ORPHAN_FILE, message, [path], "delete it", fixed=True)
 
 
-def _copies_in_use(survey: GameScan, packer: PackedFileOwner) -> list[Path]:
-    """The first in the shared folders, and each world's own."""
+def _copies_in_use(game: OpenGame, packer: PackedFileOwner) -> list[Path]:
+    """The first copy in the shared folders, and each world's own copy."""
     kind, name = packer.packed.folder, packer.packed.name
-    shared = survey.installation.read_folders(kind)
-    copies = survey.copies(kind, name)
+    shared = game.installation.read_folders(kind)
+    copies = game.scan.copies(kind, name)
     return [path for path in copies if path == copies[0] or path.parent not in shared]
 
 
-def _examine_copy(
-    owners: Owners, survey: GameScan, path: Path, packer: PackedFileOwner
-) -> Finding | None:
-    if owners.draft.changes(path) or survey.unpackers(path):
+def _check_copy(game: OpenGame, path: Path, packer: PackedFileOwner) -> Finding | None:
+    if game.changes.alters(path) or game.scan.unpackers(path):
         return None
-    claims = [claim for _, claim in owners.claims_on(path) if owners.draft.holds(path, claim.stamp)]
-    if any(claim.role is FileRole.LOOSE for claim in claims):
-        return None  # The player installed it in place of the packed one.
-    if all(claim.was_there for claim in claims):
-        if survey.stock.may_be_stock(path):
+    records = [owned for _, owned in game.owners.current_records_of(path)]
+    if any(owned.role is FileRole.LOOSE for owned in records):
+        return None  # The player installed it in place of the packed file.
+    if all(owned.was_there for owned in records):
+        if game.scan.stock.may_be_stock(path):
             return None
-        if survey.is_of_unknown_origin(path):
-            return _perhaps_stale(path, packer.resident.path)
-    return _stale(owners, path, packer)
+        if game.scan.is_of_unknown_origin(path):
+            return _perhaps_stale(path, packer.installed.path)
+    return _stale(game, path, packer)
 
 
 def _perhaps_stale(path: Path, addon_file: Path) -> Finding:
@@ -80,33 +100,33 @@ def _perhaps_stale(path: Path, addon_file: Path) -> Finding:
         f"the game uses a {path.name} that is not the one in {addon_file.name}; "
         "it is left from an older version, or else it came with the game",
         [path, addon_file],
-        f'if it is not the game\'s own, replace it with: cobsmith install --force "{addon_file}"',
+        by(Means.REINSTALL, "if it is not the game's own, replace it", path=addon_file),
         fixed=False,
     )
     return found._replace(severity=Severity.WARNING)
 
 
-def _stale(owners: Owners, path: Path, packer: PackedFileOwner) -> Finding | None:
-    draft, (resident, packed) = owners.draft, packer
+def _stale(game: OpenGame, path: Path, packer: PackedFileOwner) -> Finding | None:
+    installed, packed = packer
     try:
-        content = draft.content(packed.name, packed.asset.read)
+        content = game.changes.content(packed.name, packed.asset.read)
     except CobsmithError:
         return None  # The damaged add-on is reported for itself.
     # A docked game's folder is not ours to change, but ours is searched before it.
-    shadow = draft.installation.write_folder(packed.folder) / packed.name
-    target = path if draft.installation.may_change(path) else shadow
+    shadow = game.installation.write_folder(packed.folder) / packed.name
+    target = path if game.installation.may_change(path) else shadow
     return finding(
         STALE_FILE,
-        f"the game uses a {path.name} that is not the one in {resident.path.name}",
-        [path, resident.path],
+        f"the game uses a {path.name} that is not the one in {installed.path.name}",
+        [path, installed.path],
         "delete it, and the game will unpack the right one",
-        fixed=refresh(owners, target, content, resident.path),
+        fixed=refresh(game, target, content, installed.path),
     )
 
 
-def _is_orphan(owners: Owners, claim: OwnedFile, path: Path) -> bool:
-    draft = owners.draft
-    if claim.role is FileRole.ARCHIVED or claim.stamp is None or claim.before is not None:
+def _is_orphan(game: OpenGame, owned: OwnedFile, path: Path) -> bool:
+    changes = game.changes
+    if owned.role is FileRole.ARCHIVED or owned.fingerprint is None or owned.before is not None:
         return False
-    unchanged = draft.can_change(path) and draft.holds(path, claim.stamp)
-    return unchanged and all(map(owners.is_gone, owners.holders(path)))
+    unchanged = changes.can_change(path) and changes.holds(path, owned.fingerprint)
+    return unchanged and all(map(game.owners.is_gone, game.owners.holders(path)))

@@ -22,7 +22,7 @@ from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.formats.damage import what_it_is
 from cobsmith.game.installation import Installation
-from cobsmith.game.state.packed_files import games_for, suits
+from cobsmith.game.state.packed_files import suits
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Folder, Game, titles
 from cobsmith.progress import Progress
@@ -43,7 +43,7 @@ class Member(NamedTuple):
     shown: str
 
 
-@dataclass
+@dataclass(eq=False)
 class Download:
     name: str
     by_name: bool
@@ -65,7 +65,7 @@ class Download:
         self.left_out[member.shown] = reason
 
     def leave_out_addon(self, member: Member, reason: str) -> None:
-        """With its RCB, and with the files in its folder if no other add-on is left there."""
+        """Its RCB goes too, and so do the files in its folder if no other add-on is left there."""
         self.leave_out(member, reason)
         folder = member.place.parent
         alone = not any(other.place.is_relative_to(folder) for other in self.addons)
@@ -75,13 +75,23 @@ class Download:
                 self.leave_out(loose, f"it goes with {member.entry.name}")
 
 
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """An add-on that may be installed."""
+
+    download: Download
+    member: Member
+    addon: AddOn
+    summary: Summary
+
+
 class Gathered(NamedTuple):
     downloads: list[Download]
     unreadable: list[Unreadable]
 
 
 def gather(paths: Iterable[Path], limits: Limits, progress: Progress) -> Gathered:
-    """A path that was named and cannot be read is an error. A file within one is set aside."""
+    """A path that was named and cannot be read is an error. A file inside it is set aside."""
     files = [(path, file) for path in dict.fromkeys(paths) for file in list_files([path])]
     downloads: dict[Path | None, Download] = {}
     unreadable = []
@@ -103,7 +113,7 @@ def sort_out(download: Download, installation: Installation) -> None:
     projects = [m.place.parent for m in download.loose if m.entry.name == "cobsmith.toml"]
     for member in download.loose:
         if not member.addon and any(map(member.place.is_relative_to, projects)):
-            download.leave_out(member, "it is part of a project, which `cobsmith build` compiles")
+            download.leave_out(member, "it is part of a project, which has to be built first")
         elif reason := _why_useless(member, download, installation):
             download.leave_out(member, reason)
     if download.by_name:
@@ -111,12 +121,13 @@ def sort_out(download: Download, installation: Installation) -> None:
     if any(member.addon and suits(member.addon, installation) for member in download.addons):
         for member in download.addons:
             if member.addon and not suits(member.addon, installation):
-                download.leave_out_addon(member, f"it is for {titles(games_for(member.addon))}")
+                download.leave_out_addon(member, f"it is for {titles(member.addon.usable_games)}")
     # The whole download may be in a folder with such a name, as in "Old Boot".
     usual = min((len(_optional_folders(m)) for m in download.addons or download.members), default=0)
     for member in download.members:
-        for folder in _optional_folders(member)[usual:][:1]:
-            download.leave_out(member, f'it is in "{folder}"; to have it, install it by itself')
+        if optional := _optional_folders(member)[usual:]:
+            reason = f'it is in "{optional[0]}"; to have it, install it by itself'
+            download.leave_out(member, reason)
 
 
 def is_rcb_of(loose: Member, member: Member) -> bool:
@@ -137,7 +148,7 @@ def folder_for(member: Member, installation: Installation) -> Folder | None:
 
 
 def _checked(found: Found | Unreadable) -> Found | Unreadable:
-    """Read every block now, so that the game is never the first to meet a damaged one."""
+    """Read every block now, so that the game is never the first to meet damage."""
     if isinstance(found, Found) and found.addon:
         try:
             for asset in found.addon.assets:
@@ -187,50 +198,37 @@ def _why_useless(member: Member, download: Download, installation: Installation)
 
 def _why_not_bootstrap(member: Member, download: Download) -> str | None:
     if b"*#" in member.entry.head():
-        return "it is an add-on's source, which `cobsmith build` compiles"
+        return "it is an add-on's source, which has to be built first"
     if download.by_name or "bootstrap" in (part.lower() for part in member.place.parts):
         return None
     return "it is a script; to have it run in every new world, install it by itself"
 
 
-class Candidate(NamedTuple):
-    download: Download
-    member: Member
-    addon: AddOn
-    summary: Summary
-
-
-def choose_arrivals(downloads: Sequence[Download], game: Game) -> list[Candidate]:
+def choose_candidates(downloads: Sequence[Download], game: Game) -> list[Candidate]:
     """The add-ons of the downloads. Older versions and repeats are marked as left out."""
 
-    def preference(arrival: Candidate) -> tuple[object, ...]:
-        member = arrival.member
-        modified = member.entry.disk_file.stat().st_mtime
-        return (
-            game in arrival.addon.games,
-            recency(member.shown),
-            modified,
-            -len(member.place.parts),
-        )
+    def preference(candidate: Candidate) -> tuple[object, ...]:
+        member = candidate.member
+        modified, depth = member.entry.disk_file.stat().st_mtime, len(member.place.parts)
+        return game in candidate.addon.games, recency(member.shown), modified, -depth
 
-    arrivals = [
+    candidates = [
         Candidate(download, member, member.addon, summarise(member.addon))
         for download in downloads
         for member in download.addons
         if member.addon
     ]
     chosen: dict[str, list[Candidate]] = defaultdict(list)
-    passed_over = set()
-    for arrival in sorted(arrivals, key=preference, reverse=True):
-        names = [*sorted(plain_names(arrival.summary)), arrival.summary.digest]
+    for candidate in sorted(candidates, key=preference, reverse=True):
+        names = [*sorted(plain_names(candidate.summary)), candidate.summary.digest]
         rivals = (rival for name in names for rival in chosen[name])
-        if winner := next((r for r in rivals if replaces(r.summary, arrival.summary)), None):
-            arrival.download.leave_out_addon(arrival.member, _why(winner, arrival))
-            passed_over.add(id(arrival))
+        if winner := next((r for r in rivals if replaces(r.summary, candidate.summary)), None):
+            candidate.download.leave_out_addon(candidate.member, _why(winner, candidate))
+            candidates.remove(candidate)
         else:
             for name in names:
-                chosen[name].append(arrival)
-    return [arrival for arrival in arrivals if id(arrival) not in passed_over]
+                chosen[name].append(candidate)
+    return candidates
 
 
 def _why(winner: Candidate, loser: Candidate) -> str:

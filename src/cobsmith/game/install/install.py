@@ -2,44 +2,82 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import attach_rcb
 from cobsmith.claims.lineage import classifiers
-from cobsmith.diagnostics import Diagnostic, Location, count, listing
+from cobsmith.claims.records import ClaimKind
+from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing
 from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.game.detect.config import WORLD_SCRIPTS
-from cobsmith.game.doctor.audit import examine_arrival, examine_loose
-from cobsmith.game.install.downloads import Candidate, Download, Member, folder_for, is_rcb_of
+from cobsmith.game.doctor.audit import is_clash
+from cobsmith.game.install.downloads import (
+    Candidate,
+    Download,
+    Gathered,
+    Member,
+    folder_for,
+    is_rcb_of,
+)
+from cobsmith.game.install.uninstall import BRING_BACK, SAVED_WORLDS
 from cobsmith.game.install.upgrade import PackageBuilder
-from cobsmith.game.ledger.plan import SAVED_WORLDS
-from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
+from cobsmith.game.installation import Installation
+from cobsmith.game.ledger.plan import Plan
+from cobsmith.game.ledger.records import FileRole, Package
 from cobsmith.game.ledger.transaction import now
 from cobsmith.game.paths import locate, name_key
-from cobsmith.game.state import filenames as naming
-from cobsmith.game.state.ownership import Owners
+from cobsmith.game.state import filenames
+from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.packed_files import (
-    agent_names,
-    games_for,
-    is_creature,
-    needs,
     packed_files,
     suits,
 )
-from cobsmith.game.state.scan import GameScan, InstalledAddOn
+from cobsmith.game.state.scan import InstalledAddOn
+from cobsmith.game.state.world import GameWorld, check_loose_file, for_the_player
 from cobsmith.profiles.games import Folder, Game, titles
-from cobsmith.rules.runner import Examined
+from cobsmith.remedies import Means, by, either, joined
+from cobsmith.rules.runner import Examined, conclude, examine
+
+_ARCHIVED = "the old version, kept to remove its objects"
 
 
-class Installer:
-    def __init__(self, owners: Owners, survey: GameScan) -> None:
-        self._owners = owners
-        self._draft = owners.draft
-        self._survey = survey
-        self._installation = survey.installation
+def install(game: OpenGame, gathered: Gathered, candidates: Sequence[Candidate]) -> Plan:
+    """`candidates` are the add-ons that were chosen from the gathered downloads."""
+    by_download = defaultdict(list)
+    for candidate in candidates:
+        by_download[candidate.download].append(candidate)
+    installer = _Installer(game)
+    for download in gathered.downloads:
+        installer.install(download, by_download[download])
+    for download in gathered.downloads:
+        for shown, reason in download.left_out.items():
+            game.changes.skip(shown, reason)
+    for unreadable in gathered.unreadable:
+        game.changes.skip(unreadable.path, "it cannot be read")
+        installer.refusals += unreadable.error.diagnostics
+    findings = conclude(installer.checked, [GameWorld(game)])
+    findings = for_the_player(findings, (each.addon for each in candidates), game.installation)
+    return replace(
+        game.plan(installer.summary, installer.warnings),
+        refusals=installer.refusals,
+        for_other_games=_for_other_games(candidates, game.installation),
+        clashes=[finding for finding in findings if is_clash(finding)],
+        findings=[finding for finding in findings if not is_clash(finding)],
+    )
+
+
+class _Installer:
+    def __init__(self, game: OpenGame) -> None:
+        self._game = game
+        self._owners, self._changes, self._scan = game.owners, game.changes, game.scan
+        self._installation = game.installation
         self._titles: dict[str, list[str]] = defaultdict(list)
-        self.examined: list[Examined] = []
+        self.refusals: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
+        self.checked: list[Examined] = []
         """What the rules have to say of each new file alone."""
 
     @property
@@ -48,228 +86,240 @@ class Installer:
         parts = (f"{verb} {listing(names)}" for verb, names in self._titles.items())
         return ", ".join(parts) or "install"
 
-    def install(self, download: Download, arrivals: Sequence[Candidate]) -> None:
-        """`arrivals` are the add-ons of `download`."""
-        loose = [m for m in download.loose if not any(is_rcb_of(m, a.member) for a in arrivals)]
-        shares: dict[int, list[Member]] = defaultdict(list)
+    def install(self, download: Download, candidates: Sequence[Candidate]) -> None:
+        loose = [m for m in download.loose if not any(is_rcb_of(m, c.member) for c in candidates)]
+        shares: dict[Candidate, list[Member]] = defaultdict(list)
         for member in loose:
-            for arrival in _users(member, arrivals):
-                shares[id(arrival)].append(member)
-        for arrival in arrivals:
-            self._install_addon(arrival, shares[id(arrival)])
-        if loose and not arrivals:
+            for candidate in _users(member, candidates):
+                shares[candidate].append(member)
+        for candidate in candidates:
+            self._install_addon(candidate, shares[candidate])
+        if loose and not candidates:
             self._install_loose_files(download, loose)
 
-    def _install_addon(self, arrival: Candidate, loose: list[Member]) -> None:
-        draft, addon = self._draft, arrival.addon
+    def _install_addon(self, candidate: Candidate, loose: list[Member]) -> None:
+        changes, addon = self._changes, candidate.addon
         if not suits(addon, self._installation):
-            self._refuse_game(arrival)
-        olds = self._old_versions(arrival)
-        earlier = dict(draft.packages)
-        placer = PackageBuilder(self._owners, self._survey, olds, self._old_packages(arrival, olds))
-        target, reason = self._target(arrival, olds)
-        placer.place(target, FileRole.ADDON, draft.content("", lambda: addon.source[:]), reason)
-        self._place_rcb(placer, arrival, target, olds)
+            self._refuse_game(candidate)
+        olds = self._old_versions(candidate)
+        earlier = dict(self._owners.packages)
+        builder = PackageBuilder(self._game, olds, self._old_packages(candidate, olds))
+        target, reason = self._target(candidate, olds)
+        content = changes.content(target.name, lambda: addon.source[:])
+        builder.place(target, FileRole.ADDON, content, reason)
+        self._place_rcb(builder, candidate, target, olds)
         packed = packed_files(addon, self._installation)
         for member in loose:
             twin = next((p for p in packed if p.name.lower() == member.entry.name.lower()), None)
             if twin and twin.declared and twin.asset.read() == member.entry.read():
-                draft.skip(member.shown, f"the game unpacks the same file from {target.name}")
+                changes.skip(member.shown, f"the game unpacks the same file from {target.name}")
             else:
-                self._place_loose(placer, member, arrival.download)
+                self._place_loose(builder, member, candidate.download)
         for file in packed:
-            placer.expect(file)
-        self._archive_if_needed(placer, arrival, olds)
-        if draft.changes(target) and suits(addon, self._installation):
-            self.examined.append(examine_arrival(addon))
-        name, agents = arrival.member.entry.name, agent_names(addon)
-        package = Package(name, agents, arrival.download.name, now(), placer.finish(addon))
-        self._conclude(placer, package, earlier, is_upgrade=bool(olds) and draft.changes(target))
+            builder.expect(file)
+        self._archive_if_needed(builder, candidate, olds)
+        if changes.alters(target) and suits(addon, self._installation):
+            self.checked.append(_check_candidate(addon))
+        name, agents = candidate.member.entry.name, addon.agent_names
+        package = Package(name, agents, candidate.download.name, now(), builder.finish(addon))
+        is_upgrade = olds and changes.alters(target)
+        self._record(builder, package, earlier, "upgrade" if is_upgrade else "install")
 
     def _install_loose_files(self, download: Download, loose: list[Member]) -> None:
-        earlier = dict(self._draft.packages)
+        earlier = dict(self._owners.packages)
         olds = [n for n, p in earlier.items() if p.name == download.name and not p.agents]
-        placer = PackageBuilder(self._owners, self._survey, [], olds)
+        builder = PackageBuilder(self._game, [], olds)
         for member in loose:
-            self._place_loose(placer, member, download)
-        package = Package(download.name, (), download.name, now(), placer.finish(None))
-        self._conclude(placer, package, earlier, is_upgrade=bool(olds))
+            self._place_loose(builder, member, download)
+        package = Package(download.name, (), download.name, now(), builder.finish(None))
+        self._record(builder, package, earlier, "upgrade" if olds else "install")
 
-    def _conclude(
-        self,
-        placer: PackageBuilder,
-        package: Package,
-        earlier: dict[int, Package],
-        *,
-        is_upgrade: bool,
+    def _record(
+        self, builder: PackageBuilder, package: Package, earlier: dict[int, Package], verb: str
     ) -> None:
-        draft = self._draft
-        if not any(draft.changes(claim.path) for claim in package.claims):
-            self._owners.reset(earlier)
-            draft.keep(package.claims[0].path, "it is installed already")
+        """Add the package, or go back to the `earlier` packages if it changes no file."""
+        if not any(self._changes.alters(owned.path) for owned in package.files):
+            self._owners.packages = earlier
+            self._changes.keep(package.files[0].path, "it is installed already")
             return
-        self._owners.add(package._replace(claims=tuple(filter(_matters, package.claims))))
-        self._titles["upgrade" if is_upgrade else "install"].append(package.title)
-        if placer.displaced:
-            shown = [self._installation.shown(path) for path in placer.displaced]
-            draft.refuse(
-                f"{count(len(shown), 'different file')} of the same name would be replaced: "
-                + listing(shown),
-                package.name,
-                "with --force it is backed up, and uninstalling puts it back",
-            )
-        if placer.removed:
-            message = f"the new version drops {listing([path.name for path in placer.removed])}"
-            draft.warnings.append(Diagnostic(message, Location(package.name), SAVED_WORLDS))
+        files = tuple(owned for owned in package.files if owned.fingerprint or owned.before)
+        self._owners.add(package._replace(files=files))
+        self._titles[verb].append(package.title)
+        if shown := [self._installation.shown(path) for path in builder.displaced]:
+            files_replaced = count(len(shown), "different file")
+            message = f"{files_replaced} of the same name would be replaced: {listing(shown)}"
+            remedy = by(Means.INSIST, "replace it; it is backed up, and uninstalling puts it back")
+            self._refuse(message, package.name, remedy)
+        if builder.removed:
+            message = f"the new version drops {listing(path.name for path in builder.removed)}"
+            remedy = joined("; ", SAVED_WORLDS, BRING_BACK)
+            self.warnings.append(Diagnostic(message, Location(package.name), remedy))
 
-    def _refuse_game(self, arrival: Candidate) -> None:
-        game, addon = self._installation.game, arrival.addon
-        message = (
-            f"this is for {titles(games_for(addon))}, and the game here is {game.profile.title}"
-        )
-        if game is Game.DS and addon.generation == 3:
+    def _refuse(self, message: str, file: str, remedy: str) -> None:
+        self.refusals.append(Diagnostic(message, Location(file), remedy, Severity.ERROR))
+
+    def _refuse_game(self, candidate: Candidate) -> None:
+        game, meant = self._installation.game, titles(candidate.addon.usable_games)
+        message = f"this is for {meant}, and the game here is {game.profile.title}"
+        if game is Game.DS and candidate.addon.generation == 3:
             message += ", not docked with it"
-        self._draft.refuse(
-            message, arrival.member.shown, "name the right game's folder with --game"
-        )
+        remedy = by(Means.GAME_FOLDER, "name the right game's folder")
+        self._refuse(message, candidate.member.shown, remedy)
 
-    def _old_versions(self, arrival: Candidate) -> list[InstalledAddOn]:
+    def _old_versions(self, candidate: Candidate) -> list[InstalledAddOn]:
         """An exported creature lives nowhere else, so no other export takes its place."""
         return [
-            resident
-            for resident in self._survey.versions_of(arrival.summary)
-            if self._installation.may_change(resident.path)
-            and not self._draft.changes(resident.path)
-            and (not is_creature(resident.addon) or _is_same(resident, arrival))
+            installed
+            for installed in self._scan.versions_of(candidate.summary)
+            if self._installation.may_change(installed.path)
+            and not self._changes.alters(installed.path)
+            and (not installed.addon.is_creature or _is_same(installed, candidate))
         ]
 
-    def _old_packages(self, arrival: Candidate, olds: list[InstalledAddOn]) -> list[int]:
-        """Those of the old versions, and any whose file is gone but whose leftovers are not."""
+    def _old_packages(self, candidate: Candidate, olds: list[InstalledAddOn]) -> list[int]:
+        """The packages of the old versions, including a version whose own file is gone."""
         numbers = {self._owners.package_of(old.path) for old in olds}
-        names = set(agent_names(arrival.addon))
+        names = set(candidate.addon.agent_names)
         return [
             number
-            for number, package in self._draft.packages.items()
+            for number, package in self._owners.packages.items()
             if number in numbers or (names & set(package.agents) and self._owners.is_gone(package))
         ]
 
-    def _target(self, arrival: Candidate, olds: list[InstalledAddOn]) -> tuple[Path, str]:
-        addon, given = arrival.addon, arrival.member.entry.name
-        reason = listing(agent_names(addon)) or f"from {arrival.member.shown}"
+    def _target(self, candidate: Candidate, olds: list[InstalledAddOn]) -> tuple[Path, str]:
+        addon, given = candidate.addon, candidate.member.entry.name
+        reason = listing(addon.agent_names) or f"from {candidate.member.shown}"
         for old in olds:
-            if _is_same(old, arrival):
+            if _is_same(old, candidate):
                 return old.path, reason
-        folder = self._installation.write_folder(naming.addon_folder(addon, self._installation))
-        name = naming.addon_name(addon, given)
+        folder = self._installation.write_folder(filenames.addon_folder(addon, self._installation))
+        name = filenames.addon_name(addon, given)
         if name != given:
             reason += f"; renamed from {given} so that the game finds it"
         name = next((o.path.name for o in olds if name_key(o.path.name) == name_key(name)), name)
         leaving = {old.path.name for old in olds if old.path.parent == folder}
         path, why = self._unhidden(folder, name, leaving)
-        # Not even --force puts it over a creature, or over an add-on that is installed with it.
-        if self._draft.digest(path) and (is_creature(addon) or self._draft.changes(path)):
-            path = self._draft.place(folder, naming.free_name(name, self._draft.names(folder)))
+        # Not even force puts it over a creature, or over an add-on that is installed with it.
+        if self._changes.digest(path) and (addon.is_creature or self._changes.alters(path)):
+            path = self._changes.spelt(
+                folder / filenames.free_name(name, self._changes.names(folder))
+            )
             why = f"; renamed, since another file is called {name}"
         return path, reason + why
 
     def _unhidden(self, folder: Path, name: str, leaving: set[str]) -> tuple[Path, str]:
         """A place for `name` where no hyphen hides it or another file, and any reason for it."""
         if not self._installation.game.is_classic:
-            neighbours = [other for other in self._draft.names(folder) if other not in leaving]
-            if other := naming.hider(name, neighbours):
+            neighbours = [other for other in self._changes.names(folder) if other not in leaving]
+            if other := filenames.hider(name, neighbours):
                 why = f"; renamed, since the game would load only one of {name} and {other}"
-                return self._draft.place(folder, naming.free_name(name, neighbours)), why
-        return self._draft.place(folder, name), ""
+                return self._changes.spelt(folder / filenames.free_name(name, neighbours)), why
+        return self._changes.spelt(folder / name), ""
 
     def _place_rcb(
-        self, placer: PackageBuilder, arrival: Candidate, target: Path, olds: list[InstalledAddOn]
+        self,
+        builder: PackageBuilder,
+        candidate: Candidate,
+        target: Path,
+        olds: list[InstalledAddOn],
     ) -> None:
-        draft, addon = self._draft, arrival.addon
+        changes, addon = self._changes, candidate.addon
         if not addon.takes_rcb or self._installation.game is not Game.C1 or not addon.agents:
             return
-        path = draft.place(target.parent, f"{split_suffix(target.name)[0]}.rcb")
+        path = changes.spelt(target.with_name(f"{split_suffix(target.name)[0]}.rcb"))
         reason, agent = "its remover", addon.agents[0]
         if not agent.removers:
-            if draft.digest(path) and not (olds and draft.changes(target)):
-                placer.hold(path)
+            if changes.digest(path) and not (olds and changes.alters(target)):
+                builder.hold(path)
                 attach_rcb(addon, path.read_bytes(), str(path))
                 return
             scripts = [script for each in addon.agents for script in each.scripts]
             derived = remover_for_scripts(scripts, agent.variant)
             agent.set_remover(derived.text)
-            draft.warnings += derived.warnings
+            self.warnings += derived.warnings
             reason = "a remover that cobsmith worked out, since none came with it"
         content = next(iter(addon.companions(target.name).values()))
-        placer.place(path, FileRole.ADDON, draft.content("", lambda: content), reason)
+        builder.place(path, FileRole.ADDON, changes.content(path.name, lambda: content), reason)
 
-    def _place_loose(self, placer: PackageBuilder, member: Member, download: Download) -> None:
+    def _place_loose(self, builder: PackageBuilder, member: Member, download: Download) -> None:
         installation, kind = self._installation, folder_for(member, self._installation)
         if kind is None:
             return
         folder = installation.write_folder(kind)
         if kind is Folder.BOOTSTRAP:
             folder = locate(folder, _bootstrap_folder(member, installation.game))
-        name = naming.loose_name(member.entry.name, kind, installation)
-        path, why = self._draft.place(folder, name), ""
-        if kind is Folder.CATALOGUE and not self._draft.digest(path):
+        name = filenames.loose_name(member.entry.name, kind, installation)
+        path, why = self._changes.spelt(folder / name), ""
+        if kind is Folder.CATALOGUE and not self._changes.digest(path):
             path, why = self._unhidden(folder, name, set())
-        content = self._draft.content(name, member.entry.read)
-        if self._draft.changes(path) and not self._draft.holds(path, content.stamp):
-            self._draft.refuse(
+        content = self._changes.content(name, member.entry.read)
+        if self._changes.alters(path) and not self._changes.holds(path, content.fingerprint):
+            self._refuse(
                 f"another file that is being installed is called {path.name} too",
                 member.shown,
-                "install them one at a time; --force leaves this one out",
+                either("install them one at a time", by(Means.INSIST, "leave this one out")),
             )
-            self._draft.skip(member.shown, "another file has its name")
+            self._changes.skip(member.shown, "another file has its name")
             return
-        if not self._draft.holds(path, content.stamp):
+        if not self._changes.holds(path, content.fingerprint):
             entry = member.entry._replace(name=path.name)
-            found = examine_loose(entry, installation.game, self._draft.limits)
-            self.examined += [found] if found else []
+            if checked := check_loose_file(entry, self._game):
+                self.checked.append(checked)
         origin = "a loose file" if download.by_name else f"from {download.name}"
-        placer.place(path, FileRole.LOOSE, content, origin + why)
+        builder.place(path, FileRole.LOOSE, content, origin + why)
 
     def _archive_if_needed(
-        self, placer: PackageBuilder, arrival: Candidate, olds: list[InstalledAddOn]
+        self, builder: PackageBuilder, candidate: Candidate, olds: list[InstalledAddOn]
     ) -> None:
         """A version with other classifiers cannot remove the objects that the old one made."""
-        current = classifiers(arrival.summary)
+        current = classifiers(candidate.summary)
         for old in olds:
-            summary = self._survey.summary(old)
+            summary = self._scan.summary(old)
             dropped = sorted(classifiers(summary) - current) if summary else []
             if not dropped:
                 continue
             for path in filter(None, (old.rcb, old.path)):
-                kept = self._draft.store.archive / path.name
-                content = self._draft.content("", path.read_bytes)
-                placer.place(kept, FileRole.ARCHIVED, content, "the old version, for eject")
-            self._draft.warnings.append(
+                kept = self._game.store.archive / path.name
+                content = self._changes.content(path.name, path.read_bytes)
+                builder.place(kept, FileRole.ARCHIVED, content, _ARCHIVED)
+            self.warnings.append(
                 Diagnostic(
                     f"the old version made objects with the classifier {listing(dropped)}, "
                     "which the new one does not use and so cannot remove",
-                    Location(arrival.member.shown),
-                    f'with the world running, remove them with: cobsmith eject "{kept}"',
+                    Location(candidate.member.shown),
+                    by(Means.EJECT, "with the world running, remove them", target=kept),
                 )
             )
 
 
-def _users(member: Member, arrivals: Sequence[Candidate]) -> list[Candidate]:
-    """The add-ons that a loose file came for: of the nearest, those that use it, or else all."""
+def _users(member: Member, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The add-ons that a loose file came for: the nearest that use it, or else all the nearest."""
     folders = set(member.place.parents)
-    nearness = [len(folders.intersection(a.member.place.parents)) for a in arrivals]
+    nearness = [len(folders.intersection(a.member.place.parents)) for a in candidates]
     greatest = max(nearness, default=0)
-    near = [a for a, shared in zip(arrivals, nearness, strict=True) if shared == greatest]
-    return [arrival for arrival in near if needs(arrival.addon, member.entry.name)] or near
+    near = [a for a, shared in zip(candidates, nearness, strict=True) if shared == greatest]
+    return [candidate for candidate in near if candidate.addon.needs(member.entry.name)] or near
 
 
-def _is_same(resident: InstalledAddOn, arrival: Candidate) -> bool:
-    return resident.addon.source[:] == arrival.addon.source[:]
+def _is_same(installed: InstalledAddOn, candidate: Candidate) -> bool:
+    return installed.addon.source[:] == candidate.addon.source[:]
 
 
 def _bootstrap_folder(member: Member, game: Game) -> str:
-    *_, above, parent = ("", "", *member.place.parts[:-1])
-    return safe_name(parent) if above.lower() == "bootstrap" else WORLD_SCRIPTS[game]
+    folder = member.place.parent
+    in_bootstrap = folder.parent.name.lower() == "bootstrap"
+    return safe_name(folder.name) if in_bootstrap else WORLD_SCRIPTS[game]
 
 
-def _matters(claim: OwnedFile) -> bool:
-    return claim.stamp is not None or claim.before is not None
+def _check_candidate(addon: AddOn) -> Examined:
+    """Without the claim on the add-on's file name, since installing chooses a name that is free."""
+    checked, own_name = examine(addon), (ClaimKind.FILE_STEM, addon.file_name)
+    claims = tuple(c for c in checked.summary.claims if (c.kind, c.detail) != own_name)
+    return checked._replace(summary=checked.summary._replace(claims=claims))
+
+
+def _for_other_games(candidates: Sequence[Candidate], installation: Installation) -> list[Path]:
+    """The files on disk that hold nothing for this game, unless that is true of them all."""
+    files = dict.fromkeys(candidate.member.entry.disk_file for candidate in candidates)
+    suited = {c.member.entry.disk_file for c in candidates if suits(c.addon, installation)}
+    return [file for file in files if file not in suited] if suited else []

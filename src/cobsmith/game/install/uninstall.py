@@ -1,16 +1,23 @@
-"""Planning an uninstall, and the reversal of the latest change."""
+"""Planning an uninstall or an undo, and what becomes of a file when its package gives it up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from cobsmith.diagnostics import Diagnostic
-from cobsmith.game.ledger.changeset import ChangeSet
-from cobsmith.game.ledger.plan import SAVED_WORLDS
-from cobsmith.game.ledger.records import Change, FileRole, OwnedFile, Package
+from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
+from cobsmith.game.ledger.plan import Plan
+from cobsmith.game.ledger.records import FileRole, OwnedFile
 from cobsmith.game.state.inventory import Listed, Status
-from cobsmith.game.state.ownership import Owners, is_needed
-from cobsmith.game.state.scan import GameScan, InstalledAddOn
+from cobsmith.game.state.open_game import OpenGame
+from cobsmith.game.state.ownership import is_needed
+from cobsmith.game.state.scan import InstalledAddOn
+from cobsmith.remedies import Means, by
 
+SAVED_WORLDS = (
+    "objects that are already in a saved world still need their sprites and sounds, so remove "
+    "them from your worlds first"
+)
+BRING_BACK = by(Means.UNDO, "you can bring the files back")
 _REASONS = {
     FileRole.ADDON: "cobsmith installed it",
     FileRole.LOOSE: "it came with {}",
@@ -19,91 +26,141 @@ _REASONS = {
 }
 
 
-def uninstall(owners: Owners, survey: GameScan, entries: Sequence[Listed]) -> None:
-    draft = owners.draft
-    leaving = {entry.path for entry in entries if not _is_displaced(owners, entry)}
-    users = [resident for resident in survey.residents if resident.path not in leaving]
-    for entry in sorted(entries, key=lambda entry: -(entry.number or 0)):
-        if entry.path and _needs_force(owners, entry):
-            _remove_by_force(draft, survey, entry, entry.path)
+def uninstall(game: OpenGame, entries: Sequence[Listed]) -> Plan:
+    leaving = {entry.path for entry in entries if not _is_displaced(game, entry)}
+    staying = [installed for installed in game.scan.addons if installed.path not in leaving]
+    refusals = []
+    for entry in sorted(entries, key=lambda entry: entry.number or 0, reverse=True):
+        changed = entry.status is Status.CHANGED and not _is_displaced(game, entry)
+        if entry.path and (changed or entry.package is None):
+            refusals.append(_remove_by_force(game, entry, entry.path))
         if entry.number is not None:
-            _release(owners, entry.number, users)
-    _release_leftovers(owners, [r for r in survey.residents if r.path in leaving], users)
-    if any(entry.agents for entry in entries):
-        draft.warnings.append(Diagnostic(SAVED_WORLDS))
+            _release(game, entry.number, staying)
+    # Files that were kept only for the sake of an add-on which now goes too.
+    gone = [installed.addon for installed in game.scan.addons if installed.path in leaving]
+    for number, package in list(game.owners.packages.items()):
+        if package.uninstalled and any(is_needed(a, f) for a in gone for f in package.files):
+            _release(game, number, staying)
+    titles = [entry.package.title if entry.package else entry.name for entry in entries]
+    has_agents = any(entry.agents for entry in entries)
+    warnings = [Diagnostic(SAVED_WORLDS, remedy=BRING_BACK)] if has_agents else []
+    return replace(game.plan(f"uninstall {listing(titles)}".rstrip(), warnings), refusals=refusals)
 
 
-def undo(draft: ChangeSet, survey: GameScan, change: Change) -> None:
-    for path, before, after in change.steps:
-        if draft.digest(path) == before:
+def undo(game: OpenGame) -> Plan:
+    if not game.ledger.history:
+        return game.plan("undo")
+    changes, owners, latest = game.changes, game.owners, game.ledger.history[-1]
+    for path, before, after in latest.changes:
+        if changes.digest(path) == before:
             continue
-        if draft.can_change(path) and (draft.holds(path, after) or not draft.digest(path)):
-            draft.restore(path, before, "as it was before" if before else "it was not there before")
-        else:
-            draft.keep(path, "it has changed since")
-    undone = [draft.packages.pop(n) for n in change.earlier if n in draft.packages]
-    draft.packages.update({n: package for n, package in change.earlier.items() if package})
-    owners = Owners(draft)
-    users = [resident for resident in survey.residents if not draft.changes(resident.path)]
-    stepped = {step.path for step in change.steps}
-    for package in undone:
-        for claim in package.claims:
-            since = (
-                claim.role is FileRole.UNPACKED and not claim.before and claim.path not in stepped
+        if changes.can_change(path) and (changes.holds(path, after) or not changes.digest(path)):
+            changes.restore(
+                path, before, "as it was before" if before else "it was not there before"
             )
-            if since and not owners.holders(owners.spelt(claim.path)):
-                owners.let_go(claim, _REASONS[claim.role].format(package.name), users)
+        else:
+            changes.keep(path, "it has changed since")
+    undone = [owners.packages.pop(number) for number in latest.earlier if number in owners.packages]
+    for number, earlier in latest.earlier.items():
+        if earlier:
+            owners.store(number, earlier)
+    staying, written = game.untouched_addons(), {change.path for change in latest.changes}
+    for package in undone:
+        for owned in package.files:
+            unpacked_since = owned.role is FileRole.UNPACKED and owned.path not in written
+            if (
+                unpacked_since
+                and not owned.before
+                and not owners.holders(changes.spelt(owned.path))
+            ):
+                let_go(game, owned, _REASONS[owned.role].format(package.name), staying)
+    return game.plan(f'undo "{latest.summary}"', is_undo=True)
 
 
-def _is_displaced(owners: Owners, entry: Listed) -> bool:
-    """Whether another package was forced into its file's place."""
+def let_go(
+    game: OpenGame, owned: OwnedFile, reason: str, staying: Iterable[InstalledAddOn]
+) -> InstalledAddOn | None:
+    """Remove or restore a file of a package that has left, as far as that harms nothing.
+
+    If the file is kept because an add-on that is staying needs it, that add-on is returned.
+    """
+    changes, path = game.changes, game.changes.spelt(owned.path)
+    if changes.digest(path) is None and (owned.before is None or owned.was_there):
+        return None
+    if why := _why_kept(game, owned, path):
+        changes.keep(path, why)
+    elif covered := _covered_backup(game, path):
+        changes.restore(path, covered, "another add-on's, which this one had replaced")
+    elif owned.was_there:
+        changes.keep(path, "it was there before")
+    elif owned.before is not None:
+        changes.restore(path, owned.before, "as it was before")
+    elif user := next((user for user in staying if _relies_on(game, user, owned)), None):
+        changes.keep(path, f"{user.path.name} needs it too")
+        return user
+    else:
+        changes.remove(path, reason)
+    return None
+
+
+def _why_kept(game: OpenGame, owned: OwnedFile, path: Path) -> str | None:
+    if not game.changes.can_change(path):
+        return "it is a symbolic link, or outside the game's folders"
+    if game.changes.digest(path) is None:
+        return None
+    if holders := [p for p in game.owners.holders(path) if not game.owners.is_gone(p)]:
+        return f"it belongs to {holders[-1].name} too"
+    if not game.changes.holds(path, owned.fingerprint):
+        return "it is not what cobsmith put here"
+    return None
+
+
+def _covered_backup(game: OpenGame, path: Path) -> str | None:
+    """The backup of a file that another package put at `path`, and cannot unpack again."""
+    for number, owned in reversed(game.owners.records_of(path)):
+        wanted = owned.is_placed and not game.owners.is_gone(game.owners.packages[number])
+        if wanted and owned.fingerprint and game.store.backup(owned.fingerprint.digest).is_file():
+            return owned.fingerprint.digest
+    return None
+
+
+def _relies_on(game: OpenGame, user: InstalledAddOn, owned: OwnedFile) -> bool:
+    """An add-on whose package owns the file too has its own copy, and is better off with that."""
+    if not is_needed(user.addon, owned):
+        return False
+    return game.owners.package_of(user.path) not in dict(game.owners.records_of(owned.path))
+
+
+def _is_displaced(game: OpenGame, entry: Listed) -> bool:
+    """Whether another package was forced into the place of the entry's file."""
     path = entry.path
-    return entry.status is Status.CHANGED and path is not None and bool(owners.holders(path))
+    return entry.status is Status.CHANGED and path is not None and bool(game.owners.holders(path))
 
 
-def _needs_force(owners: Owners, entry: Listed) -> bool:
-    claim = entry.package.main_claim if entry.package else None
-    if claim is None:
-        return True
-    return entry.status is Status.CHANGED and not _is_displaced(owners, entry)
-
-
-def _remove_by_force(draft: ChangeSet, survey: GameScan, entry: Listed, path: Path) -> None:
+def _remove_by_force(game: OpenGame, entry: Listed, path: Path) -> Diagnostic:
+    """Remove a file that is not as cobsmith installed it, and return the refusal to do so."""
+    game.changes.remove(path, "as you asked")
     if entry.package:
         why = "this has been changed since cobsmith installed it"
     else:
         why = "cobsmith did not install this, so it does not know which other files are its own"
-    shown = draft.installation.shown(path)
-    draft.refuse(why, shown, "--force removes it all the same, and keeps a backup for undo")
-    draft.remove(path, "as you asked")
-    for resident in survey.residents:
-        if resident.path == path and resident.rcb and not entry.package:
-            draft.remove(resident.rcb, "its remover")
+        for installed in game.scan.addons:
+            if installed.path == path and installed.rcb:
+                game.changes.remove(installed.rcb, "its remover")
+    remedy = by(Means.INSIST, "remove it all the same; a backup is kept")
+    return Diagnostic(why, Location(game.installation.shown(path)), remedy, Severity.ERROR)
 
 
-def _release(owners: Owners, number: int, users: Sequence[InstalledAddOn]) -> None:
+def _release(game: OpenGame, number: int, staying: Sequence[InstalledAddOn]) -> None:
     """A file that must stay passes to the package that needs it, or else stays on record."""
-    package = owners.draft.packages.pop(number)
+    package = game.owners.packages.pop(number)
     leftovers: list[OwnedFile] = []
-    for claim in package.claims:
-        user = owners.let_go(claim, _REASONS[claim.role].format(package.name), users)
-        heir = owners.package_of(user.path) if user else None
+    for owned in package.files:
+        user = let_go(game, owned, _REASONS[owned.role].format(package.name), staying)
+        heir = game.owners.package_of(user.path) if user else None
         if heir is not None:
-            owners.grant(heir, claim)
+            game.owners.grant(heir, owned)
         elif user:
-            leftovers.append(claim)
+            leftovers.append(owned)
     if leftovers:
-        owners.store(number, package._replace(claims=tuple(leftovers), uninstalled=True))
-
-
-def _release_leftovers(
-    owners: Owners, gone: list[InstalledAddOn], users: Sequence[InstalledAddOn]
-) -> None:
-    """Those that were kept for the sake of an add-on which now goes too."""
-
-    def was_kept_for_one(package: Package) -> bool:
-        return any(is_needed(r.addon, claim) for r in gone for claim in package.claims)
-
-    for number, package in list(owners.draft.packages.items()):
-        if package.uninstalled and was_kept_for_one(package):
-            _release(owners, number, users)
+        game.owners.store(number, package._replace(files=tuple(leftovers), uninstalled=True))

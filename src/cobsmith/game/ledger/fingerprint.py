@@ -1,16 +1,19 @@
 """Knowing a file again, even after the game has converted it for the player's display."""
 
+from typing import NamedTuple
+
 from cobsmith.errors import CobsmithError
-from cobsmith.files.digests import digest_of
 from cobsmith.files.names import suffix_of
-from cobsmith.game.ledger.records import Fingerprint
 from cobsmith.limits import Limits
 
 _CONVERTED_BY_THE_GAME = (".c16", ".s16", ".blk")
 
 
-def stamp_of(name: str, content: bytes, limits: Limits) -> Fingerprint:
-    return Fingerprint(digest_of(content), look_of(name, content, limits))
+class Fingerprint(NamedTuple):
+    digest: str
+    """The SHA-256 of the content, which is also the name of its backup."""
+    look: str | None = None
+    """For a sprite, a digest that survives the game's conversion between 555 and 565."""
 
 
 def look_of(name: str, content: bytes, limits: Limits) -> str | None:
@@ -33,5 +36,5 @@ def is_same_content(first: bytes, second: bytes, limits: Limits) -> bool:
 
 
 def _is_sixteen_bit(content: bytes) -> bool:
-    """By the flags word alone, which is enough to spare other files the loading of numpy."""
+    """Judged by the flags word alone, which is enough to spare other files the loading of numpy."""
     return content[1:4] == bytes(3) and content[0] < 4

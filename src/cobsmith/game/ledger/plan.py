@@ -1,5 +1,6 @@
-"""What a command would do to a game's folders, as it is put to the player before it is done."""
+"""What would be done to a game's folders, as it is put to the player beforehand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -9,11 +10,6 @@ from cobsmith.diagnostics import Diagnostic
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.transaction import Proposal
 from cobsmith.rules.findings import Finding
-
-SAVED_WORLDS = (
-    "objects that are already in a saved world still need their sprites and sounds, so remove "
-    "them from your worlds first; `cobsmith undo` brings the files back"
-)
 
 
 class Verb(StrEnum):
@@ -33,7 +29,7 @@ class Action(NamedTuple):
     """As shown to the player."""
     reason: str
     target: Path | None = None
-    """The file in the game. None for one that is skipped."""
+    """The file in the game. None for a file that is skipped."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,16 +38,16 @@ class Plan:
     summary: str
     """Such as `install Ball`."""
     actions: list[Action]
-    refusals: list[Diagnostic]
-    """Reasons to stop, such as an add-on for another game."""
-    for_other_games: list[Path]
-    """The downloads that are refused as another game's, if there are others that are not."""
-    clashes: list[Finding]
-    findings: list[Finding]
-    """Faults that are no reason to stop."""
-    warnings: list[Diagnostic]
     proposal: Proposal | None
     """None if there is nothing to do."""
+    warnings: Sequence[Diagnostic]
+    refusals: Sequence[Diagnostic] = ()
+    """Reasons to stop, such as an add-on for another game."""
+    for_other_games: Sequence[Path] = ()
+    """The downloads that are refused as another game's, unless all of them are."""
+    clashes: Sequence[Finding] = ()
+    findings: Sequence[Finding] = ()
+    """Faults that are no reason to stop."""
 
     @property
     def needs_force(self) -> bool:

@@ -1,8 +1,8 @@
-"""The record of what cobsmith has put in a game's folders, and of its latest changes.
+"""The record of what cobsmith has put in a game's folders, and of its latest transactions.
 
-Each installed add-on is a `Package` with a `Claim` on every file it brought, those that the game
-has yet to unpack included. Several packages can claim one file. Each claim remembers what was
-there before any of them, so they can leave in any order and the last can put it back.
+Each installed add-on is a `Package`, with an `OwnedFile` for every file that it brought, including
+the files that the game has yet to unpack. Several packages can own one file. Each remembers what
+was there before the first came, so they can leave in any order and the last can put it back.
 """
 
 from collections.abc import Iterator, Mapping
@@ -11,55 +11,52 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-
-class Fingerprint(NamedTuple):
-    """What is enough to know some content again."""
-
-    digest: str
-    """SHA-256, which is also the name of its backup."""
-    look: str | None = None
-    """For a sprite, a digest that survives the game's conversion between 555 and 565."""
+from cobsmith.game.ledger.fingerprint import Fingerprint
 
 
 class FileRole(StrEnum):
     ADDON = "addon"
     """The add-on's own file, or its RCB."""
     LOOSE = "loose"
-    """A file that came beside it."""
+    """A file that came beside the add-on."""
     UNPACKED = "unpacked"
-    """A file inside it, which the game writes out when it is first needed."""
+    """A file inside the add-on, which the game writes out when it is first needed."""
     ARCHIVED = "archived"
-    """The version before it, kept so that its objects can still be ejected."""
+    """The previous version, kept so that its objects can still be ejected."""
 
 
 class OwnedFile(NamedTuple):
     path: Path
     role: FileRole
-    stamp: Fingerprint | None
+    fingerprint: Fingerprint | None
     """What the package has there. None where it took a file away."""
     before: str | None
     """The digest of what was there before any package, if anything was."""
 
     @property
+    def stamp(self) -> Fingerprint | None:
+        return self.fingerprint
+
+    @property
     def is_placed(self) -> bool:
-        """Whether the file is one that cobsmith writes, and not the game."""
+        """Whether cobsmith writes the file, as opposed to the game."""
         return self.role in (FileRole.ADDON, FileRole.LOOSE)
 
     @property
     def was_there(self) -> bool:
         """Whether the file was found in place, so that removing the package must leave it."""
-        return self.stamp is not None and self.stamp.digest == self.before
+        return self.fingerprint is not None and self.fingerprint.digest == self.before
 
 
 class Package(NamedTuple):
     name: str
-    """Its file's name as downloaded, or for loose files alone, the download's."""
+    """The add-on's file name as downloaded. For loose files alone, the name of the download."""
     agents: tuple[str, ...]
     download: str
     """The name of the zip, folder or file that it was installed from."""
     time: str
     """When, in ISO 8601."""
-    claims: tuple[OwnedFile, ...]
+    files: tuple[OwnedFile, ...]
     uninstalled: bool = False
     """Whether all that remains is files that an add-on copied in by hand still needed."""
 
@@ -68,27 +65,34 @@ class Package(NamedTuple):
         return self.agents[0] if len(self.agents) == 1 else self.name
 
     @property
+    def addon_file(self) -> OwnedFile | None:
+        return next((f for f in self.files if f.role is FileRole.ADDON and f.fingerprint), None)
+
+    @property
+    def claims(self) -> tuple[OwnedFile, ...]:
+        return self.files
+
+    @property
     def main_claim(self) -> OwnedFile | None:
-        """The one on the add-on's own file."""
-        return next((c for c in self.claims if c.role is FileRole.ADDON and c.stamp), None)
+        return self.addon_file
 
 
 class Step(NamedTuple):
-    """One file added, replaced or removed."""
+    """A file that is added, replaced or removed."""
 
     path: Path
     before: str | None
     after: Fingerprint | None
 
 
-class Change(NamedTuple):
-    """A transaction, with what it takes to reverse it."""
+class Transaction(NamedTuple):
+    """An install, uninstall or fix that was carried out, with what it takes to reverse it."""
 
     summary: str
     time: str
-    steps: tuple[Step, ...]
+    changes: tuple[Step, ...]
     earlier: Mapping[int, Package | None]
-    """The packages that it altered, as they were. None for one that it added."""
+    """The packages that it altered, as they were. None for a package that it added."""
 
 
 @dataclass(frozen=True)
@@ -98,20 +102,20 @@ class Ledger:
     packages: Mapping[int, Package] = field(default_factory=dict)
     """By a number that rises with each install."""
     folders: tuple[Path, ...] = ()
-    """Those that cobsmith made, and will take away once they are empty."""
-    history: tuple[Change, ...] = ()
+    """The folders that cobsmith made, and will take away once they are empty."""
+    history: tuple[Transaction, ...] = ()
     """Oldest first."""
 
     def backups_needed(self) -> set[str]:
         needed = set(_displaced(self.packages))
-        for change in self.history:
-            needed.update(step.before for step in change.steps if step.before)
-            needed.update(_displaced(change.earlier))
+        for transaction in self.history:
+            needed.update(change.before for change in transaction.changes if change.before)
+            needed.update(_displaced(transaction.earlier))
         return needed
 
 
 def _displaced(packages: Mapping[int, Package | None]) -> Iterator[str]:
     for package in filter(None, packages.values()):
-        yield from (claim.before for claim in package.claims if claim.before)
+        yield from (owned.before for owned in package.files if owned.before)
         # These have a backup only if another package has been put over them.
-        yield from (c.stamp.digest for c in package.claims if c.stamp and c.is_placed)
+        yield from (f.fingerprint.digest for f in package.files if f.fingerprint and f.is_placed)

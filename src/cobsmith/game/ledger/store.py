@@ -1,7 +1,8 @@
-"""The ledger and the journal as JSON, described in docs/game-folders.md.
+"""The `.cobsmith` folder in a game: the ledger, the journal, the backups and the lock.
 
-Paths are stored relative to the game's writable folder, so a game can be moved or copied.
-Nothing that is read is believed: a value of the wrong shape is a damaged file.
+The ledger and the journal are JSON, described in docs/game-folders.md. Paths are stored relative
+to the game's writable folder, so a game can be moved or copied. Nothing that is read is believed:
+a value of the wrong shape is a damaged file.
 """
 
 import json
@@ -18,18 +19,13 @@ from cobsmith.errors import CobsmithError, FormatError, located
 from cobsmith.files.atomic import TEMPORARY_SUFFIX, atomic_file, write_file
 from cobsmith.files.digests import digest_of_file
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger.records import (
-    Change,
-    FileRole,
-    Fingerprint,
-    Ledger,
-    OwnedFile,
-    Package,
-    Step,
-)
+from cobsmith.game.ledger.fingerprint import Fingerprint
+from cobsmith.game.ledger.records import FileRole, Ledger, OwnedFile, Package, Step, Transaction
 from cobsmith.game.paths import names_in
 
 FORMAT = 1
+FOLDER_NAME = ".cobsmith"
+LOCK_SECONDS = 15.0
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -39,7 +35,7 @@ class Journal(NamedTuple):
     """A transaction that has begun."""
 
     id: str
-    steps: tuple[Step, ...]
+    changes: tuple[Step, ...]
     new_folders: tuple[Path, ...]
     """Parents first."""
 
@@ -53,7 +49,7 @@ class LedgerFormat:
             revision=ledger.revision,
             packages={number: self._package_json(p) for number, p in ledger.packages.items()},
             folders=[self._path_text(path) for path in ledger.folders],
-            history=[self._change_json(change) for change in ledger.history],
+            history=list(map(self._transaction_json, ledger.history)),
         )
 
     def read_ledger(self, data: bytes) -> Ledger:
@@ -62,13 +58,13 @@ class LedgerFormat:
                 _hex(document["revision"]),
                 {int(number): self._package(p) for number, p in document["packages"].items()},
                 tuple(map(self._path, document["folders"])),
-                tuple(map(self._change, document["history"])),
+                tuple(map(self._transaction, document["history"])),
             )
 
     def write_journal(self, journal: Journal) -> bytes:
         return _document(
             id=journal.id,
-            steps=[self._step_json(step) for step in journal.steps],
+            steps=list(map(self._change_json, journal.changes)),
             new_folders=[self._path_text(path) for path in journal.new_folders],
         )
 
@@ -76,7 +72,7 @@ class LedgerFormat:
         with _reading(data) as document:
             return Journal(
                 _hex(document["id"]),
-                tuple(map(self._step, document["steps"])),
+                tuple(map(self._change, document["steps"])),
                 tuple(map(self._path, document["new_folders"])),
             )
 
@@ -92,54 +88,54 @@ class LedgerFormat:
         return Path(os.path.normpath(self._home / text))
 
     def _package_json(self, package: Package) -> Json:
-        claims = [
-            {
-                "path": self._path_text(claim.path),
-                "role": claim.role,
-                "content": _stamp_json(claim.stamp),
-                "before": claim.before,
-            }
-            for claim in package.claims
-        ]
-        return package._asdict() | {"claims": claims}
+        return {
+            "name": package.name,
+            "agents": package.agents,
+            "download": package.download,
+            "time": package.time,
+            "claims": list(map(self._owned_json, package.files)),
+            "uninstalled": package.uninstalled,
+        }
 
     def _package(self, entry: Json) -> Package:
-        claims = (
-            OwnedFile(
-                self._path(c["path"]),
-                FileRole(c["role"]),
-                _stamp(c["content"]),
-                _digest(c["before"]),
-            )
-            for c in entry["claims"]
-        )
         return Package(
             _typed(entry["name"], str),
             tuple(_typed(name, str) for name in entry["agents"]),
             _typed(entry["download"], str),
             _typed(entry["time"], str),
-            tuple(claims),
+            tuple(map(self._owned, entry["claims"])),
             _typed(entry["uninstalled"], bool),
         )
 
-    def _step_json(self, step: Step) -> Json:
-        path = self._path_text(step.path)
-        return {"path": path, "before": step.before, "after": _stamp_json(step.after)}
+    def _owned_json(self, owned: OwnedFile) -> Json:
+        path, content = self._path_text(owned.path), _fingerprint_json(owned.fingerprint)
+        return {"path": path, "role": owned.role, "content": content, "before": owned.before}
 
-    def _step(self, entry: Json) -> Step:
-        return Step(self._path(entry["path"]), _digest(entry["before"]), _stamp(entry["after"]))
+    def _owned(self, entry: Json) -> OwnedFile:
+        path, role = self._path(entry["path"]), FileRole(entry["role"])
+        return OwnedFile(path, role, _fingerprint(entry["content"]), _digest(entry["before"]))
 
-    def _change_json(self, change: Change) -> Json:
-        return change._asdict() | {
-            "steps": [self._step_json(step) for step in change.steps],
-            "earlier": {n: p and self._package_json(p) for n, p in change.earlier.items()},
+    def _change_json(self, change: Step) -> Json:
+        path = self._path_text(change.path)
+        return {"path": path, "before": change.before, "after": _fingerprint_json(change.after)}
+
+    def _change(self, entry: Json) -> Step:
+        path = self._path(entry["path"])
+        return Step(path, _digest(entry["before"]), _fingerprint(entry["after"]))
+
+    def _transaction_json(self, transaction: Transaction) -> Json:
+        return {
+            "summary": transaction.summary,
+            "time": transaction.time,
+            "steps": list(map(self._change_json, transaction.changes)),
+            "earlier": {n: p and self._package_json(p) for n, p in transaction.earlier.items()},
         }
 
-    def _change(self, entry: Json) -> Change:
-        return Change(
+    def _transaction(self, entry: Json) -> Transaction:
+        return Transaction(
             _typed(entry["summary"], str),
             _typed(entry["time"], str),
-            tuple(map(self._step, entry["steps"])),
+            tuple(map(self._change, entry["steps"])),
             {int(n): None if p is None else self._package(p) for n, p in entry["earlier"].items()},
         )
 
@@ -185,20 +181,16 @@ def _digest(value: object) -> str | None:
     return None if value is None else _hex(value)
 
 
-def _stamp_json(stamp: Fingerprint | None) -> Json | None:
-    return None if stamp is None else {k: v for k, v in stamp._asdict().items() if v}
+def _fingerprint_json(fingerprint: Fingerprint | None) -> Json | None:
+    return None if fingerprint is None else {k: v for k, v in fingerprint._asdict().items() if v}
 
 
-def _stamp(entry: Json | None) -> Fingerprint | None:
+def _fingerprint(entry: Json | None) -> Fingerprint | None:
     return None if entry is None else Fingerprint(_hex(entry["digest"]), _digest(entry.get("look")))
 
 
-FOLDER_NAME = ".cobsmith"
-LOCK_SECONDS = 15.0
-
-
 class Store:
-    """Making one touches nothing, so it serves a game that cobsmith has never changed too."""
+    """Nothing is created until the lock is taken, so an untouched game can be read too."""
 
     def __init__(self, installation: Installation) -> None:
         self.folder = installation.home / FOLDER_NAME
@@ -214,7 +206,7 @@ class Store:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Keep other runs out. The system lets go of the lock if this one is killed."""
+        """Keep other runs out. The system releases the lock if this run is killed."""
         from filelock import FileLock, Timeout
 
         for path in (self.folder, self._backups, self.archive, self._lock):
@@ -258,7 +250,7 @@ class Store:
         write_file(self.staging_journal, self._format.write_journal(journal))
 
     def backup(self, digest: str) -> Path:
-        """Where the backup of some content is, if there is one."""
+        """Where the backup of some content is, or would be."""
         return self._backups / digest
 
     def back_up(self, path: Path, digest: str) -> None:

@@ -17,17 +17,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import TEMPORARY_SUFFIX, move, sync_folders
 from cobsmith.files.digests import digest_of, digest_of_file
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger.records import Change, Ledger, Package, Step
+from cobsmith.game.ledger.records import Ledger, Package, Step, Transaction
 from cobsmith.game.ledger.store import Journal, Store
 from cobsmith.limits import MIB
 
-CHANGES_KEPT = 20
+TRANSACTIONS_KEPT = 20
 BACKUP_BYTES_KEPT = 256 * MIB
 
 _NOT_ALLOWED = "close the game, and check that you may write to its folder"
@@ -45,16 +46,16 @@ class OutdatedPlanError(CobsmithError):
 
 @dataclass(frozen=True)
 class Proposal:
-    """A change that has been worked out, for one state of the ledger."""
+    """A transaction that has been worked out, for one state of the ledger."""
 
     summary: str
     revision: str
-    steps: tuple[Step, ...]
+    changes: tuple[Step, ...]
     readers: Mapping[Path, Callable[[], bytes]]
-    """The new content of each step that has any."""
+    """The new content of each change that has any."""
     packages: Mapping[int, Package]
     is_undo: bool = False
-    """Whether it takes the latest change out of the history, rather than adding one."""
+    """Whether it takes the latest transaction out of the history, rather than adding itself."""
 
 
 def now() -> str:
@@ -67,7 +68,7 @@ def commit(installation: Installation, proposal: Proposal) -> None:
         _settle(installation, store)
         ledger = store.read_ledger()
         _check_current(installation, proposal, ledger)
-        journal = Journal(os.urandom(8).hex(), proposal.steps, _missing_folders(proposal.steps))
+        journal = Journal(os.urandom(8).hex(), proposal.changes, _missing_folders(proposal.changes))
         try:
             store.begin_journal(journal)
             _stage(store, journal, proposal)
@@ -83,7 +84,7 @@ def commit(installation: Installation, proposal: Proposal) -> None:
 
 
 def recover(installation: Installation) -> list[Diagnostic]:
-    """Finish or reverse a change that was cut short. If there was none, nothing is written."""
+    """Finish or reverse a transaction that was cut short. Otherwise nothing is written."""
     store = Store(installation)
     if store.journal_file is None:
         return []
@@ -113,10 +114,10 @@ def _explained(outcome: str) -> Iterator[None]:
 def _check_current(installation: Installation, proposal: Proposal, ledger: Ledger) -> None:
     if ledger.revision != proposal.revision:
         raise _outdated(installation.home)
-    for step in proposal.steps:
-        installation.require_changeable(step.path)
-        if step.path.is_symlink() or digest_of_file(step.path) != step.before:
-            raise _outdated(step.path)
+    for change in proposal.changes:
+        installation.require_changeable(change.path)
+        if change.path.is_symlink() or digest_of_file(change.path) != change.before:
+            raise _outdated(change.path)
 
 
 def _outdated(path: Path) -> OutdatedPlanError:
@@ -127,16 +128,15 @@ def _outdated(path: Path) -> OutdatedPlanError:
     )
 
 
-def _missing_folders(steps: Iterable[Step]) -> tuple[Path, ...]:
-    folders = {folder for step in steps if step.after for folder in step.path.parents}
+def _missing_folders(changes: Iterable[Step]) -> tuple[Path, ...]:
+    folders = {folder for change in changes if change.after for folder in change.path.parents}
     return tuple(sorted(folder for folder in folders if not folder.exists()))
 
 
-@dataclass(frozen=True)
-class _Swap:
-    """A step, and the two temporary names beside its file."""
+class _Swap(NamedTuple):
+    """A change, and the two temporary names beside its file."""
 
-    step: Step
+    change: Step
     staged: Path
     aside: Path
 
@@ -144,11 +144,11 @@ class _Swap:
 def _swaps(journal: Journal) -> list[_Swap]:
     return [
         _Swap(
-            step,
-            step.path.parent / f".{journal.id}-{number}-new{TEMPORARY_SUFFIX}",
-            step.path.parent / f".{journal.id}-{number}-old{TEMPORARY_SUFFIX}",
+            change,
+            change.path.parent / f".{journal.id}-{number}-new{TEMPORARY_SUFFIX}",
+            change.path.parent / f".{journal.id}-{number}-old{TEMPORARY_SUFFIX}",
         )
-        for number, step in enumerate(journal.steps)
+        for number, change in enumerate(journal.changes)
     ]
 
 
@@ -156,7 +156,7 @@ def _stage(store: Store, journal: Journal, proposal: Proposal) -> None:
     for folder in journal.new_folders:
         folder.mkdir()
     for swap in _swaps(journal):
-        path, before, after = swap.step
+        path, before, after = swap.change
         if before is not None:
             store.back_up(path, before)
         if after is None:
@@ -177,11 +177,11 @@ def _swap(store: Store, journal: Journal) -> None:
     move(store.staging_journal, store.swapping_journal)
     sync_folders([store.folder])
     for swap in swaps:
-        if swap.step.before is not None:
-            move(swap.step.path, swap.aside)
+        if swap.change.before is not None:
+            move(swap.change.path, swap.aside)
     for swap in swaps:
-        if swap.step.after is not None:
-            move(swap.staged, swap.step.path)
+        if swap.change.after is not None:
+            move(swap.staged, swap.change.path)
     sync_folders(folders)
 
 
@@ -194,17 +194,19 @@ def _next_ledger(store: Store, ledger: Ledger, journal: Journal, proposal: Propo
             for number in sorted({*ledger.packages, *proposal.packages})
             if ledger.packages.get(number) != proposal.packages.get(number)
         }
-        latest = Change(proposal.summary, now(), proposal.steps, earlier)
+        latest = Transaction(proposal.summary, now(), proposal.changes, earlier)
         history = _trimmed(store, (*ledger.history, latest))
     folders = {folder for folder in (*ledger.folders, *journal.new_folders) if folder.is_dir()}
     return Ledger(journal.id, proposal.packages, tuple(sorted(folders)), history)
 
 
-def _trimmed(store: Store, history: tuple[Change, ...]) -> tuple[Change, ...]:
-    """As much of the history as the bounds allow, and always the latest change."""
+def _trimmed(store: Store, history: tuple[Transaction, ...]) -> tuple[Transaction, ...]:
+    """As much of the history as the bounds allow, and always the latest transaction."""
     kept, size = 0, 0
-    for change in reversed(history[-CHANGES_KEPT:]):
-        size += sum(store.backup_size(step.before) for step in change.steps if step.before)
+    for transaction in reversed(history[-TRANSACTIONS_KEPT:]):
+        size += sum(
+            store.backup_size(change.before) for change in transaction.changes if change.before
+        )
         if kept and size > BACKUP_BYTES_KEPT:
             break
         kept += 1
@@ -212,13 +214,13 @@ def _trimmed(store: Store, history: tuple[Change, ...]) -> tuple[Change, ...]:
 
 
 def _settle(installation: Installation, store: Store) -> bool | None:
-    """See the journal's transaction out. Returns whether it took effect, or None if none began."""
+    """Tidy up after the journal, or go back. Returns whether it took effect; None if no journal."""
     path = store.journal_file
     if path is None:
         return None
     journal, ledger = store.read_journal(path), store.read_ledger()
-    for step in journal.steps:
-        installation.require_changeable(step.path)
+    for change in journal.changes:
+        installation.require_changeable(change.path)
     done = ledger.revision == journal.id
     if done:
         sync_folders([store.folder])
@@ -228,8 +230,9 @@ def _settle(installation: Installation, store: Store) -> bool | None:
     for swap in _swaps(journal):
         _delete(swap.staged)
         _delete(swap.aside)
-    touched = {folder for step in journal.steps for folder in step.path.parents}
-    for folder in sorted(touched & set(ledger.folders if done else journal.new_folders))[::-1]:
+    touched = {folder for change in journal.changes for folder in change.path.parents}
+    made = ledger.folders if done else journal.new_folders
+    for folder in sorted(touched.intersection(made), reverse=True):
         with suppress(OSError):  # It is not empty, or was never made.
             folder.rmdir()
     store.sweep(ledger)
@@ -240,11 +243,11 @@ def _settle(installation: Installation, store: Store) -> bool | None:
 def _swap_back(journal: Journal) -> None:
     swaps = _swaps(journal)
     for swap in swaps:
-        path, _, after = swap.step
+        path, _, after = swap.change
         if after and not swap.staged.exists() and digest_of_file(path) == after.digest:
             move(path, swap.staged)
     for swap in swaps:
-        path = swap.step.path
+        path = swap.change.path
         if swap.aside.exists():
             if os.path.lexists(path):  # Someone has put a file here since. Lose neither.
                 move(path, path.with_name(f"{path.name}.{journal.id}.kept"))

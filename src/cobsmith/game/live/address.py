@@ -1,4 +1,7 @@
-"""What the user has said about where a running game is."""
+"""What the user has said about where a running game is.
+
+It is apart from connect.py so that options can be read without loading any transport.
+"""
 
 from enum import StrEnum
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Where a running game may be listening, likeliest first. Nothing here connects."""
+"""Reaching a running game: the routes to try, likeliest first, and the session that tries them."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -19,6 +19,7 @@ from cobsmith.game.live.transports.ole import OleTransport
 from cobsmith.game.live.transports.shared_memory import SharedMemoryTransport
 from cobsmith.game.live.transports.tcp import TcpTransport
 from cobsmith.profiles.games import Game, games_of
+from cobsmith.remedies import Means, by, either
 
 LOOPBACK = "127.0.0.1"
 TCP_PORT = 20001
@@ -29,7 +30,7 @@ PORTS = range(1, 1 << 16)
 def routes(
     address: GameAddress, games: Sequence[Game], installation: Installation | None
 ) -> list[Transport]:
-    """`games` are those that may be running, all of one generation."""
+    """`games` are the games that may be running, all of one generation. Nothing is connected."""
     host, timeout = Host.current(), address.timeout
     found: list[Transport] = []
     for via in [address.via] if address.via else _usual(address, games[0], host):
@@ -64,16 +65,18 @@ def _usual(address: GameAddress, game: Game, host: Host) -> list[Via]:
 
 
 def _require_possible(via: Via, address: GameAddress, game: Game, host: Host) -> None:
-    classic = game.is_classic
-    if via is not Via.TCP and classic != (via is Via.OLE):
-        raise CobsmithError(
-            f"{game.profile.title} cannot be reached with --via {via}", remedy="leave out --via"
-        )
+    if via is not Via.TCP and game.is_classic != (via is Via.OLE):
+        remedy = by(Means.TRANSPORT, "choose another connection")
+        raise CobsmithError(f"{game.profile.title} cannot be reached by {via}", remedy=remedy)
     if via in (Via.MEMORY, Via.OLE) and (address.host or address.port):
-        raise CobsmithError(f"--via {via} has no host or port", remedy="leave them out")
+        raise CobsmithError(f"a connection by {via} has no host or port", remedy="leave them out")
     if via in (Via.MEMORY, Via.OLE) and not host.is_windows:
-        other = "run cobsmith in the game's Wine prefix" if classic else "use --via cpx"
-        raise CobsmithError(f"--via {via} works only on Windows", remedy=f"under Wine, {other}")
+        raise CobsmithError(
+            f"a connection by {via} works only on Windows",
+            remedy="under Wine, run cobsmith in the game's Wine prefix"
+            if game.is_classic
+            else by(Means.CPX, "under Wine, connect to a CPX server"),
+        )
 
 
 def _tcp_ports(address: GameAddress, installation: Installation | None, host: Host) -> list[int]:
@@ -119,7 +122,7 @@ def stated_game(address: GameAddress) -> Game | None:
 
 class Session:
     def __init__(self, address: GameAddress, generation: int) -> None:
-        """`generation` is that of what is to be sent."""
+        """`generation` is the generation of the scripts that are to be sent."""
         self._address = address
         self._named = open_installation(address.folder, address.game) if address.folder else None
         stated = self._named.game if self._named else address.game
@@ -137,16 +140,17 @@ class Session:
     def running(self) -> RunningGame:
         running = RunningGame.find(routes(self._address, self._games, self._named), self._games)
         if running.game not in self._games:
+            elsewhere = by(Means.ADDRESS, "say where the other game listens")
             raise CobsmithError(
                 f"the game on {running.transport} is {running.game.profile.title}, "
                 f"not {self._games[0].profile.title}",
-                remedy="correct --game or --for, or name the other game's port with --port",
+                remedy=either("correct the choice of game", elsewhere),
             )
         return running
 
     @cached_property
     def installation(self) -> Installation | None:
-        """The folder that was named, or else this computer's only one of the game that runs."""
+        """The folder that was named, or else this computer's only copy of the running game."""
         if self._named or not is_local(self.running.transport):
             return self._named
         found = [each for each in find_installations() if each.game is self.running.game]

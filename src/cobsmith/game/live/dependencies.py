@@ -1,7 +1,7 @@
 """Putting an agent's sprites and sounds in place before its scripts run.
 
-They go in through a transaction, under a package of their own, so `uninstall` and `undo` can take
-them out. Like the game, we leave a different file of the same name, unless it is this agent's own.
+They go in through a transaction, under a package of their own, so they can be uninstalled. As in
+the game, a different file of the same name is left alone, unless it is this agent's own.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,15 +15,16 @@ from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.files.names import find_ignoring_case, safe_name
 from cobsmith.files.reading import read_bytes
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger.changeset import ChangeSet
-from cobsmith.game.ledger.records import FileRole, Fingerprint, OwnedFile, Package
+from cobsmith.game.ledger.fingerprint import Fingerprint
+from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
 from cobsmith.game.ledger.transaction import now
 from cobsmith.game.live.payload import Cargo
 from cobsmith.game.state.filenames import loose_name
-from cobsmith.game.state.ownership import Owners
+from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.packed_files import packed_files
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Folder
+from cobsmith.remedies import Means, by
 
 _DOWNLOAD = "inject"
 
@@ -39,7 +40,7 @@ def declared(cargo: Cargo) -> tuple[Dependency, ...]:
 
 
 def provisions(cargo: Cargo, installation: Installation, limits: Limits) -> list[Provision]:
-    """The files that came with it: those that it lists, or failing a list, those that it uses."""
+    """The files that came with the add-on and that it lists, or failing a list, that it uses."""
     listed = {dependency.name.lower() for dependency in declared(cargo)}
     found = [
         Provision(packed.folder, packed.name, packed.asset.read)
@@ -65,42 +66,39 @@ def files_beside(cargo: Cargo) -> Iterator[Path]:
 
 
 class Provisioner:
-    """Adds the files of one cargo to a draft."""
+    """Plans putting the files of one cargo in the game."""
 
-    def __init__(self, owners: Owners, cargo: Cargo, *, force: bool) -> None:
-        self._owners = owners
-        self._draft: ChangeSet = owners.draft
+    def __init__(self, game: OpenGame, cargo: Cargo, *, force: bool) -> None:
+        self._owners, self._changes = game.owners, game.changes
+        self._installation = game.installation
         self._cargo = cargo
         self._force = force
 
-    def provide(self, file: Provision) -> None:
-        draft = self._draft
-        content = draft.content(file.name, file.read)
-        target = draft.place(draft.installation.write_folder(file.folder), file.name)
-        present = target if draft.digest(target) else self._elsewhere(file)
-        if present and draft.holds(present, content.stamp):
+    def provide(self, file: Provision) -> Iterator[Diagnostic]:
+        """Plan for one file, and yield any warnings about it."""
+        changes = self._changes
+        content = changes.content(file.name, file.read)
+        target = changes.spelt(self._installation.write_folder(file.folder) / file.name)
+        present = target if changes.digest(target) else self._elsewhere(file)
+        if present and changes.holds(present, content.fingerprint):
             if self._owners.holders(present):
-                self._claim(present, content.stamp)
+                self._own(present, content.fingerprint)
         elif present and not (self._force or self._is_own(present)):
-            draft.warnings.append(
-                Diagnostic(
-                    f"the game has a different {file.name}, and will use that",
-                    Location(str(present)),
-                    "inject --force replaces it, and keeps a backup",
-                )
-            )
+            message = f"the game has a different {file.name}, and will use that"
+            remedy = by(Means.INSIST, "replace it; a backup is kept")
+            yield Diagnostic(message, Location(str(present)), remedy)
         else:
             self._owners.before_displacing(target)
-            self._claim(target, content.stamp)
-            draft.put(target, content, f"{self._cargo.name} needs it")
+            self._own(target, content.fingerprint)
+            changes.put(target, content, f"{self._cargo.name} needs it")
             if file.folder is Folder.CATALOGUE:
                 message = f"the running game has not read this {file.name}"
                 remedy = "restart it to get the agent's help text, and any tags that scripts read"
-                draft.warnings.append(Diagnostic(message, Location(str(target)), remedy))
+                yield Diagnostic(message, Location(str(target)), remedy)
 
     def _elsewhere(self, file: Provision) -> Path | None:
-        """In a folder that the game reads after its own, such as that of a docked game."""
-        installation = self._draft.installation
+        """The file in a folder that the game reads after its own, such as that of a docked game."""
+        installation = self._installation
         path = installation.find(file.folder, file.name)
         return None if path and installation.case_sensitive and path.name != file.name else path
 
@@ -108,25 +106,28 @@ class Provisioner:
         holders = self._owners.holders(path)
         return bool(holders) and all(self._cargo.name in package.agents for package in holders)
 
-    def _claim(self, path: Path, stamp: Fingerprint) -> None:
-        """Nothing is added where this agent, injected or installed, has that claim already."""
+    def _own(self, path: Path, fingerprint: Fingerprint) -> None:
+        """Nothing is added where this agent, injected or installed, owns that content already."""
         owners, name, number = self._owners, self._cargo.name, self._package_number()
-        claims = owners.claims_on(path)
-        own = next((claim for holder, claim in claims if holder == number), None)
-        related = [own] if own else [c for n, c in claims if name in self._draft.packages[n].agents]
-        if any(claim.stamp and claim.stamp.digest == stamp.digest for claim in related):
+        records = owners.records_of(path)
+        prior = next((owned for holder, owned in records if holder == number), None)
+        related = [prior] if prior else [f for n, f in records if name in owners.packages[n].agents]
+        if any(
+            owned.fingerprint and owned.fingerprint.digest == fingerprint.digest
+            for owned in related
+        ):
             return
         if number is None:
             number = owners.add(Package(f"{name} (injected)", (name,), _DOWNLOAD, now(), ()))
-        claim = OwnedFile(path, FileRole.LOOSE, stamp, owners.original(path))
-        if own:
-            owners.amend(number, own, claim)
+        owned = OwnedFile(path, FileRole.LOOSE, fingerprint, owners.original(path))
+        if prior:
+            owners.amend(number, prior, owned)
         else:
-            owners.grant(number, claim)
+            owners.grant(number, owned)
 
     def _package_number(self) -> int | None:
         identity = (_DOWNLOAD, (self._cargo.name,), False)
-        packages = self._draft.packages.items()
+        packages = self._owners.packages.items()
         return next(
             (n for n, p in packages if (p.download, p.agents, p.uninstalled) == identity), None
         )

@@ -12,7 +12,7 @@ from cobsmith.addon.agent import Dependency
 from cobsmith.caos.classifier import Classifier, ScriptKey
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.tokens import quoted
-from cobsmith.game.live.engine_errors import FAULT_MARK, blame
+from cobsmith.game.live.engine_errors import FAULT_MARK, locate_error
 from cobsmith.game.live.requests import Step
 from cobsmith.game.live.transports.base import (
     GameAbsentError,
@@ -22,6 +22,7 @@ from cobsmith.game.live.transports.base import (
     Transport,
 )
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by, joined
 
 _BEGUN = "<cobsmith>"
 _ENDED = "</cobsmith>"
@@ -30,13 +31,16 @@ _CLOSING = f'outs "{_ENDED}"'
 # Reaching a subroutine stops a script too, and a comment hides the rest of one.
 _MAY_END_EARLY = re.compile(r"\b(?:stop|subr)\b|\*", re.IGNORECASE)
 
-_START_MODERN = (
-    "start the game and load a world; under Wine or Proton, also run a CPX server in its prefix. "
-    "--host, --port and --via say where else to look"
+_START_MODERN = joined(
+    "; ",
+    "start the game and load a world; under Wine or Proton, also run a CPX server in its prefix",
+    by(Means.ADDRESS, "say where else to look"),
+    by(Means.TRANSPORT, "choose the connection"),
 )
-_START_CLASSIC = (
-    "start the game first; under Wine, run cobsmith in the same prefix. "
-    "--host and --port say where openc2e listens"
+_START_CLASSIC = joined(
+    "; ",
+    "start the game first; under Wine, run cobsmith in the same prefix",
+    by(Means.ADDRESS, "say where openc2e listens"),
 )
 
 
@@ -51,7 +55,7 @@ class RunningGame:
 
     @classmethod
     def find(cls, transports: Iterable[Transport], games: Sequence[Game]) -> Self:
-        """On the first route that answers. Unless it says otherwise, it is the first of `games`."""
+        """The game on the first route that answers. By default it is the first of `games`."""
         absences = []
         classic = games[0].is_classic
         for transport in transports:
@@ -69,13 +73,13 @@ class RunningGame:
         )
 
     def perform(self, steps: Iterable[Step]) -> str:
-        """Send each in turn, stopping at the first error. Returns what they printed."""
+        """Send each script in turn, stopping at the first error. Returns what they printed."""
         printed = []
         for step in steps:
             reply = self._send(step.request)
             if reply.failed:
                 error = EngineError(reply.text)
-                error.diagnostics = [blame(reply.text, step)]
+                error.diagnostics = [locate_error(reply.text, step)]
                 raise error
             printed.append(reply.text.removesuffix("\n"))
         return "\n".join(filter(None, printed))
@@ -85,7 +89,7 @@ class RunningGame:
         return self._ask("dde: putv norn,endm").strip("|") != "0"
 
     def lacks(self, dependencies: Sequence[Dependency]) -> list[Dependency]:
-        """Those that it neither has nor can unpack, as it now does, from an installed agent."""
+        """Have the game unpack the files from its installed agents, and return the rest."""
         if dependencies:
             self._ask("pray refr")
         return [
@@ -95,14 +99,14 @@ class RunningGame:
         ]
 
     def scripts_of(self, classifier: Classifier) -> list[ScriptKey]:
-        """The event scripts that it holds. Creatures 1 and 2 cannot say."""
+        """The event scripts that the game holds. Creatures 1 and 2 cannot say."""
         if self.game.is_classic:
             return []
         numbers = re.findall(r"\b[0-9]{1,9}\b", self._ask(f"gids spcs {classifier}"))
         return [ScriptKey(*classifier, int(number)) for number in numbers]
 
     def _ask(self, code: str) -> str:
-        """Empty if the game does not know the question."""
+        """The answer is empty if the game does not know the question."""
         reply = self._send(Request(code))
         return "" if reply.failed else reply.text.strip()
 

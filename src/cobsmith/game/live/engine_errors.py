@@ -13,12 +13,11 @@ from cobsmith.game.live.requests import Step
 
 FAULT_MARK = "{@}"
 
-_SOLID = re.compile(r"[^\s,]")
 _CONTEXT = 80
 _LONGEST_MESSAGE = 400
 
 
-def blame(error_text: str, step: Step) -> Diagnostic:
+def locate_error(error_text: str, step: Step) -> Diagnostic:
     head, mark, tail = error_text.partition(FAULT_MARK)
     message, _, before = head.rpartition("\n")
     after, _, rest = tail.partition("\n")
@@ -37,10 +36,11 @@ def _diagnostic(words: str) -> Diagnostic:
 
 
 def _offset_of(before: str, after: str, step: Step) -> int | None:
-    """None unless one place fits better than every other."""
-    offsets = [p.start + found.start() for p in step.passages for found in _SOLID.finditer(p.code)]
+    """The offset in the script between the two texts. None unless one place fits best."""
+    offsets = [p.start + i for p in step.passages for i, c in enumerate(p.code) if _is_solid(c)]
     if not offsets:
         return None
+    # One character for each offset, although lower case makes two of a few letters.
     code = "".join(step.script.text[offset].lower()[0] for offset in offsets)
     left = _solid(before)[::-1][:_CONTEXT]
     right = _solid(after.strip().removesuffix("..."))[:_CONTEXT]
@@ -56,12 +56,16 @@ def _offset_of(before: str, after: str, step: Step) -> int | None:
 
 
 def _agreement(first: str, second: str) -> int:
-    """For how many characters they start alike."""
+    """The length of the start that the two texts share."""
     return sum(takewhile(bool, map(eq, first, second)))
 
 
+def _is_solid(character: str) -> bool:
+    return not character.isspace() and character != ","
+
+
 def _solid(text: str) -> str:
-    return "".join(_SOLID.findall(text)).lower()
+    return "".join(filter(_is_solid, text)).lower()
 
 
 def _line_at(text: str, offset: int, column: int | None) -> str | None:

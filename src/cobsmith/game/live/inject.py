@@ -11,16 +11,17 @@ from cobsmith.caos.engine_loader import hazards
 from cobsmith.caos.problems import Problem
 from cobsmith.diagnostics import Diagnostic, Severity, listing
 from cobsmith.files.names import safe_name
-from cobsmith.game.ledger.changeset import ChangeSet
+from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.transaction import commit
 from cobsmith.game.live.connect import Session
 from cobsmith.game.live.dependencies import Provisioner, declared, files_beside, provisions
 from cobsmith.game.live.payload import Cargo
 from cobsmith.game.live.quota import ANYWAY, Allowance
 from cobsmith.game.live.requests import injection_steps
-from cobsmith.game.state.ownership import Owners
+from cobsmith.game.state.open_game import OpenGame, open_game
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Folder, Game
+from cobsmith.remedies import Means, by, either, joined
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Injected:
     warnings: list[Diagnostic] = field(default_factory=list)
     route: str = ""
     files: list[Path] = field(default_factory=list)
-    """Those that were put in the game's folders."""
+    """The files that were put in the game's folders."""
     event_scripts: int = 0
     install_scripts: int = 0
     left: int | None = None
@@ -62,11 +63,11 @@ class Injection:
         if self._refuses(self._objections()):
             return result
         running = self._session.running
-        draft = self._draft_files()
-        if self._refuses(self._wants(draft)):
+        game, warnings = self._plan_files()
+        if self._refuses(self._wants(game)):
             return result
-        if draft:
-            self._commit(draft)
+        if game:
+            self._commit(game.plan(f"inject {listing(result.names)}", warnings))
         result.route, result.output = str(running.transport), running.perform(steps)
         result.event_scripts = sum(step.is_event for step in steps)
         result.install_scripts = len(steps) - result.event_scripts
@@ -86,7 +87,7 @@ class Injection:
         return bool(self._result.refusals)
 
     def _objections(self) -> Iterator[Diagnostic]:
-        """Those that the add-on alone gives rise to."""
+        """The objections that can be made without asking the game."""
         game = self._session.game
         for cargo in self._cargoes:
             if game not in cargo.games:
@@ -101,58 +102,60 @@ class Injection:
         for script in self._scripts:
             yield from _script_faults(script)
 
-    def _draft_files(self) -> ChangeSet | None:
+    def _plan_files(self) -> tuple[OpenGame | None, list[Diagnostic]]:
+        """The game with the files planned, if a folder is needed and known, and any warnings."""
         bare = not any(map(_brings_files, self._cargoes))
         if bare or (installation := self._session.installation) is None:
-            return None
-        owners = Owners(ChangeSet(installation, self._limits))
+            return None, []
+        game, warnings = open_game(installation, self._limits), list[Diagnostic]()
         for cargo in self._cargoes:
-            provisioner = Provisioner(owners, cargo, force=self._force)
+            provisioner = Provisioner(game, cargo, force=self._force)
             for file in provisions(cargo, installation, self._limits):
-                provisioner.provide(file)
-        return owners.draft
+                warnings += provisioner.provide(file)
+        return game, warnings
 
-    def _commit(self, draft: ChangeSet) -> None:
-        plan = draft.plan(f"inject {listing(self._result.names)}")
+    def _commit(self, plan: Plan) -> None:
         if plan.proposal:
             commit(plan.installation, plan.proposal)
-            self._result.files = [step.path for step in plan.proposal.steps]
+            self._result.files = [change.path for change in plan.proposal.changes]
         self._result.warnings += plan.warnings
 
-    def _wants(self, draft: ChangeSet | None) -> Iterator[Diagnostic]:
+    def _wants(self, game: OpenGame | None) -> Iterator[Diagnostic]:
         """What the scripts need and the game lacks."""
         for cargo in self._cargoes:
-            yield from self._missing_files(cargo, draft)
+            yield from self._missing_files(cargo, game)
         installs = (s for s in self._scripts if s.role is ScriptRole.INSTALL)
         wanting = next((s for s in installs if re.search(r"\bnorn\b", s.text)), None)
         running = self._session.running
         if wanting and running.game is Game.C1 and not running.has_selected_creature():
-            remedy = f"select one in the game; {ANYWAY}"
+            remedy = joined("; ", "select one in the game", ANYWAY)
             yield Diagnostic("this needs a creature", wanting.location, remedy, Severity.ERROR)
 
-    def _missing_files(self, cargo: Cargo, draft: ChangeSet | None) -> Iterator[Diagnostic]:
+    def _missing_files(self, cargo: Cargo, game: OpenGame | None) -> Iterator[Diagnostic]:
         for dependency in declared(cargo):
             if dependency.folder is None:
                 message = f"{dependency.name} has no category that the game accepts"
                 yield Diagnostic(message, dependency.location, ANYWAY, Severity.ERROR)
-        listed = [d for d in declared(cargo) if d.folder and not _is_in(draft, d.folder, d.name)]
+        listed = [d for d in declared(cargo) if d.folder and not _is_in(game, d.folder, d.name)]
         if not self._session.game.is_classic:
             listed = self._session.running.lacks(listed)
         names = [dependency.name for dependency in listed]
-        if draft and names:
+        if game and names:
             message = f"this needs {listing(names)}, which it does not hold and the game lacks"
             yield Diagnostic(message, listed[0].location, ANYWAY, Severity.ERROR)
-        elif draft is None:
+        elif game is None:
             yield from _without_a_folder(cargo, names)
 
 
 def _without_a_folder(cargo: Cargo, listed: list[str]) -> Iterator[Diagnostic]:
-    remedy = "name it with --game, or install the add-on on the game's computer first"
+    remedy = either(
+        by(Means.GAME_FOLDER, "name it"), "install the add-on on the game's computer first"
+    )
     if listed:
         # The earlier games cannot be asked what they have, and crash on a missing sprite.
         verb = "may lack" if cargo.games[0].is_classic else "lacks"
         message = f"the game {verb} {listing(listed)}, and its folder is not known"
-        yield Diagnostic(message, cargo.location, f"{remedy}; {ANYWAY}", Severity.ERROR)
+        yield Diagnostic(message, cargo.location, joined("; ", remedy, ANYWAY), Severity.ERROR)
     elif loose := _loose_names(cargo):
         message = f"{listing(loose)} could not be copied, since the game's folder is not known"
         yield Diagnostic(message, cargo.location, remedy)
@@ -167,20 +170,21 @@ def _brings_files(cargo: Cargo) -> bool:
     return bool(declared(cargo) or _loose_names(cargo))
 
 
-def _is_in(draft: ChangeSet | None, folder: Folder, name: str) -> bool:
-    if draft is None or folder not in draft.installation.searched:
+def _is_in(game: OpenGame | None, folder: Folder, name: str) -> bool:
+    if game is None or folder not in game.installation.searched:
         return False
-    placed = map(str.lower, draft.names(draft.installation.write_folder(folder)))
+    placed = map(str.lower, game.changes.names(game.installation.write_folder(folder)))
     name = safe_name(name)
-    return name.lower() in placed or draft.installation.find(folder, name) is not None
+    return name.lower() in placed or game.installation.find(folder, name) is not None
 
 
 def _script_faults(script: Script) -> Iterator[Diagnostic]:
     """The later games report bad CAOS themselves. The first two may crash on it."""
     program = script.facts.program
     if script.variant.is_classic:
-        remedy = f"Creatures 1 and 2 can crash on this; {ANYWAY}"
-        yield from (_located(p, script)._replace(remedy=remedy) for p in program.errors[:1])
+        remedy = joined("; ", "Creatures 1 and 2 can crash on this", ANYWAY)
+        if program.errors:
+            yield _located(program.errors[0], script)._replace(remedy=remedy)
     elif script.role is ScriptRole.FILE:
         yield from (_located(problem, script) for problem in hazards(program))
 

@@ -21,8 +21,9 @@ from cobsmith.files.atomic import write_file
 from cobsmith.files.digests import digest_of
 from cobsmith.files.home import data_folder
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by, joined
 
-ANYWAY = "inject --force sends it all the same"
+ANYWAY = by(Means.INSIST, "send it all the same")
 
 _FORMAT = 1
 
@@ -56,7 +57,7 @@ class Allowance:
         return max(0, quantity - used)
 
     def objections(self) -> Iterator[Diagnostic]:
-        """Errors where an Injector would refuse."""
+        """An error for each reason that an Injector would refuse the agent."""
         agent, supply = self._agent, self._agent.supply
         if supply.expires and supply.expires < date.today():
             message = f"this expired after {supply.expires}"
@@ -65,10 +66,9 @@ class Allowance:
             message = "there are none left, which the Creatures 1 Injector lets pass"
             yield Diagnostic(message, agent.locate("Quantity"))
         elif self.left == 0:
-            remedy = f"ejecting it refills the stock; {ANYWAY}" if self._use.times else ANYWAY
-            yield Diagnostic(
-                "there are none left", agent.locate("Quantity"), remedy, Severity.ERROR
-            )
+            refill = ["ejecting it refills the stock"] if self._use.times else []
+            at, remedy = agent.locate("Quantity"), joined("; ", *refill, ANYWAY)
+            yield Diagnostic("there are none left", at, remedy, Severity.ERROR)
         wait = max(supply.last_used, self._use.last) + supply.reuse_interval - int(time.time())
         if supply.reuse_interval and wait >= 0:
             message = f"this cannot be used again for another {count(wait + 1, 'second')}"

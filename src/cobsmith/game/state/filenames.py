@@ -7,7 +7,6 @@ from itertools import chain, count
 from cobsmith.addon.addon import AddOn
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.game.installation import Installation
-from cobsmith.game.state.packed_files import is_creature
 from cobsmith.profiles.games import Folder
 from cobsmith.profiles.language_suffix import hyphen_group, is_translation
 
@@ -22,7 +21,7 @@ _EXTENSION = re.compile(r"\.(agents?|blueprint|family|creatures?|cob|rcb)(?=$|[.
 
 
 def addon_folder(addon: AddOn, installation: Installation) -> Folder:
-    if is_creature(addon) and Folder.MY_CREATURES in installation.searched:
+    if addon.is_creature and Folder.MY_CREATURES in installation.searched:
         return Folder.MY_CREATURES
     return installation.game.profile.addon_folder
 
@@ -33,11 +32,13 @@ def addon_name(addon: AddOn, name: str) -> str:
     if addon.generation == 2 and name.lower().endswith(".cob.gz"):
         return name
     # A browser may have added to the end, as in "ball.agents.txt".
-    found = [*_EXTENSION.finditer(name)][-1:]
-    stem, suffix = (name[: found[0].start()], found[0][0].lower()) if found else split_suffix(name)
+    if found := list(_EXTENSION.finditer(name)):
+        stem, suffix = name[: found[-1].start()], found[-1][0].lower()
+    else:
+        stem, suffix = split_suffix(name)
     if addon.generation < 3:
         return f"{stem}.cob"
-    if is_creature(addon):
+    if addon.is_creature:
         return f"{stem}.creature"
     return stem + (suffix if suffix in (".agent", ".blueprint", ".family") else ".agents")
 
@@ -51,7 +52,7 @@ def loose_name(name: str, folder: Folder, installation: Installation) -> str:
 
 
 def hider(name: str, neighbours: Iterable[str]) -> str | None:
-    """The neighbour that would hide `name` or be hidden by it. True translations are meant to."""
+    """The neighbour that would hide `name` or be hidden by it, other than as a translation."""
     group = hyphen_group(name.lower())
     for other in neighbours:
         rival = hyphen_group(other.lower()) == group and other.lower() != name.lower()

@@ -1,4 +1,4 @@
-"""What is installed in a game, by cobsmith or by hand, and finding one entry by name."""
+"""What is installed in a game, by cobsmith or by hand, and finding an entry by name."""
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
@@ -9,9 +9,8 @@ from cobsmith.diagnostics import Location, did_you_mean, listing
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix
 from cobsmith.game.ledger.records import FileRole, Package
-from cobsmith.game.state.ownership import Owners
-from cobsmith.game.state.packed_files import agent_names, is_creature
-from cobsmith.game.state.scan import GameScan
+from cobsmith.game.state.open_game import OpenGame
+from cobsmith.remedies import Means, by
 
 
 class Status(StrEnum):
@@ -34,25 +33,23 @@ class Listed(NamedTuple):
     package: Package | None = None
 
 
-def take_inventory(owners: Owners, survey: GameScan) -> list[Listed]:
-    listed = [
-        _listed_package(owners, number, package)
-        for number, package in owners.draft.packages.items()
-        if not package.uninstalled
+def take_inventory(game: OpenGame) -> list[Listed]:
+    packages = game.owners.packages.items()
+    entries = [
+        _package_entry(game, n, package) for n, package in packages if not package.uninstalled
     ]
-    ours = {entry.path for entry in listed}
-    for resident in survey.residents:
-        # The game exports creatures itself, so one that is there was not "copied in".
-        if resident.path not in ours and not is_creature(resident.addon):
-            names = agent_names(resident.addon)
-            listed.append(Listed(resident.path.name, names, Status.BY_HAND, resident.path))
-    for path in (Path(unreadable.path) for unreadable in survey.unreadable):
-        if path not in ours:
-            listed.append(Listed(path.name, (), Status.UNREADABLE, path))
-    return sorted(listed, key=lambda entry: entry.name.casefold())
+    recorded = {entry.path for entry in entries}
+    for path, addon, _ in game.scan.addons:
+        # The game exports creatures itself, so a creature was not "copied in".
+        if path not in recorded and not addon.is_creature:
+            entries.append(Listed(path.name, addon.agent_names, Status.BY_HAND, path))
+    for path in (Path(unreadable.path) for unreadable in game.scan.unreadable):
+        if path not in recorded:
+            entries.append(Listed(path.name, (), Status.UNREADABLE, path))
+    return sorted(entries, key=lambda entry: entry.name.casefold())
 
 
-def find_listed(name: str, inventory: list[Listed], game_folder: Path) -> list[Listed]:
+def find_entries(name: str, inventory: list[Listed], game_folder: Path) -> list[Listed]:
     """The entry that a file's or an agent's name stands for, or all that came in one download."""
     wanted = {name.strip().casefold(), PureWindowsPath(name).name.casefold()}
 
@@ -76,19 +73,19 @@ def find_listed(name: str, inventory: list[Listed], game_folder: Path) -> list[L
     raise CobsmithError(
         f'nothing called "{name}" is installed',
         Location(str(game_folder)),
-        did_you_mean(name, known) or "`cobsmith list` shows what is",
+        did_you_mean(name, known) or by(Means.LIST, "see what is installed"),
     )
 
 
-def _listed_package(owners: Owners, number: int, package: Package) -> Listed:
-    claim = package.main_claim
-    if claim is None:
+def _package_entry(game: OpenGame, number: int, package: Package) -> Listed:
+    owned = package.addon_file
+    if owned is None:
         return Listed(package.name, package.agents, Status.INSTALLED, None, number, package)
-    path = owners.spelt(claim.path)
-    if owners.draft.holds(path, claim.stamp):
+    path = game.changes.spelt(owned.path)
+    if game.changes.holds(path, owned.fingerprint):
         status = Status.INSTALLED
     else:
-        status = Status.CHANGED if owners.draft.digest(path) else Status.MISSING
+        status = Status.CHANGED if game.changes.digest(path) else Status.MISSING
     return Listed(path.name, package.agents, status, path, number, package)
 
 
@@ -111,6 +108,4 @@ def _download_names(entry: Listed) -> list[str]:
 
 def _loose_names(entry: Listed) -> Iterator[str]:
     if entry.package and entry.path is None:
-        yield from (
-            claim.path.name for claim in entry.package.claims if claim.role is FileRole.LOOSE
-        )
+        yield from (f.path.name for f in entry.package.files if f.role is FileRole.LOOSE)

@@ -18,13 +18,13 @@ from cobsmith.game.ledger.fingerprint import is_same_content
 from cobsmith.game.paths import is_folder, locate, name_key, names_in, subfolders
 from cobsmith.game.state.packed_files import PackedFile, packed_files
 from cobsmith.game.state.stock import StockSigns
-from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.limits import Limits
 from cobsmith.profiles.games import Folder
-from cobsmith.progress import Progress, no_progress
+from cobsmith.progress import Progress
 
 
 class InstalledAddOn(NamedTuple):
-    """An add-on in a folder where the game looks for them."""
+    """An add-on in a folder where the game looks for add-ons."""
 
     path: Path
     addon: AddOn
@@ -32,43 +32,38 @@ class InstalledAddOn(NamedTuple):
 
 
 class PackedFileOwner(NamedTuple):
-    resident: InstalledAddOn
+    installed: InstalledAddOn
     packed: PackedFile
 
 
 class GameScan:
-    def __init__(
-        self,
-        installation: Installation,
-        limits: Limits = DEFAULT_LIMITS,
-        progress: Progress = no_progress,
-    ) -> None:
-        self.installation = installation
-        self.limits = limits
+    def __init__(self, installation: Installation, limits: Limits, progress: Progress) -> None:
+        self._installation = installation
+        self._limits = limits
         self.stock = StockSigns(installation)
-        self.residents: list[InstalledAddOn] = []
+        self.addons: list[InstalledAddOn] = []
         self.unreadable: list[Unreadable] = []
         self._listings: dict[Path, dict[str, list[Path]]] = {}
         self._summaries: dict[Path, Summary | None] = {}
         paths = [p for f in self.addon_folders for p in self.files_in(f) if self.is_scanned(p.name)]
         for done, path in enumerate(paths, start=1):
             try:
-                self.residents.append(self._open(path))
+                self.addons.append(self._open(path))
             except (CobsmithError, OSError) as error:
                 self.unreadable.append(Unreadable(str(path), as_error(error, str(path))))
             progress(done, len(paths))
 
     @cached_property
     def addon_folders(self) -> list[Path]:
-        kinds = (self.installation.game.profile.addon_folder, Folder.MY_CREATURES)
+        kinds = (self._installation.game.profile.addon_folder, Folder.MY_CREATURES)
         return list(
-            dict.fromkeys(p for kind in kinds for p in self.installation.read_folders(kind))
+            dict.fromkeys(p for kind in kinds for p in self._installation.read_folders(kind))
         )
 
     def is_scanned(self, name: str) -> bool:
         """Whether the game opens a file of this name when it looks for add-ons."""
-        suffixes = self.installation.game.profile.scanned_suffixes
-        return (name if self.installation.case_sensitive else name.lower()).endswith(suffixes)
+        suffixes = self._installation.game.profile.scanned_suffixes
+        return (name if self._installation.case_sensitive else name.lower()).endswith(suffixes)
 
     def files_in(self, folder: Path) -> list[Path]:
         return [path for spellings in self._listing(folder).values() for path in spellings]
@@ -78,57 +73,56 @@ class GameScan:
         return self._listing(folder).get(name_key(name), [])
 
     def copies(self, kind: Folder, name: str) -> list[Path]:
-        """The files that the game would take for `name`: the shared ones, then worlds' own."""
+        """The files that the game would take for `name`: in shared folders, then in worlds."""
         found = [path for folder in self._folders[kind] for path in self.named(folder, name)]
-        return [p for p in found if p.name == name or not self.installation.case_sensitive]
+        return [p for p in found if p.name == name or not self._installation.case_sensitive]
 
-    def holds(self, path: Path, packed: PackedFile) -> bool:
-        """Whether the file at `path` is what the game would make of a packed one."""
+    def _is_unpacked_from(self, path: Path, packed: PackedFile) -> bool:
+        """Whether the file at `path` is what the game would make of the packed file."""
         try:
-            return is_same_content(path.read_bytes(), packed.asset.read(), self.limits)
+            return is_same_content(path.read_bytes(), packed.asset.read(), self._limits)
         except (CobsmithError, OSError):
             return False
 
-    def summary(self, resident: InstalledAddOn) -> Summary | None:
+    def summary(self, installed: InstalledAddOn) -> Summary | None:
         """None for an add-on with a damaged block."""
-        if resident.path not in self._summaries:
+        if installed.path not in self._summaries:
             try:
-                self._summaries[resident.path] = summarise(resident.addon)
+                self._summaries[installed.path] = summarise(installed.addon)
             except CobsmithError:
-                self._summaries[resident.path] = None
-        return self._summaries[resident.path]
+                self._summaries[installed.path] = None
+        return self._summaries[installed.path]
 
     def versions_of(self, summary: Summary) -> list[InstalledAddOn]:
-        """The add-ons that this one would take the place of."""
-        akin = {r.path: r for name in plain_names(summary) for r in self._by_name.get(name, ())}
+        """The installed add-ons that the summarised add-on would take the place of."""
+        akin = {a.path: a for name in plain_names(summary) for a in self._by_name.get(name, ())}
         return [
-            resident
-            for _, resident in sorted(akin.items())
-            if (old := self.summary(resident)) and replaces(summary, old)
+            installed
+            for _, installed in sorted(akin.items())
+            if (old := self.summary(installed)) and replaces(summary, old)
         ]
 
     @cached_property
     def _by_name(self) -> dict[str, list[InstalledAddOn]]:
         index: dict[str, list[InstalledAddOn]] = {}
-        for resident in self.residents:
-            for name in (resident.path.stem, *(item.name for item in resident.addon.items)):
-                index.setdefault(plain_name(name), []).append(resident)
+        for installed in self.addons:
+            for name in (installed.path.stem, *(item.name for item in installed.addon.items)):
+                index.setdefault(plain_name(name), []).append(installed)
         return index
 
     def unpackers(self, path: Path) -> list[InstalledAddOn]:
         """The add-ons that the file at `path` could have been unpacked from."""
         packers = self.packers.get(name_key(path.name), [])
-        return [resident for resident, packed in packers if self.holds(path, packed)]
+        return [installed for installed, packed in packers if self._is_unpacked_from(path, packed)]
 
     @cached_property
     def packers(self) -> dict[str, list[PackedFileOwner]]:
         """For each file name, the add-ons that hold such a file."""
         index: dict[str, list[PackedFileOwner]] = {}
-        for resident in self.residents:
-            for packed in packed_files(resident.addon, self.installation):
-                index.setdefault(name_key(packed.name), []).append(
-                    PackedFileOwner(resident, packed)
-                )
+        for installed in self.addons:
+            for packed in packed_files(installed.addon, self._installation):
+                owner = PackedFileOwner(installed, packed)
+                index.setdefault(name_key(packed.name), []).append(owner)
         return index
 
     def is_of_unknown_origin(self, path: Path) -> bool:
@@ -137,12 +131,12 @@ class GameScan:
 
     @cached_property
     def _taken_for_granted(self) -> set[str]:
-        """What some add-on lists and does not pack, as it would a file of the game's."""
-        return {name for r in self.residents for name in _listed_but_not_packed(r.addon)}
+        """The files that some add-on lists but does not pack, which is how it uses a stock file."""
+        return {name for a in self.addons for name in _listed_but_not_packed(a.addon)}
 
     @cached_property
     def _folders(self) -> dict[Folder, list[Path]]:
-        installation = self.installation
+        installation = self._installation
         worlds = [w for top in installation.read_folders(Folder.MY_WORLDS) for w in subfolders(top)]
         return {
             kind: [*installation.read_folders(kind), *_within(worlds, kind)]
@@ -158,10 +152,10 @@ class GameScan:
         return self._listings[folder]
 
     def _open(self, path: Path) -> InstalledAddOn:
-        addon = parse_addon(open_bytes(path, self.limits), str(path), self.limits)
+        addon = parse_addon(open_bytes(path, self._limits), str(path), self._limits)
         rcbs = self.named(path.parent, f"{path.stem}.rcb") if addon.takes_rcb else []
         if rcbs:
-            attach_rcb(addon, open_bytes(rcbs[0], self.limits), str(rcbs[0]))
+            attach_rcb(addon, open_bytes(rcbs[0], self._limits), str(rcbs[0]))
         return InstalledAddOn(path, addon, next(iter(rcbs), None))
 
 

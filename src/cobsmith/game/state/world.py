@@ -1,26 +1,30 @@
 """A game folder as the surroundings that the rules compare add-ons against.
 
 Add-ons, start-up scripts and catalogues are read whole. Sprites and sounds run to hundreds of
-megabytes, so one is read only when a rule asks about its name.
+megabytes, so such a file is read only when a rule asks about its name.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 
+from cobsmith.addon.addon import AddOn
 from cobsmith.claims.records import ClaimKind, Standing, Summary, names_in
 from cobsmith.claims.summary import summarise_loose
+from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
-from cobsmith.files.walk import disk_entry
+from cobsmith.files.walk import Entry, disk_entry
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger.changeset import ChangeSet
 from cobsmith.game.ledger.records import FileRole
 from cobsmith.game.paths import name_key
-from cobsmith.game.state.ownership import Owners
-from cobsmith.game.state.scan import GameScan
+from cobsmith.game.state.open_game import OpenGame, open_game
+from cobsmith.game.state.packed_files import is_listed
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.games import Folder, Game
+from cobsmith.rules.findings import Finding
+from cobsmith.rules.runner import Examined, examine_file
+from cobsmith.rules.subjects import File
 
 FEWEST_STOCK_SPRITES = 20
 """Every game comes with many more, for its creatures alone."""
@@ -29,18 +33,17 @@ _NOT_LOOSE = (Folder.MAIN, Folder.BOOTSTRAP, Folder.MY_WORLDS, Folder.MY_AGENTS,
 
 
 def game_world(installation: Installation, limits: Limits = DEFAULT_LIMITS) -> "GameWorld":
-    owners = Owners(ChangeSet(installation, limits))
-    return GameWorld(owners, GameScan(installation, limits))
+    return GameWorld(open_game(installation, limits))
 
 
 class GameWorld:
-    """The game without the files that the owners' draft replaces or removes."""
+    """The game, less the files that its planned edits replace or remove."""
 
-    def __init__(self, owners: Owners, survey: GameScan, *, with_addons: bool = True) -> None:
-        self._owners = owners
-        self._survey = survey
+    def __init__(self, game: OpenGame, *, with_addons: bool = True) -> None:
+        self._game = game
+        self._scan = game.scan
+        self._installation = game.installation
         self._with_addons = with_addons
-        self._installation = survey.installation
         self._loose: dict[Path, Summary | None] = {}
 
     @property
@@ -50,7 +53,7 @@ class GameWorld:
     @cached_property
     def has_stock(self) -> bool:
         sprites = {name for name, (kind, _) in self._files.items() if kind is Folder.IMAGES}
-        return len(sprites.difference(self._survey.packers)) >= FEWEST_STOCK_SPRITES
+        return len(sprites.difference(self._scan.packers)) >= FEWEST_STOCK_SPRITES
 
     def holding(self, keys: Collection[str]) -> Iterable[Summary]:
         names, slots = names_in(keys, ClaimKind.FILE), names_in(keys, ClaimKind.BREED_SLOT)
@@ -60,27 +63,25 @@ class GameWorld:
             for name, (kind, path) in self._files.items()
             if kind is Folder.CATALOGUE or name in names or breed_slot(name, generation) in slots
         ]
-        loose = map(self._summary, (*self._survey.stock.scripts, *files))
-        return [summary for summary in (*self._addons(), *loose) if summary]
+        addons = map(self._scan.summary, self._game.untouched_addons() if self._with_addons else ())
+        loose = map(self._summary, (*self._scan.stock.scripts, *files))
+        return [summary for summary in (*addons, *loose) if summary]
 
     def stock_scripts(self) -> list[Summary]:
         """The start-up scripts that came with the game."""
-        summaries = filter(None, map(self._summary, self._survey.stock.scripts))
+        summaries = filter(None, map(self._summary, self._scan.stock.scripts))
         return [summary for summary in summaries if summary.standing is Standing.STOCK]
-
-    def _addons(self) -> Iterator[Summary | None]:
-        for resident in self._survey.residents if self._with_addons else ():
-            if not self._owners.draft.changes(resident.path):
-                yield self._survey.summary(resident)
 
     @cached_property
     def _files(self) -> dict[str, tuple[Folder, Path]]:
-        """By lower-case name, the one that the game comes to first."""
+        """For each name, the loose file that the game comes to first."""
         found: dict[str, tuple[Folder, Path]] = {}
-        for kind, (first, *_) in self._installation.searched.items():
-            for folder in [] if kind in _NOT_LOOSE else self._installation.read_folders(kind):
-                for path in self._survey.files_in(folder):
-                    if not self._owners.draft.changes(first / path.name):
+        for kind, (written_to, *_) in self._installation.searched.items():
+            if kind in _NOT_LOOSE:
+                continue
+            for folder in self._installation.read_folders(kind):
+                for path in self._scan.files_in(folder):
+                    if not self._game.changes.alters(written_to / path.name):
                         found.setdefault(name_key(path.name), (kind, path))
         return found
 
@@ -93,20 +94,39 @@ class GameWorld:
         return self._loose[path]
 
     def _summarise(self, path: Path) -> Summary | None:
-        owners, survey = self._owners, self._survey
-        claims = owners.claims_on(path)
-        ours = any(c.role is FileRole.LOOSE and not c.was_there for _, c in claims)
-        if owners.draft.changes(path) or (not ours and self._stands_for_an_addon(path)):
+        changes, limits = self._game.changes, self._game.limits
+        written = [f for _, f in self._game.owners.records_of(path) if not f.was_there]
+        installed_loose = any(owned.role is FileRole.LOOSE for owned in written)
+        if changes.alters(path) or (not installed_loose and self._stands_for_an_addon(path)):
             return None
-        stock = not any(owners.draft.holds(path, c.stamp) and not c.was_there for _, c in claims)
+        stock = not any(changes.holds(path, owned.fingerprint) for owned in written)
         game = self._installation.game
-        return summarise_loose(
-            disk_entry(path, survey.limits), survey.limits, game=game, stock=stock
-        )
+        return summarise_loose(disk_entry(path, limits), limits, game=game, stock=stock)
 
     def _stands_for_an_addon(self, path: Path) -> bool:
         """Whether the file was unpacked from an add-on that is here, in any of its versions."""
-        packers = self._survey.packers.get(name_key(path.name), [])
-        if not any(not self._owners.draft.changes(resident.path) for resident, _ in packers):
+        packers = self._scan.packers.get(name_key(path.name), [])
+        if all(self._game.changes.alters(installed.path) for installed, _ in packers):
             return False
-        return bool(self._survey.unpackers(path)) or not self._survey.stock.may_be_stock(path)
+        return bool(self._scan.unpackers(path)) or not self._scan.stock.may_be_stock(path)
+
+
+def check_loose_file(entry: Entry, game: OpenGame) -> Examined | None:
+    """Run the rules for a single file. None for a kind of file that no rule is about."""
+    summary = summarise_loose(entry, game.limits, game=game.installation.game)
+    file = File(entry.name, Location(entry.path), entry.read, (game.installation.game,))
+    return None if summary is None else examine_file(summary, file)
+
+
+def for_the_player(
+    findings: Iterable[Finding], addons: Iterable[AddOn], installation: Installation
+) -> list[Finding]:
+    """Drop the findings about agents that this game never lists, and the fixes for authors."""
+    agents = [agent for addon in addons for agent in addon.agents]
+    listed = {(a.addon.path, a.name) for a in agents if is_listed(a, installation)}
+    unlisted = {(agent.addon.path, agent.name) for agent in agents} - listed
+    return [
+        finding._replace(fixable=False)
+        for finding in findings
+        if not unlisted or not unlisted.issuperset((at.file, at.block) for at in finding.locations)
+    ]

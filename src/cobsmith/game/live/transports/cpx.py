@@ -3,10 +3,12 @@
 It is how a game under Wine or Proton is reached from outside.
 """
 
-from cobsmith.game.live.transports.base import GameAbsentError, Reply, Request
-from cobsmith.game.live.transports.protocol import (
+from cobsmith.game.live.transports.base import (
     HEADER,
     LENGTH,
+    GameAbsentError,
+    Reply,
+    Request,
     SharedHeader,
     read_header,
     read_reply,

@@ -13,19 +13,17 @@ from typing import Any
 
 from cobsmith.errors import CobsmithError
 from cobsmith.game.live.transports.base import (
+    HEADER,
+    LENGTH,
+    LENGTH_OFFSET,
     GameAbsentError,
     GameSilentError,
     Reply,
     Request,
-    timed_out,
-)
-from cobsmith.game.live.transports.protocol import (
-    HEADER,
-    LENGTH,
-    LENGTH_OFFSET,
     SharedHeader,
     read_header,
     read_reply,
+    timed_out,
     write_request,
 )
 

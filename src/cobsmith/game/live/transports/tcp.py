@@ -1,4 +1,7 @@
-"""One TCP connection with one deadline for all of it, so that a trickle cannot hold us for ever."""
+"""The TCP port of the Linux engine and of openc2e, and the socket that CPX uses too.
+
+A connection has one deadline for all of it, so that a trickle cannot hold us for ever.
+"""
 
 import re
 import socket
@@ -11,6 +14,7 @@ from typing import ClassVar
 from cobsmith import codepage
 from cobsmith.errors import CobsmithError
 from cobsmith.game.live.transports.base import (
+    MAGIC,
     GameAbsentError,
     GameSilentError,
     Reply,
@@ -18,8 +22,8 @@ from cobsmith.game.live.transports.base import (
     timed_out,
     wire_text,
 )
-from cobsmith.game.live.transports.protocol import MAGIC
 from cobsmith.limits import MIB
+from cobsmith.remedies import Means, by
 
 LONGEST_REPLY = 16 * MIB
 _PIECE = 1 << 16
@@ -109,7 +113,8 @@ class TcpTransport(SocketRoute):
             connection.write(data)
             start = connection.read(len(MAGIC))
             if start == MAGIC:
-                raise CobsmithError(f"{self}: this is a CPX server", remedy="add --via cpx")
+                remedy = by(Means.CPX, "connect to it as one")
+                raise CobsmithError(f"{self}: this is a CPX server", remedy=remedy)
             reply = start + connection.read(LONGEST_REPLY)
         if len(reply) > LONGEST_REPLY:
             raise self.broken(f"the reply is over {LONGEST_REPLY:,} bytes")

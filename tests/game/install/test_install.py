@@ -153,7 +153,7 @@ def test_a_folder_that_holds_the_whole_download_is_not_an_option(player):
 
 def test_a_project_is_not_taken_for_loose_files(player):
     download = player.download("ball.zip", {"cobsmith.toml": b"", "sounds/ball.wav": b"RIFF"})
-    assert "cobsmith build" in player.run("install", download, status=2).stderr
+    assert "has to be built first" in player.run("install", download, status=2).stderr
 
 
 def test_dry_run_and_repeat_change_nothing(player):

@@ -51,7 +51,7 @@ def undo(player, chance):
 
 
 def fix(player, chance):
-    apply_plan(doctor(game_folder=player.root).repairs)
+    apply_plan(doctor(game_folder=player.root).fixes)
 
 
 # Of the first few hundred seeds, these tangle several add-ons over one file.

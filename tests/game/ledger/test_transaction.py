@@ -22,7 +22,7 @@ from cobsmith.operations.game import apply_plan, plan_install, plan_undo, plan_u
 from tests.support.editions import snapshot
 from tests.support.player import BLUE, GREEN, sprite, toy
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 class Killed(BaseException):
@@ -76,7 +76,7 @@ def fix(player):
     player.put("My Agents/ball.agents", toy())
     player.put("My Agents/toys/kite.agents", toy(name="Kite", species=7))
     player.put("Images/ball.s16", sprite(BLUE))
-    return doctor(game_folder=player.root).repairs
+    return doctor(game_folder=player.root).fixes
 
 
 def undo(player):
@@ -231,7 +231,7 @@ def test_a_plan_is_not_applied_to_a_game_that_has_changed(player, meddle):
 
 
 @pytest.mark.parametrize(
-    ("bound", "value"), [("CHANGES_KEPT", 2), ("BACKUP_BYTES_KEPT", 2 * len(toy()) + 50)]
+    ("bound", "value"), [("TRANSACTIONS_KEPT", 2), ("BACKUP_BYTES_KEPT", 2 * len(toy()) + 50)]
 )
 def test_backups_are_bounded_but_what_was_displaced_is_kept(player, monkeypatch, bound, value):
     monkeypatch.setattr(transaction, bound, value)
