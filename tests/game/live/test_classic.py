@@ -175,6 +175,7 @@ def test_a_script_about_the_norn_needs_one_selected(run, ole, tmp_path):
     ole.norn = "0"
     assert "needs a creature" in run("inject", path, status=1).stderr
     assert len(ole.scheduled) == 1
+    run("inject", saved(toy("c1", scripts=["inst,dde: puts [a norn],endm"]), tmp_path))
 
 
 def test_bad_caos_is_kept_from_the_game(run, ole, cos):

@@ -13,7 +13,7 @@ from cobsmith.operations.inject import Reloader
 from cobsmith.profiles.games import Game
 from tests.support.corpus import corpus_files
 from tests.support.editions import snapshot
-from tests.support.engine import tcp
+from tests.support.engine import read_tcp_request, tcp
 from tests.support.live_agents import CREATE, DERIVED, REMOVER, SCRIPT, saved, toy
 
 INJECTED = ["scrp 2 21 900 1", CREATE]
@@ -99,6 +99,16 @@ def test_an_error_without_a_quotation_names_the_script(run, listen, cos):
 def test_text_that_cannot_be_sent_stops_everything(run, over_tcp, engine, cos, bad):
     run("inject", cos(f'{SCRIPT}outs "{bad}"'), "--for", "ds", *over_tcp, status=2)
     assert not engine.log
+
+
+def test_stop_in_a_string_does_not_excuse_a_script_that_broke_off(run, listen, cos):
+    def break_off(link, server):
+        read_tcp_request(link, server)
+        link.sendall(b"<cobsmith>so far")
+
+    port = listen(break_off).port
+    run("inject", cos('outs "so far" stop\n'), "--for", "ds", "--port", port)
+    run("inject", cos('outs "stop * here"\n'), "--for", "ds", "--port", port, status=2)
 
 
 def test_a_comment_that_hides_code_is_pointed_out(run, over_tcp, cos):

@@ -44,6 +44,12 @@ def test_long_code_is_folded_into_lines_that_mean_the_same(engine, listen, word)
     assert engine.scriptorium["2 21 900 1"] == code
 
 
+def test_a_long_comment_is_folded_too(engine, listen):
+    code = "inst * " + " ".join(["and so on"] * 400)
+    send(TcpTransport, listen(tcp(engine)), Request(code, KEY))
+    assert engine.scriptorium["2 21 900 1"] == code
+
+
 @BOTH
 def test_an_absent_game(kind, serve, closed_port):
     with pytest.raises(GameAbsentError, match=f"{closed_port}: nothing is listening"):

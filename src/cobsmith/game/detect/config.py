@@ -29,8 +29,6 @@ DIRECTORY_KEYS = {
     Folder.MY_AGENTS: "Resource Files Directory",
     Folder.OBJECTS: "Objects Directory",
 }
-WORLD_SCRIPTS = {Game.C3: "001 World", Game.DS: "010 Docking Station"}
-"""The folder in Bootstrap whose scripts furnish a new world."""
 _ORIGINAL_C1_KEYS = {"Image Directory": "Images Directory", "Sound Directory": "Sounds Directory"}
 _VENDORS = ("Gameware Development", "CyberLife Technology")
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from cobsmith.files.atomic import refuse_existing, staged_folder
 from cobsmith.formats.settings import write_settings
-from cobsmith.game.detect.config import DIRECTORY_KEYS, WORLD_SCRIPTS, folders_of
+from cobsmith.game.detect.config import DIRECTORY_KEYS, folders_of
 from cobsmith.game.detect.editions import PRACTICE_MARK
 from cobsmith.game.detect.find import open_installation
 from cobsmith.game.installation import Installation
-from cobsmith.profiles.games import Folder, Game
+from cobsmith.profiles.games import WORLD_SCRIPTS, Folder, Game
 
 _PROGRAMS = {
     Game.C1: "Creatures.exe",

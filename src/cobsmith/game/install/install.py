@@ -12,8 +12,6 @@ from cobsmith.claims.records import ClaimKind
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing
 from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.files.names import safe_name, split_suffix
-from cobsmith.game.detect.config import WORLD_SCRIPTS
-from cobsmith.game.doctor.audit import is_clash
 from cobsmith.game.install.downloads import (
     Candidate,
     Download,
@@ -37,8 +35,9 @@ from cobsmith.game.state.packed_files import (
 )
 from cobsmith.game.state.scan import InstalledAddOn
 from cobsmith.game.state.world import GameWorld, check_loose_file, for_the_player
-from cobsmith.profiles.games import Folder, Game, titles
+from cobsmith.profiles.games import WORLD_SCRIPTS, Folder, Game, titles
 from cobsmith.remedies import Means, by, either, joined
+from cobsmith.rules.registry import is_clash
 from cobsmith.rules.runner import Examined, conclude, examine
 
 _ARCHIVED = "the old version, kept to remove its objects"

@@ -93,8 +93,8 @@ class Provisioner:
             changes.put(target, content, f"{self._cargo.name} needs it")
             if file.folder is Folder.CATALOGUE:
                 message = f"the running game has not read this {file.name}"
-                remedy = "restart it to get the agent's help text, and any tags that scripts read"
-                yield Diagnostic(message, Location(str(target)), remedy)
+                restart = "restart it to get the agent's help text, and any tags that scripts read"
+                yield Diagnostic(message, Location(str(target)), restart)
 
     def _elsewhere(self, file: Provision) -> Path | None:
         """The file in a folder that the game reads after its own, such as that of a docked game."""

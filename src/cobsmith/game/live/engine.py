@@ -10,6 +10,7 @@ from typing import Self
 
 from cobsmith.addon.agent import Dependency
 from cobsmith.caos.classifier import Classifier, ScriptKey
+from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.tokens import quoted
 from cobsmith.game.live.engine_errors import FAULT_MARK, locate_error
@@ -23,13 +24,12 @@ from cobsmith.game.live.transports.base import (
 )
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, by, joined
+from cobsmith.sourcetext import SourceText
 
 _BEGUN = "<cobsmith>"
 _ENDED = "</cobsmith>"
 _OPENING = f'outs "{_BEGUN}"'
 _CLOSING = f'outs "{_ENDED}"'
-# Reaching a subroutine stops a script too, and a comment hides the rest of one.
-_MAY_END_EARLY = re.compile(r"\b(?:stop|subr)\b|\*", re.IGNORECASE)
 
 _START_MODERN = joined(
     "; ",
@@ -121,8 +121,14 @@ class RunningGame:
                 remedy="see whether the game is still running, and on this port",
             )
         begun, ended = reply.text.startswith(_BEGUN), reply.text.rstrip().endswith(_ENDED)
-        stopped = begun and FAULT_MARK not in reply.text and _MAY_END_EARLY.search(request.code)
+        unfaulted = begun and FAULT_MARK not in reply.text
+        succeeded = ended or (unfaulted and self._may_end_early(request.code))
         text = reply.text
         for ours in (_OPENING, _CLOSING, _BEGUN, _ENDED):
             text = text.replace(ours, "")
-        return Reply(text, failed=reply.failed or not (ended or stopped))
+        return Reply(text, failed=reply.failed or not succeeded)
+
+    def _may_end_early(self, code: str) -> bool:
+        """Reaching a subroutine stops a script too, and a comment hides the rest of the code."""
+        tokens = Tokens(SourceText(code), self.game.variant, stored=False)
+        return bool(tokens.comments) or any(t.text.lower() in ("stop", "subr") for t in tokens)

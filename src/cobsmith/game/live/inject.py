@@ -1,6 +1,5 @@
 """Injecting as an Injector does: the reasons to refuse, then the files, then the scripts."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,7 @@ from cobsmith.addon.script import Script
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.engine_loader import hazards
 from cobsmith.caos.problems import Problem
+from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.diagnostics import Diagnostic, Severity, listing
 from cobsmith.files.names import safe_name
 from cobsmith.game.ledger.plan import Plan
@@ -20,8 +20,9 @@ from cobsmith.game.live.quota import ANYWAY, Allowance
 from cobsmith.game.live.requests import injection_steps
 from cobsmith.game.state.open_game import OpenGame, open_game
 from cobsmith.limits import Limits
-from cobsmith.profiles.games import Folder, Game
+from cobsmith.profiles.games import Folder, Game, Variant
 from cobsmith.remedies import Means, by, either, joined
+from cobsmith.sourcetext import SourceText
 
 
 @dataclass
@@ -124,10 +125,8 @@ class Injection:
         """What the scripts need and the game lacks."""
         for cargo in self._cargoes:
             yield from self._missing_files(cargo, game)
-        installs = (s for s in self._scripts if s.role is ScriptRole.INSTALL)
-        wanting = next((s for s in installs if re.search(r"\bnorn\b", s.text)), None)
-        running = self._session.running
-        if wanting and running.game is Game.C1 and not running.has_selected_creature():
+        wanting = next(filter(_needs_a_norn, self._scripts), None)
+        if wanting and not self._session.running.has_selected_creature():
             remedy = joined("; ", "select one in the game", ANYWAY)
             yield Diagnostic("this needs a creature", wanting.location, remedy, Severity.ERROR)
 
@@ -178,8 +177,18 @@ def _is_in(game: OpenGame | None, folder: Folder, name: str) -> bool:
     return name.lower() in placed or game.installation.find(folder, name) is not None
 
 
+def _needs_a_norn(script: Script) -> bool:
+    """Whether it is Creatures 1 install code that is about the selected creature."""
+    if script.variant is not Variant.C1 or script.role is not ScriptRole.INSTALL:
+        return False
+    return "norn" in Tokens(SourceText(script.text), script.variant, stored=True).texts
+
+
 def _script_faults(script: Script) -> Iterator[Diagnostic]:
-    """The later games report bad CAOS themselves. The first two may crash on it."""
+    """The first two games may crash on bad CAOS. The later games report it themselves.
+
+    What their loader would misread has to be found here, since we do the loading.
+    """
     program = script.facts.program
     if script.variant.is_classic:
         remedy = joined("; ", "Creatures 1 and 2 can crash on this", ANYWAY)

@@ -4,21 +4,19 @@ No list of stock files is kept, since editions differ. The evidence is what the 
 scripts name, and where a file lies.
 """
 
-import re
 from functools import cached_property
 from pathlib import Path
 
 from cobsmith import codepage
+from cobsmith.caos.analysis.quick_scan import created_classifiers, script_keys, strings
 from cobsmith.caos.classifier import Classifier
 from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.files.walk import files_under
+from cobsmith.formats.catalogue import read_catalogue
 from cobsmith.game.installation import Installation
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.games import Folder
 
-_STRING = re.compile(r'"([^"\n]*)"')
-_TAG = re.compile(r'^[ \t]*(?:tag|array)\s+"([^"\n]*)"', re.MULTILINE)
-_DEFINITION = re.compile(r"\b(?:scrp|new:\s+[a-z]{4})" + r"\s+([0-9]{1,5})" * 3 + r"\b")
 # Scripts pick genomes by wildcard, and the engine finds music, body data and clothes by itself.
 _NEVER_NAMED = (".gen", ".gno", ".mng", ".att")
 
@@ -29,21 +27,26 @@ class StockSigns:
 
     @cached_property
     def scripts(self) -> list[Path]:
-        """Those that run when a world is created."""
+        """The scripts that run when a world is created."""
         folders = self._installation.read_folders(Folder.BOOTSTRAP)
         found = (file for folder in folders for file in files_under(folder))
         return [f for f in found if isinstance(f, Path) and suffix_of(f.name) == ".cos"]
 
     @cached_property
     def classifiers(self) -> set[Classifier]:
-        """Those that the start-up scripts create objects with, or give scripts to."""
-        found = (numbers for path in self.scripts for numbers in _DEFINITION.findall(_text(path)))
-        return {Classifier(*map(int, numbers)) for numbers in found}
+        """The classifiers that the start-up scripts create objects with, or give scripts to."""
+        variant, found = self._installation.game.variant, set[Classifier]()
+        for text in self._texts:
+            found.update(created_classifiers(text, variant))
+            found.update(key.classifier for key in script_keys(text, variant))
+        return found
 
     def is_stock(self, path: Path) -> bool:
         """Whether the game's own scripts name this file or, in a catalogue, one of its tags."""
         if suffix_of(path.name) == ".catalogue":
-            return not self._script_strings.isdisjoint(_TAG.findall(_text(path)))
+            # To override one of the game's tags is the mark of an add-on.
+            tags = (e.name.lower() for e in read_catalogue(_read(path)).entries if not e.override)
+            return not self._script_strings.isdisjoint(tags)
         name = path.name.lower()
         return not self._script_strings.isdisjoint((name, split_suffix(name)[0]))
 
@@ -73,12 +76,15 @@ class StockSigns:
 
     @cached_property
     def _script_strings(self) -> set[str]:
-        return {string for path in self.scripts for string in _STRING.findall(_text(path))}
+        return {string.lower() for text in self._texts for string in strings(text)}
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [codepage.decode(_read(path)) for path in self.scripts]
 
 
-def _text(path: Path) -> str:
-    """In lower case."""
+def _read(path: Path) -> bytes:
     try:
-        return codepage.decode(path.read_bytes()).lower()
+        return path.read_bytes()
     except OSError:
-        return ""
+        return b""

@@ -9,9 +9,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import ClassVar
 
 from cobsmith import codepage
+from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.errors import CobsmithError
 from cobsmith.game.live.transports.base import (
     MAGIC,
@@ -23,10 +25,14 @@ from cobsmith.game.live.transports.base import (
     wire_text,
 )
 from cobsmith.limits import MIB
+from cobsmith.profiles.games import Variant
 from cobsmith.remedies import Means, by
+from cobsmith.sourcetext import SourceText
 
 LONGEST_REPLY = 16 * MIB
 _PIECE = 1 << 16
+_WIDTH = 200
+_MEANS_MORE_AT_LINE_START = ("*", "scrp", "iscr", "rscr", "endm")
 
 
 class GameSocket:
@@ -95,11 +101,6 @@ def _cause(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()
 
 
-_WIDTH = 200
-_WORD = re.compile(r"""(?:"(?:[^"\\]|\\.)*+"?|\[[^\]]*+\]?|'.'|\S)++""")
-_MEANS_MORE_AT_LINE_START = ("*", "scrp", "iscr", "rscr", "endm")
-
-
 class TcpTransport(SocketRoute):
     protocol = "TCP"
 
@@ -124,11 +125,16 @@ class TcpTransport(SocketRoute):
 
 
 def _folded(code: str) -> Iterator[str]:
-    """Short lines that the engine will join into the same code."""
-    code, start = code.replace("\n", " "), 0
-    for word in _WORD.finditer(code):
-        full = word.end() - start > _WIDTH and word.start() > start
-        if full and not word[0].startswith(_MEANS_MORE_AT_LINE_START):
-            yield code[start : word.start()].rstrip()
-            start = word.start()
+    """Short lines that the engine will join into the same code. Strings are never broken."""
+    code = code.replace("\n", " ")
+    tokens = Tokens(SourceText(code), Variant.DS, stored=False)
+    within_tokens = {offset for token in tokens for offset in range(token.start + 1, token.end)}
+    breaks = [word.start() for word in re.finditer(r"\S+", code)]
+    breaks = [offset for offset in breaks if offset not in within_tokens]
+    start = 0
+    for here, following in pairwise([*breaks, len(code)]):
+        full = following - start > _WIDTH and here > start
+        if full and not code.startswith(_MEANS_MORE_AT_LINE_START, here):
+            yield code[start:here].rstrip()
+            start = here
     yield code[start:]
