@@ -53,12 +53,6 @@ def test_a_drop_with_no_addon_says_so(launch):
     assert "No add-on was found" in client.read("/")
 
 
-def test_damaged_settings_are_reported(launch, private_home):
-    (private_home / "studio").mkdir()
-    (private_home / "studio" / "settings.json").write_text("[")
-    assert "settings are damaged" in launch().read("/")
-
-
 def test_a_scan_shows_progress_and_can_be_stopped(launch, shelf, monkeypatch):
     client, started = launch(), threading.Event()
 

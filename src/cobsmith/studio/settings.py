@@ -16,6 +16,7 @@ from cobsmith.operations.game import games
 from cobsmith.profiles.games import Game
 
 _SETTINGS = "settings.json"
+_FORMAT = 1
 
 
 @dataclass
@@ -79,7 +80,8 @@ class StudioHome:
 
     def _store(self) -> None:
         if not self.is_demo:
-            settings = {"folders": list(map(str, self.remembered)), "games": self.browsed}
+            folders = list(map(str, self.remembered))
+            settings = {"format": _FORMAT, "folders": folders, "games": self.browsed}
             write_file(self.folder / _SETTINGS, json.dumps(settings, indent=2).encode())
 
 
@@ -109,6 +111,10 @@ def _restore(home: StudioHome) -> None:
         return
     try:
         settings = json.loads(file.read_bytes())
+        # The first release wrote format 1 without its number.
+        if "format" in settings and settings["format"] > _FORMAT:
+            message = "a later cobsmith wrote the studio's settings"
+            raise CobsmithError(message, Location(str(file)), "upgrade cobsmith")
         home.remembered = [Path(folder) for folder in settings["folders"]]
         home.browsed = [(str(root), Game(game).value) for root, game in settings["games"]]
     except (ValueError, KeyError, TypeError):
