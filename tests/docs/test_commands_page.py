@@ -6,6 +6,7 @@ import click
 
 from cobsmith.cli import commands
 from cobsmith.cli.main import cli
+from tests.support.commands import contexts
 from tests.support.manual import DOCS
 
 PAGE = DOCS / "commands.md"
@@ -46,16 +47,6 @@ agent has `name`, `kind`, `type`, `description`, `author`, `game`, `classifiers`
 family, genus, species and event), `has_remover`, `dependencies`, `quantity` and `expires`. The JSON
 of other commands is described on their own pages.
 """
-
-
-def contexts(command=cli, name="cobsmith", parent=None):
-    """A context for each command that is not a group."""
-    context = click.Context(command, parent, name, terminal_width=96, **command.context_settings)
-    if not isinstance(command, click.Group):
-        yield context
-        return
-    for child in command.list_commands(context):
-        yield from contexts(command.get_command(context, child), child, context)
 
 
 def commands_page():

@@ -8,16 +8,21 @@ import enum
 import inspect
 import pkgutil
 import re
+from functools import cache
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 import pytest
+from click.testing import CliRunner
 
 import cobsmith
+from cobsmith.cli.main import cli
 from cobsmith.operations.check.selection import every_rule
 from cobsmith.studio import routes
-from tests.docs.test_commands_page import contexts
+from tests.interface.tour import PASSWORD, tour
+from tests.support.commands import contexts
 from tests.support.containers import COB1_FILE, COB2_FILE, PRAY_FILE
 from tests.support.manual import DOCS
 
@@ -33,11 +38,13 @@ MEMBERS = {
     "Asset": "name size read replace",
     "Block": "create read compressed",
     "CheckReport": "ok",
-    "Frame": "width height",
+    "Frame": "width height opaque",
     "Client": "send mail receive who look_up is_online",
     "Delivery": "acknowledge",
     "UserId": "parse",
 }
+MODEL = ("AddOn", "Item", "Agent", "Script", "Asset")
+"""Classes whose members are checked on instances, since the classes do not have them all."""
 
 
 def parameters(path, function):
@@ -55,8 +62,12 @@ def python_lines(path, value):
         yield from (f"{path}.{member.name} = {member.value}" for member in value)
     elif inspect.isfunction(value) or dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
         yield from parameters(path, value)
-    for name in MEMBERS.get(path.rpartition(".")[2], "").split():
-        yield f"{path}.{name}"
+    elif inspect.isclass(value) and cobsmith.CobsmithError in value.__mro__[1:]:
+        yield f"{path} is a {value.__base__.__name__}"
+    kind = path.rpartition(".")[2]
+    for name in MEMBERS.get(kind, "").split():
+        if kind in MODEL or hasattr(value, name) or name in inspect.get_annotations(value):
+            yield f"{path}.{name}"
         if inspect.isroutine(member := getattr(value, name, None)) and callable(member):
             yield from parameters(f"{path}.{name}", member)
 
@@ -72,8 +83,19 @@ def command_lines(context):
             yield from (f"{context.command_path} {flag} {value}".rstrip() for value in values)
 
 
+def toured():
+    with TemporaryDirectory() as folder:
+        runner = CliRunner(env={"COBSMITH_HOME": folder, "COBSMITH_WARP_PASSWORD": PASSWORD})
+
+        def run(*arguments):
+            return runner.invoke(cli, list(map(str, arguments)), catch_exceptions=False).stdout
+
+        return list(tour(Path(folder).resolve(), run))
+
+
+@cache
 def interface():
-    lines = []
+    lines = toured()
     for package in map(import_module, PACKAGES):
         for name in package.__all__:
             lines += python_lines(f"{package.__name__}.{name}", getattr(package, name))
@@ -96,6 +118,13 @@ def test_nothing_released_has_changed_or_gone():
 
 def test_nothing_is_offered_by_accident():
     assert sorted(interface() - released()) == [], __doc__
+
+
+def test_the_tour_visits_every_command_that_prints_json():
+    offering = {line.removesuffix(" --json") for line in interface() if line.endswith(" --json")}
+    visited = {re.sub(r"^json (.+) \..*", r"cobsmith \1", line) for line in interface()}
+    assert len(offering) > 10
+    assert offering - visited == set()
 
 
 @pytest.mark.parametrize("data", [PRAY_FILE, COB1_FILE, COB2_FILE], ids=["pray", "cob1", "cob2"])
