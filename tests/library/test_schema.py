@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 
 from cobsmith.errors import CobsmithError
-from cobsmith.library import schema, summaries
+from cobsmith.library import database, schema, summaries
 from cobsmith.library.database import index_path
-from cobsmith.library.index import update as planning
+from cobsmith.library.index import update
 from cobsmith.library.records import Query
 from cobsmith.operations.library.add import add
 from cobsmith.operations.library.query import duplicates, free, preview, search
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, offers
 from tests.support.library import fill, titles, toy
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -26,7 +27,7 @@ def execute(path, statement):
 
 @pytest.mark.parametrize("version", range(1, len(schema.STEPS) + 1))
 def test_a_library_of_every_released_version_opens(tmp_path, version):
-    """Each sample is `shelves.fill`, as indexed by that release. Never make one again."""
+    """Each sample is `support.library.fill`, as indexed by that release. Never make one again."""
     index = Path(shutil.copy(SAMPLES / f"version-{version}.sqlite3", tmp_path))
     (vendor,) = search(Query("creme"), index=index).listings
     assert (vendor.title, vendor.path) == ("Café Vendor", "/shelf/SweetShop.agents")
@@ -41,7 +42,7 @@ def test_a_library_of_every_released_version_opens(tmp_path, version):
 
 def test_an_older_library_gets_the_steps_that_it_lacks(shelf, monkeypatch):
     step = ("ALTER TABLE files ADD COLUMN extra",)
-    monkeypatch.setattr(schema, "STEPS", (*schema.STEPS, step))
+    monkeypatch.setattr(database, "STEPS", (*schema.STEPS, step))
     assert titles("drum") == ["Drum"]
     assert execute(index_path(None), "SELECT DISTINCT extra FROM files") == [(None,)]
 
@@ -60,7 +61,7 @@ def test_other_files_are_refused_and_left_alone(run, shelf, tmp_path):
         before = index.read_bytes()
         assert "--index" in run("library", "add", shelf, "--index", index, status=2).stderr
         assert index.read_bytes() == before
-    assert "must name a file" in run("library", "search", "--index", shelf, status=2).stderr
+    assert "name a file in a folder" in run("library", "search", "--index", shelf, status=2).stderr
 
 
 def test_a_library_that_was_cut_short_says_what_to_do(run, shelf):
@@ -71,9 +72,10 @@ def test_a_library_that_was_cut_short_says_what_to_do(run, shelf):
 
 def test_summaries_from_another_release_are_not_trusted_until_read_again(shelf, monkeypatch):
     monkeypatch.setattr(summaries, "SUMMARY_VERSION", -1)
-    monkeypatch.setattr(planning, "_READER", "another")
-    with pytest.raises(CobsmithError, match="library add"):
+    monkeypatch.setattr(update, "_READER", "another")
+    with pytest.raises(CobsmithError) as caught:
         duplicates()
+    assert offers(caught.value.diagnostics[0].remedy, Means.LIBRARY_UPDATE)
     assert add().read == 5
     assert len(duplicates().versions) == 1
 

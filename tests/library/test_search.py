@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from benchmarks.addon_data import write_collection
 from cobsmith.caos.classifier import Classifier
 from cobsmith.errors import CobsmithError
+from cobsmith.files.sqlite import transaction
 from cobsmith.library import listings
-from cobsmith.library.database import reading, transaction, writing
+from cobsmith.library.database import reading, writing
 from cobsmith.library.records import ListingKind, Page, Query
 from cobsmith.operations.library import query as library_search
 from cobsmith.operations.library.add import add

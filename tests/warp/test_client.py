@@ -16,6 +16,7 @@ from cobsmith.warp.inbox import Inbox
 from cobsmith.warp.limits import MESSAGE_LIMITS
 from tests.support.creatures import creature_file
 from tests.support.natsue import SYSTEM, natsue, words, writ
+from tests.support.warp_hazards import HAZARDS
 from tests.support.warp_peers import (
     letter,
     pass_time_until,
@@ -24,7 +25,6 @@ from tests.support.warp_peers import (
     tags_of,
     traveller,
 )
-from tests.warp.test_vetting import HAZARDS
 
 
 @pytest.fixture(autouse=True)

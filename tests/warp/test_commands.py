@@ -16,7 +16,7 @@ import pytest
 
 from cobsmith.cli.commands import warp as commands
 from cobsmith.operations.warp import client as operations
-from cobsmith.operations.warp import serve as warp_relay
+from cobsmith.operations.warp import serve
 from cobsmith.operations.warp.serve import describe
 from cobsmith.warp import client
 from cobsmith.warp.address import Address
@@ -24,6 +24,7 @@ from cobsmith.warp.relay.settings import RelayLimits, RelaySettings
 from tests.support.corpus import corpus_files
 from tests.support.creatures import blocks_of, creature_file, file_of, without
 from tests.support.natsue import natsue
+from tests.support.warp_hazards import HAZARDS
 from tests.support.warp_peers import (
     letter,
     relay,
@@ -33,7 +34,6 @@ from tests.support.warp_peers import (
     substance_of,
     tags_of,
 )
-from tests.warp.test_vetting import HAZARDS
 
 STOP_SIGNALS = [signal.CTRL_BREAK_EVENT] if os.name == "nt" else [signal.SIGINT, signal.SIGTERM]
 
@@ -271,7 +271,7 @@ def test_serve_takes_its_settings_and_keeps_a_log(run, tmp_path):
 def test_serve_names_what_stops_it(run, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert "choose another --port" in run("warp", "serve", "--port", port, status=2).stderr
+        assert "--port" in run("warp", "serve", "--port", port, status=2).stderr
     assert "hashes must be over 0" in run("warp", "serve", "--limit", "hashes=0", status=2).stderr
     (file := tmp_path / "file").touch()
     assert "not a folder" in run("warp", "serve", "--data", file, status=2).stderr
@@ -318,6 +318,6 @@ def test_a_paused_terminal_does_not_hold_up_the_relay(tmp_path):
         resumed.set()
         signal.raise_signal(signal.SIGINT)
 
-    warp_relay.serve(RelaySettings(data=tmp_path, port=0), chatter, terminal)
+    serve.serve(RelaySettings(data=tmp_path, port=0), chatter, terminal)
     assert shown == [str(number) for number in range(1000)]
-    assert len((tmp_path / warp_relay.LOG_NAME).read_text("utf-8").splitlines()) == 1500
+    assert len((tmp_path / serve.LOG_NAME).read_text("utf-8").splitlines()) == 1500

@@ -19,7 +19,7 @@ from cobsmith.formats.netbabel.to_client import Presence
 from cobsmith.formats.netbabel.users import UserId
 from cobsmith.warp import client
 from cobsmith.warp.client import connect
-from cobsmith.warp.errors import WarpError
+from cobsmith.warp.connection import WarpError
 from cobsmith.warp.relay import link, post, schema, spool
 from cobsmith.warp.relay.server import STORE_NAME
 from tests.support.warp_peers import (
@@ -256,14 +256,14 @@ async def test_messages_around_the_size_of_a_page_arrive_whole(tmp_path, monkeyp
 
 
 async def test_a_message_that_goes_in_mid_delivery_ends_that_connection(tmp_path, monkeypatch):
-    piece = spool.Spool.piece
+    piece = spool.Spool.read_part
 
     async def taken_meanwhile(self, number, start):
         if start:
             await self.remove(number)
         return await piece(self, number, start)
 
-    monkeypatch.setattr(spool.Spool, "piece", taken_meanwhile)
+    monkeypatch.setattr(spool.Spool, "read_part", taken_meanwhile)
     async with relay(tmp_path) as lan:
         ann, bob = await lan.players("ann", "bob")
         ann.send(bob.id, letter(text="x" * 200_000))
@@ -297,6 +297,17 @@ async def test_a_version_1_store_still_opens(tmp_path):
         assert await can_write_to_each_other(ann, bob)
 
 
+async def test_an_older_store_gets_the_steps_that_it_lacks(tmp_path, monkeypatch):
+    step = ("ALTER TABLE accounts ADD COLUMN motto", "UPDATE accounts SET motto = upper(nickname)")
+    monkeypatch.setattr("cobsmith.warp.relay.database.STEPS", (*schema.STEPS, step))
+    shutil.copy(SAMPLES / "relay-v1.sqlite", tmp_path / STORE_NAME)
+    async with relay(tmp_path) as lan:
+        bob = await lan.join("bob", "sécond")
+        assert subjects_in(await bob.collect()) == ["From version 1"]
+    with closing(sqlite3.connect(tmp_path / STORE_NAME)) as database:
+        assert database.execute("SELECT motto FROM accounts").fetchall() == [("ANN",), ("BOB",)]
+
+
 async def refusal_of_store(folder):
     before = (folder / STORE_NAME).read_bytes()
     with pytest.raises(CobsmithError) as caught:
@@ -309,14 +320,14 @@ async def refusal_of_store(folder):
 async def test_a_newer_store_is_refused_and_left_alone(tmp_path):
     shutil.copy(SAMPLES / "relay-v1.sqlite", tmp_path / STORE_NAME)
     with closing(sqlite3.connect(tmp_path / STORE_NAME)) as database:
-        database.execute(f"PRAGMA user_version = {schema.VERSION + 1}")
-    assert "a newer cobsmith wrote this store" in await refusal_of_store(tmp_path)
+        database.execute(f"PRAGMA user_version = {len(schema.STEPS) + 1}")
+    assert "version 2, from a newer cobsmith" in await refusal_of_store(tmp_path)
 
 
 async def test_another_file_under_the_stores_name_is_left_alone(tmp_path):
     with closing(sqlite3.connect(tmp_path / STORE_NAME)) as database:
         database.execute("CREATE TABLE recipes (name)")
-    assert "not the store of a relay" in await refusal_of_store(tmp_path)
+    assert "not a cobsmith relay store" in await refusal_of_store(tmp_path)
     (tmp_path / STORE_NAME).write_bytes(b"shopping list" * 100)
     assert "cannot be used" in await refusal_of_store(tmp_path)
 

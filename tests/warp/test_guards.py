@@ -14,11 +14,11 @@ from cobsmith.formats.netbabel.messages import Message, Writ
 from cobsmith.formats.pray import Block, read_pray
 from cobsmith.limits import MIB
 from cobsmith.warp.relay import post
-from cobsmith.warp.relay.doorkeeper import Doorkeeper, origin_of
+from cobsmith.warp.relay.doorkeeper import Doorkeeper, Throttle, origin_of
 from cobsmith.warp.relay.settings import RelayLimits
 from cobsmith.warp.relay.spool import Spool
-from cobsmith.warp.relay.throttle import Throttle
 from tests.support.creatures import file_of, without
+from tests.support.warp_hazards import HAZARDS
 from tests.support.warp_peers import (
     can_write_to_each_other,
     heavy_traveller,
@@ -34,7 +34,6 @@ from tests.support.warp_peers import (
     traveller,
     writs_in,
 )
-from tests.warp.test_vetting import HAZARDS
 
 
 @pytest.mark.parametrize("block_id", ["MESG", "CHAT", "REQU"])
@@ -221,13 +220,13 @@ async def test_a_reader_that_stalls_is_dropped_and_loses_nothing(tmp_path):
 
 
 async def test_a_reader_that_stalls_is_given_only_part_of_a_large_message(tmp_path, monkeypatch):
-    fetched, piece = [], Spool.piece
+    fetched, piece = [], Spool.read_part
 
     async def counted(*arguments):
         fetched.append(await piece(*arguments))
         return fetched[-1]
 
-    monkeypatch.setattr(Spool, "piece", counted)
+    monkeypatch.setattr(Spool, "read_part", counted)
     creature = heavy_traveller(12 * MIB)
     async with relay(tmp_path) as lan:
         ann, bob = await lan.players("ann", "bob")

@@ -1,1 +1,1 @@
-"""The index of a collection: one SQLite file that answers without opening any add-on."""
+"""The library of indexed add-ons: one SQLite file that answers without opening any add-on."""

@@ -13,16 +13,18 @@ from pathlib import Path
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.home import data_folder
-from cobsmith.library import schema
+from cobsmith.files.sqlite import explaining_errors, migrate
+from cobsmith.library.schema import APPLICATION_ID, STEPS
+from cobsmith.remedies import Means, by
 
 _WAIT_SECONDS = 30
+_ELSEWHERE = by(Means.LIBRARY_FILE, "name another file")
 _REMEDIES = {
-    sqlite3.SQLITE_BUSY: "another program is writing to it: try again when that is done",
-    sqlite3.SQLITE_CANTOPEN: "--index must name a file, in a folder that you can write to",
-    sqlite3.SQLITE_READONLY: "copy it to a folder that you can write to",
-    sqlite3.SQLITE_NOTADB: "name another file with --index",
+    sqlite3.SQLITE_CANTOPEN: by(
+        Means.LIBRARY_FILE, "name a file in a folder that you can write to"
+    ),
+    sqlite3.SQLITE_NOTADB: _ELSEWHERE,
     sqlite3.SQLITE_CORRUPT: "delete it and add your folders again; it holds nothing of its own",
-    sqlite3.SQLITE_FULL: "make room on the disk, then run the command again",
 }
 
 
@@ -50,21 +52,11 @@ def writing(chosen: Path | None) -> Iterator[sqlite3.Connection]:
         yield connection
 
 
-@contextmanager
-def transaction(connection: sqlite3.Connection) -> Iterator[None]:
-    with connection:
-        connection.execute("BEGIN IMMEDIATE")
-        yield
-
-
 def existing(chosen: Path | None) -> Path:
     path = index_path(chosen)
     if not path.exists():
-        raise CobsmithError(
-            "there is no library here yet",
-            Location(str(path)),
-            "start one with: cobsmith library add FOLDER",
-        )
+        remedy = by(Means.LIBRARY_ADD, "start one")
+        raise CobsmithError("there is no library here yet", Location(str(path)), remedy)
     return path
 
 
@@ -78,26 +70,9 @@ def loaded_path(stored: bytes) -> Path:
 
 @contextmanager
 def _connection(path: Path) -> Iterator[sqlite3.Connection]:
-    try:
+    with explaining_errors(path, "library", _REMEDIES):
         opened = sqlite3.connect(path.absolute(), timeout=_WAIT_SECONDS, isolation_level=None)
         with closing(opened) as connection:
             with located(str(path)):
-                if not schema.is_current(connection):
-                    _bring_up_to_date(connection)
+                migrate(connection, APPLICATION_ID, STEPS, what="library", elsewhere=_ELSEWHERE)
             yield connection
-    except sqlite3.Error as error:
-        remedy = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        raise CobsmithError(
-            f"the library cannot be used: {error}", Location(str(path)), remedy
-        ) from error
-
-
-def _bring_up_to_date(connection: sqlite3.Connection) -> None:
-    try:
-        connection.execute("PRAGMA journal_mode = WAL")
-    except sqlite3.OperationalError as error:
-        # SQLite will not wait for this lock. Its holder is making the same, lasting, change.
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
-    with transaction(connection):
-        schema.upgrade(connection)

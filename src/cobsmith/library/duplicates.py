@@ -12,6 +12,11 @@ from cobsmith.library.listings import lies_within, listing_at
 from cobsmith.library.records import Listing
 from cobsmith.library.summaries import holders, key_range, summaries_at
 
+_REPEATED = """SELECT position FROM entries WHERE digest IN
+    (SELECT digest FROM entries GROUP BY digest HAVING count(digest) > 1)"""
+_NAMESAKES = """SELECT DISTINCT entry FROM claims WHERE key IN
+    (SELECT key FROM claims WHERE key BETWEEN ? AND ? GROUP BY key HAVING count(*) > 1)"""
+
 
 class Duplicates(NamedTuple):
     copies: list[list[Listing]]
@@ -21,15 +26,17 @@ class Duplicates(NamedTuple):
 
     @property
     def spare_bytes(self) -> int:
-        """What all the copies but one of each take up, unzipped."""
+        """The unzipped size of every copy after the first in its group."""
         return sum(listing.size for group in self.copies for listing in group[1:])
 
 
 def find_duplicates(connection: sqlite3.Connection, within: Sequence[Path] | None) -> Duplicates:
     copies = defaultdict(list)
-    for listing in _listings(connection, _inside(connection, _repeated(connection), within)):
+    repeated = (position for (position,) in connection.execute(_REPEATED))
+    for listing in _listings(connection, _inside(connection, repeated, within)):
         copies[listing.digest].append(listing)
-    namesakes = _inside(connection, _namesakes(connection), within)
+    rows = connection.execute(_NAMESAKES, key_range(ClaimKind.AGENT))
+    namesakes = _inside(connection, (position for (position,) in rows), within)
     versions = (_listings(connection, group) for group in _versions(connection, namesakes))
     return Duplicates(
         _by_title(group for group in copies.values() if len(group) > 1),
@@ -47,23 +54,6 @@ def versions_of(
     namesakes = holders(connection, {claim.key for claim in own.of(ClaimKind.AGENT)}) - {position}
     others = summaries_at(connection, _inside(connection, namesakes, within))
     return _listings(connection, (at for at, other in others.items() if same_addon(own, other)))
-
-
-def _repeated(connection: sqlite3.Connection) -> list[int]:
-    rows = connection.execute(
-        "SELECT position FROM entries WHERE digest IN "
-        "(SELECT digest FROM entries GROUP BY digest HAVING count(digest) > 1)"
-    )
-    return [position for (position,) in rows]
-
-
-def _namesakes(connection: sqlite3.Connection) -> list[int]:
-    rows = connection.execute(
-        "SELECT DISTINCT entry FROM claims WHERE key IN "
-        "(SELECT key FROM claims WHERE key BETWEEN ? AND ? GROUP BY key HAVING count(*) > 1)",
-        key_range(ClaimKind.AGENT),
-    )
-    return [position for (position,) in rows]
 
 
 def _versions(connection: sqlite3.Connection, positions: Iterable[int]) -> Iterator[list[int]]:

@@ -30,12 +30,13 @@ _SAME_TITLE_BITS = 21
 
 class _Match(NamedTuple):
     tier: int
+    """Which of the query's `expressions` found it."""
     position: int
     listing: Listing
 
 
 def insert(connection: sqlite3.Connection, listing: Listing, file: int) -> int:
-    """Returns its position."""
+    """Add the listing's row, and return its position."""
     letters = re.sub("[^0-9a-z]", "", fold(listing.title)) or "z" * _TITLE_LETTERS
     first = int(letters[:_TITLE_LETTERS].ljust(_TITLE_LETTERS, "0"), 36) << _SAME_TITLE_BITS
     (last,) = connection.execute(
@@ -51,8 +52,8 @@ def insert(connection: sqlite3.Connection, listing: Listing, file: int) -> int:
 
 
 def page(connection: sqlite3.Connection, query: Query, size: int | None, after: str | None) -> Page:
-    """Up to `size` matches, or all of them, from the place that an earlier page gave as `next`."""
-    matches = _matches(connection, expressions(query), *_place(after))
+    """Up to `size` matches, or all of them, from where an earlier page's `next` points."""
+    matches = _matches(connection, expressions(query), *_parse_cursor(after))
     taken = list(islice(matches, size))
     more = taken and next(matches, None) is not None
     in_order = sorted(taken, key=lambda match: (match.tier, _by_title(match.listing)))
@@ -118,7 +119,7 @@ def _matches(
             yield _Match(tier, position, _listing(row))
 
 
-def _place(cursor: str | None) -> tuple[int, int]:
+def _parse_cursor(cursor: str | None) -> tuple[int, int]:
     found = re.fullmatch("([0-9])-([0-9]{1,19})", cursor or "0-0")
     if found is None or int(found[2]) >> 63:
         raise CobsmithError(

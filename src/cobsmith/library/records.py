@@ -9,7 +9,7 @@ from cobsmith.profiles.games import Game
 
 
 class ListingKind(StrEnum):
-    """An add-on that holds several kinds is listed as the first of them, and found by each."""
+    """An add-on that holds several kinds is listed under its first kind, and found by each."""
 
     CREATURE = "creature"
     EGG = "egg"
@@ -35,7 +35,7 @@ class Listing(NamedTuple):
     path: str
     """Absolute, and for showing only. It may lead into a zip."""
     public_path: str
-    """The same from the added folder's own name on, with forward slashes."""
+    """`path` from the added folder's name onwards, with forward slashes."""
     download: str
     """The file on disk: `path`, or the outermost zip."""
     kind: ListingKind
@@ -55,7 +55,7 @@ class Listing(NamedTuple):
     names: tuple[str, ...] = ()
     """Of its agents, creatures and other items."""
     classifiers: tuple[Classifier, ...] = ()
-    """Those that it creates or gives scripts to."""
+    """The classifiers that it creates or gives scripts to."""
     files: tuple[str, ...] = ()
     """The names of the files in it, and of a COB's RCB."""
 
@@ -69,7 +69,7 @@ class Listing(NamedTuple):
         return value
 
     def as_public_json(self) -> dict[str, Any]:
-        """With nothing that tells where the collection is kept."""
+        """With nothing that tells where the files are kept."""
         value = self.as_json() | {"path": self.public_path}
         del value["id"], value["download"]
         return value
@@ -82,7 +82,7 @@ class Query(NamedTuple):
     """Anything typed: words or their beginnings, file names, classifiers."""
     games: tuple[Game, ...] = ()
     kinds: tuple[ListingKind, ...] = ()
-    """With none: add-ons, followed by other files only when something is sought."""
+    """If empty: add-ons, followed by other files only when something is sought."""
     author: str = ""
     classifier: Classifier | None = None
     """Created, scripted or mentioned. `2 21 0` is a whole genus, `2 0 0` a family."""
@@ -99,11 +99,11 @@ class Page(NamedTuple):
 
 
 def entry_id(file: Path, path: str) -> str:
-    """The id of what is shown as `path`, which is the file on disk or a member of it."""
+    """The id of the entry at `path`, which is `file` itself or a member of that zip."""
     return fingerprint(f"{file}\0{path}", 12)
 
 
 def fingerprint(text: str, size: int = 8) -> str:
-    from hashlib import blake2b
+    from hashlib import blake2b  # It loads OpenSSL, which a plain search does not need.
 
     return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=size).hexdigest()

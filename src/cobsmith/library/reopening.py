@@ -11,6 +11,7 @@ from cobsmith.files.walk import Entry, Unreadable, disk_entry
 from cobsmith.files.zips import members_of
 from cobsmith.library.records import Listing, entry_id
 from cobsmith.limits import Limits
+from cobsmith.remedies import Means, by
 
 
 def open_listing(listing: Listing, file: Path, limits: Limits) -> AddOn:
@@ -37,5 +38,5 @@ def _gone(listing: Listing) -> CobsmithError:
     return CobsmithError(
         "this is no longer there",
         Location(listing.path),
-        "bring the library up to date with: cobsmith library add",
+        by(Means.LIBRARY_UPDATE, "bring the library up to date"),
     )

@@ -1,12 +1,6 @@
-"""The tables of the index, and their version.
+"""The tables of the index. files/sqlite.py says how to change them."""
 
-To change them, append a step to `STEPS`. Never edit one that has been released: an index is
-brought up to date by the steps that it has not had.
-"""
-
-import sqlite3
-
-from cobsmith.errors import CobsmithError
+from cobsmith.files.sqlite import Step
 
 APPLICATION_ID = int.from_bytes(b"CoBl")
 
@@ -60,37 +54,4 @@ _VERSION_1 = (
         DELETE FROM search WHERE rowid = old.position;
     END""",
 )
-STEPS: tuple[tuple[str, ...], ...] = (_VERSION_1,)
-
-
-def is_current(connection: sqlite3.Connection) -> bool:
-    """False for an older or empty index. Refuses a newer one, and any other database."""
-    return _version(connection) == len(STEPS)
-
-
-def upgrade(connection: sqlite3.Connection) -> None:
-    """Run the missing steps, within the caller's transaction."""
-    for step in STEPS[_version(connection) :]:
-        for statement in step:
-            connection.execute(statement)
-    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    connection.execute(f"PRAGMA user_version = {len(STEPS)}")
-
-
-def _version(connection: sqlite3.Connection) -> int:
-    # One statement, so that an index which another process is creating is seen whole or not at all.
-    application, version, has_tables = connection.execute(
-        "SELECT application_id, user_version, EXISTS (SELECT * FROM sqlite_master) "
-        "FROM pragma_application_id, pragma_user_version"
-    ).fetchone()
-    if application != APPLICATION_ID and (application or version or has_tables):
-        raise CobsmithError(
-            "this database is not a cobsmith library", remedy="name another file with --index"
-        )
-    if version > len(STEPS):
-        raise CobsmithError(
-            f"this library is of version {version}, from a newer cobsmith; "
-            f"this one reads up to version {len(STEPS)}",
-            remedy="upgrade cobsmith, or start another library with --index",
-        )
-    return int(version)
+STEPS: tuple[Step, ...] = (_VERSION_1,)

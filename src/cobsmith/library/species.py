@@ -1,4 +1,4 @@
-"""The species numbers that nothing in the collection creates, scripts or looks for."""
+"""The species numbers that nothing in the library creates, scripts or looks for."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The stored summaries, by which `check` and the search for versions see the collection."""
+"""The stored summaries, by which `check` and the search for versions see the library."""
 
 import json
 import sqlite3
@@ -10,19 +10,20 @@ from cobsmith.claims.records import SUMMARY_VERSION, Claim, ClaimKind, Standing,
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by
 
 
-class Packed(NamedTuple):
-    """A summary as it is stored. Workers pack it, to spare the one process that writes."""
+class StoredSummary(NamedTuple):
+    """A summary as it is stored. Workers prepare it, to spare the single writing process."""
 
     generation: int
     deflated_json: bytes
     keys: list[str]
 
 
-def packed(summary: Summary) -> Packed:
+def packed(summary: Summary) -> StoredSummary:
     deflated = zlib.compress(json.dumps(summary, separators=(",", ":")).encode())
-    return Packed(summary.generation, deflated, sorted(set(map(_stored_key, summary.keys))))
+    return StoredSummary(summary.generation, deflated, sorted(set(map(_stored_key, summary.keys))))
 
 
 def unpacked(deflated: bytes) -> Summary:
@@ -34,7 +35,7 @@ def unpacked(deflated: bytes) -> Summary:
     return Summary(path, file_name, Standing(standing), generation, digest, claims)
 
 
-def insert(connection: sqlite3.Connection, position: int, summary: Packed) -> None:
+def insert(connection: sqlite3.Connection, position: int, summary: StoredSummary) -> None:
     connection.execute(
         "INSERT INTO summaries VALUES (?, ?, ?, ?)",
         (position, SUMMARY_VERSION, summary.generation, summary.deflated_json),
@@ -56,22 +57,17 @@ def key_range(kind: ClaimKind, start: str = "") -> tuple[str, str]:
     return first, first + chr(0x10FFFF)
 
 
-def _summary_at(connection: sqlite3.Connection, position: int) -> Summary | None:
-    statement = "SELECT version, deflated_json FROM summaries WHERE entry = ?"
-    row = connection.execute(statement, (position,)).fetchone()
-    if row is None:
-        return None
-    if row[0] != SUMMARY_VERSION:
-        raise CobsmithError(
-            "the library was filled by another version of cobsmith",
-            remedy="bring it up to date with: cobsmith library add",
-        )
-    return unpacked(row[1])
-
-
 def summaries_at(connection: sqlite3.Connection, positions: Iterable[int]) -> dict[int, Summary]:
-    found = ((position, _summary_at(connection, position)) for position in sorted(positions))
-    return {position: summary for position, summary in found if summary is not None}
+    """The summaries of these entries, by position. An unreadable entry has no summary."""
+    statement, found = "SELECT version, deflated_json FROM summaries WHERE entry = ?", {}
+    for position in sorted(positions):
+        for version, deflated in connection.execute(statement, (position,)):
+            if version != SUMMARY_VERSION:
+                remedy = by(Means.LIBRARY_UPDATE, "bring it up to date")
+                message = "the library was filled by another version of cobsmith"
+                raise CobsmithError(message, remedy=remedy)
+            found[position] = unpacked(deflated)
+    return found
 
 
 def _stored_key(claimed: str) -> str:

@@ -18,7 +18,9 @@ from cobsmith.files.names import split_suffix
 from cobsmith.library.records import Listing, ListingKind, Query, fingerprint
 
 
-class _Tag(StrEnum):
+class _Term(StrEnum):
+    """The first letter of a term, which says what the rest of it is."""
+
     WORD = "w"
     TITLE = "t"
     AUTHOR = "a"
@@ -29,8 +31,8 @@ class _Tag(StrEnum):
     PLACE = "p"
 
 
-_ADDON = f"{_Tag.KIND}addon"
-_NOT_ADDON = f"{_Tag.KIND}file OR {_Tag.KIND}unreadable"
+_ADDON = f"{_Term.KIND}addon"
+_NOT_ADDON = f"{_Term.KIND}file OR {_Term.KIND}unreadable"
 
 _EXTENSIONS = "agents?|att|blk|c16|catalogue|cob|cos|gen|gno|mng|rcb|s16|spr|wav|zip"
 _WORD = re.compile(r"[^\W_]+")
@@ -72,13 +74,13 @@ def terms_of(
     makers = _words(*authors, *_CREDIT.findall(described))
     rest = _words(described, listing.public_path.split("/", 1)[-1], *names)
     terms = {
-        *(_Tag.TITLE + word for word in titles),
-        *(_Tag.AUTHOR + word for word in makers),
-        *(_Tag.WORD + word for word in titles | makers | rest),
+        *(_Term.TITLE + word for word in titles),
+        *(_Term.AUTHOR + word for word in makers),
+        *(_Term.WORD + word for word in titles | makers | rest),
         *(_file_term(form) for name in names for form in (name, split_suffix(name)[0])),
         *map(_classifier_term, _with_wildcards((*listing.classifiers, *mentions))),
-        *(_Tag.GAME + game for game in listing.games),
-        *(_Tag.KIND + kind for kind in (listing.kind, *kinds)),
+        *(_Term.GAME + game for game in listing.games),
+        *(_Term.KIND + kind for kind in (listing.kind, *kinds)),
         *(_place_term(place) for place in (file, *file.parents)),
         *([_ADDON] if listing.kind.is_addon else []),
     }
@@ -86,17 +88,17 @@ def terms_of(
 
 
 def expressions(query: Query) -> list[str]:
-    """FTS5 queries that share out the matches, best first: by title, by the rest, loose files."""
+    """An FTS5 query for each tier of matches, best first: title, other text, loose files."""
     words, sought = _sought(query)
     if query.within == () or (not sought and (query.text + query.author).strip()):
         return []
     filters = [
-        *_any_of(_Tag.GAME + game for game in query.games),
-        *_any_of(_Tag.KIND + kind for kind in query.kinds),
-        *_any_of(_place_term(place.resolve()) for place in query.within or ()),
+        _any_of(_Term.GAME + game for game in query.games),
+        _any_of(_Term.KIND + kind for kind in query.kinds),
+        places_expression(query.within or ()),
     ]
     addons = _all_of([*sought, *filters, _ADDON])
-    in_title = _all_of(_prefix(_Tag.TITLE, word) for word in words)
+    in_title = _all_of(_prefix(_Term.TITLE, word) for word in words)
     tiers = [f"({addons}) AND ({in_title})", f"({addons}) NOT ({in_title})"] if words else [addons]
     if any(not kind.is_addon for kind in query.kinds) or (sought and not query.kinds):
         tiers.append(_all_of([*sought, *filters, f"({_NOT_ADDON})"]))
@@ -104,8 +106,8 @@ def expressions(query: Query) -> list[str]:
 
 
 def places_expression(within: Iterable[Path]) -> str:
-    """An FTS5 query for everything in these folders or files, of which there is at least one."""
-    return _all_of(_any_of(_place_term(place.resolve()) for place in within))
+    """An FTS5 query for everything in these folders or files, or "" if no place is given."""
+    return _any_of(_place_term(place.resolve()) for place in within)
 
 
 def _sought(query: Query) -> tuple[list[str], list[str]]:
@@ -116,8 +118,8 @@ def _sought(query: Query) -> tuple[list[str], list[str]]:
     words = _typed_words(_CLASSIFIER.sub(" ", query.text))
     file_name = query.file_name.strip()
     return words, [
-        *(_prefix(_Tag.WORD, word) for word in words),
-        *(_prefix(_Tag.AUTHOR, word) for word in _typed_words(query.author)),
+        *(_prefix(_Term.WORD, word) for word in words),
+        *(_prefix(_Term.AUTHOR, word) for word in _typed_words(query.author)),
         *(f'"{_classifier_term(classifier)}"' for classifier in classifiers[:_MOST_WORDS]),
         *([_file_term(file_name)] if file_name else []),
     ]
@@ -136,12 +138,12 @@ def _typed_words(text: str) -> list[str]:
     return list(dict.fromkeys(_WORD_OR_FILE.findall(fold(text))))[:_MOST_WORDS]
 
 
-def _prefix(tag: _Tag, word: str) -> str:
-    return f'"{tag}{word}"' + ("*" if len(word) > _LONGEST_BEGINNING else "")
+def _prefix(term: _Term, word: str) -> str:
+    return f'"{term}{word}"' + ("*" if len(word) > _LONGEST_BEGINNING else "")
 
 
 def _classifier_term(classifier: Classifier) -> str:
-    return _Tag.CLASSIFIER + ".".join(map(str, classifier)).replace("-", "m")
+    return _Term.CLASSIFIER + ".".join(map(str, classifier)).replace("-", "m")
 
 
 def _with_wildcards(classifiers: Iterable[Classifier]) -> Iterator[Classifier]:
@@ -150,17 +152,17 @@ def _with_wildcards(classifiers: Iterable[Classifier]) -> Iterator[Classifier]:
 
 
 def _file_term(name: str) -> str:
-    return _Tag.FILE_NAME + fingerprint(fold(name))
+    return _Term.FILE_NAME + fingerprint(fold(name))
 
 
 def _place_term(path: Path) -> str:
-    return _Tag.PLACE + fingerprint(os.path.normcase(path))
+    return _Term.PLACE + fingerprint(os.path.normcase(path))
 
 
 def _all_of(conditions: Iterable[str]) -> str:
-    return " AND ".join(conditions)
+    return " AND ".join(filter(None, conditions))
 
 
-def _any_of(terms: Iterable[str]) -> Iterator[str]:
-    if either := " OR ".join(terms):
-        yield f"({either})"
+def _any_of(terms: Iterable[str]) -> str:
+    either = " OR ".join(terms)
+    return f"({either})" if either else ""

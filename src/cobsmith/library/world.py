@@ -13,7 +13,7 @@ from cobsmith.profiles.games import Game
 
 class _LibraryWorld:
     games: frozenset[Game] = frozenset()
-    """A collection is no game: a file that it lacks may still be at hand."""
+    """The library is not a game: a file that it lacks may still be at hand."""
     has_stock = False
 
     def __init__(self, connection: sqlite3.Connection) -> None:

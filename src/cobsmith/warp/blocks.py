@@ -1,10 +1,10 @@
 """PRAY blocks taken apart to their content, so that what is passed on is built afresh.
 
-Nothing survives this that a reader might skip and another might not: bytes after the last block,
-after a name, or after a compressed stream, and flags that mean nothing.
+This drops whatever one reader might skip and another might not: bytes after the last block, after
+a name or after a compressed stream, and flags that mean nothing.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from cobsmith.formats.compression import Compression
@@ -30,10 +30,10 @@ class OpenBlock:
     def strings(self, limits: Limits) -> dict[str, str]:
         return dict(read_tags(self.content, limits).strings)
 
-    def with_tags(self, changes: dict[str, int | str], limits: Limits) -> "OpenBlock":
-        """Each name ends up with one value, the one that the game would have taken.
+    def with_tags(self, changes: Mapping[str, int | str], limits: Limits) -> "OpenBlock":
+        """A repeated name keeps only the value that the game would have taken.
 
-        A name with a NUL is dropped: read as a C string, it could pass for one that was checked.
+        A name with a NUL is dropped: read as a C string, it could pass for a checked name.
         """
 
         def stays(name: str) -> bool:

@@ -14,26 +14,36 @@ from functools import partial
 from typing import Literal
 
 from cobsmith.errors import CobsmithError
-from cobsmith.formats.netbabel.messages import Message, Writ
-from cobsmith.formats.netbabel.to_client import OnlineAnswer, UserFound
-from cobsmith.formats.netbabel.to_server import AskOnline, Login, LookUp, Send, encode_to_server
+from cobsmith.formats.netbabel.messages import Message
+from cobsmith.formats.netbabel.to_client import OnlineAnswer, RandomUser, UserFound
+from cobsmith.formats.netbabel.to_server import (
+    AskOnline,
+    AskRandomUser,
+    Login,
+    LookUp,
+    Send,
+    encode_to_server,
+)
 from cobsmith.formats.netbabel.users import User, UserId
 from cobsmith.limits import Limits
+from cobsmith.remedies import Means, by
 from cobsmith.warp import creatures, writs
-from cobsmith.warp import mail as letters
-from cobsmith.warp import who as census
 from cobsmith.warp.address import Address
-from cobsmith.warp.connection import Connection, dial
-from cobsmith.warp.errors import RefusedError, WarpError
-from cobsmith.warp.inbox import Arrival
+from cobsmith.warp.connection import Connection, RefusedError, WarpError, dial
+from cobsmith.warp.inbox import Received
 from cobsmith.warp.limits import MESSAGE_LIMITS
-from cobsmith.warp.validate.message import Kind, Parcel, vet
+from cobsmith.warp.mail import compose_mail, stamp_of
+from cobsmith.warp.validate.message import Parcel, ParcelKind, vet
 
 __all__ = ["Client", "Delivery", "RefusedError", "User", "UserId", "WarpError", "connect"]
 
 # Natsue does not promise to deliver its spool, or to return a creature, before its next reply.
 _LULL_SECONDS = 0.5
 _RETURN_SECONDS = 3.0
+# With this many fruitless draws for each user found, a user is missed about once in 150,000 times.
+_PATIENCE = 12
+_BATCH = 256
+_MOST_DRAWS = 30_000
 
 
 @dataclass(frozen=True)
@@ -104,7 +114,7 @@ class Client:
 
     async def who(self) -> list[User]:
         """The other users who are online, by nickname."""
-        online = await census.others_online(self._connection)
+        online = await _others_online(self._connection)
         users = filter(None, await asyncio.gather(*map(self.look_up, online)))
         return sorted(users, key=lambda user: (user.nickname.casefold(), user.id))
 
@@ -116,8 +126,8 @@ class Client:
     async def mail(self, to: UserId, subject: str, text: str) -> None:
         """Send mail, and return once the server has confirmed it."""
         now = datetime.now()
-        self._last_stamp = max(letters.stamp_of(now), self._last_stamp + 1)
-        pray = letters.compose_mail(self._user, subject, text, now, self._last_stamp)
+        self._last_stamp = max(stamp_of(now), self._last_stamp + 1)
+        pray = compose_mail(self._user, subject, text, now, self._last_stamp)
         await self._post(to, vet(pray, self._user, self._limits))
 
     async def receive(self, *, follow: bool = False) -> AsyncIterator[Delivery]:
@@ -139,10 +149,10 @@ class Client:
         connection = self._connection
         async with self._sending:
             if await self.look_up(to) is None:
-                remedy = "cobsmith warp who lists the ids of the users online"
+                remedy = by(Means.WHO, "list the ids of the users online")
                 raise RefusedError(f"there is no user {to}", connection.at, remedy)
-            is_creature = parcel.kind is Kind.CREATURE
-            # This reply also follows the spool, so an old return is not taken for a new one.
+            is_creature = parcel.kind is ParcelKind.CREATURE
+            # This reply also follows the spool, so an old return is not taken for a new return.
             offline = is_creature and not await self.is_online(to)
             with connection.listening() as heard:
                 connection.write(Send(to, Message(self._user.id, parcel.pray)))
@@ -153,7 +163,7 @@ class Client:
                 if refusal := find_refusal():
                     raise refusal
 
-    async def _confirm(self, kind: Kind) -> None:
+    async def _confirm(self, kind: ParcelKind) -> None:
         try:
             await self.is_online(self._user.id)
         except WarpError as error:
@@ -166,12 +176,9 @@ class Client:
     def _refusal(self, heard: list[Message], to: UserId, sent: Parcel) -> RefusedError | None:
         at = self._connection.at
         for message in heard:
-            match message.content:
-                case Writ(writs.NOTICE_CHANNEL, first=str(text)) if message.sender == self._user.id:
-                    if text.startswith(writs.NOT_DELIVERED):
-                        reason = text.removeprefix(writs.NOT_DELIVERED)
-                        return RefusedError(f"the server refused the {sent.kind}: {reason}", at)
-        if sent.kind is Kind.CREATURE and any(
+            if (reason := writs.refusal_in(message, self._user.id)) is not None:
+                return RefusedError(f"the server refused the {sent.kind}: {reason}", at)
+        if sent.kind is ParcelKind.CREATURE and any(
             creatures.is_return_of(message.content, sent.pray, self._limits)
             for message in heard
             if message.sender == to and isinstance(message.content, bytes)
@@ -183,19 +190,48 @@ class Client:
             )
         return None
 
-    async def _open(self, arrival: Arrival) -> Delivery:
-        sender = User(arrival.sender, str(arrival.sender))
+    async def _open(self, received: Received) -> Delivery:
+        sender = User(received.sender, str(received.sender))
         with suppress(WarpError):  # What has arrived is worth saving even if the server has gone.
-            sender = await self.look_up(arrival.sender) or sender
-        acknowledge = partial(self._connection.inbox.acknowledge, arrival.number)
+            sender = await self.look_up(received.sender) or sender
+        acknowledge = partial(self._connection.inbox.acknowledge, received.number)
         try:
-            parcel = await asyncio.to_thread(vet, arrival.pray, sender, self._limits)
+            parcel = await asyncio.to_thread(vet, received.pray, sender, self._limits)
         except CobsmithError as error:
             reason = error.diagnostics[0].message
-            return Delivery(sender, "refused", reason, arrival.pray, acknowledge)
+            return Delivery(sender, "refused", reason, received.pray, acknowledge)
         return Delivery(sender, parcel.kind.value, parcel.title, parcel.pray, acknowledge)
 
 
 def prepare_creature(creature: bytes, sender: User, limits: Limits) -> Parcel:
     """An export as it would leave the game, or the reason that it cannot."""
     return vet(creatures.as_outgoing(creature, sender.id, limits), sender, limits)
+
+
+async def _others_online(connection: Connection) -> set[UserId]:
+    """The protocol has no list of users: it can only draw one online user at random.
+
+    So draw until nobody new has turned up for so long that a further user almost surely would
+    have. Then ask about each user whom the server has mentioned.
+    """
+    found = await _draw(connection)
+    hinted = list(connection.hints - found)
+    answers = await asyncio.gather(
+        *(connection.ask(partial(AskOnline, user=user), OnlineAnswer) for user in hinted)
+    )
+    found.update(user for user, answer in zip(hinted, answers, strict=True) if answer.online)
+    return found - {connection.own}
+
+
+async def _draw(connection: Connection) -> set[UserId]:
+    found: set[UserId] = set()
+    draws = fruitless = 0
+    while draws < _MOST_DRAWS and (wanted := _PATIENCE * (len(found) + 1) - fruitless) > 0:
+        batch = (connection.ask(AskRandomUser, RandomUser) for _ in range(min(wanted, _BATCH)))
+        for reply in await asyncio.gather(*batch):
+            draws += 1
+            fruitless += 1
+            if reply.user is not None and reply.user not in found:
+                found.add(reply.user)
+                fruitless = 0
+    return found

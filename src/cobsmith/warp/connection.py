@@ -20,7 +20,6 @@ from cobsmith.formats.netbabel.users import NOBODY, UserId
 from cobsmith.limits import Limits
 from cobsmith.warp import writs
 from cobsmith.warp.address import Address, cause_of
-from cobsmith.warp.errors import RefusedError, WarpError
 from cobsmith.warp.inbox import Inbox
 
 ReplyT = TypeVar("ReplyT", bound=to_client.Reply)
@@ -42,6 +41,14 @@ _REFUSALS: dict[int, tuple[str, str]] = {
 }
 
 
+class WarpError(CobsmithError):
+    """The server cannot be reached, broke off, or does not follow the protocol."""
+
+
+class RefusedError(WarpError):
+    """The server refused a login or a message. Trying the same again will not help."""
+
+
 class Connection:
     def __init__(
         self,
@@ -61,7 +68,8 @@ class Connection:
         self._listeners: dict[object, list[Message]] = {}
         self._reading: asyncio.Task[None] | None = None
         self._news = asyncio.Event()
-        self._bytes_of_substance = 0
+        self._useful_bytes = 0
+        """Received so far, not counting keep-alives."""
         self._failure: WarpError | None = None
         self._server = self.own = NOBODY
         self.inbox = Inbox(_MESSAGES_HELD * limits.file_bytes, self.write)
@@ -143,7 +151,7 @@ class Connection:
             raise self._failure
 
     def _progress(self) -> tuple[int, int]:
-        return self._bytes_of_substance, self._writer.transport.get_write_buffer_size()
+        return self._useful_bytes, self._writer.transport.get_write_buffer_size()
 
     def _fail(self, failure: WarpError) -> None:
         self._failure = self._failure or failure
@@ -156,7 +164,7 @@ class Connection:
             data = await self._reader.read(_READ_STEP)
             if not data:
                 raise ConnectionError("the server closed it")
-            self._bytes_of_substance += len(data)
+            self._useful_bytes += len(data)
             self._decoder.feed(data)
         return packet
 
@@ -183,7 +191,7 @@ class Connection:
             case to_client.Presence(user, online=True):
                 self._hint(user.id)
             case to_client.CloseCircuits():
-                self._bytes_of_substance -= HEADER_SIZE
+                self._useful_bytes -= HEADER_SIZE
             case _ if isinstance(packet, to_client.Reply) and packet.ticket in self._questions:
                 self._questions.pop(packet.ticket).set_result(packet)
 
@@ -195,13 +203,12 @@ class Connection:
         if writ.channel == writs.CONTACT_CHANNEL:
             with suppress(FormatError):
                 self._hint(UserId.parse(writ.first))
-        elif writ.channel == writs.NOTICE_CHANNEL and writ.first == writs.EVICTED:
-            remedy = "an account can have one connection at a time, the game's included"
-            self._fail(RefusedError("this user has logged in somewhere else", self.at, remedy))
-        elif writ.channel == writs.NOTICE_CHANNEL and not writ.first.startswith(
-            writs.NOT_DELIVERED
-        ):
-            self._on_notice(writ.first)
+        elif writ.channel == writs.NOTICE_CHANNEL:
+            if writ.first == writs.EVICTED:
+                remedy = "an account can have one connection at a time, the game's included"
+                self._fail(RefusedError("this user has logged in somewhere else", self.at, remedy))
+            elif not writ.first.startswith(writs.NOT_DELIVERED):
+                self._on_notice(writ.first)
 
     def _hint(self, user: UserId) -> None:
         if len(self.hints) < _MOST_HINTS:

@@ -15,7 +15,7 @@ from cobsmith.limits import Limits
 from cobsmith.warp.blocks import OpenBlock, pack
 
 ROOT = "warp"
-BLOCK_IDS = frozenset({ROOT, *(piece.block_id for piece in CreatureBlock)})
+BLOCK_IDS = frozenset({ROOT, *(block.block_id for block in CreatureBlock)})
 
 _DS_ROOTS = ("DSEX", "DFAM", ROOT)
 _C3_ROOTS = ("EXPC", "SFAM")
@@ -41,7 +41,7 @@ def as_outgoing(export: bytes, sender: UserId, limits: Limits) -> bytes:
 
 
 def as_returned(pray: bytes, meant_for: UserId, limits: Limits) -> bytes | None:
-    """The creature marked as Natsue marks one that it sends back. None if there is no creature.
+    """The creature marked as Natsue marks a returned creature. None if there is no creature.
 
     It goes only to the game that sent it, so it is returned however faulty, as it was stored.
     """

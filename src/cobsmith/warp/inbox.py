@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from cobsmith.formats.netbabel.circuits import GREATEST_CIRCUIT_NUMBER, AcceptCircuit, OpenCircuit
 from cobsmith.formats.netbabel.users import UserId
 
-# Roughly what Python needs to hold an arrival, so that empty ones cannot pile up for free.
+# Roughly what Python needs to hold an received, so that empty messages cannot pile up for free.
 _OVERHEAD = 256
 
 
 @dataclass(frozen=True)
-class Arrival:
+class Received:
     number: int
     sender: UserId
     pray: bytes
@@ -24,7 +24,7 @@ class Arrival:
 
 @dataclass(frozen=True)
 class _Ping:
-    arrivals_before: int
+    messages_before: int
     answer: AcceptCircuit
 
 
@@ -32,13 +32,13 @@ class Inbox:
     def __init__(self, capacity: int, answer: Callable[[AcceptCircuit], None]) -> None:
         self._free_bytes = capacity
         self._answer = answer
-        self._waiting: deque[Arrival] = deque()
+        self._waiting: deque[Received] = deque()
         self._pings: deque[_Ping] = deque(maxlen=GREATEST_CIRCUIT_NUMBER)
-        self._arrivals = 0
+        self._messages = 0
         self._first_unacknowledged = 0
         self._acknowledged_early: set[int] = set()
         self.overflowed = False
-        """Whether an arrival was left out. No later ping is answered, so the server keeps it."""
+        """Whether a message was left out. No later ping is answered, so the server keeps it."""
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
@@ -47,16 +47,16 @@ class Inbox:
         self.overflowed |= len(pray) + _OVERHEAD > self._free_bytes
         if not self.overflowed:
             self._free_bytes -= len(pray) + _OVERHEAD
-            self._waiting.append(Arrival(self._arrivals, sender, pray))
-        self._arrivals += 1
+            self._waiting.append(Received(self._messages, sender, pray))
+        self._messages += 1
 
-    def take(self) -> Arrival:
-        arrival = self._waiting.popleft()
-        self._free_bytes += len(arrival.pray) + _OVERHEAD
-        return arrival
+    def take(self) -> Received:
+        received = self._waiting.popleft()
+        self._free_bytes += len(received.pray) + _OVERHEAD
+        return received
 
     def ping(self, circuit: OpenCircuit) -> None:
-        self._pings.append(_Ping(self._arrivals, AcceptCircuit(circuit.opener, circuit.number)))
+        self._pings.append(_Ping(self._messages, AcceptCircuit(circuit.opener, circuit.number)))
         self._answer_pings()
 
     def acknowledge(self, number: int) -> None:
@@ -67,5 +67,5 @@ class Inbox:
         self._answer_pings()
 
     def _answer_pings(self) -> None:
-        while self._pings and self._pings[0].arrivals_before <= self._first_unacknowledged:
+        while self._pings and self._pings[0].messages_before <= self._first_unacknowledged:
             self._answer(self._pings.popleft().answer)

@@ -10,4 +10,4 @@ MESSAGE_LIMITS = Limits(
     tag_bytes=2 * MIB,
     tags=16_384,
 )
-"""The 16 MiB are Natsue's. A real creature takes a small fraction of each."""
+"""The 16 MiB are Natsue's. A real creature takes a small fraction of each limit."""

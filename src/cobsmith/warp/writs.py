@@ -14,7 +14,8 @@ CONTACT_CHANNEL = "add_to_contact_book"
 NATSUE_CHANNEL = "natsue_version"
 
 # The protocol cannot refuse a message or explain a disconnection, so the relay does both in notices
-# that a player can read and that the client recognises.
+# that a player can read and that the client recognises. These words are part of our protocol:
+# released clients and relays depend on them.
 NOT_DELIVERED = "Not delivered: "
 EVICTED = "You have logged in from somewhere else."
 
@@ -28,6 +29,15 @@ def notice(player: UserId, text: str) -> Message:
     text = codepage.printable(text[:_LONGEST_NOTICE])
     text = codepage.decode(text.encode("cp1252", "replace"))
     return Message(player, Writ(NOTICE_CHANNEL, _NOTICE_SCRIPT, text, ""))
+
+
+def refusal_in(message: Message, player: UserId) -> str | None:
+    """The reason, if `message` is the relay's notice that it did not deliver what `player` sent."""
+    writ = message.content
+    if message.sender != player or not isinstance(writ, Writ) or writ.channel != NOTICE_CHANNEL:
+        return None
+    text = str(writ.first)
+    return text.removeprefix(NOT_DELIVERED) if text.startswith(NOT_DELIVERED) else None
 
 
 def new_contact(player: UserId, contact: UserId) -> Message:

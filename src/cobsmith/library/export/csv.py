@@ -1,4 +1,4 @@
-"""The collection as CSV whose cells stay text.
+"""The library as CSV whose cells stay text.
 
 A spreadsheet runs a cell that starts like a formula, and turns one that looks like a number or a
 date into that. Quoting stops neither, so such a cell gets a leading apostrophe.

@@ -1,4 +1,4 @@
-"""The collection as one web page, with its pictures, style and search inside it.
+"""The library as one web page, with its pictures, style and search inside it.
 
 The cards are plain HTML, so they can be read without scripts and by search engines. Strangers'
 text is escaped, and the page's policy lets only its own script and style run.
@@ -31,7 +31,7 @@ class _Picture(NamedTuple):
 def to_html(
     title: str, listings: Sequence[Listing], previews: Iterable[bytes | None]
 ) -> Iterator[bytes]:
-    """The page in pieces. `previews` has an item for each listing, and is read as it is needed."""
+    """The page as a stream. `previews` has an item for each listing, and is read as needed."""
     style, script, template = (
         (_PAGE / name).read_text("utf-8")
         for name in ("catalogue.css", "catalogue.js", "catalogue.html")
@@ -39,7 +39,7 @@ def to_html(
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
-    pieces = environment.from_string(template).generate(
+    parts = environment.from_string(template).generate(
         title=title,
         total=count(len(listings), "add-on"),
         games=[game for game in Game if any(game in listing.games for listing in listings)],
@@ -52,7 +52,7 @@ def to_html(
             f"style-src {_allowed(style)}; script-src {_allowed(script)}"
         ),
     )
-    return (piece.encode("utf-8", "replace") for piece in pieces)
+    return (part.encode("utf-8", "replace") for part in parts)
 
 
 def _picture(png: bytes | None) -> _Picture | None:
@@ -61,7 +61,7 @@ def _picture(png: bytes | None) -> _Picture | None:
         return None
     width, height = struct.unpack_from(">II", png, 16)
     room = min(_STAGE_WIDTH / width, _STAGE_HEIGHT / height)
-    zoom = min(int(room), _MOST_ZOOM) or room
+    zoom = room if room < 1 else min(int(room), _MOST_ZOOM)
     source = f"data:image/png;base64,{b64encode(png).decode()}"
     return _Picture(source, max(1, round(width * zoom)), max(1, round(height * zoom)))
 

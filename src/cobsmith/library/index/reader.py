@@ -3,8 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.scan import Found, scan_file
@@ -17,8 +15,8 @@ from cobsmith.errors import CobsmithError, FormatError, as_error
 from cobsmith.files.digests import digest_of
 from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.library.index.titles import Caption, captions_of, preview_png
-from cobsmith.library.index.update import Job
-from cobsmith.library.index.writer import Described, Reading
+from cobsmith.library.index.update import PendingFile
+from cobsmith.library.index.writer import IndexedEntry, IndexedFile
 from cobsmith.library.records import Listing, ListingKind, entry_id
 from cobsmith.library.summaries import packed
 from cobsmith.library.terms import terms_of
@@ -33,61 +31,60 @@ _GAME_SUFFIX = re.compile(r"(?: -)? [(\[]?(?:C3|DS)[)\]]?$")
 _OWN = (ClaimKind.OBJECT, ClaimKind.SCRIPT)
 
 
-def read_file(limits: Limits, job: Job) -> Reading:
-    # A zip can hold one name twice. As when it is unzipped, the last one stays.
-    entries: dict[str, Described] = {}
+def read_file(limits: Limits, pending: PendingFile) -> IndexedFile:
+    # A zip can hold one name twice. As when it is unzipped, the last member stays.
+    entries: dict[str, IndexedEntry] = {}
     failures: list[CobsmithError] = []
-    for outcome in _outcomes(job, limits):
+    for outcome in _outcomes(pending, limits):
         if isinstance(outcome, Unreadable):
             failures.append(outcome.error)
-            outcome = _unreadable(job, outcome)
+            outcome = _unreadable(pending, outcome)
         entries[outcome.listing.id] = outcome
     # Damage lasts until the file changes. A limit or a permission may be different next time.
     settled = all(isinstance(failure, FormatError) for failure in failures)
     problems = [diagnostic for failure in failures for diagnostic in failure.diagnostics]
-    return Reading(job if settled else job._replace(stamp=""), list(entries.values()), problems)
+    stamped = pending if settled else pending._replace(stamp="")
+    return IndexedFile(stamped, list(entries.values()), problems)
 
 
-def _outcomes(job: Job, limits: Limits) -> Iterator[Described | Unreadable]:
-    with _failure_noted(str(job.file.path)) as fatal:
-        for found in scan_file(job.file, limits):
+def _outcomes(pending: PendingFile, limits: Limits) -> Iterator[IndexedEntry | Unreadable]:
+    """Even a bug of our own must not let one odd file keep out all the files after it."""
+    try:
+        for found in scan_file(pending.file, limits):
             if isinstance(found, Unreadable):
                 yield found
                 continue
-            with _failure_noted(found.entry.path) as failed:
-                yield from filter(None, [_describe(job, found, limits)])
-            yield from failed
-    yield from fatal
-
-
-@contextmanager
-def _failure_noted(path: str) -> Iterator[list[Unreadable]]:
-    """Even a fault of our own must not let one odd file bar the way to all those after it."""
-    failed: list[Unreadable] = []
-    try:
-        yield failed
-    except (CobsmithError, OSError) as error:
-        failed.append(Unreadable(path, as_error(error, path)))
+            try:
+                if entry := _describe(pending, found, limits):
+                    yield entry
+            except Exception as error:
+                yield _failure(found.entry.path, error)
     except Exception as error:
-        message, remedy = f"cobsmith failed on this file: {error!r}", "please report this"
-        failed.append(Unreadable(path, CobsmithError(message, Location(path), remedy)))
+        yield _failure(str(pending.file.path), error)
 
 
-def _describe(job: Job, found: Found, limits: Limits) -> Described | None:
+def _failure(path: str, error: Exception) -> Unreadable:
+    if isinstance(error, CobsmithError | OSError):
+        return Unreadable(path, as_error(error, path))
+    message = f"cobsmith failed on this file: {error!r}"
+    return Unreadable(path, CobsmithError(message, Location(path), "please report this"))
+
+
+def _describe(pending: PendingFile, found: Found, limits: Limits) -> IndexedEntry | None:
     entry, addon = found
     if addon is not None and not addon.is_remover:
-        return _addon(job, entry, addon)
+        return _addon(pending, entry, addon)
     summary = summarise_loose(entry, limits)
-    if summary is None and addon is None:
+    known = addon or summary
+    if known is None:
         return None
-    generation = addon.generation if addon else summary.generation if summary else 0
-    listing = _listing(job, entry.path, ListingKind.FILE)._replace(
-        size=entry.size, games=games_of(generation), classifiers=_classifiers(summary, _OWN)
+    listing = _listing(pending, entry.path, ListingKind.FILE)._replace(
+        size=entry.size, games=games_of(known.generation), classifiers=_classifiers(summary, _OWN)
     )
-    return _described(job, listing, summary)
+    return _entry(pending, listing, summary)
 
 
-def _addon(job: Job, entry: Entry, addon: AddOn) -> Described:
+def _addon(pending: PendingFile, entry: Entry, addon: AddOn) -> IndexedEntry:
     examined = examine(addon)
     summary, severities = examined.summary, [found.severity for found in conclude([examined])]
     captions = captions_of(addon) or [Caption(ListingKind.OTHER, "")]
@@ -97,7 +94,7 @@ def _addon(job: Job, entry: Entry, addon: AddOn) -> Described:
     title = _first(caption.name for caption in named)
     if len(games) > 1:
         title = _GAME_SUFFIX.sub("", title)
-    listing = _listing(job, entry.path, captions[0].kind)._replace(
+    listing = _listing(pending, entry.path, captions[0].kind)._replace(
         format=addon.format,
         title=title[:_LONGEST_NAME] or _tidy(entry.name),
         author=_first(caption.author for caption in named)[:_LONGEST_NAME],
@@ -112,41 +109,41 @@ def _addon(job: Job, entry: Entry, addon: AddOn) -> Described:
         classifiers=_classifiers(summary, _OWN),
         files=_distinct(_file_names(addon)),
     )
-    return _described(job, listing, summary, named)._replace(preview=preview)
+    return _entry(pending, listing, summary, named)._replace(preview=preview)
 
 
-def _unreadable(job: Job, unreadable: Unreadable) -> Described:
+def _unreadable(pending: PendingFile, unreadable: Unreadable) -> IndexedEntry:
     cause = _tidy(unreadable.error.diagnostics[0].message)
-    listing = _listing(job, unreadable.path, ListingKind.UNREADABLE)._replace(description=cause)
-    return _described(job, listing, None)
+    listing = _listing(pending, unreadable.path, ListingKind.UNREADABLE)._replace(description=cause)
+    return _entry(pending, listing, None)
 
 
-def _listing(job: Job, path: str, kind: ListingKind) -> Listing:
-    """What can be said of any file."""
-    file = job.file.path
-    public = _storable(_public_path(file, job.root) + path.removeprefix(str(file)))
+def _listing(pending: PendingFile, path: str, kind: ListingKind) -> Listing:
+    """A listing with only the fields that every kind of file has."""
+    file = pending.file.path
+    relative = os.path.relpath(file, pending.root.parent).replace(os.sep, "/")
+    public = _storable(relative + path.removeprefix(str(file)))
     title = public.rpartition("/")[2]
     return Listing(
         entry_id(file, path), _storable(path), public, _storable(str(file)), kind, None, title
     )
 
 
-def _described(
-    job: Job, listing: Listing, summary: Summary | None, captions: Sequence[Caption] = ()
-) -> Described:
+def _entry(
+    pending: PendingFile,
+    listing: Listing,
+    summary: Summary | None,
+    captions: Sequence[Caption] = (),
+) -> IndexedEntry:
     terms = terms_of(
         listing,
-        job.file.path,
+        pending.file.path,
         kinds=[caption.kind for caption in captions],
         authors=[caption.author[:_LONGEST_NAME] for caption in captions],
         descriptions=[caption.description[:_LONGEST_DESCRIPTION] for caption in captions],
         mentions=_classifiers(summary, (ClaimKind.MENTION,)),
     )
-    return Described(listing, terms, packed(summary) if summary else None)
-
-
-def _public_path(file: Path, root: Path) -> str:
-    return os.path.relpath(file, root.parent).replace(os.sep, "/")
+    return IndexedEntry(listing, terms, packed(summary) if summary else None)
 
 
 def _file_names(addon: AddOn) -> Iterator[str]:

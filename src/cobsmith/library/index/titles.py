@@ -1,5 +1,6 @@
 """What to call an add-on in a list, and the picture to show beside it."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -37,7 +38,7 @@ class Caption(NamedTuple):
 
 
 def captions_of(addon: AddOn) -> list[Caption]:
-    """One for each item, the most telling first."""
+    """A caption for each item, in the order of `ListingKind`."""
     kinds = list(ListingKind)
     captions = sorted(map(_caption, addon.items), key=lambda caption: kinds.index(caption.kind))
     if captions and not any(caption.description.strip() for caption in captions):
@@ -47,7 +48,9 @@ def captions_of(addon: AddOn) -> list[Caption]:
 
 def _help_texts(addon: AddOn) -> Iterator[str]:
     """Creatures 3 shows no description, so its agents often have only their Agent Help."""
-    for asset in () if excess_text(addon) else addon.assets:
+    if excess_text(addon):
+        return
+    for asset in addon.assets:
         if suffix_of(asset.name) == ".catalogue" and not is_translation(asset.name):
             for entry in read_catalogue(asset.read()).entries:
                 if entry.name.startswith("Agent Help "):
@@ -73,7 +76,7 @@ def preview_png(addon: AddOn) -> bytes | None:
     frame = next((frame for frame in _pictures(addon) if frame.opaque.any()), None)
     if frame is None:
         return None
-    step = -(-max(frame.width, frame.height) // _LONGEST_SIDE)
+    step = math.ceil(max(frame.width, frame.height) / _LONGEST_SIDE)
     black = None if frame.black is None else frame.black[::step, ::step]
     return frame_to_png(Frame(frame.pixels[::step, ::step], frame.pixel_format, black))
 

@@ -1,4 +1,4 @@
-"""Working out which files must be read and which are gone, without opening any."""
+"""Working out which files must be read and which are gone, without opening a file."""
 
 import os
 import sqlite3
@@ -18,7 +18,9 @@ from cobsmith.version import __version__
 _READER = f"{__version__} {SUMMARY_VERSION}"
 
 
-class Job(NamedTuple):
+class PendingFile(NamedTuple):
+    """A file that is new or has changed, and the added folder that it was found under."""
+
     file: DiskFile
     root: Path
     stamp: str
@@ -27,7 +29,7 @@ class Job(NamedTuple):
 
 @dataclass
 class IndexUpdate:
-    jobs: list[Job] = field(default_factory=list)
+    pending: list[PendingFile] = field(default_factory=list)
     gone: list[bytes] = field(default_factory=list)
     unchanged: int = 0
     problems: list[Diagnostic] = field(default_factory=list)
@@ -36,7 +38,7 @@ class IndexUpdate:
 def plan_update(connection: sqlite3.Connection, roots: Sequence[Path], index: Path) -> IndexUpdate:
     """`roots` and `index` are resolved."""
     plan = IndexUpdate()
-    # Closing a file drops the process's locks on it, so the index must never be read as one.
+    # Closing a file drops the process's locks on it, so the index must never be indexed.
     own_files = {stored_path(index) + ending for ending in (b"", b"-wal", b"-shm", b"-journal")}
     for root in _outermost(roots):
         unseen = stamps_under(connection, root)
@@ -50,7 +52,7 @@ def plan_update(connection: sqlite3.Connection, roots: Sequence[Path], index: Pa
                 if unseen.pop(path, None) == stamp:
                     plan.unchanged += 1
                 else:
-                    plan.jobs.append(Job(file, root, stamp))
+                    plan.pending.append(PendingFile(file, root, stamp))
         plan.gone += unseen
     return plan
 
@@ -59,6 +61,7 @@ def stamps_under(connection: sqlite3.Connection, root: Path) -> dict[bytes, str]
     """The indexed files that are `root` or lie below it."""
     itself = stored_path(root)
     folder = itself.rstrip(os.fsencode(os.sep))
+    # Every path that starts with the folder and a separator sorts between these two.
     first, last = folder + bytes([ord(os.sep)]), folder + bytes([ord(os.sep) + 1])
     rows = connection.execute(
         "SELECT path, stamp FROM files WHERE path = ? OR (path >= ? AND path < ?)",

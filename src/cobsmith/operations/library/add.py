@@ -9,19 +9,21 @@ from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
+from cobsmith.files.sqlite import transaction
 from cobsmith.library import database
-from cobsmith.library.index import writer as storing
-from cobsmith.library.index.update import Job, known_roots, plan_update, stamps_under
+from cobsmith.library.index.update import PendingFile, known_roots, plan_update, stamps_under
+from cobsmith.library.index.writer import IndexedFile, forget, store
 from cobsmith.library.records import ListingKind
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
+from cobsmith.remedies import Means, by
 
 
 @dataclass
 class Added:
     index: Path
     read: int = 0
-    """Files on disk that were new or had changed. A zip is one."""
+    """Files on disk that were new or had changed. A zip counts once."""
     unchanged: int = 0
     gone: int = 0
     addons: int = 0
@@ -37,7 +39,7 @@ def add(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Added:
-    """Index files, folders and zips; with none given, all that were added before.
+    """Index files, folders and zips; with no paths, everything that was added before.
 
     What is done before an interruption is kept, and the next call goes on from there.
     """
@@ -49,22 +51,22 @@ def add(
         result.unchanged, result.gone = plan.unchanged, len(plan.gone)
         _warn(result, plan.problems)
         if plan.gone:
-            with database.transaction(connection):
-                storing.forget(connection, plan.gone)
-        if plan.jobs:
-            _read(connection, plan.jobs, result, limits, progress)
+            with transaction(connection):
+                forget(connection, plan.gone)
+        if plan.pending:
+            _read(connection, plan.pending, result, limits, progress)
     return result
 
 
 def remove(paths: Sequence[Path], *, index: Path | None = None) -> int:
     """Take folders or files out of the library, but not off the disk. Returns how many files."""
-    with database.writing(database.existing(index)) as connection, database.transaction(connection):
+    with database.writing(database.existing(index)) as connection, transaction(connection):
         files: set[bytes] = set()
         for path in paths:
             if not (held := stamps_under(connection, path.resolve())):
                 raise CobsmithError("the library holds nothing from here", Location(str(path)))
             files.update(held)
-        storing.forget(connection, files)
+        forget(connection, files)
     return len(files)
 
 
@@ -73,7 +75,7 @@ def _root(path: Path) -> Path:
         raise CobsmithError(
             "there is no such file or folder",
             Location(str(path)),
-            "if it is gone for good, take it out with: cobsmith library remove PATH",
+            by(Means.LIBRARY_REMOVE, "if it is gone for good, take it out"),
         )
     return path.resolve()
 
@@ -89,7 +91,7 @@ def _still_there(roots: Iterable[Path], result: Added) -> Iterator[Path]:
 
 def _read(
     connection: sqlite3.Connection,
-    jobs: Sequence[Job],
+    pending: Sequence[PendingFile],
     result: Added,
     limits: Limits,
     progress: Progress,
@@ -98,16 +100,16 @@ def _read(
     from cobsmith.concurrency.processes import map_in_order
     from cobsmith.library.index.reader import read_file
 
-    def counted(reading: storing.Reading) -> storing.Reading:
-        kinds = [entry.listing.kind for entry in reading.entries]
+    def counted(indexed: IndexedFile) -> IndexedFile:
+        kinds = [entry.listing.kind for entry in indexed.entries]
         result.read += 1
         result.addons += sum(kind.is_addon for kind in kinds)
         result.unreadable += kinds.count(ListingKind.UNREADABLE)
-        _warn(result, reading.problems)
-        return reading
+        _warn(result, indexed.problems)
+        return indexed
 
-    with closing(map_in_order(partial(read_file, limits), jobs, progress)) as readings:
-        storing.store(connection, map(counted, readings))
+    with closing(map_in_order(partial(read_file, limits), pending, progress)) as files:
+        store(connection, map(counted, files))
 
 
 def _warn(result: Added, problems: Iterable[Diagnostic]) -> None:

@@ -1,4 +1,4 @@
-"""The library's add-ons as JSON, CSV or a web page. None tells where the collection is kept."""
+"""The library's add-ons as JSON, CSV or a web page. No export tells where the files are kept."""
 
 import json
 import sqlite3
@@ -12,7 +12,9 @@ from cobsmith.files.atomic import refuse_existing, write_file
 from cobsmith.files.reading import same_file
 from cobsmith.library import listings
 from cobsmith.library.database import index_path, reading
+from cobsmith.library.export.csv import to_csv
 from cobsmith.library.records import Listing, Query
+from cobsmith.remedies import Means, by, either
 
 _FORMS = {".json": "json", ".csv": "csv", ".html": "html", ".htm": "html"}
 _DEFAULT_TITLE = "Creatures add-ons"
@@ -36,11 +38,11 @@ def export(
     with reading(index) as connection:
         query = Query(within=None if within is None else tuple(within))
         addons = listings.page(connection, query, None, None).listings
-        pieces = _pieces(connection, addons, form or "json", title or _DEFAULT_TITLE)
+        content = _render(connection, addons, form or "json", title or _DEFAULT_TITLE)
         if isinstance(target, Path):
-            write_file(target, pieces)
+            write_file(target, content)
         else:
-            target.writelines(pieces)
+            target.writelines(content)
     return len(addons)
 
 
@@ -50,20 +52,18 @@ def _form_of(path: Path) -> str:
         raise CobsmithError(
             "the name does not tell which format to write",
             Location(str(path)),
-            "end it in .html, .csv or .json, or pass --format",
+            either("end it in .html, .csv or .json", by(Means.EXPORT_FORMAT, "name the format")),
         )
     return form
 
 
-def _pieces(
+def _render(
     connection: sqlite3.Connection, addons: list[Listing], form: str, title: str
 ) -> Iterable[bytes]:
     if form == "csv":
-        from cobsmith.library.export.csv import to_csv
-
         return [to_csv(addons)]
     if form == "html":
-        from cobsmith.library.export.html import to_html
+        from cobsmith.library.export.html import to_html  # It loads Jinja.
 
         positions = (listings.position_of(connection, addon.id, None) for addon in addons)
         return to_html(title, addons, (listings.preview_at(connection, at) for at in positions))

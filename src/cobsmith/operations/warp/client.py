@@ -16,7 +16,7 @@ from cobsmith.formats.netbabel.users import NOBODY, User, UserId
 from cobsmith.limits import Limits
 from cobsmith.warp.address import Address
 from cobsmith.warp.client import Client, Delivery, connect, prepare_creature
-from cobsmith.warp.errors import RefusedError, WarpError
+from cobsmith.warp.connection import RefusedError, WarpError
 from cobsmith.warp.limits import MESSAGE_LIMITS
 from cobsmith.warp.stopping import stop_requests
 
@@ -31,6 +31,12 @@ class Account:
     """Called only once the rest of the request has been found sound."""
     on_news: Callable[[Diagnostic], None] = field(default=lambda news: None)
     """Gets the server's notices, and word of lost connections."""
+
+    def tell(self, message: str, severity: Severity = Severity.NOTE) -> None:
+        self.on_news(Diagnostic(message, Location(str(self.server)), severity=severity))
+
+    def connect(self, password: str, limits: Limits) -> AbstractAsyncContextManager[Client]:
+        return connect(str(self.server), self.name, password, limits=limits, on_notice=self.tell)
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,7 @@ def mail(
 
 def who(account: Account) -> Online:
     async def ask(password: str) -> Online:
-        async with _connect(account, password, MESSAGE_LIMITS) as client:
+        async with account.connect(password, MESSAGE_LIMITS) as client:
             return Online(client.user, await client.who())
 
     return asyncio.run(ask(account.password()))
@@ -94,15 +100,6 @@ def receive(
     return collector.saved
 
 
-def _connect(
-    account: Account, password: str, limits: Limits
-) -> AbstractAsyncContextManager[Client]:
-    def on_notice(text: str) -> None:
-        account.on_news(Diagnostic(text, Location(str(account.server)), severity=Severity.NOTE))
-
-    return connect(str(account.server), account.name, password, limits=limits, on_notice=on_notice)
-
-
 def _post(
     account: Account,
     to: UserId,
@@ -111,7 +108,7 @@ def _post(
     deliver: Callable[[Client], Awaitable[None]],
 ) -> Sent:
     async def post(password: str) -> Sent:
-        async with _connect(account, password, limits) as client:
+        async with account.connect(password, limits) as client:
             # Asked first, so that nothing can fail between the confirmation and saying so.
             recipient, online = await client.look_up(to), await client.is_online(to)
             await deliver(client)
@@ -129,7 +126,7 @@ class _Collector:
     limits: Limits
     saved: int = 0
     failures: int | None = None
-    """Since the last login that worked. None until one has."""
+    """Since the last login that worked. None until a login has worked."""
 
     async def until_stopped(self) -> None:
         with stop_requests() as stop:
@@ -143,10 +140,10 @@ class _Collector:
             following.result()
 
     async def collect(self, *, follow: bool) -> None:
-        async with _connect(self.account, self.password, self.limits) as client:
+        async with self.account.connect(self.password, self.limits) as client:
             self.failures = 0
             if follow:
-                self._tell(f"receiving as {client.user.nickname} ({client.user.id})", Severity.NOTE)
+                self.account.tell(f"receiving as {client.user.nickname} ({client.user.id})")
             async for delivery in client.receive(follow=follow):
                 saved = await asyncio.to_thread(_save, delivery, self.folder)
                 delivery.acknowledge()
@@ -162,12 +159,9 @@ class _Collector:
                     raise
                 pause = RETRY_SECONDS[min(self.failures, len(RETRY_SECONDS) - 1)]
                 self.failures += 1
-                self._tell(f"{error.diagnostics[0].message}; trying again in {pause} s")
+                cause = error.diagnostics[0].message
+                self.account.tell(f"{cause}; trying again in {pause} s", Severity.WARNING)
                 await asyncio.sleep(pause)
-
-    def _tell(self, message: str, severity: Severity = Severity.WARNING) -> None:
-        at = Location(str(self.account.server))
-        self.account.on_news(Diagnostic(message, at, severity=severity))
 
 
 def _save(delivery: Delivery, folder: Path) -> Saved:

@@ -66,7 +66,7 @@ class _OneLineEach(logging.Formatter):
 
 
 class _Forwarder(logging.Handler):
-    """Has a thread of its own, so that a paused terminal holds up no client.
+    """Forwards lines from a thread of its own, so that a paused terminal holds up no client.
 
     On Windows, selecting the lines for `server.cfg` is enough to pause it.
     """

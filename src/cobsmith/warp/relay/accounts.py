@@ -3,18 +3,23 @@
 All accounts are also held in memory, so a look-up never waits for the disk.
 """
 
+import asyncio
+import hashlib
+import hmac
+import os
 import re
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 
+from cobsmith import codepage
 from cobsmith.formats.netbabel.to_client import LoginResult
 from cobsmith.formats.netbabel.users import User, UserId
 from cobsmith.warp.relay.database import Database
-from cobsmith.warp.relay.passwords import Hasher
+from cobsmith.warp.relay.doorkeeper import Throttle
 from cobsmith.warp.relay.settings import RelaySettings
-from cobsmith.warp.relay.throttle import Throttle
 
 # No player can take this nickname or, with its HID, this id.
 RELAY = User(UserId(1, 2), "!Relay")
@@ -22,6 +27,8 @@ RELAY = User(UserId(1, 2), "!Relay")
 _PLAYER_HID = 1
 _NICKNAME = re.compile(r"[A-Za-z0-9_-]{1,16}")
 _SELECT = "SELECT uid, nickname, password_hash FROM accounts"
+_BLOCK_SIZE = 8
+_MOST_MEMORY = (1 << 31) - 1
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,39 @@ class _Account:
     password_hash: str
 
 
+class Hasher:
+    """Hashes passwords with scrypt, only a few at a time, since each takes many megabytes.
+
+    A stored hash carries its own parameters, so changing the cost locks nobody out.
+    """
+
+    def __init__(self, at_once: int, cost: int) -> None:
+        """`cost` is the base-2 logarithm of scrypt's N."""
+        self._threads = ThreadPoolExecutor(at_once, "scrypt")
+        self._cost = cost
+
+    async def hash(self, password: str) -> str:
+        salt = os.urandom(16)
+        key = await self._derive(password, salt, 1 << self._cost, _BLOCK_SIZE, 1)
+        return f"scrypt${1 << self._cost}${_BLOCK_SIZE}$1${salt.hex()}${key.hex()}"
+
+    async def verify(self, password: str, stored: str) -> bool:
+        _, n, r, p, salt, key = stored.split("$")
+        derived = await self._derive(password, bytes.fromhex(salt), int(n), int(r), int(p))
+        return hmac.compare_digest(derived, bytes.fromhex(key))
+
+    def close(self) -> None:
+        """Cancels the logins that are still waiting their turn."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _derive(self, password: str, salt: bytes, n: int, r: int, p: int) -> bytes:
+        secret = codepage.encode(password)
+        return await asyncio.get_running_loop().run_in_executor(
+            self._threads,
+            lambda: hashlib.scrypt(secret, salt=salt, n=n, r=r, p=p, maxmem=_MOST_MEMORY, dklen=32),
+        )
+
+
 class Accounts:
     def __init__(self, database: Database, hasher: Hasher, settings: RelaySettings) -> None:
         self._database = database
@@ -47,8 +87,7 @@ class Accounts:
         self._by_name: dict[str, _Account] = {}
 
     async def load(self) -> None:
-        query = f"{_SELECT} ORDER BY last_login"
-        for row in await self._database.run(lambda database: database.execute(query).fetchall()):
+        for row in await self._database.execute(f"{_SELECT} ORDER BY last_login"):
             self._remember(_account(*row))
 
     def find(self, user: UserId) -> User | None:
@@ -81,8 +120,7 @@ class Accounts:
         if not await self._hasher.verify(password, account.password_hash):
             return Denial(LoginResult.WRONG_PASSWORD, f"wrong password for {account.user.nickname}")
         update = "UPDATE accounts SET last_login = ? WHERE uid = ?"
-        values = time.time(), account.user.id.uid
-        await self._database.run(lambda database: database.execute(update, values).close())
+        await self._database.execute(update, time.time(), account.user.id.uid)
         return account
 
     async def _sign_up(self, name: str, password: str) -> _Account | Denial:

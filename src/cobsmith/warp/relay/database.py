@@ -8,15 +8,29 @@ import asyncio
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
-from cobsmith.warp.relay.schema import open_database, unreadable
+from cobsmith.errors import located
+from cobsmith.files.sqlite import explaining_errors, migrate, transaction, use_write_ahead_log
+from cobsmith.remedies import Means, by, either
+from cobsmith.warp.relay.schema import APPLICATION_ID, STEPS
 
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], T]
+
+ELSEWHERE = by(Means.RELAY_FOLDER, "choose another folder")
+
+_WHAT = "relay store"
+_RESTORE = either("restore it from a backup", ELSEWHERE)
+_REMEDIES = {
+    sqlite3.SQLITE_CANTOPEN: ELSEWHERE,
+    sqlite3.SQLITE_IOERR: _RESTORE,
+    sqlite3.SQLITE_NOTADB: _RESTORE,
+    sqlite3.SQLITE_CORRUPT: _RESTORE,
+}
 
 
 @dataclass
@@ -28,22 +42,24 @@ class _Batch:
 class Database:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._connection = open_database(path)
+        self._connection = _connect(path)
         self._thread = ThreadPoolExecutor(1, "store")
         self._next: _Batch | None = None
         self._committing: asyncio.Task[None] | None = None
 
     async def run(self, job: Job[T]) -> T:
-        """Run `job` after all earlier ones, and return once what it did is on disk."""
+        """Run `job` after all earlier jobs, and return once what it did is on disk."""
         batch = self._next = self._next or _Batch()
         place = len(batch.jobs)
         batch.jobs.append(job)
         if self._committing is None or self._committing.done():
             self._committing = asyncio.create_task(self._commit_batches())
-        try:
+        with explaining_errors(self._path, _WHAT, _REMEDIES):
             return cast(T, (await asyncio.shield(batch.results))[place])
-        except sqlite3.Error as error:
-            raise unreadable(self._path, error) from None
+
+    async def execute(self, statement: str, *values: object) -> list[Any]:
+        """Run one statement as a job, and return its rows."""
+        return await self.run(lambda connection: connection.execute(statement, values).fetchall())
 
     async def close(self) -> None:
         if self._committing is not None:
@@ -63,12 +79,18 @@ class Database:
                 batch.results.set_result(results)
 
     def _transact(self, jobs: list[Job[object]]) -> list[object]:
-        self._connection.execute("BEGIN IMMEDIATE")
-        try:
-            results = [job(self._connection) for job in jobs]
-            self._connection.execute("COMMIT")
-        except BaseException:
-            with suppress(sqlite3.Error):  # After a full disk, SQLite has rolled back already.
-                self._connection.execute("ROLLBACK")
-            raise
-        return results
+        with transaction(self._connection):
+            return [job(self._connection) for job in jobs]
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    """A connection whose commits survive a power cut."""
+    with explaining_errors(path, _WHAT, _REMEDIES), located(str(path)), ExitStack() as on_failure:
+        connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        on_failure.callback(connection.close)
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync is not durable.
+        migrate(connection, APPLICATION_ID, STEPS, what=_WHAT, elsewhere=ELSEWHERE)
+        use_write_ahead_log(connection)  # A store restored from a backup may be in another mode.
+        on_failure.pop_all()
+    return connection

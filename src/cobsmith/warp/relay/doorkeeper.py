@@ -1,10 +1,11 @@
-"""Limits on connections, applied before a byte is read."""
+"""Limits on connections, applied before a byte is read, and on attempts within a period."""
 
 import ipaddress
-from collections import Counter
+import time
+from collections import Counter, OrderedDict, deque
+from collections.abc import Callable, Hashable
 
 from cobsmith.warp.relay.settings import RelayLimits
-from cobsmith.warp.relay.throttle import Throttle
 
 
 def origin_of(address: str) -> str:
@@ -39,3 +40,34 @@ class Doorkeeper:
         self._open[origin] -= 1
         if not self._open[origin]:
             del self._open[origin]
+
+
+class Throttle:
+    """A sliding window for each key. Keys are forgotten as they go quiet."""
+
+    def __init__(
+        self, attempts: int, seconds: float, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._attempts = attempts
+        self._seconds = seconds
+        self._clock = clock
+        self._times: OrderedDict[Hashable, deque[float]] = OrderedDict()
+
+    def __len__(self) -> int:
+        return len(self._times)
+
+    def allow(self, key: Hashable) -> bool:
+        """Count an attempt. A refused attempt does not count, so waiting always helps."""
+        now = self._clock()
+        expired = now - self._seconds
+        while self._times and next(iter(self._times.values()))[-1] <= expired:
+            self._times.popitem(last=False)
+        times = self._times.setdefault(key, deque(maxlen=self._attempts))
+        if len(times) == self._attempts and times[0] > expired:
+            return False
+        times.append(now)
+        self._times.move_to_end(key)
+        return True
+
+    def forget(self, key: Hashable) -> None:
+        self._times.pop(key, None)

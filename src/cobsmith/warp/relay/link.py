@@ -23,10 +23,10 @@ _WRITE_STEP = 64 * KIB
 
 
 class Intake:
-    """Bounds the memory that large packets take. Those of ordinary size pass it by.
+    """Bounds the memory that large packets take. Packets of ordinary size pass it by.
 
-    They are handled one at a time, since each is copied several times. Those that wait, whole or
-    not, share a budget, and when it is overdrawn the client with the largest goes.
+    Large packets are handled one at a time, since each is copied several times. Waiting packets,
+    whole or not, share a budget. When it is overdrawn, the client with the largest is dropped.
     """
 
     def __init__(self, limit: int) -> None:
@@ -120,9 +120,9 @@ class Link(asyncio.Protocol):
         for start in range(0, len(data), _WRITE_STEP):
             if self._transport.is_closing():
                 break
-            piece = data[start : start + _WRITE_STEP]
-            self._transport.write(piece)
-            self.bytes_sent += len(piece)
+            part = data[start : start + _WRITE_STEP]
+            self._transport.write(part)
+            self.bytes_sent += len(part)
             try:
                 async with asyncio.timeout(self._limits.stall_seconds):
                     await self._writable.wait()
@@ -133,8 +133,7 @@ class Link(asyncio.Protocol):
     def cut(self, reason: str) -> None:
         """End the connection now. Packets that arrived whole can still be read."""
         self.end_reason = self.end_reason or reason
-        if not self._lost:
-            self._transport.abort()
+        self._abort()
 
     def drop(self, reason: str) -> None:
         """End the connection now, and forget what has not been read."""
@@ -148,7 +147,7 @@ class Link(asyncio.Protocol):
         self._transport.write(last_words)
         self._transport.close()
         if self._transport.get_write_buffer_size():
-            asyncio.get_running_loop().call_later(self._limits.stall_seconds, self._abort_if_stuck)
+            asyncio.get_running_loop().call_later(self._limits.stall_seconds, self._abort)
 
     def packet_handled(self) -> None:
         if self._has_turn:
@@ -185,6 +184,6 @@ class Link(asyncio.Protocol):
         self._decoder.discard()
         self._intake.record(self, 0)
 
-    def _abort_if_stuck(self) -> None:
+    def _abort(self) -> None:
         if not self._lost:
             self._transport.abort()

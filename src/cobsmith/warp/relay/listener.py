@@ -10,6 +10,7 @@ import socket
 from collections.abc import Callable
 
 from cobsmith.errors import CobsmithError
+from cobsmith.remedies import Means, by
 from cobsmith.warp.address import Address, cause_of
 
 _log = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ def listen(address: Address) -> socket.socket:
     except (OSError, UnicodeError) as error:
         raise CobsmithError(
             f"cannot listen on {address}: {cause_of(error)}",
-            remedy="choose another --port, or a --host that belongs to this computer",
+            remedy=by(Means.ADDRESS, "choose a host that belongs to this computer and a free port"),
         ) from None
     listener.setblocking(False)
     return listener
@@ -50,7 +51,7 @@ async def accept_all(listener: socket.socket, new_link: Callable[[], asyncio.Pro
 
 async def _attach(client: socket.socket, new_link: Callable[[], asyncio.Protocol]) -> None:
     try:
-        # Packets are small, and each waits for the last one's reply.
+        # Packets are small, and each waits for the previous reply.
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         await asyncio.get_running_loop().connect_accepted_socket(new_link, client)
     except OSError:

@@ -49,7 +49,7 @@ class Outbox:
         self._append(encode_to_client(packet, RELAY.id))
 
     def offer(self, packet: ToClient) -> None:
-        """Queue news from another client, unless this one is too far behind."""
+        """Queue news from another client, unless this client is too far behind."""
         data = encode_to_client(packet, RELAY.id)
         if self._queued_bytes + len(data) <= self._limits.queue_bytes:
             self._append(data)
@@ -131,7 +131,7 @@ class Outbox:
         while fetched < spooled.size:
             if not await self._link.write(data):
                 return False
-            data = await self._spool.piece(spooled.id, fetched)
+            data = await self._spool.read_part(spooled.id, fetched)
             fetched += len(data)
         return await self._link.write(data + self._ping_about(spooled))
 

@@ -20,7 +20,7 @@ from cobsmith.warp.relay.outbox import Outbox
 from cobsmith.warp.relay.roster import Roster
 from cobsmith.warp.relay.settings import RelayLimits
 from cobsmith.warp.relay.spool import Spool
-from cobsmith.warp.validate.message import Kind, vet
+from cobsmith.warp.validate.message import ParcelKind, vet
 
 T = TypeVar("T")
 
@@ -71,7 +71,7 @@ class PostOffice:
             parcel = await self._in_thread(lambda: vet(pray, sender.user, self._limits))
         except CobsmithError as error:
             return error.diagnostics[0].message
-        if parcel.kind is Kind.CHAT:
+        if parcel.kind is ParcelKind.CHAT:
             self._offer(recipient, Message(sender.user.id, parcel.pray))
             return None
         obstacle = await self._spool.add(recipient, sender.user.id, parcel.pray)

@@ -25,7 +25,7 @@ class Roster:
         return random.choice(others) if others else None
 
     def join(self, outbox: Outbox) -> Outbox | None:
-        """Returns the user's earlier connection, which this one replaces."""
+        """Returns the user's earlier connection, which `outbox` replaces."""
         earlier = self._online.get(outbox.user.id)
         self._online[outbox.user.id] = outbox
         self._watched[outbox] = set()

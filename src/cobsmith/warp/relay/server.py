@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-import os
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 import filelock
@@ -12,13 +11,13 @@ import filelock
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.netbabel.to_client import LoginReply, LoginResult, encode_to_client
+from cobsmith.remedies import either
 from cobsmith.warp.address import Address
-from cobsmith.warp.relay.accounts import Accounts
-from cobsmith.warp.relay.database import Database
+from cobsmith.warp.relay.accounts import Accounts, Hasher
+from cobsmith.warp.relay.database import ELSEWHERE, Database
 from cobsmith.warp.relay.doorkeeper import Doorkeeper, origin_of
 from cobsmith.warp.relay.link import Intake, Link
 from cobsmith.warp.relay.listener import accept_all, listen
-from cobsmith.warp.relay.passwords import Hasher
 from cobsmith.warp.relay.post import PostOffice
 from cobsmith.warp.relay.roster import Roster
 from cobsmith.warp.relay.session import Services, serve_client
@@ -103,19 +102,10 @@ class _Lobby:
             del self._tasks[link]
 
 
-@contextmanager
-def _sole_use_of(folder: Path) -> Iterator[None]:
+def _sole_use_of(folder: Path) -> AbstractContextManager[object]:
     """Two relays on one store would each miss the other's accounts and deliveries."""
-    lock = filelock.FileLock(folder / "relay.lock")
     try:
-        lock.acquire(timeout=0)
+        return filelock.FileLock(folder / "relay.lock").acquire(timeout=0)
     except filelock.Timeout:
-        raise CobsmithError(
-            "another relay is using this folder",
-            Location(os.fspath(folder)),
-            "stop it, or choose another folder with --data",
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()
+        message = "another relay is using this folder"
+        raise CobsmithError(message, Location(str(folder)), either("stop it", ELSEWHERE)) from None

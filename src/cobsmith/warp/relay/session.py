@@ -44,9 +44,8 @@ async def serve_client(link: Link, origin: str, services: Services) -> None:
         return
     if isinstance(user, Denial):
         _log.info("%s refused: %s", link.address, user.reason)
-        await link.write(
-            to_client.encode_to_client(to_client.LoginReply(login.ticket, user.result))
-        )
+        refusal = to_client.LoginReply(login.ticket, user.result)
+        await link.write(to_client.encode_to_client(refusal))
         return
     _log.info("%s (%s) logged in from %s", user.nickname, user.id, link.address)
     await _Session(user, link, services).run(login.ticket)
@@ -76,9 +75,8 @@ class _Session:
 
     def _welcome(self, ticket: int) -> None:
         own = self._user.id
-        self._outbox.put(
-            to_client.LoginReply(ticket, to_client.LoginResult.ACCEPTED, RELAY.id, own)
-        )
+        accepted = to_client.LoginResult.ACCEPTED
+        self._outbox.put(to_client.LoginReply(ticket, accepted, RELAY.id, own))
         # Now rather than as others arrive: adding a contact in mid-play can hang the game.
         for contact in self._services.accounts.contacts_for(self._user):
             self._outbox.put(writs.new_contact(own, contact))

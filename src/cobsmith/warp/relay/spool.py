@@ -27,11 +27,11 @@ class Spooled:
     sender: UserId
     size: int
     content: bytes
-    """Empty if the message is larger than a page. `Spool.piece` reads it then."""
+    """Empty if the message is larger than a page. `Spool.read_part` reads it then."""
 
 
 @dataclass(frozen=True)
-class Page:
+class SpoolPage:
     messages: list[Spooled]
     last: bool
 
@@ -69,10 +69,10 @@ class Spool:
 
         return await self._database.run(job)
 
-    async def page(self, recipient: UserId, after: int) -> Page:
+    async def page(self, recipient: UserId, after: int) -> SpoolPage:
         """The next few messages, oldest first."""
 
-        def job(database: sqlite3.Connection) -> Page:
+        def job(database: sqlite3.Connection) -> SpoolPage:
             query = """SELECT id, sender_uid, sender_hid, length(pray),
                               CASE WHEN length(pray) <= ? THEN pray ELSE x'' END
                        FROM spool WHERE recipient = ? AND id > ? ORDER BY id"""
@@ -82,12 +82,12 @@ class Spool:
                     messages.append(Spooled(number, UserId(uid, hid), size, content))
                     total += size
                     if total >= _PAGE_BYTES:
-                        return Page(messages, last=False)
-            return Page(messages, last=True)
+                        return SpoolPage(messages, last=False)
+            return SpoolPage(messages, last=True)
 
         return await self._database.run(job)
 
-    async def piece(self, number: int, start: int) -> bytes:
+    async def read_part(self, number: int, start: int) -> bytes:
         """A page's worth of one message."""
 
         def job(database: sqlite3.Connection) -> bytes | None:
@@ -97,15 +97,13 @@ class Spool:
                 blob.seek(start)
                 return blob.read(_PAGE_BYTES)
 
-        piece = await self._database.run(job)
-        if piece is None:
+        part = await self._database.run(job)
+        if part is None:
             raise CobsmithError("an earlier connection took a message that was half delivered")
-        return piece
+        return part
 
     async def remove(self, number: int) -> None:
-        await self._database.run(
-            lambda database: database.execute("DELETE FROM spool WHERE id = ?", (number,)).close()
-        )
+        await self._database.execute("DELETE FROM spool WHERE id = ?", number)
 
     def _obstacle(
         self, database: sqlite3.Connection, recipient: UserId, sender: UserId, size: int

@@ -1,4 +1,4 @@
-"""The examination of a travelling creature, for whatever is known to harm the game that gets it.
+"""Vetting a travelling creature for whatever is known to harm the game that gets it.
 
 Its history says exactly which blocks there must be, so any other block is refused. The brain and
 body are a dump of the engine's objects, of which only the wrapper can be checked.
@@ -27,9 +27,9 @@ _SAFE_GENERA = range(3)
 _GEAT = "a geat or an unknown species, which would corrupt a world"
 
 
-def examine(blocks: list[OpenBlock], limits: Limits) -> tuple[list[OpenBlock], str]:
+def vet_creature(blocks: list[OpenBlock], limits: Limits) -> tuple[list[OpenBlock], str]:
     """The blocks to pass on, the root last, and the creature's name. Names must be unique."""
-    root, glst, crea = (_the_one(blocks, block_id) for block_id in (ROOT, "GLST", "CREA"))
+    root, glst, crea = (_only_block(blocks, block_id) for block_id in (ROOT, "GLST", "CREA"))
     _check_tags(root.integers(limits))
     # A life has more events, and a genome more genes, than a message may have blocks.
     records = replace(limits, blocks=limits.tags)
@@ -48,7 +48,7 @@ def examine(blocks: list[OpenBlock], limits: Limits) -> tuple[list[OpenBlock], s
     return [*others, root.with_tags({}, limits)], genomes.histories[0].name
 
 
-def _the_one(blocks: list[OpenBlock], block_id: str) -> OpenBlock:
+def _only_block(blocks: list[OpenBlock], block_id: str) -> OpenBlock:
     found = [block for block in blocks if block.id == block_id]
     if len(found) != 1:
         raise CobsmithError(f"a creature needs one {block_id} block, and this has {len(found)}")
@@ -95,8 +95,8 @@ def _check_events(history: LifeHistory) -> None:
 
 
 def _check_names(blocks: list[OpenBlock], genomes: GenomeList) -> None:
-    def named(piece: CreatureBlock, stem: str) -> tuple[str, str]:
-        return piece.block_id, piece.block_name(stem, ROOT)
+    def named(block: CreatureBlock, stem: str) -> tuple[str, str]:
+        return block.block_id, block.block_name(stem, ROOT)
 
     def photos(history: LifeHistory) -> set[tuple[str, str]]:
         return {named(CreatureBlock.PHOTO, event.photo) for event in history.events if event.photo}

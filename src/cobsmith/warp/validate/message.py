@@ -3,6 +3,8 @@
 The relay vets what it is sent. The client vets again, because it may be talking to any server.
 """
 
+import hashlib
+import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -11,12 +13,15 @@ from cobsmith.formats.netbabel.users import User
 from cobsmith.formats.pray import TAG_IDS, Block, read_pray
 from cobsmith.limits import Limits
 from cobsmith.warp import creatures
-from cobsmith.warp import mail as letters
 from cobsmith.warp.blocks import OpenBlock, pack
-from cobsmith.warp.validate.creature import examine
+from cobsmith.warp.mail import MAIL, NAME_ENDINGS
+from cobsmith.warp.validate.creature import vet_creature
+
+_STAMP_DIGITS = 14
+_LIKE_A_FILE_OR_AGENT = re.compile(r"[.\s/\\]")
 
 
-class Kind(StrEnum):
+class ParcelKind(StrEnum):
     MAIL = "mail"
     CHAT = "chat"
     CREATURE = "creature"
@@ -24,7 +29,9 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Parcel:
-    kind: Kind
+    """A PRAY file that has been vetted and rebuilt."""
+
+    kind: ParcelKind
     pray: bytes
     title: str
     """A mail's subject, a line of chat, or a creature's name."""
@@ -39,11 +46,11 @@ def vet(pray: bytes, sender: User, limits: Limits) -> Parcel:
     tag_bytes = sum(block.content_size for block in stored if block.id in TAG_IDS)
     limits.check("tag_bytes", tag_bytes, "the size of the message's text")
     blocks = [OpenBlock.of(block) for block in stored]
-    if kind is Kind.CREATURE:
-        blocks, title = examine(blocks, limits)
+    if kind is ParcelKind.CREATURE:
+        blocks, title = vet_creature(blocks, limits)
     else:
         share = replace(limits, tags=limits.tags // len(blocks))
-        blocks = [letters.vet_letter(block, sender, share) for block in blocks]
+        blocks = [_vet_letter(block, sender, share) for block in blocks]
         tags = blocks[0].strings(limits)
         title = tags.get("Subject") or tags.get("Chat Message") or tags.get("Request Type") or ""
     rebuilt = pack(blocks)
@@ -51,9 +58,9 @@ def vet(pray: bytes, sender: User, limits: Limits) -> Parcel:
     return Parcel(kind, rebuilt, title)
 
 
-def _kind_of(blocks: list[Block]) -> Kind:
+def _kind_of(blocks: list[Block]) -> ParcelKind:
     for block in blocks:
-        if block.id not in letters.NAME_ENDINGS and block.id not in creatures.BLOCK_IDS:
+        if block.id not in NAME_ENDINGS and block.id not in creatures.BLOCK_IDS:
             raise CobsmithError(
                 f'the {block.id} block "{block.name}" may not be sent over the Warp'
             )
@@ -61,10 +68,10 @@ def _kind_of(blocks: list[Block]) -> Kind:
     if not ids:
         raise CobsmithError("the message has no blocks")
     if ids <= creatures.BLOCK_IDS:
-        return Kind.CREATURE
+        return ParcelKind.CREATURE
     if ids & creatures.BLOCK_IDS:
         raise CobsmithError("the message mixes a creature with mail or chat")
-    return Kind.MAIL if letters.MAIL in ids else Kind.CHAT
+    return ParcelKind.MAIL if MAIL in ids else ParcelKind.CHAT
 
 
 def _check_names(blocks: list[Block]) -> None:
@@ -75,3 +82,23 @@ def _check_names(blocks: list[Block]) -> None:
         if block.name in seen:
             raise CobsmithError(f'two blocks are named "{block.name}"')
         seen.add(block.name)
+
+
+def _vet_letter(letter: OpenBlock, sender: User, limits: Limits) -> OpenBlock:
+    """The letter with its true sender, under a name that can hide no other block."""
+    changes = {"Sender UserID": str(sender.id), "Sender Nickname": sender.nickname}
+    return replace(letter.with_tags(changes, limits), name=_harmless_name(letter, sender))
+
+
+def _harmless_name(letter: OpenBlock, sender: User) -> str:
+    """The game finds a block by its name alone, among those of every installed file."""
+    uid, hid = sender.id
+    if re.fullmatch(rf"{uid}(\+{hid})?[0-9]{{{_STAMP_DIGITS}}}_[A-Za-z_]+", letter.name):
+        return letter.name
+    if _LIKE_A_FILE_OR_AGENT.search(letter.name):
+        raise CobsmithError(f'the {letter.id} block "{letter.name}" is named like a file or agent')
+    # Other programs name their letters freely. The same letter must always get the same name.
+    digest = hashlib.sha256(letter.name.encode() + b"\0" + letter.content).digest()
+    stamp = int.from_bytes(digest) % 10**_STAMP_DIGITS
+    ending = "chatupdate" if letter.name.endswith("_chatupdate") else NAME_ENDINGS[letter.id]
+    return f"{sender.id}{stamp:0{_STAMP_DIGITS}}_{ending}"

@@ -1,0 +1,95 @@
+"""What our SQLite files share: migrations, transactions and errors.
+
+A file's `application_id` says which of our stores it is, and its `user_version` counts the steps
+that it has had. To change a store's tables, append a step. A released step is never edited.
+Connections are in autocommit mode, so changes belong in a `transaction`.
+"""
+
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from cobsmith.diagnostics import Location
+from cobsmith.errors import CobsmithError
+from cobsmith.remedies import either
+
+Step = tuple[str, ...]
+"""The statements that raise a store by one version."""
+
+_REMEDIES = {
+    sqlite3.SQLITE_BUSY: "another program is writing to it: try again when that is done",
+    sqlite3.SQLITE_READONLY: "copy it to a folder that you can write to",
+    sqlite3.SQLITE_FULL: "make room on the disk, then try again",
+}
+
+
+def migrate(
+    connection: sqlite3.Connection,
+    application_id: int,
+    steps: Sequence[Step],
+    *,
+    what: str,
+    elsewhere: str,
+) -> None:
+    """Run the steps that a file lacks, all or none. An empty file gets every step.
+
+    A newer store or a foreign database is refused untouched. The error calls the store `what`,
+    and `elsewhere` is the advice to use another file.
+    """
+
+    def missing_steps() -> Sequence[Step]:
+        # One statement, so that a file which another process is creating is seen whole or empty.
+        application, version, has_tables = connection.execute(
+            "SELECT application_id, user_version, EXISTS (SELECT * FROM sqlite_master) "
+            "FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if application != application_id and (application or version or has_tables):
+            raise CobsmithError(f"this database is not a cobsmith {what}", remedy=elsewhere)
+        if version > len(steps):
+            raise CobsmithError(
+                f"this {what} is of version {version}, from a newer cobsmith; "
+                f"this cobsmith reads up to version {len(steps)}",
+                remedy=either("upgrade cobsmith", elsewhere),
+            )
+        return steps[version:]
+
+    if not missing_steps():
+        return
+    use_write_ahead_log(connection)
+    with transaction(connection):
+        for step in missing_steps():  # Another process may have got the lock first.
+            for statement in step:
+                connection.execute(statement)
+        connection.execute(f"PRAGMA application_id = {application_id}")
+        connection.execute(f"PRAGMA user_version = {len(steps)}")
+
+
+def use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """Let readers see the last commit without waiting for a writer. The file keeps this mode."""
+    try:
+        connection.execute("PRAGMA journal_mode = WAL")
+    except sqlite3.OperationalError as error:
+        # SQLite will not wait for this lock, but its holder is making the same change.
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    """Take the write lock, then commit the block's changes, or roll them back if it raises."""
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@contextmanager
+def explaining_errors(path: Path, what: str, remedies: Mapping[int, str]) -> Iterator[None]:
+    """Turn SQLite's errors into ours. `remedies` has a store's own advice, by result code."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        remedy = remedies.get(code) or _REMEDIES.get(code)
+        message = f"the {what} cannot be used: {error}"
+        raise CobsmithError(message, Location(str(path)), remedy) from error
