@@ -51,7 +51,7 @@ class AddOn(ABC):
 
     @property
     def takes_rcb(self) -> bool:
-        """Whether its remover, if it has one, is an RCB beside it."""
+        """Whether the format keeps remove scripts in an RCB beside the add-on."""
         return False
 
     @property
@@ -65,7 +65,7 @@ class AddOn(ABC):
 
     @property
     def creatures(self) -> "tuple[Creature, ...]":
-        # By their kind, since the class is slow to import and few files need it.
+        # By `kind`, since the class is slow to import and few files need it.
         return tuple(cast("Creature", item) for item in self.items if item.kind == "creature")
 
     @property
@@ -132,7 +132,7 @@ class AddOn(ABC):
         """A new agent with no scripts. `game` chooses between C3 and DS in a PRAY file."""
 
     def add_asset(self, name: str, content: bytes) -> Asset:
-        """Add a file, or replace the one of this name."""
+        """Add a file, or replace the file of this name."""
         asset = self.find_asset(name)
         if asset is None:
             return self._append_asset(name, content)
@@ -147,34 +147,36 @@ class AddOn(ABC):
         """Take out one item or asset."""
 
     @abstractmethod
-    def _pieces(self) -> Iterator[bytes]: ...
+    def _stream(self) -> Iterator[bytes]: ...
 
     def stream(self) -> Iterator[bytes]:
         """The file's bytes, in pieces."""
         with located(self.path):
-            yield from self._pieces()
+            yield from self._stream()
 
     def to_bytes(self) -> bytes:
         return b"".join(self.stream())
 
     def companions(self, file_name: str) -> dict[str, bytes]:
-        """The files that belong beside this one when it is saved as `file_name`, by safe name."""
+        """The files that belong beside the add-on when it is saved as `file_name`, by safe name."""
         return {}
 
     def to_files(self, path: Path) -> dict[Path, bytes]:
         """What saving it at `path` would write: the add-on, and then its companions."""
-        beside = self.companions(path.name).items()
-        return {path: self.to_bytes(), **{path.with_name(name): data for name, data in beside}}
+        return {path: self.to_bytes(), **self._companions_at(path)}
+
+    def _companions_at(self, path: Path) -> dict[Path, bytes]:
+        return {path.with_name(name): data for name, data in self.companions(path.name).items()}
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> list[Path]:
         """Write the add-on and its companions, all or none. Returns the files written.
 
         Replacing a file needs `force`.
         """
-        from cobsmith.files.atomic import refuse_existing, write_files
+        from cobsmith.files.atomic import refuse_existing, write_files  # Readers start sooner.
 
         target = Path(path)
-        beside = {target.with_name(n): data for n, data in self.companions(target.name).items()}
+        beside = self._companions_at(target)
         for file in (target, *beside):
             refuse_existing(file, force=force)
         if isinstance(self.source, FileBytes):

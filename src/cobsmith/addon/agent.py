@@ -3,11 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from cobsmith.addon.items import Item
 from cobsmith.addon.script import Script, stored_form
-from cobsmith.addon.tags import Tags, Value
+from cobsmith.addon.tags import Value
 from cobsmith.caos.analysis.quick_scan import created_classifiers
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.diagnostics import Location
@@ -25,7 +26,7 @@ class Dependency(NamedTuple):
 
     name: str
     category: int | None
-    """None where the add-on gives none."""
+    """None if the add-on states no category."""
     folder: Folder | None
     """Where the category sends the file. None if the game refuses the category."""
     number: int
@@ -55,17 +56,17 @@ class Supply(NamedTuple):
 
 
 class Agent(Item):
-    kind: ClassVar[str] = "agent"
+    kind = "agent"
     description_tag: ClassVar[str] = "Description"
+    addon: "AddOn"
 
-    def __init__(self, addon: "AddOn", tags: Tags, game: Game) -> None:
-        super().__init__(addon, tags)
-        self.game = game
-        self._scripts: dict[str, Script] = {}
+    @property
+    @abstractmethod
+    def game(self) -> Game: ...
 
     @property
     def games(self) -> tuple[Game, ...]:
-        """The games that list it. Only an egg is listed by more than `game`."""
+        """The games that list it. Only eggs and blueprints are listed by more than `game`."""
         return (self.game,)
 
     @property
@@ -91,12 +92,12 @@ class Agent(Item):
 
     @property
     def particulars(self) -> dict[str, str]:
-        """What there is to tell of this kind of agent alone, by heading."""
+        """Extra facts that only this kind of agent has, by heading."""
         return {}
 
     @property
     def plain_tags(self) -> dict[str, Value]:
-        """The tags other than those that `scripts`, `remover` and `dependencies` stand for."""
+        """The tags that are not already shown as `scripts`, `remover` or `dependencies`."""
         return dict(self.tags)
 
     @property
@@ -120,7 +121,7 @@ class Agent(Item):
         """Change one of `scripts` or `removers`, and nothing else."""
 
     def injection_after(self, earlier: int) -> tuple[Script, ...]:
-        """What an injection sends, in order, after `earlier` others since it was opened."""
+        """The scripts that an injection sends, in order, after `earlier` injections."""
         return self.scripts
 
     @property
@@ -130,7 +131,7 @@ class Agent(Item):
 
     @property
     def classifiers(self) -> tuple[Classifier, ...]:
-        """Those that it gives scripts to or creates, sorted. None that is computed at run time."""
+        """The classifiers that it scripts or creates, sorted, except any computed at run time."""
         created = (c for s in self.scripts for c in created_classifiers(s.text, self.variant))
         return tuple(sorted({*created, *(key.classifier for key in self.events)}))
 
@@ -153,7 +154,7 @@ class Agent(Item):
 
     @property
     def dependencies(self) -> tuple[Dependency, ...]:
-        """All that it lists, also those beyond `declared_dependency_count`."""
+        """Every dependency that it lists, even beyond `declared_dependency_count`."""
         return ()
 
     @property
@@ -162,7 +163,7 @@ class Agent(Item):
 
     @property
     def declared_dependencies(self) -> tuple[Dependency, ...]:
-        """Those that the game reads."""
+        """The dependencies that the game reads."""
         declared = self.declared_dependency_count
         return tuple(each for each in self.dependencies if each.number <= declared)
 
@@ -185,7 +186,7 @@ class Agent(Item):
         return any(wanted in map(name_key, use.candidates) for use in uses)
 
     def set_dependencies(self, files: Iterable[tuple[str, int | None]]) -> None:
-        """Replace the list with these names and categories. None goes by the extension."""
+        """Replace the list with these names and categories. For None, the extension decides."""
         self._store_dependencies(
             [(name, self._category(name) if given is None else given) for name, given in files]
         )
@@ -223,8 +224,12 @@ class Agent(Item):
         folder = None if category is None else self.game.profile.categories.get(category)
         return Dependency(name, category, folder, number, self.locate(f"Dependency {number}"))
 
+    @cached_property
+    def _scripts(self) -> dict[str, Script]:
+        return {}
+
     def _script(self, part: str, text: str, role: ScriptRole) -> Script:
-        """The same object for as long as the text stands, so that its facts are found once."""
+        """A script is kept until its text changes, so that it is parsed only once."""
         at = self.location._replace(part=part)
         known = self._scripts.get(part)
         if known is None or known.text != text or known.location != at:

@@ -13,7 +13,7 @@ class Compiled:
     file_name: str
     """The name that the source asks for, made safe."""
     inputs: list[Path] = field(default_factory=list)
-    """Every file and frame folder that was read. A build watches these and never replaces one."""
+    """Every file and frame folder that was read. A build watches them and never replaces them."""
     warnings: list[Diagnostic] = field(default_factory=list)
     ignored_rules: frozenset[str] = frozenset()
     """Rules of `check` that the author has turned off for this add-on."""

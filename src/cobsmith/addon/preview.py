@@ -5,6 +5,7 @@ import re
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.items import Asset
 from cobsmith.errors import located
+from cobsmith.files.names import name_key
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
 from cobsmith.formats.sprites.header import read_header
@@ -24,8 +25,8 @@ def preview_frames(agent: Agent) -> list[Frame]:
         return []
     if preview.thumbnail:
         return [thumbnail_frame(preview.thumbnail, agent.game)]
-    wanted = (preview.sprite or "").lower()
-    asset = next((a for a in reversed(agent.addon.assets) if a.name.lower() == wanted), None)
+    wanted = name_key(preview.sprite or "")
+    asset = next((a for a in reversed(agent.addon.assets) if name_key(a.name) == wanted), None)
     if asset is None:
         return []
     frames = frames_to_show(asset)
@@ -33,7 +34,7 @@ def preview_frames(agent: Agent) -> list[Frame]:
 
 
 def frames_to_show(asset: Asset) -> tuple[Frame, ...]:
-    """A sprite's frames, or none if it is too large to decode merely for a glance."""
+    """A sprite's frames, or no frames if it is too large to decode just for a preview."""
     content, limits = asset.read(), asset.addon.limits
     with located(asset.addon.path, asset.name):
         if read_header(content, asset.name, limits).pixel_count > _MOST_PIXELS_TO_SHOW:
@@ -48,20 +49,22 @@ def thumbnail_frame(thumbnail: Thumbnail, game: Game) -> Frame:
 
 
 def thumbnail_from_picture(picture: bytes, game: Game, limits: Limits) -> Thumbnail:
-    from cobsmith.images.pictures import read_picture
-
-    frame = read_picture(picture, thumbnail_format(game), limits)
+    frame = _read_picture(picture, thumbnail_format(game), limits)
     return Thumbnail(frame.width, frame.height, frame_to_raw(frame))
 
 
 def preview_sprite(agent_name: str, picture: bytes, limits: Limits) -> tuple[str, bytes]:
     """The name and content of a one-frame sprite file that shows `picture`."""
-    from cobsmith.images.pictures import read_picture
-
-    frame = read_picture(picture, PixelFormat.RGB565, limits)
+    frame = _read_picture(picture, PixelFormat.RGB565, limits)
     stem = "_".join([*re.findall("[a-z0-9]+", agent_name.lower()[:100]), "preview"])
     return f"{stem}.c16", encode_sprite(Sprite(SpriteKind.C16, frame.pixel_format, (frame,)))
 
 
 def thumbnail_format(game: Game) -> PixelFormat:
     return PixelFormat.PALETTE if game is Game.C1 else PixelFormat.RGB565
+
+
+def _read_picture(picture: bytes, pixel_format: PixelFormat, limits: Limits) -> Frame:
+    from cobsmith.images.pictures import read_picture  # It loads Pillow.
+
+    return read_picture(picture, pixel_format, limits)

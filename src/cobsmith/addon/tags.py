@@ -17,7 +17,7 @@ _V = TypeVar("_V", int, str)
 
 
 class Tags(MutableMapping[str, Value]):
-    """Values by name, as the game sees them. Setting one changes nothing else."""
+    """Values by name, as the game sees them. Setting a value changes nothing else."""
 
     def text(self, name: str) -> str | None:
         """The string of this name. To the game, a number in its place is no value at all."""
@@ -37,7 +37,7 @@ class Tags(MutableMapping[str, Value]):
 
 
 class BlockTags(Tags):
-    """A name may be stored twice, or as both a number and a string. The last one counts."""
+    """A name may be stored twice, or as both a number and a string. The last value counts."""
 
     def __init__(self, lists: TagLists) -> None:
         self.lists = lists
@@ -94,14 +94,14 @@ class BlockTags(Tags):
 
 
 class Field(NamedTuple):
-    """An attribute of a record. `record(True)` makes the record if there is none yet."""
+    """An attribute of a record. `record(True)` makes the record if it is missing."""
 
     record: Callable[[bool], object]
     attribute: str
 
 
 class FieldTags(Tags):
-    """A fixed set of names. Dates read and write as `YYYY-MM-DD`, with all zeros for none."""
+    """A fixed set of names. Dates read and write as `YYYY-MM-DD`, with all zeros for no date."""
 
     def __init__(self, fields: Mapping[str, Field]) -> None:
         self._fields = fields
@@ -140,7 +140,7 @@ class FieldTags(Tags):
 
 
 def parse_date(text: str, what: str) -> RawDate:
-    """`YYYY-MM-DD` as it stands, real date or not. Nothing, or `never`, is no date."""
+    """`YYYY-MM-DD` as it stands, real date or not. Blank text or `never` is no date."""
     if text.strip().lower() in ("", "never"):
         return RawDate()
     found = re.fullmatch(r"(-?[0-9]{1,10})-(-?[0-9]{1,10})-(-?[0-9]{1,10})", text.strip())

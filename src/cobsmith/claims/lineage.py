@@ -17,7 +17,7 @@ _MARK = re.compile(r"(?<![a-z])(?:v[0-9][0-9._]*|[0-9]+\.[0-9.]+|(?:updated?|fix
 
 
 def replaces(new: Summary, old: Summary) -> bool:
-    """Beyond the test for versions, this allows for authors who put the version in the name."""
+    """Whether `new` takes the place of `old`. Unlike `same_addon`, a name may hold a version."""
     if new.generation != old.generation:
         return False
     if same_addon(new, old) or new.digest == old.digest:
@@ -26,7 +26,7 @@ def replaces(new: Summary, old: Summary) -> bool:
 
 
 def plain_names(summary: Summary) -> set[str]:
-    """Those of its file and its items. Two versions of an add-on always share one."""
+    """The plain names of its file and items. Two versions of an add-on always share a name."""
     items = (c.name for c in summary.claims if c.kind in (ClaimKind.AGENT, ClaimKind.BLOCK))
     return {plain_name(name) for name in (split_suffix(summary.file_name)[0], *items)}
 
@@ -37,7 +37,7 @@ def plain_name(name: str) -> str:
 
 
 def classifiers(summary: Summary) -> set[str]:
-    """Those that the add-on creates objects with."""
+    """The classifiers that the add-on creates objects with."""
     return {claim.name for claim in summary.of(ClaimKind.OBJECT)}
 
 
@@ -49,6 +49,6 @@ def recency(path: str) -> tuple[bool, list[list[int]], int]:
 
 
 def _version(name: str) -> list[int]:
-    """The last number in a name: `toy_v1.10.zip` is [1, 10]. A browser's `(1)` is not one."""
+    """The last number in a name: `toy_v1.10.zip` is [1, 10]. A browser's `(1)` does not count."""
     found = _NUMBER.findall(re.sub(r"\([0-9]+\)", "", name))
     return [int(number) for number in re.split("[._]", "".join(found[-1]))] if found else []

@@ -2,7 +2,7 @@
 
 A game has a few shared tables: scripts, block names, file names, catalogue tags. A claim is one
 entry that a file puts in one of them. Two files can clash only where their claims have the same
-key, so comparing a collection is a matter of grouping, and needs none of the files.
+key, so comparing many files is a matter of grouping, and needs none of the files.
 """
 
 from collections.abc import Collection, Iterable
@@ -13,12 +13,12 @@ from cobsmith.diagnostics import NOWHERE, Location
 from cobsmith.profiles.games import Game
 
 SUMMARY_VERSION = 3
-"""Raise this whenever the same file would get another summary: stored ones are then out of date."""
+"""Raise this whenever the same file would get another summary, to mark stored summaries stale."""
 
 OVERRIDE = "override"
-"""The `detail` of a catalogue tag that replaces an earlier one on purpose."""
+"""The `detail` of a catalogue tag that replaces an earlier tag on purpose."""
 BROKEN = "broken"
-"""The `detail` of a sprite of a known kind that cannot be read. One of no known kind has none."""
+"""The `detail` of a sprite of a known kind that cannot be read. An unknown kind has no detail."""
 RENEWAL = "renewal"
 """The `detail` of a removal that clears the way for the add-on's own objects or scripts."""
 
@@ -61,7 +61,7 @@ def key(kind: ClaimKind, name: object) -> str:
 
 
 def names_in(keys: Iterable[str], kind: ClaimKind) -> set[str]:
-    """The names in those of `keys` that are of one kind."""
+    """The names in the `keys` of one kind."""
     prefix = key(kind, "")
     return {text.removeprefix(prefix) for text in keys if text.startswith(prefix)}
 
@@ -70,7 +70,7 @@ class Claim(NamedTuple):
     kind: ClaimKind
     name: str
     at: Location = NOWHERE
-    """Without a file where that is the summary's own."""
+    """Its `file` is None if the place is in the summary's own file."""
     game: Game | None = None
     """None where it holds for every game of the generation."""
     digest: str = ""
@@ -92,7 +92,7 @@ class Summary(NamedTuple):
     """The name that the file has in a game, which for a source is that of what it builds."""
     standing: Standing
     generation: int
-    """1, 2 or 3. A loose sound, for one, does not tell, and has 0."""
+    """1, 2 or 3. It is 0 for a file that does not tell, such as a loose sound."""
     digest: str
     """Equal for two files that the game cannot tell apart."""
     claims: tuple[Claim, ...]
@@ -106,6 +106,8 @@ class Summary(NamedTuple):
 
 
 class World(Protocol):
+    """Other files that an add-on is checked against: a game, a folder or the library."""
+
     @property
     def games(self) -> frozenset[Game]:
         """The games whose whole content it knows, so that what it lacks is really missing."""

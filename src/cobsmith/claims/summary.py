@@ -1,6 +1,7 @@
-"""Whether there is too much text to parse. A few kilobytes can inflate to gigabytes of syntax tree.
+"""Working out the claims of an add-on or a loose file.
 
-Such a file is still opened, listed and indexed. Only what its text would tell is left out.
+A few kilobytes can inflate to gigabytes of syntax tree, so text over the limit is not parsed. Such
+a file is still opened, listed and indexed, and lacks only the claims that its text would make.
 """
 
 import hashlib
@@ -31,10 +32,16 @@ from cobsmith.profiles.language_suffix import hyphen_group
 from cobsmith.sourcetext import Position
 
 _SCRIPT, _CATALOGUE = ".cos", ".catalogue"
+# The loose files that a game reads, and the generation that each gives away.
+LOOSE_SUFFIXES = {
+    **dict.fromkeys((_SCRIPT, ".s16", ".wav", ".att", ".gen"), 0),
+    ".spr": 1,
+    **dict.fromkeys((_CATALOGUE, ".c16", ".s32", ".blk", ".mng", ".gno"), 3),
+}
 
 
 def excess_text(addon: AddOn) -> Diagnostic | None:
-    """It counts all together, since what is learnt of a script is kept as long as the add-on."""
+    """The diagnostic for too much text. Scripts count together, since their facts are all kept."""
     size = sum(len(script.text) for script in set(addon.all_scripts))
     size += sum(asset.size for asset in addon.assets if suffix_of(asset.name) == _CATALOGUE)
     return _excess(size, "the size of the scripts and catalogues", addon.path, addon.limits)
@@ -54,18 +61,10 @@ def _excess(size: int, what: str, path: str | None, limits: Limits) -> Diagnosti
     return None
 
 
-# The loose files that a game reads, and the generation that each gives away.
-LOOSE_SUFFIXES = {
-    **dict.fromkeys((".cos", ".s16", ".wav", ".att", ".gen"), 0),
-    ".spr": 1,
-    **dict.fromkeys((".c16", ".s32", ".blk", ".catalogue", ".mng", ".gno"), 3),
-}
-
-
 def summarise(addon: AddOn, *, comparable: bool = True) -> Summary:
     """This reads every asset, so a damaged block is an error here.
 
-    A summary that will meet no other need not be `comparable`, which spares hashing its files.
+    Without `comparable` the files are not hashed, which suits an add-on that is checked alone.
     """
     parsed = excess_text(addon) is None
     path, name = addon.path or "", addon.file_name
@@ -90,7 +89,7 @@ def summarise_loose(
     if suffix not in LOOSE_SUFFIXES:
         return None
     content, parsed = entry.read(), excess_loose_text(entry, limits) is None
-    if suffix == ".cos" and parsed:
+    if suffix == _SCRIPT and parsed:
         with located(entry.path):
             script = LooseScript(codepage.decode_saved(content), game, at, limits)
         summary = summarise_script(script, entry.name)
@@ -175,7 +174,7 @@ def _file_claims(
     yield _with_frames(file, content, limits) if SpriteKind.from_name(name) else file
     if slot := breed_slot(name, generation):
         yield Claim(ClaimKind.BREED_SLOT, slot, at)
-    if suffix_of(name) == ".catalogue":
+    if suffix_of(name) == _CATALOGUE:
         yield Claim(ClaimKind.FILE_STEM, hyphen_group(file.name), at, detail=file.name)
         for entry in read_catalogue(content).entries if parsed else ():
             yield Claim(
@@ -198,7 +197,7 @@ def _with_frames(file: Claim, content: bytes, limits: Limits) -> Claim:
 
 
 def _tidied(claims: Iterable[Claim], path: str) -> tuple[Claim, ...]:
-    """Each claim once, at its first place. One that both games make becomes one for either."""
+    """Each claim once, at its first place. A claim made for both games loses its `game`."""
     kept: dict[tuple[object, ...], Claim] = {}
     for claim in claims:
         same = (claim.kind, claim.name, claim.digest, claim.detail, claim.file)

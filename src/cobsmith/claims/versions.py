@@ -1,13 +1,15 @@
-"""Telling two versions of one add-on from two add-ons that clash.
+"""Whether two files are one add-on, and which of them is the newer.
 
-Two files are versions of one add-on when they have an agent of the same name for the same game,
-and something else agrees too: the file's name, a classifier, or the name of a file inside.
+No format records a version that can be compared. Two files are versions of one add-on when they
+have an agent of the same name for the same game, and something else agrees too: the file's name,
+a classifier, or the name of a file inside.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 from cobsmith.claims.records import ClaimKind, Summary
+from cobsmith.files.names import name_key
 
 
 def same_addon(first: Summary, second: Summary) -> bool:
@@ -15,7 +17,7 @@ def same_addon(first: Summary, second: Summary) -> bool:
 
 
 def version_groups(summaries: Iterable[Summary]) -> list[list[Summary]]:
-    """Each set of two or more that are versions of one add-on, directly or through a third."""
+    """Each group of files that are versions of one add-on, directly or through a third."""
     listed = list(summaries)
     leaders = list(range(len(listed)))
 
@@ -53,7 +55,7 @@ def _agents(summary: Summary) -> set[Hashable]:
 
 
 def _traits(summary: Summary) -> set[str]:
-    traits = {summary.digest, summary.file_name.lower()}
+    traits = {summary.digest, name_key(summary.file_name)}
     for claim in summary.claims:
         if claim.kind is ClaimKind.SCRIPT:
             traits.add(claim.name.rpartition(" ")[0])

@@ -25,7 +25,7 @@ def is_translation(file_name: str) -> bool:
 
 
 def loaded_one(file_names: Iterable[str]) -> str:
-    """Which of one group a game in English loads. Where the system decides, the first by name."""
+    """The file of a group that an English game loads. If the system decides, the first by name."""
 
     def preference(name: str) -> tuple[bool, bool, bool, str]:
         suffix = _suffix(name)

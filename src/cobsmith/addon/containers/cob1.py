@@ -1,7 +1,6 @@
 """A Creatures 1 COB as an add-on, together with the RCB and the loose files that go with it."""
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
 
 from cobsmith import codepage
 from cobsmith.addon.addon import AddOn
@@ -11,7 +10,7 @@ from cobsmith.addon.script import Script, stored_form
 from cobsmith.addon.tags import Field, FieldTags
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.errors import FormatError
-from cobsmith.files.names import safe_name, split_suffix, suffix_of
+from cobsmith.files.names import name_key, safe_name, split_suffix, suffix_of
 from cobsmith.formats.cob1 import UNLIMITED, Cob1File, Cob1Record, write_cob1
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.formats.wrapper import Wrapper
@@ -37,7 +36,8 @@ def rcb_path(cob_path: str | None) -> str:
 
 
 class Cob1AddOn(AddOn):
-    format: ClassVar[str] = "cob1"
+    format = "cob1"
+    generation = 1
     rcb: "Cob1AddOn | None"
 
     def __init__(
@@ -66,10 +66,6 @@ class Cob1AddOn(AddOn):
         return not self.is_remover
 
     @property
-    def generation(self) -> int:
-        return 1
-
-    @property
     def items(self) -> tuple["Cob1Agent", ...]:
         return tuple(self._agents)
 
@@ -95,7 +91,7 @@ class Cob1AddOn(AddOn):
         self._agents = [agent for agent in self._agents if agent is not part]
         self.record.records = [agent.record for agent in self._agents]
 
-    def _pieces(self) -> Iterator[bytes]:
+    def _stream(self) -> Iterator[bytes]:
         content = write_cob1(self.record)
         yield self.wrapper.wrap(content) if self.wrapper else content
 
@@ -103,18 +99,20 @@ class Cob1AddOn(AddOn):
         files = {safe_name(asset.name): asset.read() for asset in self._loose}
         if self.rcb is not None:
             stem = split_suffix(file_name)[0]
-            # Keep the letter case of an RCB that is there, or Linux would end up with two.
-            same = split_suffix(self.rcb.file_name)[0].lower() == stem.lower()
-            files = {self.rcb.file_name if same else f"{stem}.rcb": self.rcb.to_bytes(), **files}
+            # Keep the letter case of an RCB that is there, or Linux would end up with two RCBs.
+            same_stem = name_key(split_suffix(self.rcb.file_name)[0]) == name_key(stem)
+            rcb_name = self.rcb.file_name if same_stem else f"{stem}.rcb"
+            files = {rcb_name: self.rcb.to_bytes(), **files}
         return files
 
 
 class Cob1Agent(Agent):
     addon: Cob1AddOn
+    game = Game.C1
 
     def __init__(self, addon: Cob1AddOn, record: Cob1Record) -> None:
         fields = {name: Field(lambda _: record, attribute) for name, attribute in _FIELDS.items()}
-        super().__init__(addon, FieldTags(fields), Game.C1)
+        super().__init__(addon, FieldTags(fields))
         self.record = record
 
     @property
@@ -200,7 +198,7 @@ class Cob1Agent(Agent):
         return Preview(thumbnail=picture)
 
     def set_preview(self, picture: bytes) -> None:
-        from cobsmith.addon.preview import thumbnail_from_picture
+        from cobsmith.addon.preview import thumbnail_from_picture  # It loads numpy.
 
         self.record.picture = thumbnail_from_picture(picture, Game.C1, self.addon.limits)
         self.record.second_width = None

@@ -1,7 +1,6 @@
 """A Creatures 2 COB as an add-on."""
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
 
 from cobsmith import codepage
 from cobsmith.addon.addon import AddOn
@@ -58,7 +57,8 @@ def file_category(name: str) -> int:
 
 
 class Cob2AddOn(AddOn):
-    format: ClassVar[str] = "cob2"
+    format = "cob2"
+    generation = 2
 
     def __init__(
         self,
@@ -84,15 +84,11 @@ class Cob2AddOn(AddOn):
             self._warn_of_trailing(cob.trailing, len(write_cob2(cob)), "chunk")
 
     def author_chunk(self, create: bool) -> AuthorChunk:
-        """The file's `auth` chunk. If it has none, a blank one, which `create` adds to it."""
+        """The file's `auth` chunk. Failing that, a blank chunk, which `create` adds to the file."""
         if self._author is None and create:
             self._author = AuthorChunk()
             self.record.chunks.append(self._author)
         return self._author or AuthorChunk()
-
-    @property
-    def generation(self) -> int:
-        return 2
 
     @property
     def items(self) -> tuple["Cob2Agent", ...]:
@@ -124,7 +120,7 @@ class Cob2AddOn(AddOn):
             self._agents = [agent for agent in self._agents if agent is not part]
             self._assets = [asset for asset in self._assets if asset is not part]
 
-    def _pieces(self) -> Iterator[bytes]:
+    def _stream(self) -> Iterator[bytes]:
         content = write_cob2(self.record)
         yield self.wrapper.wrap(content) if self.wrapper else content
 
@@ -157,10 +153,13 @@ class ChunkAsset(Asset):
 
 
 class Cob2Agent(Agent):
+    game = Game.C2
+    block_id = "agnt"
+
     def __init__(self, addon: Cob2AddOn, chunk: AgentChunk) -> None:
         own = {name: Field(lambda _: chunk, field) for name, field in _AGENT_FIELDS.items()}
         shared = {name: Field(addon.author_chunk, field) for name, field in _AUTHOR_FIELDS.items()}
-        super().__init__(addon, FieldTags(own | shared), Game.C2)
+        super().__init__(addon, FieldTags(own | shared))
         self.chunk = chunk
 
     @property
@@ -170,10 +169,6 @@ class Cob2Agent(Agent):
     def rename(self, name: str) -> None:
         codepage.encode(name, f'the name "{name}"')
         self.chunk.name = name
-
-    @property
-    def block_id(self) -> str:
-        return "agnt"
 
     @property
     def supply(self) -> Supply:
@@ -224,6 +219,6 @@ class Cob2Agent(Agent):
         return Preview(thumbnail=self.chunk.thumbnail) if self.chunk.thumbnail.pixels else None
 
     def set_preview(self, picture: bytes) -> None:
-        from cobsmith.addon.preview import thumbnail_from_picture
+        from cobsmith.addon.preview import thumbnail_from_picture  # It loads numpy.
 
         self.chunk.thumbnail = thumbnail_from_picture(picture, Game.C2, self.addon.limits)

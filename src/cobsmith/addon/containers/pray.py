@@ -1,13 +1,19 @@
-"""A PRAY file as an add-on. Tag blocks are read at once; all others stay as they are stored."""
+"""A PRAY file as an add-on. Tag blocks are read at once, and other blocks stay as stored."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.containers.pray_agent import BLOCK_IDS, PrayAgent
+from cobsmith.addon.containers.pray_agent import (
+    AGENT_IDS,
+    BLOCK_IDS,
+    Blueprint,
+    Egg,
+    PrayAgent,
+    is_blueprint,
+)
 from cobsmith.addon.containers.pray_blocks import BlockAsset, BlockItem, checked
-from cobsmith.addon.containers.pray_kinds import item_class
+from cobsmith.addon.containers.pray_message import MESSAGE_CLASSES
 from cobsmith.addon.items import Asset, Item
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import FormatError, located
@@ -15,12 +21,15 @@ from cobsmith.formats.pray import HEADER, RAW_IDS, TAG_IDS, Block, PrayFile, str
 from cobsmith.formats.tags import TagLists, read_tags, write_tags
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by, either
 
+_CREATURE_IDS = frozenset({"EXPC", "DSEX", "SFAM", "DFAM", "warp"})
 _LARGEST_GUESSED_TAG_BLOCK = MIB
 
 
 class PrayAddOn(AddOn):
-    format: ClassVar[str] = "pray"
+    format = "pray"
+    generation = 3
 
     def __init__(
         self,
@@ -49,15 +58,13 @@ class PrayAddOn(AddOn):
                 )
             )
         with located(self.path, block.name):
-            if block.id in TAG_IDS:
-                lists: TagLists | None = self._read_tags(block, at)
-            else:
-                lists = self._guess_tags(block, at)
+            read = self._read_tags if block.id in TAG_IDS else self._guess_tags
+            lists = read(block, at)
         if lists is None:
             return BlockAsset(self, block)
         self._tags += len(lists.integers) + len(lists.strings)
         self.limits.check("tags", self._tags, "the number of tags so far", at)
-        return item_class(block.id, lists)(self, block, lists)
+        return _item_class(block.id, lists)(self, block, lists)
 
     def _read_tags(self, block: Block, at: Location) -> TagLists:
         self._tag_bytes += block.content_size
@@ -72,11 +79,11 @@ class PrayAddOn(AddOn):
             raise FormatError(
                 f"the tags are damaged: {cause.message}",
                 at if block.compressed else at._replace(offset=cause.at.offset),
-                "download it again, or rescue the other blocks with unpack --salvage",
+                either("download it again", by(Means.SALVAGE, "rescue the other blocks")),
             ) from None
 
     def _guess_tags(self, block: Block, at: Location) -> TagLists | None:
-        """Nothing marks a tag block, so one of an unknown type is tags if it parses exactly."""
+        """Nothing marks a tag block, so a block of unknown type counts if it parses exactly."""
         room = min(_LARGEST_GUESSED_TAG_BLOCK, self.limits.tag_bytes - self._tag_bytes)
         if block.id in RAW_IDS or block.content_size > room:
             return None
@@ -90,10 +97,6 @@ class PrayAddOn(AddOn):
     def record(self) -> PrayFile:
         """The file as it would be saved now."""
         return PrayFile([part.block for part in self.parts], self.trailing)
-
-    @property
-    def generation(self) -> int:
-        return 3
 
     @property
     def items(self) -> tuple[Item, ...]:
@@ -124,5 +127,18 @@ class PrayAddOn(AddOn):
     def remove(self, part: Item | Asset) -> None:
         self.parts = [kept for kept in self.parts if kept is not part]
 
-    def _pieces(self) -> Iterator[bytes]:
+    def _stream(self) -> Iterator[bytes]:
         return stream_pray(self.record)
+
+
+def _item_class(block_id: str, lists: TagLists) -> type[BlockItem]:
+    if block_id == "EGGS":
+        return Egg
+    if block_id in AGENT_IDS:
+        return Blueprint if is_blueprint(lists) else PrayAgent
+    if block_id in _CREATURE_IDS:
+        # Few files hold a creature, and its formats would add tens of milliseconds to start-up.
+        from cobsmith.addon.creature.creature import Creature
+
+        return Creature
+    return MESSAGE_CLASSES.get(block_id, BlockItem)

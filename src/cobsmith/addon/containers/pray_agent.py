@@ -1,9 +1,8 @@
-"""Agents and eggs of Creatures 3 and Docking Station, read from their tags."""
+"""Agents, eggs and blueprints of Creatures 3 and Docking Station, read from their tags."""
 
 import re
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING, ClassVar
 
 from cobsmith.addon.agent import Agent, Dependency, Preview
 from cobsmith.addon.containers.pray_blocks import BlockItem
@@ -11,12 +10,8 @@ from cobsmith.addon.script import Script
 from cobsmith.addon.tags import Value
 from cobsmith.caos.classifier import Classifier, ScriptRole
 from cobsmith.codepage import readable
-from cobsmith.formats.pray import Block
 from cobsmith.formats.tags import TagLists
 from cobsmith.profiles.games import Game
-
-if TYPE_CHECKING:
-    from cobsmith.addon.addon import AddOn
 
 REMOVE_SCRIPT = "Remove script"
 BLOCK_IDS = {Game.C3: "AGNT", Game.DS: "DSAG"}
@@ -38,11 +33,11 @@ _LONGEST_ANIMATION = 4096
 
 
 class PrayAgent(BlockItem, Agent):
-    description_tag: ClassVar[str] = "Agent Description"
+    description_tag = "Agent Description"
 
-    def __init__(self, addon: "AddOn", block: Block, lists: TagLists) -> None:
-        BlockItem.__init__(self, addon, block, lists)
-        Agent.__init__(self, addon, self.tags, _LISTINGS[block.id][0])
+    @property
+    def game(self) -> Game:
+        return _LISTINGS[self.block_id][0]
 
     @property
     def listed_in(self) -> str:
@@ -112,7 +107,7 @@ class PrayAgent(BlockItem, Agent):
         return {name for tag in tags if (name := self.tags.text(tag))}
 
     def set_preview(self, picture: bytes) -> None:
-        from cobsmith.addon.preview import preview_sprite
+        from cobsmith.addon.preview import preview_sprite  # It loads numpy.
 
         name, content = preview_sprite(self.name, picture, self.addon.limits)
         self.addon.add_asset(name, content)
@@ -149,11 +144,8 @@ class PrayAgent(BlockItem, Agent):
 class Egg(PrayAgent):
     """A breed's entry in the egg layers."""
 
-    kind: ClassVar[str] = "egg"
-
-    @property
-    def games(self) -> tuple[Game, ...]:
-        return (Game.C3, Game.DS)
+    kind = "egg"
+    games = (Game.C3, Game.DS)
 
     @property
     def preview(self) -> Preview | None:
@@ -178,16 +170,19 @@ _TITLE = 98
 _GADGETS = range(50, _TITLE, 4)
 
 
-def is_blueprint_script(text: str) -> bool:
-    return bool(_CREATION.search(text) and _ASSIGNMENT.search(text))
+def is_blueprint(lists: TagLists) -> bool:
+    """A blueprint has no block type of its own, and is known by its picture and its script."""
+    if ("Agent Animation Gallery", "pick-ups") not in lists.strings:
+        return False
+    script = dict(lists.strings).get("Script 1", "")
+    return bool(_CREATION.search(script) and _ASSIGNMENT.search(script))
 
 
 class Blueprint(PrayAgent):
-    kind: ClassVar[str] = "blueprint"
+    """A saved machine. Its script puts the title and gadgets in an object's variables."""
 
-    @property
-    def games(self) -> tuple[Game, ...]:
-        return (Game.C3, Game.DS)
+    kind = "blueprint"
+    games = (Game.C3, Game.DS)
 
     @property
     def title(self) -> str:
@@ -195,7 +190,7 @@ class Blueprint(PrayAgent):
 
     @property
     def gadgets(self) -> tuple[Classifier, ...]:
-        """What it connects."""
+        """The gadgets that it connects."""
         numbers = {n: value for n, value in self._variables().items() if isinstance(value, int)}
         slots = (Classifier(*(numbers.get(n + i, 0) for i in range(3))) for n in _GADGETS)
         return tuple(takewhile(any, slots))

@@ -21,7 +21,7 @@ class BlockItem(Item):
     tags: BlockTags
 
     def __init__(self, addon: "AddOn", block: Block, lists: TagLists) -> None:
-        Item.__init__(self, addon, BlockTags(lists))
+        super().__init__(addon, BlockTags(lists))
         self._block = block
 
     @property
@@ -51,7 +51,7 @@ class BlockAsset(Asset):
         super().__init__(addon)
         self.block = block
         self.original: ByteSource | None = None
-        """For an asset just built: its file, which is quicker to read than the block to inflate."""
+        """For an asset just built: its source file. Reading that is quicker than inflating."""
 
     @property
     def name(self) -> str:
@@ -77,6 +77,6 @@ class BlockAsset(Asset):
 
 
 def checked(block: Block) -> Block:
-    """Refuse a name or type that cannot be written now, and not only when saving."""
+    """Refuse an unwritable name or type at once, rather than when the file is saved."""
     write_header(block)
     return block

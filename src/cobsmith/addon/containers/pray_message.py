@@ -1,7 +1,6 @@
 """Mail and chat as Docking Station sends them over the Warp, and as Albian Warp imitates them."""
 
 from datetime import datetime
-from typing import ClassVar
 
 from cobsmith.addon.containers.pray_blocks import BlockItem
 from cobsmith.codepage import readable
@@ -47,13 +46,13 @@ class Message(BlockItem):
 
 
 class Mail(Message):
-    kind: ClassVar[str] = "mail"
+    kind = "mail"
 
 
 class Chat(Message):
     """One line of a conversation, or the news that somebody left it."""
 
-    kind: ClassVar[str] = "chat"
+    kind = "chat"
 
     @property
     def text(self) -> str:
@@ -65,7 +64,7 @@ class Chat(Message):
 class Invitation(Message):
     """A request to chat, or the answer to one."""
 
-    kind: ClassVar[str] = "invitation"
+    kind = "invitation"
 
     @property
     def text(self) -> str:

@@ -1,7 +1,7 @@
 """A sprite file on its own, as an add-on of one asset, so that it unpacks and builds like one."""
 
 from collections.abc import Iterator
-from typing import ClassVar, NoReturn
+from typing import NoReturn
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.items import Asset, Item, LooseAsset
@@ -14,7 +14,7 @@ from cobsmith.spans import ByteSource
 
 
 class LoneSprite(AddOn):
-    format: ClassVar[str] = "sprite"
+    format = "sprite"
 
     def __init__(self, data: ByteSource, path: str, limits: Limits = DEFAULT_LIMITS) -> None:
         super().__init__(path, limits)
@@ -47,5 +47,5 @@ class LoneSprite(AddOn):
     def _refuse(self) -> NoReturn:
         raise FormatError("a sprite file holds only its frames", Location(self.path))
 
-    def _pieces(self) -> Iterator[bytes]:
+    def _stream(self) -> Iterator[bytes]:
         yield self._asset.read()

@@ -1,7 +1,7 @@
 """Reading what is inside a creature's blocks.
 
-Their content is compressed a second time, so one tally for the whole file keeps many small bombs
-from adding up to a large one.
+Their content is compressed a second time, so the limits apply to the whole file: otherwise many
+small decompression bombs would add up to a large bomb.
 """
 
 from collections import Counter

@@ -1,19 +1,26 @@
 """An exported creature: its root block of tags, and the blocks that the tags' name leads to.
 
 The tags are only a summary for the game's menus, so each fact comes from the life history where
-that can be read. Inner blocks are read once, on first use. One that is missing or damaged never
+that can be read. Inner blocks are read once, on first use. A missing or damaged block never
 raises: what depends on it is empty, and `faults` says why.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from cobsmith.addon.containers.pray_blocks import BlockItem
-from cobsmith.addon.creature import genome as genes
-from cobsmith.addon.creature import history as life
 from cobsmith.addon.creature.blocks import CreatureBlocks
+from cobsmith.addon.creature.genome import (
+    BreedNeed,
+    GenomeSummary,
+    Parents,
+    breeds_needed,
+    parents_of,
+    summarise_genome,
+)
+from cobsmith.addon.creature.history import Moment, age_of, moment_of, stage_of
 from cobsmith.addon.creature.names import CreatureBlock, name_suffix
 from cobsmith.addon.items import Asset
 from cobsmith.codepage import readable
@@ -38,10 +45,10 @@ _LARGEST_PHOTO = 1 << 22
 
 class Photo(NamedTuple):
     asset: Asset
-    moment: life.Moment
+    moment: Moment
 
     def frame(self) -> "Frame":
-        from cobsmith.formats.sprites.codec import read_sprite
+        from cobsmith.formats.sprites.codec import read_sprite  # It loads numpy.
 
         with located(self.asset.addon.path, self.asset.name):
             return read_sprite(self.asset.read(), "photo.s16", self.asset.addon.limits).frames[0]
@@ -52,7 +59,7 @@ class Photo(NamedTuple):
         return frame_to_png(self.frame())
 
 
-class _Reading(NamedTuple, Generic[_T]):
+class _Attempt(NamedTuple, Generic[_T]):
     """What a block holds, or why that is not known."""
 
     value: _T | None = None
@@ -62,7 +69,7 @@ class _Reading(NamedTuple, Generic[_T]):
 class Creature(BlockItem):
     """Its `name` is the block's, as for any item; the player's name for it is `given_name`."""
 
-    kind: ClassVar[str] = "creature"
+    kind = "creature"
 
     @property
     def moniker(self) -> str:
@@ -119,14 +126,14 @@ class Creature(BlockItem):
     def age(self) -> timedelta | None:
         """How long it had lived when it was exported."""
         if self._events:
-            return life.age_of(self._events[-1].age_ticks)
-        return life.age_of(self.tags.number("Creature Age In Ticks"))
+            return age_of(self._events[-1].age_ticks)
+        return age_of(self.tags.number("Creature Age In Ticks"))
 
     @property
     def life_stage(self) -> LifeStage | None:
         if self._events:
-            return life.stage_of(self._events[-1].life_stage)
-        return life.stage_of(self.tags.number("Creature Life Stage"))
+            return stage_of(self._events[-1].life_stage)
+        return stage_of(self.tags.number("Creature Life Stage"))
 
     @property
     def generation(self) -> int | None:
@@ -134,13 +141,13 @@ class Creature(BlockItem):
         return int(found[1]) if found else None
 
     @property
-    def parents(self) -> genes.Parents | None:
+    def parents(self) -> Parents | None:
         """None for a clone, and for a creature made from a genome file."""
         if not self._events:
-            return genes.parents_of(self.genome) if self.genome else None
+            return parents_of(self.genome) if self.genome else None
         first = self._events[0]
         bred = first.type in (EventType.CONCEIVED, EventType.SPLICED)
-        return genes.Parents(first.first_moniker, first.second_moniker) if bred else None
+        return Parents(first.first_moniker, first.second_moniker) if bred else None
 
     @property
     def unborn(self) -> tuple[str, ...]:
@@ -148,9 +155,9 @@ class Creature(BlockItem):
         return self.genome_list.monikers[1:] if self.genome_list else ()
 
     @cached_property
-    def timeline(self) -> tuple[life.Moment, ...]:
+    def timeline(self) -> tuple[Moment, ...]:
         """Oldest first."""
-        return tuple(map(life.moment_of, self._events))
+        return tuple(map(moment_of, self._events))
 
     @property
     def genome_list(self) -> GenomeList | None:
@@ -165,39 +172,31 @@ class Creature(BlockItem):
         return self._genome.value
 
     @property
-    def genome_summary(self) -> genes.GenomeSummary | None:
-        return genes.summarise(self.genome) if self.genome else None
+    def genome_summary(self) -> GenomeSummary | None:
+        return summarise_genome(self.genome) if self.genome else None
 
     @property
-    def breeds(self) -> tuple[genes.BreedNeed, ...]:
+    def breeds(self) -> tuple[BreedNeed, ...]:
         """The breeds whose sprites it is drawn with."""
-        return genes.breeds_needed(self.genome, self.sex, self.variant) if self.genome else ()
+        return breeds_needed(self.genome, self.sex, self.variant) if self.genome else ()
 
     @property
     def photos(self) -> tuple[Photo, ...]:
-        """Those that can be shown, oldest first."""
-        return tuple(reading.value for reading in self._photos if reading.value)
+        """The photos that can be shown, oldest first."""
+        return tuple(attempt.value for attempt in self._photos if attempt.value)
 
     @cached_property
     def faults(self) -> tuple[Diagnostic, ...]:
-        """Each block that is missing or damaged. The game cannot import a creature with any."""
-        readings: tuple[_Reading[object], ...] = (
+        """Each block that is missing or damaged. The game cannot import such a creature."""
+        moniker, blocks = self.moniker, self._blocks
+        attempts: tuple[_Attempt[object], ...] = (
             self._genome_list,
-            self._read(
-                CreatureBlock.BODY, self.moniker, lambda asset: self._blocks.body(asset).version
-            ),
+            self._read(CreatureBlock.BODY, moniker, lambda asset: blocks.body(asset).version),
             self._genome,
-            *(
-                self._read(CreatureBlock.GENOME, child, self._blocks.genome)
-                for child in self.unborn
-            ),
+            *(self._read(CreatureBlock.GENOME, child, blocks.genome) for child in self.unborn),
             *self._photos,
         )
-        return tuple(dict.fromkeys(reading.fault for reading in readings if reading.fault))
-
-    def asset(self, piece: CreatureBlock, stem: str | None = None) -> Asset | None:
-        """One of its blocks. `stem` is a photo's name or a child's moniker; by default, its own."""
-        return self._blocks.find(piece.block_name(stem or self.moniker, self.block_id))
+        return tuple(dict.fromkeys(attempt.fault for attempt in attempts if attempt.fault))
 
     @property
     def _events(self) -> tuple[LifeEvent, ...]:
@@ -205,13 +204,15 @@ class Creature(BlockItem):
 
     @cached_property
     def _blocks(self) -> CreatureBlocks:
+        """Shared by all the creatures in the file, so that the limits count them together."""
         shared = CreatureBlocks(self.addon)
-        for creature in self.addon.creatures:
-            creature._blocks = shared
+        for item in self.addon.items:
+            if isinstance(item, Creature):
+                item._blocks = shared
         return shared
 
     @cached_property
-    def _genome_list(self) -> _Reading[GenomeList]:
+    def _genome_list(self) -> _Attempt[GenomeList]:
         return self._read(CreatureBlock.HISTORY, self.moniker, self._own_genome_list)
 
     def _own_genome_list(self, asset: Asset) -> GenomeList:
@@ -221,18 +222,17 @@ class Creature(BlockItem):
         return genomes
 
     @cached_property
-    def _genome(self) -> _Reading[Genome]:
+    def _genome(self) -> _Attempt[Genome]:
         return self._read(CreatureBlock.GENOME, self.moniker, self._blocks.genome)
 
     @cached_property
-    def _photos(self) -> tuple[_Reading[Photo], ...]:
-        return tuple(self._read_photos())
-
-    def _read_photos(self) -> Iterator[_Reading[Photo]]:
+    def _photos(self) -> list[_Attempt[Photo]]:
+        photos = []
         for moment in self.timeline:
             if moment.event.photo:
                 asset, fault = self._read(CreatureBlock.PHOTO, moment.event.photo, self._picture)
-                yield _Reading(Photo(asset, moment) if asset else None, fault)
+                photos.append(_Attempt(Photo(asset, moment) if asset else None, fault))
+        return photos
 
     def _picture(self, asset: Asset) -> Asset:
         header = read_header(self._blocks.content(asset), "photo.s16", self.addon.limits)
@@ -242,16 +242,16 @@ class Creature(BlockItem):
             raise FormatError(f"it has {header.pixel_count:,} pixels, far too many for a photo")
         return asset
 
-    def _read(self, piece: CreatureBlock, stem: str, read: Callable[[Asset], _T]) -> _Reading[_T]:
-        name = piece.block_name(stem, self.block_id)
+    def _read(self, block: CreatureBlock, stem: str, read: Callable[[Asset], _T]) -> _Attempt[_T]:
+        name = block.block_name(stem, self.block_id)
         asset = self._blocks.find(name)
         if asset is None:
-            message = f'the creature lacks its {piece.title}, the {piece.block_id} block "{name}"'
-            return _Reading(fault=Diagnostic(message, self.locate(), _EXPORT_AGAIN, Severity.ERROR))
+            message = f'the creature lacks its {block.title}, the {block.block_id} block "{name}"'
+            return _Attempt(fault=Diagnostic(message, self.locate(), _EXPORT_AGAIN, Severity.ERROR))
         try:
-            return _Reading(read(asset))
+            return _Attempt(read(asset))
         except CobsmithError as error:
             cause = error.diagnostics[0]
-            message = f"the creature's {piece.title} cannot be read: {cause.message}"
+            message = f"the creature's {block.title} cannot be read: {cause.message}"
             remedy = cause.remedy if isinstance(error, LimitError) else _EXPORT_AGAIN
-            return _Reading(fault=Diagnostic(message, asset.location, remedy, Severity.ERROR))
+            return _Attempt(fault=Diagnostic(message, asset.location, remedy, Severity.ERROR))

@@ -11,6 +11,7 @@ from cobsmith.profiles.breeds import SPECIES, Breed, Region, Sex, Species
 
 _SEX_FLAGS = {Sex.MALE: GeneFlag.MALE, Sex.FEMALE: GeneFlag.FEMALE}
 _REGIONS = (*Region, None)  # The last is hair, which the usual skeleton lacks.
+_DONORS = (*SPECIES, Species.NORN)  # The genus wraps at five, and the fifth is a norn again.
 _MONIKER_FIELD = 32
 
 
@@ -42,7 +43,7 @@ class GenomeSummary(NamedTuple):
     """Genes whose length is not their kind's, which no real genome has had."""
 
 
-def summarise(genome: Genome) -> GenomeSummary:
+def summarise_genome(genome: Genome) -> GenomeSummary:
     kinds = Counter(gene.kind for gene in genome.genes)
     return GenomeSummary(
         genes=len(genome.genes),
@@ -59,7 +60,7 @@ def species_of(genome: Genome) -> Species:
 
 
 def parents_of(genome: Genome) -> Parents | None:
-    """The genome cuts long monikers short, so prefer the life history where there is one."""
+    """The genome cuts long monikers short, so prefer the life history where it can be read."""
     fields = _genus_gene(genome)[1:]
     mother, father = (
         codepage.decode(fields[start : start + _MONIKER_FIELD].partition(b"\0")[0])
@@ -111,8 +112,7 @@ def _looks(species: Species, genes: Iterator[Gene]) -> dict[Region, Breed]:
     for gene in genes:
         region, slot, genus = gene.body[:3]
         if drawn := _REGIONS[region % len(_REGIONS)]:
-            # The genus wraps at five, and the fifth is a norn again.
-            source = SPECIES[genus % (len(SPECIES) + 1) % len(SPECIES)]
+            source = _DONORS[genus % len(_DONORS)]
             chosen[drawn] = Breed(source, ascii_lowercase[slot % len(ascii_lowercase)])
     default = Breed(species, "a")
     chosen.setdefault(Region.TAIL, chosen.get(Region.HEAD, default))

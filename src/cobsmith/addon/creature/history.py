@@ -9,7 +9,7 @@ from cobsmith.profiles.breeds import LifeStage
 
 TICKS_PER_SECOND = 20
 
-# Each event's words, then what follows them for the first and second moniker where there is one.
+# Each event's words, then the words to add if the event has a first and a second moniker.
 _WORDING: dict[int, tuple[str, str, str]] = {
     EventType.CONCEIVED: ("Conceived", " by {}", " and {}"),
     EventType.SPLICED: ("Spliced", " from {}", " and {}"),
