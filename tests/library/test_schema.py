@@ -12,7 +12,8 @@ from cobsmith.library.database import index_path
 from cobsmith.library.index import update
 from cobsmith.library.records import Query
 from cobsmith.operations.library.add import add
-from cobsmith.operations.library.query import duplicates, free, preview, search
+from cobsmith.operations.library.compare import duplicates, free
+from cobsmith.operations.library.query import preview, search
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, offers
 from tests.support.library import fill, titles, toy

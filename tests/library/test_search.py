@@ -14,8 +14,8 @@ from cobsmith.files.sqlite import transaction
 from cobsmith.library import listings
 from cobsmith.library.database import reading, writing
 from cobsmith.library.records import ListingKind, Page, Query
-from cobsmith.operations.library import query as library_search
 from cobsmith.operations.library.add import add
+from cobsmith.operations.library.compare import other_versions
 from cobsmith.operations.library.query import browse, look_up, preview, reopen, search
 from cobsmith.profiles.games import Game
 from tests.support.creatures import creature_file, file_of, tag_block
@@ -121,7 +121,7 @@ def test_a_search_imports_no_parser(shelf):
     )
     words = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "Drum" in words
-    assert not {"numpy", "jinja2", "rich", "cobsmith.addon.addon"} & set(words)
+    assert not {"numpy", "jinja2", "rich", "cobsmith.addon.addon", "cobsmith.claims"} & set(words)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_nothing_is_found_outside_the_given_folders(shelf):
     assert titles(within=()) == []
     top = only("top")
     assert look_up(top.id, within=[other]) == top
-    for by_id in (look_up, preview, reopen, library_search.other_versions):
+    for by_id in (look_up, preview, reopen, other_versions):
         for within in ([shelf], []):
             with pytest.raises(CobsmithError, match="no such add-on"):
                 by_id(top.id, within=within)

@@ -4,7 +4,7 @@ import pytest
 
 from cobsmith.library.world import library_world
 from cobsmith.operations.library.add import add
-from cobsmith.operations.library.query import duplicates, free, other_versions
+from cobsmith.operations.library.compare import duplicates, free, other_versions
 from cobsmith.profiles.games import Game
 from tests.support.library import only, toy
 

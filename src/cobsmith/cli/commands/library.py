@@ -146,7 +146,9 @@ def search(
 @json_option
 def duplicates(within: tuple[Path, ...] | None, index: Path | None, as_json: bool) -> None:
     """List identical copies, and versions of one add-on."""
-    found = query.duplicates(within=within, index=index)
+    from cobsmith.operations.library import compare
+
+    found = compare.duplicates(within=within, index=index)
     if as_json:
         output.say_json(
             {
@@ -199,7 +201,9 @@ def free(
     as_json: bool,
 ) -> None:
     """List the species numbers that nothing in the library uses."""
-    gaps, used = query.free(game, group, first=first, length=length, index=index)
+    from cobsmith.operations.library import compare
+
+    gaps, used = compare.free(game, group, first=first, length=length, index=index)
     if as_json:
         output.say_json({"game": game, "used": used, "free": [gap._asdict() for gap in gaps]})
         return

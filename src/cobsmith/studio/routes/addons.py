@@ -11,7 +11,8 @@ from cobsmith.editor.code import nth
 from cobsmith.edits.diff.addons import compare
 from cobsmith.errors import CobsmithError
 from cobsmith.library.records import Listing, ListingKind, Query
-from cobsmith.operations.library.query import browse, other_versions, preview
+from cobsmith.operations.library.compare import other_versions
+from cobsmith.operations.library.query import browse, preview
 from cobsmith.profiles.games import games_of
 from cobsmith.studio.rendering import page
 from cobsmith.studio.routes.parameters import Here
