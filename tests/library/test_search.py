@@ -220,7 +220,7 @@ def test_an_agent_for_both_games_with_no_description(tmp_path):
 
 def test_an_addons_own_problems_are_counted_but_not_its_clashes(shelf):
     faulty = toy("Pump", species=1102, number=9)
-    faulty.agents[0].add_script("frobnicate")
+    faulty.agents[0].add_script("frobnicate\n")
     faulty.agents[0].set_remover(None)
     faulty.save(shelf / "pump.agents")
     add([shelf])
