@@ -12,7 +12,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from cobsmith.cli.output import SEVERITY_COLOURS, say, style
+from cobsmith.cli.output import SEVERITY_COLOURS, counts, say, style
 from cobsmith.cli.remedies import advice
 from cobsmith.codepage import printable
 from cobsmith.diagnostics import Location, Severity, count
@@ -94,8 +94,8 @@ def _places(locations: Sequence[Location]) -> list[str]:
 
 def tally(findings: Sequence[Finding]) -> str:
     """`2 errors, 1 note`, or `nothing found`."""
-    counts = Counter(finding.severity for finding in findings)
-    return ", ".join(count(counts[s], s.value) for s in Severity if counts[s]) or "nothing found"
+    found = Counter(finding.severity for finding in findings)
+    return counts({severity: found[severity] for severity in Severity}) or "nothing found"
 
 
 def findings_json(findings: Sequence[Finding]) -> list[dict[str, Any]]:

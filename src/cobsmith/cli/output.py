@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ import click
 
 from cobsmith.cli.remedies import advice
 from cobsmith.codepage import printable
-from cobsmith.diagnostics import NOWHERE, Diagnostic, Severity
+from cobsmith.diagnostics import NOWHERE, Diagnostic, Severity, count
 from cobsmith.progress import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -93,6 +93,11 @@ def command_line(*words: str | Path) -> Styled:
 
 def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 3] + "..."
+
+
+def counts(numbers: Mapping[str, int]) -> str:
+    """`2 agents, 1 file`. A noun whose number is 0 is left out."""
+    return ", ".join(count(number, noun) for noun, number in numbers.items() if number)
 
 
 def size_text(size: int) -> str:

@@ -9,7 +9,6 @@ import click
 from cobsmith.cli import output
 from cobsmith.cli.live import address_options, show_injected
 from cobsmith.cli.options import PATH, force_option, limits_option
-from cobsmith.diagnostics import count
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.compression import Compression
 from cobsmith.game.live.address import GameAddress
@@ -109,11 +108,9 @@ def _despite_failure(after_build: Callable[[Built], None], built: Built) -> None
 
 def _show(built: Built) -> None:
     output.report(built.warnings)
-    agents, packed = built.addon.agents, [asset for asset in built.addon.assets if asset.packed]
-    held = [
-        count(len(parts), noun) for noun, parts in (("agent", agents), ("file", packed)) if parts
-    ]
-    details = ", ".join([*held, output.size_text(built.path.stat().st_size)])
+    packed = sum(asset.packed for asset in built.addon.assets)
+    held = output.counts({"agent": len(built.addon.agents), "file": packed})
+    details = ", ".join(filter(None, [held, output.size_text(built.path.stat().st_size)]))
     output.say("Built ", output.style(str(built.path), bold=True), f" ({details})")
     for file in built.files[1:]:
         output.say(f"Wrote {file} ({output.size_text(file.stat().st_size)})")

@@ -6,19 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cobsmith.cli import output
 from cobsmith.cli.findings import escaped, findings_json, findings_markdown, show_findings, tally
 from cobsmith.cli.options import GAME, PATH, game_option, index_option, json_option, limits_option
-from cobsmith.cli.output import (
-    ANSWER_IS_NO,
-    SEVERITY_COLOURS,
-    progress_bar,
-    report,
-    say,
-    say_json,
-    show_changes,
-    size_text,
-    style,
-)
+from cobsmith.cli.output import SEVERITY_COLOURS, say, size_text, style
 from cobsmith.diagnostics import count, listing
 from cobsmith.limits import Limits
 from cobsmith.operations.check.check import CheckReport, check
@@ -77,14 +68,14 @@ def command(
     if fixing:
         from cobsmith.operations.check.fix import fix  # Would slow every plain check.
 
-        with progress_bar("Fixing") as progress:
+        with output.progress_bar("Fixing") as progress:
             fixed = fix(
                 paths, game=game, select=select, ignore=ignore, limits=limits, progress=progress
             )
-        report(fixed.warnings)
+        output.report(fixed.warnings)
         if not as_json and not markdown:
             _show_fixes(fixed)
-    with progress_bar("Checking") as progress:
+    with output.progress_bar("Checking") as progress:
         result = check(
             paths,
             game=game,
@@ -102,7 +93,7 @@ def command(
     else:
         _show_text(result, brief=not select)
     if not result.ok:
-        raise click.exceptions.Exit(ANSWER_IS_NO)
+        raise click.exceptions.Exit(output.ANSWER_IS_NO)
 
 
 def _show_text(result: CheckReport, *, brief: bool) -> None:
@@ -148,11 +139,11 @@ def _show_json(result: CheckReport, fixed: "Fixed | None") -> None:
             "backups": [str(file) for file in fixed.backups],
             "changes": [{**each.at._asdict(), "diff": each.unified()} for each in fixed.changes],
         }
-    say_json(value)
+    output.say_json(value)
 
 
 def _show_fixes(fixed: "Fixed") -> None:
-    show_changes(fixed.changes)
+    output.show_changes(fixed.changes)
     for backup in fixed.backups:
         say(f"Kept the original as {backup}")
     say(f"Fixed {count(len(fixed.files), 'file')}." if fixed.files else "Nothing was fixed.")

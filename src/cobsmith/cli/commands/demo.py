@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from cobsmith.cli import output
+from cobsmith.cli.info.text import show_addon
 from cobsmith.cli.options import PATH, force_option
 
 
@@ -18,7 +19,6 @@ def command(folder: Path, force: bool) -> None:
     Each is a project in DIR (cobsmith-demo by default), with the add-on in its build folder.
     Files that you have changed there are kept, unless you pass --force.
     """
-    from cobsmith.cli.info.text import show_addon
     from cobsmith.operations.new import demo
 
     result = demo(folder, force=force)

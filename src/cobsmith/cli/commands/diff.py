@@ -41,13 +41,9 @@ def command(old: Path, new: Path, as_json: bool, limits: Limits) -> None:
         comparison = diff(old, new, limits=limits, progress=progress)
     differences = comparison.differences
     if as_json:
-        output.say_json(
-            {
-                "same": not differences,
-                "differences": [_as_json(difference) for difference in differences],
-                "warnings": [str(w._replace(remedy=advice(w.remedy))) for w in comparison.warnings],
-            }
-        )
+        described = [_as_json(difference) for difference in differences]
+        warnings = [str(w._replace(remedy=advice(w.remedy))) for w in comparison.warnings]
+        output.say_json({"same": not differences, "differences": described, "warnings": warnings})
     else:
         _say_differences(differences)
     output.report(comparison.warnings)

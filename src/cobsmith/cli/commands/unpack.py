@@ -6,7 +6,6 @@ import click
 
 from cobsmith.cli import output
 from cobsmith.cli.options import PATH, encoding_option, force_option, limits_option
-from cobsmith.diagnostics import count
 from cobsmith.limits import Limits
 from cobsmith.operations.unpack import unpack
 
@@ -53,9 +52,8 @@ def command(
             progress=progress,
         )
     output.report([*result.warnings, *result.lost])
-    addon = result.addon
-    others = len(addon.items) - len(addon.agents)
-    held = ((len(addon.agents), "agent"), (others, "tag block"), (len(addon.assets), "file"))
-    summary = ", ".join(count(number, noun) for number, noun in held if number) or "nothing"
+    addon, agents = result.addon, len(result.addon.agents)
+    held = {"agent": agents, "tag block": len(addon.items) - agents, "file": len(addon.assets)}
+    summary = output.counts(held) or "nothing"
     verb = "Salvaged" if result.lost else "Unpacked"
     output.say(f"{verb} {summary} into ", output.style(str(result.folder), bold=True))
