@@ -5,6 +5,7 @@ from typing import Literal
 
 from cobsmith.diagnostics import NOWHERE, Location
 from cobsmith.errors import LimitError
+from cobsmith.remedies import Means, by
 
 MIB = 1 << 20
 GIB = 1 << 30
@@ -59,7 +60,7 @@ class Limits:
             raise LimitError(
                 f"{what} is {amount:,}, over the {option} limit of {limit:,}",
                 at,
-                remedy=f"if you trust the file, raise it with --limit {option}={amount}",
+                by(Means.LIMIT, "if you trust the file, raise it", limit=option, amount=amount),
             )
 
 

@@ -24,6 +24,7 @@ from cobsmith.formats.history import LifeEvent
 from cobsmith.limits import Limits
 from cobsmith.profiles.breeds import Breed, LifeStage, Region, Sex, Species, breed_slot
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, offers
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.creatures import (
     NORN_D,
@@ -149,7 +150,8 @@ def test_small_bombs_cannot_add_up():
     first, *_, last = faults = [creature.faults for creature in addon.creatures]
     assert len(faults) == 8
     assert not first
-    assert "--limit inflated-bytes" in last[0].remedy
+    assert "inflated-bytes limit" in last[0].message
+    assert offers(last[0].remedy, Means.LIMIT)
 
 
 def looks(*genes, sex=Sex.FEMALE, variant=1):
