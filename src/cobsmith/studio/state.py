@@ -158,9 +158,9 @@ class Studio:
 
 def _digest(entry: Listed) -> str | None:
     """The digest by which the library knows the same file."""
-    claim = entry.package.main_claim if entry.package else None
-    if entry.status is Status.INSTALLED and claim and claim.stamp:
-        return claim.stamp.digest
+    owned = entry.package.addon_file if entry.package else None
+    if entry.status is Status.INSTALLED and owned and owned.fingerprint:
+        return owned.fingerprint.digest
     if entry.path is None or entry.status is Status.MISSING:
         return None
     try:

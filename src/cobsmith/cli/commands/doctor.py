@@ -53,7 +53,7 @@ def command(
         checkup, plan, applied = _fix(check_game, consent)
     else:
         checkup = check_game()
-        plan, applied = checkup.repairs, False
+        plan, applied = checkup.fixes, False
         output.report(plan.warnings)
         if not consent.as_json:
             say_heading(plan.installation)
@@ -76,7 +76,7 @@ def _fix(check_game: Callable[[], Checkup], consent: Consent) -> tuple[Checkup, 
 
     def make_plan() -> Plan:
         checkups.append(check_game())
-        return checkups[-1].repairs
+        return checkups[-1].fixes
 
     plan, applied = carry_out(make_plan, consent)
     if not consent.as_json:
@@ -97,7 +97,7 @@ def _answer(name: str, checkup: Checkup) -> None:
     show_findings(checkup.findings)
     for agent, path, listed_in, in_doubt in checkup.sightings:
         verdict = "may be kept out of {} by the above" if in_doubt else "should be in {}"
-        shown = checkup.repairs.installation.shown(Path(path))
+        shown = checkup.fixes.installation.shown(Path(path))
         output.say(f'"{agent.strip()}", in {shown}, {verdict.format(listed_in)}.')
     if not checkup.sightings and not checkup.findings:
         output.say(f'No agent or add-on here has "{name}" in its name.')

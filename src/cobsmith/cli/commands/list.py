@@ -58,14 +58,14 @@ def _show(inventory: Inventory) -> None:
 
 def _detail(entry: Listed, inventory: Inventory) -> str:
     if entry.path is None:
-        return count(len(entry.package.claims), "loose file") if entry.package else ""
+        return count(len(entry.package.files), "loose file") if entry.package else ""
     own = inventory.installation.may_change(entry.path)
     return listing(entry.agents) + ("" if own else f" (in {entry.path.parent})")
 
 
 def _as_json(entry: Listed) -> dict[str, Any]:
     package = entry.package
-    claims = package.claims if package else ()
+    files = [file for file in package.files if file.fingerprint] if package else []
     return {
         "name": entry.name,
         "agents": entry.agents,
@@ -73,5 +73,5 @@ def _as_json(entry: Listed) -> dict[str, Any]:
         "path": None if entry.path is None else str(entry.path),
         "download": package.download if package else None,
         "installed": package.time if package else None,
-        "files": [{"path": str(c.path), "role": c.role} for c in claims if c.stamp],
+        "files": [{"path": str(file.path), "role": file.role} for file in files],
     }

@@ -10,11 +10,10 @@ from cobsmith.diagnostics import Diagnostic, listing
 from cobsmith.editor.code import nth
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import safe_name
-from cobsmith.game.doctor.audit import is_clash
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.live.address import GameAddress
-from cobsmith.game.state.packed_files import games_for, suits
+from cobsmith.game.state.packed_files import suits
 from cobsmith.operations.doctor import doctor
 from cobsmith.operations.game import (
     apply_plan,
@@ -25,6 +24,7 @@ from cobsmith.operations.game import (
 )
 from cobsmith.operations.inject import eject, inject
 from cobsmith.profiles.games import Game, titles
+from cobsmith.rules.registry import is_clash
 from cobsmith.studio.folder_picker import folder_named
 from cobsmith.studio.rendering import dialog, done, page
 from cobsmith.studio.routes.parameters import Field, Here, Number, Switch
@@ -66,7 +66,7 @@ def choose(studio: Here, path: Field, game: Field = "") -> Response:
 @router.post("/game/repair")
 def fix(studio: Here, root: Field) -> Response:
     game = _game_at(studio, root)
-    return _offer(studio, doctor(None, game.root, game.game, limits=studio.limits).repairs, "Fix")
+    return _offer(studio, doctor(None, game.root, game.game, limits=studio.limits).fixes, "Fix")
 
 
 @router.post("/game/undo")
@@ -143,7 +143,7 @@ def _game_for(studio: Studio, addon: AddOn) -> Installation:
     found = next((game for game in studio.home.games if suits(addon, game)), None)
     if found is None:
         raise CobsmithError(
-            f"this is for {titles(games_for(addon))}, and no such game has been found",
+            f"this is for {titles(addon.usable_games)}, and no such game has been found",
             remedy="open My game and show where yours is",
         )
     return found
