@@ -282,3 +282,10 @@ def test_a_ledger_of_format_1_still_works(player):
     player.run("uninstall", "Ball")
     assert player.read("Images/ball.s16") == sprite(BLUE)
     assert not any((player.root / "My Agents").iterdir())
+
+
+def test_a_ledger_is_written_with_the_keys_of_format_1(tmp_path):
+    stored = (SAMPLES / "ledger-1/dot-cobsmith/ledger.json").read_bytes()
+    ledger_format = store.LedgerFormat(tmp_path)
+    written = ledger_format.write_ledger(ledger_format.read_ledger(stored))
+    assert json.loads(written) == json.loads(stored)

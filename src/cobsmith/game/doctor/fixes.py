@@ -1,4 +1,4 @@
-"""What the doctor's checks share: reporting a file, and fixes that keep the ledger true.
+"""What the doctor's checks share: reporting a file, and moving a file with its records.
 
 Each check plans its fix as it goes. Whether the plan is ever applied is the caller's choice.
 """
@@ -6,8 +6,6 @@ Each check plans its fix as it goes. Whether the plan is ever applied is the cal
 from pathlib import Path
 
 from cobsmith.diagnostics import Location
-from cobsmith.game.ledger.changeset import FileContent
-from cobsmith.game.ledger.records import FileRole, OwnedFile
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.rules.findings import Fault, Finding
 from cobsmith.rules.registry import Rule
@@ -32,19 +30,4 @@ def move(game: OpenGame, source: Path, target: Path, reason: str) -> bool:
             game.owners.amend(number, owned, moved)
             if owned.before and not owned.was_there:
                 game.owners.grant(number, owned._replace(fingerprint=None))
-    return True
-
-
-def refresh(game: OpenGame, path: Path, content: FileContent, addon_file: Path) -> bool:
-    """Replace a stale file. If cobsmith installed the add-on, uninstalling it will go back."""
-    if not game.changes.can_change(path):
-        return False
-    number = game.owners.package_of(addon_file)
-    if number is not None:
-        before = game.owners.original(path)
-        for owner, prior in game.owners.records_of(path):
-            if owner == number:
-                game.owners.amend(number, prior, None)
-        game.owners.grant(number, OwnedFile(path, FileRole.UNPACKED, content.fingerprint, before))
-    game.changes.put(path, content, f"the one in {addon_file.name}")
     return True

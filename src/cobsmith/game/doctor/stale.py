@@ -6,7 +6,7 @@ from pathlib import Path
 from cobsmith.addon.addon import AddOn
 from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError
-from cobsmith.game.doctor.fixes import finding, refresh
+from cobsmith.game.doctor.fixes import finding
 from cobsmith.game.ledger.records import FileRole, OwnedFile
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.ownership import is_needed
@@ -86,42 +86,40 @@ def _check_copy(game: OpenGame, path: Path, packer: PackedFileOwner) -> Finding 
     records = [owned for _, owned in game.owners.current_records_of(path)]
     if any(owned.role is FileRole.LOOSE for owned in records):
         return None  # The player installed it in place of the packed file.
+    installed = packer.installed
+    message = f"the game uses a {path.name} that is not the one in {installed.path.name}"
+    paths = [path, installed.path]
     if all(owned.was_there for owned in records):
         if game.scan.stock.may_be_stock(path):
             return None
         if game.scan.is_of_unknown_origin(path):
-            return _perhaps_stale(path, packer.installed.path)
-    return _stale(game, path, packer)
-
-
-def _perhaps_stale(path: Path, addon_file: Path) -> Finding:
-    found = finding(
-        STALE_FILE,
-        f"the game uses a {path.name} that is not the one in {addon_file.name}; "
-        "it is left from an older version, or else it came with the game",
-        [path, addon_file],
-        by(Means.REINSTALL, "if it is not the game's own, replace it", path=addon_file),
-        fixed=False,
-    )
-    return found._replace(severity=Severity.WARNING)
-
-
-def _stale(game: OpenGame, path: Path, packer: PackedFileOwner) -> Finding | None:
-    installed, packed = packer
+            message += "; it is left from an older version, or else it came with the game"
+            advice = "if it is not the game's own, replace it"
+            remedy = by(Means.REINSTALL, advice, path=installed.path)
+            found = finding(STALE_FILE, message, paths, remedy, fixed=False)
+            return found._replace(severity=Severity.WARNING)
     try:
-        content = game.changes.content(packed.name, packed.asset.read)
+        fixed = _refresh(game, path, packer)
     except CobsmithError:
         return None  # The damaged add-on is reported for itself.
-    # A docked game's folder is not ours to change, but ours is searched before it.
-    shadow = game.installation.write_folder(packed.folder) / packed.name
-    target = path if game.installation.may_change(path) else shadow
-    return finding(
-        STALE_FILE,
-        f"the game uses a {path.name} that is not the one in {installed.path.name}",
-        [path, installed.path],
-        "delete it, and the game will unpack the right one",
-        fixed=refresh(game, target, content, installed.path),
-    )
+    advice = "delete it, and the game will unpack the right one"
+    return finding(STALE_FILE, message, paths, advice, fixed=fixed)
+
+
+def _refresh(game: OpenGame, path: Path, packer: PackedFileOwner) -> bool:
+    """Replace a stale file. If cobsmith installed the add-on, uninstalling it will go back."""
+    installed, packed = packer
+    content = game.changes.content(packed.name, packed.asset.read)
+    if not game.installation.may_change(path):
+        # A docked game's folder is not ours to change, but ours is searched before it.
+        path = game.installation.write_folder(packed.folder) / packed.name
+    if not game.changes.can_change(path):
+        return False
+    number = game.owners.package_of(installed.path)
+    if number is not None:
+        game.owners.take_over(number, path, FileRole.UNPACKED, content.fingerprint)
+    game.changes.put(path, content, f"the one in {installed.path.name}")
+    return True
 
 
 def _is_orphan(game: OpenGame, owned: OwnedFile, path: Path) -> bool:

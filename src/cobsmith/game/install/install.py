@@ -29,10 +29,7 @@ from cobsmith.game.ledger.transaction import now
 from cobsmith.game.paths import locate, name_key
 from cobsmith.game.state import filenames
 from cobsmith.game.state.open_game import OpenGame
-from cobsmith.game.state.packed_files import (
-    packed_files,
-    suits,
-)
+from cobsmith.game.state.packed_files import packed_files, suits
 from cobsmith.game.state.scan import InstalledAddOn
 from cobsmith.game.state.world import GameWorld, check_loose_file, for_the_player
 from cobsmith.profiles.games import WORLD_SCRIPTS, Folder, Game, titles
@@ -106,7 +103,8 @@ class _Installer:
         target, reason = self._target(candidate, olds)
         content = changes.content(target.name, lambda: addon.source[:])
         builder.place(target, FileRole.ADDON, content, reason)
-        self._place_rcb(builder, candidate, target, olds)
+        is_upgrade = bool(olds) and changes.alters(target)
+        self._place_rcb(builder, addon, target, is_upgrade=is_upgrade)
         packed = packed_files(addon, self._installation)
         for member in loose:
             twin = next((p for p in packed if p.name.lower() == member.entry.name.lower()), None)
@@ -121,7 +119,6 @@ class _Installer:
             self.checked.append(_check_candidate(addon))
         name, agents = candidate.member.entry.name, addon.agent_names
         package = Package(name, agents, candidate.download.name, now(), builder.finish(addon))
-        is_upgrade = olds and changes.alters(target)
         self._record(builder, package, earlier, "upgrade" if is_upgrade else "install")
 
     def _install_loose_files(self, download: Download, loose: list[Member]) -> None:
@@ -200,9 +197,8 @@ class _Installer:
         path, why = self._unhidden(folder, name, leaving)
         # Not even force puts it over a creature, or over an add-on that is installed with it.
         if self._changes.digest(path) and (addon.is_creature or self._changes.alters(path)):
-            path = self._changes.spelt(
-                folder / filenames.free_name(name, self._changes.names(folder))
-            )
+            free = filenames.free_name(name, self._changes.names(folder))
+            path = self._changes.spelt(folder / free)
             why = f"; renamed, since another file is called {name}"
         return path, reason + why
 
@@ -216,19 +212,15 @@ class _Installer:
         return self._changes.spelt(folder / name), ""
 
     def _place_rcb(
-        self,
-        builder: PackageBuilder,
-        candidate: Candidate,
-        target: Path,
-        olds: list[InstalledAddOn],
+        self, builder: PackageBuilder, addon: AddOn, target: Path, *, is_upgrade: bool
     ) -> None:
-        changes, addon = self._changes, candidate.addon
+        changes = self._changes
         if not addon.takes_rcb or self._installation.game is not Game.C1 or not addon.agents:
             return
         path = changes.spelt(target.with_name(f"{split_suffix(target.name)[0]}.rcb"))
         reason, agent = "its remover", addon.agents[0]
         if not agent.removers:
-            if changes.digest(path) and not (olds and changes.alters(target)):
+            if changes.digest(path) and not is_upgrade:
                 builder.hold(path)
                 attach_rcb(addon, path.read_bytes(), str(path))
                 return
@@ -252,18 +244,16 @@ class _Installer:
         if kind is Folder.CATALOGUE and not self._changes.digest(path):
             path, why = self._unhidden(folder, name, set())
         content = self._changes.content(name, member.entry.read)
-        if self._changes.alters(path) and not self._changes.holds(path, content.fingerprint):
-            self._refuse(
-                f"another file that is being installed is called {path.name} too",
-                member.shown,
-                either("install them one at a time", by(Means.INSIST, "leave this one out")),
-            )
+        is_new = not self._changes.holds(path, content.fingerprint)
+        if is_new and self._changes.alters(path):
+            message = f"another file that is being installed is called {path.name} too"
+            remedy = either("install them one at a time", by(Means.INSIST, "leave this one out"))
+            self._refuse(message, member.shown, remedy)
             self._changes.skip(member.shown, "another file has its name")
             return
-        if not self._changes.holds(path, content.fingerprint):
-            entry = member.entry._replace(name=path.name)
-            if checked := check_loose_file(entry, self._game):
-                self.checked.append(checked)
+        entry = member.entry._replace(name=path.name)
+        if is_new and (checked := check_loose_file(entry, self._game)):
+            self.checked.append(checked)
         origin = "a loose file" if download.by_name else f"from {download.name}"
         builder.place(path, FileRole.LOOSE, content, origin + why)
 
@@ -294,9 +284,9 @@ class _Installer:
 def _users(member: Member, candidates: Sequence[Candidate]) -> list[Candidate]:
     """The add-ons that a loose file came for: the nearest that use it, or else all the nearest."""
     folders = set(member.place.parents)
-    nearness = [len(folders.intersection(a.member.place.parents)) for a in candidates]
+    nearness = [len(folders.intersection(c.member.place.parents)) for c in candidates]
     greatest = max(nearness, default=0)
-    near = [a for a, shared in zip(candidates, nearness, strict=True) if shared == greatest]
+    near = [c for c, shared in zip(candidates, nearness, strict=True) if shared == greatest]
     return [candidate for candidate in near if candidate.addon.needs(member.entry.name)] or near
 
 

@@ -6,9 +6,9 @@ was there before the first came, so they can leave in any order and the last can
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 from cobsmith.game.ledger.fingerprint import Fingerprint
@@ -95,11 +95,10 @@ class Transaction(NamedTuple):
     """The packages that it altered, as they were. None for a package that it added."""
 
 
-@dataclass(frozen=True)
-class Ledger:
+class Ledger(NamedTuple):
     revision: str = ""
     """The id of the transaction that wrote it."""
-    packages: Mapping[int, Package] = field(default_factory=dict)
+    packages: Mapping[int, Package] = MappingProxyType({})
     """By a number that rises with each install."""
     folders: tuple[Path, ...] = ()
     """The folders that cobsmith made, and will take away once they are empty."""

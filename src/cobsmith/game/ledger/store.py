@@ -9,7 +9,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -26,6 +26,8 @@ from cobsmith.game.paths import names_in
 FORMAT = 1
 FOLDER_NAME = ".cobsmith"
 LOCK_SECONDS = 15.0
+_KEYS = {"files": "claims", "fingerprint": "content", "changes": "steps"}
+"""A field is stored under its own name, except for these."""
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -45,12 +47,13 @@ class LedgerFormat:
         self._home = home
 
     def write_ledger(self, ledger: Ledger) -> bytes:
-        return _document(
-            revision=ledger.revision,
-            packages={number: self._package_json(p) for number, p in ledger.packages.items()},
-            folders=[self._path_text(path) for path in ledger.folders],
-            history=list(map(self._transaction_json, ledger.history)),
-        )
+        return self._write(ledger)
+
+    def write_journal(self, journal: Journal) -> bytes:
+        return self._write(journal)
+
+    def _write(self, record: Ledger | Journal) -> bytes:
+        return json.dumps({"format": FORMAT, **self._json(record)}, indent=1).encode() + b"\n"
 
     def read_ledger(self, data: bytes) -> Ledger:
         with _reading(data) as document:
@@ -61,13 +64,6 @@ class LedgerFormat:
                 tuple(map(self._transaction, document["history"])),
             )
 
-    def write_journal(self, journal: Journal) -> bytes:
-        return _document(
-            id=journal.id,
-            steps=list(map(self._change_json, journal.changes)),
-            new_folders=[self._path_text(path) for path in journal.new_folders],
-        )
-
     def read_journal(self, data: bytes) -> Journal:
         with _reading(data) as document:
             return Journal(
@@ -76,26 +72,24 @@ class LedgerFormat:
                 tuple(map(self._path, document["new_folders"])),
             )
 
-    def _path_text(self, path: Path) -> str:
-        try:
-            return Path(os.path.relpath(path, self._home)).as_posix()
-        except ValueError:  # On another drive.
-            return path.as_posix()
+    def _json(self, value: Any) -> Any:
+        if isinstance(value, Path):
+            try:
+                return Path(os.path.relpath(value, self._home)).as_posix()
+            except ValueError:  # On another drive.
+                return value.as_posix()
+        if isinstance(value, Fingerprint):
+            return {key: digest for key, digest in value._asdict().items() if digest}
+        if isinstance(value, Ledger | Journal | Transaction | Step | Package | OwnedFile):
+            return {_KEYS.get(name, name): self._json(v) for name, v in value._asdict().items()}
+        if isinstance(value, Mapping):
+            return {number: self._json(package) for number, package in value.items()}
+        return list(map(self._json, value)) if isinstance(value, tuple) else value
 
     def _path(self, text: object) -> Path:
         if not isinstance(text, str) or "\0" in text:
             raise ValueError(text)
         return Path(os.path.normpath(self._home / text))
-
-    def _package_json(self, package: Package) -> Json:
-        return {
-            "name": package.name,
-            "agents": package.agents,
-            "download": package.download,
-            "time": package.time,
-            "claims": list(map(self._owned_json, package.files)),
-            "uninstalled": package.uninstalled,
-        }
 
     def _package(self, entry: Json) -> Package:
         return Package(
@@ -107,29 +101,13 @@ class LedgerFormat:
             _typed(entry["uninstalled"], bool),
         )
 
-    def _owned_json(self, owned: OwnedFile) -> Json:
-        path, content = self._path_text(owned.path), _fingerprint_json(owned.fingerprint)
-        return {"path": path, "role": owned.role, "content": content, "before": owned.before}
-
     def _owned(self, entry: Json) -> OwnedFile:
         path, role = self._path(entry["path"]), FileRole(entry["role"])
         return OwnedFile(path, role, _fingerprint(entry["content"]), _digest(entry["before"]))
 
-    def _change_json(self, change: Step) -> Json:
-        path = self._path_text(change.path)
-        return {"path": path, "before": change.before, "after": _fingerprint_json(change.after)}
-
     def _change(self, entry: Json) -> Step:
         path = self._path(entry["path"])
         return Step(path, _digest(entry["before"]), _fingerprint(entry["after"]))
-
-    def _transaction_json(self, transaction: Transaction) -> Json:
-        return {
-            "summary": transaction.summary,
-            "time": transaction.time,
-            "steps": list(map(self._change_json, transaction.changes)),
-            "earlier": {n: p and self._package_json(p) for n, p in transaction.earlier.items()},
-        }
 
     def _transaction(self, entry: Json) -> Transaction:
         return Transaction(
@@ -138,10 +116,6 @@ class LedgerFormat:
             tuple(map(self._change, entry["steps"])),
             {int(n): None if p is None else self._package(p) for n, p in entry["earlier"].items()},
         )
-
-
-def _document(**fields: object) -> bytes:
-    return json.dumps({"format": FORMAT, **fields}, indent=1).encode() + b"\n"
 
 
 @contextmanager
@@ -179,10 +153,6 @@ def _hex(value: object) -> str:
 
 def _digest(value: object) -> str | None:
     return None if value is None else _hex(value)
-
-
-def _fingerprint_json(fingerprint: Fingerprint | None) -> Json | None:
-    return None if fingerprint is None else {k: v for k, v in fingerprint._asdict().items() if v}
 
 
 def _fingerprint(entry: Json | None) -> Fingerprint | None:

@@ -14,7 +14,6 @@ import errno
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -34,9 +33,7 @@ BACKUP_BYTES_KEPT = 256 * MIB
 _NOT_ALLOWED = "close the game, and check that you may write to its folder"
 _REMEDIES = {
     errno.ENOSPC: "free some space on that disk",
-    errno.EACCES: _NOT_ALLOWED,
-    errno.EPERM: _NOT_ALLOWED,
-    errno.EROFS: _NOT_ALLOWED,
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), _NOT_ALLOWED),
 }
 
 
@@ -44,8 +41,7 @@ class OutdatedPlanError(CobsmithError):
     """The game's folders are no longer as they were when the plan was made."""
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(NamedTuple):
     """A transaction that has been worked out, for one state of the ledger."""
 
     summary: str
@@ -141,15 +137,11 @@ class _Swap(NamedTuple):
     aside: Path
 
 
-def _swaps(journal: Journal) -> list[_Swap]:
-    return [
-        _Swap(
-            change,
-            change.path.parent / f".{journal.id}-{number}-new{TEMPORARY_SUFFIX}",
-            change.path.parent / f".{journal.id}-{number}-old{TEMPORARY_SUFFIX}",
-        )
-        for number, change in enumerate(journal.changes)
-    ]
+def _swaps(journal: Journal) -> Iterator[_Swap]:
+    for number, change in enumerate(journal.changes):
+        stem = change.path.parent / f".{journal.id}-{number}"
+        staged, aside = (Path(f"{stem}-{age}{TEMPORARY_SUFFIX}") for age in ("new", "old"))
+        yield _Swap(change, staged, aside)
 
 
 def _stage(store: Store, journal: Journal, proposal: Proposal) -> None:
@@ -171,7 +163,7 @@ def _stage(store: Store, journal: Journal, proposal: Proposal) -> None:
 
 
 def _swap(store: Store, journal: Journal) -> None:
-    swaps = _swaps(journal)
+    swaps = list(_swaps(journal))
     folders = {swap.staged.parent for swap in swaps}
     sync_folders(folders)
     move(store.staging_journal, store.swapping_journal)
@@ -241,7 +233,7 @@ def _settle(installation: Installation, store: Store) -> bool | None:
 
 
 def _swap_back(journal: Journal) -> None:
-    swaps = _swaps(journal)
+    swaps = list(_swaps(journal))
     for swap in swaps:
         path, _, after = swap.change
         if after and not swap.staged.exists() and digest_of_file(path) == after.digest:

@@ -16,7 +16,7 @@ from cobsmith.files.names import find_ignoring_case, safe_name
 from cobsmith.files.reading import read_bytes
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import Fingerprint
-from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
+from cobsmith.game.ledger.records import FileRole, Package
 from cobsmith.game.ledger.transaction import now
 from cobsmith.game.live.payload import Cargo
 from cobsmith.game.state.filenames import loose_name
@@ -108,26 +108,17 @@ class Provisioner:
 
     def _own(self, path: Path, fingerprint: Fingerprint) -> None:
         """Nothing is added where this agent, injected or installed, owns that content already."""
-        owners, name, number = self._owners, self._cargo.name, self._package_number()
-        records = owners.records_of(path)
-        prior = next((owned for holder, owned in records if holder == number), None)
-        related = [prior] if prior else [f for n, f in records if name in owners.packages[n].agents]
-        if any(
-            owned.fingerprint and owned.fingerprint.digest == fingerprint.digest
-            for owned in related
-        ):
+        owners, name = self._owners, self._cargo.name
+        injected = (n for n, p in owners.packages.items() if _is_injection_of(p, name))
+        number, records = next(injected, None), owners.records_of(path)
+        related = [f for n, f in records if n == number]
+        related = related or [f for n, f in records if name in owners.packages[n].agents]
+        if any(f.fingerprint and f.fingerprint.digest == fingerprint.digest for f in related):
             return
         if number is None:
             number = owners.add(Package(f"{name} (injected)", (name,), _DOWNLOAD, now(), ()))
-        owned = OwnedFile(path, FileRole.LOOSE, fingerprint, owners.original(path))
-        if prior:
-            owners.amend(number, prior, owned)
-        else:
-            owners.grant(number, owned)
+        owners.take_over(number, path, FileRole.LOOSE, fingerprint)
 
-    def _package_number(self) -> int | None:
-        identity = (_DOWNLOAD, (self._cargo.name,), False)
-        packages = self._owners.packages.items()
-        return next(
-            (n for n, p in packages if (p.download, p.agents, p.uninstalled) == identity), None
-        )
+
+def _is_injection_of(package: Package, agent: str) -> bool:
+    return package.download == _DOWNLOAD and package.agents == (agent,) and not package.uninstalled

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
+from operator import attrgetter
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -56,7 +57,7 @@ def find_entries(name: str, inventory: list[Listed], game_folder: Path) -> list[
     def matching(names_of: Callable[[Listed], Iterable[str]]) -> list[Listed]:
         return [e for e in inventory if any(n.casefold() in wanted for n in names_of(e))]
 
-    for names_of in (_file_names, _agent_names, _stems):
+    for names_of in (_file_names, attrgetter("agents"), _stems):
         found = matching(names_of)
         found = [entry for entry in found if entry.path == Path(name).absolute()] or found
         found = [entry for entry in found if entry.package] or found
@@ -91,10 +92,6 @@ def _package_entry(game: OpenGame, number: int, package: Package) -> Listed:
 
 def _file_names(entry: Listed) -> list[str]:
     return [entry.name, *([entry.package.name] if entry.package else [])]
-
-
-def _agent_names(entry: Listed) -> Iterable[str]:
-    return entry.agents
 
 
 def _stems(entry: Listed) -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.game.ledger.changeset import ChangeSet
+from cobsmith.game.ledger.fingerprint import Fingerprint
 from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
 from cobsmith.game.paths import name_key
 
@@ -45,6 +46,12 @@ class Owners:
         package = self.packages[number]
         files = (new if owned == old else owned for owned in package.files)
         self.store(number, package._replace(files=tuple(filter(None, files))))
+
+    def take_over(self, number: int, path: Path, role: FileRole, new: Fingerprint) -> None:
+        """Record that the package is about to have `new` at `path`, whatever it had there."""
+        owned, package = OwnedFile(path, role, new, self.original(path)), self.packages[number]
+        others = (f for f in package.files if file_key(f.path) != file_key(path))
+        self.store(number, package._replace(files=(*others, owned)))
 
     def records_of(self, path: Path) -> list[tuple[int, OwnedFile]]:
         """Each package's record of the file, with the package's number, oldest first."""

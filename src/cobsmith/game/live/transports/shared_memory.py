@@ -35,6 +35,7 @@ _ABANDONED = 0x80
 _TIMED_OUT = 0x102
 _ACCESS_DENIED = 5
 
+_windows_ctypes: Any = ctypes  # With the names that it has only on Windows.
 _HANDLE, _DWORD, _BOOL, _NAME = ctypes.c_void_p, ctypes.c_uint32, ctypes.c_int, ctypes.c_wchar_p
 # Without these, ctypes would cut 64-bit handles and addresses to 32 bits.
 _PROTOTYPES: dict[str, tuple[type, ...]] = {
@@ -54,16 +55,11 @@ _PROTOTYPES: dict[str, tuple[type, ...]] = {
 
 @cache
 def _kernel32() -> Any:
-    kernel = _windows_ctypes().WinDLL("kernel32", use_last_error=True)
+    kernel = _windows_ctypes.WinDLL("kernel32", use_last_error=True)
     for name, (result, *arguments) in _PROTOTYPES.items():
         function = getattr(kernel, name)
         function.restype, function.argtypes = result, arguments
     return kernel
-
-
-def _windows_ctypes() -> Any:
-    """`ctypes`, with the names that it has only on Windows."""
-    return ctypes
 
 
 @dataclass(frozen=True)
@@ -111,7 +107,7 @@ class SharedMemoryTransport:
     def _required(self, handle: int | None) -> int:
         if handle:
             return handle
-        if _windows_ctypes().get_last_error() == _ACCESS_DENIED:
+        if _windows_ctypes.get_last_error() == _ACCESS_DENIED:
             raise CobsmithError(
                 f"Windows denies access to {self}",
                 remedy="if the game runs as administrator, run cobsmith so too",
@@ -128,7 +124,7 @@ class SharedMemoryTransport:
         for first in (_SIGNALLED, _ABANDONED):
             if 0 <= outcome - first < len(handles):
                 return handles[outcome - first]
-        raise GameSilentError(f"{self}: Windows error {_windows_ctypes().get_last_error()}")
+        raise GameSilentError(f"{self}: Windows error {_windows_ctypes.get_last_error()}")
 
     def _header(self, view: int) -> SharedHeader:
         header = read_header(ctypes.string_at(view, HEADER.size))
