@@ -38,10 +38,6 @@ class Checkup(NamedTuple):
     sightings: list[Sighting]
 
     @property
-    def repairs(self) -> Plan:
-        return self.fixes
-
-    @property
     def ok(self) -> bool:
         return all(finding.severity is not Severity.ERROR for finding in self.findings)
 

@@ -34,10 +34,6 @@ class OwnedFile(NamedTuple):
     """The digest of what was there before any package, if anything was."""
 
     @property
-    def stamp(self) -> Fingerprint | None:
-        return self.fingerprint
-
-    @property
     def is_placed(self) -> bool:
         """Whether cobsmith writes the file, as opposed to the game."""
         return self.role in (FileRole.ADDON, FileRole.LOOSE)
@@ -67,14 +63,6 @@ class Package(NamedTuple):
     @property
     def addon_file(self) -> OwnedFile | None:
         return next((f for f in self.files if f.role is FileRole.ADDON and f.fingerprint), None)
-
-    @property
-    def claims(self) -> tuple[OwnedFile, ...]:
-        return self.files
-
-    @property
-    def main_claim(self) -> OwnedFile | None:
-        return self.addon_file
 
 
 class Step(NamedTuple):

@@ -44,10 +44,6 @@ def packed_files(addon: AddOn, installation: Installation) -> list[PackedFile]:
     return list(found.values())
 
 
-def games_for(addon: AddOn) -> tuple[Game, ...]:
-    return addon.usable_games
-
-
 def suits(addon: AddOn, installation: Installation) -> bool:
     return not installation.playable.isdisjoint(addon.usable_games)
 
