@@ -11,7 +11,7 @@ import pytest
 from benchmarks.addon_data import write_collection
 from cobsmith.concurrency import processes as parallel
 from cobsmith.library.database import index_path
-from cobsmith.library.index import reader, writer
+from cobsmith.library.index import reader, update
 from cobsmith.library.records import ListingKind, Query
 from cobsmith.limits import Limits
 from cobsmith.operations.library.add import add
@@ -158,9 +158,9 @@ def test_a_killed_add_goes_on_from_its_last_commit(tmp_path):
     shelf = fill(tmp_path / "shelf")
     script = (
         "import os, pathlib, sys\n"
-        "from cobsmith.library.index import writer\n"
+        "from cobsmith.library.index import update\n"
         "from cobsmith.operations.library.add import add\n"
-        "writer._MOST_FILES_IN_A_COMMIT, writer._SECONDS_BETWEEN_COMMITS = 2, 1e6\n"
+        "update._MOST_FILES_IN_A_COMMIT, update._SECONDS_BETWEEN_COMMITS = 2, 1e6\n"
         "add([pathlib.Path(sys.argv[1])], progress=lambda done, _: done == 3 and os._exit(9))\n"
     )
     assert subprocess.run([sys.executable, "-c", script, shelf]).returncode == 9
@@ -169,7 +169,7 @@ def test_a_killed_add_goes_on_from_its_last_commit(tmp_path):
 
 
 def test_the_library_can_be_read_while_it_is_filled(tmp_path, monkeypatch):
-    monkeypatch.setattr(writer, "_MOST_FILES_IN_A_COMMIT", 1)
+    monkeypatch.setattr(update, "_MOST_FILES_IN_A_COMMIT", 1)
     seen = []
     add([fill(tmp_path / "shelf")], progress=lambda *_: seen.append(len(titles())))
     assert seen == [0, 1, 2, 2, 3, 6]

@@ -1,10 +1,9 @@
-"""Opening the index.
+"""The index's tables, and opening it.
 
 Every call has a connection of its own, so threads share nothing. With SQLite's write-ahead log,
 a reader sees the last commit and never waits for a writer.
 """
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -14,8 +13,63 @@ from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.home import data_folder
 from cobsmith.files.sqlite import explaining_errors, migrate
-from cobsmith.library.schema import APPLICATION_ID, STEPS
 from cobsmith.remedies import Means, by
+
+_APPLICATION_ID = int.from_bytes(b"CoBl")
+
+_VERSION_1 = (
+    """CREATE TABLE files (
+        id INTEGER PRIMARY KEY,
+        path BLOB NOT NULL UNIQUE,  -- Absolute. Not text, since a name need not be valid Unicode.
+        root BLOB NOT NULL,  -- What the user added: the file itself, or a folder above it.
+        stamp TEXT NOT NULL  -- While this stays the same, the file is not read again.
+    )""",
+    """CREATE TABLE entries (
+        position INTEGER PRIMARY KEY,  -- In the order of the titles.
+        file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+        id TEXT NOT NULL UNIQUE,
+        path TEXT NOT NULL,
+        public_path TEXT NOT NULL,
+        download TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        format TEXT,
+        title TEXT NOT NULL,
+        author TEXT NOT NULL,
+        description TEXT NOT NULL,
+        size INTEGER NOT NULL,
+        digest TEXT,
+        errors INTEGER NOT NULL,
+        warnings INTEGER NOT NULL,
+        has_preview INTEGER NOT NULL,
+        lists TEXT NOT NULL  -- JSON: games, names, classifiers and files.
+    )""",
+    "CREATE INDEX entries_by_file ON entries (file)",
+    """CREATE TABLE previews (
+        entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
+        png BLOB NOT NULL
+    )""",
+    """CREATE TABLE summaries (
+        entry INTEGER PRIMARY KEY REFERENCES entries ON DELETE CASCADE,
+        version INTEGER NOT NULL,
+        generation INTEGER NOT NULL,
+        deflated_json BLOB NOT NULL
+    )""",
+    """CREATE TABLE claims (
+        key TEXT NOT NULL,
+        entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+        PRIMARY KEY (key, entry)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX claims_by_entry ON claims (entry)",
+    """CREATE VIRTUAL TABLE search USING fts5 (
+        terms, tokenize = "ascii tokenchars '.'", detail = none, columnsize = 0
+    )""",
+    """CREATE TRIGGER forget_terms AFTER DELETE ON entries BEGIN
+        DELETE FROM search WHERE rowid = old.position;
+    END""",
+)
+STEPS = (_VERSION_1,)
+"""files/sqlite.py says how to change the tables."""
+
 
 _WAIT_SECONDS = 30
 _ELSEWHERE = by(Means.LIBRARY_FILE, "name another file")
@@ -60,19 +114,11 @@ def existing(chosen: Path | None) -> Path:
     return path
 
 
-def stored_path(path: Path) -> bytes:
-    return os.fsencode(path)
-
-
-def loaded_path(stored: bytes) -> Path:
-    return Path(os.fsdecode(stored))
-
-
 @contextmanager
 def _connection(path: Path) -> Iterator[sqlite3.Connection]:
     with explaining_errors(path, "library", _REMEDIES):
         opened = sqlite3.connect(path.absolute(), timeout=_WAIT_SECONDS, isolation_level=None)
         with closing(opened) as connection:
             with located(str(path)):
-                migrate(connection, APPLICATION_ID, STEPS, what="library", elsewhere=_ELSEWHERE)
+                migrate(connection, _APPLICATION_ID, STEPS, what="library", elsewhere=_ELSEWHERE)
             yield connection

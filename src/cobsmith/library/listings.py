@@ -5,6 +5,7 @@ every match. So a row's number, its position, is made from the start of its titl
 """
 
 import json
+import os
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,6 @@ from typing import Any, NamedTuple
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.errors import CobsmithError
-from cobsmith.library.database import loaded_path
 from cobsmith.library.records import Listing, ListingKind, Page, Query
 from cobsmith.library.terms import expressions, fold, places_expression
 from cobsmith.profiles.games import Game
@@ -77,7 +77,7 @@ def file_at(connection: sqlite3.Connection, position: int) -> Path:
         "SELECT files.path FROM entries JOIN files ON files.id = file WHERE position = ?",
         (position,),
     )
-    return loaded_path(rows.fetchone()[0])
+    return Path(os.fsdecode(rows.fetchone()[0]))
 
 
 def position_of(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cobsmith.claims.records import ClaimKind
+from cobsmith.errors import CobsmithError
 from cobsmith.library.summaries import key_range
 from cobsmith.profiles.games import Game
 
@@ -23,16 +24,27 @@ class Gap(NamedTuple):
         return self.last - self.first + 1
 
 
-def first_species(game: Game) -> int:
-    return _FIRST_WORTH_OFFERING if last_species(game) > _FIRST_WORTH_OFFERING else 1
+class FreeSpecies(NamedTuple):
+    gaps: list[Gap]
+    used: int
+    """How many species are taken, in or out of the range that was searched."""
 
 
-def last_species(game: Game) -> int:
-    return min(game.profile.largest_species, _LAST_WORTH_OFFERING)
+def free_species(
+    connection: sqlite3.Connection, game: Game, group: Sequence[int], first: int | None, length: int
+) -> FreeSpecies:
+    profile = game.profile
+    if any(part > profile.largest_genus for part in group):
+        raise CobsmithError(f"{profile.title} has no family or genus over {profile.largest_genus}")
+    last = min(profile.largest_species, _LAST_WORTH_OFFERING)
+    first = first or (_FIRST_WORTH_OFFERING if last > _FIRST_WORTH_OFFERING else 1)
+    if first > last:
+        raise CobsmithError(f"the last species to offer for {profile.title} is {last}")
+    used = _used_species(connection, game, group)
+    return FreeSpecies([gap for gap in _gaps(used, first, last) if gap.length >= length], len(used))
 
 
-def used_species(connection: sqlite3.Connection, game: Game, group: Sequence[int]) -> set[int]:
-    """`group` is a family and a genus, a family alone, or empty for all of them."""
+def _used_species(connection: sqlite3.Connection, game: Game, group: Sequence[int]) -> set[int]:
     start, used = "".join(f"{part} " for part in group), set()
     for kind in (ClaimKind.OBJECT, ClaimKind.SCRIPT, ClaimKind.MENTION):
         rows = connection.execute(
@@ -44,7 +56,7 @@ def used_species(connection: sqlite3.Connection, game: Game, group: Sequence[int
     return used - {0}
 
 
-def gaps(used: Iterable[int], first: int, last: int) -> Iterator[Gap]:
+def _gaps(used: Iterable[int], first: int, last: int) -> Iterator[Gap]:
     for taken in [*sorted(number for number in used if first <= number <= last), last + 1]:
         if taken > first:
             yield Gap(first, taken - 1)

@@ -6,11 +6,14 @@ a name or after a compressed stream, and flags that mean nothing.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from cobsmith.formats.compression import Compression
 from cobsmith.formats.pray import Block, PrayFile, write_pray
-from cobsmith.formats.tags import engine_order, read_tags, write_tags
+from cobsmith.formats.tags import TagLists, engine_order, read_tags, write_tags
 from cobsmith.limits import Limits
+
+_V = TypeVar("_V", int, str)
 
 
 @dataclass(frozen=True)
@@ -36,24 +39,14 @@ class OpenBlock:
         A name with a NUL is dropped: read as a C string, it could pass for a checked name.
         """
 
-        def stays(name: str) -> bool:
-            return name not in changes and "\0" not in name
+        def merged(stored: list[tuple[str, _V]], kind: type[_V]) -> list[tuple[str, _V]]:
+            kept = {name: v for name, v in stored if name not in changes and "\0" not in name}
+            new = {name: v for name, v in changes.items() if isinstance(v, kind)}
+            return sorted((kept | new).items(), key=engine_order)
 
         tags = read_tags(self.content, limits)
-        integers = {name: value for name, value in tags.integers if stays(name)}
-        strings = {name: value for name, value in tags.strings if stays(name)}
-        for name, value in changes.items():
-            if isinstance(value, int):
-                integers[name] = value
-            else:
-                strings[name] = value
-        tags = replace(
-            tags,
-            integers=sorted(integers.items(), key=engine_order),
-            strings=sorted(strings.items(), key=engine_order),
-            trailing=b"",
-        )
-        return replace(self, content=write_tags(tags))
+        lists = TagLists(merged(tags.integers, int), merged(tags.strings, str))
+        return replace(self, content=write_tags(lists))
 
 
 def pack(blocks: Iterable[OpenBlock]) -> bytes:

@@ -1,14 +1,22 @@
 """Mail, chat and invitations to chat: blocks of tags that say who they are from."""
 
+import hashlib
+import re
+from dataclasses import replace
 from datetime import datetime
 
+from cobsmith.errors import CobsmithError
 from cobsmith.formats.netbabel.users import User
 from cobsmith.formats.tags import TagLists, write_tags
+from cobsmith.limits import Limits
 from cobsmith.warp.blocks import OpenBlock, pack
 
 MAIL = "MESG"
 NAME_ENDINGS = {MAIL: "message", "REQU": "request", "CHAT": "chatmessage"}
 """By the id of each kind of block that a letter can be."""
+
+_STAMP_DIGITS = 14
+_LIKE_A_FILE_OR_AGENT = re.compile(r"[.\s/\\]")
 
 
 def stamp_of(time: datetime) -> int:
@@ -31,3 +39,23 @@ def compose_mail(sender: User, subject: str, text: str, time: datetime, stamp: i
     ]
     name = f"{sender.id}{stamp}_{NAME_ENDINGS[MAIL]}"
     return pack([OpenBlock(MAIL, name, write_tags(TagLists(strings=strings)))])
+
+
+def vet_letter(letter: OpenBlock, sender: User, limits: Limits) -> OpenBlock:
+    """The letter with its true sender, under a name that can hide no other block."""
+    changes = {"Sender UserID": str(sender.id), "Sender Nickname": sender.nickname}
+    return replace(letter.with_tags(changes, limits), name=_harmless_name(letter, sender))
+
+
+def _harmless_name(letter: OpenBlock, sender: User) -> str:
+    """The game finds a block by its name alone, among those of every installed file."""
+    uid, hid = sender.id
+    if re.fullmatch(rf"{uid}(\+{hid})?[0-9]{{{_STAMP_DIGITS}}}_[A-Za-z_]+", letter.name):
+        return letter.name
+    if _LIKE_A_FILE_OR_AGENT.search(letter.name):
+        raise CobsmithError(f'the {letter.id} block "{letter.name}" is named like a file or agent')
+    # Other programs name their letters freely. The same letter must always get the same name.
+    digest = hashlib.sha256(letter.name.encode() + b"\0" + letter.content).digest()
+    stamp = int.from_bytes(digest) % 10**_STAMP_DIGITS
+    ending = "chatupdate" if letter.name.endswith("_chatupdate") else NAME_ENDINGS[letter.id]
+    return f"{sender.id}{stamp:0{_STAMP_DIGITS}}_{ending}"

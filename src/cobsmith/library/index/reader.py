@@ -15,8 +15,7 @@ from cobsmith.errors import CobsmithError, FormatError, as_error
 from cobsmith.files.digests import digest_of
 from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.library.index.titles import Caption, captions_of, preview_png
-from cobsmith.library.index.update import PendingFile
-from cobsmith.library.index.writer import IndexedEntry, IndexedFile
+from cobsmith.library.index.update import IndexedEntry, IndexedFile, PendingFile
 from cobsmith.library.records import Listing, ListingKind, entry_id
 from cobsmith.library.summaries import packed
 from cobsmith.library.terms import terms_of

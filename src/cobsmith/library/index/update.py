@@ -1,7 +1,11 @@
-"""Working out which files must be read and which are gone, without opening a file."""
+"""Working out which files must be read and which are gone, and storing what was read.
+
+Planning opens no file. A file's rows go in together, so it is indexed whole or not at all.
+"""
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,12 +14,16 @@ from typing import NamedTuple
 from cobsmith.addon.load.companions import DiskFile, list_files
 from cobsmith.claims.records import SUMMARY_VERSION
 from cobsmith.diagnostics import Diagnostic
+from cobsmith.files.sqlite import transaction
 from cobsmith.files.walk import Unreadable
-from cobsmith.library.database import loaded_path, stored_path
+from cobsmith.library import listings, summaries
+from cobsmith.library.records import Listing
 from cobsmith.version import __version__
 
 # Another release may find more in a file, or other problems.
 _READER = f"{__version__} {SUMMARY_VERSION}"
+_SECONDS_BETWEEN_COMMITS = 0.5
+_MOST_FILES_IN_A_COMMIT = 500
 
 
 class PendingFile(NamedTuple):
@@ -39,7 +47,7 @@ def plan_update(connection: sqlite3.Connection, roots: Sequence[Path], index: Pa
     """`roots` and `index` are resolved."""
     plan = IndexUpdate()
     # Closing a file drops the process's locks on it, so the index must never be indexed.
-    own_files = {stored_path(index) + ending for ending in (b"", b"-wal", b"-shm", b"-journal")}
+    own_files = {os.fsencode(index) + ending for ending in (b"", b"-wal", b"-shm", b"-journal")}
     for root in _outermost(roots):
         unseen = stamps_under(connection, root)
         for file in list_files([root]):
@@ -47,7 +55,7 @@ def plan_update(connection: sqlite3.Connection, roots: Sequence[Path], index: Pa
                 plan.problems += file.error.diagnostics
                 for hidden in stamps_under(connection, Path(file.path)):
                     unseen.pop(hidden, None)
-            elif (path := stored_path(file.path)) not in own_files:
+            elif (path := os.fsencode(file.path)) not in own_files:
                 stamp = " ".join(_stamp_parts(file))
                 if unseen.pop(path, None) == stamp:
                     plan.unchanged += 1
@@ -59,7 +67,7 @@ def plan_update(connection: sqlite3.Connection, roots: Sequence[Path], index: Pa
 
 def stamps_under(connection: sqlite3.Connection, root: Path) -> dict[bytes, str]:
     """The indexed files that are `root` or lie below it."""
-    itself = stored_path(root)
+    itself = os.fsencode(root)
     folder = itself.rstrip(os.fsencode(os.sep))
     # Every path that starts with the folder and a separator sorts between these two.
     first, last = folder + bytes([ord(os.sep)]), folder + bytes([ord(os.sep) + 1])
@@ -73,7 +81,7 @@ def stamps_under(connection: sqlite3.Connection, root: Path) -> dict[bytes, str]
 def known_roots(connection: sqlite3.Connection) -> list[Path]:
     """The folders and files that were added."""
     rows = connection.execute("SELECT DISTINCT root FROM files")
-    return _outermost(loaded_path(root) for (root,) in rows)
+    return _outermost(Path(os.fsdecode(root)) for (root,) in rows)
 
 
 def _outermost(roots: Iterable[Path]) -> list[Path]:
@@ -90,3 +98,69 @@ def _stamp_parts(file: DiskFile) -> Iterator[str]:
             yield "?"  # Reading it will say what is wrong.
         else:
             yield f"{status.st_size}@{status.st_mtime_ns}"
+
+
+class IndexedEntry(NamedTuple):
+    listing: Listing
+    terms: str
+    summary: summaries.StoredSummary | None
+    preview: bytes | None = None
+
+
+class IndexedFile(NamedTuple):
+    """All that was found in one file on disk."""
+
+    pending: PendingFile
+    entries: list[IndexedEntry]
+    problems: list[Diagnostic]
+
+
+def store(connection: sqlite3.Connection, files: Iterable[IndexedFile]) -> None:
+    """Commit the files as they come, so that even a kill loses only the last moments' work.
+
+    They are gathered outside the transaction, which leaves the index free for other writers.
+    """
+    waiting: list[IndexedFile] = []
+    due = time.monotonic() + _SECONDS_BETWEEN_COMMITS
+    try:
+        for indexed in files:
+            waiting.append(indexed)
+            if len(waiting) >= _MOST_FILES_IN_A_COMMIT or time.monotonic() >= due:
+                batch, waiting = waiting, []
+                _commit(connection, batch)
+                due = time.monotonic() + _SECONDS_BETWEEN_COMMITS
+    finally:
+        if waiting:
+            _commit(connection, waiting)
+
+
+def forget(connection: sqlite3.Connection, paths: Iterable[bytes]) -> None:
+    """Drop these files and all that was found in them, within the caller's transaction."""
+    connection.executemany("DELETE FROM files WHERE path = ?", ((path,) for path in paths))
+
+
+def _commit(connection: sqlite3.Connection, files: list[IndexedFile]) -> None:
+    with transaction(connection):
+        forget(connection, (os.fsencode(indexed.pending.file.path) for indexed in files))
+        terms = {}
+        for pending, entries, _ in files:
+            file_id = connection.execute(
+                "INSERT INTO files (path, root, stamp) VALUES (?, ?, ?)",
+                (os.fsencode(pending.file.path), os.fsencode(pending.root), pending.stamp),
+            ).lastrowid
+            terms.update(
+                {_insert(connection, entry, file_id or 0): entry.terms for entry in entries}
+            )
+        # FTS5 starts a new segment whenever a row's number is lower than the one before.
+        connection.executemany(
+            "INSERT INTO search (rowid, terms) VALUES (?, ?)", sorted(terms.items())
+        )
+
+
+def _insert(connection: sqlite3.Connection, entry: IndexedEntry, file: int) -> int:
+    position = listings.insert(connection, entry.listing, file)
+    if entry.summary is not None:
+        summaries.insert(connection, position, entry.summary)
+    if entry.preview is not None:
+        connection.execute("INSERT INTO previews VALUES (?, ?)", (position, entry.preview))
+    return position

@@ -11,8 +11,15 @@ from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.sqlite import transaction
 from cobsmith.library import database
-from cobsmith.library.index.update import PendingFile, known_roots, plan_update, stamps_under
-from cobsmith.library.index.writer import IndexedFile, forget, store
+from cobsmith.library.index.update import (
+    IndexedFile,
+    PendingFile,
+    forget,
+    known_roots,
+    plan_update,
+    stamps_under,
+    store,
+)
 from cobsmith.library.records import ListingKind
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress

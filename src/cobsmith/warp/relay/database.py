@@ -1,4 +1,4 @@
-"""Running SQLite off the event loop, with many clients' changes sharing one commit.
+"""The relay's SQLite store, run off the event loop, with many clients' changes sharing one commit.
 
 Jobs that arrive while a commit is under way form the next transaction, so the cost of syncing the
 disk is paid once for all of them. No caller hears of its result before that is durable.
@@ -16,7 +16,54 @@ from typing import Any, TypeVar, cast
 from cobsmith.errors import located
 from cobsmith.files.sqlite import explaining_errors, migrate, transaction, use_write_ahead_log
 from cobsmith.remedies import Means, by, either
-from cobsmith.warp.relay.schema import APPLICATION_ID, STEPS
+
+_APPLICATION_ID = int.from_bytes(b"Warp")
+
+# AUTOINCREMENT matters in both tables. Worlds remember user ids for ever, and a late answer to a
+# ping must not delete a newer message that took over an id.
+_VERSION_1 = (
+    """CREATE TABLE accounts (
+        uid INTEGER PRIMARY KEY AUTOINCREMENT,
+        nickname TEXT NOT NULL UNIQUE COLLATE NOCASE,
+        password_hash TEXT NOT NULL,
+        last_login REAL NOT NULL,
+        -- What the spool holds for this account and from it, kept by the triggers.
+        messages_for INTEGER NOT NULL DEFAULT 0,
+        bytes_for INTEGER NOT NULL DEFAULT 0,
+        messages_from INTEGER NOT NULL DEFAULT 0,
+        bytes_from INTEGER NOT NULL DEFAULT 0
+    )""",
+    """CREATE TABLE spool (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        recipient INTEGER NOT NULL REFERENCES accounts,
+        -- Whose quota it counts against: nobody's for a creature on its way back.
+        charged_to INTEGER REFERENCES accounts,
+        sender_uid INTEGER NOT NULL,
+        sender_hid INTEGER NOT NULL,
+        stored_at REAL NOT NULL,
+        pray BLOB NOT NULL
+    )""",
+    "CREATE INDEX spool_by_recipient ON spool (recipient, id)",
+    """CREATE TRIGGER spooled AFTER INSERT ON spool BEGIN
+        UPDATE accounts
+        SET messages_for = messages_for + 1, bytes_for = bytes_for + length(new.pray)
+        WHERE uid = new.recipient;
+        UPDATE accounts
+        SET messages_from = messages_from + 1, bytes_from = bytes_from + length(new.pray)
+        WHERE uid = new.charged_to;
+    END""",
+    """CREATE TRIGGER delivered AFTER DELETE ON spool BEGIN
+        UPDATE accounts
+        SET messages_for = messages_for - 1, bytes_for = bytes_for - length(old.pray)
+        WHERE uid = old.recipient;
+        UPDATE accounts
+        SET messages_from = messages_from - 1, bytes_from = bytes_from - length(old.pray)
+        WHERE uid = old.charged_to;
+    END""",
+)
+STEPS = (_VERSION_1,)
+"""files/sqlite.py says how to change the tables."""
+
 
 T = TypeVar("T")
 Job = Callable[[sqlite3.Connection], T]
@@ -90,7 +137,7 @@ def _connect(path: Path) -> sqlite3.Connection:
         on_failure.callback(connection.close)
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain sync is not durable.
-        migrate(connection, APPLICATION_ID, STEPS, what=_WHAT, elsewhere=ELSEWHERE)
+        migrate(connection, _APPLICATION_ID, STEPS, what=_WHAT, elsewhere=ELSEWHERE)
         use_write_ahead_log(connection)  # A store restored from a backup may be in another mode.
         on_failure.pop_all()
     return connection

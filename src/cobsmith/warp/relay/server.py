@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+import socket
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
@@ -11,13 +12,12 @@ import filelock
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.netbabel.to_client import LoginReply, LoginResult, encode_to_client
-from cobsmith.remedies import either
-from cobsmith.warp.address import Address
+from cobsmith.remedies import Means, by, either
+from cobsmith.warp.address import Address, cause_of
 from cobsmith.warp.relay.accounts import Accounts, Hasher
 from cobsmith.warp.relay.database import ELSEWHERE, Database
 from cobsmith.warp.relay.doorkeeper import Doorkeeper, origin_of
 from cobsmith.warp.relay.link import Intake, Link
-from cobsmith.warp.relay.listener import accept_all, listen
 from cobsmith.warp.relay.post import PostOffice
 from cobsmith.warp.relay.roster import Roster
 from cobsmith.warp.relay.session import Services, serve_client
@@ -29,6 +29,8 @@ STORE_NAME = "relay.sqlite"
 _log = logging.getLogger(__name__)
 
 _STOPPING = "the relay is stopping"
+_BACKLOG = 1024
+_PAUSE_AFTER_FAILURE = 0.1
 
 
 @asynccontextmanager
@@ -36,7 +38,7 @@ async def running_relay(settings: RelaySettings) -> AsyncIterator[Address]:
     """Serves while the block runs. On leaving it, whatever has arrived whole is still stored."""
     limits = settings.limits
     async with AsyncExitStack() as stack:
-        listener = stack.enter_context(listen(Address(settings.host, settings.port)))
+        listener = stack.enter_context(_listen(Address(settings.host, settings.port)))
         stack.enter_context(_sole_use_of(settings.data))
         database = Database(settings.data / STORE_NAME)
         stack.push_async_callback(database.close)
@@ -49,7 +51,7 @@ async def running_relay(settings: RelaySettings) -> AsyncIterator[Address]:
         stack.callback(post.close)
 
         lobby = _Lobby(Services(accounts, roster, spool, post, limits))
-        accepting = asyncio.create_task(accept_all(listener, lobby.new_link))
+        accepting = asyncio.create_task(_accept_all(listener, lobby.new_link))
         try:
             yield Address(*listener.getsockname()[:2])
         finally:
@@ -109,3 +111,46 @@ def _sole_use_of(folder: Path) -> AbstractContextManager[object]:
     except filelock.Timeout:
         message = "another relay is using this folder"
         raise CobsmithError(message, Location(str(folder)), either("stop it", ELSEWHERE)) from None
+
+
+def _listen(address: Address) -> socket.socket:
+    """One socket, so that port 0 means one port. Given a choice it is IPv4, for the game."""
+    try:
+        choices = socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
+        family, _, _, _, place = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
+        listener = socket.create_server(place, family=family, backlog=_BACKLOG)
+    except (OSError, UnicodeError) as error:
+        raise CobsmithError(
+            f"cannot listen on {address}: {cause_of(error)}",
+            remedy=by(Means.ADDRESS, "choose a host that belongs to this computer and a free port"),
+        ) from None
+    listener.setblocking(False)
+    return listener
+
+
+async def _accept_all(listener: socket.socket, new_link: Callable[[], asyncio.Protocol]) -> None:
+    """Accept connections until cancelled.
+
+    This stands in for `loop.create_server`, which on Windows closes the listener for good after one
+    failed accept. A client can cause that just by resetting its connection early.
+    """
+    loop = asyncio.get_running_loop()
+    async with asyncio.TaskGroup() as attaching:
+        while True:
+            try:
+                client, _ = await loop.sock_accept(listener)
+            except OSError as error:
+                _log.info("a connection could not be accepted: %s", cause_of(error))
+                await asyncio.sleep(_PAUSE_AFTER_FAILURE)
+            else:
+                attaching.create_task(_attach(client, new_link))
+                await asyncio.sleep(0)  # A flood of connections must not starve the clients.
+
+
+async def _attach(client: socket.socket, new_link: Callable[[], asyncio.Protocol]) -> None:
+    try:
+        # Packets are small, and each waits for the previous reply.
+        client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        await asyncio.get_running_loop().connect_accepted_socket(new_link, client)
+    except OSError:
+        client.close()

@@ -3,8 +3,6 @@
 The relay vets what it is sent. The client vets again, because it may be talking to any server.
 """
 
-import hashlib
-import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -14,11 +12,8 @@ from cobsmith.formats.pray import TAG_IDS, Block, read_pray
 from cobsmith.limits import Limits
 from cobsmith.warp import creatures
 from cobsmith.warp.blocks import OpenBlock, pack
-from cobsmith.warp.mail import MAIL, NAME_ENDINGS
+from cobsmith.warp.mail import MAIL, NAME_ENDINGS, vet_letter
 from cobsmith.warp.validate.creature import vet_creature
-
-_STAMP_DIGITS = 14
-_LIKE_A_FILE_OR_AGENT = re.compile(r"[.\s/\\]")
 
 
 class ParcelKind(StrEnum):
@@ -50,7 +45,7 @@ def vet(pray: bytes, sender: User, limits: Limits) -> Parcel:
         blocks, title = vet_creature(blocks, limits)
     else:
         share = replace(limits, tags=limits.tags // len(blocks))
-        blocks = [_vet_letter(block, sender, share) for block in blocks]
+        blocks = [vet_letter(block, sender, share) for block in blocks]
         tags = blocks[0].strings(limits)
         title = tags.get("Subject") or tags.get("Chat Message") or tags.get("Request Type") or ""
     rebuilt = pack(blocks)
@@ -82,23 +77,3 @@ def _check_names(blocks: list[Block]) -> None:
         if block.name in seen:
             raise CobsmithError(f'two blocks are named "{block.name}"')
         seen.add(block.name)
-
-
-def _vet_letter(letter: OpenBlock, sender: User, limits: Limits) -> OpenBlock:
-    """The letter with its true sender, under a name that can hide no other block."""
-    changes = {"Sender UserID": str(sender.id), "Sender Nickname": sender.nickname}
-    return replace(letter.with_tags(changes, limits), name=_harmless_name(letter, sender))
-
-
-def _harmless_name(letter: OpenBlock, sender: User) -> str:
-    """The game finds a block by its name alone, among those of every installed file."""
-    uid, hid = sender.id
-    if re.fullmatch(rf"{uid}(\+{hid})?[0-9]{{{_STAMP_DIGITS}}}_[A-Za-z_]+", letter.name):
-        return letter.name
-    if _LIKE_A_FILE_OR_AGENT.search(letter.name):
-        raise CobsmithError(f'the {letter.id} block "{letter.name}" is named like a file or agent')
-    # Other programs name their letters freely. The same letter must always get the same name.
-    digest = hashlib.sha256(letter.name.encode() + b"\0" + letter.content).digest()
-    stamp = int.from_bytes(digest) % 10**_STAMP_DIGITS
-    ending = "chatupdate" if letter.name.endswith("_chatupdate") else NAME_ENDINGS[letter.id]
-    return f"{sender.id}{stamp:0{_STAMP_DIGITS}}_{ending}"

@@ -20,7 +20,7 @@ from cobsmith.formats.netbabel.users import UserId
 from cobsmith.warp import client
 from cobsmith.warp.client import connect
 from cobsmith.warp.connection import WarpError
-from cobsmith.warp.relay import link, post, schema, spool
+from cobsmith.warp.relay import database, link, post, spool
 from cobsmith.warp.relay.server import STORE_NAME
 from tests.support.warp_peers import (
     Lan,
@@ -35,7 +35,7 @@ from tests.support.warp_peers import (
     traveller,
 )
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 # How many copies may be waiting for the recipient if everything stops after each step.
 STEPS = {
@@ -299,13 +299,13 @@ async def test_a_version_1_store_still_opens(tmp_path):
 
 async def test_an_older_store_gets_the_steps_that_it_lacks(tmp_path, monkeypatch):
     step = ("ALTER TABLE accounts ADD COLUMN motto", "UPDATE accounts SET motto = upper(nickname)")
-    monkeypatch.setattr("cobsmith.warp.relay.database.STEPS", (*schema.STEPS, step))
+    monkeypatch.setattr(database, "STEPS", (*database.STEPS, step))
     shutil.copy(SAMPLES / "relay-v1.sqlite", tmp_path / STORE_NAME)
     async with relay(tmp_path) as lan:
         bob = await lan.join("bob", "sécond")
         assert subjects_in(await bob.collect()) == ["From version 1"]
-    with closing(sqlite3.connect(tmp_path / STORE_NAME)) as database:
-        assert database.execute("SELECT motto FROM accounts").fetchall() == [("ANN",), ("BOB",)]
+    with closing(sqlite3.connect(tmp_path / STORE_NAME)) as store:
+        assert store.execute("SELECT motto FROM accounts").fetchall() == [("ANN",), ("BOB",)]
 
 
 async def refusal_of_store(folder):
@@ -319,14 +319,14 @@ async def refusal_of_store(folder):
 
 async def test_a_newer_store_is_refused_and_left_alone(tmp_path):
     shutil.copy(SAMPLES / "relay-v1.sqlite", tmp_path / STORE_NAME)
-    with closing(sqlite3.connect(tmp_path / STORE_NAME)) as database:
-        database.execute(f"PRAGMA user_version = {len(schema.STEPS) + 1}")
+    with closing(sqlite3.connect(tmp_path / STORE_NAME)) as store:
+        store.execute(f"PRAGMA user_version = {len(database.STEPS) + 1}")
     assert "version 2, from a newer cobsmith" in await refusal_of_store(tmp_path)
 
 
 async def test_another_file_under_the_stores_name_is_left_alone(tmp_path):
-    with closing(sqlite3.connect(tmp_path / STORE_NAME)) as database:
-        database.execute("CREATE TABLE recipes (name)")
+    with closing(sqlite3.connect(tmp_path / STORE_NAME)) as store:
+        store.execute("CREATE TABLE recipes (name)")
     assert "not a cobsmith relay store" in await refusal_of_store(tmp_path)
     (tmp_path / STORE_NAME).write_bytes(b"shopping list" * 100)
     assert "cannot be used" in await refusal_of_store(tmp_path)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cobsmith.errors import CobsmithError
-from cobsmith.library import database, schema, summaries
+from cobsmith.library import database, summaries
 from cobsmith.library.database import index_path
 from cobsmith.library.index import update
 from cobsmith.library.records import Query
@@ -26,7 +26,7 @@ def execute(path, statement):
         return connection.execute(statement).fetchall()
 
 
-@pytest.mark.parametrize("version", range(1, len(schema.STEPS) + 1))
+@pytest.mark.parametrize("version", range(1, len(database.STEPS) + 1))
 def test_a_library_of_every_released_version_opens(tmp_path, version):
     """Each sample is `support.library.fill`, as indexed by that release. Never make one again."""
     index = Path(shutil.copy(SAMPLES / f"version-{version}.sqlite3", tmp_path))
@@ -43,7 +43,7 @@ def test_a_library_of_every_released_version_opens(tmp_path, version):
 
 def test_an_older_library_gets_the_steps_that_it_lacks(shelf, monkeypatch):
     step = ("ALTER TABLE files ADD COLUMN extra",)
-    monkeypatch.setattr(database, "STEPS", (*schema.STEPS, step))
+    monkeypatch.setattr(database, "STEPS", (*database.STEPS, step))
     assert titles("drum") == ["Drum"]
     assert execute(index_path(None), "SELECT DISTINCT extra FROM files") == [(None,)]
 
