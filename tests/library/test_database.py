@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from cobsmith.claims.records import ClaimKind, key
 from cobsmith.errors import CobsmithError
 from cobsmith.library import database, summaries
 from cobsmith.library.database import index_path
 from cobsmith.library.index import update
 from cobsmith.library.records import Query
+from cobsmith.library.world import library_world
 from cobsmith.operations.library.add import add
 from cobsmith.operations.library.compare import duplicates, free
 from cobsmith.operations.library.query import preview, search
@@ -28,7 +30,7 @@ def execute(path, statement):
 
 @pytest.mark.parametrize("version", range(1, len(database.STEPS) + 1))
 def test_a_library_of_every_released_version_opens(tmp_path, version):
-    """Each sample is `support.library.fill`, as indexed by that release. Never make one again."""
+    """Each sample is `support.library.fill`, as that version stored it. Never remake a sample."""
     index = Path(shutil.copy(SAMPLES / f"version-{version}.sqlite3", tmp_path))
     (vendor,) = search(Query("creme"), index=index).listings
     assert (vendor.title, vendor.path) == ("Café Vendor", "/shelf/SweetShop.agents")
@@ -39,6 +41,21 @@ def test_a_library_of_every_released_version_opens(tmp_path, version):
     toy("Top", number=7).save(tmp_path / "new" / "top.agents")
     add([tmp_path / "new"], index=index)
     assert len(search(Query(), index=index).listings) == 7
+
+
+@pytest.mark.parametrize("asked", ["Straße µ.wav", "CAFÉ.WAV"])
+def test_file_keys_of_version_1_are_still_found(tmp_path, asked):
+    addon = toy("Sign")
+    addon.add_asset("Straße µ.wav", b"")
+    addon.add_asset("Café.wav", b"")
+    addon.save(tmp_path / "shelf" / "sign.agents")
+    add([tmp_path / "shelf"])
+    as_in_version_1 = f"UPDATE claims SET key = 'file:{asked.lower()}'"
+    execute(index_path(None), f"{as_in_version_1} WHERE key = '{key(ClaimKind.FILE, asked)}'")
+    execute(index_path(None), "PRAGMA user_version = 1")
+    with library_world() as world:
+        (summary,) = world.holding([key(ClaimKind.FILE, asked.upper())])
+    assert summary.file_name == "sign.agents"
 
 
 def test_an_older_library_gets_the_steps_that_it_lacks(shelf, monkeypatch):

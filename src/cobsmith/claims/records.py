@@ -2,7 +2,7 @@
 
 A game has a few shared tables: scripts, block names, file names, catalogue tags. A claim is one
 entry that a file puts in one of them. Two files can clash only where their claims have the same
-key, so comparing many files is a matter of grouping, and needs none of the files.
+key, so comparing many files is a matter of grouping, and opens no file.
 """
 
 from collections.abc import Collection, Iterable
@@ -10,6 +10,7 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from cobsmith.diagnostics import NOWHERE, Location
+from cobsmith.files.names import name_key
 from cobsmith.profiles.games import Game
 
 SUMMARY_VERSION = 3
@@ -57,7 +58,8 @@ class Standing(StrEnum):
 
 
 def key(kind: ClaimKind, name: object) -> str:
-    return f"{kind}:{name}"
+    """Equal for claims to the same thing. To change keys, also migrate the library's."""
+    return f"{kind}:{name_key(str(name)) if kind is ClaimKind.FILE else name}"
 
 
 def names_in(keys: Iterable[str], kind: ClaimKind) -> set[str]:
@@ -114,7 +116,7 @@ class World(Protocol):
 
     @property
     def has_stock(self) -> bool:
-        """Whether the files that come with those games are there. A practice folder has none."""
+        """Whether the files that come with `games` are there. A practice folder lacks them."""
 
     def holding(self, keys: Collection[str]) -> Iterable[Summary]:
         """Each summary that has a claim with one of these keys. Giving more does no harm."""

@@ -74,7 +74,8 @@ def summarise(addon: AddOn, *, comparable: bool = True) -> Summary:
     for found in map_on_threads(claims_of, files, lambda asset: asset.size):
         claims += found
     content_kinds = (ClaimKind.AGENT, ClaimKind.BLOCK, ClaimKind.FILE)
-    digest = _digest(repr(sorted(c.key + c.digest for c in claims if c.kind in content_kinds)))
+    contents = (f"{c.kind}:{c.name}{c.digest}" for c in claims if c.kind in content_kinds)
+    digest = _digest(repr(sorted(contents)))
     if name:
         group = hyphen_group(name) if addon.generation == 3 else name.lower()
         claims.append(Claim(ClaimKind.FILE_STEM, group, detail=name))

@@ -12,6 +12,7 @@ from pathlib import Path
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.home import data_folder
+from cobsmith.files.names import name_key
 from cobsmith.files.sqlite import explaining_errors, migrate
 from cobsmith.remedies import Means, by
 
@@ -67,9 +68,13 @@ _VERSION_1 = (
         DELETE FROM search WHERE rowid = old.position;
     END""",
 )
-STEPS = (_VERSION_1,)
+# Version 1 only lower-cased the name in a file's key.
+_VERSION_2 = (
+    """UPDATE OR REPLACE claims SET key = 'file:' || name_key(substr(key, 6))
+    WHERE key GLOB 'file:*' AND substr(key, 6) != name_key(substr(key, 6))""",
+)
+STEPS = (_VERSION_1, _VERSION_2)
 """files/sqlite.py says how to change the tables."""
-
 
 _WAIT_SECONDS = 30
 _ELSEWHERE = by(Means.LIBRARY_FILE, "name another file")
@@ -119,6 +124,7 @@ def _connection(path: Path) -> Iterator[sqlite3.Connection]:
     with explaining_errors(path, "library", _REMEDIES):
         opened = sqlite3.connect(path.absolute(), timeout=_WAIT_SECONDS, isolation_level=None)
         with closing(opened) as connection:
+            connection.create_function("name_key", 1, name_key, deterministic=True)
             with located(str(path)):
                 migrate(connection, _APPLICATION_ID, STEPS, what="library", elsewhere=_ELSEWHERE)
             yield connection

@@ -17,7 +17,7 @@ class ListingKind(StrEnum):
     BLUEPRINT = "blueprint"
     MESSAGE = "message"
     OTHER = "other"
-    """An add-on with none of the above."""
+    """An add-on of any other kind."""
     FILE = "file"
     """A loose sprite, sound, script or the like."""
     UNREADABLE = "unreadable"

@@ -48,7 +48,7 @@ def vet_letter(letter: OpenBlock, sender: User, limits: Limits) -> OpenBlock:
 
 
 def _harmless_name(letter: OpenBlock, sender: User) -> str:
-    """The game finds a block by its name alone, among those of every installed file."""
+    """The game finds a block by its name alone, among the blocks of every installed file."""
     uid, hid = sender.id
     if re.fullmatch(rf"{uid}(\+{hid})?[0-9]{{{_STAMP_DIGITS}}}_[A-Za-z_]+", letter.name):
         return letter.name

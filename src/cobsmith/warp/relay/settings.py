@@ -79,7 +79,7 @@ class RelaySettings:
     """The folder for the store and the log."""
     host: str = LOOPBACK
     port: int = DEFAULT_PORT
-    """0 picks a free one."""
+    """0 picks a free port."""
     sign_up: bool = True
     """Whether a login under a new name makes an account."""
     limits: RelayLimits = DEFAULT_RELAY_LIMITS
