@@ -1,7 +1,8 @@
-"""File names: making a stranger's safe on every system, and finding one as Windows would."""
+"""File names: making them safe on every system, and comparing them as Windows would."""
 
 import os
 import re
+import unicodedata
 from pathlib import Path
 
 _FORBIDDEN = r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]'
@@ -52,25 +53,56 @@ class UniqueNames:
 
 
 def name_key(name: str) -> str:
-    """What two spellings of a name share if they are one file where case is ignored."""
-    if not name.isascii():
-        import unicodedata
+    """A key that is equal for names that Windows or macOS takes for the same file.
 
-        name = unicodedata.normalize("NFC", name)  # As macOS compares them.
-    return name.upper().casefold()
+    It ignores letter case, spaces at the end (Windows) and how an accent is composed (macOS).
+    Keys are for comparing in memory. Do not store them, since Unicode's case tables change.
+    """
+    return unicodedata.normalize("NFC", name.rstrip(" ")).upper().casefold()
+
+
+def names_in(folder: Path) -> list[str]:
+    """The sorted names in a folder. A folder that cannot be read counts as empty."""
+    try:
+        return sorted(entry.name for entry in folder.iterdir())
+    except (OSError, ValueError):
+        return []
+
+
+def locate(folder: Path, relative: str) -> Path:
+    """`relative`, written with either slash, under `folder`: spelt as on disk as far as it exists.
+
+    An exact match is preferred to a name that only has the same `name_key`.
+    """
+    found = folder
+    for part in re.split(r"[/\\]+", relative.replace("\0", "")):
+        name = part.rstrip(" ")
+        if name == "..":
+            found = _parent(found)
+        elif name:
+            found /= _spelling_on_disk(found, name)
+    return found
 
 
 def find_ignoring_case(folder: Path, relative: str) -> Path | None:
-    """The file or folder at `relative`, written with either slash and in any letter case."""
-    found = folder
-    for part in re.split(r"[/\\]+", relative):
-        try:
-            if not (found / part).exists():
-                part = min(e.name for e in found.iterdir() if name_key(e.name) == name_key(part))
-            elif os.name == "nt":  # Any spelling exists here, but a build must use the file's own.
-                stored = (found / part).resolve().name
-                part = stored if name_key(stored) == name_key(part) else part
-        except (OSError, ValueError):
-            return None
-        found /= part
-    return found
+    """Like `locate`, but None unless the file or folder exists."""
+    found = locate(folder, relative)
+    return found if os.path.exists(found) else None  # noqa: PTH110 - Path.exists may raise
+
+
+def _parent(folder: Path) -> Path:
+    """`folder/..`, shortened unless that would lead somewhere else."""
+    if folder.name in ("", "..") or os.path.islink(folder):  # noqa: PTH114 - is_symlink may raise
+        return folder / ".."
+    return folder.parent
+
+
+def _spelling_on_disk(folder: Path, name: str) -> str:
+    if not os.path.lexists(folder / name):
+        candidates = names_in(folder)
+    elif os.name == "nt":  # Every spelling exists here, but a build must use the file's own.
+        candidates = [(folder / name).resolve().name]
+    else:
+        return name
+    key = name_key(name)
+    return next((candidate for candidate in candidates if name_key(candidate) == key), name)
