@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.harness import Row
 from cobsmith.caos.analysis.facts import facts_of
+from cobsmith.caos.analysis.quick_scan import created_classifiers, script_keys
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.profiles.games import Variant
 
@@ -52,6 +53,19 @@ def run(work: Path) -> Iterator[Row]:
         [seconds] = _medians(lambda text, f=function: f(text, Variant.DS), text)
         detail = f"{commands:,} commands in {seconds:.3f} s"
         yield Row(job, commands / seconds, "commands/s", detail=detail)
+    [parsing] = _medians(lambda text: facts_of(text, Variant.DS), text)
+    [scanning] = _medians(_quick_scan, text)
+    detail = f"{parsing:.4f} s against {scanning:.4f} s"
+    yield Row(
+        "List scripts by the parser, against the quick scan",
+        parsing / scanning,
+        "times",
+        detail=detail,
+    )
+
+
+def _quick_scan(text: str) -> object:
+    return script_keys(text, Variant.DS), created_classifiers(text, Variant.DS)
 
 
 def _script(template: str, repeats: int) -> str:

@@ -127,6 +127,17 @@ def test_one_change_gives_one_verdict(changes, verdict):
     assert verdicts(toy(**changes)) == ([verdict] if verdict else [])
 
 
+def test_a_loose_script_can_be_for_creatures_village(tmp_path, run):
+    (tmp_path / "a.cos").write_text("scrp 2 21 45001 1\n\tmirr 1 1\n\tscle 1 1.5\n\tprnt 1\nendm\n")
+    assert "nothing found" in run("check", tmp_path / "a.cos").stdout
+    assert "Creatures Village" in run("check", tmp_path / "a.cos", "--for", "ds", status=1).stdout
+
+
+@pytest.mark.parametrize(("game", "severity"), [("ds", "warning"), ("c3", "error")])
+def test_a_long_line_is_as_bad_as_the_game_makes_it(game, severity):
+    assert verdicts(toy(game=game, body="* " + "-" * 1030)) == [f"{severity} script-layout"]
+
+
 def test_a_finding_has_its_place_effect_and_remedy():
     (found,) = findings(toy(body="posee 1"))
     assert found.locations[0][:5] == ("toy.agents", "toy", "Script 1", 4, 1)

@@ -163,14 +163,14 @@ def _nearness(holding: Holding) -> tuple[bool, bool, bool]:
 
 
 def concerns(holdings: Iterable[Holding]) -> bool:
-    """Whether any of them is of a file that is being checked."""
+    """Whether any of the claims is made by a file that is being checked."""
     return any(holding.holder.presence is Presence.CHECKED for holding in holdings)
 
 
 class Surroundings(NamedTuple):
-    """The survey as one file sees it."""
+    """The claims in view, as one file sees them."""
 
-    survey: ClaimIndex
+    claim_index: ClaimIndex
     me: Holder
     games: tuple[Game, ...] = ()
 
@@ -178,12 +178,12 @@ class Surroundings(NamedTuple):
     def complete(self) -> bool:
         """Whether what nothing holds is really missing, and not merely part of the game."""
         games = self.games or games_of(self.me.summary.generation)
-        return not self.survey.known_games.isdisjoint(games)
+        return not self.claim_index.known_games.isdisjoint(games)
 
     @property
     def shows_stock(self) -> bool:
-        """Whether it is complete, and has enough of the game's own to tell what is not stock."""
-        return self.complete and self.survey.has_stock
+        """Whether the view is complete, and holds enough stock files to tell what is not stock."""
+        return self.complete and self.claim_index.has_stock
 
     def holders(self, kind: ClaimKind, name: object) -> list[Holding]:
         """The claims that the player will have along with this file, its own included."""
@@ -193,7 +193,7 @@ class Surroundings(NamedTuple):
         return [h for h in self._all(kind, name) if h.holder.presence is Presence.INDEXED]
 
     def _all(self, kind: ClaimKind, name: object) -> list[Holding]:
-        return self.survey.holdings(kind, str(name), self.me.summary.generation)
+        return self.claim_index.holdings(kind, str(name), self.me.summary.generation)
 
 
 def _from_worlds(

@@ -67,13 +67,13 @@ def clash(
     return Fault(message, first, remedy, severity, others, winner=won)
 
 
-def prevailing(holders: Sequence[Holder], survey: ClaimIndex) -> Holder | None:
+def prevailing(holders: Sequence[Holder], index: ClaimIndex) -> Holder | None:
     """The PRAY file whose block the game finds, of several in one folder with a block of one name.
 
     Docking Station reads them in the order of their names, and the last wins. Creatures 3 reads
     them as the system lists them, which cannot be known.
     """
-    if survey.playable == {Game.C3}:
+    if index.playable == {Game.C3}:
         return None
     groups = defaultdict(list)
     for holder in holders:

@@ -22,7 +22,7 @@ class Finding(NamedTuple):
     """What the player will see."""
     remedy: str | None = None
     fixable: bool = False
-    """Whether `check --fix` knows a repair."""
+    """Whether there is a safe fix that cobsmith can make."""
     excerpt: str | None = None
     """The line of text at the first place."""
     winner: str | None = None
@@ -80,7 +80,7 @@ class Question(NamedTuple):
     """
 
     keys: Sequence[str]
-    """Those of the claims that `decide` will ask about."""
+    """The keys of the claims that `decide` will ask about."""
     decide: Callable[[Surroundings], Iterable[Fault]]
     games: tuple[Game, ...] = ()
-    """Those that list the agent asking, if one is. Another game's lack of a file means nothing."""
+    """The games that list the asking agent. That another game lacks a file means nothing."""

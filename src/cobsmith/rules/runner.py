@@ -103,15 +103,15 @@ def conclude(
 ) -> list[Finding]:
     """All findings that involve one of `examined`, the worst first."""
     asked = (key for each in examined for _, question in each.questions for key in question.keys)
-    survey = ClaimIndex([each.summary for each in examined], worlds, asked, playable)
+    index = ClaimIndex([each.summary for each in examined], worlds, asked, playable)
     by_content: dict[str, list[Finding]] = defaultdict(list)
-    for each, holder in zip(examined, survey.checked, strict=True):
-        own = (*each.findings, *_answers(each, Surroundings(survey, holder)))
+    for each, holder in zip(examined, index.checked, strict=True):
+        own = (*each.findings, *_answers(each, Surroundings(index, holder)))
         content = each.summary.digest or each.summary.path
         by_content[content] += (finding for finding in own if finding.rule not in each.ignored)
     findings = [finding for own in by_content.values() for finding in _merged(own)]
     ignored = _ignored_by_file(examined)
-    for rule, fault in INDEXES.run(survey):
+    for rule, fault in INDEXES.run(index):
         if isinstance(fault, Fault):
             finding = rule.finding(fault)
             involved = [ignored[at.file] for at in finding.locations if at.file in ignored]
@@ -156,6 +156,7 @@ def _ignored_by_file(examined: Sequence[Examined]) -> dict[str | None, frozenset
 
 
 def as_if_listed(examined: Examined, playable: frozenset[Game]) -> Examined:
+    """Warn of an add-on that no playable game lists, and have it compared all the same."""
     summary = examined.summary
     meant = {agent.game for agent in summary.of(ClaimKind.AGENT)}
     if not meant or None in meant or not playable.isdisjoint(meant):

@@ -46,8 +46,8 @@ class Bundle:
         return {agent.events: agent for agent in self._agents if agent.removers}
 
     @cached_property
-    def shared_classes(self) -> set[Classifier]:
-        """Those that different agents create. The C3 and DS blocks of one are not different."""
+    def shared_classifiers(self) -> set[Classifier]:
+        """The classifiers that several agents create. An agent's C3 and DS blocks count once."""
         repertoires = {
             frozenset(made.classifier for s in agent.scripts for made in s.facts.created)
             for agent in self._agents
@@ -110,4 +110,4 @@ class File(NamedTuple):
     location: Location
     read: Callable[[], bytes]
     games: tuple[Game, ...]
-    """Those that will read it, as far as is known."""
+    """The games that will read the file, as far as is known."""

@@ -1,7 +1,7 @@
 """A few facts about a text, found by regular expressions in place of the parser.
 
-Listing an add-on, or reading a game's Bootstrap folder, must not wait for a parse that takes about
-ten times as long (the `caos` benchmark measures it). No other module may scan CAOS so, and
+Listing an add-on, or reading a game's Bootstrap folder, must not wait for a parse that takes many
+times as long (the `caos` benchmark measures it). No other module may scan CAOS so, and
 tests/caos/analysis/test_quick_scan.py holds every answer here to the parser's.
 """
 

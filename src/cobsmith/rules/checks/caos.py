@@ -62,7 +62,7 @@ def caos_syntax(code: Code) -> Iterator[Fault]:
 
     This covers unknown commands, wrong arguments, a `doif` or `enum` that is never closed, an
     undefined label, a number out of range and syntax from another generation of the games. The fix
-    mends only a stray separator in a COB, and an `rscr` in a `Remove script` tag.
+    removes only a stray separator in a COB, and an `rscr` in a `Remove script` tag.
     """
     yield from _faults(code, _mistakes, set(ProblemKind) - {ProblemKind.WRONG_GAME})
     for script in code.removers:

@@ -81,7 +81,7 @@ def _undefined(uses: list[tuple[CatalogueUse, Location]], around: Surroundings) 
 
 
 @rule("catalogue-clash", Severity.ERROR, on=INDEXES, clash=True, games=PRAY_GAMES, effect=_NO_START)
-def catalogue_clash(survey: ClaimIndex) -> Iterator[Fault]:
+def catalogue_clash(index: ClaimIndex) -> Iterator[Fault]:
     """One tag is in two catalogues that are not translations of each other.
 
     Neither wins: the game refuses to load any catalogue. It happens when two add-ons give help
@@ -90,7 +90,7 @@ def catalogue_clash(survey: ClaimIndex) -> Iterator[Fault]:
     later, and a repeat of what Creatures 3 has in its own folder.
     """
     by_files: dict[frozenset[str], list[Holding]] = defaultdict(list)
-    for holdings in survey.shared(ClaimKind.CATALOGUE_TAG):
+    for holdings in index.shared(ClaimKind.CATALOGUE_TAG):
         earliest = min(hyphen_group(holding.claim.file) for holding in holdings)
         rivals = [
             holding
@@ -98,7 +98,7 @@ def catalogue_clash(survey: ClaimIndex) -> Iterator[Fault]:
             if holding.claim.detail != OVERRIDE or hyphen_group(holding.claim.file) == earliest
         ]
         files = frozenset(hyphen_group(holding.claim.file) for holding in rivals)
-        if len(files) > 1 and not _repeats_docked_game(rivals, survey):
+        if len(files) > 1 and not _repeats_docked_game(rivals, index):
             by_files[files] += rivals
     for rivals in by_files.values():
         tags = listing((f'"{holding.claim.name}"' for holding in rivals), 3)
@@ -111,7 +111,7 @@ def catalogue_clash(survey: ClaimIndex) -> Iterator[Fault]:
         )
 
 
-def _repeats_docked_game(rivals: list[Holding], survey: ClaimIndex) -> bool:
+def _repeats_docked_game(rivals: list[Holding], index: ClaimIndex) -> bool:
     added = {hyphen_group(h.claim.file) for h in rivals if not h.holder.is_stock}
     alike = len({holding.claim.digest for holding in rivals}) == 1
-    return alike and len(added) <= 1 and survey.known_games == set(PRAY_GAMES)
+    return alike and len(added) <= 1 and index.known_games == set(PRAY_GAMES)

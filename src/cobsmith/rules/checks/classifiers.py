@@ -33,7 +33,7 @@ def _scripts_named(scripts: Iterable[Holding]) -> str:
     clash=True,
     effect="the objects of one add-on behave like those of the other, or raise errors",
 )
-def script_clash(survey: ClaimIndex) -> Iterator[Fault]:
+def script_clash(index: ClaimIndex) -> Iterator[Fault]:
     """Two add-ons install different code for the same classifier and event.
 
     A world holds one script for each, so whichever add-on is injected last wins. Code that differs
@@ -44,7 +44,7 @@ def script_clash(survey: ClaimIndex) -> Iterator[Fault]:
     all give it the same stock sprite, and each clears the class away when it is injected.
     """
     by_class: dict[tuple[int, str], list[Holding]] = defaultdict(list)
-    for holdings in survey.shared(ClaimKind.SCRIPT):
+    for holdings in index.shared(ClaimKind.SCRIPT):
         added = [holding for holding in holdings if not holding.holder.is_stock]
         if conflict(added):
             by_class[added[0].summary.generation, _classifier(added[0])] += added
@@ -77,14 +77,14 @@ def _take_turns(scripts: list[Holding]) -> bool:
     on=INDEXES,
     effect="part of the game behaves differently, for as long as that world lasts",
 )
-def stock_override(survey: ClaimIndex) -> Iterator[Fault]:
+def stock_override(index: ClaimIndex) -> Iterator[Fault]:
     """An add-on replaces one of the game's own scripts. This needs `--game`.
 
     Patches and upgrades do so on purpose. The add-on wins, and removing it does not bring the
     original back.
     """
     replaced: dict[Holder, list[Holding]] = defaultdict(list)
-    for holdings in survey.shared(ClaimKind.SCRIPT):
+    for holdings in index.shared(ClaimKind.SCRIPT):
         stock = [holding for holding in holdings if holding.holder.is_stock]
         originals = {holding.claim.digest for holding in stock}
         for holding in holdings:
@@ -107,7 +107,7 @@ def stock_override(survey: ClaimIndex) -> Iterator[Fault]:
     clash=True,
     effect="each add-on's objects run the other's scripts, and removing one removes both",
 )
-def classifier_clash(survey: ClaimIndex) -> Iterator[Fault]:
+def classifier_clash(index: ClaimIndex) -> Iterator[Fault]:
     """Two add-ons create different objects with one classifier, even with no event in common.
 
     Neither wins: to the game they are one kind of thing. Objects count as different when their
@@ -115,7 +115,7 @@ def classifier_clash(survey: ClaimIndex) -> Iterator[Fault]:
     more of somebody else's object is left alone. It is a warning when one side has no scripts for
     the class, or is the game itself.
     """
-    for holdings in survey.shared(ClaimKind.OBJECT):
+    for holdings in index.shared(ClaimKind.OBJECT):
         owners = [holding for holding in holdings if _scripts_of(holding) or _is_drawn(holding)]
         active = [h for h in owners if _scripts_of(h) and not h.holder.is_stock]
         scripts = (script for made in active for script in _scripts_of(made))
@@ -172,13 +172,13 @@ class _Rectangle(NamedTuple):
     games=PRAY_GAMES,
     effect="the second metaroom fails to inject, or creatures and objects fall between the two",
 )
-def metaroom_overlap(survey: ClaimIndex) -> Iterator[Fault]:
+def metaroom_overlap(index: ClaimIndex) -> Iterator[Fault]:
     """Two add-ons put metarooms on the same part of the map. The one injected first keeps it.
 
     Adding the same rectangle with the same background, as an update does, is a warning. A
     companion agent that removes the other and puts back what was there is left alone.
     """
-    for holdings in survey.shared(ClaimKind.METAROOM):
+    for holdings in index.shared(ClaimKind.METAROOM):
         rooms: dict[_Rectangle, list[Holding]] = defaultdict(list)
         for holding in holdings:
             rooms[_Rectangle(*map(int, holding.claim.detail.split()))].append(holding)
@@ -199,11 +199,11 @@ def _heaps(rooms: dict[_Rectangle, list[Holding]]) -> Iterator[list[_Rectangle]]
     One that has been named as a rival starts no heap of its own, so a pile-up is one finding.
     """
     ordered, named = sorted(rooms), set()
-    for index, first in enumerate(ordered):
+    for position, first in enumerate(ordered):
         if first in named:
             continue
         heap = [first]
-        for following in range(index + 1, len(ordered)):
+        for following in range(position + 1, len(ordered)):
             other = ordered[following]
             if other.x >= first.x + first.width:
                 break

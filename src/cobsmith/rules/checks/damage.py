@@ -52,8 +52,8 @@ def damage_findings(error: CobsmithError) -> list[Finding]:
 
 
 @INDEXES.add(DAMAGED_FILE)
-def _damaged_sprites(survey: ClaimIndex) -> Iterator[Fault]:
-    for holder in survey.checked:
+def _damaged_sprites(index: ClaimIndex) -> Iterator[Fault]:
+    for holder in index.checked:
         sprites = [f for f in holder.summary.of(ClaimKind.FILE) if SpriteKind.from_name(f.name)]
         for detail, severity in ((BROKEN, Severity.ERROR), ("", Severity.WARNING)):
             if unread := [Holding(holder, file) for file in sprites if file.detail == detail]:
@@ -113,14 +113,14 @@ def _script_sizes(summaries: Iterable[Summary]) -> dict[int, dict[str, int]]:
     games=(Game.C1,),
     effect="later add-ons fail to inject, or the game crashes",
 )
-def scriptorium_full(survey: ClaimIndex) -> Iterator[Fault]:
+def scriptorium_full(index: ClaimIndex) -> Iterator[Fault]:
     """Together, the add-ons have more scripts than one world can hold.
 
     The Community Edition of Creatures 1 holds 2,000, the game's own included. An early retail
     build seems to have room for about 320 (unverified). The limit of Creatures 2 is not known,
     and the later games have none.
     """
-    summaries = [holder.summary for holder in survey.checked]
+    summaries = [holder.summary for holder in index.checked]
     for load in scriptorium_loads(summaries):
         if load.limit and load.scripts > load.limit:
             profile = load.games[0].profile

@@ -18,8 +18,8 @@ from cobsmith.rules.findings import Fault
 from cobsmith.rules.registry import ADDONS, INDEXES, PRAY_GAMES, rule
 
 
-def _contested_files(survey: ClaimIndex) -> Iterator[list[Holding]]:
-    for holdings in survey.shared(ClaimKind.FILE):
+def _contested_files(index: ClaimIndex) -> Iterator[list[Holding]]:
+    for holdings in index.shared(ClaimKind.FILE):
         if not holdings[0].claim.name.endswith(".cos") and conflict(_unconverted(holdings)):
             yield holdings
 
@@ -37,7 +37,7 @@ class _Outcome(NamedTuple):
     winner: Holder | None = None
 
 
-def _outcome(holdings: list[Holding], survey: ClaimIndex) -> _Outcome:
+def _outcome(holdings: list[Holding], index: ClaimIndex) -> _Outcome:
     holders = [holding.holder for holding in holdings]
     packed = [holder for holder in holders if holder.is_addon and holder.summary.generation > 1]
     if not packed:
@@ -45,7 +45,7 @@ def _outcome(holdings: list[Holding], survey: ClaimIndex) -> _Outcome:
     if on_disk := [holder for holder in holders if holder not in packed]:
         name = on_disk[0].label if on_disk[0].is_stock else "the loose file"
         return _Outcome(f"{name} wins", on_disk[0])
-    if packed[0].summary.generation == 3 and (winner := prevailing(packed, survey)):
+    if packed[0].summary.generation == 3 and (winner := prevailing(packed, index)):
         return _Outcome(f"{winner.label} wins, unless another was unpacked before it came", winner)
     return _Outcome("the one unpacked first wins")
 
@@ -57,7 +57,7 @@ def _outcome(holdings: list[Holding], survey: ClaimIndex) -> _Outcome:
     clash=True,
     effect="one add-on gets the other's pictures, sounds or text, and may raise errors",
 )
-def file_clash(survey: ClaimIndex) -> Iterator[Fault]:
+def file_clash(index: ClaimIndex) -> Iterator[Fault]:
     """Two add-ons have different files of the same name. The same content is harmless.
 
     A game has one folder for each kind of file and never overwrites what it has unpacked. Before
@@ -65,7 +65,7 @@ def file_clash(survey: ClaimIndex) -> Iterator[Fault]:
     loose file or the game's own, the replacement may be meant, and this is a warning.
     """
     by_rivals: dict[frozenset[object], list[Holding]] = defaultdict(list)
-    for holdings in _contested_files(survey):
+    for holdings in _contested_files(index):
         if not breed_slot(holdings[0].claim.name, holdings[0].summary.generation):
             addons: set[object] = {h.holder.addon_id for h in holdings if h.holder.is_addon}
             by_rivals[frozenset(addons or {_origin(h.holder) for h in holdings})] += holdings
@@ -76,7 +76,7 @@ def file_clash(survey: ClaimIndex) -> Iterator[Fault]:
             for file in files
             if file.holder.is_addon or (file.summary.generation == 1 and not file.holder.is_stock)
         ]
-        names, outcome = listing(file.claim.name for file in files), _outcome(files, survey)
+        names, outcome = listing(file.claim.name for file in files), _outcome(files, index)
         yield clash(
             f"{sides(files)} have different content in {names}; {outcome.text}",
             files,
@@ -93,14 +93,14 @@ def file_clash(survey: ClaimIndex) -> Iterator[Fault]:
     clash=True,
     effect="creatures of one breed look like the other, or like a patchwork of both",
 )
-def breed_slot_clash(survey: ClaimIndex) -> Iterator[Fault]:
+def breed_slot_clash(index: ClaimIndex) -> Iterator[Fault]:
     """Two breeds use the same species and slot, so their body files have the same names.
 
     Replacing a breed that the game already has may be meant, and is a warning. So are two add-ons
     that fill different parts of one slot, such as different ages.
     """
     by_slot: dict[tuple[int, str], list[Holding]] = defaultdict(list)
-    for holdings in _contested_files(survey):
+    for holdings in _contested_files(index):
         generation = holdings[0].summary.generation
         if slot := breed_slot(holdings[0].claim.name, generation):
             by_slot[generation, slot] += holdings
@@ -110,7 +110,7 @@ def breed_slot_clash(survey: ClaimIndex) -> Iterator[Fault]:
             breeds.setdefault(_origin(file.holder), file)
         differing = count(len({file.claim.name for file in files}), "file")
         added = {_origin(file.holder) for file in files if not file.holder.is_stock}
-        outcome = _outcome(list(breeds.values()), survey)
+        outcome = _outcome(list(breeds.values()), index)
         yield clash(
             f"{listing(_short_names(breeds))} are breeds in slot {slot}, "
             f"and differ in {differing}; {outcome.text}",
@@ -119,7 +119,7 @@ def breed_slot_clash(survey: ClaimIndex) -> Iterator[Fault]:
             None if len(added) > 1 else Severity.WARNING,
             outcome.winner,
         )
-    for holdings in survey.shared(ClaimKind.BREED_SLOT):
+    for holdings in index.shared(ClaimKind.BREED_SLOT):
         slot, packed = holdings[0].claim.name, [h for h in holdings if h.holder.is_addon]
         sprites = (sprite for holding in packed for sprite in _body_sprites(holding))
         reported = (holdings[0].summary.generation, slot) in by_slot
@@ -152,20 +152,20 @@ def _short_names(paths: Collection[str]) -> Collection[str]:
     games=PRAY_GAMES,
     effect="one of the agents is missing from its injector",
 )
-def block_name_clash(survey: ClaimIndex) -> Iterator[Fault]:
+def block_name_clash(index: ClaimIndex) -> Iterator[Fault]:
     """Two blocks have the same name, in two files or in one.
 
     The game keeps one table of names for all blocks of all types, so the Creatures 3 and Docking
     Station blocks of one agent need different names. The last one read hides the others. For
     blocks that are not agents or eggs this is a warning.
     """
-    for holdings in survey.shared(ClaimKind.AGENT, ClaimKind.BLOCK):
+    for holdings in index.shared(ClaimKind.AGENT, ClaimKind.BLOCK):
         holders = [holding.holder for holding in holdings]
         agents = any(holding.claim.kind is ClaimKind.AGENT for holding in holdings)
         if holders[0].summary.generation != 3 or not are_rivals(holders):
             continue
         if agents or conflict(holdings):
-            winner = prevailing(holders, survey)
+            winner = prevailing(holders, index)
             hidden = [h for h in holdings if winner and h.holder.addon_id != winner.addon_id]
             outcome = f"the one in {sides(hidden)}" if hidden else "the one read first"
             yield clash(
@@ -202,7 +202,7 @@ def _names_within_one_file(addon: AddOn) -> Iterator[Fault]:
     clash=True,
     effect="a file is in the right folder, but the game acts as if it were not",
 )
-def hidden_by_name(survey: ClaimIndex) -> Iterator[Fault]:
+def hidden_by_name(index: ClaimIndex) -> Iterator[Fault]:
     """Two files cannot both be loaded, because of their names.
 
     Creatures 3 and Docking Station take what follows a hyphen for a language, and load only one of
@@ -211,7 +211,7 @@ def hidden_by_name(survey: ClaimIndex) -> Iterator[Fault]:
     Two different add-ons of exactly the same file name are a warning in any game, since copying one
     replaces the other.
     """
-    for holdings in survey.shared(ClaimKind.FILE_STEM):
+    for holdings in index.shared(ClaimKind.FILE_STEM):
         names = sorted({holding.claim.detail for holding in holdings})
         is_catalogue = names[0].endswith(".catalogue")
         if not is_catalogue and not are_rivals([holding.holder for holding in holdings]):
@@ -242,16 +242,16 @@ def _content(holding: Holding) -> str:
     on=INDEXES,
     effect="the game may use the old version, or a mixture of both",
 )
-def duplicate_addon(survey: ClaimIndex) -> Iterator[Fault]:
+def duplicate_addon(index: ClaimIndex) -> Iterator[Fault]:
     """Two files are versions of one add-on. Exact copies are a note.
 
     They are versions when they have an agent of the same name for the same game, and also share a
     file name, a classifier or the name of a packed file. No clash is reported between them.
     """
-    for versions in survey.versions:
+    for versions in index.versions:
         names = [holder.summary.file_name for holder in versions]
         if any(h.presence is Presence.CHECKED for h in versions) and not _are_translations(names):
-            yield _duplicates(versions, survey)
+            yield _duplicates(versions, index)
 
 
 def _are_translations(names: list[str]) -> bool:
@@ -259,7 +259,7 @@ def _are_translations(names: list[str]) -> bool:
     return one_group and all(is_translation(name) or name == hyphen_group(name) for name in names)
 
 
-def _duplicates(versions: list[Holder], survey: ClaimIndex) -> Fault:
+def _duplicates(versions: list[Holder], index: ClaimIndex) -> Fault:
     name = versions[0].summary.of(ClaimKind.AGENT)[0].name.strip()
     first, *others = (Location(holder.summary.path) for holder in versions)
     distinct = len({holder.summary.digest for holder in versions})
@@ -268,6 +268,6 @@ def _duplicates(versions: list[Holder], survey: ClaimIndex) -> Fault:
         return Fault(message, first, "keep one", Severity.NOTE, others)
     message = f'there are {distinct:,} versions of "{name}"'
     can_meet = len({holder.summary.file_name for holder in versions}) == len(versions)
-    if can_meet and versions[0].summary.generation == 3 and (won := prevailing(versions, survey)):
+    if can_meet and versions[0].summary.generation == 3 and (won := prevailing(versions, index)):
         message += f"; the game uses the one in {won.label}"
     return Fault(message, first, "keep only the newest", also=others)

@@ -41,7 +41,7 @@ def remover_missing(code: Code) -> Iterator[Question]:
     agent = code.agent
     if agent is None or code.removers or "Remove script" in misspellings(agent).values():
         return
-    owned = _own_classes(code)
+    owned = _own_classifiers(code)
     if traces := [*map(str, owned or code.footprint.killable), *map(str, code.footprint.installed)]:
         fault = _no_remover(agent, code.bundle)._replace(severity=None if owned else Severity.NOTE)
         keys = [key(ClaimKind.REMOVAL, trace) for trace in traces]
@@ -107,7 +107,7 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
     unknown = {unknown.subject for unknown, _ in code.in_removal(lambda facts: facts.unknowns)}
     killed = {kill.classifier for kill, _ in code.in_removal(lambda facts: facts.kills)}
     wide, spared = [each for each in killed if each.has_wildcard], _not_to_remove(code, killed)
-    owned = [classifier for classifier in _own_classes(code) if classifier not in spared]
+    owned = [classifier for classifier in _own_classifiers(code) if classifier not in spared]
     alive = [c for c in owned if c not in killed and not any(kill.covers(c) for kill in wide)]
     if alive and Subject.KILLED not in unknown:
         yield Fault(
@@ -127,8 +127,8 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
             yield _scripts_left(code, left)
 
 
-def _own_classes(code: Code) -> list[Classifier]:
-    """Those that it creates and gives scripts or a sprite. Any other may be the game's."""
+def _own_classifiers(code: Code) -> list[Classifier]:
+    """What the code creates and gives scripts or a sprite. Any other may be the game's."""
     marked = set(code.scripted)
     listed = code.agent.dependencies if code.agent else ()
     sprites = code.bundle.stems | {each.name.lower().rpartition(".")[0] for each in listed}
@@ -139,12 +139,12 @@ def _own_classes(code: Code) -> list[Classifier]:
 
 
 def _not_to_remove(code: Code, killed: set[Classifier]) -> set[Classifier]:
-    """Pop-ups, and what other agents here make too, unless it is this one's main object."""
+    """Pop-ups, and classifiers that other agents here create too, but for the main object."""
     made = [creation for creation, _ in code.in_play(lambda facts: facts.created)]
     lasting = {creation.classifier for creation in made if not creation.in_event}
     passing = {creation.classifier for creation in made} - lasting
     pop_ups = {each for each in passing if each.family == _INTERFACE and code.game in PRAY_GAMES}
-    return pop_ups | (code.bundle.shared_classes - (lasting & killed))
+    return pop_ups | (code.bundle.shared_classifiers - (lasting & killed))
 
 
 def _removal_commands(script: Script) -> list[Command]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from difflib import get_close_matches
 from functools import cache, lru_cache
 
 from cobsmith.addon.agent import Agent
@@ -52,8 +53,6 @@ def _closest(name: str, choices: tuple[str, ...]) -> str | None:
     by_folded = _by_folded(choices)
     if exact := by_folded.get(_folded(name)):
         return exact
-    from difflib import get_close_matches
-
     matches = get_close_matches(_folded(name), by_folded, n=1, cutoff=0.88)
     return by_folded[matches[0]] if matches else None
 
