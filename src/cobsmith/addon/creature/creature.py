@@ -7,8 +7,8 @@ raises: what depends on it is empty, and `faults` says why.
 
 from collections.abc import Callable
 from datetime import timedelta
-from functools import cached_property
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from cobsmith.addon.containers.pray_blocks import BlockItem
 from cobsmith.addon.creature.blocks import CreatureBlocks
@@ -35,7 +35,7 @@ from cobsmith.profiles.games import Game
 if TYPE_CHECKING:
     from cobsmith.formats.sprites.records import Frame
 
-_T = TypeVar("_T", covariant=True)
+_T = TypeVar("_T")
 _SEXES = {1: Sex.MALE, 2: Sex.FEMALE}
 _SPECIES = dict(enumerate(SPECIES))
 _EXPORT_AGAIN = "download the file again, or export the creature again"
@@ -57,13 +57,6 @@ class Photo(NamedTuple):
         from cobsmith.images.png import frame_to_png
 
         return frame_to_png(self.frame())
-
-
-class _Attempt(NamedTuple, Generic[_T]):
-    """What a block holds, or why that is not known."""
-
-    value: _T | None = None
-    fault: Diagnostic | None = None
 
 
 class Creature(BlockItem):
@@ -161,7 +154,7 @@ class Creature(BlockItem):
 
     @property
     def genome_list(self) -> GenomeList | None:
-        return self._genome_list.value
+        return None if isinstance(self._genome_list, Diagnostic) else self._genome_list
 
     @property
     def history(self) -> LifeHistory | None:
@@ -169,7 +162,7 @@ class Creature(BlockItem):
 
     @property
     def genome(self) -> Genome | None:
-        return self._genome.value
+        return None if isinstance(self._genome, Diagnostic) else self._genome
 
     @property
     def genome_summary(self) -> GenomeSummary | None:
@@ -183,20 +176,20 @@ class Creature(BlockItem):
     @property
     def photos(self) -> tuple[Photo, ...]:
         """The photos that can be shown, oldest first."""
-        return tuple(attempt.value for attempt in self._photos if attempt.value)
+        return tuple(photo for photo in self._photos if isinstance(photo, Photo))
 
     @cached_property
     def faults(self) -> tuple[Diagnostic, ...]:
         """Each block that is missing or damaged. The game cannot import such a creature."""
         moniker, blocks = self.moniker, self._blocks
-        attempts: tuple[_Attempt[object], ...] = (
+        results = (
             self._genome_list,
             self._read(CreatureBlock.BODY, moniker, lambda asset: blocks.body(asset).version),
             self._genome,
             *(self._read(CreatureBlock.GENOME, child, blocks.genome) for child in self.unborn),
             *self._photos,
         )
-        return tuple(dict.fromkeys(attempt.fault for attempt in attempts if attempt.fault))
+        return tuple(dict.fromkeys(result for result in results if isinstance(result, Diagnostic)))
 
     @property
     def _events(self) -> tuple[LifeEvent, ...]:
@@ -212,7 +205,7 @@ class Creature(BlockItem):
         return shared
 
     @cached_property
-    def _genome_list(self) -> _Attempt[GenomeList]:
+    def _genome_list(self) -> GenomeList | Diagnostic:
         return self._read(CreatureBlock.HISTORY, self.moniker, self._own_genome_list)
 
     def _own_genome_list(self, asset: Asset) -> GenomeList:
@@ -222,36 +215,38 @@ class Creature(BlockItem):
         return genomes
 
     @cached_property
-    def _genome(self) -> _Attempt[Genome]:
+    def _genome(self) -> Genome | Diagnostic:
         return self._read(CreatureBlock.GENOME, self.moniker, self._blocks.genome)
 
     @cached_property
-    def _photos(self) -> list[_Attempt[Photo]]:
-        photos = []
-        for moment in self.timeline:
-            if moment.event.photo:
-                asset, fault = self._read(CreatureBlock.PHOTO, moment.event.photo, self._picture)
-                photos.append(_Attempt(Photo(asset, moment) if asset else None, fault))
-        return photos
+    def _photos(self) -> list[Photo | Diagnostic]:
+        return [
+            self._read(CreatureBlock.PHOTO, moment.event.photo, partial(self._photo, moment))
+            for moment in self.timeline
+            if moment.event.photo
+        ]
 
-    def _picture(self, asset: Asset) -> Asset:
+    def _photo(self, moment: Moment, asset: Asset) -> Photo:
         header = read_header(self._blocks.content(asset), "photo.s16", self.addon.limits)
         if not header.frames:
             raise FormatError("it holds no picture")
         if header.pixel_count > _LARGEST_PHOTO:
             raise FormatError(f"it has {header.pixel_count:,} pixels, far too many for a photo")
-        return asset
+        return Photo(asset, moment)
 
-    def _read(self, block: CreatureBlock, stem: str, read: Callable[[Asset], _T]) -> _Attempt[_T]:
+    def _read(
+        self, block: CreatureBlock, stem: str, read: Callable[[Asset], _T]
+    ) -> _T | Diagnostic:
+        """What a block holds, or why that is not known."""
         name = block.block_name(stem, self.block_id)
         asset = self._blocks.find(name)
         if asset is None:
             message = f'the creature lacks its {block.title}, the {block.block_id} block "{name}"'
-            return _Attempt(fault=Diagnostic(message, self.locate(), _EXPORT_AGAIN, Severity.ERROR))
+            return Diagnostic(message, self.locate(), _EXPORT_AGAIN, Severity.ERROR)
         try:
-            return _Attempt(read(asset))
+            return read(asset)
         except CobsmithError as error:
             cause = error.diagnostics[0]
             message = f"the creature's {block.title} cannot be read: {cause.message}"
             remedy = cause.remedy if isinstance(error, LimitError) else _EXPORT_AGAIN
-            return _Attempt(fault=Diagnostic(message, asset.location, remedy, Severity.ERROR))
+            return Diagnostic(message, asset.location, remedy, Severity.ERROR)

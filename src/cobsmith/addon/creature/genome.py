@@ -1,7 +1,7 @@
 """What a genome says about its creature: species, parents, looks, and a count of its genes."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -83,7 +83,7 @@ def breeds_needed(
         (region, breed)
         for each_sex in ([sex] if sex else Sex)
         for each_variant in ([variant] if variant else VARIANTS)
-        for region, breed in _looks(species, _active(genes, each_sex, each_variant)).items()
+        for region, breed in _looks(species, genes, each_sex, each_variant).items()
     }
     regions: dict[Breed, list[Region]] = {}
     for region, breed in sorted(used, key=lambda pair: (pair[0].value, pair[1])):
@@ -101,15 +101,11 @@ def _sets_looks(gene: Gene) -> bool:
     )
 
 
-def _active(genes: list[Gene], sex: Sex, variant: int) -> Iterator[Gene]:
-    for gene in genes:
-        if gene.only_sex in (None, _SEX_FLAGS[sex]) and gene.only_variant in (None, variant):
-            yield gene
-
-
-def _looks(species: Species, genes: Iterator[Gene]) -> dict[Region, Breed]:
+def _looks(species: Species, genes: list[Gene], sex: Sex, variant: int) -> dict[Region, Breed]:
     chosen: dict[Region, Breed] = {}
     for gene in genes:
+        if gene.only_sex not in (None, _SEX_FLAGS[sex]) or gene.only_variant not in (None, variant):
+            continue
         region, slot, genus = gene.body[:3]
         if drawn := _REGIONS[region % len(_REGIONS)]:
             source = _DONORS[genus % len(_DONORS)]

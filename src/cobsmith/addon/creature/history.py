@@ -8,6 +8,8 @@ from cobsmith.formats.history import EventType, LifeEvent
 from cobsmith.profiles.breeds import LifeStage
 
 TICKS_PER_SECOND = 20
+# Times are added to this, since `fromtimestamp` refuses some values on Windows.
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 # Each event's words, then the words to add if the event has a first and a second moniker.
 _WORDING: dict[int, tuple[str, str, str]] = {
@@ -59,7 +61,7 @@ class Moment(NamedTuple):
 def moment_of(event: LifeEvent) -> Moment:
     return Moment(
         text=_words(event),
-        when=time_of(event.unix_time),
+        when=_EPOCH + timedelta(seconds=event.unix_time),
         age=age_of(event.age_ticks),
         stage=stage_of(event.life_stage),
         world=readable(event.world_name),
@@ -75,11 +77,6 @@ def _words(event: LifeEvent) -> str:
     words, first, second = _WORDING.get(event.type, unknown)
     named = ((first, event.first_moniker), (second, event.second_moniker))
     return words + "".join(form.format(moniker) for form, moniker in named if moniker)
-
-
-def time_of(unix_time: int) -> datetime:
-    # Not fromtimestamp, which refuses some values on Windows.
-    return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=unix_time)
 
 
 def age_of(ticks: int | None) -> timedelta | None:

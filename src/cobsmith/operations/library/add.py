@@ -79,11 +79,8 @@ def remove(paths: Sequence[Path], *, index: Path | None = None) -> int:
 
 def _root(path: Path) -> Path:
     if not path.is_dir() and not path.is_file():
-        raise CobsmithError(
-            "there is no such file or folder",
-            Location(str(path)),
-            by(Means.LIBRARY_REMOVE, "if it is gone for good, take it out"),
-        )
+        remedy = by(Means.LIBRARY_REMOVE, "if it is gone for good, take it out")
+        raise CobsmithError("there is no such file or folder", Location(str(path)), remedy)
     return path.resolve()
 
 

@@ -7,10 +7,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cobsmith.library import listings
+from cobsmith.library.compare import (
+    Duplicates,
+    FreeSpecies,
+    find_duplicates,
+    free_species,
+    versions_of,
+)
 from cobsmith.library.database import reading
-from cobsmith.library.duplicates import Duplicates, find_duplicates, versions_of
 from cobsmith.library.records import Listing
-from cobsmith.library.species import FreeSpecies, free_species
 from cobsmith.profiles.games import Game
 
 

@@ -7,7 +7,7 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -95,15 +95,11 @@ def _logging_to(path: Path, on_event: Callable[[str], None] | None) -> Iterator[
     if on_event is not None:
         handlers.append(_Forwarder(on_event))
     logger = logging.getLogger("cobsmith.warp.relay")
-    level = logger.level
-    logger.setLevel(logging.INFO)
-    for handler in handlers:
-        handler.setFormatter(_OneLineEach("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-        logger.addHandler(handler)
-    try:
-        yield
-    finally:
-        logger.setLevel(level)
+    with ExitStack() as restore:
+        restore.callback(logger.setLevel, logger.level)
+        logger.setLevel(logging.INFO)
         for handler in handlers:
-            logger.removeHandler(handler)
-            handler.close()
+            handler.setFormatter(_OneLineEach("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+            logger.addHandler(restore.enter_context(closing(handler)))
+            restore.callback(logger.removeHandler, handler)
+        yield
