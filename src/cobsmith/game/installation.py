@@ -7,9 +7,10 @@ from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError, located
+from cobsmith.files.names import locate
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.settings import Settings, parse_settings
-from cobsmith.game.paths import is_folder, locate
+from cobsmith.game.paths import is_folder
 from cobsmith.profiles.games import Folder, Game
 
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
+from cobsmith.files.names import locate
 from cobsmith.game.detect.host import Registry
-from cobsmith.game.paths import is_absolute, is_folder, local_path, locate
+from cobsmith.game.paths import is_absolute, is_folder, local_path
 from cobsmith.profiles.games import Folder, Game
 
 DIRECTORY_KEYS = {

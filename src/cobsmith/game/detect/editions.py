@@ -7,6 +7,7 @@ setting mentions.
 from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.files.names import locate, name_key, names_in
 from cobsmith.formats.settings import Settings
 from cobsmith.game.detect import known_folders
 from cobsmith.game.detect.config import (
@@ -19,15 +20,7 @@ from cobsmith.game.detect.config import (
 from cobsmith.game.detect.host import Host
 from cobsmith.game.detect.identify import is_users_half
 from cobsmith.game.installation import Engine, Installation, read_settings
-from cobsmith.game.paths import (
-    is_folder,
-    local_path,
-    locate,
-    name_key,
-    names_in,
-    steamapps_of,
-    subfolders,
-)
+from cobsmith.game.paths import is_folder, local_path, steamapps_of, subfolders
 from cobsmith.profiles.games import Folder, Game
 
 PRACTICE_MARK = "Practice folder.txt"

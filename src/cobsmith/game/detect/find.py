@@ -5,12 +5,13 @@ from pathlib import Path
 
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
+from cobsmith.files.names import locate, name_key
 from cobsmith.game.detect import known_folders
 from cobsmith.game.detect.editions import lay_out
 from cobsmith.game.detect.host import Host
 from cobsmith.game.detect.identify import game_titled, has_game_folders, recognise
 from cobsmith.game.installation import Installation
-from cobsmith.game.paths import is_folder, locate, name_key, subfolders
+from cobsmith.game.paths import is_folder, subfolders
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, by, either, joined
 

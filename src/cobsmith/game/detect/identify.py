@@ -7,9 +7,9 @@ folder's own name, and last the kinds of file in it. A name alone is never enoug
 import re
 from pathlib import Path
 
-from cobsmith.files.names import suffix_of
+from cobsmith.files.names import locate, name_key, names_in, suffix_of
 from cobsmith.game.installation import read_settings
-from cobsmith.game.paths import locate, name_key, names_in, subfolders
+from cobsmith.game.paths import subfolders
 from cobsmith.profiles.games import Folder, Game
 
 _PROGRAMS = {

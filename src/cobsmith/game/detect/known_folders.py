@@ -6,17 +6,10 @@ from pathlib import Path
 
 from cobsmith import codepage
 from cobsmith.errors import CobsmithError
+from cobsmith.files.names import locate, name_key
 from cobsmith.game.detect.config import registered
 from cobsmith.game.detect.host import Host
-from cobsmith.game.paths import (
-    is_folder,
-    local_path,
-    locate,
-    name_key,
-    steamapps_of,
-    subfolders,
-    wine_prefix_of,
-)
+from cobsmith.game.paths import is_folder, local_path, steamapps_of, subfolders, wine_prefix_of
 from cobsmith.profiles.games import Game
 
 _PROGRAM_FOLDERS = (

@@ -11,10 +11,10 @@ from cobsmith.claims.records import Summary
 from cobsmith.claims.summary import summarise
 from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import split_suffix, suffix_of
+from cobsmith.files.names import name_key, split_suffix, suffix_of
 from cobsmith.files.walk import files_under
 from cobsmith.game.doctor.fixes import finding, move
-from cobsmith.game.paths import name_key, subfolders
+from cobsmith.game.paths import subfolders
 from cobsmith.game.state import filenames
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.packed_files import suits

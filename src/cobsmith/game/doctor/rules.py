@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.errors import CobsmithError
+from cobsmith.files.names import name_key
 from cobsmith.files.walk import disk_entry
 from cobsmith.game.doctor.misnamed import FILE_CASE, miscased_files, unhide
 from cobsmith.game.doctor.misplaced import (
@@ -17,7 +18,6 @@ from cobsmith.game.doctor.misplaced import (
     MisplacedFiles,
 )
 from cobsmith.game.doctor.stale import orphan_files, stale_files
-from cobsmith.game.paths import name_key
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.world import GameWorld, check_loose_file, for_the_player
 from cobsmith.profiles.games import Folder

@@ -11,7 +11,7 @@ from cobsmith.claims.lineage import classifiers
 from cobsmith.claims.records import ClaimKind
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing
 from cobsmith.edits.remover import remover_for_scripts
-from cobsmith.files.names import safe_name, split_suffix
+from cobsmith.files.names import locate, name_key, safe_name, split_suffix
 from cobsmith.game.install.downloads import (
     Candidate,
     Download,
@@ -26,7 +26,6 @@ from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.records import FileRole, Package
 from cobsmith.game.ledger.transaction import now
-from cobsmith.game.paths import locate, name_key
 from cobsmith.game.state import filenames
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.packed_files import packed_files, suits
@@ -107,7 +106,8 @@ class _Installer:
         self._place_rcb(builder, addon, target, is_upgrade=is_upgrade)
         packed = packed_files(addon, self._installation)
         for member in loose:
-            twin = next((p for p in packed if p.name.lower() == member.entry.name.lower()), None)
+            key = name_key(member.entry.name)
+            twin = next((file for file in packed if name_key(file.name) == key), None)
             if twin and twin.declared and twin.asset.read() == member.entry.read():
                 changes.skip(member.shown, f"the game unpacks the same file from {target.name}")
             else:

@@ -12,12 +12,12 @@ from typing import NamedTuple
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.digests import digest_of, digest_of_file
+from cobsmith.files.names import name_key, names_in
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import Fingerprint, look_of
 from cobsmith.game.ledger.plan import Action, Verb
 from cobsmith.game.ledger.records import Step
 from cobsmith.game.ledger.store import Store
-from cobsmith.game.paths import name_key, names_in
 from cobsmith.limits import Limits
 
 

@@ -18,10 +18,10 @@ from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, FormatError, located
 from cobsmith.files.atomic import TEMPORARY_SUFFIX, atomic_file, write_file
 from cobsmith.files.digests import digest_of_file
+from cobsmith.files.names import names_in
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import Fingerprint
 from cobsmith.game.ledger.records import FileRole, Ledger, OwnedFile, Package, Step, Transaction
-from cobsmith.game.paths import names_in
 
 FORMAT = 1
 FOLDER_NAME = ".cobsmith"

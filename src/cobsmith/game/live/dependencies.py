@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cobsmith.addon.agent import Dependency
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.diagnostics import Diagnostic, Location
-from cobsmith.files.names import find_ignoring_case, safe_name
+from cobsmith.files.names import find_ignoring_case, name_key, safe_name
 from cobsmith.files.reading import read_bytes
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import Fingerprint
@@ -51,7 +51,7 @@ def provisions(cargo: Cargo, installation: Installation, limits: Limits) -> list
         if folder := installation.game.profile.folder_for(path.name):
             name = loose_name(path.name, folder, installation)
             found.append(Provision(folder, name, partial(read_bytes, path, limits)))
-    return list({(file.folder, file.name.lower()): file for file in found}.values())
+    return list({(file.folder, name_key(file.name)): file for file in found}.values())
 
 
 def files_beside(cargo: Cargo) -> Iterator[Path]:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
+from cobsmith.files.names import name_key
 from cobsmith.game.ledger.changeset import ChangeSet
 from cobsmith.game.ledger.fingerprint import Fingerprint
 from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
-from cobsmith.game.paths import name_key
 
 FileKey = tuple[Path, str]
 

@@ -11,11 +11,12 @@ from cobsmith.claims.lineage import plain_name, plain_names, replaces
 from cobsmith.claims.records import Summary
 from cobsmith.claims.summary import summarise
 from cobsmith.errors import CobsmithError, as_error
+from cobsmith.files.names import locate, name_key, names_in
 from cobsmith.files.reading import open_bytes
 from cobsmith.files.walk import Unreadable, is_clutter
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import is_same_content
-from cobsmith.game.paths import is_folder, locate, name_key, names_in, subfolders
+from cobsmith.game.paths import is_folder, subfolders
 from cobsmith.game.state.packed_files import PackedFile, packed_files
 from cobsmith.game.state.stock import StockSigns
 from cobsmith.limits import Limits

@@ -13,10 +13,10 @@ from cobsmith.claims.records import ClaimKind, Standing, Summary, names_in
 from cobsmith.claims.summary import summarise_loose
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
+from cobsmith.files.names import name_key
 from cobsmith.files.walk import Entry, disk_entry
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.records import FileRole
-from cobsmith.game.paths import name_key
 from cobsmith.game.state.open_game import OpenGame, open_game
 from cobsmith.game.state.packed_files import is_listed
 from cobsmith.limits import DEFAULT_LIMITS, Limits
