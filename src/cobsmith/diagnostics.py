@@ -1,4 +1,4 @@
-"""What every message carries: a place, a cause and perhaps a remedy. And the phrases they share."""
+"""What every message carries (a place, a cause and perhaps a remedy), and phrases for messages."""
 
 from collections.abc import Iterable
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""The errors cobsmith raises. Bad input always ends in one of these."""
+"""The errors cobsmith raises. Bad input always ends in a `CobsmithError`."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ class LimitError(CobsmithError):
 
 
 class SourceError(CobsmithError):
-    """Text that a person wrote has mistakes. All that were found are in `diagnostics`."""
+    """Text that a person wrote has mistakes. `diagnostics` has every mistake found."""
 
     def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
         Exception.__init__(self, diagnostics)
@@ -38,7 +38,7 @@ class OverwriteError(CobsmithError):
 
 
 def as_error(error: OSError | CobsmithError, path: str | None = None) -> CobsmithError:
-    """The system's error as one of ours. `path` is its place if it names none."""
+    """Turn an `OSError` into a `CobsmithError`. `path` is the place if the error names no file."""
     if isinstance(error, CobsmithError):
         return error
     file = path if error.filename is None else str(error.filename)

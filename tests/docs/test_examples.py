@@ -11,7 +11,7 @@ import pytest
 from cobsmith.addon.load.open import open_addon
 from cobsmith.cli.main import cli
 from cobsmith.game.detect.practice import make_practice_game
-from cobsmith.game.live import connect as routes
+from cobsmith.game.live import connect
 from cobsmith.profiles.games import Game
 from tests.support.creatures import creature_file
 from tests.support.engine import Engine, Server, tcp
@@ -62,12 +62,12 @@ def read(run, monkeypatch):
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         closed = held.getsockname()[1]
-        monkeypatch.setattr(routes, "CPX_PORT", closed)
+        monkeypatch.setattr(connect, "CPX_PORT", closed)
         monkeypatch.delenv("CPX_HOST", raising=False)
         monkeypatch.delenv("CPX_PORT", raising=False)
 
         def read_page(page, port=closed):
-            monkeypatch.setattr(routes, "TCP_PORT", port)
+            monkeypatch.setattr(connect, "TCP_PORT", port)
             text = re.sub(r"localhost(:\d+)?", f"127.0.0.1:{port}", page.read_text("utf-8"))
             return follow(text, run, monkeypatch)
 
