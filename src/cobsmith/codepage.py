@@ -5,21 +5,22 @@ the 256 bytes to one character and back, so any stored text survives as a `str`.
 """
 
 import codecs
+import math
 import re
+import unicodedata
+from typing import NamedTuple
 
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, FormatError
 
-# Windows-1252 leaves five bytes undefined. Like Windows itself, map those to themselves.
+# Windows-1252 leaves five bytes undefined. Like Windows itself, map them to themselves.
 _CHARACTERS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
 _BYTES = codecs.charmap_build(_CHARACTERS)
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# In order of preference. Python's cp1252 refuses the five undefined bytes, which Latin-1 takes.
+_NARROW = ["utf_8", "cp1252", "latin_1"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 # Controls, line separators, the marks that reorder text, and undecodable bytes of file names.
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -35,8 +36,6 @@ def encode(text: str, what: str = "the text") -> bytes:
     try:
         return codecs.charmap_encode(text, "strict", _BYTES)[0]
     except UnicodeEncodeError as error:
-        import unicodedata
-
         # macOS spells é as an e and an accent, in file names and in text copied from them.
         if (composed := unicodedata.normalize("NFC", text)) != text:
             return encode(composed, what)
@@ -77,33 +76,65 @@ def readable(text: str, encoding: str = "utf-8") -> str:
         return text
 
 
-def decode_saved(data: bytes) -> str:
-    """A text file however an editor saved it: UTF-8, UTF-16, UTF-32 or Windows-1252.
+class SavedText(NamedTuple):
+    """The text of a file, and how an editor saved it."""
 
-    A byte order mark is dropped. Line ends are left alone.
+    text: str
+    """Without a byte order mark. Line ends are left alone."""
+    encoding: str
+    """`cp1252` for the games' code page, or a codec such as `utf_8` or `utf_16_be`."""
+    has_mark: bool
+
+    def encode(self, text: str) -> bytes:
+        """Other text, saved in the same way."""
+        mark = "\ufeff" if self.has_mark else ""
+        if self.encoding == "cp1252":
+            return mark.encode() + encode(text)
+        return (mark + text).encode(self.encoding)
+
+
+def read_saved(data: bytes) -> SavedText:
+    """Read a text file that was saved as UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    # CAOS looks like noise to a detector that expects prose, so no reading is refused as noisy.
+    readings = from_bytes(
+        data, cp_isolation=_NARROW + _WIDE, threshold=math.inf, preemptive_behaviour=False
+    )
+    best = min(readings, key=lambda reading: _preference(reading.encoding, str(reading)))
+    if data.startswith(_WIDE_MARKS) and not best.bom:
+        message = "the file starts as UTF-16 or UTF-32 text, but is cut short or damaged"
+        raise FormatError(message, remedy="save it again as UTF-8")
+    encoding = best.encoding
+    if encoding in ("cp1252", "latin_1"):
+        # An editor that knows only Windows-1252 keeps the mark of UTF-8, as three characters.
+        body = data.removeprefix(codecs.BOM_UTF8)
+        return SavedText(decode(body), "cp1252", has_mark=len(body) < len(data))
+    if encoding in ("utf_16", "utf_32"):
+        encoding += "_le" if data.startswith(codecs.BOM_UTF16_LE) else "_be"
+    return SavedText(str(best).lstrip("\ufeff"), encoding, best.bom)
+
+
+def _preference(encoding: str, text: str) -> int:
+    """Lower is better, and a tie keeps the detector's order.
+
+    That order alone takes a script with "5€" in UTF-8 for Windows-1252, and a short script with a
+    Shift JIS comment for UTF-16. Both would be garbled in silence.
     """
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    encoding = encoding or _unmarked_utf16(data)
+    return _NARROW.index(encoding) if encoding in _NARROW and "\0" not in text else len(_NARROW)
+
+
+def decode_saved(data: bytes) -> str:
+    """The text of a file, however an editor saved it."""
+    return read_saved(data).text
+
+
+def is_text(head: bytes) -> bool:
+    """Whether the first bytes of a file are text. They may end in the middle of a character."""
     try:
-        return data.decode(encoding or "utf-8").lstrip("\ufeff")
-    except UnicodeDecodeError as error:
-        if encoding is None:
-            return decode(data.removeprefix(codecs.BOM_UTF8))
-        raise FormatError(
-            f"the file starts as {encoding.upper()} text but is not valid in it",
-            Location(offset=error.start),
-            remedy="save it again as UTF-8",
-        ) from None
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    head = data[:256]
-    if len(head) < 4 or len(data) % 2:
-        return None
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) < len(head) * 0.4 or min(even, odd) > len(head) * 0.05:
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
+        return "\0" not in decode_saved(head)
+    except FormatError:
+        return True  # It has a byte order mark.
 
 
 def printable(text: str) -> str:
@@ -114,6 +145,7 @@ def printable(text: str) -> str:
 
 
 def check_encoding(name: str) -> None:
+    """Raise unless `name` is a text encoding that Python knows."""
     try:
         "".encode(name)
     except (LookupError, ValueError):

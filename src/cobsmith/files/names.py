@@ -56,7 +56,7 @@ def name_key(name: str) -> str:
     """A key that is equal for names that Windows or macOS takes for the same file.
 
     It ignores letter case, spaces at the end (Windows) and how an accent is composed (macOS).
-    Keys are for comparing in memory. Do not store them, since Unicode's case tables change.
+    The library index stores these keys, so a change here needs a migration step there.
     """
     return unicodedata.normalize("NFC", name.rstrip(" ")).upper().casefold()
 
