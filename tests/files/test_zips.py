@@ -62,8 +62,9 @@ def test_a_large_member_reads_the_same(scanned):
     assert found.addon.asset("a").read().endswith(b"\0end")
 
 
-def test_a_bzip2_member_inflates_no_further_than_it_says(scanned):
-    data = bytearray(zipped({"a.agents": bytes(8 << 20)}, zipfile.ZIP_BZIP2))
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_member_inflates_no_further_than_it_says(scanned, method):
+    data = bytearray(zipped({"a.agents": bytes(8 << 20)}, method))
     size_at = data.index(b"PK\x01\x02") + 24
     data[size_at : size_at + 4] = (10).to_bytes(4, "little")
     scanned(zipped({}))  # Imports would count as memory.
@@ -73,3 +74,23 @@ def test_a_bzip2_member_inflates_no_further_than_it_says(scanned):
     tracemalloc.stop()
     assert "damaged" in str(unreadable.error)
     assert peak < 6 << 20
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+@pytest.mark.parametrize("content", [b"", b"a", bytes(range(256)) * 5000], ids=len)
+def test_bzip2_and_lzma_members_read_whole(scanned, method, content):
+    (found,) = scanned(zipped({"notes.bin": content}, method))
+    assert found.entry.read() == content
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_member_that_fails_its_checksum_is_damaged(scanned, method):
+    data = bytearray(zipped({"a.agents": PRAY_FILE}, method))
+    data[data.index(b"PK\x01\x02") + 16] ^= 1
+    assert "does not match its checksum" in str(scanned(data)[0].error)
+
+
+def test_an_unknown_compression_method_is_named(scanned):
+    data = bytearray(zipped({"a.agents": PRAY_FILE}))
+    data[data.index(b"PK\x01\x02") + 10] = 98
+    assert "lacks: compression method 98" in str(scanned(data)[0].error)

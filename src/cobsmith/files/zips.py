@@ -1,6 +1,7 @@
 """The members of a zip, and of the zips inside it, within the limits. Nothing is extracted."""
 
 import bz2
+import copy
 import io
 import lzma
 import stat
@@ -12,7 +13,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, FormatError, as_error
@@ -53,7 +54,10 @@ class _Walk:
             except CobsmithError as error:
                 yield Unreadable(entry.path, error)
             else:
-                yield from self.members(entry) if nested else [entry]
+                if nested:
+                    yield from self.members(entry)
+                else:
+                    yield entry
 
     def _list(self, archive: Entry) -> list[Entry]:
         at = Location(archive.path)
@@ -82,12 +86,7 @@ class _Walk:
 
 
 def _head(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
-    head = b""
-    for piece in _pieces(archive, info, path, HEAD_SIZE):
-        head += piece
-        if len(head) >= HEAD_SIZE:
-            break
-    return head[:HEAD_SIZE]
+    return next(_pieces(archive, info, path, HEAD_SIZE), b"")
 
 
 def _content(
@@ -103,29 +102,42 @@ def _pieces(
 ) -> Iterator[bytes]:
     if info.flag_bits & _ENCRYPTED:
         raise FormatError("this file has a password", Location(path), "unzip it yourself first")
-    with _explained(path), archive.open(info) as member:
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            # zipfile puts no cap on what bzip2 or LZMA data inflates to, so feed it in sips.
-            size = member.MIN_READ_SIZE = 64  # type: ignore[attr-defined]
-        if info.compress_type == zipfile.ZIP_BZIP2:
-            member._decompressor = _CappedBzip2(info.file_size)  # type: ignore[attr-defined]
-        while piece := member.read(size):
+    with _explained(path):
+        if info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            with archive.open(info) as member:
+                yield from iter(partial(member.read, size), b"")
+        else:
+            yield from _capped_pieces(archive, info, size)
+
+
+def _capped_pieces(archive: zipfile.ZipFile, info: zipfile.ZipInfo, size: int) -> Iterator[bytes]:
+    """Read a member's data as stored, and inflate it no further than its stated size.
+
+    zipfile caps what a read inflates to only for deflate, and 64 bytes of bzip2 can hold 45 MB.
+    """
+    stored = copy.copy(info)
+    stored.compress_type, stored.file_size = zipfile.ZIP_STORED, info.compress_size
+    del stored.CRC  # It is the checksum of the inflated content.
+    left, checksum = info.file_size, 0
+    with archive.open(stored) as stream, _inflating(stream, info) as content:
+        while piece := content.read(min(size, left)):
+            left, checksum = left - len(piece), zlib.crc32(piece, checksum)
             yield piece
+    if checksum != info.CRC:
+        raise zipfile.BadZipFile("the content does not match its checksum")
 
 
-class _CappedBzip2:
-    """Even a sip of bzip2 can be 45 MB, so stop at the size that the member states."""
-
-    def __init__(self, size: int) -> None:
-        self._decompressor = bz2.BZ2Decompressor()
-        self._size = size
-
-    @property
-    def eof(self) -> bool:
-        return self._decompressor.eof
-
-    def decompress(self, data: bytes) -> bytes:
-        return self._decompressor.decompress(data, self._size)
+def _inflating(stream: IO[bytes], info: zipfile.ZipInfo) -> IO[bytes]:
+    if info.compress_type == zipfile.ZIP_BZIP2:
+        return bz2.BZ2File(stream)
+    if info.compress_type != zipfile.ZIP_LZMA:
+        raise NotImplementedError(f"compression method {info.compress_type}")
+    header = stream.read(9)  # A version and a length, then the settings.
+    properties, dictionary = int.from_bytes(header[4:5]), int.from_bytes(header[5:], "little")
+    settings = {"lc": properties % 9, "lp": properties // 9 % 5, "pb": properties // 45}
+    # The dictionary is allocated at once, and need not be larger than the content.
+    settings |= {"id": lzma.FILTER_LZMA1, "dict_size": min(dictionary, info.file_size)}
+    return lzma.LZMAFile(stream, format=lzma.FORMAT_RAW, filters=[settings])
 
 
 @contextmanager
@@ -160,7 +172,8 @@ class _Seekable(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        position = offset + (0, self._position, len(self._source))[whence]
+        origins = {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: len(self._source)}
+        position = origins[whence] + offset
         if position < 0:
             raise OSError("an offset lies before the start of the file")
         self._position = position
