@@ -1,7 +1,8 @@
 """The `cobsmith` program.
 
 Most commands are over in a tenth of a second. Looking for cycles among the objects that importing
-makes, and once more at exit, would add a fifth to that, so the collector waits for the command.
+makes, and once more at exit, would add 10 to 20% to that. So the garbage collector is off until
+cli/main.py has imported the command. Only the program does this: the library leaves it alone.
 """
 
 import gc

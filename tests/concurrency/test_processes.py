@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from cobsmith.concurrency import processes as parallel
+from cobsmith.concurrency import processes
 from cobsmith.concurrency.processes import map_in_order
 from cobsmith.errors import CobsmithError
 
@@ -27,14 +27,14 @@ def refuse_three(number):
 @pytest.fixture
 def started(monkeypatch):
     """Every process that the test starts."""
-    processes, popen = [], subprocess.Popen
+    children, popen = [], subprocess.Popen
 
     def record(*arguments, **options):
-        processes.append(popen(*arguments, **options))
-        return processes[-1]
+        children.append(popen(*arguments, **options))
+        return children[-1]
 
     monkeypatch.setattr(subprocess, "Popen", record)
-    return processes
+    return children
 
 
 @pytest.mark.parametrize("workers", [0, 2])
@@ -45,14 +45,14 @@ def test_results_come_in_order_with_progress(workers):
     assert steps == [(done, 50) for done in range(51)]
 
 
-@pytest.mark.parametrize(("seconds_each", "processes"), [(0.001, 0), (0.1, 2)])
-def test_only_a_slow_job_is_shared_out(monkeypatch, started, seconds_each, processes):
+@pytest.mark.parametrize(("seconds_each", "workers"), [(0.001, 0), (0.1, 2)])
+def test_only_a_slow_job_is_shared_out(monkeypatch, started, seconds_each, workers):
     clock = SimpleNamespace(perf_counter=itertools.count(0, seconds_each).__next__)
-    monkeypatch.setattr(parallel, "time", clock)
-    monkeypatch.setattr(parallel, "_useful_workers", lambda jobs: 2)
+    monkeypatch.setattr(processes, "time", clock)
+    monkeypatch.setattr(processes, "_useful_workers", lambda jobs: 2)
     ids = list(map_in_order(process_id, range(40)))
-    assert (len(ids), ids[0], len(started)) == (40, os.getpid(), processes)
-    assert (ids[-1] != os.getpid()) == bool(processes)
+    assert (len(ids), ids[0], len(started)) == (40, os.getpid(), workers)
+    assert (ids[-1] != os.getpid()) == bool(workers)
 
 
 def test_an_error_arrives_in_its_turn():
@@ -93,3 +93,31 @@ def test_a_script_needs_no_main_guard(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("3\n", "")
+
+
+def test_a_worker_imports_nothing_from_the_current_folder(tmp_path, monkeypatch):
+    for name in ("pickle", "cobsmith"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit(1)\n", encoding="utf-8")
+    monkeypatch.setattr(sys, "path", [os.fspath(Path(entry).absolute()) for entry in sys.path])
+    monkeypatch.chdir(tmp_path)
+    assert list(map_in_order(abs, [-1], workers=1)) == [1]
+
+
+def test_no_worker_outlives_a_parent_that_is_killed():
+    program = (
+        "import os\n"
+        "from cobsmith.concurrency.processes import map_in_order\n"
+        "for result in map_in_order(abs, range(-7, 100), workers=2):\n"
+        "    os._exit(result)\n"
+    )
+    # The workers share the parent's standard error, so it closes only when all have ended.
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (7, b"")
+
+
+def test_a_frozen_program_works_without_workers(monkeypatch, started):
+    clock = SimpleNamespace(perf_counter=itertools.count().__next__)
+    monkeypatch.setattr(processes, "time", clock)
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    assert list(map_in_order(abs, range(-9, 0))) == list(range(9, 0, -1))
+    assert not started

@@ -57,7 +57,7 @@ def _results(
         if workers is None and slow:
             workers = _useful_workers(left)
     if workers:
-        from cobsmith.concurrency.workers import share_out
+        from cobsmith.concurrency.workers import share_out  # A quick job never loads subprocess.
 
         size = min(_LARGEST_BATCH, 1 + int(_BATCH_SECONDS * done / seconds)) if done else 1
         batches = (jobs[start : start + size] for start in range(done, len(jobs), size))

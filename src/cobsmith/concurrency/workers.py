@@ -1,8 +1,10 @@
 """Worker processes that take pickled batches on standard input and answer on standard output.
 
-`multiprocessing` would either fork, which is unsafe beside threads, or run the caller's main
-script again in every worker. These are plain interpreters that import only what the work needs.
-A worker stops when its input closes, so none outlives a parent that was killed.
+These are plain interpreters, driven from a thread pool, since neither ready-made process pool will
+do. ProcessPoolExecutor forks, which is unsafe beside threads, or runs the caller's main script
+again in every worker. loky 3.7 takes 45 ms to import, imports from the current folder, which may
+hold a stranger's files, and leaves its workers running when their parent is killed. A worker here
+stops when its input closes.
 """
 
 import os
@@ -10,13 +12,13 @@ import pickle
 import subprocess
 import sys
 import traceback
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
 from queue import SimpleQueue
-from typing import IO, Any, Generic, NamedTuple, TypeVar, cast
+from typing import IO, Generic, NamedTuple, TypeVar, cast
 
+from cobsmith.concurrency.threads import map_within
 from cobsmith.errors import CobsmithError
 
 _Job = TypeVar("_Job")
@@ -48,42 +50,29 @@ def share_out(
     # Unwinding kills the processes first, which frees the threads that wait for them.
     with ExitStack() as pipes, ThreadPoolExecutor(workers) as threads, ExitStack() as processes:
         for _ in range(workers):
-            worker = _Worker()
-            pipes.callback(worker.close)
-            processes.callback(worker.kill)
+            worker = pipes.enter_context(closing(_Worker()))
+            processes.callback(worker.process.kill)
             idle.put(worker)
-        under_way: deque[Future[_Answer[_Result]]] = deque()
-        for batch in batches:
-            under_way.append(threads.submit(run, batch))
-            if len(under_way) >= workers * _BATCHES_AHEAD_PER_WORKER:
-                yield from _delivered(under_way.popleft())
-        while under_way:
-            yield from _delivered(under_way.popleft())
-
-
-def _delivered(future: Future[_Answer[_Result]]) -> Generator[_Result, None, None]:
-    while not future.done():
-        with suppress(TimeoutError):
-            future.exception(0.2)  # Windows holds Ctrl-C back during a wait with no end.
-    answer = future.result()
-    yield from answer.results
-    if answer.error is not None:
-        raise answer.error
+        ahead = workers * _BATCHES_AHEAD_PER_WORKER
+        for answer in map_within(threads, run, batches, lambda _: 1, ahead):
+            yield from answer.results
+            if answer.error is not None:
+                raise answer.error
 
 
 class _Worker:
     def __init__(self) -> None:
-        # -P keeps the current folder, which may hold a stranger's files, off the import path.
+        # -P keeps the current folder off the import path.
         # In a group of its own, a worker does not get the terminal's Ctrl-C.
-        self._process = subprocess.Popen(
+        self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        self._requests = cast(IO[bytes], self._process.stdin)
-        self._answers = cast(IO[bytes], self._process.stdout)
+        self._requests = cast(IO[bytes], self.process.stdin)
+        self._answers = cast(IO[bytes], self.process.stdout)
 
     def ask(self, function: Callable[[_Job], _Result], batch: Sequence[_Job]) -> _Answer[_Result]:
         try:
@@ -95,18 +84,15 @@ class _Worker:
                 remedy="the computer may be short of memory: close other programs and try again",
             ) from None
 
-    def kill(self) -> None:
-        self._process.kill()
-
     def close(self) -> None:
         with suppress(OSError):
             self._requests.close()
         self._answers.close()
-        self._process.wait()
+        self.process.wait()
 
 
 def serve() -> None:
-    """The life of a worker."""
+    """Answer batches until the input closes. This is a worker's main function."""
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     sys.stdout = sys.stderr  # A stray print must not land among the answers.
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), answers:
@@ -125,6 +111,6 @@ def _work(function: Callable[[_Job], _Result], batch: Sequence[_Job]) -> _Answer
     return _Answer(results)
 
 
-def _send(message: Any, stream: IO[bytes]) -> None:
+def _send(message: object, stream: IO[bytes]) -> None:
     stream.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     stream.flush()

@@ -1,7 +1,7 @@
 """Catalogue files: named lists of strings, such as an agent's help text.
 
-One mistake in one catalogue stops the engine from loading any, so every problem reported here is
-one that it rejects. The entries are those that the author seems to have meant.
+One mistake in one catalogue stops the engine from loading any, so only mistakes that it rejects
+are reported. The entries are read as the author seems to have meant them.
 """
 
 import codecs
@@ -27,7 +27,7 @@ _ENGINE = Dialect(
 class CatalogueEntry:
     name: str
     at: Location
-    """Of its keyword."""
+    """The place of its keyword."""
     name_start: int
     """Where the name lies in the text, without its quotes."""
     name_end: int
@@ -59,7 +59,7 @@ def parse_catalogue(text: str, file: str | None = None, *, overrides: bool = Tru
 
 
 def _decode(data: bytes) -> tuple[str, str | None]:
-    """The text, and why the game cannot read it as it was saved."""
+    """The text as the game sees it, and the reason if the game rejects the file's encoding."""
     if data.startswith(codecs.BOM_UTF8):
         text = codepage.decode(data.removeprefix(codecs.BOM_UTF8))
         return text, "the file starts with a byte order mark, which the game rejects"
@@ -168,7 +168,7 @@ class _Parser:
         self._skip_line(stray.start)
 
     def _skip_line(self, offset: int) -> None:
-        """One mistake spoils the rest of its line, so nothing more is said about that."""
+        """Skip the rest of a line that has a mistake, without reporting more of them."""
         end, said = self._source.line_end(offset), len(self._source.problems)
         while self._next.kind is not TokenKind.END and self._next.start < end:
             del self._source.problems[said:]
