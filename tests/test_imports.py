@@ -18,3 +18,9 @@ def assert_no_cycle(imports):
 
 def test_no_module_imports_itself_through_others():
     assert_no_cycle(imports_of("cobsmith", exclude_type_checking_imports=True))
+
+
+def test_the_model_has_one_reference_back_even_counting_annotations():
+    imports = imports_of("cobsmith.addon")
+    imports["cobsmith.addon.agent"].remove("cobsmith.addon.addon")  # The type of `Agent.addon`.
+    assert_no_cycle(imports)

@@ -59,6 +59,7 @@ class Agent(Item):
     kind = "agent"
     description_tag: ClassVar[str] = "Description"
     addon: "AddOn"
+    """Editing an agent can change its add-on, so an agent knows more than a `Container`."""
 
     @property
     @abstractmethod

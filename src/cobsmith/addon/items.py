@@ -2,15 +2,29 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, Protocol
 
 from cobsmith.addon.script import Anchor
 from cobsmith.addon.tags import Tags
 from cobsmith.diagnostics import Location
+from cobsmith.limits import Limits
 from cobsmith.spans import ByteSource
 
-if TYPE_CHECKING:
-    from cobsmith.addon.addon import AddOn
+
+class Container(Protocol):
+    """What an item or an asset may know of the add-on that holds it."""
+
+    path: str | None
+    limits: Limits
+
+    @property
+    def generation(self) -> int: ...
+
+    @property
+    def items(self) -> tuple["Item", ...]: ...
+
+    @property
+    def assets(self) -> tuple["Asset", ...]: ...
 
 
 class Item(ABC):
@@ -18,7 +32,7 @@ class Item(ABC):
 
     kind: ClassVar[str] = "tags"
 
-    def __init__(self, addon: "AddOn", tags: Tags) -> None:
+    def __init__(self, addon: Container, tags: Tags) -> None:
         self.addon = addon
         self.tags = tags
         self.origins: dict[str, Sequence[Anchor]] = {}
@@ -56,7 +70,7 @@ class Asset(ABC):
     packed: ClassVar[bool] = True
     """False for a file that must travel beside the add-on, as a C1 COB's do."""
 
-    def __init__(self, addon: "AddOn") -> None:
+    def __init__(self, addon: Container) -> None:
         self.addon = addon
         self.origin: Location | None = None
         """For an asset just built: the file it was made from."""
@@ -102,7 +116,7 @@ class Asset(ABC):
 class LooseAsset(Asset):
     packed: ClassVar[bool] = False
 
-    def __init__(self, addon: "AddOn", name: str, content: ByteSource) -> None:
+    def __init__(self, addon: Container, name: str, content: ByteSource) -> None:
         super().__init__(addon)
         self._name = name
         self._content = content

@@ -2,17 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from cobsmith.addon.items import Asset, Item
+from cobsmith.addon.items import Asset, Container, Item
 from cobsmith.addon.tags import BlockTags
 from cobsmith.errors import CobsmithError, located
 from cobsmith.formats.pray import Block, write_header
 from cobsmith.formats.tags import TagLists, write_tags
 from cobsmith.spans import ByteSource
-
-if TYPE_CHECKING:
-    from cobsmith.addon.addon import AddOn
 
 
 class BlockItem(Item):
@@ -20,7 +16,7 @@ class BlockItem(Item):
 
     tags: BlockTags
 
-    def __init__(self, addon: "AddOn", block: Block, lists: TagLists) -> None:
+    def __init__(self, addon: Container, block: Block, lists: TagLists) -> None:
         super().__init__(addon, BlockTags(lists))
         self._block = block
 
@@ -47,7 +43,7 @@ class BlockItem(Item):
 
 
 class BlockAsset(Asset):
-    def __init__(self, addon: "AddOn", block: Block) -> None:
+    def __init__(self, addon: Container, block: Block) -> None:
         super().__init__(addon)
         self.block = block
         self.original: ByteSource | None = None

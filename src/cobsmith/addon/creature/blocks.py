@@ -6,8 +6,7 @@ small decompression bombs would add up to a large bomb.
 
 from collections import Counter
 
-from cobsmith.addon.addon import AddOn
-from cobsmith.addon.items import Asset
+from cobsmith.addon.items import Asset, Container
 from cobsmith.formats.archive import Archive, read_archive
 from cobsmith.formats.genome import Genome, read_genome
 from cobsmith.formats.history import GenomeList, read_genome_list
@@ -19,7 +18,7 @@ _GREATEST_RATIO = 1032
 class CreatureBlocks:
     """The assets of one file, for all the creatures in it."""
 
-    def __init__(self, addon: AddOn) -> None:
+    def __init__(self, addon: Container) -> None:
         self._limits = addon.limits
         self._assets = {asset.name: asset for asset in addon.assets}
         self._spent: Counter[LimitName] = Counter()
