@@ -10,6 +10,7 @@ from cobsmith.formats.netbabel.circuits import AcceptCircuit, CircuitData, OpenC
 from cobsmith.formats.netbabel.messages import Message, Writ
 from cobsmith.formats.netbabel.users import User, UserId
 from cobsmith.formats.pray import read_pray
+from tests.support import packets as examples
 from tests.support.warp_peers import (
     letter,
     notices_in,
@@ -22,7 +23,6 @@ from tests.support.warp_peers import (
     traveller,
     writs_in,
 )
-from tests.warp import test_codec as examples
 
 NO_ONE = UserId(999, 1)
 
