@@ -1,32 +1,80 @@
-"""Whatever a modder works in, a project folder or a source file, to an add-on in memory.
+"""What a path that the user names is, and the add-on that it stands for.
 
-Each kind is imported when it is met, so that neither waits for the other.
+Projects and source files each import their compiler when they are met, so neither waits for the
+other's.
 """
 
+from enum import Enum, auto
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.compiled import Compiled
 from cobsmith.addon.load.open import open_addon_or_sprite
 from cobsmith.addon.load.scan import Found, scan
+from cobsmith.addon.load.sniff import FileType, sniff
 from cobsmith.diagnostics import Location, count
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
-from cobsmith.files.reading import open_bytes
-from cobsmith.files.walk import HEAD_SIZE, Unreadable, is_zip
+from cobsmith.files.walk import Unreadable, disk_entry
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.layout import MANIFEST, is_project
+from cobsmith.remedies import Means, by
 
-_SOURCE_SUFFIXES = (".txt", ".ps", ".pray", ".cos")
+
+class InputKind(Enum):
+    PROJECT = auto()  # Its folder or its manifest.
+    FOLDER = auto()  # With no manifest. Where an add-on is wanted, it stands for its main source.
+    SOURCE_FILE = auto()  # PRAY source, CAOS2Pray or CAOS2Cob.
+    SCRIPT = auto()  # A .cos file that describes no add-on.
+    TEXT = auto()  # A .caos or .txt file, which only its user can say is a script.
+    CATALOGUE = auto()
+    ZIP = auto()
+    COMPILED = auto()  # Any other path. Opening it gives an add-on, a sprite, or an error.
+
+    @property
+    def is_source(self) -> bool:
+        """Whether `compile_source` is the way to its add-on."""
+        return self in (InputKind.PROJECT, InputKind.FOLDER, InputKind.SOURCE_FILE)
+
+
+_KINDS_BY_SUFFIX = {
+    ".cos": InputKind.SCRIPT,
+    ".caos": InputKind.TEXT,
+    ".txt": InputKind.TEXT,
+    ".catalogue": InputKind.CATALOGUE,
+}
+
+
+def resolve(path: Path, limits: Limits = DEFAULT_LIMITS) -> InputKind:
+    """Content counts before the extension. A pipe is not read, as it can be read only once."""
+    if is_project(path):
+        return InputKind.PROJECT
+    if path.is_dir():
+        return InputKind.FOLDER
+    if path.is_file():
+        from cobsmith.sources.recognise import is_source_file
+
+        if sniff(disk_entry(path, limits).head(), path.name) is FileType.ZIP:
+            return InputKind.ZIP
+        if is_source_file(path, limits):
+            return InputKind.SOURCE_FILE
+    return _KINDS_BY_SUFFIX.get(suffix_of(path.name), InputKind.COMPILED)
 
 
 def is_source(path: Path, limits: Limits = DEFAULT_LIMITS) -> bool:
-    """Whether `path` is a project or, by its content, a source file."""
-    from cobsmith.sources.compiling import is_source_file
+    return resolve(path, limits).is_source
 
-    return is_project(path) or is_source_file(path, limits)
+
+def one_addon(path: Path, limits: Limits) -> AddOn:
+    """The add-on that `path` is, compiles to or, as a zip, holds."""
+    kind = resolve(path, limits)
+    if kind.is_source:
+        return compile_source(path, limits=limits).addon
+    if kind is InputKind.ZIP:
+        return _only_addon_in(path, limits)
+    return open_addon_or_sprite(path, limits)
 
 
 def compile_source(
@@ -36,7 +84,7 @@ def compile_source(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Compiled:
-    """Nothing is written. By default nothing is compressed either, which suits only looking.
+    """Compile in memory. By default nothing is compressed, which is enough for looking.
 
     With a `compression` of None a project's manifest decides, and a source file gets the default.
     """
@@ -44,39 +92,26 @@ def compile_source(
         from cobsmith.project.compiling import compile_project
 
         return compile_project(path, compression=compression, limits=limits, progress=progress)
-    from cobsmith.sources.compiling import compile_file
+    from cobsmith.sources.compiling import compile_file, main_sources
 
-    file = _only_source_in(path, limits) if path.is_dir() else path
+    file = _only_source(path, main_sources(path, limits)) if path.is_dir() else path
     return compile_file(file, compression or Compression.DEFAULT, limits, progress)
 
 
-def _only_source_in(folder: Path, limits: Limits) -> Path:
-    files = (file for file in sorted(folder.iterdir()) if suffix_of(file.name) in _SOURCE_SUFFIXES)
-    sources = [file for file in files if is_source(file, limits)]
+def _only_source(folder: Path, sources: list[Path]) -> Path:
     if len(sources) == 1:
         return sources[0]
     if not sources:
         message = f"this folder has no {MANIFEST} and no source file"
-        raise CobsmithError(message, Location(str(folder)), "cobsmith new starts a project")
-    # A script that was unpacked from a CAOS2Pray build still has its directives.
-    if len(texts := [file for file in sources if suffix_of(file.name) != ".cos"]) == 1:
-        return texts[0]
+        raise CobsmithError(message, Location(str(folder)), by(Means.NEW, "start a project"))
     remedy = f"name one of them: {', '.join(file.name for file in sources[:10])}"
     raise CobsmithError("this folder has several sources", Location(str(folder)), remedy)
 
 
-def one_addon(path: Path, limits: Limits) -> AddOn:
-    if path.is_dir() or is_source(path, limits):
-        return compile_source(path, limits=limits).addon
-    if is_zip(path.name, open_bytes(path, limits)[:HEAD_SIZE]):
-        return _only_addon_in(path, limits)
-    return open_addon_or_sprite(path, limits)
-
-
 def _only_addon_in(archive: Path, limits: Limits) -> AddOn:
     members = list(scan([archive], limits))
-    addons = [m.addon for m in members if isinstance(m, Found) and m.addon]
-    addons = [addon for addon in addons if not addon.is_remover]
+    found = (member.addon for member in members if isinstance(member, Found))
+    addons = [addon for addon in found if addon and not addon.is_remover]
     if len(addons) == 1:
         return addons[0]
     if not addons and (damaged := [m for m in members if isinstance(m, Unreadable)]):

@@ -176,7 +176,7 @@ def test_force_leaves_no_stale_frames_and_spares_other_files(run):
         (["good.c16", "a.tiff"], "cannot write .tiff"),
         (["good.c16", "a.s32"], "read but not written"),
         (["good.c16", "a.spr", "--pixels", "555"], "palette pixels, not 555"),
-        (["good.c16", "a.png", "--pixels", "555"], "leave out --pixels"),
+        (["good.c16", "a.png", "--pixels", "555"], "leave out the pixel format"),
         (["good.c16", "a.png", "--limit", "sprite-pixels=100"], "pixels in the sheet"),
         (["toy.agents", "a.png"], "cobsmith unpack"),
         (["page.html", "a.png"], "neither a sprite file nor a picture"),

@@ -89,6 +89,32 @@ def test_aliases_of_the_first_image(tmp_path, alias):
     assert tags_of(tmp_path, f"{NAME}*# {alias} = 3")["Agent Sprite First Image"] == 3
 
 
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("'A kite'", "A kite"),
+        ("'5'", "5"),
+        ("'A \"kite\" = fun' * or 'not'", 'A "kite" = fun'),
+        ("'Bob\\'s\\nkite'", "Bob's\nkite"),
+        ("'Bob's kite'", "Bob's kite"),
+        ("kite.c16", "kite.c16"),
+        ("A kite of the '90s * a comment", "A kite of the '90s"),
+        ("http://example.org/?a=b", "http://example.org/?a=b"),
+        ("0 1 255", "0 1 255"),
+        ("5 * a comment", 5),
+    ],
+)
+def test_a_value_may_be_in_single_quotes_or_bare(tmp_path, typed, value):
+    assert tags_of(tmp_path, f"{NAME}*# desc = {typed}")["Agent Description"] == value
+
+
+def test_names_and_files_may_be_in_single_quotes(tmp_path):
+    text = "*# DS-Name 'A kite'\n*# Attach 'a b.wav'\n*# 'Web Label' = 'Home'"
+    addon = compiled(tmp_path, text, {"a b.wav": "RIFF"}).addon
+    assert [part.name for part in addon.parts] == ["A kite", "a b.wav"]
+    assert addon.items[0].tags["Web Label"] == "Home"
+
+
 def test_extensions_give_categories_in_any_case(tmp_path):
     tags = tags_of(tmp_path, f"{NAME}*# Depend a.MNG b.S16 c.gen d.gno e.att over_a.c16 f.blk")
     assert [tags[f"Dependency Category {n}"] for n in range(1, 8)] == [1, 2, 3, 3, 4, 5, 6]
@@ -161,8 +187,9 @@ def test_comments_never_break_the_script(tmp_path):
         ("*# C3-Name “Kite 3”", 12, "curly quote"),
         ("*# desc = “A kite”", 11, "curly quote"),
         ('*# desc = "A kite', 11, "no closing quote"),
-        ("*# desc = A kite", 11, 'desc = "A kite"'),
-        ("*# anim = '0'", 11, "single quote"),
+        ("*# desc = 'A kite", 11, "no closing quote"),
+        ("*# desc = ‘A kite’", 11, "curly quote"),
+        ("*# desc =", 10, "whole number, or text"),
         ('*# C3-Name "a" "b"', 16, "more after the value"),
         ("*# bioenergy = 1.5", 16, "whole number"),
         ("*# bioenergy = 9999999999", 16, "out of range"),

@@ -195,7 +195,7 @@ def test_one_file_packed_over_and_over_meets_the_limit(tmp_path):
 
 
 def test_a_listing_of_a_c2_cob_is_not_taken_for_pray_source(tmp_path):
-    with pytest.raises(CobsmithError, match="unpack --as source"):
+    with pytest.raises(CobsmithError, match="from the COB itself"):
         compiled(tmp_path, 'group agnt "Kite"\n"Quantity Remaining" 1')
 
 

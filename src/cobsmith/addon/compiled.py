@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.diagnostics import Diagnostic
+from cobsmith.errors import SourceError
 
 
 @dataclass
@@ -17,3 +18,14 @@ class Compiled:
     warnings: list[Diagnostic] = field(default_factory=list)
     ignored_rules: frozenset[str] = frozenset()
     """Rules of `check` that the author has turned off for this add-on."""
+
+
+class PartlyCompiledError(SourceError):
+    """A source has mistakes, but enough of it compiled for its scripts to be checked."""
+
+    def __init__(self, diagnostics: list[Diagnostic], compiled: Compiled) -> None:
+        super().__init__(diagnostics)
+        self.compiled = compiled
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SourceError, (self.diagnostics,)  # An add-on cannot be sent to another process.

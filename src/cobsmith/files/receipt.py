@@ -1,4 +1,4 @@
-"""Telling the loose files that builds wrote in a folder from the user's own files of those names.
+"""A receipt for the loose files that builds wrote in a folder, to tell them from the user's files.
 
 A C1 sprite cannot say where it came from, so the folder gets a receipt: a line for each such file,
 with the hash of what was written. A file that anyone has changed since no longer counts.
@@ -8,13 +8,15 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from cobsmith.files.digests import digest_of, digest_of_file
+from cobsmith.files.names import name_key
 
 RECEIPT = ".cobsmith-built"
 
 
 def was_built(file: Path) -> bool:
-    listed = _hashes(file.parent).get(file.name.lower())
-    return listed is not None and digest_of_file(file) == listed
+    key = name_key(file.name)
+    listed = [digest for name, digest in _hashes(file.parent).items() if name_key(name) == key]
+    return bool(listed) and digest_of_file(file) in listed
 
 
 def receipt_for(folder: Path, files: Mapping[Path, bytes]) -> dict[Path, bytes]:

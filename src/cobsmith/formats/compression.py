@@ -9,12 +9,13 @@ import deflate
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
 from cobsmith.limits import LimitName, Limits
+from cobsmith.remedies import Means, by, either
 from cobsmith.spans import ByteSource, chunks
 
 ZLIB = zlib.MAX_WBITS
 GZIP = zlib.MAX_WBITS | 16
 
-_DAMAGED = "the file is damaged: download it again, or try unpack --salvage"
+_DAMAGED = either("the file is damaged: download it again", by(Means.SALVAGE, "rescue the rest"))
 # Deflate's best case. A header that claims more is lying, and nothing need be allocated for it.
 _GREATEST_RATIO = 1032
 _STEP = 1 << 20

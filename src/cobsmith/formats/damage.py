@@ -2,15 +2,16 @@
 
 from enum import Enum
 
+from cobsmith.remedies import Means, by
 from cobsmith.spans import ByteSource, chunks
 
 _IMPOSTORS = (
-    ((b"PK\x03\x04", b"PK\x05\x06"), "a zip archive", "unzip it, or give it to info or install"),
+    ((b"PK\x03\x04", b"PK\x05\x06"), "a zip archive", "unzip it, or install it as it is"),
     ((b"Rar!",), "a RAR archive", "extract it first"),
     ((b"7z\xbc\xaf",), "a 7-Zip archive", "extract it first"),
     ((b"SIT!", b"StuffIt"), "a StuffIt archive", "extract it first"),
     ((b"MZ",), "a Windows program", "if it is a self-extracting archive, open it with 7-Zip"),
-    ((b"\x89PNG", b"GIF8", b"\xff\xd8\xff"), "a picture", "convert makes sprites from pictures"),
+    ((b"\x89PNG", b"GIF8", b"\xff\xd8\xff"), "a picture", by(Means.CONVERT, "make a sprite")),
     ((b"RIFF",), "a sound", None),
     ((b"%PDF",), "a PDF document", None),
     ((b"dna3", b"dna2", b"gene"), "a genome", None),
@@ -34,7 +35,7 @@ def what_it_is(head: bytes) -> tuple[str, str | None] | None:
     if text.startswith(_HTML_STARTS) or b"<html" in text:
         return "an HTML page", "the site sent a web page instead of the file: download it again"
     if head.startswith((b"\xff\xfe", b"\xfe\xff")) or all(b >= 32 or b in b"\t\r\n" for b in head):
-        return "text", "if it is an add-on's source, give it to build"
+        return "text", "if it is an add-on's source, build it first"
     if not any(head):
         return "blank at its start", "the download did not finish: download it again"
     if head.startswith(b"\x00\x01"):

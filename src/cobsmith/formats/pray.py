@@ -16,6 +16,7 @@ from cobsmith.errors import FormatError
 from cobsmith.formats.binary import Reader, Writer
 from cobsmith.formats.compression import Compression, compress, inflate_exactly
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.remedies import Means, by, either
 from cobsmith.spans import ByteSource, chunks
 
 MAGIC = b"PRAY"
@@ -30,7 +31,7 @@ TAG_IDS = frozenset(
 RAW_IDS = frozenset({"FILE", "GLST", "CREA", "GENE", "PHOT"})
 
 _NAME_FIELD = 128
-_SALVAGE = "download it again, or rescue the intact blocks with unpack --salvage"
+_SALVAGE = either("download it again", by(Means.SALVAGE, "rescue the intact blocks"))
 _LONGEST_STRAY_TAIL = 1 << 16
 _HEADER_SHAPE = rb"(?s)(?=[A-Za-z][A-Za-z0-9 ]{3}.{131}[\0-\x7f].{3}[\0-\x7f][\0\1]\0\0\0)"
 

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.load.open import attach_rcb, open_addon, parse_addon
+from cobsmith.addon.load.companions import DiskFile
+from cobsmith.addon.load.open import open_addon
+from cobsmith.addon.load.scan import entries_of, open_entry
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import split_suffix
-from cobsmith.files.walk import Entry, Unreadable, disk_entry
-from cobsmith.files.zips import members_of
+from cobsmith.files.walk import Unreadable
 from cobsmith.library.records import Listing, entry_id
 from cobsmith.limits import Limits
 from cobsmith.remedies import Means, by
@@ -20,18 +20,13 @@ def open_listing(listing: Listing, file: Path, limits: Limits) -> AddOn:
         raise _gone(listing)
     if entry_id(file, str(file)) == listing.id:
         return open_addon(file, limits=limits)
-    members = list(members_of(disk_entry(file, limits), limits))
-    member = next((m for m in reversed(members) if entry_id(file, m.path) == listing.id), None)
-    if member is None:
-        raise _gone(listing)
-    if isinstance(member, Unreadable):
-        raise member.error
-    addon = parse_addon(member.open(), member.path, limits)
-    rcb_path = f"{member.folder}{split_suffix(member.name)[0]}.rcb".lower()
-    rcb = next((m for m in reversed(members) if m.path.lower() == rcb_path), None)
-    if isinstance(rcb, Entry) and addon.takes_rcb:
-        attach_rcb(addon, rcb.open(), rcb.path)
-    return addon
+    # Of two members with one name, the index holds the last.
+    for member, rcb in reversed(entries_of(DiskFile(file), limits)):
+        if entry_id(file, member.path) == listing.id:
+            if isinstance(member, Unreadable):
+                raise member.error
+            return open_entry(member, rcb, limits)
+    raise _gone(listing)
 
 
 def _gone(listing: Listing) -> CobsmithError:

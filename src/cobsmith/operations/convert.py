@@ -26,6 +26,7 @@ from cobsmith.images.colours import convert_frame
 from cobsmith.images.png import frame_to_png
 from cobsmith.images.sources import Loaded, load_frames
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.remedies import Means, by
 
 
 class Form(StrEnum):
@@ -71,7 +72,9 @@ def convert(
         if kind is not None:
             folders.writable_format(kind, pixel_format)
         elif pixel_format is not None:
-            raise CobsmithError(f"a {form} has no {pixel_format} form", remedy="leave out --pixels")
+            raise CobsmithError(
+                f"a {form} has no {pixel_format} form", remedy="leave out the pixel format"
+            )
     refuse_existing(target, force=force)
     if sheet is None and kind is SpriteKind.BLK:
         sheet = False
@@ -95,7 +98,7 @@ def _sheet_guess(source: Path, loaded: Loaded) -> Diagnostic:
     return Diagnostic(
         f"this looks like a sheet, and was cut into {count(len(loaded.frames), 'frame')}",
         Location(str(source)),
-        "pass --no-sheet to keep it as one picture",
+        by(Means.NO_SHEET, "keep it as one picture"),
         severity=Severity.NOTE,
     )
 

@@ -14,14 +14,14 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 
 def inspect(paths: Iterable[Path], limits: Limits = DEFAULT_LIMITS) -> Iterator[AddOn | Diagnostic]:
-    """Each add-on in turn, with what there is to say about it. A path with none is an error."""
+    """Each add-on in turn, and its warnings. A path with no add-on is an error."""
     for path in paths:
         reported = False
         for result in _addons_in(path, limits):
             reported = True
             yield result
         if not reported:
-            yield from _instead(path, limits)
+            yield from _sprite_or_reason(path, limits)
 
 
 def _addons_in(path: Path, limits: Limits) -> Iterator[AddOn | Diagnostic]:
@@ -31,27 +31,27 @@ def _addons_in(path: Path, limits: Limits) -> Iterator[AddOn | Diagnostic]:
             yield from found.error.diagnostics
         elif found.addon is not None:
             file = found.entry.disk_file
-            if (
-                found.entry.members
-                and suffix_of(file.name) in ADDON_SUFFIXES
-                and file not in misnamed
-            ):
+            is_misnamed = found.entry.members and suffix_of(file.name) in ADDON_SUFFIXES
+            if is_misnamed and file not in misnamed:
                 misnamed.add(file)
-                remedy = "no game can read it: unzip it, or give it to install"
+                remedy = "no game can read it: unzip it, or install it"
                 yield Diagnostic("this is really a zip archive", Location(str(file)), remedy)
             yield found.addon
             yield from found.addon.warnings
 
 
-def _instead(path: Path, limits: Limits) -> Iterator[AddOn | Diagnostic]:
+def _sprite_or_reason(path: Path, limits: Limits) -> Iterator[AddOn | Diagnostic]:
     """A sprite file, or else the reason why `path` gave nothing."""
-    if path.is_dir() or suffix_of(path.name) == ".zip":
-        is_project = (path / "cobsmith.toml").is_file()
-        remedy = "this is a project: build it first" if is_project else None
-        message = "there is no COB, RCB or PRAY file in here"
-        yield Diagnostic(message, Location(str(path)), remedy, Severity.ERROR)
-        return
     try:
         yield open_addon_or_sprite(path, limits)
     except (CobsmithError, OSError) as error:
-        yield from as_error(error, str(path)).diagnostics
+        from cobsmith.inputs import InputKind, resolve  # Only a failure waits for this.
+
+        kind = resolve(path, limits)
+        is_plain_zip = kind is InputKind.ZIP and suffix_of(path.name) not in ADDON_SUFFIXES
+        if is_plain_zip or kind in (InputKind.PROJECT, InputKind.FOLDER):
+            remedy = "this is a project: build it first" if kind is InputKind.PROJECT else None
+            message = "there is no COB, RCB or PRAY file in here"
+            yield Diagnostic(message, Location(str(path)), remedy, Severity.ERROR)
+        else:
+            yield from as_error(error, str(path)).diagnostics

@@ -22,6 +22,7 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.build.build import BUILD_FOLDER
 from cobsmith.profiles.games import Game
 from cobsmith.project.compiling import compile_project
+from cobsmith.remedies import Means, by
 
 
 @dataclass(frozen=True)
@@ -139,4 +140,4 @@ def _changed(files: Mapping[Path, bytes], *, missing_too: bool) -> list[Path]:
 
 def _kept(path: Path) -> Diagnostic:
     message = "this differs from the example, and was left as it is"
-    return Diagnostic(message, Location(str(path)), "pass --force to get the example back")
+    return Diagnostic(message, Location(str(path)), by(Means.OVERWRITE, "get the example back"))

@@ -14,6 +14,7 @@ from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.unpacking import write_project
+from cobsmith.remedies import Means, by
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def _write_source(addon: AddOn, folder: Path) -> list[Diagnostic]:
     from cobsmith.sources.writing import write_source
 
     if addon.format == "sprite":
-        raise FormatError("a sprite file has no source", Location(addon.path), "use convert")
+        remedy = by(Means.CONVERT, "turn it into pictures")
+        raise FormatError("a sprite file has no source", Location(addon.path), remedy)
     return write_source(addon, folder)
 
 
@@ -80,5 +82,5 @@ def _refuse_replacing(source: Path, targets: list[Path]) -> None:
         raise OverwriteError(
             "unpacking there would replace this very file",
             Location(str(source)),
-            "choose another folder with -o",
+            by(Means.OUTPUT, "choose another folder"),
         )

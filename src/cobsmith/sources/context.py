@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.compiled import Compiled, PartlyCompiledError
 from cobsmith.diagnostics import Diagnostic, Severity, did_you_mean
 from cobsmith.errors import CobsmithError, SourceError
 from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
@@ -20,6 +20,7 @@ from cobsmith.files.reading import FileBytes, read_text
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.formats.tokens import TypedText
 from cobsmith.limits import Limits
+from cobsmith.remedies import Means, by
 from cobsmith.sources.token import Typed
 from cobsmith.spans import ByteSource
 
@@ -40,7 +41,7 @@ class BuildContext:
         """Where to look for what is not beside the source."""
         self._inputs: dict[Path, None] = {}
         self._texts: list[TypedText] = []
-        self._problems: list[Diagnostic] = []
+        self._noted: list[Diagnostic] = []
         self._converted: dict[tuple[Path, str], bytes] = {}
         self.text = self._read_text(main)
 
@@ -59,19 +60,17 @@ class BuildContext:
         return None
 
     def read_texts(self, names: Iterable[Typed], seen: set[Path]) -> Iterator[TypedText]:
-        """Those of the files that are not in `seen`, which is kept up to date."""
+        """The named files that are not yet in `seen`. They are added to it."""
         for name in names:
             path = self.find(name)
             if path and path.resolve() in seen:
                 name.warn(f"{path.name} is already part of the add-on", "remove it here")
-            elif path is None:
-                self._require(name, path)
             elif source := self.read_text(name):
-                seen.add(path.resolve())
+                seen.add(Path(source.file or "").resolve())
                 yield source
 
     def read(self, name: Typed) -> Content | None:
-        """A file's bytes. For a sprite that is absent, those of the pictures of its name."""
+        """A file's bytes. An absent sprite is made from the pictures of its name."""
         path = self._require(name, self.find(name) or self.find_pictures(name))
         return self.load(path, base_name(name)) if path else None
 
@@ -79,7 +78,7 @@ class BuildContext:
         """The content of the file `name`, from itself or from the pictures that stand for it."""
         self._inputs[path] = None
         with self.noting_errors():
-            if path.is_dir() or (suffix_of(path.name) == ".png" != suffix_of(name)):
+            if path.is_dir() or (suffix_of(path.name) == ".png" and suffix_of(name) != ".png"):
                 return Content(self._convert(path, name), path)
             data = FileBytes(path)
             self.limits.check("block_bytes", len(data), f"the size of {path}")
@@ -130,7 +129,7 @@ class BuildContext:
         return not all(entry.resolve().is_relative_to(home) for entry in entries)
 
     def note(self, problem: Diagnostic) -> None:
-        self._problems.append(problem)
+        self._noted.append(problem)
 
     @contextmanager
     def noting_errors(self) -> Iterator[None]:
@@ -138,14 +137,20 @@ class BuildContext:
         try:
             yield
         except CobsmithError as error:
-            self._problems += error.diagnostics
+            self._noted += error.diagnostics
 
-    def stop_if_failed(self) -> list[Diagnostic]:
-        """Raise a `SourceError` with all that was found, or else return the warnings."""
-        problems = [p for text in self._texts for p in text.sorted_problems()] + self._problems
-        if any(problem.severity is Severity.ERROR for problem in problems):
-            raise SourceError(list(dict.fromkeys(problems)))
-        return list(dict.fromkeys(problems))
+    @property
+    def problems(self) -> list[Diagnostic]:
+        typed = [problem for text in self._texts for problem in text.sorted_problems()]
+        return list(dict.fromkeys(typed + self._noted))
+
+    @property
+    def has_failed(self) -> bool:
+        return any(problem.severity is Severity.ERROR for problem in self.problems)
+
+    def stop_if_failed(self) -> None:
+        if self.has_failed:
+            raise SourceError(self.problems)
 
     def output_name(self, wanted: Typed | None, suffix: str) -> str:
         """The name of the file to build. It never leads out of the source's folder."""
@@ -156,14 +161,18 @@ class BuildContext:
         name = safe_name(base_name(wanted))
         name += "" if re.search(r"\.[A-Za-z]\w*$", name) else suffix
         if base_name(wanted) != _as_meant(wanted):
-            wanted.warn(f'the folder is ignored, and the file is "{name}"', "choose one with -o")
+            remedy = by(Means.OUTPUT, "choose a folder")
+            wanted.warn(f'the folder is ignored, and the file is "{name}"', remedy)
         return name
 
     def output_path(self, file_name: str) -> str:
         return str(self.main.with_name(file_name))
 
     def finish(self, addon: AddOn, file_name: str) -> Compiled:
-        return Compiled(addon, file_name, list(self._inputs), self.stop_if_failed())
+        compiled = Compiled(addon, file_name, list(self._inputs), self.problems)
+        if self.has_failed:
+            raise PartlyCompiledError(self.problems, compiled)
+        return compiled
 
 
 def base_name(name: Typed) -> str:
@@ -193,7 +202,7 @@ def _find(folder: Path, relative: str) -> Path | None:
 
 
 def _tails(name: Typed) -> list[str]:
-    """Ever shorter ends of a path from a drive letter, which may be on its author's computer."""
+    """What to try for `C:/art/top.c16`, from another computer: `art/top.c16`, then `top.c16`."""
     drive, *parts = re.split(r"[/\\]+", _as_meant(name))
     if not re.fullmatch("[A-Za-z]:", drive):
         return []
@@ -206,9 +215,8 @@ def _folder_of(name: Typed) -> Path:
 
 def _as_meant(name: Typed) -> str:
     """A path whose single backslashes were meant as they stand."""
-    return (
-        name.verbatim if re.search(r"\\[^\\\"']", name.verbatim.replace("\\\\", "")) else name.value
-    )
+    has_single = re.search(r"\\[^\\\"']", name.verbatim.replace("\\\\", ""))
+    return name.verbatim if has_single else name.value
 
 
 def _hint(name: Typed) -> str:

@@ -1,7 +1,7 @@
 """The `*#` comments in which a .cos file describes its add-on, for CAOS2Pray and CAOS2Cob alike.
 
 A line is a setting (`name = value`), a command (`Word argument ...`) or, if it looks like neither,
-an ordinary comment.
+an ordinary comment. Values are bare, or in either kind of straight quote.
 """
 
 import re
@@ -12,18 +12,20 @@ from cobsmith.diagnostics import did_you_mean
 from cobsmith.formats.tokens import CURLY_QUOTES, TypedText, complain_of_quote
 from cobsmith.sources.token import Typed
 
-_DIRECTIVE = re.compile(r'^[^\S\n]*\*#[^\S\n]*([\w"].*)', re.MULTILINE)
-_SETTING = re.compile(r"""("[^"]*"|(?:(?!\s')[^="])++)\s*+=""")
+_QUOTES = "\"'"
+_CURLY = CURLY_QUOTES + "‘"
+_DIRECTIVE = re.compile(r"""(?m)^[^\S\n]*\*#[^\S\n]*((?:[\w"]|'[^'\n]*'[ \t]*=).*)""")
+_SETTING = re.compile(r"""("[^"]*"|'[^']*'|(?:(?!\s')[^="])++)\s*+=""")
 _BARE_WORD = re.compile(r"\S+")
-_STRING_AND_MORE = re.compile(r'"(?:[^"\\]|\\.)*+"\s+(\*|"[^"])')
+_STRING = re.compile(r"""(["'])((?:(?!\1)[^\\]|\\.)*+)\1""")
+_STRING_AND_MORE = re.compile(rf"{_STRING.pattern}\s+(\*|\1(?!\1).)")
+_COMMENT = re.compile(r"\s\*")
 _WILDCARD = re.compile(r"\s*+(\*\.[\w*])")
 _NEXT_WORD = re.compile(r"\s*+(?=[^*])")
 
 
-class Quoting(NamedTuple):
-    marks: str
-    unescape: Callable[[str], str]
-    """What the character after a backslash stands for."""
+Unescape = Callable[[str], str]
+"""What the character after a backslash stands for."""
 
 
 class Directive(NamedTuple):
@@ -32,7 +34,7 @@ class Directive(NamedTuple):
     is_setting: bool
     rest: Typed
     """What follows the name, or the equals sign, as it stands."""
-    quoting: Quoting
+    unescape: Unescape
 
     def arguments(self) -> list[Typed]:
         """The words and strings after the name, up to any comment."""
@@ -44,18 +46,17 @@ class Directive(NamedTuple):
 
     def value(self) -> Typed:
         """One argument. It may be several bare words, or a string with bare quotes inside."""
-        text = self.rest.value
-        if not text:
-            return self.rest
+        source, text = self.rest.source, self.rest.value
+        if not text.startswith((*_QUOTES, *_CURLY)):
+            bare = _COMMENT.split(text, maxsplit=1)[0]
+            return _stretch(source, self.rest.start, self.rest.start + len(bare))
         closed = len(text) > 1 and text[0] == text[-1] and not re.search(r"(?<!\\)\\.$", text)
-        if closed and text[0] in self.quoting.marks and not _STRING_AND_MORE.match(text):
+        if closed and text[0] in _QUOTES and not _STRING_AND_MORE.match(text):
             return self.rest._replace(value=self._unescaped(text[1:-1]))
-        first, *others = self.arguments() or [self.rest]
-        if others and first.is_quoted:
-            others[0].complain("there is more after the value", r"write \" for a quote in text")
-        elif others:
-            end = others[-1].end
-            return first._replace(value=first.source.text[first.start : end], end=end)
+        first, *others = self.arguments()
+        if others:
+            remedy = rf"write \{text[0]} for a quote in text"
+            others[0].complain("there is more after the value", remedy)
         return first
 
     def with_next_word(self) -> "Directive | None":
@@ -68,45 +69,47 @@ class Directive(NamedTuple):
         return self._replace(name=name, rest=_stretch(source, start, self.rest.end))
 
     def _argument(self, start: int) -> Typed:
-        source, mark = self.rest.source, self.rest.source.text[start]
-        if mark in self.quoting.marks:
-            string = re.compile(rf"{mark}((?:[^{mark}\\]|\\.)*+){mark}")
-            if found := string.match(source.text, start, self.rest.end):
-                return Typed(self._unescaped(found[1]), source, start, found.end())
-        elif mark not in CURLY_QUOTES + "‘'":
-            word = _BARE_WORD.match(source.text, start, self.rest.end)
-            return _stretch(source, start, word.end() if word else self.rest.end)
+        source = self.rest.source
+        if found := _STRING.match(source.text, start, self.rest.end):
+            return Typed(self._unescaped(found[2]), source, start, found.end())
+        word = _BARE_WORD.match(source.text, start, self.rest.end)
+        if word and word[0][0] not in _QUOTES + _CURLY:
+            return _stretch(source, start, word.end())
         return self._badly_quoted(start)
 
     def _badly_quoted(self, start: int) -> Typed:
         source = self.rest.source
         text = source.text[start : self.rest.end]
-        if text[0] not in self.quoting.marks:
+        if text[0] not in _QUOTES:
             complain_of_quote(source, start)
         elif curly := re.search(f"[{CURLY_QUOTES}]", text):
             complain_of_quote(source, start + curly.start())
         else:
             source.complain(start, "this text has no closing quote", f"end it with {text[0]}")
         closer = re.compile(rf"""[{CURLY_QUOTES}’'"](?!\S)""").search(text, 1)
-        inside, length = (
-            (text[1 : closer.start()], closer.end()) if closer else (text[1:], len(text))
-        )
-        return Typed(inside, source, start, start + length)
+        if closer is None:
+            return Typed(text[1:], source, start, self.rest.end)
+        return Typed(text[1 : closer.start()], source, start, start + closer.end())
 
     def _unescaped(self, text: str) -> str:
-        return re.sub(r"\\(.)", lambda found: self.quoting.unescape(found[1]), text)
+        return re.sub(r"\\(.)", lambda found: self.unescape(found[1]), text)
 
 
-def read_directives(source: TypedText, quoting: Quoting) -> Iterator[Directive]:
+def read_directives(
+    source: TypedText, unescape: Unescape, is_known: Callable[[Directive], object]
+) -> Iterator[Directive]:
+    """A command's name is two words, as in `Pray File`, if `is_known` accepts it so."""
     for line in _DIRECTIVE.finditer(source.text):
         start, end = line.span(1)
         if "=" in line[1] and (setting := _SETTING.match(source.text, start, end)):
             name = _stretch(source, *setting.span(1))
-            name = name._replace(value=name.value.strip('"'))
-            yield Directive(name, True, _stretch(source, setting.end(), end), quoting)
+            name = name._replace(value=name.value.strip(_QUOTES))
+            yield Directive(name, True, _stretch(source, setting.end(), end), unescape)
         elif word := re.match(rf'[^\s"{CURLY_QUOTES}]+', line[1]):
             name = _stretch(source, start, start + word.end())
-            yield Directive(name, False, _stretch(source, name.end, end), quoting)
+            command = Directive(name, False, _stretch(source, name.end, end), unescape)
+            longer = command.with_next_word()
+            yield longer if longer and is_known(longer) else command
 
 
 def folded(name: str) -> str:

@@ -2,6 +2,13 @@
 
 import re
 from enum import Enum
+from pathlib import Path
+
+from cobsmith import codepage
+from cobsmith.errors import CobsmithError
+from cobsmith.files.reading import open_bytes
+from cobsmith.files.walk import HEAD_SIZE
+from cobsmith.limits import Limits
 
 COB_HEADER = re.compile(r"(?im)^[ \t]*\*++[ \t]*caos2cob\b(?:[ \t]*(?P<game>c[12])\b)?")
 
@@ -15,6 +22,8 @@ _PRAY_DIRECTIVE = re.compile(
 _BLOCK = re.compile(r'(?im)(^|["\d)])[ \t]*(group|inline)\s+(archive\s+)?\S{4}\s*["“]')
 _LANGUAGE = re.compile(r'(?im)^[ \t]*["“][a-z]{2}-[a-z]{2}["”]')
 _FIRST_CODE = re.compile(r"(?m)^[ \t]*([^\s*#])")
+# Of CAOS or a catalogue: a string, a C1 or C2 text in brackets, or a comment.
+_QUOTED_OR_COMMENT = re.compile(r'(")(?:[^"\\\n]|\\.)*+"?|\[[^\[\]\n]*+\]|[*#].*')
 
 
 class Language(Enum):
@@ -23,11 +32,21 @@ class Language(Enum):
     CAOS2COB = "CAOS2Cob"
 
 
+def is_source_file(path: Path, limits: Limits) -> bool:
+    try:
+        data = open_bytes(path, limits)
+        if len(data) > limits.tag_bytes or not codepage.is_text(data[:HEAD_SIZE]):
+            return False
+        return language_of(codepage.decode_saved(data[:])) is not None
+    except (CobsmithError, OSError):
+        return False
+
+
 def language_of(text: str) -> Language | None:
     """None for plain CAOS, a catalogue, a readme and so on."""
     text = text.replace("\r", "\n")
     first = _FIRST_CODE.search(text)
-    # No CAOS starts so, whatever its comments say.
+    # CAOS never starts with a quote or a parenthesis, so directives in comments do not count.
     if first and first[1] in '"“(' and (_BLOCK.search(text) or _LANGUAGE.search(text)):
         return Language.PRAY_SOURCE
     cob, pray = COB_HEADER.search(text), _PRAY_HEADER.search(text)
@@ -38,7 +57,10 @@ def language_of(text: str) -> Language | None:
         return Language.CAOS2COB
     if pray or _PRAY_DIRECTIVE.search(text):
         return Language.CAOS2PRAY
-    return Language.PRAY_SOURCE if _BLOCK.search(text) else None
+    # A script may write PRAY source out, so a block counts only outside strings and comments.
+    if _BLOCK.search(text) and _BLOCK.search(_QUOTED_OR_COMMENT.sub(r"\1\1", text)):
+        return Language.PRAY_SOURCE
+    return None
 
 
 def is_c2_listing(text: str) -> bool:

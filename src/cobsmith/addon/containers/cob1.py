@@ -6,16 +6,18 @@ from cobsmith import codepage
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent, Preview, Supply, expiry_date
 from cobsmith.addon.items import Asset, Item, LooseAsset
+from cobsmith.addon.load.companions import is_rcb, is_rcb_of, rcb_name
 from cobsmith.addon.script import Script, stored_form
 from cobsmith.addon.tags import Field, FieldTags
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.errors import FormatError
-from cobsmith.files.names import name_key, safe_name, split_suffix, suffix_of
-from cobsmith.formats.cob1 import UNLIMITED, Cob1File, Cob1Record, write_cob1
+from cobsmith.files.names import safe_name
+from cobsmith.formats.cob1 import UNLIMITED, Cob1File, Cob1Record, read_cob1, write_cob1
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.formats.wrapper import Wrapper
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
+from cobsmith.spans import ByteSource
 
 _FIELDS = {
     "Description": "description",
@@ -32,7 +34,7 @@ def remover_record(name: str, script: str) -> Cob1Record:
 
 
 def rcb_path(cob_path: str | None) -> str:
-    return f"{split_suffix(cob_path or 'new.cob')[0]}.rcb"
+    return rcb_name(cob_path or "new.cob")
 
 
 class Cob1AddOn(AddOn):
@@ -59,7 +61,7 @@ class Cob1AddOn(AddOn):
 
     @property
     def is_remover(self) -> bool:
-        return suffix_of(self.file_name) == ".rcb"
+        return is_rcb(self.file_name)
 
     @property
     def takes_rcb(self) -> bool:
@@ -98,11 +100,10 @@ class Cob1AddOn(AddOn):
     def companions(self, file_name: str) -> dict[str, bytes]:
         files = {safe_name(asset.name): asset.read() for asset in self._loose}
         if self.rcb is not None:
-            stem = split_suffix(file_name)[0]
             # Keep the letter case of an RCB that is there, or Linux would end up with two RCBs.
-            same_stem = name_key(split_suffix(self.rcb.file_name)[0]) == name_key(stem)
-            rcb_name = self.rcb.file_name if same_stem else f"{stem}.rcb"
-            files = {rcb_name: self.rcb.to_bytes(), **files}
+            is_same = is_rcb_of(self.rcb.file_name, file_name)
+            name = self.rcb.file_name if is_same else rcb_name(file_name)
+            files = {name: self.rcb.to_bytes(), **files}
         return files
 
 
@@ -202,3 +203,11 @@ class Cob1Agent(Agent):
 
         self.record.picture = thumbnail_from_picture(picture, Game.C1, self.addon.limits)
         self.record.second_width = None
+
+
+def parse(data: ByteSource, path: str | None, limits: Limits, wrapper: Wrapper | None) -> AddOn:
+    return Cob1AddOn(read_cob1(data, limits), path, limits, wrapper)
+
+
+def new(_game: Game, limits: Limits) -> AddOn:
+    return Cob1AddOn(Cob1File(), limits=limits)

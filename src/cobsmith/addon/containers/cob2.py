@@ -19,6 +19,7 @@ from cobsmith.formats.cob2 import (
     Cob2File,
     FileChunk,
     UnknownChunk,
+    read_cob2,
     write_cob2,
 )
 from cobsmith.formats.wrapper import Wrapper
@@ -222,3 +223,11 @@ class Cob2Agent(Agent):
         from cobsmith.addon.preview import thumbnail_from_picture  # It loads numpy.
 
         self.chunk.thumbnail = thumbnail_from_picture(picture, Game.C2, self.addon.limits)
+
+
+def parse(data: ByteSource, path: str | None, limits: Limits, wrapper: Wrapper | None) -> AddOn:
+    return Cob2AddOn(read_cob2(data, limits), path, limits, wrapper)
+
+
+def new(_game: Game, limits: Limits) -> AddOn:
+    return Cob2AddOn(Cob2File(), limits=limits)

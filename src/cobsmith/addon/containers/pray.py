@@ -17,11 +17,12 @@ from cobsmith.addon.containers.pray_message import MESSAGE_CLASSES
 from cobsmith.addon.items import Asset, Item
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import FormatError, located
-from cobsmith.formats.pray import HEADER, RAW_IDS, TAG_IDS, Block, PrayFile, stream_pray
+from cobsmith.formats.pray import HEADER, RAW_IDS, TAG_IDS, Block, PrayFile, read_pray, stream_pray
 from cobsmith.formats.tags import TagLists, read_tags, write_tags
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, by, either
+from cobsmith.spans import ByteSource
 
 _CREATURE_IDS = frozenset({"EXPC", "DSEX", "SFAM", "DFAM", "warp"})
 _LARGEST_GUESSED_TAG_BLOCK = MIB
@@ -142,3 +143,14 @@ def _item_class(block_id: str, lists: TagLists) -> type[BlockItem]:
 
         return Creature
     return MESSAGE_CLASSES.get(block_id, BlockItem)
+
+
+def parse(data: ByteSource, path: str | None, limits: Limits, wrapper: object) -> AddOn:
+    if wrapper:
+        remedy = "decompress it for the game"
+        raise FormatError("this is a compressed PRAY file", Location(offset=0), remedy)
+    return PrayAddOn(read_pray(data, limits), path, limits)
+
+
+def new(game: Game, limits: Limits) -> AddOn:
+    return PrayAddOn(PrayFile(), limits=limits, default_game=game)

@@ -7,14 +7,16 @@ from cobsmith.addon.containers.cob1 import Cob1AddOn
 from cobsmith.addon.containers.cob2 import Cob2AddOn
 from cobsmith.addon.containers.pray import PrayAddOn
 from cobsmith.addon.load.open import PRAY_SUFFIXES, open_addon_or_sprite
+from cobsmith.addon.load.sniff import FileType, sniff
 from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import open_bytes
-from cobsmith.formats import cob2, pray
+from cobsmith.files.walk import HEAD_SIZE
 from cobsmith.formats.salvage import Loss, salvage_cob1, salvage_cob2, salvage_pray
 from cobsmith.formats.wrapper import peek, wrapper_kind
 from cobsmith.limits import Limits
+from cobsmith.remedies import Means, offers
 
 
 def salvage_addon(path: Path, limits: Limits) -> tuple[AddOn, list[Diagnostic]]:
@@ -28,7 +30,7 @@ def salvage_addon(path: Path, limits: Limits) -> tuple[AddOn, list[Diagnostic]]:
         addon, losses = _salvage(path, limits)
     if not addon.items and not addon.assets:
         cause = damage.diagnostics[0]
-        if "--salvage" in (cause.remedy or ""):
+        if offers(cause.remedy, Means.SALVAGE):
             damage.diagnostics[0] = cause._replace(remedy="nothing is intact: download it again")
         raise damage
     addon.warnings[:0] = [
@@ -46,14 +48,15 @@ def _open_whole(path: Path, limits: Limits) -> AddOn:
 
 def _salvage(path: Path, limits: Limits) -> tuple[AddOn, list[Loss]]:
     data = open_bytes(path, limits)
-    if data[:4] == pray.MAGIC or (suffix_of(path.name) in PRAY_SUFFIXES and data[:4] != cob2.MAGIC):
+    file_type, named_pray = sniff(data[:HEAD_SIZE]), suffix_of(path.name) in PRAY_SUFFIXES
+    if file_type is FileType.PRAY or (named_pray and file_type is not FileType.COB2):
         blocks, losses = salvage_pray(data, limits)
         return PrayAddOn(blocks, str(path), limits), losses
     limits.check("block_bytes", len(data), "the size of the COB")
     content = data[:]
     if kind := wrapper_kind(content):
         content = peek(content, kind, limits.block_bytes)
-    if content.startswith(cob2.MAGIC):
+    if sniff(content[:HEAD_SIZE]) is FileType.COB2:
         chunks, losses = salvage_cob2(content, limits)
         return Cob2AddOn(chunks, str(path), limits), losses
     limits.check("tag_bytes", len(content), "the size of the COB")

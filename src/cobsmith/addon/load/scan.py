@@ -1,7 +1,7 @@
 """Finding the add-ons among files, folders and zips. One bad file never hides the rest.
 
-Listing and reading are separate steps, so that a caller can count the files, skip unchanged ones
-or share them out among processes.
+Listing and reading are separate steps, so that a caller can count the files, skip unchanged files
+or share the files out among processes.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.load.companions import DiskFile, list_files
+from cobsmith.addon.load.companions import DiskFile, list_files, rcb_name
 from cobsmith.addon.load.open import ADDON_SUFFIXES, attach_rcb, parse_addon
+from cobsmith.addon.load.sniff import FileType, sniff
 from cobsmith.errors import CobsmithError, as_error
-from cobsmith.files.names import split_suffix, suffix_of
-from cobsmith.files.walk import Entry, Unreadable, disk_entry, is_zip
+from cobsmith.files.names import name_key, suffix_of
+from cobsmith.files.walk import Entry, Unreadable, disk_entry
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 
@@ -30,50 +31,45 @@ def scan(paths: Iterable[Path], limits: Limits = DEFAULT_LIMITS) -> Iterator[Fou
 
 def scan_file(file: DiskFile, limits: Limits = DEFAULT_LIMITS) -> Iterator[Found | Unreadable]:
     """The file itself, or everything in it if it is a zip."""
+    for entry, rcb in entries_of(file, limits):
+        yield entry if isinstance(entry, Unreadable) else _identify(entry, rcb, limits)
+
+
+def entries_of(file: DiskFile, limits: Limits) -> list[tuple[Entry | Unreadable, Entry | None]]:
+    """The file, or the members of a zip, each with the RCB of its stem. Nothing is parsed."""
     try:
         entry = disk_entry(file.path, limits)
-        rcb = disk_entry(file.rcb, limits) if file.rcb else None
-        zipped = is_zip(entry.name, entry.head())
+        if sniff(entry.head(), entry.name) is not FileType.ZIP:
+            return [(entry, disk_entry(file.rcb, limits) if file.rcb else None)]
     except (CobsmithError, OSError) as error:
-        yield Unreadable(str(file.path), as_error(error, str(file.path)))
-        return
-    yield from _scan_zip(entry, limits) if zipped else [_identify(entry, rcb, limits)]
+        return [(Unreadable(str(file.path), as_error(error, str(file.path))), None)]
+    from cobsmith.files.zips import members_of  # zipfile is slow to import.
+
+    members = list(members_of(entry, limits))
+    by_path = {name_key(member.path): member for member in members if isinstance(member, Entry)}
+    return [(member, by_path.get(name_key(rcb_name(member.path)))) for member in members]
 
 
-def _scan_zip(archive: Entry, limits: Limits) -> Iterator[Found | Unreadable]:
-    from cobsmith.files.zips import members_of
-
-    members = list(members_of(archive, limits))
-    by_path = {entry.path.lower(): entry for entry in members if isinstance(entry, Entry)}
-    for member in members:
-        if isinstance(member, Unreadable):
-            yield member
-        else:
-            rcb = by_path.get(f"{member.folder}{split_suffix(member.name)[0]}.rcb".lower())
-            yield _identify(member, rcb, limits)
+def open_entry(entry: Entry, rcb: Entry | None, limits: Limits) -> AddOn:
+    addon = parse_addon(entry.open(), entry.path, limits)
+    if rcb is not None and addon.takes_rcb:
+        attach_rcb(addon, rcb.open(), rcb.path)
+    return addon
 
 
 def _identify(entry: Entry, rcb: Entry | None, limits: Limits) -> Found | Unreadable:
     expected = suffix_of(entry.name.lower().removesuffix(".gz")) in ADDON_SUFFIXES
     try:
         head = entry.head()
-        expected = expected or (head.startswith((b"PRAY", b"cob2")) and b"\0" in head)
-        if not expected and not _might_be_cob(head):
+        file_type = sniff(head, entry.name)
+        # A readme may start with "PRAY", but has no NUL.
+        expected = expected or (file_type in (FileType.PRAY, FileType.COB2) and b"\0" in head)
+        if not (expected or file_type is FileType.COMPRESSED_COB2 or head.startswith(b"\1\0")):
             return Found(entry, None)
-        addon = parse_addon(entry.open(), entry.path, limits)
-        if rcb is not None and addon.takes_rcb:
-            attach_rcb(addon, rcb.open(), rcb.path)
+        addon = open_entry(entry, rcb, limits)
     except (CobsmithError, OSError) as error:
         if expected or isinstance(error, OSError):
             return Unreadable(entry.path, as_error(error, entry.path))
         return Found(entry, None)
     # With no signature and no extension to go by, only a COB with no oddity is believed.
     return Found(entry, addon if expected or not addon.warnings else None)
-
-
-def _might_be_cob(head: bytes) -> bool:
-    from cobsmith.formats.wrapper import peek, wrapper_kind
-
-    if kind := wrapper_kind(head):
-        return peek(head, kind, 4) == b"cob2"
-    return head.startswith(b"\1\0")

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.compiled import Compiled, PartlyCompiledError
+from cobsmith.addon.load.companions import find_rcb, is_rcb
 from cobsmith.addon.load.open import ADDON_SUFFIXES, PRAY_SUFFIXES, open_addon_or_sprite
 from cobsmith.concurrency.threads import meanwhile
 from cobsmith.diagnostics import Diagnostic, Location, Severity
@@ -20,6 +21,8 @@ from cobsmith.files.atomic import write_files
 from cobsmith.files.backups import back_up
 from cobsmith.files.names import (
     find_ignoring_case,
+    locate,
+    name_key,
     names_folder,
     safe_name,
     split_suffix,
@@ -32,10 +35,12 @@ from cobsmith.inputs import compile_source
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.layout import is_project
+from cobsmith.remedies import Means, by, either, joined
 
 BUILD_FOLDER = "build"
 
-_PASS_FORCE = "move it, choose another place with -o, or pass --force"
+_ELSEWHERE = by(Means.OUTPUT, "choose another place")
+_MAKE_ROOM = either("move it", _ELSEWHERE, by(Means.OVERWRITE, "replace it"))
 
 
 @dataclass(frozen=True)
@@ -68,30 +73,35 @@ def build(
     add-on, sprite or sound in the way is kept as a backup, and any other file is refused.
     """
     compression = None if compress is None else Compression(compress)
-    compiled = compile_source(
-        Path(source), compression=compression, limits=limits, progress=progress
-    )
-    addon, target = compiled.addon, _target(Path(source), output, compiled)
+    path = Path(source)
+    try:
+        compiled = compile_source(path, compression=compression, limits=limits, progress=progress)
+    except PartlyCompiledError as error:
+        from cobsmith.operations.check.collect import syntax_findings
+
+        error.diagnostics += (f.diagnostic().as_warning() for f in syntax_findings(error.compiled))
+        raise
+    addon, target = compiled.addon, _target(path, output, compiled)
     _refuse_input(target, compiled.inputs)
     companions = addon.companions(target.name)
     beside = _to_write_beside(target, companions, compiled.inputs)
-    is_own_folder = output is None and is_project(Path(source))
-    strangers = [] if force or is_own_folder else list(_strangers(target, addon, beside))
-    loose = {file: content for file, content in beside.items() if not _is_rcb(file)}
+    is_own_folder = output is None and is_project(path)
+    foreign = [] if force or is_own_folder else list(_foreign_files(target, addon, beside))
+    loose = {file: content for file, content in beside.items() if not is_rcb(file.name)}
     receipt = {} if is_own_folder else receipt_for(target.parent, loose)
     if release:
         beside |= _release(target, compiled, companions, force=force)
-    backups = back_up(strangers)
+    backups = back_up(foreign)
     cautions = _cautions(target, addon, backups)
     contents: dict[Path, bytes | Iterable[bytes]] = {**receipt, **beside, target: addon.stream()}
-    with meanwhile(lambda: _faults(compiled)) as faults:  # Writing mostly waits for the disk.
+    with meanwhile(lambda: _check(compiled)) as faults:  # Writing mostly waits for the disk.
         write_files(contents)
         warnings = [*compiled.warnings, *faults(), *cautions]
     return Built(target, [target, *beside], addon, compiled.inputs, warnings)
 
 
-def _faults(compiled: Compiled) -> list[Diagnostic]:
-    """What `check` would say, short of its notes. None of it stops a build."""
+def _check(compiled: Compiled) -> list[Diagnostic]:
+    """What `check` would say, apart from its notes, as warnings that do not stop a build."""
     from cobsmith.rules.runner import check_addon
 
     try:
@@ -109,7 +119,7 @@ def _target(source: Path, output: str | os.PathLike[str] | None, compiled: Compi
     home = source if source.is_dir() else source.parent
     folder = home / BUILD_FOLDER if is_project(source) else home
     if not folder.resolve().is_relative_to(home.resolve()):
-        remedy = "name the output with -o"
+        remedy = by(Means.OUTPUT, "name the output")
         raise OverwriteError("this leads out of the project", Location(str(folder)), remedy)
     return folder / name
 
@@ -122,27 +132,29 @@ def _input_at(path: Path, inputs: Sequence[Path]) -> Path | None:
 
 def _refuse_input(path: Path, inputs: Sequence[Path]) -> None:
     if used := _input_at(path, inputs):
-        raise OverwriteError(
-            f"building here would replace {used}, which the add-on is made from",
-            Location(str(path)),
-            "choose another place with -o",
-        )
+        message = f"building here would replace {used}, which the add-on is made from"
+        raise OverwriteError(message, Location(str(path)), _ELSEWHERE)
 
 
-def _strangers(target: Path, addon: AddOn, beside: dict[Path, bytes]) -> Iterator[Path]:
+def _foreign_files(target: Path, addon: AddOn, beside: dict[Path, bytes]) -> Iterator[Path]:
     """The files in the way that no earlier build wrote. An RCB belongs to its COB."""
-    displaces = _displaces_another(target, addon)
-    if displaces:
+    is_rebuild = target.is_file()
+    if _would_overwrite_other_addon(target, addon):
+        is_rebuild = False
         yield target
     for file, content in beside.items():
-        if file.is_file() and not holds(file, content):
-            is_ours = target.is_file() and not displaces if _is_rcb(file) else was_built(file)
-            if not is_ours:
-                yield file
+        if not file.is_file() or holds(file, content):
+            continue
+        is_ours = is_rebuild if is_rcb(file.name) else was_built(file)
+        if not is_ours:
+            yield file
 
 
-def _displaces_another(target: Path, addon: AddOn) -> bool:
-    """Whether some other add-on is at `target`. A file that is none is refused."""
+def _would_overwrite_other_addon(target: Path, addon: AddOn) -> bool:
+    """Whether `target` holds a different add-on, rather than an earlier build of `addon`.
+
+    Raises OverwriteError if it is neither an add-on of this format nor named like an add-on.
+    """
     if not target.is_file() or not target.stat().st_size:
         return False
     try:
@@ -154,7 +166,7 @@ def _displaces_another(target: Path, addon: AddOn) -> bool:
         return before != after and before.isdisjoint(after)
     if suffix_of(target.name) not in ADDON_SUFFIXES:
         message = "this already exists, and is not an earlier build"
-        raise OverwriteError(message, Location(str(target)), _PASS_FORCE)
+        raise OverwriteError(message, Location(str(target)), _MAKE_ROOM)
     return True
 
 
@@ -168,9 +180,8 @@ def _cautions(target: Path, addon: AddOn, backups: dict[Path, Path]) -> Iterator
         message = f"no game will read this kind of file under the extension {suffix}"
         remedy = "a COB ends in .cob, and a PRAY file in .agents"
         yield Diagnostic(message, Location(str(target)), remedy)
-    rcb = find_ignoring_case(target.parent, f"{target.stem}.rcb")
-    has_remover = any(agent.removers for agent in addon.agents)
-    if rcb and addon.takes_rcb and not has_remover and not _is_rcb(target):
+    lacks_remover = addon.takes_rcb and not any(agent.removers for agent in addon.agents)
+    if lacks_remover and not is_rcb(target.name) and (rcb := find_rcb(target)):
         message = "the build has no remover, but the Injector will still run this one"
         yield Diagnostic(message, Location(str(rcb)), "delete it if it is out of date")
 
@@ -181,7 +192,7 @@ def _release(
     from cobsmith.project.release import is_release_of, release_zip
 
     if suffix_of(target.name) == ".zip":
-        remedy = "give -o the add-on's name, and the zip is named after it"
+        remedy = joined("; ", by(Means.OUTPUT, "name the add-on"), "the zip is named after it")
         raise OverwriteError(
             "the add-on cannot be named like its zip", Location(str(target)), remedy
         )
@@ -190,26 +201,22 @@ def _release(
     # A download often lies beside what was unzipped from it, under this very name.
     if archive.is_file() and not (force or is_release_of(archive, target.name)):
         message = "this already exists, and is not an earlier release"
-        raise OverwriteError(message, Location(str(archive)), _PASS_FORCE)
+        raise OverwriteError(message, Location(str(archive)), _MAKE_ROOM)
     return {archive: release_zip(compiled.addon, target.name, companions)}
 
 
 def _to_write_beside(
     target: Path, companions: dict[str, bytes], inputs: Sequence[Path]
 ) -> dict[Path, bytes]:
-    """A C1 COB's RCB and loose files, less those that are inputs and already in place."""
+    """A C1 COB's RCB and loose files, except inputs that are already in place."""
     files = {}
     for name, content in companions.items():
-        if name.lower() == target.name.lower():
+        if name_key(name) == name_key(target.name):
             message = "the COB cannot have the name of a file that goes with it"
             raise OverwriteError(message, Location(str(target)), "end its name in .cob")
         # Keep the letter case of a file that is there, or Linux would end up with two.
-        path = find_ignoring_case(target.parent, name) or target.with_name(name)
+        path = locate(target.parent, name)
         if not (holds(path, content) and _input_at(path, inputs)):
             _refuse_input(path, inputs)
             files[path] = content
     return files
-
-
-def _is_rcb(file: Path) -> bool:
-    return suffix_of(file.name) == ".rcb"

@@ -1,7 +1,7 @@
 """Building again whenever a source changes.
 
-Which files matter is known only after a build that worked. So an unknown file starts a build too
-if it is new, or while the source is broken; but then the outcome is passed on only if it differs.
+The inputs are known only after a build that worked. So any new file starts a build, and so does any
+change while the source is broken. Such a build is reported only if its outcome is different.
 """
 
 import threading
@@ -27,7 +27,7 @@ _NEVER_INPUTS = (TEMPORARY_SUFFIX, RECEIPT, ".bak", "~")
 def watch(
     source: Path, build: Callable[[], Built], stop: threading.Event | None = None
 ) -> Iterator[Outcome]:
-    """The outcome of a first build, and of one after each change, until `stop` is set."""
+    """The outcome of a first build, and of a build after each change, until `stop` is set."""
     source.stat()
     ticks = watchfiles.watch(
         source.resolve() if source.is_dir() else source.parent.resolve(),
@@ -55,7 +55,7 @@ def watch(
             outputs = {path for f in outcome.files for path in (f.resolve(), *f.resolve().parents)}
         # What changed during the build must still count as changed.
         stamps = {path: now.get(path, stamp) for path, stamp in _stamps(inputs).items()}
-        previous, last = last, _gist(outcome)
+        previous, last = last, _fingerprint(outcome)
         if edited or last != previous:
             yield outcome
 
@@ -82,7 +82,7 @@ def _stamps(inputs: Iterable[Path]) -> _Stamps:
     return stamps
 
 
-def _gist(outcome: Outcome) -> str:
+def _fingerprint(outcome: Outcome) -> str:
     """Equal for two outcomes that the user could not tell apart."""
     if isinstance(outcome, CobsmithError):
         return str(outcome)

@@ -32,7 +32,7 @@ class CheckReport:
     """The worst first."""
     addons: int
     other_files: int
-    """Loose files, and those that could not be read."""
+    """Loose files, and files that could not be read."""
     load: list[Load]
 
     @property
@@ -54,8 +54,8 @@ def check(
 ) -> CheckReport:
     """Check add-ons, projects, sources and loose files, or the folders and zips that hold them.
 
-    They are compared with each other, with what is in `game_folder`, and with the library, which
-    is the user's own or the one at a path. A damaged file is a finding; a missing one is an error.
+    They are compared with each other, with what is in `game_folder`, and with `library`: True for
+    the user's library, or a path. A damaged file is a finding, and a missing file is an error.
     """
     listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     selection, meant = Selection.of(select, ignore), _game_named(game)
@@ -68,16 +68,16 @@ def check(
         if library is not False:
             from cobsmith.library.world import library_world
 
-            worlds.append(
-                stack.enter_context(library_world(None if library is True else Path(library)))
-            )
+            index = None if library is True else Path(library)
+            worlds.append(stack.enter_context(library_world(index)))
         targets = examine_paths(listed, meant, limits, progress)
         _require_something(targets, listed)
         examined = [_as_reported(target) for target in targets]
         if folder_world:
             examined = [as_if_listed(each, folder_world.games) for each in examined]
         # Docking Station may be docked, so only Creatures 3 is known to play nothing else.
-        findings = conclude(examined, worlds, [Game.C3] * (meant is Game.C3))
+        playable = [Game.C3] if meant is Game.C3 else []
+        findings = conclude(examined, worlds, playable)
     summaries = [target.examined.summary for target in targets]
     addons = sum(summary.standing is Standing.ADDON for summary in summaries)
     chosen = [finding for finding in findings if selection.includes(finding.rule)]
@@ -88,7 +88,7 @@ def check(
 def _open_game(
     folder: Path, game: Game | None, paths: Sequence[Path], limits: Limits
 ) -> "tuple[Game, GameWorld]":
-    """A folder that does not tell which game it is, is taken for that of the add-ons."""
+    """If the folder does not show which game it holds, the add-ons' game is assumed."""
     from cobsmith.game.detect.find import open_installation
     from cobsmith.game.detect.identify import has_game_folders, recognise
     from cobsmith.game.state.world import game_world

@@ -1,4 +1,4 @@
-"""The first step of `check`: every file under some paths, each examined alone, on all cores."""
+"""The first step of `check`: every file under some paths, each checked alone, on all cores."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from cobsmith import codepage
-from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.compiled import Compiled, PartlyCompiledError
 from cobsmith.addon.load.companions import DiskFile, list_files
 from cobsmith.addon.load.scan import Found, scan_file
 from cobsmith.addon.loose import LooseScript
@@ -18,17 +18,19 @@ from cobsmith.errors import CobsmithError, as_error, located
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_text
 from cobsmith.files.walk import Entry, Unreadable
-from cobsmith.inputs import compile_source, is_source
+from cobsmith.inputs import compile_source, resolve
 from cobsmith.limits import Limits
 from cobsmith.operations.check.selection import every_rule
 from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress
 from cobsmith.project.layout import MANIFEST
+from cobsmith.rules.checks.caos import caos_syntax
 from cobsmith.rules.checks.damage import DAMAGED_FILE, SOURCE_MISTAKE
 from cobsmith.rules.findings import Fault, Finding
 from cobsmith.rules.registry import Rule
 from cobsmith.rules.runner import (
     Examined,
+    conclude,
     examine,
     examine_file,
     examine_script,
@@ -56,7 +58,7 @@ class Target(NamedTuple):
 def examine_paths(
     paths: Sequence[Path], game: Game | None, limits: Limits, progress: Progress
 ) -> list[Target]:
-    """`game` is for the loose files that do not tell theirs."""
+    """`game` is for the loose files that do not tell their game."""
     for path in paths:
         _require_readable(path)
     listed = list(list_files(paths))
@@ -80,7 +82,7 @@ def _require_readable(path: Path) -> None:
 
 
 def _worth_opening(files: list[DiskFile], named: set[Path]) -> list[DiskFile]:
-    """A manifest stands for its whole project, and the originals that a fix kept are history."""
+    """A manifest stands for its whole project, and the backups that a fix made are left out."""
     manifests = {file.path for file in files if file.path.name.lower() == MANIFEST}
     projects = {manifest.parent for manifest in manifests}
 
@@ -93,7 +95,7 @@ def _worth_opening(files: list[DiskFile], named: set[Path]) -> list[DiskFile]:
 
 
 def _without_parts(targets: list[Target]) -> list[Target]:
-    """Without what another target covers, which would be reported twice and clash with it."""
+    """Drop the targets that are parts of other targets, which they would repeat and clash with."""
     parts = {part for target in targets for part in target.parts if part != target.path}
     sources = {str(Path(part).resolve()) for t in targets if t.is_source for part in t.parts}
     kept = [
@@ -102,22 +104,25 @@ def _without_parts(targets: list[Target]) -> list[Target]:
         if target.path not in parts
         and (target.is_source or not sources or str(Path(target.path).resolve()) not in sources)
     ]
-    built = {PurePath(t.path).parent for t in kept if not t.is_source and _is_addon(t)}
-    return [_as_leftover(t) if _failed(t) and PurePath(t.path).parent in built else t for t in kept]
+    addons = (t for t in kept if not t.is_source and t.examined.summary.standing is Standing.ADDON)
+    built, checked = {PurePath(t.path).parent for t in addons}, {t.path for t in kept}
+    return [_tone_down(t, built, checked) if t.is_source and not t.parts else t for t in kept]
 
 
-def _is_addon(target: Target) -> bool:
-    return target.examined.summary.standing is Standing.ADDON
-
-
-def _failed(target: Target) -> bool:
-    return target.is_source and not target.parts and PurePath(target.path).name != MANIFEST
-
-
-def _as_leftover(target: Target) -> Target:
-    """Downloads often hold an add-on's source without its files. That harms no game."""
-    milder = [finding._replace(severity=Severity.WARNING) for finding in target.examined.findings]
-    return target._replace(examined=target.examined._replace(findings=milder))
+def _tone_down(failed: Target, built: set[PurePath], checked: set[str]) -> Target:
+    """Of a source that did not compile, say nothing twice and nothing more harshly than is due."""
+    path = PurePath(failed.path)
+    findings = [
+        finding
+        for finding in failed.examined.findings
+        if finding.rule == SOURCE_MISTAKE.name
+        or finding.locations[0].file == failed.path
+        or finding.locations[0].file not in checked
+    ]
+    # Downloads often hold an add-on's source without its files. That harms no game.
+    if path.parent in built and path.name != MANIFEST:
+        findings = [finding._replace(severity=Severity.WARNING) for finding in findings]
+    return failed._replace(examined=failed.examined._replace(findings=findings))
 
 
 def _examine_file(file: DiskFile, game: Game | None, limits: Limits) -> list[Target]:
@@ -141,7 +146,7 @@ def _examine_found(found: Found, game: Game | None, limits: Limits) -> Iterator[
         removers = {script.location.file for agent in addon.agents for script in agent.removers}
         rcbs = tuple(file for file in removers if file and file != entry.path)
         yield Target(examine(addon), on_disk, parts=rcbs)
-    elif on_disk and b"\0\0" not in entry.head() and is_source(on_disk, limits):
+    elif on_disk and b"\0\0" not in entry.head() and resolve(on_disk, limits).is_source:
         yield _examine_source(on_disk, limits)
     elif examined := _examine_loose(entry, game, limits):
         yield Target(examined, on_disk)
@@ -166,8 +171,11 @@ def _examine_source(path: Path, limits: Limits) -> Target:
     try:
         compiled = compile_source(path, limits=limits)
     except CobsmithError as error:
-        return _failure(str(path), SOURCE_MISTAKE, error.diagnostics)._replace(is_source=True)
-    examined = examine(compiled.addon, ignored=ignored_in_source(compiled, limits))
+        failure = _failure(str(path), SOURCE_MISTAKE, error.diagnostics)
+        if isinstance(error, PartlyCompiledError):
+            failure.examined.findings.extend(syntax_findings(error.compiled))
+        return failure._replace(is_source=True)
+    examined = examine(compiled.addon, ignored=_ignored_in(compiled))
     examined.findings.extend(SOURCE_MISTAKE.finding(Fault.of(w)) for w in compiled.warnings)
     examined = examined._replace(summary=examined.summary._replace(path=str(path)))
     parts = (*map(str, compiled.inputs), *_outputs(compiled))
@@ -179,10 +187,21 @@ def _outputs(compiled: Compiled) -> list[str]:
     return [str(built), *(str(built.with_name(n)) for n in compiled.addon.companions(built.name))]
 
 
-def ignored_in_source(compiled: Compiled, limits: Limits) -> set[str]:
-    """By its manifest, or by a comment that may not outlive the build."""
+def syntax_findings(compiled: Compiled) -> list[Finding]:
+    """For a source with mistakes. Other rules would only find what the mistakes left out."""
+    try:
+        examined = examine(compiled.addon, ignored=_ignored_in(compiled), comparable=False)
+    except CobsmithError:  # The mistakes, which are being reported, left it unreadable.
+        return []
+    found = (f for f in conclude([examined]) if f.rule == caos_syntax.name)
+    return [finding._replace(fixable=False) for finding in found]
+
+
+def _ignored_in(compiled: Compiled) -> set[str]:
+    """The rules that a manifest turns off, or a comment that the build may have dropped."""
     scripts = (path for path in compiled.inputs if suffix_of(path.name) == ".cos")
-    return set(compiled.ignored_rules).union(*(ignored_in(read_text(p, limits)) for p in scripts))
+    texts = (read_text(path, compiled.addon.limits) for path in scripts)
+    return set(compiled.ignored_rules).union(*map(ignored_in, texts))
 
 
 def _with_known_ignores(examined: Examined) -> Examined:

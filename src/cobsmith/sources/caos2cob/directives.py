@@ -1,6 +1,6 @@
 """What the directives of a CAOS2Cob file ask for, under all the spellings in use.
 
-A setting is known here by the model's name for the COB field that it fills.
+A setting goes by the name that its COB field has in `Agent.tags`.
 """
 
 import re
@@ -11,7 +11,6 @@ from cobsmith.diagnostics import did_you_mean
 from cobsmith.formats.tokens import TypedText
 from cobsmith.sources.directives import (
     Directive,
-    Quoting,
     file_arguments,
     folded,
     read_directives,
@@ -22,7 +21,6 @@ from cobsmith.sources.token import Typed
 NAME_SETTINGS = ("C1-Name", "C2-Name", "Agent Name")
 
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
-_QUOTING = Quoting("\"'", lambda character: _ESCAPES.get(character, f"\\{character}"))
 _SETTINGS = {
     **dict.fromkeys(NAME_SETTINGS, ""),
     "Cob Name": "",
@@ -86,18 +84,20 @@ class CobDirectives:
 
 
 def read_cob_directives(source: TypedText) -> CobDirectives:
-    """Only those above the first line of code count."""
+    """Only the directives above the first line of code count."""
     wanted = CobDirectives()
     code = re.search(r"(?m)^[^\S\n]*[^\s*]", source.text)
-    for directive in read_directives(source, _QUOTING):
-        longer = directive.with_next_word()
-        directive = longer if longer and _is_known(longer) else directive
+    for directive in read_directives(source, _unescape, _is_known):
         if code is None or directive.name.start < code.start():
             _obey(directive, wanted)
         elif _is_known(directive):
             directive.name.warn("directives below code are ignored", "move it to the top")
     _settle_cob_name(wanted.settings)
     return wanted
+
+
+def _unescape(character: str) -> str:
+    return _ESCAPES.get(character, f"\\{character}")
 
 
 def _is_known(directive: Directive) -> bool:

@@ -1,6 +1,6 @@
 """The sprites, sounds and preview picture of a CAOS2Cob source.
 
-A C2 COB embeds what its directives list. A C1 COB can hold no files and lists none, so those that
+A C2 COB embeds what its directives list. A C1 COB neither holds nor lists files, so the files that
 its scripts name are looked for near the source, to travel beside it.
 """
 
@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cobsmith.addon.agent import Agent
+from cobsmith.addon.load.companions import find_loose_file
 from cobsmith.addon.script import Anchor
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import find_ignoring_case, safe_name, suffix_of
+from cobsmith.files.names import locate, name_key, safe_name, suffix_of
 from cobsmith.files.receipt import was_built
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by
 from cobsmith.sources.caos2cob.directives import Listed
 from cobsmith.sources.context import BuildContext, Content, base_name, pictures_for
 from cobsmith.sources.token import Typed
@@ -25,7 +27,7 @@ _S16_555 = bytes(4)
 _CLOCK_SLACK = 2
 
 
-def add_listed_files(agent: Agent, listed: list[Listed], workspace: BuildContext) -> None:
+def add_listed_files(agent: Agent, listed: list[Listed], context: BuildContext) -> None:
     """Obey `Attach`, `Inline` and `Depend`. Repeats are dropped."""
     suffixes = (*agent.game.profile.sprite_suffixes, ".wav")
     dependencies: dict[str, Typed] = {}
@@ -40,84 +42,81 @@ def add_listed_files(agent: Agent, listed: list[Listed], workspace: BuildContext
             )
             continue
         if command != "Inline":
-            dependencies.setdefault(name.lower(), file._replace(value=name))
+            dependencies.setdefault(name_key(name), file._replace(value=name))
         if command != "Depend" and not agent.addon.find_asset(name):
-            _add(agent, name, _read(file, agent.game, workspace), workspace)
+            _add(agent, name, _read(file, agent.game, context), context)
     agent.set_dependencies((file.value, None) for file in dependencies.values())
     for number, file in enumerate(dependencies.values(), 1):
         agent.origins[f"Dependency {number}"] = [Anchor(0, file.at)]
 
 
-def add_used_files(agent: Agent, workspace: BuildContext) -> None:
+def add_used_files(agent: Agent, context: BuildContext) -> None:
     """Add what the scripts name and the source's folder has. The rest comes with the game."""
     uses = (use for script in agent.all_scripts for use in script.facts.files)
     for name in dict.fromkeys(name.lower() for use in uses for name in use.candidates):
         if name != safe_name(name) or agent.addon.find_asset(name):
             continue
-        if path := next(_near_source(name, workspace), None):
-            if workspace.is_outside(path):
+        if path := next(_near_source(name, context), None):
+            if context.is_outside(path):
                 message = f"this leads to {path.resolve()}, outside the source's folder"
-                workspace.note(Diagnostic(message, Location(str(path))))
-            _add(
-                agent,
-                path.name if path.name.lower() == name else name,
-                workspace.load(path, name),
-                workspace,
-            )
+                context.note(Diagnostic(message, Location(str(path))))
+            spelling = path.name if name_key(path.name) == name_key(name) else name
+            _add(agent, spelling, context.load(path, name), context)
 
 
-def read_thumbnail(typed: Typed, game: Game, workspace: BuildContext) -> Thumbnail:
+def read_thumbnail(typed: Typed, game: Game, context: BuildContext) -> Thumbnail:
     """From `name.png`, or from a frame of a sprite: `name[3].spr` or `name.spr[3]`."""
     from cobsmith.sources.pictures import thumbnail_from
 
-    frame = None if workspace.find(typed) else _FRAME.search(typed.value)
+    frame = None if context.find(typed) else _FRAME.search(typed.value)
     file = typed._replace(value=_FRAME.sub("", typed.value)) if frame else typed
-    content = _read(file, game, workspace)
+    content = _read(file, game, context)
     if content is None:
         return Thumbnail()
     try:
         number = int(frame[1]) if frame else 0
-        return thumbnail_from(content.data[:], base_name(file), number, game, workspace.limits)
+        return thumbnail_from(content.data[:], base_name(file), number, game, context.limits)
     except CobsmithError as error:
         typed.complain(error.diagnostics[0].message, error.diagnostics[0].remedy)
         return Thumbnail()
 
 
-def _read(file: Typed, game: Game, workspace: BuildContext) -> Content | None:
-    path, pictures = workspace.find(file), workspace.find_pictures(file)
-    if game is Game.C1 and path and pictures and _pictures_win(path, pictures, workspace):
-        return workspace.load(pictures, path.name)
-    return workspace.read(file)
+def _read(file: Typed, game: Game, context: BuildContext) -> Content | None:
+    path, pictures = context.find(file), context.find_pictures(file)
+    if game is Game.C1 and path and pictures and _pictures_win(path, pictures, context):
+        return context.load(pictures, path.name)
+    return context.read(file)
 
 
-def _near_source(name: str, workspace: BuildContext) -> Iterator[Path]:
-    usual = Game.C1.profile.folder_for(name)
-    for prefix in ("", f"{usual.value}/") if usual else ():
-        path = find_ignoring_case(workspace.main.parent, prefix + name)
-        pictures = pictures_for(workspace.main.parent, prefix + name)
-        if path and path.is_file() and not (pictures and _pictures_win(path, pictures, workspace)):
+def _near_source(name: str, context: BuildContext) -> Iterator[Path]:
+    home, usual = context.main.parent, Game.C1.profile.folder_for(name)
+    for folder in (home, locate(home, usual.value)) if usual else ():
+        path, pictures = find_loose_file(folder, name), pictures_for(folder, name)
+        if path and not (pictures and _pictures_win(path, pictures, context)):
             yield path
         elif pictures:
             yield pictures
 
 
-def _pictures_win(sprite: Path, pictures: Path, workspace: BuildContext) -> bool:
-    """A build leaves a C1 sprite beside its pictures. The next must not take that for a source."""
+def _pictures_win(sprite: Path, pictures: Path, context: BuildContext) -> bool:
+    """A build leaves a C1 sprite beside its pictures. The next build must use the pictures."""
     if was_built(sprite):
         return True
     files = list(pictures.iterdir()) if pictures.is_dir() else [pictures]
     if max(file.stat().st_mtime for file in files) > sprite.stat().st_mtime + _CLOCK_SLACK:
         message = f"this is used, although {pictures.name} is newer"
         remedy = "delete it to have it made from the pictures"
-        workspace.note(Diagnostic(message, Location(str(sprite)), remedy))
+        context.note(Diagnostic(message, Location(str(sprite)), remedy))
     return False
 
 
-def _add(agent: Agent, name: str, content: Content | None, workspace: BuildContext) -> None:
+def _add(agent: Agent, name: str, content: Content | None, context: BuildContext) -> None:
     if content is None:
         return
     at = Location(str(content.path))
     agent.addon.add_asset(name, content.data[:]).origin = at
     if suffix_of(name) == ".s16" and content.data[:4] == _S16_555:
         message = "Creatures 2 needs the sprites in a COB to be 565, and this is 555"
-        workspace.note(Diagnostic(message, at, "change it with cobsmith convert --pixels 565"))
+        context.note(
+            Diagnostic(message, at, by(Means.CONVERT_PIXELS, "change it to 565", pixels=565))
+        )

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from cobsmith.addon.tags import Value
 from cobsmith.formats.tokens import TypedText
 from cobsmith.sources.blocks import block_type
+from cobsmith.sources.context import BuildContext
 from cobsmith.sources.directives import (
     Directive,
-    Quoting,
     file_arguments,
     folded,
     read_directives,
@@ -17,7 +17,6 @@ from cobsmith.sources.directives import (
 )
 from cobsmith.sources.token import Typed
 
-_QUOTING = Quoting('"', lambda character: "\n" if character == "n" else character)
 _FILE_LISTS = ("Attach", "Depend", "Link", "Join")
 _COMMANDS = ("Pray-File", "DS-Name", "C3-Name", "Inline", "Rscr", *_FILE_LISTS)
 _SPELLINGS = {
@@ -44,28 +43,37 @@ class Setting(NamedTuple):
 class Embedded(NamedTuple):
     file: Typed
     name: Typed | None = None
-    """Of its block, if that is not the file's."""
+    """The name of its block, if that is not the file's name."""
+
+    def in_order(self, context: BuildContext) -> "Embedded":
+        """Monk puts the file first and the IntelliJ plugin puts it last, so the disk decides."""
+        if self.name is None:
+            return self
+        first = context.find(self.file) or context.find_pictures(self.file)
+        second = context.find(self.name) or context.find_pictures(self.name)
+        if first and second and first != second:
+            message = f"both {first.name} and {second.name} exist, and {first.name} is packed"
+            self.file.warn(message, "to pack the other file, swap the two names")
+        return Embedded(self.name, self.file) if second and not first else self
 
 
 @dataclass
 class PrayDirectives:
     file_name: Typed | None = None
     names: dict[str, Typed] = field(default_factory=dict)
-    """Of the agent, by the type of its block."""
+    """The agent's name, by the type of its block."""
     tags: dict[str, Setting] = field(default_factory=dict)
     files: dict[str, list[Typed]] = field(default_factory=lambda: {c: [] for c in _FILE_LISTS})
     """By the command that lists them."""
     embedded: list[Embedded] = field(default_factory=list)
-    """Of `Attach` and `Inline`, in order."""
+    """The files of `Attach` and `Inline`, in order."""
     remover: Typed | None = None
 
 
 def read_pray_directives(source: TypedText, end: int) -> PrayDirectives:
-    """Only those before the offset `end` count."""
+    """Only the directives before the offset `end` count."""
     wanted = PrayDirectives()
-    for directive in read_directives(source, _QUOTING):
-        longer = directive.with_next_word()
-        directive = longer if longer and _command_of(longer) else directive
+    for directive in read_directives(source, _unescape, _command_of):
         command = _command_of(directive)
         if directive.name.start > end:
             if command or directive.is_setting:
@@ -80,12 +88,16 @@ def read_pray_directives(source: TypedText, end: int) -> PrayDirectives:
     return wanted
 
 
+def _unescape(character: str) -> str:
+    return "\n" if character == "n" else character
+
+
 def _command_of(directive: Directive) -> str | None:
     word = directive.name.value
     command = _SPELLINGS.get(folded(word))
     if command is None and re.fullmatch(r"(?ai)\w{4}-name", word):
         command = f"{word[:4]}-Name"
-    # These are often given an equals sign, and could be no tag that a game reads.
+    # Authors often give these commands an equals sign, and no game reads a tag of such a name.
     takes_equals = command is not None and command.endswith(("-Name", "-File"))
     return command if takes_equals or not directive.is_setting else None
 
@@ -138,13 +150,14 @@ def _add_tag(directive: Directive, wanted: PrayDirectives) -> None:
             typed.warn(f'"{name}" becomes a tag that no game reads, not a command', remedy)
     if name in wanted.tags:
         typed.warn(f'"{name}" is given again, and this last value counts', "remove one")
-    if value.is_quoted:
+    # A bare 1.5 or 1,000 was meant as a number, so it must not quietly become text.
+    if value.is_quoted or re.search(r"[^-+.,0-9]", value.value):
         wanted.tags[name] = Setting(typed, value.storable())
     elif re.fullmatch("[-+]?[0-9]+", value.value):
         wanted.tags[name] = Setting(typed, value.integer())
     else:
         remedy = f'put text in double quotes: {typed.value} = "{value.value}"'
-        value.complain("a tag's value is a whole number, or text in quotes", remedy)
+        value.complain("a tag's value is a whole number, or text", remedy)
 
 
 def _resembles(name: str, command: str) -> bool:

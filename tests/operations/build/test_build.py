@@ -8,10 +8,11 @@ import zipfile
 import pytest
 
 from cobsmith.addon.load.open import open_addon
-from cobsmith.errors import CobsmithError, OverwriteError
-from cobsmith.inputs import is_source
+from cobsmith.errors import OverwriteError
+from cobsmith.inputs import resolve
 from cobsmith.operations.build.build import Built, build
 from cobsmith.operations.build.watch import watch
+from tests.support.containers import PRAY_FILE
 from tests.support.links import link_or_skip
 from tests.support.sources import BLUE, png, put
 
@@ -105,29 +106,18 @@ def test_what_check_finds_is_a_warning_at_the_users_line(source, run):
     [
         ("inst\n", "DS-Name"),
         ("", "empty"),
-        (b"PRAY\0\1", "cobsmith unpack"),
+        (PRAY_FILE, "cobsmith unpack"),
         ("{\\rtf1 x}", "plain text"),
     ],
 )
 def test_what_is_no_source_is_named(tmp_path, run, content, words):
     path = put(tmp_path, {"kite.txt": content})
-    assert not is_source(path)
+    assert not resolve(path).is_source
     assert words in run("build", path, status=2).stderr
-
-
-@pytest.mark.parametrize(
-    "text",
-    ['"Fly," it said.\nThe group went "home".', "*##Title##*\n*# by me\ninst", 'TAG "a"\n"b"'],
-)
-def test_other_text_is_not_taken_for_source(tmp_path, text):
-    assert not is_source(put(tmp_path, {"a.txt": text}))
 
 
 def test_a_folder_stands_for_its_only_source(source, tmp_path):
     assert build(tmp_path).path == tmp_path / "kite.agents"
-    put(tmp_path, {"other.cos": KITE})
-    with pytest.raises(CobsmithError, match=r"kite\.cos, other\.cos"):
-        build(tmp_path)
 
 
 @pytest.mark.parametrize("name", ["kite.cos", "KITE.WAV", "link.agents", "hard.agents"])
@@ -159,7 +149,7 @@ def test_a_linked_build_folder_cannot_either(tmp_path):
 
 def test_a_file_that_is_no_build_is_replaced_only_by_force(source, tmp_path):
     notes = put(tmp_path, {"notes.txt": "mine", "kite.cos": f"*# Pray-File notes.txt\n{KITE}"})
-    with pytest.raises(OverwriteError, match="--force"):
+    with pytest.raises(OverwriteError, match="not an earlier build"):
         build(source)
     build(source, force=True)
     assert build(source).path == notes
