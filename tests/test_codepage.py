@@ -39,6 +39,12 @@ def test_any_utf8_without_a_nul_reads_back(text):
     assert codepage.decode_saved(text.encode()) == text
 
 
+@given(st.lists(st.sampled_from(["Über", "Ça", "à", "©", "toy", "va?", "\n"]), min_size=1))
+def test_any_short_phrase_in_windows_1252_reads_back(words):
+    text = " ".join(words)
+    assert codepage.decode_saved(text.encode("cp1252")) == text
+
+
 @given(st.binary())
 def test_any_bytes_are_read_or_refused(data):
     try:

@@ -66,7 +66,7 @@ def encode_lines(text: str) -> bytes:
 def readable(text: str, encoding: str = "utf-8") -> str:
     """Stored text as its author meant it, if its bytes are valid in `encoding`. For display only.
 
-    Some authors saved UTF-8, which Western text is almost never valid as by accident.
+    Some authors saved UTF-8, and Windows-1252 text is almost never valid UTF-8 by accident.
     """
     if text.isascii():
         return text
@@ -98,9 +98,11 @@ def read_saved(data: bytes) -> SavedText:
     from charset_normalizer import from_bytes
 
     # CAOS looks like noise to a detector that expects prose, so no reading is refused as noisy.
-    readings = from_bytes(
+    matches = from_bytes(
         data, cp_isolation=_NARROW + _WIDE, threshold=math.inf, preemptive_behaviour=False
     )
+    # A reading in Windows-1252 can be filed under a UTF-16 match with the same hash.
+    readings = [reading for match in matches for reading in (match, *match.submatch)]
     best = min(readings, key=lambda reading: _preference(reading.encoding, str(reading)))
     if data.startswith(_WIDE_MARKS) and not best.bom:
         message = "the file starts as UTF-16 or UTF-32 text, but is cut short or damaged"
