@@ -30,11 +30,7 @@ from cobsmith.project.unpacking import write_project
 from cobsmith.sources.writing import write_source
 from fuzz.harness import folder_of
 from fuzz.properties.addons import spelt_out
-from tests.formats import test_catalogue
-from tests.sources import test_caos2cob, test_caos2pray
-from tests.support import containers as layouts
-from tests.support import creatures, sprites
-from tests.warp import test_codec as packets
+from tests.support import catalogues, containers, creatures, packets, sprites
 
 _TESTS = Path(__file__).resolve().parent.parent / "tests"
 _C16 = encode_sprite(sprites.sample(SpriteKind.C16, PixelFormat.RGB565))
@@ -49,15 +45,33 @@ _EGG = {
     "Dependency 1": "a04d.c16",
     "Dependency Category 1": 2,
 }
+_CLASSIC_CODE = """
+iscr INST new: simp kite 1 0  3500 0 * the sprite
+endm
+scrp 2 13 200 1 snde flap endm
+rscr enum 2 13 200 kill targ next scrx 2 13 200 1
+"""
+_ENGINE_CODE = "inst\nrscr\n* all kites\nenum 2 21 40000 * kites\n\tkill targ\nnext\nendm\n"
+_DIRECTIVES = """**CAOS2Pray
+*# Pray-File "kite.agents"
+*# DS-Name "Kite"
+*# C3-Name Kite C3
+*# Attach art/kite.c16 "kite help.catalogue"
+*# Inline notes.txt
+*# Depend wind.wav
+*# desc = "It flies."
+*# Agent Bioenergy Value = 10
+"""
+_ATTACHED = {"art/kite.c16": "sprite", "kite help.catalogue": "help", "notes.txt": "notes"}
 
 
 def pray_files() -> list[bytes]:
-    odd = layouts.pray(
-        layouts.agent(),
-        layouts.block("FILE", "top.c16", _C16),
-        layouts.block("FILE", "top.catalogue", test_catalogue.GOOD.encode()),
-        layouts.block("FILE", "top.cos", layouts.SCRIPT.encode()),
-        layouts.block("ODD1", "odd", layouts.tags([("a", 1), ("a", 2)], [("a", "b")])),
+    odd = containers.pray(
+        containers.agent(),
+        containers.block("FILE", "top.c16", _C16),
+        containers.block("FILE", "top.catalogue", catalogues.GOOD.encode()),
+        containers.block("FILE", "top.cos", containers.SCRIPT.encode()),
+        containers.block("ODD1", "odd", containers.tags([("a", 1), ("a", 2)], [("a", "b")])),
         b"stray",
     )
     others = [
@@ -66,27 +80,33 @@ def pray_files() -> list[bytes]:
         creatures.tag_block("EGGS", "Top norn", _EGG),
     ]
     creature = creatures.without(creatures.blocks_of(), "PHOT")
-    return [layouts.PRAY_FILE, odd, creatures.file_of(others), creatures.file_of(creature)]
+    return [containers.PRAY_FILE, odd, creatures.file_of(others), creatures.file_of(creature)]
 
 
 def cob1_files() -> list[bytes]:
-    several = layouts.cob1(
-        layouts.cob1_record(quantity=3, expiry=(12, 31, 1999), description=b"\2Hi"),
-        layouts.cob1_record("Pear", installs=("inst,endm", "snde drop,endm"), description=b""),
+    several = containers.cob1(
+        containers.cob1_record(quantity=3, expiry=(12, 31, 1999), description=b"\2Hi"),
+        containers.cob1_record("Pear", installs=("inst,endm", "snde drop,endm"), description=b""),
     )
-    return [layouts.COB1_FILE, layouts.rcb(), several, *_wrapped(layouts.COB1_FILE)]
+    return [containers.COB1_FILE, containers.rcb(), several, *_wrapped(containers.COB1_FILE)]
 
 
 def cob2_files() -> list[bytes]:
-    odd = b"cob2" + layouts.agnt() + layouts.agnt("Eel", ()) + layouts.chunk("odd1", b"?") + b"!"
-    return [layouts.COB2_FILE, odd, *_wrapped(layouts.COB2_FILE)]
+    odd = (
+        b"cob2"
+        + containers.agnt()
+        + containers.agnt("Eel", ())
+        + containers.chunk("odd1", b"?")
+        + b"!"
+    )
+    return [containers.COB2_FILE, odd, *_wrapped(containers.COB2_FILE)]
 
 
 def _wrapped(data: bytes) -> list[bytes]:
     return [gzip.compress(data, mtime=1), zlib.compress(data)]
 
 
-def containers() -> list[bytes]:
+def container_files() -> list[bytes]:
     return [*pray_files(), *cob1_files(), *cob2_files()]
 
 
@@ -95,7 +115,11 @@ def tags() -> list[bytes]:
 
 
 def zips() -> list[bytes]:
-    files = {"a/top.agents": layouts.PRAY_FILE, "é.cob": layouts.COB1_FILE, "é.rcb": layouts.rcb()}
+    files = {
+        "a/top.agents": containers.PRAY_FILE,
+        "é.cob": containers.COB1_FILE,
+        "é.rcb": containers.rcb(),
+    }
     methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
     flat = [_zip(files, method) for method in methods]
     return [*flat, _zip({"inner.zip": flat[1], "readme.txt": b"Hi"}, zipfile.ZIP_STORED)]
@@ -155,7 +179,7 @@ def _example_files(number: int, suffix: str) -> list[bytes]:
 
 
 def classic_scripts() -> list[bytes]:
-    typed = [*_example_files(0, ".cos"), *_example_files(1, ".cos"), test_caos2cob.CODE.encode()]
+    typed = [*_example_files(0, ".cos"), *_example_files(1, ".cos"), _CLASSIC_CODE.encode()]
     return [*typed, *(to_stored(text.decode()).encode() for text in typed)]
 
 
@@ -164,12 +188,12 @@ def engine_scripts() -> list[bytes]:
         setv va00 addm 100 200 800 600 "sky" sets va01 read "Top" 1 anim [0 1 255]
         doif va00 >= 'a' and va01 <> "a\\n" gsub spin elif 1.5 lt %101 stop else reps 2 repe endi
         subr spin esee 2 0 0 loop kill targ untl targ = null next retn"""
-    scripts = [layouts.SCRIPT, test_caos2pray.CODE, varied]
+    scripts = [containers.SCRIPT, _ENGINE_CODE, varied]
     return [*_example_files(2, ".cos"), *(text.encode() for text in scripts)]
 
 
 def _plain_addons() -> Iterator[AddOn]:
-    return map(open_addon, (layouts.PRAY_FILE, layouts.COB1_FILE, layouts.COB2_FILE))
+    return map(open_addon, (containers.PRAY_FILE, containers.COB1_FILE, containers.COB2_FILE))
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:
@@ -193,7 +217,7 @@ def neighbours() -> dict[str, bytes]:
     """The files that the manifests and sources name."""
     written = [*_written(write_project), *_written(write_source)]
     named = {name: data for files in written for name, data in files.items()}
-    named |= {name: text.encode() for name, text in test_caos2pray.FILES.items()}
+    named |= {name: text.encode() for name, text in _ATTACHED.items()}
     return {name: data for name, data in named.items() if not name.startswith(".")}
 
 
@@ -217,17 +241,17 @@ def pray_sources() -> list[bytes]:
 
 def caos2pray_sources() -> list[bytes]:
     linked = '*# DS-Name "Top"\n*# Link notes.txt\n*# Rscr notes.txt\n*# Join sample.cos\n'
-    return [(test_caos2pray.DIRECTIVES + test_caos2pray.CODE).encode(), linked.encode()]
+    return [(_DIRECTIVES + _ENGINE_CODE).encode(), linked.encode()]
 
 
 def caos2cob_sources() -> list[bytes]:
     typed = '*# C1-Name "Kite"\n*# Thumbnail = "top[0].s16"\n*# Expires = 1999-12-31\n*# Qty = 3\n'
     written = (data for files in _written(write_source)[1:] for data in files.values())
-    return [(typed + test_caos2cob.CODE).encode(), *(data for data in written if b"*#" in data)]
+    return [(typed + _CLASSIC_CODE).encode(), *(data for data in written if b"*#" in data)]
 
 
-def catalogues() -> list[bytes]:
-    return [test_catalogue.GOOD.encode(), *_example_files(2, ".catalogue")]
+def catalogue_files() -> list[bytes]:
+    return [catalogues.GOOD.encode(), *_example_files(2, ".catalogue")]
 
 
 def settings() -> list[bytes]:

@@ -18,7 +18,7 @@ from cobsmith.warp.validate.message import vet
 from fuzz.harness import LIMITS, folder_of, no_refusal, refusal_allowed
 from fuzz.properties.addons import use
 from tests.support.creatures import blocks_of, file_of
-from tests.warp.test_codec import client_side, decode, server_side
+from tests.support.packets import client_side, decode, server_side
 
 _SENDER = User(UserId(7, 1), "ann")
 _LEDGER = LedgerFormat(Path("game").absolute())

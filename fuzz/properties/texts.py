@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from cobsmith import codepage
 from cobsmith.addon.load.open import new_addon, parse_addon
 from cobsmith.addon.loose import LooseScript
-from cobsmith.caos import engine_loader as loader
+from cobsmith.caos import engine_loader
 from cobsmith.caos.analysis.facts import gather
 from cobsmith.caos.analysis.lint import pitfalls
 from cobsmith.caos.analysis.quick_scan import script_keys
@@ -41,8 +41,8 @@ def caos(variants: Sequence[Variant], data: bytes) -> None:
     if variant.is_classic:
         _layout(text, variant)
     else:
-        loader.load(text, variant)
-        problems += loader.hazards(program)
+        engine_loader.load(text, variant)
+        problems += engine_loader.hazards(program)
     for problem in problems:
         assert 0 <= problem.start <= problem.end <= len(text), problem
         apply_edits(text, problem.fix)

@@ -6,17 +6,8 @@ from cobsmith.addon.load.open import open_addon
 from cobsmith.diagnostics import Location
 from cobsmith.formats.catalogue import parse_catalogue, read_catalogue
 from cobsmith.formats.tokens import quoted
+from tests.support.catalogues import GOOD
 from tests.support.corpus import corpus_files
-
-GOOD = """# Help for the kite
-TAG "Agent Help 2 21 40000"
-"Kite"
-"It flies.\\nSay \\"up\\"." * and falls
-
-ARRAY "kite colours" 2
-"red" "café"
-TAG OVERRIDE "nothing"
-"""
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

@@ -20,7 +20,6 @@ from tests.support.packets import (
     LOGIN,
     LOGIN_REPLIES,
     MAIL,
-    PRAY,  # noqa: F401
     REPLIES,
     SERVER,
     TO_CLIENT,
