@@ -1,4 +1,4 @@
-"""Letting a package offer names without importing their modules until one is used."""
+"""Letting a package offer names without importing their modules until a name is used."""
 
 import sys
 from collections.abc import Callable, Mapping

@@ -14,10 +14,11 @@ from typing import BinaryIO
 
 from cobsmith.diagnostics import Location
 from cobsmith.errors import OverwriteError
+from cobsmith.remedies import Means, by, either
 
 TEMPORARY_SUFFIX = ".cobsmith-tmp"
 
-_IN_USE = (5, 32, 33)
+_IN_USE = (5, 32, 33)  # Windows errors: access denied, sharing violation, lock violation.
 _PAUSES = (0.02, 0.1, 0.3, 0.6, 1.0)
 
 
@@ -37,9 +38,8 @@ def refuse_existing(path: Path, *, force: bool) -> None:
     """Raise unless `path` is free, an empty folder, or the user said to replace it."""
     if force or not os.path.lexists(path) or (path.is_dir() and not any(path.iterdir())):
         return
-    raise OverwriteError(
-        "this already exists", Location(str(path)), "choose another name, or pass --force"
-    )
+    remedy = either("choose another name", by(Means.OVERWRITE, "replace it"))
+    raise OverwriteError("this already exists", Location(str(path)), remedy)
 
 
 def refuse_file(folder: Path) -> None:
@@ -60,7 +60,7 @@ def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
 
 
 def write_files(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
-    """Write files that belong together. None is replaced until all are safely on disk."""
+    """Write files that belong together. No file is replaced until all are safely on disk."""
     with ExitStack() as renames:
         for path, content in contents.items():
             with _synced(renames.enter_context(_replacing(path))) as stream:
@@ -118,8 +118,10 @@ def _swap_entries(staging: Path, folder: Path) -> None:
         undo.callback(displaced.rmdir)
         for number, (entry, target) in enumerate(replacements(staging, folder)):
             if os.path.lexists(target):
-                undo.callback(move, move(target, displaced / str(number)), target)
-            undo.callback(move, move(entry, target), entry)
+                aside = move(target, displaced / str(number))
+                undo.callback(move, aside, target)
+            move(entry, target)
+            undo.callback(move, target, entry)
         undo.pop_all()
     _discard(displaced)
 
@@ -172,7 +174,7 @@ def _parents_of(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _blamed_on(path: Path) -> Iterator[None]:
-    """Report a failure under the name the user gave, not the temporary one."""
+    """Report a failure under the name the user gave, not the temporary name."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Knowing content again by its SHA-256, in hexadecimal. Ledgers and indexes store these."""
+"""SHA-256 digests in hexadecimal, by which ledgers and indexes recognise content."""
 
 import hashlib
 from pathlib import Path
@@ -14,7 +14,7 @@ def digest_of(content: ByteSource) -> str:
 
 
 def digest_of_file(path: Path) -> str | None:
-    """None where there is no file."""
+    """The digest of a file's content, or None if there is no such file."""
     if not path.is_file():
         return None
     with path.open("rb") as stream:

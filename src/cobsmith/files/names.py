@@ -32,7 +32,7 @@ def suffix_of(name: str) -> str:
 
 
 def names_folder(path: str | os.PathLike[str]) -> bool:
-    """Whether a path, as typed, is a folder or asks for one by ending in a slash."""
+    """Whether a path, as typed, is a folder or ends in a slash."""
     return os.fspath(path).endswith(("/", os.sep)) or Path(path).is_dir()
 
 

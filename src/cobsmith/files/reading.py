@@ -1,4 +1,4 @@
-"""Reading files within the limits, and large ones only as far as they are needed."""
+"""Reading files within the limits, and large files only as far as they are needed."""
 
 import os
 import stat
@@ -27,7 +27,7 @@ class FileBytes:
         status = path.stat()
         self._size, self._modified = status.st_size, status.st_mtime_ns
         self._window = (0, b"")
-        """Where the bytes that are in memory start, and those bytes."""
+        """The offset and the bytes of the part that is in memory."""
 
     def __len__(self) -> int:
         return self._size
@@ -39,7 +39,8 @@ class FileBytes:
             return held[start - first : max(start, stop) - first]
         if stop - start > _WINDOW:
             return self._read(start, stop - start)
-        self._window = _, held = start, self._read(start, _WINDOW)
+        held = self._read(start, _WINDOW)
+        self._window = (start, held)
         return held[: max(0, stop - start)]
 
     def _read(self, start: int, size: int) -> bytes:
@@ -61,7 +62,7 @@ class FileBytes:
 
 
 def open_bytes(path: Path, limits: Limits = DEFAULT_LIMITS) -> ByteSource:
-    """The content of a file; of a large one, read on demand."""
+    """The content of a file; a large file is read on demand."""
     status = path.stat()
     if stat.S_ISDIR(status.st_mode):
         raise CobsmithError("this is a folder, not a file", Location(str(path)))
@@ -101,4 +102,5 @@ def same_file(first: Path, second: Path) -> bool:
 
 
 def holds(path: Path, content: bytes) -> bool:
+    """Whether `path` is a file with exactly this content."""
     return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content

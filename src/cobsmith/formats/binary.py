@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any, Literal
 
 from cobsmith import codepage
 from cobsmith.diagnostics import Location, count
@@ -10,6 +11,9 @@ from cobsmith.errors import FormatError
 from cobsmith.spans import ByteSource, Span
 
 CUT_SHORT = "the file is cut short or damaged: download it again"
+
+Layout = dict[str, Literal["u8", "u16", "u32", "i32", "sized_text", "terminated_text"]]
+"""A record's attributes in file order, each with the method of `Reader` and `Writer` for it."""
 
 
 class Reader:
@@ -99,6 +103,14 @@ class Reader:
             window *= 16
         return codepage.decode(self.take(end + 1, field)[:-1])
 
+    def fields(self, layout: Layout, owner: str) -> dict[str, Any]:
+        """The values by attribute. `owner` starts each field's name in errors: "an event's"."""
+        return {name: getattr(self, kind)(_spoken(owner, name)) for name, kind in layout.items()}
+
+
+def _spoken(owner: str, attribute: str) -> str:
+    return f"{owner} {attribute.replace('_', ' ')}"
+
 
 class Writer:
     """The mirror of `Reader`. A value that does not fit its field is refused by name."""
@@ -133,6 +145,10 @@ class Writer:
         if "\0" in text:
             raise FormatError(f"{field} has a NUL character, which would end it early")
         self.raw(codepage.encode(text, field) + b"\0")
+
+    def fields(self, record: object, layout: Layout, owner: str) -> None:
+        for name, kind in layout.items():
+            getattr(self, kind)(getattr(record, name), _spoken(owner, name))
 
     def _number(self, layout: str, value: int, field: str, low: int, high: int) -> None:
         if not low <= value <= high:

@@ -33,7 +33,7 @@ class Cob1Record:
     picture: Thumbnail = field(default_factory=Thumbnail)
     """One palette index a pixel."""
     second_width: int | None = None
-    """The picture's width is stored twice. Set only where the two differ."""
+    """The picture's width is stored twice. Set only where the two widths differ."""
     wide_lengths: dict[str, int] = field(default_factory=dict)
     """Strings whose length was stored in more bytes (2 or 4) than it needed, by field."""
 
@@ -143,7 +143,9 @@ def _write_string(writer: Writer, text: str, name: str, least_width: int) -> Non
 
 
 def _narrowest(length: int) -> int:
-    return 1 if length < 0xFF else 2 if length < _UTF16_MARK else 4
+    if length < 0xFF:
+        return 1
+    return 2 if length < _UTF16_MARK else 4
 
 
 def _flip(pixels: bytes, width: int) -> bytes:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
-from cobsmith.formats.binary import Reader, Writer
+from cobsmith.formats.binary import Layout, Reader, Writer
 from cobsmith.formats.fields import RawDate, Thumbnail
 from cobsmith.limits import DEFAULT_LIMITS, LimitName, Limits
 from cobsmith.spans import ByteSource, Span, chunks
@@ -18,6 +18,10 @@ MAGIC = b"cob2"
 HEADER_SIZE = 8
 UNLIMITED = 0xFFFF
 _RESERVED_SIZE = 12
+_DATE: Layout = {"day": "u8", "month": "u8", "year": "u16"}
+_USE: Layout = {"quantity": "u16", "last_used": "u32", "reuse_interval": "u32"}
+_AUTHOR: Layout = {"version": "u8", "revision": "u8"}
+_AUTHOR |= dict.fromkeys(["name", "email", "url", "comments"], "terminated_text")
 
 
 class ChunkDependency(NamedTuple):
@@ -130,16 +134,14 @@ def read_chunk(reader: Reader, limits: Limits = DEFAULT_LIMITS) -> Chunk:
             try:
                 return _read_author(body)
             except FormatError:
-                pass  # The Injector never reads it, so a bad one does no harm.
+                pass  # The Injector never reads it, so a bad chunk does no harm.
     return UnknownChunk(chunk_type, data)
 
 
 def _read_agent(reader: Reader) -> AgentChunk:
     agent = AgentChunk(
-        quantity=reader.u16("the quantity"),
-        last_used=reader.u32("the time of last use"),
-        reuse_interval=reader.u32("the reuse interval"),
-        expiry=_read_date(reader, "the expiry"),
+        **reader.fields(_USE, "the agent's"),
+        expiry=RawDate(**reader.fields(_DATE, "the expiry")),
         reserved=reader.take(_RESERVED_SIZE, "the reserved field"),
         name=reader.terminated_text("the name"),
     )
@@ -168,21 +170,9 @@ def _read_file(reader: Reader) -> FileChunk:
 
 
 def _read_author(reader: Reader) -> AuthorChunk:
-    return AuthorChunk(
-        created=_read_date(reader, "the date"),
-        version=reader.u8("the version"),
-        revision=reader.u8("the revision"),
-        name=reader.terminated_text("the author's name"),
-        email=reader.terminated_text("the e-mail address"),
-        url=reader.terminated_text("the URL"),
-        comments=reader.terminated_text("the comments"),
-        trailing=reader.rest(),
-    )
-
-
-def _read_date(reader: Reader, what: str) -> RawDate:
-    day, month = reader.u8(f"{what} day"), reader.u8(f"{what} month")
-    return RawDate(reader.u16(f"{what} year"), month, day)
+    created = RawDate(**reader.fields(_DATE, "the creation"))
+    details = reader.fields(_AUTHOR, "the author's")
+    return AuthorChunk(created=created, **details, trailing=reader.rest())
 
 
 def write_cob2(cob: Cob2File) -> bytes:
@@ -211,10 +201,8 @@ def write_chunk(chunk: Chunk) -> bytes:
 
 
 def _write_agent(writer: Writer, agent: AgentChunk) -> None:
-    writer.u16(agent.quantity, "the quantity")
-    writer.u32(agent.last_used, "the time of last use")
-    writer.u32(agent.reuse_interval, "the reuse interval")
-    _write_date(writer, agent.expiry, "the expiry")
+    writer.fields(agent, _USE, "the agent's")
+    writer.fields(agent.expiry, _DATE, "the expiry")
     if len(agent.reserved) != _RESERVED_SIZE:
         raise FormatError(f"the reserved field must be {_RESERVED_SIZE} bytes")
     writer.raw(agent.reserved)
@@ -247,17 +235,6 @@ def _write_file(writer: Writer, file: FileChunk) -> None:
 
 
 def _write_author(writer: Writer, author: AuthorChunk) -> None:
-    _write_date(writer, author.created, "the creation")
-    writer.u8(author.version, "the version")
-    writer.u8(author.revision, "the revision")
-    writer.terminated_text(author.name, "the author's name")
-    writer.terminated_text(author.email, "the e-mail address")
-    writer.terminated_text(author.url, "the URL")
-    writer.terminated_text(author.comments, "the comments")
+    writer.fields(author.created, _DATE, "the creation")
+    writer.fields(author, _AUTHOR, "the author's")
     writer.raw(author.trailing)
-
-
-def _write_date(writer: Writer, date: RawDate, what: str) -> None:
-    writer.u8(date.day, f"{what} day")
-    writer.u8(date.month, f"{what} month")
-    writer.u16(date.year, f"{what} year")

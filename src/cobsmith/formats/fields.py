@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class RawDate(NamedTuple):
-    """Three numbers as stored, which need not make a date. All zero means none."""
+    """Three numbers as stored, which need not make a date. All zero means no date."""
 
     year: int = 0
     month: int = 0

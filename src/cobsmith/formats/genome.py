@@ -5,7 +5,7 @@ out of range, and the engine wraps it; records keep the byte, and properties giv
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import Enum, IntFlag
 
 from cobsmith.diagnostics import Location
@@ -89,7 +89,7 @@ class Gene:
 
     @property
     def only_sex(self) -> GeneFlag | None:
-        """`MALE` or `FEMALE` if it is limited to one. Both flags together mean both sexes."""
+        """`MALE` or `FEMALE` if the gene is limited to a sex. Both flags mean both sexes."""
         flags = self.flags & (GeneFlag.MALE | GeneFlag.FEMALE)
         return GeneFlag(flags) if flags in (GeneFlag.MALE, GeneFlag.FEMALE) else None
 
@@ -123,7 +123,7 @@ def read_genome(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Genome:
 
 def _read_gene(reader: Reader, data: bytes) -> Gene:
     header = reader.take(_HEADER_FIELDS, "a gene's header")
-    # A body can spell a marker, in a parent's moniker for one, so try the usual size first.
+    # A body can spell a marker, as a parent's moniker may, so try the usual size first.
     usual_end = reader.position + _kind(header[0], header[1]).body_size
     following = _MARKER.match(data, usual_end) or _MARKER.search(data, reader.position)
     if following is None:
@@ -138,8 +138,5 @@ def write_genome(genome: Genome) -> bytes:
 
 
 def _write_gene(gene: Gene) -> bytes:
-    header = (
-        *(gene.type, gene.subtype, gene.id, gene.generation),
-        *(gene.switch_on_stage, gene.flags, gene.mutability, gene.variant),
-    )
-    return _GENE + bytes(header) + gene.body
+    *header, body = astuple(gene)  # The fields are declared in the file's order.
+    return b"".join([_GENE, bytes(header), body])

@@ -1,7 +1,7 @@
 """The archive in a GLST block: a list of monikers, then the life history of each.
 
-The first is the exported creature's own, and any others are its unborn children. Later versions of
-the archive add fields for the Warp.
+The first moniker is the exported creature's own, and any others belong to its unborn children.
+Later versions of the archive add fields for the Warp.
 """
 
 import re
@@ -9,15 +9,35 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from cobsmith.formats.archive import Archive
-from cobsmith.formats.binary import Reader, Writer
+from cobsmith.formats.binary import Layout, Reader, Writer
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 MONIKER = re.compile(r"([0-9]{3,10})-[a-z0-9]{4}(?:-[a-z0-9]{5}){4}")
 """The name of a genome. The number is its generation."""
 
-_WITH_USER = 16
-_WITH_FLAGS = 23
-_WITH_UPLOADED_TEXT = 28
+EVENT_START: Layout = {
+    "type": "i32",
+    "world_tick": "i32",
+    "age_ticks": "i32",
+    "unix_time": "u32",
+    "life_stage": "i32",
+    "first_moniker": "sized_text",
+    "second_moniker": "sized_text",
+}
+# The keys are the versions of the archive that added the fields.
+_EVENT: dict[int, Layout] = {
+    0: EVENT_START | dict.fromkeys(["note", "photo", "world_name", "world_id"], "sized_text"),
+    16: {"user_id": "sized_text"},
+    23: {"needs_upload": "i32"},
+    28: {"uploaded_note": "sized_text"},
+}
+_BEFORE_EVENTS: Layout = {"moniker": "sized_text", "name": "sized_text"}
+_BEFORE_EVENTS |= {"sex": "i32", "genus": "i32", "variant": "i32"}
+_AFTER_EVENTS: dict[int, Layout] = {
+    0: {"mutations": "i32", "crossovers": "i32"},
+    23: {"needs_upload": "i32", "has_warped": "i32"},
+    28: {"uploaded_name": "sized_text"},
+}
 _SMALLEST_HISTORY = 36
 _SMALLEST_EVENT = 44
 
@@ -105,44 +125,13 @@ def read_genome_list(archive: Archive, limits: Limits = DEFAULT_LIMITS) -> Genom
 
 
 def _read_history(reader: Reader, version: int, limits: Limits) -> LifeHistory:
-    return LifeHistory(
-        moniker=reader.sized_text("a history's moniker"),
-        name=reader.sized_text("the name"),
-        sex=reader.i32("the sex"),
-        genus=reader.i32("the genus"),
-        variant=reader.i32("the variant"),
-        events=_read_events(reader, version, limits),
-        mutations=reader.i32("the number of mutations"),
-        crossovers=reader.i32("the number of crossovers"),
-        needs_upload=reader.i32("the upload flag") if version >= _WITH_FLAGS else 0,
-        has_warped=reader.i32("the warp flag") if version >= _WITH_FLAGS else 0,
-        uploaded_name=reader.sized_text("the name") if version >= _WITH_UPLOADED_TEXT else "",
-    )
-
-
-def _read_events(reader: Reader, version: int, limits: Limits) -> tuple[LifeEvent, ...]:
+    before = reader.fields(_BEFORE_EVENTS, "a history's")
     number = reader.count("the number of events", _SMALLEST_EVENT)
     limits.check("blocks", number, "the number of events")
-    return tuple(_read_event(reader, version) for _ in range(number))
-
-
-def _read_event(reader: Reader, version: int) -> LifeEvent:
-    return LifeEvent(
-        type=reader.i32("an event's type"),
-        world_tick=reader.i32("an event's tick"),
-        age_ticks=reader.i32("an event's age"),
-        unix_time=reader.u32("an event's time"),
-        life_stage=reader.i32("an event's life stage"),
-        first_moniker=reader.sized_text("an event's first moniker"),
-        second_moniker=reader.sized_text("an event's second moniker"),
-        note=reader.sized_text("an event's note"),
-        photo=reader.sized_text("an event's photo"),
-        world_name=reader.sized_text("an event's world"),
-        world_id=reader.sized_text("an event's world id"),
-        user_id=reader.sized_text("an event's user") if version >= _WITH_USER else "",
-        needs_upload=reader.i32("an event's upload flag") if version >= _WITH_FLAGS else 0,
-        uploaded_note=reader.sized_text("a note") if version >= _WITH_UPLOADED_TEXT else "",
-    )
+    layout = _layout(_EVENT, version)
+    events = tuple(LifeEvent(**reader.fields(layout, "an event's")) for _ in range(number))
+    after = reader.fields(_layout(_AFTER_EVENTS, version), "a history's")
+    return LifeHistory(**before, events=events, **after)
 
 
 def write_genome_list(genomes: GenomeList) -> Archive:
@@ -157,38 +146,16 @@ def write_genome_list(genomes: GenomeList) -> Archive:
 
 
 def _write_history(writer: Writer, history: LifeHistory, version: int) -> None:
-    writer.sized_text(history.moniker, "a history's moniker")
-    writer.sized_text(history.name, "the name")
-    writer.i32(history.sex, "the sex")
-    writer.i32(history.genus, "the genus")
-    writer.i32(history.variant, "the variant")
+    writer.fields(history, _BEFORE_EVENTS, "a history's")
     writer.i32(len(history.events), "the number of events")
     for event in history.events:
-        _write_event(writer, event, version)
-    writer.i32(history.mutations, "the number of mutations")
-    writer.i32(history.crossovers, "the number of crossovers")
-    if version >= _WITH_FLAGS:
-        writer.i32(history.needs_upload, "the upload flag")
-        writer.i32(history.has_warped, "the warp flag")
-    if version >= _WITH_UPLOADED_TEXT:
-        writer.sized_text(history.uploaded_name, "the name last uploaded")
+        writer.fields(event, _layout(_EVENT, version), "an event's")
+    writer.fields(history, _layout(_AFTER_EVENTS, version), "a history's")
 
 
-def _write_event(writer: Writer, event: LifeEvent, version: int) -> None:
-    writer.i32(event.type, "an event's type")
-    writer.i32(event.world_tick, "an event's tick")
-    writer.i32(event.age_ticks, "an event's age")
-    writer.u32(event.unix_time, "an event's time")
-    writer.i32(event.life_stage, "an event's life stage")
-    writer.sized_text(event.first_moniker, "an event's first moniker")
-    writer.sized_text(event.second_moniker, "an event's second moniker")
-    writer.sized_text(event.note, "an event's note")
-    writer.sized_text(event.photo, "an event's photo")
-    writer.sized_text(event.world_name, "an event's world")
-    writer.sized_text(event.world_id, "an event's world id")
-    if version >= _WITH_USER:
-        writer.sized_text(event.user_id, "an event's user")
-    if version >= _WITH_FLAGS:
-        writer.i32(event.needs_upload, "an event's upload flag")
-    if version >= _WITH_UPLOADED_TEXT:
-        writer.sized_text(event.uploaded_note, "the note last uploaded")
+def _layout(additions: dict[int, Layout], version: int) -> Layout:
+    layout: Layout = {}
+    for since, fields in additions.items():
+        if since <= max(version, 0):
+            layout |= fields
+    return layout

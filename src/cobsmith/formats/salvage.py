@@ -38,7 +38,7 @@ def salvage_pray(
         if extent.start > position:
             losses.append(_gap(position, extent.start))
         position = extent.end
-        # A block that proves damaged costs as much to inflate as one that is whole.
+        # A block that proves damaged costs as much to inflate as a whole block.
         inflated += extent.size if extent.size <= limits.block_bytes else 0
         limits.check("inflated_bytes", inflated, "the size of the blocks so far")
         try:
@@ -56,7 +56,7 @@ def salvage_pray(
 def pray_text_mode_damage(
     data: ByteSource, limits: Limits = DEFAULT_LIMITS
 ) -> TextModeDamage | None:
-    """The transfer that explains a damaged file: its mark is there, and blocks moved to match."""
+    """The text-mode transfer that damaged the file, if its line ends and block sizes agree."""
     damage = text_mode_damage(data)
     if damage is None:
         return None
@@ -72,7 +72,7 @@ def pray_text_mode_damage(
 
 
 class _Extent(NamedTuple):
-    """From one header to the next."""
+    """The bytes from a block's header to the next header."""
 
     name: str
     start: int
@@ -80,7 +80,7 @@ class _Extent(NamedTuple):
     surplus: int
     """How many more bytes it has than its header states."""
     size: int
-    """Of its content, as its header states."""
+    """The size of the content, as the header states it."""
 
 
 def _extents(data: ByteSource, limits: Limits) -> Iterator[_Extent]:
@@ -160,7 +160,7 @@ def _chunk_name(data: bytes, start: int) -> str | None:
 
 
 def salvage_cob1(data: bytes) -> tuple[cob1.Cob1File, list[Loss]]:
-    """Nothing marks the start of a record, so only those before the damage can be found."""
+    """Nothing marks the start of a record, so only the records before the damage can be found."""
     reader, saved = Reader(data), cob1.Cob1File()
     total = reader.u16("the number of records") if data[1:2] == b"\0" else 0
     for number in range(1, total + 1):

@@ -1,7 +1,7 @@
 """A gzip or zlib stream around a whole COB.
 
 Unchanged content goes back as the original stream. A project folder cannot keep that stream, so
-`recipe` looks for the settings with which zlib makes the same one again.
+`recipe` looks for the settings with which zlib makes the same stream again.
 """
 
 import zlib
@@ -26,7 +26,7 @@ class Wrapper:
     kind: WrapperKind
     level: int = 6
     header: bytes = b""
-    """What precedes the deflate data; in gzip, a time and a file name. Empty for the plain one."""
+    """What precedes the deflate data; in gzip, a time and a file name. Empty if it is plain."""
     trailing: bytes = b""
     original: tuple[bytes, bytes] | None = field(default=None, compare=False, repr=False)
     """The content that was read, and the bytes that held it."""
@@ -43,7 +43,7 @@ class Wrapper:
         return (self.header or _PLAIN_HEADERS[self.kind]) + body + checks + self.trailing
 
     def recipe(self) -> "Wrapper | None":
-        """Settings that remake the original bytes without them, if there are any."""
+        """A wrapper that remakes the original bytes from settings alone, if zlib can."""
         if self.original is None:
             return self
         content, wrapped = self.original
@@ -70,7 +70,7 @@ def unwrap(
 
 
 def _gzip_header_size(stream: bytes) -> int:
-    """Of a stream that zlib has already accepted."""
+    """The size of the header of a stream that zlib has already accepted."""
     has_crc, has_extra, has_name, has_comment = (stream[3] & bit for bit in (2, 4, 8, 16))
     size = 10
     if has_extra:

@@ -60,7 +60,7 @@ def classic_background(sprite: Sprite) -> Frame | None:
 
 
 def classic_tiles(picture: Frame, kind: SpriteKind) -> list[Frame] | None:
-    """The frames of a Creatures 1 or 2 background, if the picture is exactly the size of one."""
+    """The frames of a Creatures 1 or 2 background, if the picture is exactly that size."""
     grid = _CLASSIC.get(kind)
     if grid is None or picture.pixels.shape != grid.shape:
         return None

@@ -1,6 +1,6 @@
 """Frames to and from 8-bit RGBA.
 
-Channels widen by repeating their high bits, so white is 255, and narrow by dropping the low ones,
+Channels widen by repeating their high bits, so white is 255, and narrow by dropping the low bits,
 as the engine does. Narrowing undoes widening exactly.
 """
 
@@ -10,10 +10,9 @@ import numpy as np
 
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.formats.sprites.records import Frame, Pixels
-from cobsmith.images.palette import palette_rgba, quantise
+from cobsmith.images.palette import OPAQUE, palette_rgba, quantise
 
 _GREEN_BITS = {PixelFormat.RGB555: 5, PixelFormat.RGB565: 6}
-_OPAQUE = np.uint32(0xFF00_0000)
 
 
 def to_rgba(frame: Frame) -> Pixels:
@@ -28,7 +27,7 @@ def packed_colours(frame: Frame) -> Pixels:
     # No index can be out of range, and "wrap" spares numpy the check.
     packed = _colour_table(frame.pixel_format).take(frame.pixels, mode="wrap")
     if frame.black is not None:
-        np.bitwise_or(packed, _OPAQUE, out=packed, where=frame.black)
+        np.bitwise_or(packed, OPAQUE, out=packed, where=frame.black)
     return packed
 
 
@@ -37,7 +36,7 @@ def unpacked(packed: Pixels) -> Pixels:
 
 
 def from_rgba(rgba: Pixels, pixel_format: PixelFormat) -> Frame:
-    """Pixels under half alpha become transparent. All others stay visible, black included."""
+    """Pixels under half alpha become transparent. Other pixels stay visible, black included."""
     if pixel_format is PixelFormat.RGBA:
         return Frame(rgba, pixel_format)
     packed = np.ascontiguousarray(rgba).view("<u4")[..., 0]
@@ -66,15 +65,15 @@ def _colour_table(pixel_format: PixelFormat) -> Pixels:
         return palette_rgba().view("<u4")[:, 0]
     values, green = np.arange(1 << 16, dtype="<u4"), _GREEN_BITS[pixel_format]
     table: Pixels = (
-        _widen(values >> 5 + green, 5)
+        _widen(values >> (5 + green), 5)
         | _widen(values >> 5, green) << 8
         | _widen(values, 5) << 16
-        | _OPAQUE
+        | OPAQUE
     )
     table[0] = 0
     return table
 
 
 def _widen(values: Pixels, bits: int) -> Pixels:
-    channel = values & (1 << bits) - 1
-    return channel << 8 - bits | channel >> 2 * bits - 8
+    channel = values & ((1 << bits) - 1)
+    return channel << (8 - bits) | channel >> (2 * bits - 8)

@@ -9,12 +9,10 @@ import numpy as np
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.formats.sprites.header import is_sprite, read_header
-from cobsmith.formats.sprites.kinds import PixelFormat
+from cobsmith.formats.sprites.kinds import SIXTEEN_BITS, PixelFormat
 from cobsmith.formats.sprites.records import NEAR_BLACK, Frame, Pixels, Sprite
 from cobsmith.images.colours import to_rgba
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-
-_SIXTEEN_BITS = {PixelFormat.RGB555, PixelFormat.RGB565}
 
 
 class FrameChange(NamedTuple):
@@ -24,11 +22,11 @@ class FrameChange(NamedTuple):
     old_size: tuple[int, int] | None
     new_size: tuple[int, int] | None
     pixels: int | None
-    """How many differ, if the sizes agree."""
+    """How many pixels differ, if the sizes agree."""
 
 
 def changed_frames(old: Sprite, new: Sprite) -> list[FrameChange]:
-    """Frame by frame. Between 555 and 565, only what 555 can hold is compared."""
+    """The frames that differ. Between 555 and 565, only what 555 can hold is compared."""
     changes = []
     for number, (before, after) in enumerate(zip_longest(old.frames, new.frames)):
         old_size, new_size = _size(before), _size(after)
@@ -41,11 +39,11 @@ def changed_frames(old: Sprite, new: Sprite) -> list[FrameChange]:
 def fingerprint(data: bytes, name: str = "", limits: Limits = DEFAULT_LIMITS) -> str:
     """A digest that stays the same when the engine rewrites a sprite to suit a display.
 
-    It may go from 565 to 555 and back again. Of any file but a 16-bit sprite, this is the SHA-256.
+    The engine may go from 565 to 555 and back. For any file but a 16-bit sprite, it is the SHA-256.
     """
     try:
         header = read_header(data, name, limits) if is_sprite(data, name) else None
-        rewritten = header and header.pixel_format in _SIXTEEN_BITS
+        rewritten = header and header.pixel_format in SIXTEEN_BITS
         sprite = read_sprite(data, name, limits) if rewritten else None
     except FormatError:
         sprite = None
@@ -70,13 +68,13 @@ def _size(frame: Frame | None) -> tuple[int, int] | None:
 
 
 def _differing_pixels(old: Frame, new: Frame) -> int:
-    if {old.pixel_format, new.pixel_format} == _SIXTEEN_BITS:
+    if {old.pixel_format, new.pixel_format} == SIXTEEN_BITS:
         return int(np.count_nonzero(_as_converted(old) != _as_converted(new)))
     return int(np.count_nonzero((to_rgba(old) != to_rgba(new)).any(axis=2)))
 
 
 def _as_converted(frame: Frame) -> Pixels:
-    """What no conversion changes: the 555 colour, with every stand-in for black made one."""
+    """The pixels as 555, with all stand-ins for black made equal. No conversion changes these."""
     pixels = frame.pixels
     if frame.pixel_format is PixelFormat.RGB565:
         pixels = (pixels >> 1) & 0x7FE0 | pixels & 0x1F

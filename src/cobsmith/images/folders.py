@@ -49,7 +49,7 @@ def write_pictures(pictures: Sequence[Frame], folder: Path) -> list[Path]:
 
 
 def picture_files(source: Path) -> list[Path]:
-    """The pictures in a folder, in frame order: `2.png` before `10.png`. A file stands alone."""
+    """The pictures in a folder, in frame order: `2.png` before `10.png`. A file gives itself."""
     if not source.is_dir():
         return [source]
     names = [
@@ -66,7 +66,7 @@ def read_pictures(
     paths: Sequence[Path], pixel_format: PixelFormat, limits: Limits = DEFAULT_LIMITS
 ) -> list[Frame]:
     """One frame from each file."""
-    from cobsmith.images.pictures import Picture
+    from cobsmith.images.pictures import Picture  # It loads Pillow.
 
     sizes: dict[int, int] = {}
 
@@ -104,7 +104,7 @@ def compile_sprite(
     pixel_format: PixelFormat | None = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> bytes:
-    """The content of the sprite file `name`, from a picture or a folder of at least one."""
+    """The content of the sprite file `name`, from a picture or a folder of pictures."""
     with located(str(source)):
         kind = SpriteKind.from_name(name)
         if kind is None:

@@ -1,6 +1,6 @@
 """Frames as an animated GIF.
 
-Each frame has its own palette, so one with up to 255 colours is exact. Pillow compresses the
+Each frame has its own palette, so a frame with up to 255 colours is exact. Pillow compresses the
 frames, but the file is put together here: Pillow would merge equal neighbours, and lose frames.
 """
 
@@ -13,6 +13,7 @@ from PIL import GifImagePlugin, Image
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.images.colours import packed_colours
+from cobsmith.images.palette import OPAQUE
 
 GIF_COLOURS = 255
 """One more index is for transparency."""
@@ -47,7 +48,7 @@ def colour_count(frame: Frame) -> int:
 
 def _indexed(frame: Frame) -> Image.Image:
     opaque = frame.opaque
-    packed = packed_colours(frame)[opaque] | np.uint32(0xFF00_0000)
+    packed = packed_colours(frame)[opaque] | OPAQUE
     colours, chosen = np.unique(packed, return_inverse=True)
     palette = colours.view(np.uint8).reshape(-1, 4)[:, :3].tobytes()
     if len(colours) > GIF_COLOURS:

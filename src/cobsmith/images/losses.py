@@ -18,7 +18,7 @@ _LARGEST_SIGNED = 0x7FFF
 def sprite_losses(
     before: Sequence[Frame], after: Sequence[Frame], kind: SpriteKind
 ) -> Iterator[Diagnostic]:
-    """For frames that were converted, one for one, to go in a file of this kind."""
+    """The warnings for converting the frames `before` into `after`, for a file of this kind."""
     yield from alpha_losses(before)
     if changed := sum(_recoloured(old, new) for old, new in zip(before, after, strict=True)):
         target = after[0].pixel_format
@@ -36,7 +36,7 @@ def sprite_losses(
 
 
 def alpha_losses(frames: Sequence[Frame]) -> Iterator[Diagnostic]:
-    """For a target in which a pixel is either drawn or not."""
+    """The warning for a target in which a pixel is either drawn or not."""
     alphas = (f.pixels[..., 3] for f in frames if f.pixel_format is PixelFormat.RGBA)
     if partly := sum(int(np.count_nonzero((alpha > 0) & (alpha < 255))) for alpha in alphas):
         yield Diagnostic(

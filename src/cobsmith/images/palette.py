@@ -13,6 +13,9 @@ import numpy as np
 
 from cobsmith.formats.sprites.records import Mask, Pixels
 
+OPAQUE = np.uint32(0xFF00_0000)
+"""The alpha of a packed colour that is drawn. Alone, it is black."""
+
 # Windows keeps the entries at both ends, and whether the game draws 243 to 245 is not known.
 _SAFE = range(11, 243)
 _NUDGES = [(0, 0, 0), *(n for n in product(range(3), repeat=3) if len(set(n)) > 1)]
@@ -45,9 +48,9 @@ def is_game_palette(rgb: bytes) -> bool:
 
 
 def quantise(packed_rgba: Pixels, opaque: Mask) -> Pixels:
-    """The nearest index for each opaque pixel, without dithering, and 0 for the others."""
+    """The nearest index for each opaque pixel, without dithering, and 0 for other pixels."""
     packed = packed_rgba[opaque]
-    packed |= np.uint32(0xFF00_0000)
+    packed |= OPAQUE
     colours, uses = np.unique(packed, return_counts=True)
     known = palette_rgba().view("<u4")[:, 0]
     order = np.argsort(known)

@@ -19,7 +19,7 @@ from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 
 from cobsmith.errors import FormatError
-from cobsmith.formats.sprites.kinds import TILE, PixelFormat
+from cobsmith.formats.sprites.kinds import SIXTEEN_BITS, TILE, PixelFormat
 from cobsmith.formats.sprites.records import Frame, Pixels, pixel_type
 from cobsmith.images.colours import convert_frame, from_rgba
 from cobsmith.images.palette import is_game_palette
@@ -45,7 +45,6 @@ _REMEDY = "open it in a picture editor and save it as PNG"
 _PNG_DEPTH_AT = 24
 _LONGEST_FRAME = 0xFFFF
 _BAND_PIXELS = 1 << 20
-_SIXTEEN_BITS = (PixelFormat.RGB555, PixelFormat.RGB565)
 
 
 def is_picture(data: bytes) -> bool:
@@ -53,7 +52,7 @@ def is_picture(data: bytes) -> bool:
 
 
 def read_picture(data: bytes, pixel_format: PixelFormat, limits: Limits = DEFAULT_LIMITS) -> Frame:
-    """A picture as a frame. Of an animation, the first."""
+    """A picture as a frame. An animation gives its first frame."""
     return Picture(data, limits).frame(pixel_format)
 
 
@@ -85,7 +84,7 @@ class Picture:
         self._check_size(self._image.size)
 
     def _check_size(self, size: tuple[int, int]) -> None:
-        # So long a picture can only become a background, which is padded to whole tiles.
+        # A picture too long for a frame can only become a background, padded to whole tiles.
         padded = TILE * max(size) if max(size) > _LONGEST_FRAME else 0
         pixels = self._frames * max(size[0] * size[1], padded)
         self._limits.check("sprite_pixels", pixels, "the number of pixels")
@@ -103,12 +102,12 @@ class Picture:
             if self._has_game_palette():
                 indices = np.asarray(self._image) * (self._rgba()[..., 3] >= 128)
                 return convert_frame(Frame(indices, PixelFormat.PALETTE), pixel_format)
-            if pixel_format in _SIXTEEN_BITS and self._suits_bands():
+            if pixel_format in SIXTEEN_BITS and self._suits_bands():
                 return self._with_private_chunks(self._in_bands(pixel_format))
             return self._with_private_chunks(from_rgba(self._rgba(), pixel_format))
 
     def animation(self, pixel_format: PixelFormat) -> list[Frame]:
-        """Every frame of an animated GIF or PNG; of any other picture, the one."""
+        """Every frame of an animated GIF or PNG. A still picture gives a single frame."""
         with _decoding():
             frames, self._frames = [], getattr(self._image, "n_frames", 1)
             self._limits.check("blocks", self._frames, "the number of frames")
@@ -122,13 +121,13 @@ class Picture:
         return self._image.mode == "P" and is_game_palette(bytes(self._image.getpalette() or []))
 
     def _suits_bands(self) -> bool:
-        """Whether it is large, and its colours need none of the care that `_rgba` takes."""
+        """Whether the picture is large, and in a mode that Pillow converts to RGBA rightly."""
         image = self._image
         plain = image.mode in ("RGBA", "P", "1") or (image.mode == "RGB" and not self.has_alpha)
         return plain and self.pixel_count > _BAND_PIXELS and not isinstance(image, JpegImageFile)
 
     def _in_bands(self, pixel_format: PixelFormat) -> Frame:
-        """Converted whole, it would be in memory three times over."""
+        """Convert strip by strip. Converted whole, the picture would be in memory three times."""
         width, height = self._image.size
         pixels, black = np.empty((height, width), "<u2"), np.zeros((height, width), np.bool_)
         step = max(1, _BAND_PIXELS // width)
@@ -156,7 +155,7 @@ class Picture:
         rgba[..., :3] = samples >> 8 if image.mode == "I;16" else samples
         if (key := image.info.get("transparency")) is not None:
             if depth in (2, 4):
-                samples = samples >> 8 - depth
+                samples = samples >> (8 - depth)
             elif depth == 16 and image.mode == "RGB":
                 samples = samples.astype(np.uint16) << 8 | self._low_bytes()
             rgba[(samples == np.array(key)).all(axis=2), 3] = 0

@@ -18,7 +18,7 @@ from cobsmith.images.palette import palette_rgba
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 EMPTY_CHUNK = b"emPT"
-"""The width and height of a frame with no pixels. The PNG itself has one, transparent."""
+"""The width and height of a frame with no pixels. The PNG itself is a transparent dot."""
 SPARE_BIT_CHUNK = b"spBT"
 """The unused top bit of each 555 pixel, if any is set."""
 
@@ -28,7 +28,7 @@ _BAND_PIXELS = 1 << 23
 
 
 def frame_to_png(frame: Frame) -> bytes:
-    """An indexed PNG for a palette frame, and RGBA for any other."""
+    """An indexed PNG for a palette frame, and RGBA for any other frame."""
     chunks = []
     if frame.pixels.size == 0:
         chunks.append(_chunk(EMPTY_CHUNK, struct.pack(">II", frame.width, frame.height)))

@@ -14,15 +14,15 @@ from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.formats.sprites.records import Frame, Mask
 from cobsmith.images.colours import packed_colours, unpacked
+from cobsmith.images.palette import OPAQUE
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 _GAP = 5
 _WIDTH = 800
-_OPAQUE = 0xFF00_0000
 _USUAL_GROUND = 0xFFEC_A470
 """Packed, so red 112, green 164, blue 236."""
 _SPARE_GROUND = 0xFFEF_A773
-"""For when a frame has the usual one. No palette or 16-bit pixel widens to this."""
+"""For when a frame has the usual ground. No palette or 16-bit pixel widens to this."""
 _MOST_FRAMES = 0xFFFF
 
 
@@ -32,7 +32,7 @@ class _Box(NamedTuple):
 
 
 def make_sheet(frames: Sequence[Frame], limits: Limits = DEFAULT_LIMITS) -> Frame:
-    """An RGBA picture of all the frames. One with no pixels shows as a transparent dot."""
+    """An RGBA picture of all the frames. An empty frame shows as a transparent dot."""
     boxes = list(_lay_out(frames))
     height = max(box.rows.stop for box in boxes) + _GAP
     width = max(box.columns.stop for box in boxes) + _GAP
@@ -45,12 +45,12 @@ def make_sheet(frames: Sequence[Frame], limits: Limits = DEFAULT_LIMITS) -> Fram
 
 
 def looks_like_sheet(picture: Frame) -> bool:
-    """Whether it has a plain border, and nothing but whole rectangles on that colour.
+    """Whether a picture has a plain border, and nothing but whole rectangles on that colour.
 
     A drawing can have a plain border too, so any but the usual colour needs two rectangles.
     """
     colours = packed_colours(picture)
-    if min(colours.shape) <= 2 * _GAP or colours[0, 0] <= _OPAQUE:
+    if min(colours.shape) <= 2 * _GAP or colours[0, 0] <= OPAQUE:
         return False
     drawn = colours != colours[0, 0]
     if drawn[:_GAP].any() or drawn[:, :_GAP].any() or not drawn.any():
@@ -74,7 +74,7 @@ def split_sheet(picture: Frame, *, has_alpha: bool) -> list[Frame]:
     for box in _cut(drawn):
         part = colours[box] if _is_rectangle(drawn[box]) else colours[box] * drawn[box]
         if not has_alpha:
-            part = part * (part != _OPAQUE)
+            part = part * (part != OPAQUE)
         frames.append(Frame(unpacked(part), PixelFormat.RGBA))
         if len(frames) > _MOST_FRAMES:
             raise FormatError(f"the sheet has more than the {_MOST_FRAMES:,} frames a sprite holds")
@@ -111,5 +111,5 @@ def _stretches(used: Mask, within: slice) -> list[slice]:
 
 
 def _is_rectangle(drawn: Mask) -> bool:
-    """Going by the corners, since a frame may have the ground's colour inside it."""
+    """Only the corners are tested, since a frame may have the ground's colour inside it."""
     return bool(drawn[0, 0] and drawn[0, -1] and drawn[-1, 0] and drawn[-1, -1])

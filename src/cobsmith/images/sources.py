@@ -16,11 +16,12 @@ from cobsmith.images.folders import read_pictures, require_pictures
 from cobsmith.images.pictures import Picture, is_picture
 from cobsmith.images.sheets import looks_like_sheet, split_sheet
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.remedies import Means, by
 
 
 class Loaded(NamedTuple):
     frames: Sequence[Frame]
-    """At least one. They are RGBA unless they come from a sprite file."""
+    """Never empty. They are RGBA unless they come from a sprite file."""
     sprite: Sprite | None = None
     is_sheet: bool = False
     """Whether the frames were cut from one picture."""
@@ -29,7 +30,7 @@ class Loaded(NamedTuple):
 def load_frames(
     path: Path, *, sheet: bool | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> Loaded:
-    """Goes by content. `sheet` says whether a picture is a sheet; by default its look decides."""
+    """Read frames by content. `sheet` says if a picture is a sheet; by default its look does."""
     with located(str(path)):
         if path.is_dir():
             return Loaded(read_pictures(require_pictures(path), PixelFormat.RGBA, limits))
@@ -54,7 +55,7 @@ def _from_picture(picture: Picture, sheet: bool | None) -> Loaded:
 
 def _from_sprite(data: bytes, name: str, limits: Limits) -> Loaded:
     if data.startswith((b"PRAY", b"cob2")) or suffix_of(name) in (".cob", ".rcb"):
-        remedy = "cobsmith unpack takes its sprites out as PNG files"
+        remedy = by(Means.UNPACK, "take its sprites out as PNG files")
         raise FormatError("this is an add-on, not a sprite file", remedy=remedy)
     if SpriteKind.from_name(name) is None and not is_sprite(data):
         raise FormatError(

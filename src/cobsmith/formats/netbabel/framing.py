@@ -118,8 +118,8 @@ class Decoder(ABC, Generic[PacketT]):
         """None if more bytes are needed. After an error the stream cannot be read further."""
         if self.buffered < HEADER_SIZE:
             return None
-        number, a, b, c, d, ticket, tail_size, extra = _HEADER.unpack_from(self._buffer)
-        header = Header(number, wire_id(a, b), wire_id(c, d), ticket, tail_size, extra)
+        number, *ids, ticket, tail_size, extra = _HEADER.unpack_from(self._buffer)
+        header = Header(number, wire_id(*ids[:2]), wire_id(*ids[2:]), ticket, tail_size, extra)
         size = self._size(header)
         if self.buffered < size:
             return None

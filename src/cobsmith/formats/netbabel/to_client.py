@@ -10,14 +10,7 @@ from enum import IntEnum
 
 from cobsmith.errors import FormatError
 from cobsmith.formats.binary import Reader, Writer
-from cobsmith.formats.netbabel import to_server
-from cobsmith.formats.netbabel.circuits import (
-    CIRCUIT_TYPES,
-    Circuit,
-    circuit_size,
-    read_circuit,
-    write_circuit,
-)
+from cobsmith.formats.netbabel import circuits, to_server
 from cobsmith.formats.netbabel.framing import (
     DEFAULT_PACKET_LIMITS,
     HEADER_SIZE,
@@ -41,7 +34,7 @@ _LONGEST_RECORD = 64 * KIB
 
 
 class LoginResult(IntEnum):
-    """The results that have a meaning of their own. The others are a server's internal errors."""
+    """The results with a known meaning. Other numbers are a server's internal errors."""
 
     ACCEPTED = 0
     ALREADY_LOGGED_IN = 1
@@ -66,7 +59,7 @@ class LoginReply:
     server: UserId = NOBODY
     user: UserId = NOBODY
     servers: tuple[ListedServer, ...] = ()
-    """If there are any, they replace the list that the game has stored."""
+    """Unless empty, they replace the list that the game has stored."""
 
 
 @dataclass(frozen=True)
@@ -122,7 +115,7 @@ class HistoryTaken:
 
 
 Reply = UserFound | OnlineAnswer | Statistics | RandomUser | HistoryTaken
-ToClient = LoginReply | Message | Presence | CloseCircuits | Unused | Reply | Circuit
+ToClient = LoginReply | Message | Presence | CloseCircuits | Unused | Reply | circuits.Circuit
 
 
 def encode_to_client(packet: ToClient, server: UserId = NOBODY) -> bytes:
@@ -141,7 +134,7 @@ def encode_to_client(packet: ToClient, server: UserId = NOBODY) -> bytes:
         case UserFound() | OnlineAnswer() | Statistics() | RandomUser() | HistoryTaken():
             return _write_reply(packet, server)
         case _:
-            return write_circuit(packet, server)
+            return circuits.write_circuit(packet, server)
 
 
 def delivery_head(sender: UserId, size: int) -> bytes:
@@ -195,8 +188,8 @@ class ToClientDecoder(Decoder[ToClient]):
             return HEADER_SIZE + size
         if number in (Type.ONLINE, Type.OFFLINE):
             return HEADER_SIZE + check_size("a user record", header.tail_size, _LONGEST_RECORD)
-        if number in CIRCUIT_TYPES:
-            return circuit_size(header._replace(type=number), self._limits)
+        if number in circuits.CIRCUIT_TYPES:
+            return circuits.circuit_size(header._replace(type=number), self._limits)
         if number in (Type.CLOSE_CIRCUITS, Type.BARE_PRESENCE, Type.MOVE_SERVER):
             return HEADER_SIZE
         raise unknown_type(number)
@@ -219,8 +212,8 @@ class ToClientDecoder(Decoder[ToClient]):
             return read_message(body, self._limits)
         if number in (Type.ONLINE, Type.OFFLINE):
             return Presence(read_user(body), number == Type.ONLINE)
-        if number in CIRCUIT_TYPES:
-            return read_circuit(header._replace(type=number), body)
+        if number in circuits.CIRCUIT_TYPES:
+            return circuits.read_circuit(header._replace(type=number), body)
         return CloseCircuits(header.user) if number == Type.CLOSE_CIRCUITS else Unused(number)
 
 

@@ -5,13 +5,7 @@ from dataclasses import dataclass, field
 from cobsmith import codepage
 from cobsmith.errors import FormatError
 from cobsmith.formats.binary import Reader, Writer
-from cobsmith.formats.netbabel.circuits import (
-    CIRCUIT_TYPES,
-    Circuit,
-    circuit_size,
-    read_circuit,
-    write_circuit,
-)
+from cobsmith.formats.netbabel import circuits
 from cobsmith.formats.netbabel.framing import (
     HEADER_SIZE,
     Decoder,
@@ -106,7 +100,7 @@ class UploadHistory:
 Question = LookUp | AskOnline | AskStatistics | AskRandomUser | UploadHistory
 """The packets whose reply repeats their ticket."""
 
-ToServer = Login | Send | Watch | Unwatch | AnnouncePort | Question | Circuit
+ToServer = Login | Send | Watch | Unwatch | AnnouncePort | Question | circuits.Circuit
 
 
 def encode_to_server(packet: ToServer, server: UserId = NOBODY, own: UserId = NOBODY) -> bytes:
@@ -126,7 +120,7 @@ def encode_to_server(packet: ToServer, server: UserId = NOBODY, own: UserId = NO
         case LookUp() | AskOnline() | AskStatistics() | AskRandomUser() | UploadHistory():
             return _write_question(packet, server, own)
         case _:
-            return write_circuit(packet, server)
+            return circuits.write_circuit(packet, server)
 
 
 def _write_question(question: Question, server: UserId, own: UserId) -> bytes:
@@ -144,15 +138,16 @@ def _write_question(question: Question, server: UserId, own: UserId) -> bytes:
 
 
 class ToServerDecoder(Decoder[ToServer]):
-    """What a server reads. Until a login has come, nothing larger than one is buffered."""
+    """What a server reads. Until a login has come, nothing larger than a login is buffered."""
 
     _login_seen = False
 
     def _size(self, header: Header) -> int:
         limits = self._limits
-        if (header.type == Type.LOGIN) == self._login_seen:
+        is_login, wants_login = header.type == Type.LOGIN, not self._login_seen
+        if is_login != wants_login:
             raise FormatError("a client must send one login, as its first packet")
-        if header.type == Type.LOGIN:
+        if is_login:
             size = self._peek(_NAME_LENGTH_AT) + self._peek(_PASSWORD_LENGTH_AT)
             return _LOGIN_SIZE + check_size("a login", size, limits.login_bytes)
         if header.type == Type.MESSAGE:
@@ -160,8 +155,8 @@ class ToServerDecoder(Decoder[ToServer]):
             return HEADER_SIZE + _RECIPIENT_SIZE + size
         if header.type == Type.HISTORY:
             return HEADER_SIZE + check_size("a history", header.tail_size, limits.history_bytes)
-        if header.type in CIRCUIT_TYPES:
-            return circuit_size(header, limits)
+        if header.type in circuits.CIRCUIT_TYPES:
+            return circuits.circuit_size(header, limits)
         if header.type in _HEADER_ONLY:
             return HEADER_SIZE
         raise unknown_type(header.type)
@@ -179,8 +174,8 @@ class ToServerDecoder(Decoder[ToServer]):
                 return Unwatch(header.user)
             case Type.ANNOUNCE_PORT:
                 return AnnouncePort(header.extra)
-            case number if number in CIRCUIT_TYPES:
-                return read_circuit(header, body)
+            case number if number in circuits.CIRCUIT_TYPES:
+                return circuits.read_circuit(header, body)
             case _:
                 return _read_question(header, body)
 

@@ -1,4 +1,4 @@
-"""User ids, and the record that pairs one with a nickname."""
+"""User ids, and the record that pairs an id with a nickname."""
 
 import re
 import struct
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.errors import FormatError
 from cobsmith.formats.binary import Reader
+from cobsmith.remedies import Means, by, joined
 
 _RECORD = struct.Struct("<6I")
 
@@ -27,7 +28,9 @@ class UserId(NamedTuple):
         if not found or not (0 < int(found[1]) < 1 << 31 and 0 < int(found[2]) < 1 << 15):
             raise FormatError(
                 f'"{text}" is not a user id',
-                remedy="an id looks like 27+1; cobsmith warp who lists those of the users online",
+                remedy=joined(
+                    "; ", "an id looks like 27+1", by(Means.WHO, "list the users online")
+                ),
             )
         return cls(int(found[1]), int(found[2]))
 

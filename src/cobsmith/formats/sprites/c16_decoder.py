@@ -15,9 +15,7 @@ from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
 from cobsmith.formats.binary import CUT_SHORT
 from cobsmith.formats.sprites.header import ENTRY_SIZE, SpriteHeader, check_reuse, cut_short
-from cobsmith.formats.sprites.records import Frame, Mask, Pixels
-
-Numbers = NDArray[np.int64]
+from cobsmith.formats.sprites.records import Frame, Mask, Numbers, Pixels
 
 _BATCH_PIXELS = 1 << 19  # Stays in the processor's cache.
 _BATCH_ROWS = 1 << 15  # Row numbers fit 16 bits, which numpy sorts in linear time.
@@ -26,16 +24,16 @@ _FEW_ROWS = 12  # Below this, a step of numpy costs more than plain Python.
 
 class _Rows(NamedTuple):
     first: int
-    """The number of the first, counting through all the frames."""
+    """The number of the first row, counting through all the frames."""
     offsets: Numbers
     widths: Numbers
 
 
 class _Runs(NamedTuple):
-    """Runs in drawing order. A row's terminator counts as one, covering what is left of it."""
+    """Runs in drawing order. A row's terminator counts as a run over the rest of the row."""
 
     offsets: Numbers
-    """Of the tags."""
+    """Where each run's tag is in the file."""
     lengths: Numbers
     coloured: Mask
 

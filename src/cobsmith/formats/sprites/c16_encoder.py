@@ -1,21 +1,18 @@
 """Frames as the table and rows of a C16, encoded as the games' own tools do it.
 
 Runs are as long as they can be and cover the whole width; a zero ends each row and each frame.
-Frames are laid end to end and encoded a batch at a time, so that many small ones are quick too.
+Frames are laid end to end and encoded a batch at a time, so that small frames are quick too.
 """
 
 import struct
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.header import ENTRY_SIZE
 from cobsmith.formats.sprites.kinds import PixelFormat
-from cobsmith.formats.sprites.records import Frame, Mask, Pixels, batches
-
-Numbers = NDArray[np.int64]
+from cobsmith.formats.sprites.records import Frame, Mask, Numbers, Pixels, batches
 
 _LONGEST_RUN = 0x7FFF
 _BAND_PIXELS = 1 << 18

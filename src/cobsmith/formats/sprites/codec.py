@@ -1,7 +1,7 @@
 """Sprite files to records and back.
 
 A sprite that was not edited is written as the bytes it was read from, however odd they are.
-Any other is encoded the one way that every game accepts: frames in order, with true offsets.
+Any other sprite is encoded in the way that every game accepts: frames in order, with true offsets.
 """
 
 from dataclasses import replace
@@ -27,7 +27,7 @@ def read_sprite(data: bytes, name: str = "", limits: Limits = DEFAULT_LIMITS) ->
     if header.kind is SpriteKind.C16:
         frames = decode_c16(data, header)
     elif header.pixel_format is PixelFormat.RGBA:
-        from cobsmith.formats.sprites.s32 import decode_s32
+        from cobsmith.formats.sprites.s32 import decode_s32  # It loads Pillow.
 
         frames = decode_s32(data, header)
     else:
@@ -50,7 +50,8 @@ def encode_sprite(sprite: Sprite) -> bytes:
     writer = Writer()
     if sprite.kind is not SpriteKind.SPR:
         compressed = 2 if sprite.kind is SpriteKind.C16 else 0
-        writer.u32(compressed | (sprite.pixel_format is PixelFormat.RGB565), "the flags")
+        wide_green = 1 if sprite.pixel_format is PixelFormat.RGB565 else 0
+        writer.u32(compressed | wide_green, "the flags")
     if sprite.kind is SpriteKind.BLK:
         columns, rows = _checked_grid(sprite)
         writer.u16(columns, "the width in tiles")

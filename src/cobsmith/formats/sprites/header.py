@@ -82,7 +82,7 @@ def is_sprite(data: ByteSource, name: str = "") -> bool:
 
 
 def starts_like_sprite(data: ByteSource) -> bool:
-    """Whether the first bytes are those of a known kind of sprite file, whatever follows."""
+    """Whether the first bytes suit a known kind of sprite file, whatever follows."""
     return data[:4] in _BY_FLAGS or _starts_like_spr(data)
 
 
@@ -180,7 +180,7 @@ def _read_plain(fields: _Fields, kind: SpriteKind, pixel_format: PixelFormat) ->
 def _offsets_hold(
     frames: Sequence[FrameEntry], sizes: Sequence[int], table_end: int, file_size: int
 ) -> bool:
-    """The engine's usual loader ignores the offsets, so files with wrong ones are in use."""
+    """Whether to believe the offsets. The engine's usual loader ignores them, and they can lie."""
     spans = sorted((f.offset, f.offset + n) for f, n in zip(frames, sizes, strict=True) if n)
     if any(start < table_end or end > file_size for start, end in spans):
         return False
@@ -217,7 +217,7 @@ def _read_blk(fields: _Fields, pixel_format: PixelFormat) -> SpriteHeader:
         _check_pngs(fields, tiles)
         data_end = fields.size
     else:
-        # The engine ignores a BLK's offsets, and one room editor writes wrong ones.
+        # The engine ignores a BLK's offsets, and a room editor writes them wrongly.
         sizes = [TILE * TILE * 2] * number
         tiles = _in_sequence(tiles, sizes, table_end, fields.size)
         data_end = table_end + sum(sizes)

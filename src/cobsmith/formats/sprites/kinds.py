@@ -14,6 +14,9 @@ class PixelFormat(StrEnum):
     RGBA = "rgba"
 
 
+SIXTEEN_BITS = frozenset({PixelFormat.RGB555, PixelFormat.RGB565})
+
+
 class SpriteKind(StrEnum):
     """The value is the usual extension."""
 
@@ -33,7 +36,7 @@ class SpriteKind(StrEnum):
 
     @property
     def writable_formats(self) -> tuple[PixelFormat, ...]:
-        """The pixel formats this kind is written in, the usual one first. Empty if read-only."""
+        """The pixel formats this kind is written in, the usual format first. Empty if read-only."""
         if self is SpriteKind.SPR:
             return (PixelFormat.PALETTE,)
         if self in (SpriteKind.S16, SpriteKind.C16, SpriteKind.BLK):

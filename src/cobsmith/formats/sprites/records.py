@@ -8,25 +8,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cobsmith.errors import FormatError
-from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
+from cobsmith.formats.sprites.kinds import SIXTEEN_BITS, PixelFormat, SpriteKind
 
 Pixels = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+Numbers = NDArray[np.int64]
 
 NEAR_BLACK = {PixelFormat.PALETTE: 11, PixelFormat.RGB555: 0x0421, PixelFormat.RGB565: 0x0821}
-"""What stands in for black where 0 can only mean transparent. The 16-bit ones are the engine's."""
+"""What stands in for black where 0 can only mean transparent. In 16 bits, the engine's own."""
 
 _BATCH_PIXELS = 1 << 18
 
 
 def pixel_type(pixel_format: PixelFormat) -> np.dtype[np.integer[Any]]:
-    wide = pixel_format in (PixelFormat.RGB555, PixelFormat.RGB565)
-    return np.dtype("<u2" if wide else "u1")
+    return np.dtype("<u2" if pixel_format in SIXTEEN_BITS else "u1")
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """One picture. Frames read from a file are read-only: to edit one, replace it with a copy."""
+    """One picture. Frames read from a file are read-only: to edit a frame, replace it."""
 
     pixels: Pixels
     """Height x width, top row first: `uint8` indices, `uint16` colours, or x 4 `uint8` RGBA."""
@@ -101,7 +101,7 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True)
 class Sprite:
-    """A sprite file. Edit one with `dataclasses.replace`."""
+    """A sprite file. Edit it with `dataclasses.replace`."""
 
     kind: SpriteKind
     pixel_format: PixelFormat
