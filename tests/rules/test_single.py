@@ -138,6 +138,11 @@ def test_a_long_line_is_as_bad_as_the_game_makes_it(game, severity):
     assert verdicts(toy(game=game, body="* " + "-" * 1030)) == [f"{severity} script-layout"]
 
 
+def test_a_file_is_found_however_its_accents_are_stored(tmp_path):
+    world = stock(tmp_path, {"cafe\u0301.wav": b"RIFF"})
+    assert verdicts(toy(body='snde "Caf\xe9"'), world=world) == []
+
+
 def test_a_finding_has_its_place_effect_and_remedy():
     (found,) = findings(toy(body="posee 1"))
     assert found.locations[0][:5] == ("toy.agents", "toy", "Script 1", 4, 1)

@@ -12,7 +12,7 @@ from enum import Enum
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from cobsmith.claims.records import Claim, ClaimKind, Standing, Summary, World
+from cobsmith.claims.records import Claim, ClaimKind, Standing, Summary, World, key
 from cobsmith.claims.versions import version_groups
 from cobsmith.diagnostics import Location
 from cobsmith.profiles.games import Game, games_of
@@ -36,12 +36,12 @@ class Holder:
     presence: Presence
     addon_id: int
     """The same for all the versions of one add-on."""
-    _by_name: dict[ClaimKind, dict[str, Claim]] = field(default_factory=dict)
+    _by_key: dict[str, Claim] = field(default_factory=dict)
 
-    def claims(self, kind: ClaimKind) -> dict[str, Claim]:
-        if kind not in self._by_name:
-            self._by_name[kind] = {claim.name: claim for claim in self.summary.of(kind)}
-        return self._by_name[kind]
+    def claim(self, kind: ClaimKind, name: object) -> Claim | None:
+        if not self._by_key:
+            self._by_key = {claim.key: claim for claim in self.summary.claims}
+        return self._by_key.get(key(kind, name))
 
     @property
     def is_stock(self) -> bool:
@@ -101,7 +101,9 @@ class ClaimIndex:
         self._answers: dict[tuple[ClaimKind, str, int], list[Holding]] = {}
         for holder in self.holders:
             for claim in holder.summary.claims:
-                self._holdings[claim.kind].setdefault(claim.name, []).append(Holding(holder, claim))
+                self._holdings[claim.kind].setdefault(_name(claim.key), []).append(
+                    Holding(holder, claim)
+                )
 
     def _join_versions(self) -> list[list[Holder]]:
         by_summary = {id(holder.summary): holder for holder in self.holders}
@@ -133,7 +135,7 @@ class ClaimIndex:
         would make the work quadratic after all.
         """
         if (question := (kind, name, generation)) not in self._answers:
-            named = filter(self.counts, self._holdings[kind].get(name, ()))
+            named = filter(self.counts, self._holdings[kind].get(_name(key(kind, name)), ()))
             ours = [holding for holding in named if holding.summary.generation in (generation, 0)]
             self._answers[question] = sorted(ours, key=_nearness)[:_MOST_ANSWERS]
         return self._answers[question]
@@ -155,6 +157,11 @@ class ClaimIndex:
         if game is None or game in self.playable or holding.claim.kind is ClaimKind.AGENT:
             return True
         return all(other.profile.generation != game.profile.generation for other in self.playable)
+
+
+def _name(claim_key: str) -> str:
+    """The part of a key that claims of different kinds can share."""
+    return claim_key.partition(":")[2]
 
 
 def _nearness(holding: Holding) -> tuple[bool, bool, bool]:

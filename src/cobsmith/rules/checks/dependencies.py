@@ -136,17 +136,17 @@ def dependency_missing(code: Code) -> Iterator[Fault | Question]:
 
 
 def _keys(names: Iterable[str]) -> list[str]:
-    return [key(ClaimKind.FILE, name.lower()) for name in names]
+    return [key(ClaimKind.FILE, name) for name in names]
 
 
 def _absent_picture(name: str, at: Location, around: Surroundings) -> Iterator[Fault]:
-    if around.complete and not around.holders(ClaimKind.FILE, name.lower()):
+    if around.complete and not around.holders(ClaimKind.FILE, name):
         message = f"its picture is {name}, which it does not pack and the game lacks"
         yield Fault(message, at, "pack it", Severity.WARNING)
 
 
 def _absent_files(files: dict[str, Location], around: Surroundings) -> Iterator[Fault]:
-    absent = [name for name in files if not around.holders(ClaimKind.FILE, name.lower())]
+    absent = [name for name in files if not around.holders(ClaimKind.FILE, name)]
     if not absent:
         return
     first, *others = (files[name] for name in absent)
@@ -154,6 +154,6 @@ def _absent_files(files: dict[str, Location], around: Surroundings) -> Iterator[
     remedy = "if that is not part of the game, pack it"
     if around.complete:
         message, remedy = f"{message} and the game lacks", "pack it, or install what holds it"
-    if sources := [h for name in absent for h in around.indexed(ClaimKind.FILE, name.lower())]:
+    if sources := [h for name in absent for h in around.indexed(ClaimKind.FILE, name)]:
         remedy = f"your library has it in {listing((h.summary.path for h in sources), 2)}"
     yield Fault(message, first, remedy, Severity.ERROR if around.complete else None, others)

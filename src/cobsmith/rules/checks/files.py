@@ -35,7 +35,7 @@ class _Need(NamedTuple):
 
     def own(self, around: Surroundings) -> Claim | None:
         """The one that the add-on itself packs, if any."""
-        packed = (around.me.claims(ClaimKind.FILE).get(name) for name in self.names)
+        packed = (around.me.claim(ClaimKind.FILE, name) for name in self.names)
         return next(filter(None, packed), None)
 
 
