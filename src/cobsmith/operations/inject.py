@@ -17,11 +17,9 @@ from cobsmith.game.live.eject import Ejected, eject_cargoes, eject_classifier
 from cobsmith.game.live.inject import Injected, Injection
 from cobsmith.game.live.payload import Cargo, cargoes_of, choose, fit_for, script_cargo
 from cobsmith.game.live.transports.base import GameAbsentError, GameSilentError
-from cobsmith.inputs import is_source, one_addon
+from cobsmith.inputs import InputKind, one_addon, resolve
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
-
-_SCRIPT_SUFFIXES = (".cos", ".caos", ".txt")
 
 
 def inject(
@@ -44,11 +42,10 @@ def _open_cargoes(
     path: Path, address: GameAddress, agents: Sequence[str], limits: Limits
 ) -> tuple[Session, list[Cargo]]:
     """What `path` has for the game at `address`."""
-    suffix = suffix_of(path.name)
-    if suffix in _SCRIPT_SUFFIXES and not is_source(path, limits):
+    if resolve(path, limits) in (InputKind.SCRIPT, InputKind.TEXT):
         offered = [script_cargo(read_text(path, limits), path, stated_game(address), limits)]
     else:
-        beside = path.parent if suffix in ADDON_SUFFIXES else None
+        beside = path.parent if suffix_of(path.name) in ADDON_SUFFIXES else None
         offered = cargoes_of(one_addon(path, limits), beside)
     session = Session(address, offered[0].generation)
     return session, choose(session.game, offered, agents)

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.companions import is_rcb, rcb_name
 from cobsmith.addon.load.open import ADDON_SUFFIXES, open_addon
+from cobsmith.addon.load.sniff import FileType, sniff
 from cobsmith.claims.lineage import replaces
 from cobsmith.claims.records import Summary
 from cobsmith.claims.summary import summarise
 from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import name_key, split_suffix, suffix_of
-from cobsmith.files.walk import files_under
+from cobsmith.files.names import name_key, suffix_of
+from cobsmith.files.walk import disk_entry, files_under
 from cobsmith.game.doctor.fixes import finding, move
 from cobsmith.game.paths import subfolders
 from cobsmith.game.state import filenames
@@ -101,7 +103,7 @@ class MisplacedFiles:
             return finding(MISPLACED_FILE, message, [path], remedy, fixed=False)
         if kind is not None and suffix not in ADDON_SUFFIXES:
             return self._loose_file(path, kind)
-        if suffix == ".rcb" or _SET_ASIDE.search(suffix) or not self._could_be_addon(path):
+        if is_rcb(path.name) or _SET_ASIDE.search(suffix) or not self._could_be_addon(path):
             return None
         addon = self._open(path)
         return self._stray_addon(path, addon) if addon else None
@@ -110,9 +112,8 @@ class MisplacedFiles:
         if any(suffix in path.name.lower() for suffix in ADDON_SUFFIXES):
             return True
         try:
-            with path.open("rb") as stream:
-                return stream.read(4) in (b"PRAY", b"cob2")
-        except OSError:
+            return sniff(disk_entry(path).head()) in (FileType.PRAY, FileType.COB2)
+        except (CobsmithError, OSError):
             return False
 
     def _loose_file(self, path: Path, kind: Folder) -> Finding | None:
@@ -201,6 +202,6 @@ class MisplacedFiles:
         if not move(self._game, path, target, "where the game looks for it"):
             return False
         self._brought_in.append(summarise(addon))
-        if rcbs := self._scan.named(path.parent, f"{split_suffix(path.name)[0]}.rcb"):
-            move(self._game, rcbs[0], target.with_suffix(".rcb"), "beside its COB")
+        if rcbs := self._scan.named(path.parent, rcb_name(path.name)):
+            move(self._game, rcbs[0], target.with_name(rcb_name(target.name)), "beside its COB")
         return True

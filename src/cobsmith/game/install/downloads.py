@@ -12,15 +12,15 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.load.companions import list_files
+from cobsmith.addon.load.companions import is_rcb_of, list_files
 from cobsmith.addon.load.scan import Found, scan_file
+from cobsmith.addon.load.sniff import ARCHIVES, FOREIGN, FileType, sniff
 from cobsmith.claims.lineage import plain_names, recency, replaces
 from cobsmith.claims.records import Summary
 from cobsmith.claims.summary import summarise
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import split_suffix, suffix_of
+from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import Entry, Unreadable
-from cobsmith.formats.damage import what_it_is
 from cobsmith.game.installation import Installation
 from cobsmith.game.state.packed_files import suits
 from cobsmith.limits import Limits
@@ -30,7 +30,7 @@ from cobsmith.progress import Progress
 _OPTIONAL = re.compile(
     r"\b(extras?|optional|alternat\w*|old|older|originals?|previous|backups?|sources?|src)\b", re.I
 )
-_PROGRAM_STARTS = (b"MZ", b"\x7fELF", b"#!/", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_UNIX_PROGRAMS = (b"\x7fELF", b"#!/", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _PROGRAMS = {".exe", ".dll", ".com", ".bat", ".cmd", ".scr", ".msi", ".vbs", ".ps1", ".sh", ".jar"}
 _READING = {".txt", ".rtf", ".doc", ".docx", ".pdf", ".htm", ".html", ".md", ".nfo", ".url"}
 
@@ -71,7 +71,7 @@ class Download:
         alone = not any(other.place.is_relative_to(folder) for other in self.addons)
         for loose in self.loose:
             beside = alone and not self.by_name and loose.place.is_relative_to(folder)
-            if beside or is_rcb_of(loose, member):
+            if beside or is_rcb_of(loose.entry.path, member.entry.path):
                 self.leave_out(loose, f"it goes with {member.entry.name}")
 
 
@@ -130,11 +130,6 @@ def sort_out(download: Download, installation: Installation) -> None:
             download.leave_out(member, reason)
 
 
-def is_rcb_of(loose: Member, member: Member) -> bool:
-    stem = split_suffix(member.entry.path)[0]
-    return loose.entry.path.lower() == f"{stem}.rcb".lower()
-
-
 def folder_for(member: Member, installation: Installation) -> Folder | None:
     """Where a loose file goes: by its extension, or in the folder that its author has it in."""
     profile = installation.game.profile
@@ -180,19 +175,18 @@ def _why_useless(member: Member, download: Download, installation: Installation)
     suffix, head = suffix_of(member.entry.name), member.entry.head()
     if member.entry.is_link:
         return "it is a symbolic link, and not the file itself"
-    if suffix in _PROGRAMS or head.startswith(_PROGRAM_STARTS):
+    file_type = sniff(head, member.entry.name)
+    if suffix in _PROGRAMS or file_type is FileType.PROGRAM or head.startswith(_UNIX_PROGRAMS):
         return "it is a program, and cobsmith never installs or runs one"
     folder = folder_for(member, installation)
     if folder is Folder.BOOTSTRAP:
         return _why_not_bootstrap(member, download)
     if folder is not None:
-        known = what_it_is(head)
-        return "it is a web page under this name" if known and "HTML" in known[0] else None
+        return "it is a web page under this name" if file_type is FileType.HTML else None
     if suffix in _READING:
         return "it is for you to read"
-    known = what_it_is(head)
-    if known and "archive" in known[0]:
-        return f"it is {known[0]}: {known[1]}"
+    if file_type in ARCHIVES:
+        return f"it is {file_type.value}: {FOREIGN[file_type]}"
     return f"{installation.game.profile.title} has no use for it"
 
 

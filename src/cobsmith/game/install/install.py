@@ -6,20 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.companions import is_rcb_of, rcb_name
 from cobsmith.addon.load.open import attach_rcb
 from cobsmith.claims.lineage import classifiers
 from cobsmith.claims.records import ClaimKind
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing
 from cobsmith.edits.remover import remover_for_scripts
-from cobsmith.files.names import locate, name_key, safe_name, split_suffix
-from cobsmith.game.install.downloads import (
-    Candidate,
-    Download,
-    Gathered,
-    Member,
-    folder_for,
-    is_rcb_of,
-)
+from cobsmith.files.names import locate, name_key, safe_name
+from cobsmith.game.install.downloads import Candidate, Download, Gathered, Member, folder_for
 from cobsmith.game.install.uninstall import BRING_BACK, SAVED_WORLDS
 from cobsmith.game.install.upgrade import PackageBuilder
 from cobsmith.game.installation import Installation
@@ -82,7 +76,8 @@ class _Installer:
         return ", ".join(parts) or "install"
 
     def install(self, download: Download, candidates: Sequence[Candidate]) -> None:
-        loose = [m for m in download.loose if not any(is_rcb_of(m, c.member) for c in candidates)]
+        cobs = [candidate.member.entry.path for candidate in candidates]
+        loose = [m for m in download.loose if not any(is_rcb_of(m.entry.path, c) for c in cobs)]
         shares: dict[Candidate, list[Member]] = defaultdict(list)
         for member in loose:
             for candidate in _users(member, candidates):
@@ -217,7 +212,7 @@ class _Installer:
         changes = self._changes
         if not addon.takes_rcb or self._installation.game is not Game.C1 or not addon.agents:
             return
-        path = changes.spelt(target.with_name(f"{split_suffix(target.name)[0]}.rcb"))
+        path = changes.spelt(target.with_name(rcb_name(target.name)))
         reason, agent = "its remover", addon.agents[0]
         if not agent.removers:
             if changes.digest(path) and not is_upgrade:

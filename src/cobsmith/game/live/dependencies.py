@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.addon.agent import Dependency
+from cobsmith.addon.load.companions import find_loose_file
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.diagnostics import Diagnostic, Location
-from cobsmith.files.names import find_ignoring_case, name_key, safe_name
+from cobsmith.files.names import name_key
 from cobsmith.files.reading import read_bytes
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import Fingerprint
@@ -59,9 +60,9 @@ def files_beside(cargo: Cargo) -> Iterator[Path]:
         return
     uses = (use for script in cargo.scripts for use in script.facts.files)
     for names in dict.fromkeys(u.candidates for u in uses if u.role is not ScriptRole.REMOVE):
-        paths = (find_ignoring_case(cargo.folder, n) for n in names if n == safe_name(n))
+        paths = (find_loose_file(cargo.folder, name) for name in names)
         # A link could lead anywhere on the player's disk.
-        if path := next((p for p in paths if p and p.is_file() and not p.is_symlink()), None):
+        if path := next((p for p in paths if p and not p.is_symlink()), None):
             yield path
 
 

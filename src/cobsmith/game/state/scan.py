@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.companions import rcb_name
 from cobsmith.addon.load.open import attach_rcb, parse_addon
 from cobsmith.claims.lineage import plain_name, plain_names, replaces
 from cobsmith.claims.records import Summary
@@ -154,7 +155,7 @@ class GameScan:
 
     def _open(self, path: Path) -> InstalledAddOn:
         addon = parse_addon(open_bytes(path, self._limits), str(path), self._limits)
-        rcbs = self.named(path.parent, f"{path.stem}.rcb") if addon.takes_rcb else []
+        rcbs = self.named(path.parent, rcb_name(path.name)) if addon.takes_rcb else []
         if rcbs:
             attach_rcb(addon, open_bytes(rcbs[0], self._limits), str(rcbs[0]))
         return InstalledAddOn(path, addon, next(iter(rcbs), None))
