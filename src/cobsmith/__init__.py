@@ -1,32 +1,44 @@
 """Open, build, check, index and install add-ons for the Creatures games.
 
-The names in `__all__` are the public API. Each is imported on first use, so that the command
+The names below are the public API. Each is imported on first use, so that the command
 starts quickly.
 """
 
 from typing import TYPE_CHECKING
 
-from cobsmith.version import __version__
+from cobsmith.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from cobsmith.addon.addon import AddOn
-    from cobsmith.addon.agent import Agent, Dependency, Supply
-    from cobsmith.addon.items import Asset, Item
-    from cobsmith.addon.load.open import new_addon as new
-    from cobsmith.addon.load.open import open_addon as open
-    from cobsmith.addon.script import Script
-    from cobsmith.diagnostics import Diagnostic, Location, Severity
-    from cobsmith.errors import CobsmithError, FormatError, LimitError, OverwriteError, SourceError
-    from cobsmith.limits import Limits
-    from cobsmith.operations.build.build import build
-    from cobsmith.operations.check.check import CheckReport, check
-    from cobsmith.operations.unpack import unpack
-    from cobsmith.profiles.games import Game
-    from cobsmith.rules.findings import Finding
+    from cobsmith.addon.addon import AddOn as AddOn
+    from cobsmith.addon.agent import Agent as Agent
+    from cobsmith.addon.agent import Dependency as Dependency
+    from cobsmith.addon.agent import Supply as Supply
+    from cobsmith.addon.items import Asset as Asset
+    from cobsmith.addon.items import Item as Item
+    from cobsmith.addon.load.open import new_addon, open_addon
+    from cobsmith.addon.script import Script as Script
+    from cobsmith.diagnostics import Diagnostic as Diagnostic
+    from cobsmith.diagnostics import Location as Location
+    from cobsmith.diagnostics import Severity as Severity
+    from cobsmith.errors import CobsmithError as CobsmithError
+    from cobsmith.errors import FormatError as FormatError
+    from cobsmith.errors import LimitError as LimitError
+    from cobsmith.errors import OverwriteError as OverwriteError
+    from cobsmith.errors import SourceError as SourceError
+    from cobsmith.limits import Limits as Limits
+    from cobsmith.operations.build.build import build as build
+    from cobsmith.operations.check.check import CheckReport as CheckReport
+    from cobsmith.operations.check.check import check as check
+    from cobsmith.operations.unpack import unpack as unpack
+    from cobsmith.profiles.games import Game as Game
+    from cobsmith.rules.findings import Finding as Finding
+
+    new = new_addon
+    open = open_addon
 else:
     from cobsmith.exports import lazy_exports
 
-    __getattr__, __dir__ = lazy_exports(
+    __all__, __getattr__, __dir__ = lazy_exports(
         __name__,
         {
             "addon.agent": "Agent Dependency Supply",
@@ -42,33 +54,6 @@ else:
             "operations.check.check": "CheckReport check",
             "operations.unpack": "unpack",
             "rules.findings": "Finding",
+            "version": "__version__",
         },
     )
-
-__all__ = [
-    "AddOn",
-    "Agent",
-    "Asset",
-    "CheckReport",
-    "CobsmithError",
-    "Dependency",
-    "Diagnostic",
-    "Finding",
-    "FormatError",
-    "Game",
-    "Item",
-    "LimitError",
-    "Limits",
-    "Location",
-    "OverwriteError",
-    "Script",
-    "Severity",
-    "SourceError",
-    "Supply",
-    "__version__",
-    "build",
-    "check",
-    "new",
-    "open",
-    "unpack",
-]

@@ -7,8 +7,8 @@ from importlib import import_module
 
 def lazy_exports(
     package: str, names_by_module: Mapping[str, str]
-) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
-    """The package's `__getattr__` and `__dir__`. A name is `name` or `public=own`."""
+) -> tuple[list[str], Callable[[str], object], Callable[[], list[str]]]:
+    """The package's `__all__`, `__getattr__` and `__dir__`. A name is `name` or `public=own`."""
     homes = {
         name.partition("=")[0]: (module, name.rpartition("=")[2])
         for module, names in names_by_module.items()
@@ -21,4 +21,4 @@ def lazy_exports(
         module, own_name = homes[name]
         return getattr(import_module(f"{package}.{module}"), own_name)
 
-    return get, lambda: sorted({*vars(sys.modules[package]), *homes})
+    return sorted(homes), get, lambda: sorted({*vars(sys.modules[package]), *homes})

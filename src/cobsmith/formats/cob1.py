@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from cobsmith import codepage
 from cobsmith.errors import FormatError
-from cobsmith.formats.binary import Reader, Writer
+from cobsmith.formats.binary import Layout, Reader, Writer
 from cobsmith.formats.fields import RawDate, Thumbnail
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.spans import ByteSource
@@ -16,6 +16,7 @@ UNLIMITED = 255
 """This quantity, and any above it, never runs out."""
 
 _UTF16_MARK = 0xFFFE
+_EXPIRY: Layout = {"month": "i32", "day": "i32", "year": "i32"}
 
 
 @dataclass
@@ -62,8 +63,7 @@ def read_cob1(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> Cob1File:
 
 def read_record(reader: Reader) -> Cob1Record:
     record = Cob1Record(quantity=reader.u16("the quantity"))
-    month, day, year = (reader.i32(f"the expiry {part}") for part in ("month", "day", "year"))
-    record.expiry = RawDate(year, month, day)
+    record.expiry = RawDate(**reader.fields(_EXPIRY, "the expiry"))
     events = reader.u16("the number of event scripts")
     installs = reader.u16("the number of install scripts")
     record.installs_used = reader.u16("the number of install scripts used")
@@ -113,9 +113,7 @@ def _write_record(writer: Writer, record: Cob1Record, *, ends_file: bool) -> Non
         _write_string(writer, text, name, record.wide_lengths.get(name, 1))
 
     writer.u16(record.quantity, "the quantity")
-    writer.i32(record.expiry.month, "the expiry month")
-    writer.i32(record.expiry.day, "the expiry day")
-    writer.i32(record.expiry.year, "the expiry year")
+    writer.fields(record.expiry, _EXPIRY, "the expiry")
     writer.u16(len(record.event_scripts), "the number of event scripts")
     writer.u16(len(record.install_scripts), "the number of install scripts")
     writer.u16(record.installs_used, "the number of install scripts used")

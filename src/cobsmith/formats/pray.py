@@ -1,6 +1,6 @@
 """The PRAY container of Creatures 3 and Docking Station: `PRAY`, then blocks to the end.
 
-Reading touches only the headers. A block keeps its data as stored, so one that was not edited goes
+Reading touches only the headers. A block keeps its data as stored, so an unedited block goes
 back unchanged, whichever library compressed it.
 """
 
@@ -190,6 +190,11 @@ def find_headers(data: ByteSource, start: int = 0) -> Iterator[int]:
                 yield base + at
 
 
+def _stored_size(header: bytes) -> int:
+    _, _, stored_size, _, _ = HEADER.unpack(header)
+    return int(stored_size)
+
+
 def _has_known_id(header: bytes) -> bool:
     block_id = codepage.decode(header[:4])
     return block_id in TAG_IDS or block_id in RAW_IDS
@@ -202,10 +207,10 @@ def _is_header(header: bytes) -> bool:
 
 
 def _is_early(header: bytes) -> bool:
-    """A header read from a little before its start looks like one of an unknown type."""
+    """Whether this is a true header read from a little before its start, as an unknown type."""
     if _has_known_id(header):
         return False
-    empty = not HEADER.unpack(header)[2]
+    empty = not _stored_size(header)
     return empty or any(_has_known_id(header[shift:]) for shift in range(1, _NAME_FIELD))
 
 
@@ -215,22 +220,22 @@ def _sizes_agree(header: bytes) -> bool:
 
 
 def _is_out_of_step(data: ByteSource, position: int) -> bool:
-    """Whether a true header overlaps this one, whose many zeros would pass for an empty block."""
+    """Whether a true header overlaps these bytes, whose zeros would pass for an empty block."""
     header = data[position : position + HEADER.size]
     if _has_known_id(header) or _fits_exactly(data, position, header):
         return False
-    # A header that is read too early has no size, so in one that has, a block type is in its name.
-    last = position - 1 if HEADER.unpack(header)[2] else position + HEADER.size - 1
+    # A header read too early has the size 0. With another size, a type in its name is just text.
+    last = position - 1 if _stored_size(header) else position + HEADER.size - 1
     around = data[max(0, position - HEADER.size + 1) : last + HEADER.size]
     # Text that ends in a block type, before those zeros, looks like the header of an empty block.
     rivals = (around[start : start + HEADER.size] for start in find_headers(around))
-    return any(_has_known_id(rival) and HEADER.unpack(rival)[2] for rival in rivals)
+    return any(_has_known_id(rival) and _stored_size(rival) for rival in rivals)
 
 
 def _fits_exactly(data: ByteSource, position: int, header: bytes) -> bool:
     """Whether a block with content starts here, and ends where the file does or another starts."""
     start = position + HEADER.size
-    end = start + HEADER.unpack(header)[2]
+    end = start + _stored_size(header)
     return start < end and (end == len(data) or _is_header(data[end : end + HEADER.size]))
 
 
@@ -243,7 +248,7 @@ def _is_stray_tail(data: ByteSource, position: int, blocks: list[Block]) -> bool
     if not any(header):
         return not any(data[position:])
     last = blocks[-1]
-    fits = 0 <= HEADER.unpack(header)[2] <= left - HEADER.size
+    fits = 0 <= _stored_size(header) <= left - HEADER.size
     if fits or _is_header(header) or last.size != last.content_size:
         return False
     return next(find_headers(data, position - len(last.stored)), None) is None
