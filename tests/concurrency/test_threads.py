@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from cobsmith.concurrency.threads import map_on_threads, meanwhile
+from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.limits import GIB, MIB
 
 
@@ -21,10 +21,3 @@ def test_a_failure_is_raised_and_leaves_no_thread():
     with pytest.raises(ZeroDivisionError):
         list(map_on_threads(lambda n: 1 / n, range(100), lambda _: MIB))
     assert set(threading.enumerate()) <= before
-
-
-def test_work_goes_on_meanwhile():
-    go = threading.Event()
-    with meanwhile(go.wait) as result:
-        go.set()
-        assert result() is True

@@ -4,7 +4,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from typing import TypeVar
 
 from cobsmith.limits import MIB
@@ -57,9 +56,3 @@ def _result(future: Future[_Result]) -> _Result:
     while not future.done():
         wait([future], timeout=0.2)  # Windows holds Ctrl-C back during a wait with no end.
     return future.result()
-
-
-@contextmanager
-def meanwhile(call: Callable[[], _Result]) -> Iterator[Callable[[], _Result]]:
-    with ThreadPoolExecutor(1) as pool:
-        yield pool.submit(call).result

@@ -91,18 +91,8 @@ def wind_up_robot(number: int) -> Frame:
         canvas.solid(arm.place(oval(x, 66, 3.8, 3.6)), RED)
     canvas.solid(oval(36, 58, 13.5, 12.5, 4), TEAL)
     beat = 1 + 0.2 * abs(swing)
-    heart = [
-        (0, -2),
-        (0, -2),
-        (3, -6),
-        (7.5, -2),
-        (4, 3),
-        (0, 6),
-        (0, 6),
-        (-4, 3),
-        (-7.5, -2),
-        (-3, -6),
-    ]
+    right = [(0, -2), (3, -6), (7.5, -2), (4, 3), (0, 6)]
+    heart = [right[0], *right, *((-x, y) for x, y in right[:0:-1])]
     canvas.solid(smooth(*((36 + x * beat, 58.5 + y * beat) for x, y in heart)), RED)
     canvas.pose = Pose((36, 48), turn=-7 * swing, lift=abs(swing))
     _head(canvas, number)

@@ -132,7 +132,7 @@ def creature_blocks(
     photos: Mapping[str, bytes],
     root_id: str = "DSEX",
 ) -> list[Block]:
-    """Every block but the brain and body, in the engine's order. The first history is its own."""
+    """Every block but the brain and body, in the engine's order. `histories[0]` is its own."""
     own, suffix = histories[0], name_suffix(root_id)
     monikers = tuple(history.moniker for history in histories)
     listed = GenomeList(DS_VERSION if suffix else C3_VERSION, monikers, tuple(histories))
@@ -142,8 +142,8 @@ def creature_blocks(
         CreatureBlock.PHOTO: photos,
     }
     blocks = [
-        Block.create(piece.block_id, piece.block_name(stem, root_id), content)
-        for piece, named in contents.items()
+        Block.create(kind.block_id, kind.block_name(stem, root_id), content)
+        for kind, named in contents.items()
         for stem, content in named.items()
     ]
     tags = _summary(own, pregnant=len(histories) > 1)

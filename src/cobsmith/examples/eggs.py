@@ -25,17 +25,13 @@ class Egg:
     male: Sequence[Frame] = ()
     female: Sequence[Frame] = ()
 
-    @property
-    def file_name(self) -> str:
-        return f"{file_stem(self.name)}.agents"
-
 
 def egg_project(egg: Egg) -> ProjectFiles:
     """Whatever `egg` lacks has a stand-in, so the project always builds."""
     male, female = (f"{file_stem(egg.name)}_{sex}" for sex in ("male", "female"))
     values = {
         "name": egg.name,
-        "output": egg.file_name,
+        "output": f"{file_stem(egg.name)}.agents",
         "genome": egg.genome.stem if egg.genome else ANY_NORN,
         "male": male,
         "female": female,

@@ -69,7 +69,7 @@ class Toy:
 
     @classmethod
     def named(cls, name: str, game: Game, species: int | None = None) -> "Toy":
-        """A toy whose stem and species follow from its name, so that two are unlikely to clash."""
+        """A toy whose stem and species follow from its name, so two toys rarely clash."""
         number, alphabet = zlib.crc32(name.encode()), digits + ascii_lowercase
         letters = "".join(filter(str.isalpha, file_stem(name))).ljust(2, "x")[:2]
         stem = letters + digits[number % 10] + alphabet[number // 10 % len(alphabet)]

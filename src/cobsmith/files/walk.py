@@ -47,7 +47,7 @@ class Entry(NamedTuple):
 
 
 class Unreadable(NamedTuple):
-    """A file that was passed over, so that the rest could still be read."""
+    """A file that could not be read, and was set aside so that the rest could be."""
 
     path: str
     error: CobsmithError

@@ -1,4 +1,4 @@
-"""Convert between sprite files, folders of pictures, single pictures, sheets and animated GIF.
+"""Converting between sprite files, folders of pictures, single pictures, sheets and animated GIF.
 
 The source is known by its content and becomes a list of frames; the target is known by its name.
 """
@@ -30,7 +30,7 @@ from cobsmith.remedies import Means, by
 
 
 class Form(StrEnum):
-    """How frames are kept. The value is how a message names it."""
+    """How frames are kept. The value is the name that messages use."""
 
     SPRITE = "sprite"
     FOLDER = "PNG folder"
@@ -79,8 +79,11 @@ def convert(
     if sheet is None and kind is SpriteKind.BLK:
         sheet = False
     loaded = load_frames(source, sheet=sheet, limits=limits)
-    guesses = [_sheet_guess(source, loaded)] if sheet is None and loaded.is_sheet else []
-
+    guesses = []
+    if sheet is None and loaded.is_sheet:
+        message = f"this looks like a sheet, and was cut into {count(len(loaded.frames), 'frame')}"
+        remedy = by(Means.NO_SHEET, "keep it as one picture")
+        guesses.append(Diagnostic(message, Location(str(source)), remedy, Severity.NOTE))
     if form is Form.FOLDER:
         _write_folder(loaded.frames, source, target)
         return Converted(target, form, len(loaded.frames), guesses)
@@ -92,15 +95,6 @@ def convert(
     write_file(target, made.content)
     warnings = [warning._replace(at=Location(str(target))) for warning in made.warnings]
     return Converted(target, made.description, made.frames, [*guesses, *warnings])
-
-
-def _sheet_guess(source: Path, loaded: Loaded) -> Diagnostic:
-    return Diagnostic(
-        f"this looks like a sheet, and was cut into {count(len(loaded.frames), 'frame')}",
-        Location(str(source)),
-        by(Means.NO_SHEET, "keep it as one picture"),
-        severity=Severity.NOTE,
-    )
 
 
 def _form_of(target: Path) -> Form:
@@ -123,7 +117,7 @@ def _write_folder(frames: Sequence[Frame], source: Path, target: Path) -> None:
         raise OverwriteError("this is the folder being read", Location(str(target)))
     with staged_folder(target) as staging:
         written = {path.name for path in folders.write_pictures(frames, staging)}
-    # Frames of a longer sprite that was here before would pass for frames of this one.
+    # Frames of a longer sprite that was here before would pass for frames of the new sprite.
     for path in folders.picture_files(target):
         stale = re.fullmatch(r"[0-9]{3,5}\.png", path.name) and path.name not in written
         if stale and not same_file(path, source):

@@ -1,4 +1,4 @@
-"""Start a project that already builds: a toy for any game, or a breed's egg agent."""
+"""Starting projects that already build: a toy, a breed's egg agent, or the three demo toys."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -64,12 +64,9 @@ def new_egg(
     )
     warnings = []
     if genome is None:
-        note = Diagnostic(
-            "no genome was given, so the eggs will hold any Norn that the player has",
-            remedy=f'put yours in genetics/, and its name in place of "{ANY_NORN}" in the manifest',
-            severity=Severity.NOTE,
-        )
-        warnings.append(note)
+        message = "no genome was given, so the eggs will hold any Norn that the player has"
+        remedy = f'put yours in genetics/, and its name in place of "{ANY_NORN}" in the manifest'
+        warnings.append(Diagnostic(message, remedy=remedy, severity=Severity.NOTE))
     return NewProject(folder, egg.name, _write(folder, egg_project(egg), force), None, warnings)
 
 
@@ -97,7 +94,7 @@ class Demo:
     projects: list[Path]
     """For Creatures 1, Creatures 2, and Creatures 3 with Docking Station."""
     addons: list[AddOn]
-    """In the same order. One that the user has changed is left out."""
+    """In the same order. An add-on that the user has changed is left out."""
     warnings: list[Diagnostic]
 
 
@@ -118,7 +115,9 @@ def demo(folder: Path, *, force: bool = False) -> Demo:
             if force or not changed:
                 write_files({path: group[path] for path in _changed(group, missing_too=True)})
             else:
-                result.warnings.append(_kept(changed[0]))
+                message = "this differs from the example, and was left as it is"
+                remedy = by(Means.OVERWRITE, "get the example back")
+                result.warnings.append(Diagnostic(message, Location(str(changed[0])), remedy))
         if force or not rebuilt:
             result.addons.append(open_addon(addon))
     return result
@@ -136,8 +135,3 @@ def _changed(files: Mapping[Path, bytes], *, missing_too: bool) -> list[Path]:
         for path, content in files.items()
         if (path.read_bytes() != content if path.is_file() else missing_too)
     ]
-
-
-def _kept(path: Path) -> Diagnostic:
-    message = "this differs from the example, and was left as it is"
-    return Diagnostic(message, Location(str(path)), by(Means.OVERWRITE, "get the example back"))

@@ -8,7 +8,7 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import open_addon_or_sprite
 from cobsmith.codepage import check_encoding
 from cobsmith.diagnostics import Diagnostic, Location
-from cobsmith.errors import FormatError, OverwriteError
+from cobsmith.errors import OverwriteError
 from cobsmith.files.atomic import refuse_existing, replacements, staged_folder
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -38,9 +38,9 @@ def unpack(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Unpacked:
-    """Unpack `file` into `folder`, by default one named after it in the working directory.
+    """Unpack `file` into `folder`, by default a folder of its name in the working directory.
 
-    The folder appears whole or not at all. One that holds anything is refused without `force`.
+    The folder appears whole or not at all. A folder that is not empty needs `force`.
     """
     path = Path(file)
     target = Path(folder if folder is not None else _default_name(path))
@@ -55,10 +55,16 @@ def unpack(
     refuse_existing(target, force=force)
     with staged_folder(target) as staging:
         if as_source:
-            warnings = _write_source(addon, staging)
+            from cobsmith.sources.writing import write_source  # It loads the CAOS parser.
+
+            warnings = write_source(addon, staging)
         else:
             warnings = write_project(addon, staging, raw=raw, encoding=encoding, progress=progress)
-        _refuse_replacing(path, [place for _, place in replacements(staging, target)])
+        replaced = (place.resolve() for _, place in replacements(staging, target))
+        if any(map(path.resolve().is_relative_to, replaced)):
+            message = "unpacking there would replace this very file"
+            remedy = by(Means.OUTPUT, "choose another folder")
+            raise OverwriteError(message, Location(str(path)), remedy)
     return Unpacked(target, addon, addon.warnings + warnings, lost)
 
 
@@ -66,21 +72,3 @@ def _default_name(path: Path) -> str:
     stem, suffix = split_suffix(path.name.removesuffix(".gz"))
     # An RCB shares its stem with its COB, and a file with no extension is its own stem.
     return safe_name(stem + {".rcb": "-remover", "": "-unpacked"}.get(suffix.lower(), ""))
-
-
-def _write_source(addon: AddOn, folder: Path) -> list[Diagnostic]:
-    from cobsmith.sources.writing import write_source
-
-    if addon.format == "sprite":
-        remedy = by(Means.CONVERT, "turn it into pictures")
-        raise FormatError("a sprite file has no source", Location(addon.path), remedy)
-    return write_source(addon, folder)
-
-
-def _refuse_replacing(source: Path, targets: list[Path]) -> None:
-    if any(source.resolve().is_relative_to(target.resolve()) for target in targets):
-        raise OverwriteError(
-            "unpacking there would replace this very file",
-            Location(str(source)),
-            by(Means.OUTPUT, "choose another folder"),
-        )

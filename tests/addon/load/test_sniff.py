@@ -4,7 +4,7 @@ import zlib
 import pytest
 
 from cobsmith.addon.load.open import open_addon
-from cobsmith.addon.load.sniff import FOREIGN, FileType, sniff
+from cobsmith.addon.load.sniff import OPENABLE, FileType, sniff
 from cobsmith.errors import FormatError
 from tests.support.containers import COB1_FILE, COB2_FILE, PRAY_FILE
 from tests.support.zips import zipped
@@ -44,14 +44,14 @@ def test_each_type_is_known_by_its_first_bytes(file_type):
     assert sniff(SAMPLES[file_type][:512], name_for(file_type)) is file_type
 
 
-@pytest.mark.parametrize("file_type", FOREIGN)
+@pytest.mark.parametrize("file_type", [each for each in FileType if each not in OPENABLE])
 def test_opening_a_foreign_file_says_what_it_is(tmp_path, file_type):
     path = tmp_path / name_for(file_type)
     path.write_bytes(SAMPLES[file_type])
     with pytest.raises(FormatError) as caught:
         open_addon(path)
     (cause,) = caught.value.diagnostics
-    assert cause.message == f"this is not an add-on: it is {file_type.value}"
+    assert cause.message == f"this is not an add-on: it is {file_type.description}"
 
 
 def test_markup_in_a_cob_does_not_make_it_a_web_page():

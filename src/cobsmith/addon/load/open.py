@@ -10,7 +10,7 @@ from typing import BinaryIO, Protocol, cast
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import find_rcb
-from cobsmith.addon.load.sniff import FOREIGN, FileType, sniff
+from cobsmith.addon.load.sniff import COMPRESSED, OPENABLE, FileType, sniff
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, FormatError, located
 from cobsmith.files.names import suffix_of
@@ -72,7 +72,7 @@ def open_addon_or_sprite(path: Path, limits: Limits = DEFAULT_LIMITS) -> AddOn:
         from cobsmith.formats.sprites.kinds import SpriteKind
 
         data = open_bytes(path, limits)
-        named_sprite = SpriteKind.from_name(path.name) and sniff(data[:HEAD_SIZE]) not in FOREIGN
+        named_sprite = SpriteKind.from_name(path.name) and sniff(data[:HEAD_SIZE]) in OPENABLE
         if not named_sprite and not _is_sprite(data, path.name):
             raise
     with located(str(path)):
@@ -103,7 +103,7 @@ def attach_rcb(addon: AddOn, data: ByteSource, path: str) -> None:
 def _parse(data: ByteSource, path: str | None, limits: Limits) -> AddOn:
     name, wrapper = path or "", None
     file_type = sniff(data[:HEAD_SIZE], name)
-    if file_type in (FileType.COMPRESSED, FileType.COMPRESSED_COB2):
+    if file_type in COMPRESSED:
         from cobsmith.formats.wrapper import unwrap, wrapper_kind
 
         data, wrapper = unwrap(data, wrapper_kind(data[:2]) or "zlib", limits)
@@ -162,8 +162,8 @@ def _not_an_addon(data: ByteSource, file_type: FileType, name: str) -> FormatErr
     if _is_sprite(data, name):
         remedy = by(Means.CONVERT, "turn it into pictures")
         return FormatError("this is a sprite file, not an add-on", at, remedy)
-    if file_type in FOREIGN:
-        message = f"this is not an add-on: it is {file_type.value}"
-        return FormatError(message, at, FOREIGN[file_type])
+    if file_type not in OPENABLE:
+        message = f"this is not an add-on: it is {file_type.description}"
+        return FormatError(message, at, file_type.remedy)
     message = f"this is not a COB, RCB or PRAY file: it starts with the bytes {start.hex(' ')}"
     return FormatError(message, at)

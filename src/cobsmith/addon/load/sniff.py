@@ -8,62 +8,40 @@ from cobsmith.remedies import Means, by
 
 
 class FileType(Enum):
-    """The value follows "it is" in a message."""
+    """Each row: what follows "it is" in a message, what to do about such a file, its signatures."""
 
-    PRAY = "a PRAY file"
-    COB1 = "perhaps a C1 COB"  # It has no signature, and SPR files start in the same way.
-    COB2 = "a C2 COB"
-    COMPRESSED_COB2 = "a compressed C2 COB"
-    COMPRESSED = "a gzip or zlib stream"
-    UNKNOWN = "of no known type"
+    PRAY = "a PRAY file", None, b"PRAY"
+    COB1 = "perhaps a C1 COB", None  # It has no signature, and SPR files start in the same way.
+    COB2 = "a C2 COB", None, b"cob2"
+    COMPRESSED_COB2 = "a compressed C2 COB", None
+    COMPRESSED = "a gzip or zlib stream", None
+    UNKNOWN = "of no known type", None
 
-    ZIP = "a zip archive"
-    RAR = "a RAR archive"
-    SEVEN_ZIP = "a 7-Zip archive"
-    STUFFIT = "a StuffIt archive"
-    ZIP_BASED = "a document or a program"
-    PROGRAM = "a Windows program"
-    PICTURE = "a picture"
-    SOUND = "a sound"
-    PDF = "a PDF document"
-    GENOME = "a genome"
-    HTML = "an HTML page"
-    TEXT = "text"
-    EMPTY = "empty"
-    BLANK = "blank at its start"
-    MAC_COB = "perhaps a big-endian COB from a Mac, a form that has never been described"
+    ZIP = "a zip archive", "unzip it, or install it as it is"
+    ZIP_BASED = "a document or a program", None, b"PK\x03\x04", b"PK\x05\x06"
+    RAR = "a RAR archive", "extract it first", b"Rar!"
+    SEVEN_ZIP = "a 7-Zip archive", "extract it first", b"7z\xbc\xaf"
+    STUFFIT = "a StuffIt archive", "extract it first", b"SIT!", b"StuffIt"
+    PROGRAM = "a Windows program", "if it is a self-extracting archive, open it with 7-Zip", b"MZ"
+    PICTURE = "a picture", by(Means.CONVERT, "make a sprite"), b"\x89PNG", b"GIF8", b"\xff\xd8\xff"
+    SOUND = "a sound", None, b"RIFF"
+    PDF = "a PDF document", None, b"%PDF"
+    GENOME = "a genome", None, b"dna3", b"dna2", b"gene"
+    HTML = "an HTML page", "the site sent a web page instead of the file: download it again"
+    TEXT = "text", "if it is an add-on's source, build it first"
+    EMPTY = "empty", "download it again"
+    BLANK = "blank at its start", "the download did not finish: download it again"
+    MAC_COB = "perhaps a big-endian COB from a Mac, a form that has never been described", None
+
+    def __init__(self, description: str, remedy: str | None, *signatures: bytes) -> None:
+        self.description, self.remedy, self.signatures = description, remedy, signatures
 
 
-ARCHIVES = (FileType.ZIP, FileType.RAR, FileType.SEVEN_ZIP, FileType.STUFFIT)
+ARCHIVES = {FileType.ZIP, FileType.RAR, FileType.SEVEN_ZIP, FileType.STUFFIT}
+COMPRESSED = {FileType.COMPRESSED, FileType.COMPRESSED_COB2}
+OPENABLE = {FileType.PRAY, FileType.COB1, FileType.COB2, FileType.UNKNOWN, *COMPRESSED}
+"""The types that may turn out to be an add-on or a sprite."""
 
-FOREIGN: dict[FileType, str | None] = {
-    **dict.fromkeys(ARCHIVES, "extract it first"),
-    FileType.ZIP: "unzip it, or install it as it is",
-    FileType.PROGRAM: "if it is a self-extracting archive, open it with 7-Zip",
-    FileType.PICTURE: by(Means.CONVERT, "make a sprite"),
-    FileType.HTML: "the site sent a web page instead of the file: download it again",
-    FileType.TEXT: "if it is an add-on's source, build it first",
-    FileType.EMPTY: "download it again",
-    FileType.BLANK: "the download did not finish: download it again",
-    **dict.fromkeys(
-        (FileType.ZIP_BASED, FileType.SOUND, FileType.PDF, FileType.GENOME, FileType.MAC_COB)
-    ),
-}
-"""The types that open neither as an add-on nor as a sprite, each with a remedy if there is any."""
-
-_SIGNATURES: dict[FileType, bytes | tuple[bytes, ...]] = {
-    FileType.PRAY: b"PRAY",
-    FileType.COB2: b"cob2",
-    FileType.ZIP_BASED: (b"PK\x03\x04", b"PK\x05\x06"),
-    FileType.RAR: b"Rar!",
-    FileType.SEVEN_ZIP: b"7z\xbc\xaf",
-    FileType.STUFFIT: (b"SIT!", b"StuffIt"),
-    FileType.PROGRAM: b"MZ",
-    FileType.PICTURE: (b"\x89PNG", b"GIF8", b"\xff\xd8\xff"),
-    FileType.SOUND: b"RIFF",
-    FileType.PDF: b"%PDF",
-    FileType.GENOME: (b"dna3", b"dna2", b"gene"),
-}
 _HTML_STARTS = (b"<!doctype html", b"<head", b"<body", b"<?xml", b"<title", b"<!--")
 _CONTROL_BYTE = rb"[\x00-\x08\x0b\x0c\x0e-\x1f]"
 
@@ -74,8 +52,8 @@ def sniff(head: bytes, name: str = "") -> FileType:
         return FileType.EMPTY
     if is_zip(name, head):
         return FileType.ZIP
-    for file_type, signatures in _SIGNATURES.items():
-        if head.startswith(signatures):
+    for file_type in FileType:
+        if head.startswith(file_type.signatures):
             return file_type
     # A C1 COB starts with the number of its records, in two bytes.
     if head == b"\0\0" or (head[0] > 0 and head[1:2] == b"\0"):
@@ -89,10 +67,6 @@ def sniff(head: bytes, name: str = "") -> FileType:
         return FileType.BLANK
     if head.startswith(b"\0\1"):
         return FileType.MAC_COB
-    return _compressed_type(head)
-
-
-def _compressed_type(head: bytes) -> FileType:
     from cobsmith.formats.wrapper import peek, wrapper_kind  # A PRAY file does not wait for it.
 
     if kind := wrapper_kind(head):

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import is_rcb_of, list_files
 from cobsmith.addon.load.scan import Found, scan_file
-from cobsmith.addon.load.sniff import ARCHIVES, FOREIGN, FileType, sniff
+from cobsmith.addon.load.sniff import ARCHIVES, FileType, sniff
 from cobsmith.claims.lineage import plain_names, recency, replaces
 from cobsmith.claims.records import Summary
 from cobsmith.claims.summary import summarise
@@ -186,7 +186,7 @@ def _why_useless(member: Member, download: Download, installation: Installation)
     if suffix in _READING:
         return "it is for you to read"
     if file_type in ARCHIVES:
-        return f"it is {file_type.value}: {FOREIGN[file_type]}"
+        return f"it is {file_type.description}: {file_type.remedy}"
     return f"{installation.game.profile.title} has no use for it"
 
 

@@ -7,6 +7,7 @@ build whole.
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +15,6 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.compiled import Compiled, PartlyCompiledError
 from cobsmith.addon.load.companions import find_rcb, is_rcb
 from cobsmith.addon.load.open import ADDON_SUFFIXES, PRAY_SUFFIXES, open_addon_or_sprite
-from cobsmith.concurrency.threads import meanwhile
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.files.atomic import write_files
@@ -94,9 +94,10 @@ def build(
     backups = back_up(foreign)
     cautions = _cautions(target, addon, backups)
     contents: dict[Path, bytes | Iterable[bytes]] = {**receipt, **beside, target: addon.stream()}
-    with meanwhile(lambda: _check(compiled)) as faults:  # Writing mostly waits for the disk.
+    with ThreadPoolExecutor(1) as pool:  # Writing mostly waits for the disk.
+        checking = pool.submit(_check, compiled)
         write_files(contents)
-        warnings = [*compiled.warnings, *faults(), *cautions]
+        warnings = [*compiled.warnings, *checking.result(), *cautions]
     return Built(target, [target, *beside], addon, compiled.inputs, warnings)
 
 

@@ -1,6 +1,6 @@
 """The first step of `check`: every file under some paths, each checked alone, on all cores."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from cobsmith.addon.loose import LooseScript
 from cobsmith.claims.records import Standing, Summary
 from cobsmith.claims.summary import excess_loose_text, summarise_loose
 from cobsmith.concurrency.processes import map_in_order
-from cobsmith.diagnostics import Diagnostic, Location, Severity, did_you_mean
+from cobsmith.diagnostics import Location, Severity, did_you_mean
 from cobsmith.errors import CobsmithError, as_error, located
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_text
@@ -62,9 +62,9 @@ def examine_paths(
     for path in paths:
         _require_readable(path)
     listed = list(list_files(paths))
-    targets = [_unreadable(each) for each in listed if isinstance(each, Unreadable)]
+    targets = [_failure(DAMAGED_FILE, *each) for each in listed if isinstance(each, Unreadable)]
     files = _worth_opening([each for each in listed if isinstance(each, DiskFile)], set(paths))
-    for found in map_in_order(partial(_examine_file, game=game, limits=limits), files, progress):
+    for found in map_in_order(partial(_check_file, game=game, limits=limits), files, progress):
         targets += found
     return _without_parts(targets)
 
@@ -110,14 +110,12 @@ def _without_parts(targets: list[Target]) -> list[Target]:
 
 
 def _tone_down(failed: Target, built: set[PurePath], checked: set[str]) -> Target:
-    """Of a source that did not compile, say nothing twice and nothing more harshly than is due."""
-    path = PurePath(failed.path)
+    """For a source that did not compile. A script that is checked alone reports its own syntax."""
+    path, others = PurePath(failed.path), checked - {failed.path}
     findings = [
         finding
         for finding in failed.examined.findings
-        if finding.rule == SOURCE_MISTAKE.name
-        or finding.locations[0].file == failed.path
-        or finding.locations[0].file not in checked
+        if finding.rule != caos_syntax.name or finding.locations[0].file not in others
     ]
     # Downloads often hold an add-on's source without its files. That harms no game.
     if path.parent in built and path.name != MANIFEST:
@@ -125,21 +123,20 @@ def _tone_down(failed: Target, built: set[PurePath], checked: set[str]) -> Targe
     return failed._replace(examined=failed.examined._replace(findings=findings))
 
 
-def _examine_file(file: DiskFile, game: Game | None, limits: Limits) -> list[Target]:
+def _check_file(file: DiskFile, game: Game | None, limits: Limits) -> list[Target]:
     targets = []
     for found in scan_file(file, limits):
         if isinstance(found, Unreadable):
-            targets.append(_unreadable(found))
+            targets.append(_failure(DAMAGED_FILE, *found))
             continue
         try:
-            targets += _examine_found(found, game, limits)
+            targets += _check_found(found, game, limits)
         except (CobsmithError, OSError) as error:
-            path = found.entry.path
-            targets.append(_unreadable(Unreadable(path, as_error(error, path))))
+            targets.append(_failure(DAMAGED_FILE, found.entry.path, error))
     return targets
 
 
-def _examine_found(found: Found, game: Game | None, limits: Limits) -> Iterator[Target]:
+def _check_found(found: Found, game: Game | None, limits: Limits) -> Iterator[Target]:
     entry, addon = found
     on_disk = None if entry.members or not entry.disk_file.is_file() else entry.disk_file
     if addon is not None:
@@ -147,12 +144,12 @@ def _examine_found(found: Found, game: Game | None, limits: Limits) -> Iterator[
         rcbs = tuple(file for file in removers if file and file != entry.path)
         yield Target(examine(addon), on_disk, parts=rcbs)
     elif on_disk and b"\0\0" not in entry.head() and resolve(on_disk, limits).is_source:
-        yield _examine_source(on_disk, limits)
-    elif examined := _examine_loose(entry, game, limits):
+        yield _check_source(on_disk, limits)
+    elif examined := _check_loose(entry, game, limits):
         yield Target(examined, on_disk)
 
 
-def _examine_loose(entry: Entry, game: Game | None, limits: Limits) -> Examined | None:
+def _check_loose(entry: Entry, game: Game | None, limits: Limits) -> Examined | None:
     at = Location(entry.path)
     if excess := excess_loose_text(entry, limits):
         unparsed = summarise_loose(entry, limits, game=game)
@@ -160,31 +157,29 @@ def _examine_loose(entry: Entry, game: Game | None, limits: Limits) -> Examined 
     if suffix_of(entry.name) == ".cos":
         with located(entry.path):
             text = codepage.decode_saved(entry.read())
-        return _with_known_ignores(examine_script(LooseScript(text, game, at, limits), entry.name))
+        script = LooseScript(text, game, at, limits)
+        return _report_unknown_ignores(examine_script(script, entry.name))
     summary = summarise_loose(entry, limits, game=game)
     return summary and examine_file(
         summary, File(entry.name, at, entry.read, (game,) if game else ())
     )
 
 
-def _examine_source(path: Path, limits: Limits) -> Target:
+def _check_source(path: Path, limits: Limits) -> Target:
     try:
         compiled = compile_source(path, limits=limits)
     except CobsmithError as error:
-        failure = _failure(str(path), SOURCE_MISTAKE, error.diagnostics)
+        failure = _failure(SOURCE_MISTAKE, str(path), error)
         if isinstance(error, PartlyCompiledError):
             failure.examined.findings.extend(syntax_findings(error.compiled))
         return failure._replace(is_source=True)
     examined = examine(compiled.addon, ignored=_ignored_in(compiled))
     examined.findings.extend(SOURCE_MISTAKE.finding(Fault.of(w)) for w in compiled.warnings)
     examined = examined._replace(summary=examined.summary._replace(path=str(path)))
-    parts = (*map(str, compiled.inputs), *_outputs(compiled))
-    return Target(_with_known_ignores(examined), path, is_source=True, parts=parts)
-
-
-def _outputs(compiled: Compiled) -> list[str]:
     built = Path(compiled.addon.path or compiled.file_name)
-    return [str(built), *(str(built.with_name(n)) for n in compiled.addon.companions(built.name))]
+    beside = map(built.with_name, compiled.addon.companions(built.name))
+    parts = tuple(map(str, (*compiled.inputs, built, *beside)))
+    return Target(_report_unknown_ignores(examined), path, is_source=True, parts=parts)
 
 
 def syntax_findings(compiled: Compiled) -> list[Finding]:
@@ -204,7 +199,7 @@ def _ignored_in(compiled: Compiled) -> set[str]:
     return set(compiled.ignored_rules).union(*map(ignored_in, texts))
 
 
-def _with_known_ignores(examined: Examined) -> Examined:
+def _report_unknown_ignores(examined: Examined) -> Examined:
     for name in sorted(examined.ignored):
         if name not in (rules := every_rule()):
             message, at = f'there is no rule "{name}" to ignore', Location(examined.summary.path)
@@ -213,12 +208,9 @@ def _with_known_ignores(examined: Examined) -> Examined:
     return examined
 
 
-def _unreadable(file: Unreadable) -> Target:
-    return _failure(file.path, DAMAGED_FILE, file.error.diagnostics)
-
-
-def _failure(path: str, rule: Rule, diagnostics: Iterable[Diagnostic]) -> Target:
+def _failure(rule: Rule, path: str, error: CobsmithError | OSError) -> Target:
+    diagnostics = as_error(error, path).diagnostics
     placed = (d if d.at.file else d._replace(at=d.at._replace(file=path)) for d in diagnostics)
-    findings: list[Finding] = [rule.finding(Fault.of(diagnostic)) for diagnostic in placed]
+    findings = [rule.finding(Fault.of(diagnostic)) for diagnostic in placed]
     nothing = Summary(path, PurePath(path).name, Standing.LOOSE, 0, "", ())
     return Target(Examined(nothing, findings, [], frozenset()))

@@ -10,7 +10,7 @@ from cobsmith.rules.registry import Rule, all_rules
 
 
 def every_rule() -> dict[str, Rule]:
-    """By name, with those that only `doctor` runs."""
+    """By name, with the rules that only `doctor` runs."""
     import_module("cobsmith.game.doctor.rules")
     return dict(sorted(all_rules().items()))
 
@@ -25,7 +25,7 @@ def find_rule(name: str) -> Rule:
 
 class Selection(NamedTuple):
     selected: frozenset[str]
-    """Empty for all."""
+    """Empty if every rule is wanted."""
     ignored: frozenset[str]
 
     @classmethod
