@@ -7,6 +7,7 @@ from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script
 from cobsmith.caos.highlight import StyledText, highlight
 from cobsmith.errors import CobsmithError
+from cobsmith.remedies import Means, by
 from cobsmith.rules.findings import Finding
 
 _T = TypeVar("_T")
@@ -34,5 +35,5 @@ def code_lines(agent: Agent, text: str, placed: Sequence[tuple[int, Finding]]) -
 def nth(things: Sequence[_T], number: int, what: str) -> _T:
     """One of an add-on's agents, files or frames, by a number that a page gave out earlier."""
     if not 0 <= number < len(things):
-        raise CobsmithError(f"there is no such {what}", remedy="load the page again")
+        raise CobsmithError(f"there is no such {what}", remedy=by(Means.RELOAD, "open it again"))
     return things[number]

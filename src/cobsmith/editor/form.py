@@ -25,6 +25,7 @@ from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.errors import CobsmithError, FormatError
 from cobsmith.formats.fields import RawDate
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by
 from cobsmith.rules.findings import Finding
 
 _WHOLE_NUMBER = re.compile(r"\s*-?[0-9]{1,18}\s*")
@@ -94,7 +95,9 @@ class AgentForm:
         tags = self.agent.tags
         field = next((field for field in self.fields if field.tag == tag), None)
         if field is None:
-            raise FormatError(f'there is no field "{tag}"', remedy="load the page again")
+            raise FormatError(
+                f'there is no field "{tag}"', remedy=by(Means.RELOAD, "open it again")
+            )
         if typed == field.text:
             return
         if isinstance(tags.get(tag), int):
@@ -115,7 +118,7 @@ class AgentForm:
         self._set_tag(tag, int(typed) if _WHOLE_NUMBER.fullmatch(typed) else typed)
         if tag not in self.agent.plain_tags:
             del self.agent.tags[tag]
-            raise FormatError(f'"{tag}" is set by the scripts and dependencies on this page')
+            raise FormatError(f'"{tag}" is set by the scripts and dependencies')
 
     def remove_field(self, tag: str) -> None:
         if tag in self.agent.plain_tags:

@@ -76,9 +76,7 @@ def _classic_pieces(text: str) -> list[Piece]:
 
 def refuse_removers(box: ScriptField) -> None:
     if any(piece.role is ScriptRole.REMOVE and piece.anchors for piece in box.pieces):
-        raise FormatError(
-            'this game has no "rscr" section', remedy="move that code to the remover, below"
-        )
+        raise FormatError('this game has no "rscr" section', remedy="move that code to the remover")
 
 
 def typed_line(script: Script, line: int, anchors: Sequence[Anchor]) -> int:

@@ -29,6 +29,7 @@ from cobsmith.files.reading import read_bytes, read_text, same_file
 from cobsmith.files.walk import Unreadable, files_under
 from cobsmith.inputs import compile_source, is_source
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.remedies import Means, by, either
 
 _MOST_TO_NAME = 8
 
@@ -124,7 +125,9 @@ def _refuse_unsound(
         raise error
     if new in plan.own and not force:
         message = f"it already uses {new}, and the two kinds of object would become one"
-        raise CobsmithError(message, at, "choose another number, or pass --force")
+        raise CobsmithError(
+            message, at, either("choose another number", by(Means.OVERWRITE, "use it all the same"))
+        )
 
 
 def _consequences(plan: _Plan, old: Classifier, new: Classifier) -> list[Diagnostic]:
@@ -163,7 +166,7 @@ def _write_copy(
     for path in _files_in([source, *plan.inputs]):
         if not path.is_relative_to(root):
             message = "this lies outside the source's folder, so it has no place in a copy"
-            raise CobsmithError(message, Location(str(path)), "renumber without -o")
+            raise CobsmithError(message, Location(str(path)), "renumber it in place")
         target = output / path.relative_to(root)
         if same_file(target, path):
             raise OverwriteError("this is the source's own folder", Location(str(output)))

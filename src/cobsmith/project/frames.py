@@ -35,7 +35,7 @@ def write_sprite_frames(writer: ProjectWriter, name: str, path: str, content: by
 
 def _require_room(header: SpriteHeader, writer: ProjectWriter) -> None:
     if not can_write(header.kind, header.pixel_format):
-        raise FormatError(f"such {header.kind.name} files can be read by convert, but not written")
+        raise FormatError(f"such {header.kind.name} files can be read, but not written")
     if not header.frames:
         raise FormatError("it has no frames")
     try:

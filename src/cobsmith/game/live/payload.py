@@ -14,6 +14,7 @@ from cobsmith.errors import CobsmithError, SourceError
 from cobsmith.formats.tokens import TypedText
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by
 from cobsmith.sources.caos2cob.scripts import join, read_pieces
 from cobsmith.sourcetext import LINE_END
 
@@ -89,7 +90,7 @@ def choose(game: Game, cargoes: Sequence[Cargo], names: Sequence[str]) -> list[C
         raise CobsmithError(
             f"this holds several agents: {choices}",
             Location(candidates[0].location.file),
-            "choose with --agent NAME, which may be repeated",
+            by(Means.AGENT, "choose"),
         )
     return candidates
 

@@ -148,7 +148,7 @@ class _Writer:
             self._warn(agent.location, f"CAOS2Cob cannot hold {what}")
 
     def _warn(self, at: Location, message: str) -> None:
-        remedy = "a project folder keeps everything: unpack without --as source"
+        remedy = "unpack it as a project folder, which keeps everything"
         self.warnings.append(Diagnostic(message, at, remedy))
 
 

@@ -104,7 +104,7 @@ class _Writer:
 
     def _warn(self, part: BlockItem | Asset | None, message: str) -> None:
         at = part.location if part else Location(self._addon.path)
-        remedy = "a project folder keeps everything: unpack without --as source"
+        remedy = "unpack it as a project folder, which keeps everything"
         self.warnings.append(Diagnostic(message, at, remedy))
 
 
