@@ -20,7 +20,7 @@ from cobsmith.library.index.titles import captions_of, preview_png
 from cobsmith.library.summaries import packed, unpacked
 from cobsmith.project.compiling import compile_project
 from cobsmith.project.unpacking import write_project
-from cobsmith.rules.fix.compiled import repair_addon
+from cobsmith.rules.fix.compiled import fix_addon
 from cobsmith.rules.runner import conclude, examine
 from fuzz.harness import LIMITS, folder_of, no_refusal, refusal_allowed
 
@@ -103,7 +103,7 @@ def use(addon: AddOn) -> None:
         examined = examine(addon)
         conclude([examined])
         assert unpacked(packed(examined.summary).deflated_json) == examined.summary
-        if repair_addon(addon, lambda rule: True):
+        if fix_addon(addon, lambda rule: True):
             with no_refusal():
                 parse_addon(addon.to_bytes(), addon.path, LIMITS)
 

@@ -20,7 +20,7 @@ from cobsmith.formats.settings import parse_settings, write_settings
 from cobsmith.formats.tokens import quoted
 from cobsmith.inputs import compile_source
 from cobsmith.profiles.games import Game, Variant
-from cobsmith.rules.fix.compiled import repair_addon
+from cobsmith.rules.fix.compiled import fix_addon
 from cobsmith.rules.runner import check_addon, conclude, examine_script
 from cobsmith.sourcetext import apply_edits
 from fuzz.harness import LIMITS, folder_of, no_refusal
@@ -62,7 +62,7 @@ def _rules(text: str, game: Game) -> None:
     agent = addon.add_agent("Sample")
     agent.add_script(text)
     derive_remover(agent)
-    repair_addon(addon, lambda rule: True)
+    fix_addon(addon, lambda rule: True)
 
 
 def source(name: str, files: Mapping[str, bytes], data: bytes) -> None:

@@ -3,18 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from cobsmith.edits.changes import FileChange, edit_text_file, write_changes
-from cobsmith.sourcetext import TextEdit, apply_edits
-
-
-def test_edits_use_the_original_offsets():
-    edits = [TextEdit(4, 5, "xx"), TextEdit(0, 1, ""), TextEdit(0, 0, ">"), TextEdit(0, 1, "")]
-    assert apply_edits("abcde", edits) == ">bcdxx"
-
-
-def test_edits_may_not_overlap():
-    with pytest.raises(ValueError, match="overlap"):
-        apply_edits("abcde", [TextEdit(0, 3, "x"), TextEdit(2, 4, "y")])
+from cobsmith.edits.changes import FileChange, SourceEdits, write_changes
+from cobsmith.sourcetext import TextEdit
 
 
 @pytest.mark.parametrize(
@@ -33,7 +23,9 @@ def test_edits_may_not_overlap():
 def test_a_file_stays_as_it_was_saved(tmp_path, mark, encoding):
     path = tmp_path / "top.cos"
     path.write_bytes(mark + "* café\r\nwait 1\n".encode(encoding))
-    change = edit_text_file(path, [TextEdit(13, 14, "20")])
+    edits = SourceEdits([path])
+    edits.keep(edits.read(path), TextEdit(13, 14, "20"))
+    [change] = edits.changes()
     assert change.content == mark + "* café\r\nwait 20\n".encode(encoding)
     assert change.texts[0].unified() == ["@@ -1,2 +1,2 @@", " * café", "-wait 1", "+wait 20"]
 

@@ -36,8 +36,11 @@ MOVES = {
 )
 def test_changes_only_the_classifier(game, template, before, after):
     text = template.format(before)
-    proposal = MOVES[game].in_script(text)
-    assert (apply_edits(text, proposal.edits), proposal.doubts) == (template.format(after), [])
+    renumbering = MOVES[game].in_script(text)
+    assert (apply_edits(text, renumbering.edits), renumbering.warnings) == (
+        template.format(after),
+        [],
+    )
 
 
 @pytest.mark.parametrize(
@@ -54,32 +57,17 @@ def test_changes_only_the_classifier(game, template, before, after):
     ],
 )
 def test_says_what_it_cannot_follow(game, text, words):
-    proposal = MOVES[game].in_script(text)
-    assert proposal.edits == []
-    assert [words in doubt.message for doubt in proposal.doubts] == [True]
+    renumbering = MOVES[game].in_script(text)
+    assert renumbering.edits == []
+    assert [words in warning.message for warning in renumbering.warnings] == [True]
 
 
 def test_only_the_help_tags_of_a_catalogue_move():
     text = '# 2 21 1000\nTAG "Agent Help 2 21 {0}" "Top"\nTAG "ToolTip 2 21 {0} 3" "Spin"\n'
     text += 'TAG "Agent Help 2 21 10000" "2 21 1000"'
-    proposal = MOVES["ds"].in_catalogue(text.format(1000))
-    assert apply_edits(text.format(1000), proposal.edits) == text.format(77)
-    assert len(proposal.doubts) == 1
-
-
-@pytest.mark.parametrize(
-    "quoted",
-    [
-        r'"outs \"a\"\nscrx 2 21 {} 1"',
-        "'outs \"a\" scrx 2 21 {} 1'",
-        '"""\nouts "a"\nscrx 2 21 {} 1\n"""',
-        '"outs \\"a\\"\nscrx 2 21 {} 1"',
-    ],
-)
-def test_follows_a_script_into_the_string_that_quotes_it(quoted):
-    text = f'about = "scrx 2 21 1000 1"\nremover = {quoted}\n'
-    proposal = MOVES["ds"].in_quotations(text.format(1000), ['outs "a"\nscrx 2 21 1000 1'])
-    assert apply_edits(text.format(1000), proposal.edits) == text.format(77)
+    renumbering = MOVES["ds"].in_catalogue(text.format(1000))
+    assert apply_edits(text.format(1000), renumbering.edits) == text.format(77)
+    assert len(renumbering.warnings) == 1
 
 
 def test_moves_scripts_that_the_game_overlooks_and_packed_ones():

@@ -8,7 +8,7 @@ from PIL import Image
 
 import cobsmith
 from cobsmith.project.compiling import compile_project
-from cobsmith.project.toml_text import Section, key_offsets, write_toml
+from cobsmith.project.toml_text import Places, Section, write_toml
 from tests.support.containers import SCRIPT
 
 MANIFEST = '''\
@@ -199,7 +199,7 @@ def test_a_file_from_outside_is_packed_with_a_warning(project):
 
 def test_keys_are_found_however_the_toml_is_laid_out():
     text = "a = '''\n[x]'''\n[[t]]\n[[t]] # [y]\n'k.1'.b = [\n 1.5, {c = \"]\"},\n]\n[t.u]\nv = 1"
-    lines = {path: text.count("\n", 0, at) + 1 for path, at in key_offsets(text).items()}
+    lines = {path: text.count("\n", 0, at) + 1 for path, at in Places(text).offsets.items()}
     assert lines[("t", 1, "k.1", "b", 1, "c")] == 6
     assert lines[("t", 1, "u", "v")] == 9
     assert ("x",) not in lines
@@ -209,7 +209,7 @@ def test_keys_are_found_however_the_toml_is_laid_out():
 def test_written_toml_reads_back(keys):
     text = write_toml([Section("", keys)])
     assert tomllib.loads(text) == keys
-    assert {path[0] for path in key_offsets(text)} == set(keys)
+    assert {path[0] for path in Places(text).offsets} == set(keys)
 
 
 @pytest.mark.parametrize(

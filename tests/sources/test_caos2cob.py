@@ -257,3 +257,13 @@ def test_an_agent_needs_a_name(tmp_path):
 def test_what_would_go_wrong_in_silence_gets_a_warning(tmp_path, text, words):
     result = compiled(tmp_path, text, {"old.s16": bytes(6), "event.cos": "scrp 1 2 3 4\nendm"})
     assert [words in str(warning) for warning in result.warnings] == [True]
+
+
+def test_fields_that_only_creatures_2_has_tell_the_game(run, tmp_path):
+    fields = "Last Usage Date = 2020-5-1", "Author Name = Maker", "Creation Date = 2020-5-14"
+    head = "".join(f"*# {line}\n" for line in ("AgentName = Lamp", *fields, "Reuse Interval = 10"))
+    (tmp_path / "lamp.cos").write_text(f"**CAOS2Cob\n{head}iscr\n dde: puts [hello]\nendm\n")
+    said = run("build", tmp_path / "lamp.cos").stderr
+    [agent] = open_addon(tmp_path / "lamp.cob").agents
+    assert (agent.game, agent.author, agent.supply.reuse_interval) == ("c2", "Maker", 10)
+    assert "ignored" not in said

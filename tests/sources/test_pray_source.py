@@ -94,7 +94,7 @@ def test_monks_own_forms(tmp_path):
     text = HEAD + '"Script 1" "k.cos" "Script 2" "outv 1.5"\n'
     text += 'inline FILE "art/k.wav" "k.wav" inline archive CREA "c" "k.cos"'
     addon = compiled(tmp_path, text, {"k.cos": "inst", "art/k.wav": "RIFF"}).addon
-    assert dict(addon.items[0].tags) == {"Script 1": "inst", "Script 2": "outv 1.5"}
+    assert dict(addon.items[0].tags) == {"Script 1": "inst\n", "Script 2": "outv 1.5\n"}
     assert addon.asset("k.wav").read() == b"RIFF"
     assert zlib.decompress(addon.asset("c").read().removeprefix(SIGNATURE)) == b"inst"
 
@@ -176,7 +176,7 @@ def test_a_file_outside_the_folder_is_packed_with_a_warning_that_names_it(tmp_pa
 def test_a_script_with_a_mark_is_kept_and_one_in_utf16_is_converted(tmp_path):
     files = {"a.cos": "inst".encode("utf-8-sig"), "b.cos": "* é".encode("utf-16")}
     result = compiled(tmp_path, HEAD + '"Script 1" @ "a.cos" "Script 2" @ "b.cos"', files)
-    assert [s.text for s in result.addon.agents[0].scripts] == ["ï»¿inst", "* é"]
+    assert [s.text for s in result.addon.agents[0].scripts] == ["ï»¿inst\n", "* é"]
     assert ["byte order mark" in w.message for w in result.warnings] == [True, False]
 
 
@@ -237,7 +237,7 @@ def test_a_source_without_blocks_gets_a_warning(tmp_path):
 
 @pytest.mark.parametrize(
     ("tag", "text", "warned"),
-    [("Script 1", 'outs "é"', True), ("Script 1", "* é\ninst", False), ("Note", "* é", True)],
+    [("Script 1", 'outs "é"\n', True), ("Script 1", "* é\ninst\n", False), ("Note", "* é", True)],
 )
 def test_utf8_that_the_game_would_garble_is_packed_with_a_warning(tmp_path, tag, text, warned):
     result = compiled(tmp_path, f'{HEAD}"{tag}" @ "a.txt"', {"a.txt": text})

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from cobsmith.addon.items import Item
-from cobsmith.addon.script import Script, stored_form
+from cobsmith.addon.script import Script, is_event_script, stored_form
 from cobsmith.addon.tags import Value
 from cobsmith.caos.analysis.quick_scan import created_classifiers
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
@@ -234,16 +234,17 @@ class Agent(Item):
         at = self.location._replace(part=part)
         known = self._scripts.get(part)
         if known is None or known.text != text or known.location != at:
-            anchors = self.origins.get(part, ()) if known is None else ()
-            known = Script(text, role, self.variant, at, self.addon.limits, anchors)
+            typed = self.source_maps.get(part)
+            origin = typed if typed and typed.text == text else None
+            known = Script(text, role, self.variant, at, self.addon.limits, origin)
             self._scripts[part] = known
         return known
 
     def _sorted_by_role(self, texts: Iterable[str]) -> tuple[list[str], list[str]]:
         """C1 or C2 scripts in stored form: the event scripts, and the rest."""
         stored = [stored_form(text, self.variant) for text in texts]
-        events = [text for text in stored if text.startswith("scrp")]
-        return events, [text for text in stored if not text.startswith("scrp")]
+        events = [text for text in stored if is_event_script(text, self.variant)]
+        return events, [text for text in stored if not is_event_script(text, self.variant)]
 
 
 def expiry_date(raw: RawDate) -> date | None:

@@ -1,13 +1,12 @@
 """What an add-on holds: items, which have tags, and assets, which have bytes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import ClassVar, Protocol
 
-from cobsmith.addon.script import Anchor
 from cobsmith.addon.tags import Tags
 from cobsmith.diagnostics import Location
 from cobsmith.limits import Limits
+from cobsmith.sourcetext import SourceMap
 from cobsmith.spans import ByteSource
 
 
@@ -35,8 +34,10 @@ class Item(ABC):
     def __init__(self, addon: Container, tags: Tags) -> None:
         self.addon = addon
         self.tags = tags
-        self.origins: dict[str, Sequence[Anchor]] = {}
-        """For an item just built: where each tag and script was typed. The item itself is ""."""
+        self.origins: dict[str, Location] = {}
+        """For an item just built: where each tag was typed. The key "" is the item itself."""
+        self.source_maps: dict[str, SourceMap] = {}
+        """For an item just built: the way back from the text of each script or tag."""
 
     @property
     @abstractmethod
@@ -57,8 +58,8 @@ class Item(ABC):
 
     def locate(self, part: str = "") -> Location:
         """Where a tag was typed, if that is known, and otherwise its place in the add-on."""
-        anchors = self.origins.get(part) or self.origins.get("")
-        return anchors[0].at if anchors else self.location._replace(part=part or None)
+        origin = self.origins.get(part) or self.origins.get("")
+        return origin or self.location._replace(part=part or None)
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name!r}>"

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from cobsmith.addon.script import Anchor, Script
+from cobsmith.addon.script import Script
 from cobsmith.caos.analysis.facts import Facts, facts_of
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
 from cobsmith.caos.detect import detect_variant
@@ -13,14 +13,14 @@ from cobsmith.profiles.games import Game
 
 
 class LooseScript(Script):
-    """It is as a person wrote it, also in C1 and C2. Without `game`, the code must tell."""
+    """Its text is as typed, even for C1 and C2. Without `game`, the game is told from the code."""
 
     def __init__(
         self, text: str, game: Game | None, at: Location, limits: Limits = DEFAULT_LIMITS
     ) -> None:
         with located(at.file):
             variant = game.variant if game else detect_variant(text, limits=limits)
-        super().__init__(text, ScriptRole.FILE, variant, at, limits, [Anchor(0, at)])
+        super().__init__(text, ScriptRole.FILE, variant, at, limits)
         self.game = variant.game
 
     @cached_property

@@ -1,30 +1,30 @@
-"""One piece of CAOS as an add-on stores it, and the way back to where it was typed.
+"""CAOS as an add-on stores it, and the way back to where it was typed.
 
 The parser is imported on first use: listing an add-on does not need it.
 """
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from cobsmith.caos.analysis.quick_scan import script_keys
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
 from cobsmith.diagnostics import Location
 from cobsmith.errors import located
-from cobsmith.limits import Limits
+from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Variant
+from cobsmith.sourcetext import SourceMap, SourceText
 
 if TYPE_CHECKING:
     from cobsmith.caos.analysis.facts import Facts
 
+SCRIPT_TAG = re.compile("Script [0-9]+")
+"""The PRAY tags whose text goes through the game's loader."""
 
-class Anchor(NamedTuple):
-    """The text from `offset` on was typed at `at`."""
-
-    offset: int
-    at: Location
+SPLITTING_LIMITS = replace(DEFAULT_LIMITS, text_bytes=2**63, caos_depth=2**63)
+"""For finding where an author's scripts begin and end: what is too big to check still builds."""
 
 
 class Script:
@@ -35,7 +35,7 @@ class Script:
         variant: Variant,
         location: Location,
         limits: Limits,
-        anchors: Sequence[Anchor] = (),
+        origin: SourceMap | None = None,
     ) -> None:
         self.text = text
         """As stored. In C1 and C2 that is one line, with commas between commands."""
@@ -43,8 +43,9 @@ class Script:
         self.variant = variant
         self.location = location
         """Its place in the add-on. `location.part` names it there, as in `Script 1`."""
+        self.origin = origin
+        """For a script just built: the way back to the author's files."""
         self._limits = limits
-        self._anchors = anchors
 
     def __repr__(self) -> str:
         return f"<Script {self.location}>"
@@ -71,49 +72,19 @@ class Script:
         with located(self.location.file, self.location.block):
             return facts_of(self.text, self.variant, self._limits, Policy.STORED)
 
+    @cached_property
+    def source_map(self) -> SourceMap:
+        """From `text` to the author's files, if they are known, and otherwise to `source`."""
+        if self.origin:
+            return self.origin
+        return SourceMap.of(SourceText(self.source, self.location.file)).respaced(self.text)
+
     def locate(self, offset: int) -> Location:
         """Where `text[offset]` was typed, if that is known, and otherwise its line in `source`."""
-        anchors = self._line_anchors
-        start, at = anchors[max(0, bisect_right(anchors, offset, key=lambda a: a.offset) - 1)]
-        passed = bisect_left(self._line_feeds, offset)
-        lines = max(0, passed - bisect_left(self._line_feeds, start))
-        if lines:
-            column = offset - self._line_feeds[passed - 1]
-        else:
-            column = (at.column or 1) + max(0, offset - start)
-        return at._replace(line=(at.line or 1) + lines, column=column)
-
-    @cached_property
-    def _line_feeds(self) -> list[int]:
-        return [found.start() for found in re.finditer("\n", self.text)]
-
-    @cached_property
-    def _line_anchors(self) -> Sequence[Anchor]:
-        if self._anchors:
-            return self._anchors
-        whole = [Anchor(0, self.location)]
-        if self.variant.is_classic:
-            return anchor_lines(self.text, self.source, self.location) or whole
-        return whole
-
-
-def anchor_lines(stored: str, source: str, at: Location, *, start: int = 0) -> list[Anchor]:
-    """Anchor each line of C1 or C2 `source`, which begins at `at`, to its place in `stored`.
-
-    The two forms differ only in separators and comments, so counting the rest lines them up.
-    """
-    from cobsmith.caos.format import to_stored
-
-    solid = re.compile(r"[^\s,]")
-    offsets = [found.start() for found in solid.finditer(stored, start)]
-    anchors, passed = [], 0
-    for number, line in enumerate(re.split(r"\r\n?|\n", source), at.line or 1):
-        first = solid.search(line)
-        if first and first[0] != "*" and passed < len(offsets):
-            place = at._replace(line=number, column=first.start() + 1)
-            anchors.append(Anchor(offsets[passed], place))
-            passed += len(solid.findall(to_stored(line)))
-    return anchors
+        at = self.source_map.locate(offset)
+        if self.origin and at.file:
+            return at
+        return self.location._replace(line=at.line, column=at.column)
 
 
 def stored_form(text: str, variant: Variant) -> str:
@@ -125,7 +96,37 @@ def stored_form(text: str, variant: Variant) -> str:
     return to_stored(text)
 
 
+def is_event_script(stored: str, variant: Variant) -> bool:
+    """Whether a C1 or C2 script starts with `scrp`. Only its first word is parsed."""
+    from cobsmith.caos.syntax.parser import parse
+    from cobsmith.caos.syntax.scripts import Policy
+
+    scripts = parse(stored[: len("scrp ")], variant, policy=Policy.INDENTED).scripts
+    return any(script.role is ScriptRole.EVENT for script in scripts)
+
+
 def join_stored(scripts: Sequence[str]) -> str:
-    """Several C1 or C2 scripts as one. The game would stop at the first `endm`, so those go."""
-    leading = [text.removesuffix("endm").rstrip(", ") for text in scripts[:-1]]
-    return ",".join(filter(None, [*leading, *scripts[-1:]]))
+    return join_mapped([SourceMap.of(SourceText(text)) for text in scripts]).text
+
+
+def join_mapped(scripts: Sequence[SourceMap]) -> SourceMap:
+    """Several C1 or C2 scripts as one. Only the last `endm` stays, as the game stops there."""
+    leading = [s.part(0, len(s.text.removesuffix("endm").rstrip(", "))) for s in scripts[:-1]]
+    codes = [code for code in (*leading, *scripts[-1:]) if code.text]
+    return SourceMap.joined([part for code in codes for part in (",", code)][1:])
+
+
+def loses_last_line(text: str) -> bool:
+    """Whether the loader of the later games drops the last line, for want of a line end."""
+    if text.endswith("\n"):
+        return False
+    from cobsmith.caos.engine_loader import load
+
+    return load(text, Variant.DS).dropped is not None
+
+
+def with_last_line(script: SourceMap) -> SourceMap:
+    """`script`, with a line end added if the loader would drop its last line."""
+    if not loses_last_line(script.text):
+        return script
+    return SourceMap.joined([script, "\r\n" if "\r\n" in script.text else "\n"])

@@ -20,6 +20,7 @@ from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import LINE_END, TextEdit
 
 LONGEST_LINE = 1023
+_COMMENT_KEPT = 1000
 _MARKER = re.compile(r"(?:scrp|iscr|rscr|endm)\b")
 _HEADER = re.compile("scrp" + r"[ \t]+(-?[0-9]{1,10})" * 4)
 _WARNING = Severity.WARNING
@@ -100,6 +101,12 @@ def _lines(text: str, variant: Variant) -> Iterator[_Line]:
                 is_ended = first + len(piece) < len(text)
                 yield _Line(first + piece.index(code[0]), code, marker and marker[0], is_ended)
         start += len(whole) + 1
+
+
+def overlong_comments(text: str) -> list[TextEdit]:
+    """Edits that shorten each comment line that would overrun the loader's buffer."""
+    pattern = rf"(?m)^(?=[ \t]*\*).{{{LONGEST_LINE},}}"
+    return [TextEdit(m.start() + _COMMENT_KEPT, m.end(), "") for m in re.finditer(pattern, text)]
 
 
 def installed_keys(program: Program) -> dict[ScriptSlice, ScriptKey]:

@@ -1,6 +1,6 @@
 """One agent as a form: its fields, its scripts as they were typed, and what is derived from them.
 
-Each edit goes straight to the add-on in memory and changes only its own part. One that is refused
+Each edit goes straight to the add-on in memory and changes only its own part. A refused edit
 changes nothing.
 """
 
@@ -13,13 +13,7 @@ from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script, join_stored
 from cobsmith.addon.tags import BlockTags, Value
 from cobsmith.editor.code import CodeLine, code_lines, nth, places_in
-from cobsmith.editor.script_field import (
-    ScriptField,
-    refuse_removers,
-    shown,
-    stored_like,
-    typed_line,
-)
+from cobsmith.editor.script_field import ScriptField, shown, stored_like
 from cobsmith.edits.dependencies import derive_dependencies
 from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.errors import CobsmithError, FormatError
@@ -27,6 +21,7 @@ from cobsmith.formats.fields import RawDate
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, by
 from cobsmith.rules.findings import Finding
+from cobsmith.sourcetext import SourceMap, SourceText
 
 _WHOLE_NUMBER = re.compile(r"\s*-?[0-9]{1,18}\s*")
 _TWIN_GAMES = {"AGNT": Game.DS, "DSAG": Game.C3}
@@ -110,7 +105,7 @@ class AgentForm:
             self._set_tag(tag, stored_like(str(self._first_tags.get(tag, "")), typed))
 
     def add_field(self, tag: str, typed: str) -> None:
-        """It is a number if it reads as one."""
+        """The value is a number if `typed` reads as a whole number."""
         if not tag.strip():
             raise FormatError("a tag needs a name")
         if tag in self.agent.tags:
@@ -151,19 +146,17 @@ class AgentForm:
 
     def set_script(self, number: int, typed: str) -> None:
         old = nth(self.boxes, number, "script")
-        new = old.retyped(typed, self.agent.variant)
-        refuse_removers(new)
-        script = next((s for box, _, s in self._placed() if box is old), None)
+        new = old.retyped(typed, self.agent.variant, is_remover=False)
+        script = next((script for field, _, script in self._placed() if field is old), None)
         self.boxes[number] = new
-        roles = [piece.role for piece in new.pieces]
-        if script and len(old.pieces) == 1 and roles == [script.role]:
-            self.agent.replace_script(script, new.pieces[0].stored)
-        elif old.pieces or new.pieces:
-            self.agent.set_scripts([piece.stored for box in self.boxes for piece in box.pieces])
+        if script and len(old.scripts) == 1 and [role for role, _ in new.scripts] == [script.role]:
+            self.agent.replace_script(script, new.texts[0])
+        elif old.scripts or new.scripts:
+            self.agent.set_scripts([text for field in self.boxes for text in field.texts])
 
     def set_remover(self, typed: str) -> None:
-        new = self.remover.retyped(typed, self.agent.variant)
-        text = join_stored([piece.stored for piece in new.pieces])
+        new = self.remover.retyped(typed, self.agent.variant, is_remover=True)
+        text = join_stored(new.texts)
         if text and (script := self.agent.remover):
             self.agent.replace_script(script, text)
         elif text or self.agent.remover:
@@ -184,7 +177,7 @@ class AgentForm:
         self._list([each.name for each in self.agent.dependencies if each.name != name])
 
     def follow(self, *, remover: bool | None = None, dependencies: bool | None = None) -> None:
-        """Say which of the two are to be worked out from the scripts."""
+        """Set whether the remover and the dependencies are derived from the scripts."""
         if remover is not None:
             self.derives_remover = remover
         if dependencies is not None:
@@ -195,28 +188,31 @@ class AgentForm:
         agent = self.agent
         if self.derives_remover:
             served = agent.addon.agents if agent.addon.takes_rcb else [agent]  # One RCB for all.
-            scripts = [script for one in served if one.classifiers for script in one.scripts]
+            scripts = [script for each in served if each.classifiers for script in each.scripts]
             self.set_remover(remover_for_scripts(scripts, agent.variant).text if scripts else "")
         if self.derives_dependencies and self.lists_dependencies:
             listed = [*self._categories, *(each.name for each in agent.dependencies)]
-            packed = [asset.name for asset in agent.addon.assets if asset.block_id == "FILE"]
+            packed = [asset.name for asset in agent.addon.assets if asset.is_file]
             self._list(derive_dependencies(agent, [*listed, *packed]))
 
-    def lines_of(self, box: ScriptField, findings: Sequence[Finding]) -> list[CodeLine]:
+    def lines_of(self, field: ScriptField, findings: Sequence[Finding]) -> list[CodeLine]:
         """The text as typed, with each finding at its line."""
-        placed = [
-            (typed_line(script, line, box.pieces[number].anchors), finding)
-            for owner, number, script in self._placed()
-            if owner is box
-            for line, finding in places_in(script, findings)
-        ]
-        return code_lines(self.agent, box.typed, placed)
+        placed = []
+        for owner, code, script in self._placed():
+            if owner is field and (places := list(places_in(script, findings))):
+                # A finding has its line in `script.source`, which may be laid out otherwise.
+                source, to_typed = SourceText(script.source), code.respaced(script.source)
+                for line, finding in places:
+                    text = source.lines[line - 1]
+                    start = source.offset(line, len(text) - len(text.lstrip()) + 1)
+                    placed.append((to_typed.locate(start).line or 1, finding))
+        return code_lines(self.agent, field.typed, placed)
 
-    def _placed(self) -> Iterator[tuple[ScriptField, int, Script]]:
-        """Which script each piece of each box became. A COB sorts them by their roles."""
-        left = [*self.agent.scripts, *self.agent.removers]
-        for box in (*self.boxes, self.remover):
-            for number, piece in enumerate(box.pieces):
-                if script := next((s for s in left if s.text == piece.stored), None):
+    def _placed(self) -> Iterator[tuple[ScriptField, SourceMap, Script]]:
+        """Which of the agent's scripts each field's code became. A COB sorts them by role."""
+        left = list(self.agent.all_scripts)
+        for field in (*self.boxes, self.remover):
+            for _, code in field.scripts:
+                if script := next((s for s in left if s.text == code.text), None):
                     left.remove(script)
-                    yield box, number, script
+                    yield field, code, script

@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.companions import is_rcb
 from cobsmith.diagnostics import Location
 from cobsmith.edits.changes import FileChange, write_changes
 from cobsmith.errors import OverwriteError
 from cobsmith.files.atomic import write_files
 from cobsmith.files.digests import digest_of, digest_of_file
-from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
+from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix
 
 _SAVE_A_COPY = "save yours as a copy, so that neither is lost"
 
@@ -32,7 +33,7 @@ def files_of(addon: AddOn, name: str) -> dict[str, bytes]:
 
 
 def write_copy(addon: AddOn, shelf: Path, name: str) -> OnDisk:
-    """Each has a folder to itself, because the files beside two C1 COBs may share a name."""
+    """Each copy has its own folder, because the files beside two C1 COBs may share a name."""
     name = safe_name(name)
     stem = safe_name(split_suffix(name)[0])
     if find_ignoring_case(shelf, stem):
@@ -48,8 +49,8 @@ def replace_files(addon: AddOn, known: OnDisk) -> OnDisk:
     digests = _digests(files)
     edited = {name: files[name] for name in files if digests[name] != known.digests.get(name)}
     changes = [FileChange(_unchanged(known, name), content, []) for name, content in edited.items()]
-    # A sprite may serve other COBs too, but an RCB that stayed would still be this one's remover.
-    retired = [name for name in known.digests if name not in files and suffix_of(name) == ".rcb"]
+    # A sprite may serve other COBs too, but an RCB that stayed would still act as the remover.
+    retired = [name for name in known.digests if name not in files and is_rcb(name)]
     gone = [path for name in retired if (path := _unchanged(known, name)).exists()]
     _unchanged(known, known.path.name)
     if not known.path.exists() and known.path.name not in edited:

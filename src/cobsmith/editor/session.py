@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 from cobsmith import codepage
 from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.companions import is_rcb
 from cobsmith.addon.load.open import attach_rcb, new_addon, parse_addon
 from cobsmith.diagnostics import Location
 from cobsmith.editor.code import nth
@@ -31,12 +32,12 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
 from cobsmith.project.compiling import compile_project
 from cobsmith.project.release import release_zip
-from cobsmith.rules.fix.compiled import repair_addon
+from cobsmith.rules.fix.compiled import fix_addon
 
 
 class EditSession:
     def __init__(self, addon: AddOn, file: Path | None = None, *, is_new: bool = False) -> None:
-        """`file` is the one on disk that it was read from, unless that is a zip."""
+        """`file` is where the add-on was read from, unless that is a zip."""
         self.addon = addon
         self.forms = [AgentForm(agent, derived=is_new) for agent in addon.agents]
         if not self.forms:
@@ -57,7 +58,7 @@ class EditSession:
         return nth(self.forms, number, "agent")
 
     def add_agent(self, beside: int) -> None:
-        """An empty one, for the same game as its neighbour."""
+        """Add an empty agent, for the same game as its neighbour."""
         if not self.takes_more_agents:
             raise FormatError("a Creatures 1 COB has one remover, so each agent needs its own file")
         game = self.form(beside).agent.game
@@ -95,12 +96,11 @@ class EditSession:
             form.derive()
 
     def repair(self) -> int:
-        """Make the repairs that `check --fix` would. Returns how many."""
-        changes = repair_addon(self.addon, lambda _: True)
+        """Make every fix that the rules offer. Returns how many."""
+        changes = fix_addon(self.addon, lambda _: True)
         for number, old in enumerate(self.forms if changes else ()):
             new = self.forms[number] = AgentForm(old.agent)
-            new.derives_remover = old.derives_remover
-            new.derives_dependencies = old.derives_dependencies
+            new.follow(remover=old.derives_remover, dependencies=old.derives_dependencies)
         return len(changes)
 
     def set_picture(self, agent: int, files: Sequence[Path]) -> None:
@@ -119,7 +119,7 @@ class EditSession:
             name = self._sprite_name(sprite_name.strip() or _common_stem(frames))
             source = folder if len(frames) > 1 else frames[0]
             contents[name] = _sprite_from(source, name, self.addon.limits)
-        # If the format has no place for one of them, an empty add-on says so before any is added.
+        # An empty add-on is tried first, so that a refused file leaves the real add-on unchanged.
         for addon in (new_addon(self.forms[0].agent.game, limits=self.addon.limits), self.addon):
             for name, content in contents.items():
                 addon.add_asset(name, content)
@@ -145,12 +145,12 @@ class EditSession:
         return files_of(self.addon, self.addon.file_name)
 
     def release(self) -> bytes:
-        """The same in a zip, with a readme."""
+        """The built files in a zip, with a readme."""
         name = self.addon.file_name
         return release_zip(self.addon, name, self.addon.companions(name))
 
     def save_copy(self, shelf: Path, name: str) -> Path:
-        """Write it to a new folder in `shelf`. From now on, that copy is the one being edited."""
+        """Write it to a new folder in `shelf`. From now on, edits apply to that copy."""
         suffix = split_suffix(self.addon.file_name)[1]
         name = name.strip() or stem_of(self.addon)
         if suffix_of(name) != suffix.lower():
@@ -172,13 +172,13 @@ class EditSession:
         return [(name, digest_of(data)) for name, data in self.build().items()]
 
 
-def rescue(drafts: Iterable[EditSession], shelf: Path) -> list[Path]:
+def rescue(sessions: Iterable[EditSession], shelf: Path) -> list[Path]:
     """Copy whatever is unsaved, each to a new folder in `shelf`, and leave the originals alone."""
     copies = []
-    for draft in (each for each in drafts if each.unsaved):
+    for session in (each for each in sessions if each.unsaved):
         shelf.mkdir(parents=True, exist_ok=True)
         folder = Path(mkdtemp(prefix=time.strftime("%Y-%m-%d "), dir=shelf))
-        copies.append(write_copy(draft.addon, folder, draft.addon.file_name).path)
+        copies.append(write_copy(session.addon, folder, session.addon.file_name).path)
     return copies
 
 
@@ -190,7 +190,7 @@ def _detached(addon: AddOn) -> AddOn:
     """A copy that owes nothing to the disk, so that the file may change or go meanwhile."""
     copy = parse_addon(addon.to_bytes(), addon.path, addon.limits)
     for name, content in addon.companions(addon.file_name).items():
-        if suffix_of(name) == ".rcb":
+        if is_rcb(name):
             attach_rcb(copy, content, name)
         else:
             copy.add_asset(name, content)
@@ -208,10 +208,10 @@ def new_draft(name: str, game: Game, *, toy: bool, limits: Limits = DEFAULT_LIMI
         addon = new_addon(game, limits=limits)
         addon.add_agent(name, game)
     addon.path = file_stem(title) + game.profile.addon_suffix
-    draft = EditSession(_detached(addon), is_new=True)
+    session = EditSession(_detached(addon), is_new=True)
     if not toy:
-        draft.form(0).add_box()
-    return draft
+        session.form(0).add_box()
+    return session
 
 
 def compile_toy(toy: Toy, limits: Limits = DEFAULT_LIMITS) -> AddOn:

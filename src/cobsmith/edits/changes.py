@@ -4,7 +4,7 @@ Whatever edits sources or compiled add-ons first works out a `FileChange` for ea
 nothing. Only `write_changes` writes.
 """
 
-import codecs
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import unified_diff
 from itertools import islice
@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 from cobsmith import codepage
 from cobsmith.diagnostics import Location
-from cobsmith.errors import located
+from cobsmith.errors import CobsmithError, located
 from cobsmith.files.atomic import write_files
 from cobsmith.files.backups import back_up
 from cobsmith.files.reading import read_bytes
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.sourcetext import LINE_END, TextEdit, apply_edits
+from cobsmith.sourcetext import LINE_END, SourceMap, SourceText, TextEdit, apply_edits
 
-_UNICODE_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+BY_HAND = "make the change by hand"
 
 
 class TextChange(NamedTuple):
@@ -47,28 +47,65 @@ class FileChange(NamedTuple):
     """What to show the user."""
 
 
-def edit_text_file(
-    path: Path, edits: Iterable[TextEdit], limits: Limits = DEFAULT_LIMITS
-) -> FileChange:
-    """The file with `edits` made in it. Their offsets are into what `read_text` gives."""
-    saved = read_bytes(path, limits)
-    with located(str(path)):
-        before = codepage.decode_saved(saved)
-        after = apply_edits(before, edits)
-        content = saved_like(saved, after)
-    return FileChange(path, content, [TextChange(Location(str(path)), before, after)])
+class SourceEdits:
+    """The edits to make in an author's text files. Only the files in `inputs` are ever touched."""
 
+    def __init__(self, inputs: Iterable[Path], limits: Limits = DEFAULT_LIMITS) -> None:
+        self._inputs = set(inputs)
+        self._limits = limits
+        self._files: dict[Path, tuple[codepage.SavedText, SourceText]] = {}
+        self.by_file: defaultdict[Path, list[TextEdit]] = defaultdict(list)
+        """Their offsets are into the text that `read` gives."""
 
-def saved_like(saved: bytes, text: str) -> bytes:
-    """`text` in the encoding of the file `saved`, and with its byte order mark if it has one."""
-    original = codepage.decode_saved(saved)
-    for encoding in _UNICODE_ENCODINGS:
-        body, mark = original.encode(encoding), "\ufeff".encode(encoding)
-        lead = saved[: len(saved) - len(body)]
-        if saved.endswith(body) and not lead.replace(mark, b""):
-            return lead + text.encode(encoding)
-    lead = codecs.BOM_UTF8 if saved.startswith(codecs.BOM_UTF8) else b""
-    return lead + codepage.encode(text)
+    def read(self, file: Path | str | None) -> SourceText | None:
+        """The text of a file as it is saved. None if the file is no input."""
+        if file is None or (path := Path(file)) not in self._inputs:
+            return None
+        if path not in self._files:
+            with located(str(path)):
+                saved = codepage.read_saved(read_bytes(path, self._limits))
+            self._files[path] = saved, SourceText(saved.text, str(path))
+        return self._files[path][1]
+
+    def keep(self, source: SourceText, *edits: TextEdit) -> None:
+        self.by_file[Path(source.file or "")] += edits
+
+    def trace(self, built: SourceMap, edits: Iterable[TextEdit]) -> bool:
+        """Keep the edits of a built text as edits of the files. All of them are traced, or none."""
+        traced = []
+        as_compiled: dict[SourceText, SourceMap] = {}
+        for edit in edits:
+            found = built.trace(edit)
+            if not found or not (saved := self.read(found[0].file)):
+                return False
+            # A compiler reads a file with its own line ends and encoding, and without a Ctrl-Z.
+            typed, (start, end, new) = found
+            if typed not in as_compiled:
+                whole = SourceMap.of(saved).part(0, len(saved.text.rstrip("\x1a")))
+                as_compiled[typed] = whole.recoded(typed.text)
+            in_saved = TextEdit(start, end, LINE_END.sub(saved.newline, new))
+            if not (found := as_compiled[typed].trace(in_saved)):
+                return False
+            traced.append(found)
+        for source, edit in traced:
+            self.keep(source, edit)
+        return True
+
+    def changes(self) -> list[FileChange]:
+        """Each file keeps its encoding and any byte order mark."""
+        changes = []
+        for path, edits in self.by_file.items():
+            saved, at = self._files[path][0], Location(str(path))
+            try:
+                after = apply_edits(saved.text, edits)
+            except ValueError:
+                message = "its agents share text that they need changed in different ways"
+                raise CobsmithError(message, at, BY_HAND) from None
+            if after != saved.text:
+                with located(at.file):
+                    content = saved.encode(after)
+                changes.append(FileChange(path, content, [TextChange(at, saved.text, after)]))
+        return changes
 
 
 def write_changes(changes: Sequence[FileChange]) -> list[Path]:

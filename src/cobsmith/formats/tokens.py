@@ -1,16 +1,19 @@
 """The words, numbers and quoted strings that catalogues and PRAY source are both made of.
 
-The engine reads both with one lexer. This one never stops: it notes a mistake, takes the likeliest
+The engine reads both with one lexer. Ours never stops: it notes a mistake, takes the likeliest
 meaning and goes on, so that one run finds every mistake.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
+from unicodedata import normalize
 
+from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic, Severity
-from cobsmith.sourcetext import SourceText
+from cobsmith.errors import FormatError
+from cobsmith.sourcetext import SourceText, TextEdit, apply_edits
 
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0", "\\": "\\", '"': '"', "'": "'"}
 CURLY_QUOTES = "“”„‟″«»"
@@ -18,6 +21,7 @@ LINE_COMMENT = r"[#*][^\r\n]*"
 
 _MOST_PROBLEMS = 200
 _GUESSES = 50
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _NUMBER = re.compile(r"[-+]?[0-9]+")
 _ON_ONE_LINE = re.compile(r'"((?:[^"\\\r\n]|\\[^\r\n])*+)"')
 # A quote that ends its line closes a string. One with text after it opens the next.
@@ -48,13 +52,21 @@ class TypedText(SourceText):
         severity: Severity = Severity.ERROR,
     ) -> None:
         """Note a mistake. Past a few hundred the rest are no help, but an error always counts."""
-        if not self.is_full or severity is Severity.ERROR is not self.problems[-1].severity:
+        last_was_error = bool(self.problems) and self.problems[-1].severity is Severity.ERROR
+        if not self.is_full or (severity is Severity.ERROR and not last_was_error):
             at = self.locate(offset)
             excerpt = self.lines[(at.line or 1) - 1]
             self.problems.append(Diagnostic(message, at, remedy, severity, excerpt))
 
     def warn(self, offset: int, message: str, remedy: str | None = None) -> None:
         self.complain(offset, message, remedy, Severity.WARNING)
+
+    def complain_of_characters(self, start: int, end: int) -> None:
+        """Point at the first character in this stretch that the games' code page lacks."""
+        for found in _NOT_ASCII.finditer(self.text, start, end):
+            if refusal := _refusal(found[0]):
+                self.complain(found.start(), refusal.message, refusal.remedy)
+                return
 
     def sorted_problems(self) -> list[Diagnostic]:
         return sorted(self.problems, key=lambda d: (d.at.line or 0, d.at.column or 0))
@@ -125,7 +137,7 @@ def _string(source: TypedText, found: re.Match[str], oddity: Severity) -> Token:
 
 
 def _guessed_string(source: TypedText, start: int, oddity: Severity) -> Token | None:
-    """One that is closed on a later line, or by a curly quote."""
+    """A string that is closed on a later line, or by a curly quote."""
     if found := _OVER_LINES.match(source.text, start):
         remedy = r"keep it on one line, and write \n for each line break"
         source.complain(start, "this text runs over more than one line", remedy, oddity)
@@ -162,3 +174,23 @@ def quoted(value: str) -> str:
     """`value` as a string that every version of the engine reads back."""
     spelt = {meant: f"\\{letter}" for letter, meant in ESCAPES.items() if letter != "'"}
     return '"' + value.translate(str.maketrans(spelt)) + '"'
+
+
+def with_stand_ins(text: str) -> str:
+    """`text` with a question mark for each character that the games' code page lacks."""
+    return _NOT_ASCII.sub(lambda found: "?" if _refusal(found[0]) else found[0], text)
+
+
+def with_stand_ins_in(text: str, comments: Iterable[tuple[int, int]]) -> str:
+    """`text` with stand-ins in its comments alone, where no player will miss a character."""
+    # An accent that was saved apart from its letter is no loss, once the two are joined.
+    edits = (TextEdit(a, b, with_stand_ins(normalize("NFC", text[a:b]))) for a, b in comments)
+    return apply_edits(text, edits)
+
+
+def _refusal(character: str) -> Diagnostic | None:
+    try:
+        codepage.encode(character, "this")
+    except FormatError as error:
+        return error.diagnostics[0]
+    return None

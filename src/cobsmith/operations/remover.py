@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.containers.cob1 import remover_record
+from cobsmith.addon.load.companions import rcb_name
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
 from cobsmith.caos.classifier import Classifier
@@ -14,10 +15,10 @@ from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.edits.remover import Footprint, remover_for_classifier, remover_for_scripts
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.files.atomic import refuse_existing, write_file
-from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
+from cobsmith.files.names import find_ignoring_case, safe_name
 from cobsmith.files.reading import read_text, same_file
 from cobsmith.formats.cob1 import Cob1File, write_cob1
-from cobsmith.inputs import is_source, one_addon
+from cobsmith.inputs import InputKind, one_addon, resolve
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game, Variant
 from cobsmith.sourcetext import LINE_END
@@ -25,7 +26,7 @@ from cobsmith.sourcetext import LINE_END
 
 class Removal(NamedTuple):
     names: list[str]
-    """The agents that it removes. An agent's C3 and DS blocks usually share one."""
+    """The agents that it removes. An agent's C3 and DS blocks usually share a remover."""
     script: str
 
 
@@ -66,7 +67,7 @@ def remover(
 
     `game` picks one game's agents, or says what a plain .cos file is for.
     """
-    if suffix_of(path.name) == ".cos" and not is_source(path, limits):
+    if resolve(path, limits) is InputKind.SCRIPT:
         text = LINE_END.sub("\n", read_text(path, limits))
         script = LooseScript(text, game, Location(str(path)), limits)
         subjects, file_name = [_Subject(path.stem, script.variant, [script])], path.name
@@ -126,7 +127,7 @@ def _derive(subjects: list[_Subject], at: Location) -> Removers:
 
 def _rcb_beside(path: Path, cob_name: str) -> Path:
     """The Injector looks for the COB's own name, in any letter case."""
-    name = f"{split_suffix(cob_name or path.name)[0]}.rcb"
+    name = rcb_name(cob_name or path.name)
     name = name if cob_name == path.name else safe_name(name)
     return find_ignoring_case(path.parent, name) or path.parent / name
 

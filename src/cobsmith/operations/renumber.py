@@ -12,22 +12,19 @@ from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.edits.changes import FileChange, TextChange, write_changes
 from cobsmith.edits.remover import require_own_classifier
 from cobsmith.edits.renumber.addon import (
-    CATALOGUE,
-    SCRIPT,
-    Renumbering,
+    Changes,
     own_classifiers,
     renumber_addon,
+    renumber_file,
     renumber_sources,
-    renumber_text_file,
     variant_of,
 )
 from cobsmith.edits.renumber.code import Move
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.files.atomic import refuse_existing, write_files
-from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_bytes, read_text, same_file
 from cobsmith.files.walk import Unreadable, files_under
-from cobsmith.inputs import compile_source, is_source
+from cobsmith.inputs import InputKind, compile_source, resolve
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.remedies import Means, by, either
 
@@ -43,12 +40,12 @@ class Renumbered:
 
 
 @dataclass
-class _Plan:
-    renumbering: Renumbering
+class _Job:
+    changes: Changes
     own: list[Classifier]
     """What the add-on had before."""
     addon: AddOn | None = None
-    """The changed add-on, if the source is a compiled one."""
+    """The changed add-on, if the source is compiled."""
     inputs: list[Path] = field(default_factory=list)
     """What a copy of the source must hold, if it is not."""
 
@@ -66,44 +63,44 @@ def renumber(
     """Change `source` and keep backups, or leave it alone and write a changed copy to `output`."""
     if old == new:
         raise CobsmithError(f"the old and the new classifier are both {old}")
-    plan = _plan(source, old, new, limits)
-    _refuse_unsound(plan, source, old, new, force=force)
-    changes = plan.renumbering
-    result = Renumbered(changes.texts, [*changes.warnings, *_consequences(plan, old, new)])
+    job = _work_out(source, old, new, limits)
+    _refuse_unsound(job, source, old, new, force=force)
+    changes = job.changes
+    result = Renumbered(changes.texts, [*changes.warnings, *_consequences(job, old, new)])
     if dry_run:
         return result
     if output is None or same_file(output, source):
         result.backups = write_changes(changes.files)
         result.written = [change.path for change in changes.files]
-    elif plan.addon is not None:
-        result.written = plan.addon.save(output, force=force)
+    elif job.addon is not None:
+        result.written = job.addon.save(output, force=force)
     else:
-        result.written = _write_copy(plan, source, output, force=force, limits=limits)
+        result.written = _write_copy(job, source, output, force=force, limits=limits)
     return result
 
 
-def _plan(source: Path, old: Classifier, new: Classifier, limits: Limits) -> _Plan:
-    if source.is_dir() or is_source(source, limits):
+def _work_out(source: Path, old: Classifier, new: Classifier, limits: Limits) -> _Job:
+    kind = resolve(source, limits)
+    if kind.is_source:
         compiled = compile_source(source, limits=limits)
         move = _checked(Move(old, new, variant_of(compiled.addon), limits))
         own = own_classifiers(script.facts for script in compiled.addon.all_scripts)
-        return _Plan(renumber_sources(compiled, move), own, inputs=compiled.inputs)
-    if suffix_of(source.name) in (SCRIPT, CATALOGUE):
-        text = read_text(source, limits) if suffix_of(source.name) == SCRIPT else ""
+        return _Job(renumber_sources(compiled, move), own, inputs=compiled.inputs)
+    if kind in (InputKind.SCRIPT, InputKind.CATALOGUE):
+        text = read_text(source, limits) if kind is InputKind.SCRIPT else ""
         move = _checked(Move(old, new, detect_variant(text, limits=limits), limits))
-        plan = _Plan(Renumbering(), own_classifiers([facts_of(text, move.variant, limits)]))
-        renumber_text_file(source, source.name, move, [], plan.renumbering)
-        return plan
+        own = own_classifiers([facts_of(text, move.variant, limits)])
+        return _Job(renumber_file(source, move), own)
     addon = open_addon(source, limits=limits)
     move = _checked(Move(old, new, variant_of(addon), limits))
     own = own_classifiers(script.facts for script in addon.all_scripts)
-    plan = _Plan(renumber_addon(addon, move), own, addon)
+    job = _Job(renumber_addon(addon, move), own, addon)
     contents = addon.to_files(source)
-    touched = {text.at.file for text in plan.renumbering.texts}
-    plan.renumbering.files = [
+    touched = {text.at.file for text in job.changes.texts}
+    job.changes.files = [
         FileChange(path, content, []) for path, content in contents.items() if str(path) in touched
     ]
-    return plan
+    return job
 
 
 def _checked(move: Move) -> Move:
@@ -114,34 +111,34 @@ def _checked(move: Move) -> Move:
 
 
 def _refuse_unsound(
-    plan: _Plan, source: Path, old: Classifier, new: Classifier, *, force: bool
+    job: _Job, source: Path, old: Classifier, new: Classifier, *, force: bool
 ) -> None:
     at = Location(str(source))
-    if not plan.renumbering.texts:
-        own = ", ".join(map(str, plan.own[:_MOST_TO_NAME]))
-        own += " and more" if len(plan.own) > _MOST_TO_NAME else ""
+    if not job.changes.texts:
+        own = ", ".join(map(str, job.own[:_MOST_TO_NAME]))
+        own += " and more" if len(job.own) > _MOST_TO_NAME else ""
         error = CobsmithError(f"{old} was not found", at, f"its own classifiers: {own or 'none'}")
-        error.diagnostics[:0] = plan.renumbering.warnings
+        error.diagnostics[:0] = job.changes.warnings
         raise error
-    if new in plan.own and not force:
+    if new in job.own and not force:
         message = f"it already uses {new}, and the two kinds of object would become one"
         raise CobsmithError(
             message, at, either("choose another number", by(Means.OVERWRITE, "use it all the same"))
         )
 
 
-def _consequences(plan: _Plan, old: Classifier, new: Classifier) -> list[Diagnostic]:
+def _consequences(job: _Job, old: Classifier, new: Classifier) -> list[Diagnostic]:
     found = [
         Diagnostic(
             f"a game that has unpacked {name} keeps its old copy, with the help for {old}",
             remedy="delete that file from the game's Catalogue folder, then inject the agent again",
         )
-        for name in dict.fromkeys(plan.renumbering.catalogues)
+        for name in dict.fromkeys(job.changes.catalogues)
     ]
     if old[:2] != new[:2]:
         message = "creatures know things by family and genus, so they will take this for another"
         found.append(Diagnostic(message, remedy="to avoid that, change only the species"))
-    if old in plan.own:
+    if old in job.own:
         found.append(
             Diagnostic(
                 f"the renumbered add-on cannot remove {old} objects that are already in a world",
@@ -153,17 +150,17 @@ def _consequences(plan: _Plan, old: Classifier, new: Classifier) -> list[Diagnos
 
 
 def _write_copy(
-    plan: _Plan, source: Path, output: Path, *, force: bool, limits: Limits
+    job: _Job, source: Path, output: Path, *, force: bool, limits: Limits
 ) -> list[Path]:
     """A lone file goes to the file `output`; a source with the files it names, to that folder."""
     refuse_existing(output, force=force)
-    changed = {change.path.resolve(): change.content for change in plan.renumbering.files}
+    changed = {change.path.resolve(): change.content for change in job.changes.files}
     if [*changed] == [source.resolve()] and output.suffix and not output.is_dir():
         write_files({output: changed[source.resolve()]})
         return [output]
     root = (source if source.is_dir() else source.parent).resolve()
     contents = {}
-    for path in _files_in([source, *plan.inputs]):
+    for path in _files_in([source, *job.inputs]):
         if not path.is_relative_to(root):
             message = "this lies outside the source's folder, so it has no place in a copy"
             raise CobsmithError(message, Location(str(path)), "renumber it in place")

@@ -1,5 +1,6 @@
 """The `files` of a project: packed files on disk, sprites among them as folders of pictures."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from cobsmith.files.names import find_ignoring_case, split_suffix, suffix_of
 from cobsmith.files.reading import read_bytes
 from cobsmith.files.walk import is_clutter
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
+from cobsmith.formats.tokens import LINE_COMMENT, with_stand_ins_in
 from cobsmith.project import layout
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader
@@ -25,6 +27,7 @@ _AssetT = TypeVar("_AssetT", bound=Asset)
 
 # The blocks of an exported creature are ordinary files under other names.
 _CREATURE_FILES = {"GENE": ("genetics", ".gen"), "PHOT": ("photos", ".s16")}
+_STRING_OR_COMMENT = re.compile(rf'"(?:[^"\\]|\\.)*+"?|(?P<comment>{LINE_COMMENT})', re.DOTALL)
 _LEFT_BY_EDITORS = (".bak", ".orig", ".swp", ".tmp", "~")
 
 
@@ -129,7 +132,9 @@ def _stored(name: str, content: bytes) -> bytes:
     """A catalogue is text to edit, and the game reads it only as Windows-1252."""
     if suffix_of(name) != ".catalogue":
         return content
-    return codepage.encode_lines(codepage.decode_saved(content))
+    text = codepage.decode_saved(content)
+    comments = (found.span() for found in _STRING_OR_COMMENT.finditer(text) if found["comment"])
+    return codepage.encode_lines(text if text.isascii() else with_stand_ins_in(text, comments))
 
 
 def _survives(name: str, content: ByteSource) -> bool:
@@ -160,7 +165,7 @@ def write_assets(
                 stream.writelines(chunks(content))
         return entry | (sprite_keys or {}) | describe(asset, path, content)
 
-    # Of several with one name the last counts, so that one gets the plain name.
+    # The last asset of a name is what the game uses, so it gets the plain name.
     effective = {asset.name: asset for asset in assets}.values()
     paths = {asset: _claim_path(writer, asset) for asset in dict.fromkeys([*effective, *assets])}
     jobs = [(asset, paths[asset]) for asset in assets]

@@ -11,7 +11,7 @@ from cobsmith.formats.wrapper import Wrapper
 from cobsmith.profiles.games import Game
 from cobsmith.project.layout import PREVIEWS
 from cobsmith.project.manifest import Table
-from cobsmith.project.reader import ProjectReader, note_origin
+from cobsmith.project.reader import ProjectReader
 from cobsmith.project.toml_text import Section
 from cobsmith.project.writer import Keys, ProjectWriter, stated
 
@@ -44,7 +44,7 @@ def write_common(
 
 def note_field_origins(agent: Agent, table: Table) -> None:
     for tag, key in _TAG_KEYS.items():
-        note_origin(agent, tag, table.locate(key))
+        agent.origins[tag] = table.locate(key)
 
 
 def read_preview(reader: ProjectReader, table: Table, game: Game) -> Thumbnail:

@@ -1,78 +1,83 @@
 """C1 and C2 scripts in a project: one command to a line, and one script to a file when unpacked.
 
-A hand-written file may hold several, marked `scrp`, `iscr` and `rscr` as in any .cos file. An entry
-with a `role` is exactly one script of that role, and a `verbatim` one is stored as it stands.
+A hand-written file may hold several scripts, marked `scrp`, `iscr` and `rscr` as in any .cos file.
+An entry with a `role` is one script of that role. A `verbatim` entry is stored as it stands.
 """
 
-import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import zip_longest
 
 from cobsmith.addon.items import Item
-from cobsmith.addon.script import Anchor, Script, anchor_lines, join_stored
+from cobsmith.addon.script import SPLITTING_LIMITS, Script, is_event_script
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.format import to_stored
-from cobsmith.diagnostics import Location
+from cobsmith.caos.syntax.parser import parse
+from cobsmith.caos.syntax.scripts import Policy
+from cobsmith.caos.syntax.tree import ScriptSlice
+from cobsmith.limits import Limits
+from cobsmith.profiles.games import Variant
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader, asks_to_derive
 from cobsmith.project.toml_text import TomlValue
 from cobsmith.project.writer import Keys, ProjectWriter
-
-_MARKERS = {"scrp": ScriptRole.EVENT, "iscr": ScriptRole.INSTALL, "rscr": ScriptRole.REMOVE}
-
-
-class Piece(NamedTuple):
-    role: ScriptRole
-    stored: str
-    anchors: Sequence[Anchor] = ()
+from cobsmith.sourcetext import SourceMap, SourceText
 
 
 class AgentScripts:
     """What the `scripts` and `remover` of one table hold."""
 
-    def __init__(self, reader: ProjectReader, table: Table) -> None:
-        pieces = [p for entry in table.tables("scripts", "file") for p in _read(reader, entry)]
-        self.events = [piece for piece in pieces if piece.role is ScriptRole.EVENT]
-        self.installs = [piece for piece in pieces if piece.role is ScriptRole.INSTALL]
-        self.removers = [piece for piece in pieces if piece.role is ScriptRole.REMOVE]
+    def __init__(self, reader: ProjectReader, table: Table, variant: Variant) -> None:
+        entries = table.tables("scripts", "file")
+        scripts = [script for entry in entries for script in _read(reader, entry, variant)]
+        self.events = [code for role, code in scripts if role is ScriptRole.EVENT]
+        self.installs = [code for role, code in scripts if role is ScriptRole.INSTALL]
+        self.removers = [code for role, code in scripts if role is ScriptRole.REMOVE]
         if self.removers and "remover" in table:
             table.error("remover", "the scripts have an rscr section too", "keep one of the two")
         if "remover" in table and not asks_to_derive(table, "remover"):
-            self.removers = _read(reader, table.table("remover", "file"))
+            entry = table.table("remover", "file")
+            self.removers = [code for _, code in _read(reader, entry, variant)]
 
 
-def joined(pieces: Sequence[Piece]) -> Piece:
-    anchors = pieces[0].anchors if len(pieces) == 1 else ()
-    return Piece(ScriptRole.INSTALL, join_stored([piece.stored for piece in pieces]), anchors)
+def note_source_maps(item: Item, label: str, codes: Sequence[SourceMap]) -> None:
+    item.source_maps |= {f"{label} {number}": code for number, code in enumerate(codes, 1)}
 
 
-def note_script_origins(item: Item, label: str, pieces: Sequence[Piece]) -> None:
-    for number, piece in enumerate(pieces, 1):
-        item.origins[f"{label} {number}"] = piece.anchors
-
-
-def _read(reader: ProjectReader, entry: Table) -> list[Piece]:
-    source, at = reader.read(entry)
+def _read(
+    reader: ProjectReader, entry: Table, variant: Variant
+) -> list[tuple[ScriptRole, SourceMap]]:
+    typed = reader.read(entry, variant)
     verbatim = entry.get("verbatim", bool, False)
     role = entry.choice("role", [ScriptRole.EVENT, ScriptRole.INSTALL], "")
-    if not role and not verbatim:
-        return list(split_scripts(source, at))
-    stored = source if verbatim else to_stored(source)
-    implied = ScriptRole.EVENT if stored.startswith("scrp") else ScriptRole.INSTALL
-    return [Piece(ScriptRole(role or implied), stored, anchor_lines(stored, source, at))]
+    if not role and not verbatim and not _is_too_long_to_indent(typed.text, reader.limits):
+        return list(stored_scripts(typed, variant))
+    code = typed if verbatim else _stored(typed)
+    implied = ScriptRole.EVENT if is_event_script(code.text, variant) else ScriptRole.INSTALL
+    return [(ScriptRole(role or implied), code)]
 
 
-def split_scripts(source: str, at: Location) -> Iterator[Piece]:
-    role, first, lines = ScriptRole.INSTALL, 1, list[str]()
-    for number, line in enumerate([*re.split(r"\r\n?|\n", source), "iscr"], 1):
-        marker = re.match(r"\s*(scrp|iscr|rscr)\b[\s,]*", line)
-        if marker or (lines and to_stored(lines[-1]).rpartition(",")[2] == "endm"):
-            if stored := to_stored(text := "\n".join(lines)):
-                yield Piece(role, stored, anchor_lines(stored, text, at._replace(line=first)))
-            role, first, lines = _MARKERS[marker[1] if marker else "iscr"], number, []
-        if marker and role is not ScriptRole.EVENT:
-            line = " " * marker.end() + line[marker.end() :]  # The game knows no iscr or rscr.
-        lines.append(line)
+def _is_too_long_to_indent(text: str, limits: Limits) -> bool:
+    """A script over the limit is unpacked on one line, and is never parsed."""
+    return len(text) > limits.text_bytes and "\n" not in text.rstrip()
+
+
+def stored_scripts(typed: SourceMap, variant: Variant) -> Iterator[tuple[ScriptRole, SourceMap]]:
+    """The role and the stored form of each script of an indented text."""
+    parts = parse(typed.text, variant, SPLITTING_LIMITS, Policy.INDENTED).parts
+    # A comma between two scripts belongs to neither.
+    cuts = [(p.start - (next(p.leaves()).trivia == ","), p.start) for p in parts[1:]]
+    starts, ends = [0, *(start for _, start in cuts)], [*(end for end, _ in cuts), len(typed.text)]
+    for part, start, end in zip_longest(parts, starts, ends):
+        role = part.role if isinstance(part, ScriptSlice) else ScriptRole.INSTALL
+        if isinstance(part, ScriptSlice) and part.header and role is not ScriptRole.EVENT:
+            # The game knows no `iscr` or `rscr`.
+            start = next((node.start for node in part.children[1:]), end)
+        if (code := _stored(typed.part(start, end))).text:
+            yield role, code
+
+
+def _stored(typed: SourceMap) -> SourceMap:
+    return typed.respaced(to_stored(typed.text), to_stored)
 
 
 def write_script(writer: ProjectWriter, prefix: str, script: Script) -> TomlValue:
@@ -82,6 +87,9 @@ def write_script(writer: ProjectWriter, prefix: str, script: Script) -> TomlValu
     stem = prefix + str(script.events[0] if is_event and script.events else script.role)
     if to_stored(script.source) != script.text:
         return writer.script(stem, script.text, role=role.value, verbatim=True)
-    found = [piece[:2] for piece in split_scripts(script.source, Location())]
-    keys: Keys = {} if found == [(role, script.text)] else {"role": role.value}
+    keys: Keys = {"role": role.value}
+    if len(script.text) <= writer.limits.text_bytes:
+        found = stored_scripts(SourceMap.of(SourceText(script.source)), script.variant)
+        if [(kind, code.text) for kind, code in found] == [(role, script.text)]:
+            keys = {}
     return writer.script(stem, script.source, **keys)

@@ -1,28 +1,23 @@
 """A Creatures 1 COB as a project, with its RCB and the files that go beside it.
 
-An ordinary RCB is just the agent's `remover`. Any other is spelt out in `[[rcb]]` tables.
+An ordinary RCB is just the agent's `remover`. Any other RCB is spelt out in `[[rcb]]` tables.
 """
 
 from cobsmith.addon.containers.cob1 import Cob1AddOn, Cob1Agent, rcb_path, remover_record
-from cobsmith.caos.classifier import ScriptRole
+from cobsmith.addon.script import join_mapped
 from cobsmith.diagnostics import Location
 from cobsmith.formats.cob1 import UNLIMITED, Cob1File, Cob1Record, write_cob1
-from cobsmith.profiles.games import Game
+from cobsmith.profiles.games import Game, Variant
 from cobsmith.project import classic
 from cobsmith.project.assets import list_files, load_files, write_assets
 from cobsmith.project.classic import U16
-from cobsmith.project.classic_scripts import (
-    AgentScripts,
-    Piece,
-    joined,
-    note_script_origins,
-    write_script,
-)
+from cobsmith.project.classic_scripts import AgentScripts, note_source_maps, write_script
 from cobsmith.project.dependencies import derived_remover
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader
 from cobsmith.project.toml_text import Section
 from cobsmith.project.writer import Keys, ProjectWriter, short, stated
+from cobsmith.sourcetext import SourceMap, SourceText
 
 
 def read_project(reader: ProjectReader) -> Cob1AddOn:
@@ -33,16 +28,16 @@ def read_project(reader: ProjectReader) -> Cob1AddOn:
     removers = []
     for table, agent, own in zip(tables, addon.items, scripts, strict=True):
         derived = derived_remover(reader, table, agent)
-        removers += [Piece(ScriptRole.REMOVE, derived)] if derived else own.removers
+        removers += [SourceMap.of(SourceText(derived))] if derived else own.removers
     if rcb_tables := root.tables("rcb"):
         if removers:
             root.error("rcb", "an agent has a remover as well", "keep one of the two")
         addon.rcb = _read_cob(reader, rcb_tables, rcb_path(path), "rcb_trailing")[0]
     elif removers:
-        remover = joined(removers)
-        addon.items[0].set_remover(remover.stored)
-        if addon.rcb:
-            note_script_origins(addon.rcb.items[0], "Install script", [remover])
+        remover = join_mapped(removers)
+        addon.items[0].set_remover(remover.text)
+        if addon.rcb and any(own.removers for own in scripts):
+            note_source_maps(addon.rcb.items[0], "Install script", [remover])
     for file, content in load_files(reader, list_files(reader), lambda _, content: content):
         addon.add_asset(file.name, content).origin = Location(str(file.path))
     return addon
@@ -51,14 +46,14 @@ def read_project(reader: ProjectReader) -> Cob1AddOn:
 def _read_cob(
     reader: ProjectReader, tables: list[Table], path: str, trailing_key: str
 ) -> tuple[Cob1AddOn, list[AgentScripts]]:
-    scripts = [AgentScripts(reader, table) for table in tables]
+    scripts = [AgentScripts(reader, table, Variant.C1) for table in tables]
     records = [_read_record(reader, *pair) for pair in zip(tables, scripts, strict=True)]
     addon = Cob1AddOn(Cob1File(records), path, reader.limits)
     addon.record.trailing = reader.root.hexadecimal(trailing_key)
     for table, agent, own in zip(tables, addon.items, scripts, strict=True):
         classic.note_field_origins(agent, table)
-        note_script_origins(agent, "Event script", own.events)
-        note_script_origins(agent, "Install script", own.installs)
+        note_source_maps(agent, "Event script", own.events)
+        note_source_maps(agent, "Install script", own.installs)
     return addon, scripts
 
 
@@ -75,8 +70,8 @@ def _read_record(reader: ProjectReader, table: Table, scripts: AgentScripts) -> 
         expiry=table.date("expires"),
         installs_used=table.integer("installs_used", 0, 0, U16),
         sprinkle=int(sprinkle) if type(sprinkle) is bool else table.integer("sprinkle", 0, 0, U16),
-        event_scripts=[piece.stored for piece in scripts.events],
-        install_scripts=[piece.stored for piece in scripts.installs],
+        event_scripts=[code.text for code in scripts.events],
+        install_scripts=[code.text for code in scripts.installs],
         picture=classic.read_preview(reader, table, Game.C1),
         second_width=table.integer("second_width", 0, 0, U16) if "second_width" in table else None,
         wide_lengths={name: int(wide.choice(name, ["2", "4"], "2")) for name in wide},

@@ -8,7 +8,7 @@ from cobsmith.addon.containers.cob2 import (
     Cob2Agent,
     file_category,
 )
-from cobsmith.addon.script import Script
+from cobsmith.addon.script import Script, join_mapped
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.diagnostics import Location
 from cobsmith.formats.cob2 import (
@@ -24,16 +24,11 @@ from cobsmith.formats.cob2 import (
 )
 from cobsmith.formats.fields import RawDate
 from cobsmith.formats.sprites.kinds import PixelFormat
-from cobsmith.profiles.games import Game
+from cobsmith.profiles.games import Game, Variant
 from cobsmith.project import classic, dependencies
 from cobsmith.project.assets import ProjectFile, list_files, load_files, write_assets
 from cobsmith.project.classic import U8, U16, U32
-from cobsmith.project.classic_scripts import (
-    AgentScripts,
-    joined,
-    note_script_origins,
-    write_script,
-)
+from cobsmith.project.classic_scripts import AgentScripts, note_source_maps, write_script
 from cobsmith.project.manifest import Table
 from cobsmith.project.order import arrange, position_keys
 from cobsmith.project.reader import ProjectReader
@@ -47,7 +42,7 @@ _NOTHING_RESERVED = AgentChunk().reserved
 
 def read_project(reader: ProjectReader) -> Cob2AddOn:
     root = reader.root
-    agents = [(table, AgentScripts(reader, table)) for table in root.tables("agent")]
+    agents = [(table, AgentScripts(reader, table, Variant.C2)) for table in root.tables("agent")]
     tabled: list[tuple[Table, Chunk]] = [(t, _read_agent(reader, t, own)) for t, own in agents]
     tabled += [(table, _read_author(reader, table)) for table in root.tables("author")]
     for table, chunk in tabled:
@@ -75,9 +70,9 @@ def _read_agent(reader: ProjectReader, table: Table, scripts: AgentScripts) -> A
         last_used=table.integer("last_used", 0, 0, U32),
         reuse_interval=table.integer("reuse_interval", 0, 0, U32),
         expiry=table.date("expires"),
-        install_script=joined(scripts.installs).stored,
-        remove_script=joined(scripts.removers).stored,
-        event_scripts=[piece.stored for piece in scripts.events],
+        install_script=join_mapped(scripts.installs).text,
+        remove_script=join_mapped(scripts.removers).text,
+        event_scripts=[code.text for code in scripts.events],
         dependencies=[
             ChunkDependency(_read_category(entry, name), name)
             for entry, name in dependencies.read_dependencies(reader, table)
@@ -90,9 +85,9 @@ def _read_agent(reader: ProjectReader, table: Table, scripts: AgentScripts) -> A
 
 def _complete(reader: ProjectReader, table: Table, agent: Cob2Agent, own: AgentScripts) -> None:
     classic.note_field_origins(agent, table)
-    note_script_origins(agent, "Event script", own.events)
-    agent.origins[INSTALL_SCRIPT] = joined(own.installs).anchors
-    agent.origins[REMOVE_SCRIPT] = joined(own.removers).anchors
+    note_source_maps(agent, "Event script", own.events)
+    agent.source_maps[INSTALL_SCRIPT] = join_mapped(own.installs)
+    agent.source_maps[REMOVE_SCRIPT] = join_mapped(own.removers)
     dependencies.derive_dependencies_if_asked(table, agent)
     if remover := dependencies.derived_remover(reader, table, agent):
         agent.set_remover(remover)
@@ -147,7 +142,7 @@ def _write_agent(writer: ProjectWriter, agent: Cob2Agent) -> Keys:
     keys = classic.write_common(writer, agent, chunk.quantity, UNLIMITED, chunk.expiry)
     keys |= classic.write_preview(writer, agent, chunk.thumbnail)
     keys["scripts"] = [write_script(writer, prefix, script) for script in agent.scripts]
-    if chunk.remove_script:  # Also a blank one, which is no `agent.remover`.
+    if chunk.remove_script:  # It may be blank, and then `agent.remover` is None.
         role, limits = ScriptRole.REMOVE, writer.limits
         remover = Script(chunk.remove_script, role, agent.variant, agent.location, limits)
         keys["remover"] = write_script(writer, prefix, remover)

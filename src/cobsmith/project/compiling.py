@@ -4,7 +4,8 @@ from importlib import import_module
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.compiled import Compiled, PartlyCompiledError
+from cobsmith.errors import SourceError
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
@@ -40,13 +41,17 @@ def compile_project(
     ignored = frozenset(ignore.get(index, str, "") for index in ignore)
     if not addon.items and "files" not in root and "format" not in root:
         root.error("agent", "the manifest has no agent", 'add an [[agent]] with a name = "..."')
-    reader.manifest.finish()
+    compiled = Compiled(addon, addon.file_name, reader.inputs, reader.manifest.diagnostics, ignored)
+    try:
+        reader.manifest.finish()
+    except SourceError as error:
+        raise PartlyCompiledError(error.diagnostics, compiled) from None
     reader.warn_of_unused_scripts()
-    return Compiled(addon, addon.file_name, reader.inputs, reader.manifest.diagnostics, ignored)
+    return compiled
 
 
 def _implied_format(root: Table) -> str:
-    """That of the first agent's game."""
+    """The format of the first agent's game."""
     agents = root.raw("agent")
     first = agents[0] if isinstance(agents, list) and agents else agents
     game = str(first.get("game")).lower() if isinstance(first, dict) else ""

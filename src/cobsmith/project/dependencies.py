@@ -41,7 +41,7 @@ def derive_dependencies_if_asked(table: Table, agent: Agent) -> None:
 
 
 def derived_remover(reader: ProjectReader, table: Table, agent: Agent) -> str | None:
-    """None unless the manifest asks for one."""
+    """None unless the manifest asks for a derived remover."""
     if not asks_to_derive(table, "remover"):
         return None
     from cobsmith.edits.remover import derive_remover

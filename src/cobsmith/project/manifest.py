@@ -6,7 +6,6 @@ A `Table` never raises over a bad value. It records the mistake and gives the de
 
 import datetime
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -19,11 +18,13 @@ from cobsmith.errors import CobsmithError, SourceError, as_error
 from cobsmith.files.reading import read_text
 from cobsmith.formats.fields import RawDate
 from cobsmith.limits import Limits
-from cobsmith.project.toml_text import KeyPath, find_excess, key_offsets
+from cobsmith.project.toml_text import KeyPath, Places, find_excess, string_map
+from cobsmith.sourcetext import SourceMap, SourceText, with_line_feeds
 
 _T = TypeVar("_T")
 Key = str | int
 
+_LONGEST_EXCERPT = 4096
 _EXPECTED = {
     str: "text in double quotes",
     int: "a whole number without quotes",
@@ -43,15 +44,16 @@ class Manifest:
     def __init__(self, path: Path, limits: Limits) -> None:
         import tomllib  # Unpacking shares these modules, and reads no manifest.
 
-        self.path = path
         self.diagnostics: list[Diagnostic] = []
-        self._text = re.sub(r"\r+\n?", "\n", read_text(path, limits)).rstrip("\x1a")
+        text = with_line_feeds(read_text(path, limits)).rstrip("\x1a")
+        self._source = SourceText(text, str(path))
         self._tables: list[Table] = []
-        if (offset := find_excess(self._text)) is not None:
+        if (offset := find_excess(text)) is not None:
             message = "this number is too long, or this key or value is nested too deeply"
-            raise SourceError([Diagnostic(message, self._place(offset), None, Severity.ERROR)])
+            at = self._source.locate(offset)
+            raise SourceError([Diagnostic(message, at, None, Severity.ERROR)])
         try:
-            values = tomllib.loads(self._text)
+            values = tomllib.loads(text)
         except ValueError as error:
             raise SourceError([self._syntax_error(str(error))]) from None
         self.root = self.table((), values)
@@ -62,13 +64,14 @@ class Manifest:
 
     def locate(self, path: KeyPath) -> Location:
         """The place of a key, or of the nearest table around it that is written out."""
-        while path and path not in self._offsets:
+        while path and path not in self._places.offsets:
             path = path[:-1]
-        return self._place(self._offsets.get(path, 0))
+        return self._source.locate(self._places.offsets.get(path, 0))
 
-    def _place(self, offset: int) -> Location:
-        line = bisect_right(self._line_starts, offset)
-        return Location(str(self.path), line=line, column=offset - self._line_starts[line - 1] + 1)
+    def string(self, path: KeyPath, value: str) -> SourceMap:
+        if value and (span := self._places.values.get(path)):
+            return string_map(SourceMap.of(self._source).part(*span), value)
+        return SourceMap.of(SourceText(value))
 
     def report(self, path: KeyPath, message: str, remedy: str | None, severity: Severity) -> None:
         at = self.locate(path)
@@ -85,27 +88,22 @@ class Manifest:
         self.raise_errors()
 
     @cached_property
-    def _offsets(self) -> dict[KeyPath, int]:
-        return key_offsets(self._text)
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self._text))]
+    def _places(self) -> Places:
+        return Places(self._source.text)
 
     def _line(self, number: int) -> str:
-        start = self._line_starts[number - 1]
-        return self._text[start : start + 4096].partition("\n")[0]
+        return self._source.lines[number - 1][:_LONGEST_EXCERPT]
 
     def _syntax_error(self, message: str) -> Diagnostic:
         cause, _, place = message.partition(" (at ")
-        last_line = [self._text.rstrip().count("\n") + 1, 1]
+        last_line = [self._source.text.rstrip().count("\n") + 1, 1]
         line, column = [int(n) for n in re.findall("[0-9]+", place)] or last_line
         excerpt = self._line(line)
         remedy = 'a line is key = value, with text in "quotes" and commas between list items'
-        if cause.startswith("Cannot"):
+        if cause.startswith("Cannot"):  # tomllib's errors have no codes.
             remedy = "give each key once, and start each further agent with [[agent]]"
         remedy = next((r for pattern, r in _SYNTAX_REMEDIES if re.search(pattern, excerpt)), remedy)
-        at = Location(str(self.path), line=line, column=column)
+        at = Location(self._source.file, line=line, column=column)
         return Diagnostic(f"this is not valid TOML: {cause}", at, remedy, Severity.ERROR, excerpt)
 
 
@@ -211,6 +209,11 @@ class Table:
 
     def locate(self, *keys: Key) -> Location:
         return self._manifest.locate((*self._path, *keys))
+
+    def string(self, key: str) -> SourceMap:
+        """A string, or else an empty text, with the way back to where the manifest spells it."""
+        path = self._path if self.shorthand else (*self._path, key)
+        return self._manifest.string(path, self.get(key, str, ""))
 
     def error(self, key: Key, message: str, remedy: str | None) -> None:
         self._manifest.report((*self._path, key), message, remedy, Severity.ERROR)

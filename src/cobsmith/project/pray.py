@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cobsmith.addon.containers.pray import PrayAddOn
 from cobsmith.addon.containers.pray_agent import AGENT_IDS, BLOCK_IDS, PrayAgent
 from cobsmith.addon.containers.pray_blocks import BlockAsset, BlockItem, checked
+from cobsmith.addon.script import SCRIPT_TAG, loses_last_line
 from cobsmith.diagnostics import Location
 from cobsmith.files.reading import FileBytes
 from cobsmith.formats import tags as tag_format
@@ -17,9 +18,9 @@ from cobsmith.project.assets import ProjectFile, list_files, load_files, write_a
 from cobsmith.project.dependencies import derive_dependencies_if_asked, derived_remover
 from cobsmith.project.manifest import Table
 from cobsmith.project.order import arrange, position_keys
-from cobsmith.project.pray_agent import GivenTags, read_agent_keys, write_agent_keys
-from cobsmith.project.reader import ProjectReader, note_origin
-from cobsmith.project.tags import agent_defaults, no_defaults, read_tags, write_tags
+from cobsmith.project.pray_agent import read_agent_keys, write_agent_keys
+from cobsmith.project.reader import ProjectReader
+from cobsmith.project.tags import GivenTags, agent_defaults, no_defaults, read_tags, write_tags
 from cobsmith.project.toml_text import Section
 from cobsmith.project.writer import Keys, ProjectWriter, short, stated
 from cobsmith.spans import ByteSource
@@ -32,13 +33,14 @@ class _Made(NamedTuple):
 
     block: Block
     table: Table
-    places: dict[str, Location]
+    origin: Location
+    given: GivenTags | None = None
     original: FileBytes | None = None
 
 
 def read_project(reader: ProjectReader) -> PrayAddOn:
     root = reader.root
-    blocks = _BlockMaker(reader, root.get("compress", bool, True))
+    blocks = _BlockMaker(reader)
     tabled = [(table, blocks.agent(table)) for table in root.tables("agent")]
     tabled += [(table, blocks.tag_block(table)) for table in root.tables("block")]
     files = [
@@ -50,10 +52,10 @@ def read_project(reader: ProjectReader) -> PrayAddOn:
     addon = PrayAddOn(record, reader.output(".agents"), reader.limits)
     for part, made in zip(addon.parts, ordered, strict=True):
         if isinstance(part, BlockAsset):
-            part.origin, part.original = made.places[""], made.original
-        else:
-            for tag, at in made.places.items():
-                note_origin(part, tag, at)
+            part.origin, part.original = made.origin, made.original
+        elif made.given:
+            part.origins = made.given.origins | {"": made.origin}
+            part.source_maps = made.given.source_maps
         if isinstance(part, PrayAgent):
             derive_dependencies_if_asked(made.table, part)
             if remover := derived_remover(reader, made.table, part):
@@ -62,28 +64,33 @@ def read_project(reader: ProjectReader) -> PrayAddOn:
 
 
 def _ready_sprite(file: ProjectFile) -> FileBytes | None:
-    """Such a file is packed as it is, and is large enough that not inflating it again matters."""
+    """A sprite that is packed as it stands. Reading its file again is quicker than inflating it."""
     ready = file.kind is None and SpriteKind.from_name(file.name)
     return FileBytes(file.path) if ready else None
 
 
 class _BlockMaker:
-    def __init__(self, reader: ProjectReader, compress: bool) -> None:
+    def __init__(self, reader: ProjectReader) -> None:
         self._reader = reader
-        self._compress = compress
+        self._compress = reader.root.get("compress", bool, True)
+        # An unpacked project without this key is older than the key, and must keep its bytes.
+        is_unpacked = all(key in reader.root for key in ("version", "format", "output", "files"))
+        self._ends_last_line = reader.root.get("end_last_line", bool, not is_unpacked)
         self._tag_blocks = 0
 
     def agent(self, table: Table) -> _Made:
         game = Game(table.choice("game", list(BLOCK_IDS), Game.DS))
         block_id = table.choice("type", sorted(map(str.lower, AGENT_IDS)), BLOCK_IDS[game]).upper()
-        given = read_agent_keys(self._reader, table)
-        tags = read_tags(self._reader, table, given.values, agent_defaults)
+        given = GivenTags(self._ends_last_line)
+        read_agent_keys(self._reader, table, given)
+        tags = read_tags(self._reader, table, given, agent_defaults)
         return self._from_tags(table, block_id, tags, given)
 
     def tag_block(self, table: Table) -> _Made:
         table.require("type", '"MESG"')
-        tags = read_tags(self._reader, table, {}, no_defaults)
-        return self._from_tags(table, table.get("type", str, "MESG"), tags, GivenTags())
+        given = GivenTags(self._ends_last_line)
+        tags = read_tags(self._reader, table, given, no_defaults)
+        return self._from_tags(table, table.get("type", str, "MESG"), tags, given)
 
     def _from_tags(
         self, table: Table, block_id: str, tags: tag_format.TagLists, given: GivenTags
@@ -94,15 +101,12 @@ class _BlockMaker:
             content = tag_format.write_tags(tags)
         self._tag_blocks += 1
         block = self._block(table, Block(block_id, name, content, len(content)), self._tag_blocks)
-        written = table.raw("tags")
-        names = written if isinstance(written, dict) else {}
-        places = {tag: table.locate("tags", tag) for tag in names}
-        return _Made(block, table, {"": table.locate("name"), **given.places, **places})
+        return _Made(block, table, table.locate("name"), given)
 
     def file(self, file: ProjectFile, content: bytes) -> _Made:
         plain = Block(file.table.get("type", str, "FILE"), file.name, content, len(content))
         block = self._block(file.table, plain, file.path.name)
-        return _Made(block, file.table, {"": Location(str(file.path))})
+        return _Made(block, file.table, Location(str(file.path)))
 
     def _block(self, table: Table, plain: Block, owner: int | str) -> Block:
         """`plain`, compressed as asked and with the oddities that the table states."""
@@ -140,9 +144,10 @@ def write_project(writer: ProjectWriter, addon: PrayAddOn) -> list[Section]:
     assets = [part for part in addon.parts if isinstance(part, BlockAsset)]
     files = [short("path", entry) for entry in write_assets(writer, assets, describe)]
     top = stated({"compress": (compress, True), "trailing": (addon.trailing.hex(" "), "")})
+    items = [(n, part) for n, part in enumerate(addon.parts) if isinstance(part, BlockItem)]
+    top["end_last_line"] = not any(_loses_a_line(item) for _, item in items)
     sections = [Section("", top | {"files": files})]
 
-    items = [(n, part) for n, part in enumerate(addon.parts) if isinstance(part, BlockItem)]
     items.sort(key=lambda pair: not isinstance(pair[1], PrayAgent))
     positions = position_keys([index for index, _ in items])
     for number, ((_, item), position) in enumerate(zip(items, positions, strict=True), 1):
@@ -150,6 +155,11 @@ def write_project(writer: ProjectWriter, addon: PrayAddOn) -> list[Section]:
             writer.cache.keep(str(number), item.block.read(), item.block.stored)
         sections += _tag_sections(writer, item, position | _oddities(item.block, compress))
     return sections
+
+
+def _loses_a_line(item: BlockItem) -> bool:
+    scripts = (value for name, value in item.tags.entries() if SCRIPT_TAG.fullmatch(name))
+    return any(loses_last_line(text) for text in scripts if isinstance(text, str))
 
 
 def _tag_sections(writer: ProjectWriter, item: BlockItem, oddities: Keys) -> list[Section]:

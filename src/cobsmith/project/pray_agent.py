@@ -1,49 +1,34 @@
 """The keys of a PRAY `[[agent]]` that stand for its usual tags."""
 
-from dataclasses import dataclass, field
-
 from cobsmith.addon.containers.pray_agent import REMOVE_SCRIPT, PrayAgent
-from cobsmith.addon.tags import Value
-from cobsmith.diagnostics import Location
-from cobsmith.profiles.games import Game
+from cobsmith.profiles.games import Game, Variant
 from cobsmith.project.dependencies import read_dependencies, write_dependencies
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader, asks_to_derive, warn_of_folder
-from cobsmith.project.tags import numbered
+from cobsmith.project.tags import GivenTags, numbered
 from cobsmith.project.writer import Keys, ProjectWriter
 
 _TEXT_KEYS = {"description": "Agent Description", "preview": "Agent Animation File"}
 
 
-@dataclass
-class GivenTags:
-    values: dict[str, Value] = field(default_factory=dict)
-    places: dict[str, Location] = field(default_factory=dict)
-
-    def add(self, name: str, value: Value, at: Location) -> None:
-        self.values[name], self.places[name] = value, at
-
-
-def read_agent_keys(reader: ProjectReader, table: Table) -> GivenTags:
-    given = GivenTags()
+def read_agent_keys(reader: ProjectReader, table: Table, given: GivenTags) -> None:
     for key, tag in _TEXT_KEYS.items():
         if key in table:
             given.add(tag, reader.text(table, key), table.locate(key))
     warn_of_folder(table, "preview", str(given.values.get(_TEXT_KEYS["preview"], "")))
     for number, script in enumerate(table.tables("scripts", "file"), 1):
-        given.add(f"Script {number}", *reader.read(script))
+        given.add(f"Script {number}", reader.read(script, Variant.DS))
     if "remover" in table and not asks_to_derive(table, "remover"):
-        given.add(REMOVE_SCRIPT, *reader.read(table.table("remover", "file")))
+        given.add(REMOVE_SCRIPT, reader.read(table.table("remover", "file"), Variant.DS))
     for number, (entry, name) in enumerate(read_dependencies(reader, table), 1):
         given.add(f"Dependency {number}", name, entry.locate())
         category = f"Dependency Category {number}"
-        given.places[category] = entry.locate("category")
+        given.origins[category] = entry.locate("category")
         if "category" in entry:
             given.values[category] = entry.integer("category", 0, -(2**31), 2**31 - 1)
         elif Game.DS.profile.category_for(name) is None and "omit_tags" not in table:
             remedy = f'say where it goes, as in {{ name = "{name}", category = 2 }}'
             entry.warn("name", f'the extension of "{name}" implies no category', remedy)
-    return given
 
 
 def write_agent_keys(writer: ProjectWriter, agent: PrayAgent) -> tuple[Keys, set[str]]:

@@ -1,28 +1,21 @@
 """One build's view of a project folder: finding the files that the manifest names."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from cobsmith import codepage
-from cobsmith.addon.items import Item
-from cobsmith.addon.script import Anchor
-from cobsmith.diagnostics import Diagnostic, Location, did_you_mean
+from cobsmith.diagnostics import Diagnostic, did_you_mean
 from cobsmith.errors import FormatError, located
 from cobsmith.files.names import find_ignoring_case, safe_name
 from cobsmith.files.reading import read_text
 from cobsmith.formats.compression import Compression
+from cobsmith.formats.tokens import with_stand_ins_in
 from cobsmith.limits import Limits
+from cobsmith.profiles.games import Variant
 from cobsmith.progress import Progress
 from cobsmith.project.cache import Cache
 from cobsmith.project.layout import SCRIPTS
 from cobsmith.project.manifest import Key, Manifest, Table
-
-
-class Text(NamedTuple):
-    """Text as the add-on will store it, and where it was typed."""
-
-    stored: str
-    at: Location
+from cobsmith.sourcetext import SourceMap, SourceText
 
 
 class ProjectReader:
@@ -72,17 +65,25 @@ class ProjectReader:
 
     def text(self, table: Table, key: Key, default: str = "") -> str:
         """A text value: a string, or a table with `text` or `file` and perhaps `encoding`."""
-        return self.read(table.table(key, "text")).stored if key in table else default
+        return self.read(table.table(key, "text")).text if key in table else default
 
-    def read(self, value: Table) -> Text:
-        """The text that a table gives or names."""
-        encoding = value.get("encoding", str, "")
-        text = Text(value.get("text", str, ""), value.locate("text"))
+    def read(self, value: Table, code_for: Variant | None = None) -> SourceMap:
+        """The text that a table gives or names, as the add-on will store it.
+
+        If it is code, its comments may have characters that the games' code page lacks.
+        """
+        encoding, typed = value.get("encoding", str, ""), value.string("text")
         with value.blame():
-            if "text" not in value and (path := self.find(value, "file")):
-                text = Text(read_text(path, self.limits), Location(str(path), line=1))
-            return text._replace(stored=_stored(text, encoding, from_file="text" not in value))
-        return text._replace(stored="")
+            path = None if "text" in value else self.find(value, "file")
+            if path:
+                typed = SourceMap.of(SourceText(read_text(path, self.limits), str(path)))
+            if encoding:
+                return typed.recoded(_in_encoding(typed.text, encoding))
+            text = _with_storable_comments(typed.text, code_for) if code_for else typed.text
+            with located(str(path) if path else None):
+                stored = codepage.encode_lines(text) if path else _encoded(text)
+            return typed.recoded(codepage.decode(stored))
+        return typed.part(0, 0)
 
     def warn(self, warnings: list[Diagnostic]) -> None:
         self.manifest.diagnostics += warnings
@@ -111,20 +112,23 @@ def asks_to_derive(table: Table, key: str) -> bool:
     return isinstance(value, str) and value.lower() == "derive"
 
 
-def note_origin(item: Item, part: str, at: Location) -> None:
-    item.origins[part] = [Anchor(0, at)]
+def _encoded(text: str) -> bytes:
+    return codepage.encode(text, f'"{text[:200]}"')
 
 
-def _stored(text: Text, encoding: str, *, from_file: bool) -> str:
-    if encoding:
-        try:
-            return codepage.decode(text.stored.encode(encoding))
-        except UnicodeError as error:
-            raise FormatError(f"the text cannot be written in {encoding}: {error}") from None
-        except (LookupError, ValueError):
-            remedy = 'leave it out, or give one such as "utf-8" or "cp932"'
-            raise FormatError(f'"{encoding}" is not a text encoding', remedy=remedy) from None
-    if from_file:
-        with located(text.at.file):
-            return codepage.decode(codepage.encode_lines(text.stored))
-    return codepage.decode(codepage.encode(text.stored, f'"{text.stored[:200]}"'))
+def _in_encoding(text: str, encoding: str) -> str:
+    try:
+        return codepage.decode(text.encode(encoding))
+    except UnicodeError as error:
+        raise FormatError(f"the text cannot be written in {encoding}: {error}") from None
+    except (LookupError, ValueError):
+        remedy = 'leave it out, or give an encoding such as "utf-8" or "cp932"'
+        raise FormatError(f'"{encoding}" is not a text encoding', remedy=remedy) from None
+
+
+def _with_storable_comments(code: str, variant: Variant) -> str:
+    if code.isascii():
+        return code
+    from cobsmith.caos.syntax.lexer import Tokens
+
+    return with_stand_ins_in(code, Tokens(SourceText(code), variant, stored=False).comments)

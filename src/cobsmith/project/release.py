@@ -10,8 +10,8 @@ from io import BytesIO
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
+from cobsmith.addon.load.companions import is_rcb
 from cobsmith.codepage import printable, readable
-from cobsmith.files.names import suffix_of
 from cobsmith.profiles.games import Folder, Game, games_of, titles
 
 README = "readme.txt"
@@ -68,7 +68,7 @@ def _readme(addon: AddOn, file_name: str, companions: list[str]) -> Iterator[str
     if addon.agents:
         yield from ("", "Then start the game, and look for:", "")
         yield from (f'    "{_shown(agent.name)}" in {agent.listed_in}' for agent in addon.agents)
-    if any(suffix_of(name) == ".rcb" for name in companions):
+    if any(is_rcb(name) for name in companions):
         yield from ("", "The .rcb file lets the Injector remove it from a world again.")
 
 

@@ -2,25 +2,48 @@
 
 Keys such as `scripts` give some tags, and counts, categories and the gallery follow from those.
 The manifest states only where the block differs from that: more tags or other values in `tags`,
-missing ones in `omit_tags`, earlier values of a name in `repeated_tags`, and any unusual order.
+missing tags in `omit_tags`, earlier values of a name in `repeated_tags`, and any unusual order.
 """
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import count, takewhile
 from typing import TypeVar
 
 from cobsmith import codepage
+from cobsmith.addon.script import SCRIPT_TAG, with_last_line
 from cobsmith.addon.tags import BlockTags, Value
+from cobsmith.diagnostics import Location
 from cobsmith.formats.tags import TagLists, engine_order
 from cobsmith.profiles.games import Game
 from cobsmith.project.manifest import Key, Table
 from cobsmith.project.reader import ProjectReader
 from cobsmith.project.toml_text import Section, TomlValue
 from cobsmith.project.writer import Keys, ProjectWriter, stated
+from cobsmith.sourcetext import SourceMap
 
 _V = TypeVar("_V", int, str)
 Derive = Callable[[Mapping[str, Value]], dict[str, Value]]
+
+
+@dataclass
+class GivenTags:
+    """The tags that the manifest gives to one block, and where each was typed."""
+
+    ends_last_line: bool
+    values: dict[str, Value] = field(default_factory=dict)
+    origins: dict[str, Location] = field(default_factory=dict)
+    source_maps: dict[str, SourceMap] = field(default_factory=dict)
+
+    def add(self, name: str, value: Value | SourceMap, at: Location | None = None) -> None:
+        if isinstance(value, SourceMap):
+            is_ended = self.ends_last_line and SCRIPT_TAG.fullmatch(name)
+            typed = self.source_maps[name] = with_last_line(value) if is_ended else value
+            value, at = typed.text, at or typed.locate(0)
+        self.values[name] = value
+        if at and at.file:
+            self.origins[name] = at
 
 
 def numbered(tags: Mapping[str, Value], prefix: str) -> Iterator[str]:
@@ -49,25 +72,23 @@ def no_defaults(tags: Mapping[str, Value]) -> dict[str, Value]:
     return {}
 
 
-def read_tags(
-    reader: ProjectReader, table: Table, given: Mapping[str, Value], derive: Derive
-) -> TagLists:
-    """All the tags of a block, of which its other keys have `given` some."""
+def read_tags(reader: ProjectReader, table: Table, given: GivenTags, derive: Derive) -> TagLists:
+    """All the tags of a block. What its `tags` table holds is added to `given`."""
     written, repeated = table.table("tags"), table.table("repeated_tags")
-    tags = {**given, **{name: _value(reader, written, name) for name in written}}
-    for name in given.keys() & set(written):
+    for name in given.values.keys() & set(written):
         written.error(name, f'"{name}" is also set by a key of this agent', "keep one of the two")
+    for name in written:
+        given.add(name, _value(reader, written, name), written.locate(name))
     for name in filter(table.knows, written):
         written.warn(name, f"down here, {name} is stored as a tag", "move it above the tags")
     omitted = set(_names(table, "omit_tags"))
-    tags = {name: value for name, value in derive(tags).items() if name not in omitted} | tags
-    entries = [
-        (name, _value(reader, earlier, index))
-        for name in repeated
-        for earlier in [repeated.array(name)]
-        for index in earlier
-    ]
-    entries += tags.items()
+    derived = {name: value for name, value in derive(given.values).items() if name not in omitted}
+    entries: list[tuple[str, Value]] = []
+    for name in repeated:
+        earlier = repeated.array(name)
+        values = (_value(reader, earlier, index) for index in earlier)
+        entries += ((name, each if isinstance(each, int) else each.text) for each in values)
+    entries += (derived | given.values).items()
     integers = [(name, value) for name, value in entries if isinstance(value, int)]
     strings = [(name, value) for name, value in entries if isinstance(value, str)]
     return TagLists(
@@ -77,12 +98,12 @@ def read_tags(
     )
 
 
-def _value(reader: ProjectReader, table: Table, key: Key) -> Value:
+def _value(reader: ProjectReader, table: Table, key: Key) -> int | SourceMap:
     with table.blame(key):
         codepage.encode(str(key), f'the tag name "{key}"')
     if type(table.raw(key)) is int:
         return table.integer(key, 0, -(2**31), 2**31 - 1)
-    return reader.text(table, key)
+    return reader.read(table.table(key, "text"))
 
 
 def _names(table: Table, key: str) -> list[str]:
@@ -101,7 +122,7 @@ def _in_order(tags: list[tuple[str, _V]], order: Sequence[str]) -> list[tuple[st
 def write_tags(
     writer: ProjectWriter, header: str, tags: BlockTags, given: set[str], derive: Derive
 ) -> tuple[Keys, list[Section]]:
-    """The keys and inner tables that say the rest, where other keys have `given` some tags."""
+    """The keys and inner tables for the tags that are neither in `given` nor derived."""
     derived, lists = derive(tags), tags.lists
 
     def shown(value: Value) -> TomlValue:
@@ -115,14 +136,8 @@ def write_tags(
     keys = stated(
         {
             "omit_tags": ([name for name in derived if name not in tags], []),
-            "integer_order": (
-                _order(lists.integers),
-                _order(sorted(lists.integers, key=engine_order)),
-            ),
-            "string_order": (
-                _order(lists.strings),
-                _order(sorted(lists.strings, key=engine_order)),
-            ),
+            "integer_order": _orders(lists.integers),
+            "string_order": _orders(lists.strings),
             "trailing": (lists.trailing.hex(" "), ""),
         }
     )
@@ -133,5 +148,6 @@ def write_tags(
     return keys, [section for section in sections if section.keys]
 
 
-def _order(tags: Sequence[tuple[str, Value]]) -> list[str]:
-    return [name for name, _ in tags]
+def _orders(tags: Sequence[tuple[str, Value]]) -> tuple[list[str], list[str]]:
+    """The names as they stand, and as the engine would sort them."""
+    return [name for name, _ in tags], [name for name, _ in sorted(tags, key=engine_order)]

@@ -8,6 +8,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from cobsmith.sourcetext import SourceMap
+
 KeyPath = tuple[str | int, ...]
 TomlValue: TypeAlias = "str | int | bool | Sequence[TomlValue] | Mapping[str, TomlValue]"
 
@@ -15,6 +17,8 @@ _WIDTH = 88
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _NEEDS_ESCAPE = r'["\\\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff]'
 _NEEDS_ESCAPE_IN_BLOCK = rf"(?!\n){_NEEDS_ESCAPE}"
+_ESCAPE = re.compile(r"\\(?:(?P<joined_line>[ \t]*\n[ \t\n]*)|u.{4}|U.{8}|.)")
+_NO_ESCAPE = re.compile("(?!)")
 _TOKEN = (
     r'''(?P<word>"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*+"'''
     r"""|'''.*?'{3,5}|'[^']*'|[^\s\[\]{},=.#]+)"""
@@ -87,14 +91,27 @@ def find_excess(text: str) -> int | None:
     return None
 
 
-def key_offsets(text: str) -> dict[KeyPath, int]:
-    """Where each key, table and array item of a valid TOML text starts."""
-    return _Locator(text).offsets
+def string_map(literal: SourceMap, value: str) -> SourceMap:
+    """The map of `value`, given the map of the string that spells it, quotes included."""
+    mark = literal.text[0]
+    width = 3 if literal.text.startswith(mark * 3) else 1
+    # A line break straight after three quotes is no part of the value.
+    inside = literal.part(width + literal.text.startswith("\n", width), -width)
+    if mark == "'":
+        forbidden = "'" if width == 3 else "['\r\n]"
+        return inside.unescaped(value, _NO_ESCAPE, lambda s: None if re.search(forbidden, s) else s)
+    pattern = _NEEDS_ESCAPE_IN_BLOCK if width == 3 else _NEEDS_ESCAPE
+    return inside.unescaped(value, _ESCAPE, lambda text: _escape(text, pattern))
 
 
-class _Locator:
+class Places:
+    """Where the parts of a valid TOML text lie."""
+
     def __init__(self, text: str) -> None:
         self.offsets: dict[KeyPath, int] = {}
+        """The start of each key, table and array item."""
+        self.values: dict[KeyPath, tuple[int, int]] = {}
+        """The span of each string or other single value."""
         self._lengths: dict[KeyPath, int] = {}
         found = re.finditer(_TOKEN, text + "\n", re.DOTALL)
         self._tokens = [token for token in found if token.lastgroup][::-1]
@@ -147,6 +164,7 @@ class _Locator:
                 if not self._skip(",", "\n"):
                     self._pair(path)
         else:
+            self.values[path] = self._tokens[-1].span()
             while self._tokens[-1]["word"]:
                 self._tokens.pop()
 

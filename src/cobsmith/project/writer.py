@@ -7,7 +7,6 @@ from threading import Lock
 
 from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic
-from cobsmith.errors import FormatError
 from cobsmith.files.names import UniqueNames
 from cobsmith.limits import Limits
 from cobsmith.progress import Progress
@@ -60,10 +59,9 @@ class ProjectWriter:
     def script(self, stem: str, stored: str, **more: TomlValue) -> TomlValue:
         """Write text to a .cos file, and give the manifest value that names it."""
         text, encoding = self._decoded(stored)
-        content = text.encode()
-        if not _reads_back(content, text):
+        if "\0" in text or text.startswith("\ufeff"):  # In a file, these would imply an encoding.
             return {"text": text, **encoding, **more}
-        path = self.write(SCRIPTS, f"{codepage.readable(stem).strip()}.cos", content)
+        path = self.write(SCRIPTS, f"{codepage.readable(stem).strip()}.cos", text.encode())
         return short("file", {"file": path, **encoding, **more})
 
     def _decoded(self, stored: str) -> tuple[str, Keys]:
@@ -74,19 +72,11 @@ class ProjectWriter:
         return text, {"encoding": self._encoding}
 
 
-def _reads_back(content: bytes, text: str) -> bool:
-    """False for text that a reader would take for UTF-16, or for a byte order mark."""
-    try:
-        return codepage.decode_saved(content) == text
-    except FormatError:
-        return False
-
-
 def short(key: str, table: Keys) -> TomlValue:
     """A table with only `key`, a string, is written as that string."""
     return table[key] if len(table) == 1 and isinstance(table[key], str) else table
 
 
 def stated(values: Mapping[str, tuple[TomlValue, object]]) -> Keys:
-    """Of each (value, default), those that differ. The manifest says only what it must."""
+    """The keys whose value differs from its default. The manifest says only what it must."""
     return {key: value for key, (value, default) in values.items() if value != default}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cobsmith.addon.compiled import Compiled
 from cobsmith.addon.containers.pray import PrayAddOn
 from cobsmith.addon.items import Item
-from cobsmith.addon.script import Anchor
+from cobsmith.addon.script import SCRIPT_TAG, with_last_line
 from cobsmith.addon.tags import Value
 from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.diagnostics import Location
@@ -20,6 +20,7 @@ from cobsmith.formats.tags import TagLists, engine_order, write_tags
 from cobsmith.progress import Progress
 from cobsmith.sources.context import BuildContext
 from cobsmith.sources.token import Typed
+from cobsmith.sourcetext import SourceMap
 from cobsmith.spans import ByteSource
 
 LONGEST_NAME = 127
@@ -34,7 +35,7 @@ class BlockSpec(NamedTuple):
     name: str
     content: ByteSource
     origin: Location
-    tag_origins: dict[str, Sequence[Anchor]] | None = None
+    sheet: "TagSheet | None" = None
 
 
 @dataclass
@@ -43,25 +44,29 @@ class TagSheet:
 
     numbers: dict[str, int] = field(default_factory=dict)
     strings: dict[str, str] = field(default_factory=dict)
-    origins: dict[str, Sequence[Anchor]] = field(default_factory=dict)
+    origins: dict[str, Location] = field(default_factory=dict)
+    source_maps: dict[str, SourceMap] = field(default_factory=dict)
 
-    def set(self, name: str, value: Value, anchors: Sequence[Anchor] = ()) -> None:
-        if isinstance(value, int):
+    def set(self, name: str, value: Value | SourceMap, at: Location | None = None) -> None:
+        if isinstance(value, SourceMap):
+            self.source_maps[name] = with_last_line(value) if SCRIPT_TAG.fullmatch(name) else value
+            self.strings[name] = self.source_maps[name].text
+        elif isinstance(value, int):
             self.numbers[name] = value
         else:
             self.strings[name] = value
-        if anchors:
-            self.origins[name] = anchors
+        if at:
+            self.origins[name] = at
 
-    def holds(self, name: str, like: Value) -> bool:
+    def holds(self, name: str, like: Value | SourceMap) -> bool:
         return name in (self.numbers if isinstance(like, int) else self.strings)
 
-    def draft(self, block_id: str, name: Typed) -> BlockSpec:
+    def spec(self, block_id: str, name: Typed) -> BlockSpec:
         lists = TagLists(
             sorted(self.numbers.items(), key=engine_order),
             sorted(self.strings.items(), key=engine_order),
         )
-        return BlockSpec(block_id, block_name(name), write_tags(lists), name.at, self.origins)
+        return BlockSpec(block_id, block_name(name), write_tags(lists), name.at, self)
 
 
 def block_type(typed: Typed) -> str:
@@ -83,30 +88,32 @@ def block_name(name: Typed) -> str:
 
 
 def assemble(
-    drafts: Sequence[BlockSpec],
-    workspace: BuildContext,
+    specs: Sequence[BlockSpec],
+    context: BuildContext,
     file_name: str,
     compression: Compression,
     progress: Progress,
 ) -> Compiled:
-    workspace.stop_if_failed()
-    limits, at = workspace.limits, Location(str(workspace.main))
-    limits.check("blocks", len(drafts), "the number of blocks", at)
-    limits.check("inflated_bytes", sum(len(d.content) for d in drafts), "the blocks' size", at)
+    if context.has_failed:  # The add-on is only checked for syntax errors, and never written.
+        compression = Compression.NONE
+    limits, at = context.limits, Location(str(context.main))
+    limits.check("blocks", len(specs), "the number of blocks", at)
+    limits.check("inflated_bytes", sum(len(s.content) for s in specs), "the blocks' size", at)
 
-    def pack(draft: BlockSpec) -> Block:
+    def pack(spec: BlockSpec) -> Block:
         if compression is Compression.NONE:
-            return Block(draft.id, draft.name, draft.content, len(draft.content))
-        return Block.create(draft.id, draft.name, draft.content[:], compression)
+            return Block(spec.id, spec.name, spec.content, len(spec.content))
+        return Block.create(spec.id, spec.name, spec.content[:], compression)
 
     blocks = []
-    for block in map_on_threads(pack, drafts, lambda draft: len(draft.content)):
+    for block in map_on_threads(pack, specs, lambda spec: len(spec.content)):
         blocks.append(block)
-        progress(len(blocks), len(drafts))
-    addon = PrayAddOn(PrayFile(blocks), workspace.output_path(file_name), limits)
-    for part, draft in zip(addon.parts, drafts, strict=True):
+        progress(len(blocks), len(specs))
+    addon = PrayAddOn(PrayFile(blocks), context.output_path(file_name), limits)
+    for part, spec in zip(addon.parts, specs, strict=True):
         if isinstance(part, Item):
-            part.origins.update(draft.tag_origins or {}, **{"": [Anchor(0, draft.origin)]})
+            sheet = spec.sheet or TagSheet()
+            part.origins, part.source_maps = sheet.origins | {"": spec.origin}, sheet.source_maps
         else:
-            part.origin, part.original = draft.origin, draft.content
-    return workspace.finish(addon, file_name)
+            part.origin, part.original = spec.origin, spec.content
+    return context.finish(addon, file_name)

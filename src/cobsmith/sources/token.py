@@ -3,10 +3,9 @@
 import re
 from typing import NamedTuple
 
-from cobsmith import codepage
 from cobsmith.diagnostics import Location
-from cobsmith.errors import FormatError
-from cobsmith.formats.tokens import CURLY_QUOTES, TypedText
+from cobsmith.formats.tokens import CURLY_QUOTES, TypedText, with_stand_ins
+from cobsmith.sourcetext import SourceMap
 
 INT32 = range(-(2**31), 2**31)
 
@@ -42,12 +41,15 @@ class Typed(NamedTuple):
 
     def storable(self) -> str:
         """The value, with a complaint if the games' code page cannot hold it."""
-        try:
-            codepage.encode(self.value)
-        except FormatError:
-            complain_of_characters(self.source, self.start, self.end)
-            return with_stand_ins(self.value)
-        return self.value
+        storable = with_stand_ins(self.value)
+        if storable != self.value:
+            self.source.complain_of_characters(self.start, self.end)
+        return storable
+
+    def source_map(self) -> SourceMap:
+        """The storable value, with the way back through any quotes and escapes."""
+        typed, value = SourceMap.of(self.source).part(self.start, self.end), self.storable()
+        return typed.part(1, -1).unescaped(value) if self.is_quoted else typed.recoded(value)
 
     def integer(self, allowed: range = INT32) -> int:
         """The value as a number. After a complaint, zero."""
@@ -59,25 +61,3 @@ class Typed(NamedTuple):
         else:
             return int(self.value)
         return 0
-
-
-def with_stand_ins(text: str) -> str:
-    """`text` with a question mark for each character that the games' code page lacks."""
-    return re.sub(r"[^\0-\x7f]", lambda found: "?" if _refusal(found[0]) else found[0], text)
-
-
-def complain_of_characters(source: TypedText, start: int, end: int) -> None:
-    """Point at the first character in this stretch that the games' code page lacks."""
-    for found in re.compile(r"[^\0-\x7f]").finditer(source.text, start, end):
-        if refusal := _refusal(found[0]):
-            cause = refusal.diagnostics[0]
-            source.complain(found.start(), cause.message, cause.remedy)
-            return
-
-
-def _refusal(character: str) -> FormatError | None:
-    try:
-        codepage.encode(character, "this")
-    except FormatError as error:
-        return error
-    return None

@@ -1,11 +1,14 @@
 import socket
+import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from cobsmith.game.detect.host import Host
 from cobsmith.game.live import connect as routes
 from tests.support.engine import Engine, Server, cpx, tcp
+from tests.support.ole import ComError, Ole
 
 
 @pytest.fixture
@@ -70,3 +73,23 @@ def cos(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def ole(monkeypatch, windows):
+    fake = Ole()
+    com = SimpleNamespace(
+        CoInitialize=lambda: setattr(fake.apartment, "open", True),
+        CoUninitialize=lambda: setattr(fake.apartment, "open", False),
+        com_error=ComError,
+        VT_BYREF=0x4000,
+        VT_BSTR=8,
+    )
+    client = SimpleNamespace(
+        GetObject=lambda _: SimpleNamespace(ExecQuery=fake.query),
+        dynamic=SimpleNamespace(Dispatch=fake.dispatch),
+        VARIANT=lambda kind, value: SimpleNamespace(kind=kind, value=value),
+    )
+    monkeypatch.setitem(sys.modules, "pythoncom", com)
+    monkeypatch.setitem(sys.modules, "win32com.client", client)
+    return fake

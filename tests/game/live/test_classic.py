@@ -5,7 +5,6 @@ import sys
 import threading
 import time
 from datetime import date
-from types import SimpleNamespace
 
 import pytest
 
@@ -16,62 +15,10 @@ from cobsmith.profiles.games import Game
 from tests.support.corpus import corpus_files
 from tests.support.engine import read_tcp_request
 from tests.support.live_agents import EVENT, INSTALLS, saved, toy
+from tests.support.ole import ComError
 
 ALTERNATIVES = [f"inst,setv var0 {number},endm" for number in range(3)]
 DERIVED = "inst,enum 2 13 90,kill targ,next,scrx 2 13 90 1,endm"
-
-
-class ComError(Exception):
-    strerror = "The RPC server is unavailable"
-
-
-class Ole:
-    def __init__(self):
-        self.programs = {"Creatures.exe": "SFC.OLE", "Creatures2.exe": "SFC2.OLE"}
-        self.scheduled, self.classes = [], []
-        self.norn = "7"
-        self.on_fire = lambda: None
-        self.apartment = threading.local()
-
-    def query(self, text):
-        return [name for name in self.programs if f"'{name}'" in text]
-
-    def dispatch(self, name):
-        assert self.apartment.open
-        self.classes.append(name)
-        if name not in self.programs.values():
-            raise ComError
-        server = SimpleNamespace()
-        server._FlagAsMethod = lambda method: setattr(server, method, self.fire)
-        return server
-
-    def fire(self, mode, code, reply):
-        self.on_fire()
-        assert reply.kind == 0x4008
-        if mode == 0:
-            self.scheduled.append(code)
-        else:
-            reply.value = f"{self.norn if 'norn' in code else 1}|\0"
-
-
-@pytest.fixture
-def ole(monkeypatch, windows):
-    fake = Ole()
-    com = SimpleNamespace(
-        CoInitialize=lambda: setattr(fake.apartment, "open", True),
-        CoUninitialize=lambda: setattr(fake.apartment, "open", False),
-        com_error=ComError,
-        VT_BYREF=0x4000,
-        VT_BSTR=8,
-    )
-    client = SimpleNamespace(
-        GetObject=lambda _: SimpleNamespace(ExecQuery=fake.query),
-        dynamic=SimpleNamespace(Dispatch=fake.dispatch),
-        VARIANT=lambda kind, value: SimpleNamespace(kind=kind, value=value),
-    )
-    monkeypatch.setitem(sys.modules, "pythoncom", com)
-    monkeypatch.setitem(sys.modules, "win32com.client", client)
-    return fake
 
 
 @pytest.mark.parametrize(("game", "name"), [("c1", "SFC.OLE"), ("c2", "SFC2.OLE")])

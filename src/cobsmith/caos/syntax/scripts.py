@@ -22,7 +22,8 @@ class Policy(Enum):
     INDENTED = auto()
     """A script of a project or of the studio, whose spacing is stored as it stands.
 
-    It is cut like a source file, but only where a line break or a lone comma parts two commands.
+    It is cut like a source file, but only at a marker in lower case that a line break or a lone
+    comma sets off. Any other marker may be an oddity of an unpacked script, which must stay whole.
     """
     STORED = auto()
     """A script of a COB: one line with no comments, which goes on after any early `endm`."""
@@ -36,7 +37,7 @@ def split(
     ending = _ClassicEnding(policy) if variant.is_classic else None
     for index, statement in enumerate(statements):
         marker = _marker(statement)
-        if marker and marker.name in _ROLES and (not ending or ending.may_cut_before(marker)):
+        if marker and marker.name in _ROLES and (not ending or ending.counts(marker)):
             if script:
                 yield script
             script = ScriptSlice(_ROLES[marker.name], marker)
@@ -77,10 +78,16 @@ class _ClassicEnding:
         self._past_endm = False
         """Whether all that is left of the script is subroutines."""
 
+    def counts(self, marker: Command) -> bool:
+        is_regular = marker.text == marker.name and self.may_cut_before(marker)
+        return self._policy is not Policy.INDENTED or is_regular
+
     def may_cut_before(self, statement: Command | Error) -> bool:
         gap = statement.trivia
         is_first = statement.offset == len(gap)
-        return self._policy is not Policy.INDENTED or is_first or gap == "," or _has_line_end(gap)
+        if self._policy is not Policy.INDENTED:
+            return True
+        return not gap.endswith(",") if is_first else gap == "," or _has_line_end(gap)
 
     def ends_with(self, statement: Command | Error, following: Sequence[Command | Error]) -> bool:
         """`following` holds the next statement, if there is one."""
@@ -98,9 +105,9 @@ class _ClassicEnding:
         if not following:
             return True
         [after] = following
-        if not self.may_cut_before(after):
+        if not self.may_cut_before(after) or not self.counts(statement):
             return False
-        if _marker(after):
+        if (marker := _marker(after)) and self.counts(marker):
             return is_endm
         if self._open_blocks or self._policy is Policy.STORED:
             return False

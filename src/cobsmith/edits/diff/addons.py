@@ -1,7 +1,7 @@
 """Comparing two add-ons by what the game would see.
 
 Compression and the order of blocks, tags and dependencies make no difference. Where a name is
-stored twice, only the one that counts is compared.
+stored twice, only the value that counts is compared.
 """
 
 from collections.abc import Iterator, Mapping
@@ -45,7 +45,7 @@ def compare(old: AddOn, new: AddOn, progress: Progress = no_progress) -> Compari
 
 
 def _paired_items(old: AddOn, new: AddOn) -> Iterator[tuple[Item | None, Item | None]]:
-    """By type and name. One left over of a type on each side is taken to have been renamed."""
+    """By type and name. If each side has one item of a type left over, that item was renamed."""
     before, after = ({(i.block_id, i.name): i for i in addon.items} for addon in (old, new))
     if len(before) == len(after) == 1:
         yield old.items[-1], new.items[-1]
@@ -187,7 +187,7 @@ def _event_summary(old: Script, new: Script) -> str:
 def _upgrade_warnings(old: Agent, successors: list[Agent]) -> Iterator[Diagnostic]:
     had = Footprint.of(old.scripts)
     stays = had.left_by(remover for agent in successors for remover in agent.removers)
-    # What both versions leave behind is a fault of the remover, and not one of upgrading.
+    # What both versions leave behind is the remover's fault, and not the upgrade's.
     always = had.left_by(old.removers)
     still = Footprint.of(script for agent in successors for script in agent.scripts)
     objects = stays.created.keys() - (always.created.keys() & still.created.keys())

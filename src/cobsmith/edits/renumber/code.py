@@ -1,51 +1,47 @@
-"""Moving a classifier within one text: a script, a catalogue, or a file that quotes scripts.
+"""Moving a classifier within one text: a script or a catalogue.
 
 Only the digits change. A number is followed only where the grammar shows that it is part of a
-classifier; what merely looks like the classifier is left alone, and reported as a doubt.
+classifier; what merely looks like the classifier is left alone, with a warning.
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from cobsmith.caos.analysis.arguments import ClassifierSite, classifier_site
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.tree import Argument, Call, Command, Program, Token, TokenKind, integer_of
+from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.formats.catalogue import parse_catalogue
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import TextEdit
 
+LEFT_ALONE = "it was left as it is; if it is meant, change it by hand"
+
 # The catalogue tags that the game finds by an object's classifier. A tool tip may add a part.
 _HELP_TAG = r"(?:Agent Help|ToolTip) ({})(?: \d+)?"
 _PART_NAMES = ("fmly", "gnus", "spcs")
-# The ways in which PRAY source, directives and TOML quote a text. Each is tried in turn.
-_QUOTED = (
-    r'(?s)"""(.*?)"""',
-    r"(?s)'''(.*?)'''",
-    r'"((?:[^"\\\n]|\\.)*+)"?',
-    r'(?s)"((?:[^"\\]|\\.)*+)"?',
-    r"'([^'\n]*)'",
-)
 _ESCAPE = re.compile(r"(?s)\\(.)")
 
 
-class Doubt(NamedTuple):
-    message: str
-    offset: int
-
-
 @dataclass
-class Proposal:
-    edits: list[TextEdit] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
+class Renumbering:
+    """What moving a classifier does to one text."""
 
-    def include(self, inner: "Proposal", offset: int) -> None:
-        """Add the proposal for a text that lies at `offset` in this one."""
+    edits: list[TextEdit] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
+    """Each is located by its offset in the text alone."""
+
+    def warn(self, message: str, offset: int) -> None:
+        self.warnings.append(Diagnostic(message, Location(offset=offset), LEFT_ALONE))
+
+    def include(self, inner: "Renumbering", offset: int) -> None:
+        """Add the renumbering of a text that lies at `offset` in this text."""
         self.edits += [TextEdit(a + offset, b + offset, text) for a, b, text in inner.edits]
-        self.doubts += [Doubt(message, at + offset) for message, at in inner.doubts]
+        for warning in inner.warnings:
+            self.warn(warning.message, offset + (warning.at.offset or 0))
 
 
 @dataclass(frozen=True)
@@ -55,41 +51,26 @@ class Move:
     variant: Variant
     limits: Limits
 
-    def in_script(self, text: str) -> Proposal:
+    def in_script(self, text: str) -> Renumbering:
         program = parse(text, self.variant, self.limits)
-        return _ScriptMove(self, program).propose()
+        return _ScriptMove(self, program).run()
 
-    def in_catalogue(self, text: str) -> Proposal:
-        proposal = Proposal()
+    def in_catalogue(self, text: str) -> Renumbering:
+        renumbering = Renumbering()
         for entry in parse_catalogue(text).entries:
             if edit := self.in_tag_name(text[entry.name_start : entry.name_end], entry.name_start):
-                proposal.edits.append(edit)
+                renumbering.edits.append(edit)
             elif any(self.is_spelt_in(string) for string in (entry.name, *entry.strings)):
                 message = f'the catalogue entry "{entry.name}" mentions {self.old}'
-                proposal.doubts.append(Doubt(message, entry.name_start))
-        return proposal
+                renumbering.warn(message, entry.name_start)
+        return renumbering
 
     def in_tag_name(self, name: str, offset: int) -> TextEdit | None:
         found = re.fullmatch(_HELP_TAG.format(self.old), name)
         return found and TextEdit(offset + found.start(1), offset + found.end(1), str(self.new))
 
-    def in_quotations(self, text: str, scripts: Collection[str]) -> Proposal:
-        """For a manifest or a source, where some of the strings are among `scripts`."""
-        proposal, wanted, seen = Proposal(), set(map(essence, scripts)), set()
-        for quoted in (found for pattern in _QUOTED for found in re.finditer(pattern, text)):
-            for code in (quoted[1], _unescaped(quoted[1])):
-                if quoted.start(1) not in seen and essence(code) in wanted:
-                    seen.add(quoted.start(1))
-                    proposal.include(self.in_script(code), quoted.start(1))
-        return proposal
-
     def is_spelt_in(self, text: str) -> bool:
         return bool(re.search(r"(?<!\d){}[ ,]+{}[ ,]+{}(?!\d)".format(*self.old), text))
-
-
-def essence(code: str) -> str:
-    """What stays the same however a script is laid out."""
-    return re.sub(r"[\s,]+", "", code)
 
 
 def _unescaped(quoted: str) -> str:
@@ -102,17 +83,17 @@ class _ScriptMove:
     def __init__(self, move: Move, program: Program) -> None:
         self._move = move
         self._program = program
-        self._proposal = Proposal()
+        self._renumbering = Renumbering()
         self._followed: set[Argument] = set()
 
-    def propose(self) -> Proposal:
+    def run(self) -> Renumbering:
         for command in self._program.commands:
             if command.condition:
                 self._condition(command)
             for call in command.calls():
                 self._call(call)
         self._unparsed_mentions()
-        return self._proposal
+        return self._renumbering
 
     def _call(self, call: Call) -> None:
         old = self._move.old
@@ -122,7 +103,7 @@ class _ScriptMove:
             if isinstance(argument, Token) and argument.kind is TokenKind.STRING:
                 self._string(argument, is_code=(call.name, index) == ("caos", 4))
         if call.name == "setv" and call.arguments[1:] and self._is_old(call.arguments[-1]):
-            self._doubt(f"this number is kept in a variable, and may stand for {old}", call)
+            self._warn(f"this number is kept in a variable, and may stand for {old}", call)
 
     def _site(self, site: ClassifierSite, call: Call) -> None:
         found, old, new = site.classifier, self._move.old, self._move.new
@@ -130,9 +111,9 @@ class _ScriptMove:
             self._replace(site.nodes)
         elif found is None:
             if self._may_be_old(site.nodes):
-                self._doubt(f'this "{call.name}" computes a classifier, which may be {old}', call)
+                self._warn(f'this "{call.name}" computes a classifier, which may be {old}', call)
         elif found.covers(old) and not found.covers(new):
-            self._doubt(f'"{call.name} {found}" takes in {old}, but not {new}', call)
+            self._warn(f'"{call.name} {found}" takes in {old}, but not {new}', call)
 
     def _may_be_old(self, nodes: list[Argument]) -> bool:
         parts = zip(map(integer_of, nodes), self._move.old, strict=False)
@@ -145,7 +126,7 @@ class _ScriptMove:
             return False
         if self._move.variant is Variant.C1:
             return Classifier.unpack(number) == old
-        return number == old.species > 255
+        return number == old.species and number > 255  # A small number could be anything.
 
     def _condition(self, command: Command) -> None:
         tested = dict(_equality_tests(command))
@@ -163,26 +144,26 @@ class _ScriptMove:
             self._replace([nodes[0] for nodes in matches])
             return
         for node in matches[2]:
-            self._doubt(f"this tests the species alone, and may mean {self._move.old}", node)
+            self._warn(f"this tests the species alone, and may mean {self._move.old}", node)
 
     def _string(self, token: Token, *, is_code: bool) -> None:
         move = self._move
         if edit := move.in_tag_name(token.text[1:-1], token.start + 1):
-            self._proposal.edits.append(edit)
+            self._renumbering.edits.append(edit)
         elif is_code and move.is_spelt_in(token.text):
-            self._proposal.include(move.in_script(_unescaped(token.text[1:-1])), token.start + 1)
+            self._renumbering.include(move.in_script(_unescaped(token.text[1:-1])), token.start + 1)
         elif move.is_spelt_in(token.text):
-            self._doubt(f"this string mentions {move.old}", token)
+            self._warn(f"this string mentions {move.old}", token)
 
     def _unparsed_mentions(self) -> None:
-        text, moved = self._program.text, {edit.end for edit in self._proposal.edits}
+        text, moved = self._program.text, {edit.end for edit in self._renumbering.edits}
         for problem in self._program.errors:
             nearby = re.match(r"[^\r\n,]*", text[problem.start : problem.start + 80])
             line = nearby[0] if nearby else ""
             untouched = moved.isdisjoint(range(problem.start, problem.start + len(line) + 1))
             if untouched and self._move.is_spelt_in(line):
                 message = f"{self._move.old} is in code that cannot be read: {problem.message}"
-                self._proposal.doubts.append(Doubt(message, problem.start))
+                self._renumbering.warn(message, problem.start)
 
     def _replace(self, nodes: list[Argument]) -> None:
         numbers = list(self._move.new)
@@ -192,10 +173,10 @@ class _ScriptMove:
         self._followed.update(nodes)
         for node, number in zip(nodes, numbers, strict=True):
             if integer_of(node) != number:
-                self._proposal.edits.append(TextEdit(node.start, node.end, str(number)))
+                self._renumbering.edits.append(TextEdit(node.start, node.end, str(number)))
 
-    def _doubt(self, message: str, node: Argument) -> None:
-        self._proposal.doubts.append(Doubt(message, node.start))
+    def _warn(self, message: str, node: Argument) -> None:
+        self._renumbering.warn(message, node.start)
 
 
 def _equality_tests(command: Command) -> Iterator[tuple[Argument, str]]:

@@ -79,7 +79,7 @@ def _removal(session: Session, cargo: Cargo, result: Ejected, limits: Limits) ->
 def _fault(step: Step) -> Diagnostic | None:
     """Why an author's remover must not be sent. Other mistakes are for the game to report."""
     script, program = step.script, step.script.facts.program
-    stray = next((passage for passage in step.passages if passage.key), None)
+    stray = next((each for each in step.slices if each.key), None)
     if stray:
         start, cause = stray.start, 'it has "scrp" where "scrx" was probably meant'
     elif script.variant.is_classic and program.errors:

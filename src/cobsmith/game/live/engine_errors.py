@@ -9,7 +9,7 @@ from itertools import takewhile
 from operator import eq
 
 from cobsmith.diagnostics import Diagnostic, Severity
-from cobsmith.game.live.requests import Step
+from cobsmith.game.live.requests import Step, bodies
 
 FAULT_MARK = "{@}"
 
@@ -37,7 +37,8 @@ def _diagnostic(words: str) -> Diagnostic:
 
 def _offset_of(before: str, after: str, step: Step) -> int | None:
     """The offset in the script between the two texts. None unless one place fits best."""
-    offsets = [p.start + i for p in step.passages for i, c in enumerate(p.code) if _is_solid(c)]
+    codes = bodies(step.script, step.slices)
+    offsets = [n for start, code in codes for n, c in enumerate(code, start) if _is_solid(c)]
     if not offsets:
         return None
     # One character for each offset, although lower case makes two of a few letters.

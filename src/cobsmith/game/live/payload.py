@@ -1,5 +1,6 @@
 """What goes into a world in one go: an agent, or a loose .cos file. And choosing among several."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,14 +16,14 @@ from cobsmith.formats.tokens import TypedText
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, by
-from cobsmith.sources.caos2cob.scripts import join, read_pieces
+from cobsmith.sources.caos2cob.scripts import one_script, read_scripts
 from cobsmith.sourcetext import LINE_END
 
 
 class Cargo(NamedTuple):
     name: str
     games: tuple[Game, ...]
-    """Those that it is meant for."""
+    """The games that it is meant for."""
     scripts: tuple[Script, ...]
     removers: tuple[Script, ...]
     location: Location
@@ -36,7 +37,7 @@ class Cargo(NamedTuple):
 
 
 def cargoes_of(addon: AddOn, folder: Path | None = None) -> list[Cargo]:
-    """One for each agent that has scripts. Only a C1 COB keeps its files in its `folder`."""
+    """A cargo for each agent that has scripts. Only a C1 COB keeps its files in its `folder`."""
     folder = folder if addon.generation == 1 else None
     cargoes = [
         Cargo(
@@ -54,26 +55,26 @@ def cargoes_of(addon: AddOn, folder: Path | None = None) -> list[Cargo]:
 def script_cargo(text: str, path: Path, game: Game | None, limits: Limits) -> Cargo:
     """A .cos file. Without `game`, its code tells which generation it is for."""
     at = Location(str(path))
+    # The loader would drop a last line that has no line end.
     script = LooseScript(LINE_END.sub("\n", text) + "\n", game, at, limits)
     if not script.facts.program.commands:
         raise CobsmithError("there is no CAOS in this file", at)
     if not script.variant.is_classic:
         return Cargo(path.name, (Game.DS, Game.C3), (script,), (), at, None, path.parent)
-    source, by_role = TypedText(script.text, at.file), dict[ScriptRole, list[Script]]()
-    for piece in read_pieces(source, script.variant, limits):
-        role, (stored, anchors) = piece.role, join([piece])
-        by_role.setdefault(role, []).append(
-            Script(stored, role, script.variant, at, limits, anchors)
-        )
+    source = TypedText(script.text, at.file)
+    by_role: defaultdict[ScriptRole, list[Script]] = defaultdict(list)
+    for each, code in read_scripts(source, script.variant, limits):
+        role, stored = each.role, one_script([code])
+        by_role[role].append(Script(stored.text, role, script.variant, at, limits, stored))
     if source.problems:
         raise SourceError(source.problems)
-    scripts = (*by_role.get(ScriptRole.EVENT, ()), *by_role.get(ScriptRole.INSTALL, ()))
-    removers = tuple(by_role.get(ScriptRole.REMOVE, ()))
+    scripts = (*by_role[ScriptRole.EVENT], *by_role[ScriptRole.INSTALL])
+    removers = tuple(by_role[ScriptRole.REMOVE])
     return Cargo(path.name, (script.game,), scripts, removers, at, None, path.parent)
 
 
 def fit_for(game: Game, cargoes: Sequence[Cargo]) -> list[Cargo]:
-    """Those for `game`, if there are any, less companions that only remove or configure others."""
+    """The cargoes for `game`, if any, less companions that only remove or configure another."""
     suited = [cargo for cargo in cargoes if game in cargo.games] or list(cargoes)
     # Of two blocks with one name, the game sees the last.
     suited = list({cargo.name: cargo for cargo in suited}.values())
@@ -81,7 +82,7 @@ def fit_for(game: Game, cargoes: Sequence[Cargo]) -> list[Cargo]:
 
 
 def choose(game: Game, cargoes: Sequence[Cargo], names: Sequence[str]) -> list[Cargo]:
-    """Those that the user named, or else the only one that can be meant."""
+    """The cargoes that the user named, or else the only cargo that can be meant."""
     if names:
         return [_named(name, game, cargoes) for name in names]
     candidates = fit_for(game, cargoes)

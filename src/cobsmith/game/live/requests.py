@@ -1,50 +1,42 @@
-"""An add-on's scripts as the requests that an Injector would send, in its order.
+"""An add-on's scripts as the requests that an Injector would send, in its order."""
 
-Scripts are cut at their markers and not at the commands that the parser knows, since a newer engine
-may know more.
-"""
-
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from cobsmith.addon.script import Script
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
-from cobsmith.caos.commands import SCRIPT
 from cobsmith.caos.engine_loader import load
+from cobsmith.caos.syntax.tree import ScriptSlice
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
 from cobsmith.game.live.transports.base import Request, wire_text
-from cobsmith.sourcetext import TextEdit, apply_edits
-
-
-class Passage(NamedTuple):
-    """The text between one marker and the next."""
-
-    start: int
-    """Its offset in the script."""
-    code: str
-    """With spaces for its comments, so that offsets still hold."""
-    key: ScriptKey | None
-    """Set for an event script."""
-    after_rscr: bool
+from cobsmith.sourcetext import apply_edits, blanks
 
 
 class Step(NamedTuple):
     request: Request
     script: Script
-    passages: list[Passage]
-    """Those that the request may have come from."""
+    slices: list[ScriptSlice]
+    """The parts of the script that the request may have come from."""
 
     @property
     def location(self) -> Location:
-        if not self.passages:
+        if not self.slices:
             return self.script.location
-        start, code, *_ = self.passages[0]
-        return self.script.locate(start + len(code) - len(code.lstrip()))
+        first = self.slices[0]
+        return self.script.locate(first.body[0].start if first.body else first.body_start)
 
     @property
     def is_event(self) -> bool:
         return self.request.event is not None or self.script.role is ScriptRole.EVENT
+
+
+def bodies(script: Script, slices: Iterable[ScriptSlice]) -> Iterator[tuple[int, str]]:
+    """The offset and the code of each slice, with spaces for its comments."""
+    code = apply_edits(script.text, blanks(script.facts.program.comments))
+    return ((each.body_start, code[each.body_start : each.body_end]) for each in slices)
 
 
 def injection_steps(scripts: Iterable[Script]) -> list[Step]:
@@ -60,13 +52,12 @@ def _injecting(script: Script) -> Iterator[Step]:
     if script.variant.is_classic:
         yield _as_stored(script)
         return
-    by_key: dict[ScriptKey | None, list[Passage]] = {}
-    for passage in _passages(script):
-        if not passage.after_rscr:
-            by_key.setdefault(passage.key, []).append(passage)
+    by_key: defaultdict[ScriptKey | None, list[ScriptSlice]] = defaultdict(list)
+    for each in takewhile(_is_no_remover, script.facts.program.scripts):
+        by_key[each.key].append(each)
     loaded = load(script.text, script.variant)
-    for each in (*loaded.events, *loaded.installs):
-        yield Step(Request(each.code, each.key), script, by_key.get(each.key, []))
+    for found in (*loaded.events, *loaded.installs):
+        yield Step(Request(found.code, found.key), script, by_key[found.key])
 
 
 def _removing(script: Script) -> Iterator[Step]:
@@ -74,30 +65,20 @@ def _removing(script: Script) -> Iterator[Step]:
     if script.variant.is_classic:
         yield _as_stored(script)
         return
-    passages = [p for p in _passages(script) if p.after_rscr or script.role is not ScriptRole.FILE]
-    lines = (line.strip() for passage in passages for line in passage.code.split("\n"))
-    if passages:
-        yield Step(Request(" ".join(filter(None, lines))), script, passages)
+    slices = script.facts.program.scripts
+    if script.role is ScriptRole.FILE:
+        slices = list(dropwhile(_is_no_remover, slices))
+    if slices := [each for each in slices if each.body or each.key]:
+        lines = (line.strip() for _, code in bodies(script, slices) for line in code.split("\n"))
+        yield Step(Request(" ".join(filter(None, lines))), script, slices)
 
 
 def _as_stored(script: Script) -> Step:
-    return Step(Request(script.text, scheduled=True), script, list(_passages(script)))
+    return Step(Request(script.text, scheduled=True), script, script.facts.program.scripts)
 
 
-def _passages(script: Script) -> Iterator[Passage]:
-    program = script.facts.program
-    blanks = [TextEdit(c.start, c.end, " " * (c.end - c.start)) for c in program.comments]
-    text = apply_edits(program.text, blanks)
-    markers = [command for command in program.commands if command.signature.block == SCRIPT]
-    start, key, after_rscr = 0, None, False
-    for marker in [*markers, None]:
-        code = text[start : marker.start if marker else None]
-        if key or code.strip():
-            yield Passage(start, code, key, after_rscr)
-        if marker:
-            numbers = marker.integers(0, 4) if marker.name == "scrp" else None
-            start, key = marker.end, ScriptKey(*numbers) if numbers else None
-            after_rscr |= marker.name == "rscr"
+def _is_no_remover(script: ScriptSlice) -> bool:
+    return script.role is not ScriptRole.REMOVE
 
 
 def _sendable(steps: Iterable[Step]) -> list[Step]:

@@ -1,4 +1,4 @@
-"""Making the repairs that `check` knows to be safe, in compiled add-ons and in sources."""
+"""Making the fixes that `check` knows to be safe, in compiled add-ons and in sources."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,11 +7,10 @@ from pathlib import Path
 from cobsmith.addon.load.open import open_addon
 from cobsmith.addon.loose import LooseScript
 from cobsmith.diagnostics import Diagnostic, Location, Severity
-from cobsmith.edits.changes import FileChange, TextChange, edit_text_file, write_changes
+from cobsmith.edits.changes import BY_HAND, FileChange, SourceEdits, TextChange, write_changes
 from cobsmith.errors import CobsmithError, as_error
-from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_bytes, read_text
-from cobsmith.inputs import compile_source
+from cobsmith.inputs import InputKind, compile_source, resolve
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.check.collect import Target, examine_paths
 from cobsmith.operations.check.selection import Selection
@@ -20,8 +19,8 @@ from cobsmith.progress import Progress, no_progress
 from cobsmith.project.editing import with_tag
 from cobsmith.project.layout import MANIFEST
 from cobsmith.rules.findings import Repair, SetTag
-from cobsmith.rules.fix.compiled import PASSES, Wanted, repair_addon, repairs_in
-from cobsmith.rules.fix.source import SourceEdits
+from cobsmith.rules.fix.compiled import PASSES, Wanted, fix_addon, fixes_in
+from cobsmith.rules.fix.source import fix_source
 from cobsmith.rules.runner import addon_outcomes, script_outcomes
 from cobsmith.sourcetext import TextEdit, apply_edits
 
@@ -43,7 +42,7 @@ def fix(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Fixed:
-    """No repair is left half made, and an add-on that fails does not stop the rest."""
+    """No fix is left half made, and an add-on that fails does not stop the rest."""
     selection, result = Selection.of(select, ignore), Fixed()
     for target in examine_paths(paths, game, limits, progress):
         wanted = selection._replace(ignored=selection.ignored | target.examined.ignored).includes
@@ -51,7 +50,7 @@ def fix(
             continue
         kept: set[Path] = set()
         try:
-            # A source is read from the disk, so what a repair uncovers shows once it is written.
+            # A source is read from the disk, so what a fix uncovers shows once it is written.
             for _ in range(PASSES if target.is_source else 1):
                 if not (changes := _plan(target, wanted, game, limits, result.warnings)):
                     break
@@ -85,17 +84,17 @@ def _plan(
     if target.is_source:
         compiled = compile_source(path, limits=limits)
         outcomes, inputs = addon_outcomes(compiled.addon), [path, *compiled.inputs]
-    elif suffix_of(path.name) == ".cos":
+    elif resolve(path, limits) is InputKind.SCRIPT:
         script = LooseScript(read_text(path, limits), game, Location(str(path)), limits)
         outcomes, inputs = script_outcomes(script), [path]
     else:
         return _plan_compiled(path, wanted, limits)
-    return _plan_text(path, repairs_in(outcomes, wanted), inputs, limits, warnings)
+    return _plan_text(path, fixes_in(outcomes, wanted), inputs, limits, warnings)
 
 
 def _plan_compiled(path: Path, wanted: Wanted, limits: Limits) -> list[FileChange]:
     addon = open_addon(path, limits=limits)
-    texts = repair_addon(addon, wanted)
+    texts = fix_addon(addon, wanted)
     return [
         FileChange(file, content, [text for text in texts if text.at.file == str(file)])
         for file, content in addon.to_files(path).items()
@@ -105,26 +104,21 @@ def _plan_compiled(path: Path, wanted: Wanted, limits: Limits) -> list[FileChang
 
 def _plan_text(
     main: Path,
-    repairs: list[Repair],
+    fixes: list[Repair],
     inputs: list[Path],
     limits: Limits,
     warnings: list[Diagnostic],
 ) -> list[FileChange]:
     edits, settings = SourceEdits(inputs, limits), []
-    for repair in repairs:
-        if isinstance(repair, SetTag) and main.name.lower() == MANIFEST:
-            settings.append(repair)
-        elif not edits.add(repair):
+    for each in fixes:
+        if isinstance(each, SetTag) and main.name.lower() == MANIFEST:
+            settings.append(each)
+        elif not fix_source(each, edits):
             message = "not fixed: the place to change could not be found in the source"
-            warnings.append(Diagnostic(message, Location(str(main)), "make the change by hand"))
-    if settings:
-        before = read_text(main, limits)
-        after = apply_edits(before, edits.by_file.get(main, []))
+            warnings.append(Diagnostic(message, Location(str(main)), BY_HAND))
+    if settings and (manifest := edits.read(main)):
+        text = apply_edits(manifest.text, edits.by_file[main])
         for agent, name, value in settings:
-            after = with_tag(after, agent.name, name, value)
-        edits.by_file[main] = [TextEdit(0, len(before), after)] if after != before else []
-    try:
-        return [edit_text_file(path, each, limits) for path, each in edits.by_file.items() if each]
-    except ValueError:
-        message = "its agents share text that they need changed in different ways"
-        raise CobsmithError(message, Location(str(main)), "make the change by hand") from None
+            text = with_tag(text, agent.name, name, value)
+        edits.by_file[main] = [TextEdit(0, len(manifest.text), text)]
+    return edits.changes()

@@ -1,124 +1,57 @@
-"""Making repairs in the text files that an add-on was built from.
+"""Making fixes in the text files that an add-on was built from.
 
-A repair is worked out on the compiled add-on, whose parts know where they were typed. It is made
-only if the text at that place is what the repair expects, so a wrong place changes nothing.
+A fix is worked out on the compiled add-on, whose parts know where they were typed. It is made only
+if the text at that place is what the fix expects, so a wrong place changes nothing.
 """
 
 import re
-from collections.abc import Iterable
-from pathlib import Path
 
 from cobsmith.diagnostics import Location
-from cobsmith.files.reading import read_text
+from cobsmith.edits.changes import SourceEdits
 from cobsmith.formats.tokens import quoted
-from cobsmith.limits import Limits
 from cobsmith.rules.findings import EditScript, RenameTag, Repair, SetTag
-from cobsmith.sourcetext import LINE_END, TextEdit, apply_edits
+from cobsmith.sourcetext import SourceText, TextEdit
 
-_GROUP_HEADER_END = re.compile(r'"(?:[^"\\\r\n]|\\.)*"(?:[ \t]*(?:[#*][^\r\n]*)?(?=[\r\n]))?')
-
-
-class _Text:
-    def __init__(self, path: Path, limits: Limits) -> None:
-        self.path = path
-        self.text = read_text(path, limits)
-        ends = list(LINE_END.finditer(self.text))
-        self.line_end = ends[0][0] if ends else "\n"
-        self._starts = [0, *(end.end() for end in ends)]
-
-    def line_start(self, line: int | None) -> int:
-        index = (line or 1) - 1
-        return self._starts[index] if index < len(self._starts) else len(self.text)
-
-    def offset(self, at: Location) -> int:
-        return self.line_start(at.line) + (at.column or 1) - 1
-
-    def search(self, pattern: str, at: Location) -> re.Match[str] | None:
-        """In the line of `at` and the next, since a tag's value may follow on a line of its own."""
-        start, end = self.line_start(at.line), self.line_start((at.line or 1) + 2)
-        return re.compile(pattern).search(self.text, start, end)
+_GROUP_NAME = re.compile(r'"(?:[^"\\\r\n]|\\.)*"(?:[ \t]*(?:[#*][^\r\n]*)?(?=[\r\n]))?')
+_NEXT_INDENT = re.compile(r"\s*?^([ \t]*)\S", re.MULTILINE)
 
 
-class SourceEdits:
-    """The edits to make in each file. Only the files in `inputs` are ever touched."""
+def fix_source(fix: Repair, edits: SourceEdits) -> bool:
+    """Add `fix` to `edits`. Returns whether its place was found."""
+    if isinstance(fix, EditScript):
+        return edits.trace(fix.script.source_map, fix.edits)
+    at = fix.agent.locate(fix.name)
+    source = edits.read(at.file) if at.line and at.block is None else None
+    if source is None:
+        return False
+    edit = _renaming(fix, source, at) if isinstance(fix, RenameTag) else _setting(fix, source, at)
+    if edit:
+        edits.keep(source, edit)
+    return edit is not None
 
-    def __init__(self, inputs: Iterable[Path], limits: Limits) -> None:
-        self._inputs = set(inputs)
-        self._limits = limits
-        self._texts: dict[Path, _Text] = {}
-        self.by_file: dict[Path, list[TextEdit]] = {}
 
-    def add(self, repair: Repair) -> bool:
-        """Whether the repair could be traced to its place."""
-        if isinstance(repair, EditScript):
-            return self._edit_quoted_script(repair) or self._edit_script(repair)
-        return self._rename_tag(repair) if isinstance(repair, RenameTag) else self._set_tag(repair)
+def _renaming(fix: RenameTag, source: SourceText, at: Location) -> TextEdit | None:
+    if not (found := _search(re.escape(fix.name), source, at)):
+        return None
+    is_bare_key = str(at.file).endswith(".toml") and source.text[found.start() - 1] not in "\"'"
+    return TextEdit(*found.span(), quoted(fix.new_name) if is_bare_key else fix.new_name)
 
-    def _edit_quoted_script(self, repair: EditScript) -> bool:
-        script, at = repair.script, repair.script.locate(0)
-        source = self._text(at)
-        if not source or not (found := source.search(re.escape(quoted(script.text)), at)):
-            return False
-        new = quoted(apply_edits(script.text, repair.edits))
-        return self._keep(source, TextEdit(*found.span(), new))
 
-    def _edit_script(self, repair: EditScript) -> bool:
-        traced = [self._trace(edit, repair) for edit in repair.edits]
-        for source, edit in filter(None, traced) if all(traced) else ():
-            self._keep(source, edit)
-        return all(traced)
+def _setting(fix: SetTag, source: SourceText, at: Location) -> TextEdit | None:
+    agent, name, value = fix
+    if name in agent.tags:
+        found = _search(rf'{re.escape(name)}"?\s*=?\s*("?-?[0-9]+"?)', source, at)
+        return found and TextEdit(*found.span(1), str(value))
+    # Only PRAY source can lack a tag: the other languages derive them.
+    header = _GROUP_NAME.match(source.text, source.offset(at.line or 1, at.column or 1))
+    if not header or not _search(r"(?i)\bgroup\s", source, at):
+        return None
+    indent = _NEXT_INDENT.match(source.text, header.end())
+    line = f"{source.newline}{indent[1] if indent else ''}{quoted(name)} {value}"
+    return TextEdit(header.end(), header.end(), line)
 
-    def _trace(self, edit: TextEdit, repair: EditScript) -> tuple[_Text, TextEdit] | None:
-        """An edit of the stored text as one of the source, by way of the line that it lies in."""
-        script, replacement = repair.script, edit.replacement
-        breaks = ",\r\n" if script.facts.program.stored else "\r\n"
-        start = max(script.text.rfind(mark, 0, edit.start) for mark in breaks) + 1
-        ending = re.compile(f"[{breaks}]|$").search(script.text, edit.end)
-        line = script.text[start : ending.start() if ending else None]
-        at = script.locate(start)
-        source = self._text(at)
-        if not source or not source.text.startswith(line, offset := source.offset(at)):
-            return None
-        if script.facts.program.stored and edit.start == edit.end:
-            replacement = replacement.replace(",", "\n")
-        replacement = LINE_END.sub(source.line_end, replacement)
-        shift = offset - start
-        return source, TextEdit(edit.start + shift, edit.end + shift, replacement)
 
-    def _rename_tag(self, repair: RenameTag) -> bool:
-        at = repair.agent.locate(repair.name)
-        source = self._text(at)
-        if not source or not (found := source.search(re.escape(repair.name), at)):
-            return False
-        is_bare_key = source.path.suffix == ".toml" and source.text[found.start() - 1] not in "\"'"
-        name = quoted(repair.new_name) if is_bare_key else repair.new_name
-        return self._keep(source, TextEdit(*found.span(), name))
-
-    def _set_tag(self, repair: SetTag) -> bool:
-        agent, name, value = repair
-        at = agent.locate(name)
-        source = self._text(at)
-        if not source:
-            return False
-        if name in agent.tags:
-            found = source.search(rf'{re.escape(name)}"?\s*=?\s*("?-?[0-9]+"?)', at)
-            return found is not None and self._keep(source, TextEdit(*found.span(1), str(value)))
-        # Only PRAY source can lack a tag: the other languages derive them.
-        header = _GROUP_HEADER_END.match(source.text, source.offset(at))
-        if not header or not source.search(r"(?i)\bgroup\s", at):
-            return False
-        indent = re.compile(r"\s*?^([ \t]*)\S", re.MULTILINE).match(source.text, header.end())
-        line = f"{source.line_end}{indent[1] if indent else ''}{quoted(name)} {value}"
-        return self._keep(source, TextEdit(header.end(), header.end(), line))
-
-    def _text(self, at: Location) -> _Text | None:
-        path = Path(at.file or "")
-        if path not in self._inputs or at.line is None or at.block is not None:
-            return None
-        if path not in self._texts:
-            self._texts[path] = _Text(path, self._limits)
-        return self._texts[path]
-
-    def _keep(self, source: _Text, edit: TextEdit) -> bool:
-        self.by_file.setdefault(source.path, []).append(edit)
-        return True
+def _search(pattern: str, source: SourceText, at: Location) -> re.Match[str] | None:
+    """In the line of `at` and the next, since a tag's value may follow on a line of its own."""
+    line = at.line or 1
+    return re.compile(pattern).search(source.text, source.offset(line), source.offset(line + 2))

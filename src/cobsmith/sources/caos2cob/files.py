@@ -10,7 +10,6 @@ from pathlib import Path
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.load.companions import find_loose_file
-from cobsmith.addon.script import Anchor
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import locate, name_key, safe_name, suffix_of
@@ -47,7 +46,7 @@ def add_listed_files(agent: Agent, listed: list[Listed], context: BuildContext) 
             _add(agent, name, _read(file, agent.game, context), context)
     agent.set_dependencies((file.value, None) for file in dependencies.values())
     for number, file in enumerate(dependencies.values(), 1):
-        agent.origins[f"Dependency {number}"] = [Anchor(0, file.at)]
+        agent.origins[f"Dependency {number}"] = file.at
 
 
 def add_used_files(agent: Agent, context: BuildContext) -> None:

@@ -8,7 +8,7 @@ from cobsmith.addon.agent import Agent, expiry_date
 from cobsmith.addon.containers.cob1 import Cob1Agent
 from cobsmith.addon.containers.cob2 import Cob2Agent
 from cobsmith.addon.items import Asset
-from cobsmith.addon.script import Script
+from cobsmith.addon.script import Script, is_event_script
 from cobsmith.addon.tags import Value, parse_date
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.format import flatten
@@ -17,10 +17,10 @@ from cobsmith.files.names import UniqueNames, safe_name, split_suffix
 from cobsmith.formats.cob2 import AgentChunk
 from cobsmith.formats.fields import RawDate
 from cobsmith.profiles.games import Game
+from cobsmith.sourcetext import escaped
 
 _SPELLINGS = {"Installs Used": "Quantity Used"}
 _IMPLIED: dict[str, Value] = {"Version": 1, "Creation Date": str(RawDate())}
-_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"})
 
 
 def write_caos2cob(addon: AddOn, folder: Path) -> list[Diagnostic]:
@@ -122,7 +122,8 @@ class _Writer:
                 yield ""
                 yield from _script_lines(script, marker)
                 regular = flatten(script.source, script.variant, self._addon.limits)
-                if regular != script.text or bool(marker) == script.text.startswith("scrp"):
+                is_misfiled = is_event_script(script.text, script.variant) != (scripts is events)
+                if regular != script.text or is_misfiled:
                     self._warn(script.location, "this is laid out irregularly, and will be tidied")
 
     def _warn_of_losses(self, agent: Agent) -> None:
@@ -172,4 +173,4 @@ def _script_lines(script: Script, marker: str) -> list[str]:
 
 
 def _quoted(text: str) -> str:
-    return f'"{text.translate(_ESCAPES)}"'
+    return f'"{escaped(text)}"'

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cobsmith.addon.tags import Value
 from cobsmith.formats.tokens import TypedText
 from cobsmith.sources.blocks import block_type
 from cobsmith.sources.context import BuildContext
@@ -16,6 +15,7 @@ from cobsmith.sources.directives import (
     reject_command,
 )
 from cobsmith.sources.token import Typed
+from cobsmith.sourcetext import SourceMap
 
 _FILE_LISTS = ("Attach", "Depend", "Link", "Join")
 _COMMANDS = ("Pray-File", "DS-Name", "C3-Name", "Inline", "Rscr", *_FILE_LISTS)
@@ -37,7 +37,7 @@ _ALIASES = {
 
 class Setting(NamedTuple):
     name: Typed
-    value: Value
+    value: int | SourceMap
 
 
 class Embedded(NamedTuple):
@@ -152,7 +152,7 @@ def _add_tag(directive: Directive, wanted: PrayDirectives) -> None:
         typed.warn(f'"{name}" is given again, and this last value counts', "remove one")
     # A bare 1.5 or 1,000 was meant as a number, so it must not quietly become text.
     if value.is_quoted or re.search(r"[^-+.,0-9]", value.value):
-        wanted.tags[name] = Setting(typed, value.storable())
+        wanted.tags[name] = Setting(typed, value.source_map())
     elif re.fullmatch("[-+]?[0-9]+", value.value):
         wanted.tags[name] = Setting(typed, value.integer())
     else:

@@ -80,7 +80,7 @@ class _Parser:
         self._last = self._next = next(self._tokens)
         self._blocks: list[Group | Inline] = []
         self._tags: list[Tag] | None = None
-        """Those of the group that is open."""
+        """The tags of the group that is open."""
 
     def blocks(self) -> list[Group | Inline]:
         self._language()

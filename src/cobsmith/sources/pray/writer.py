@@ -11,13 +11,14 @@ from cobsmith import codepage
 from cobsmith.addon.containers.pray import PrayAddOn
 from cobsmith.addon.containers.pray_blocks import BlockItem
 from cobsmith.addon.items import Asset
+from cobsmith.addon.script import SCRIPT_TAG, loses_last_line
 from cobsmith.addon.tags import Value
 from cobsmith.diagnostics import Diagnostic, Location, count
 from cobsmith.files.digests import digest_of
 from cobsmith.files.names import UniqueNames, split_suffix
 from cobsmith.formats.tokens import quoted
 from cobsmith.sources.blocks import LONGEST_NAME
-from cobsmith.sources.pray.compiler import SCRIPT_TAG
+from cobsmith.sources.pray.compiler import CODE_TAG
 
 _WRITABLE_ID = re.compile(r"(?![0-9#*@\']|\(-|[-+][0-9])[!#-~]{4}")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
@@ -78,7 +79,9 @@ class _Writer:
             if value < 0:
                 self._warn(item, f'"{name}" is {value}, and the official compiler takes no sign')
             return str(value)
-        if SCRIPT_TAG.fullmatch(name):
+        if SCRIPT_TAG.fullmatch(name) and loses_last_line(value):
+            self._warn(item, f'the game drops the last line of "{name}", which a build will end')
+        if CODE_TAG.fullmatch(name):
             label = "" if name == "Script 1" else " " + name.lower().replace("script", "").strip()
             file = f"{item.name.strip()}{label}.cos"
         elif _CONTROL.search(value):
