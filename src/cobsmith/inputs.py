@@ -63,10 +63,6 @@ def resolve(path: Path, limits: Limits = DEFAULT_LIMITS) -> InputKind:
     return _KINDS_BY_SUFFIX.get(suffix_of(path.name), InputKind.COMPILED)
 
 
-def is_source(path: Path, limits: Limits = DEFAULT_LIMITS) -> bool:
-    return resolve(path, limits).is_source
-
-
 def one_addon(path: Path, limits: Limits) -> AddOn:
     """The add-on that `path` is, compiles to or, as a zip, holds."""
     kind = resolve(path, limits)

@@ -115,6 +115,23 @@ def test_names_and_files_may_be_in_single_quotes(tmp_path):
     assert addon.items[0].tags["Web Label"] == "Home"
 
 
+@pytest.mark.parametrize("names", ["on-disk.c16 packed.c16", '"packed.c16" "on-disk.c16"'])
+@pytest.mark.parametrize("on_disk", ["on-disk.c16", "on-disk.png"])
+def test_inline_takes_its_file_and_name_in_either_order(tmp_path, names, on_disk):
+    result = compiled(tmp_path, f"{NAME}*# Inline {names}", {on_disk: png()})
+    assert [asset.name for asset in result.addon.assets] == ["packed.c16"]
+    assert (result.inputs[-1], result.warnings) == (tmp_path / on_disk, [])
+
+
+def test_inline_packs_the_first_of_two_files_that_exist_and_says_so(tmp_path):
+    files = {"a.wav": "first", "b.wav": "second"}
+    result = compiled(tmp_path, f"{NAME}*# Inline a.wav b.wav\n*# Inline a.wav A.WAV", files)
+    assert result.addon.asset("b.wav").read() == b"first"
+    assert [w.message for w in result.warnings] == [
+        "both a.wav and b.wav exist, and a.wav is packed"
+    ]
+
+
 def test_extensions_give_categories_in_any_case(tmp_path):
     tags = tags_of(tmp_path, f"{NAME}*# Depend a.MNG b.S16 c.gen d.gno e.att over_a.c16 f.blk")
     assert [tags[f"Dependency Category {n}"] for n in range(1, 8)] == [1, 2, 3, 3, 4, 5, 6]
