@@ -7,6 +7,7 @@ import pytest
 from cobsmith.cli import remedies as command
 from cobsmith.remedies import Means, by, either, joined, offers
 from cobsmith.studio import remedies as studio
+from tests.support.player import toy, write
 
 SALVAGE = by(Means.SALVAGE, "rescue the rest")
 VALUES = {"limit": "blocks", "amount": 9, "pixels": 565, "path": "a.zip", "target": "2 3 4"}
@@ -50,3 +51,9 @@ def test_code_reads_the_means_and_not_the_words():
     assert not offers(either("wait", SALVAGE), Means.UNDO)
     assert not offers("unpack --salvage", Means.SALVAGE)
     assert not offers(None, Means.SALVAGE)
+
+
+def test_a_block_that_is_lost_to_a_limit_names_the_flag(run, tmp_path):
+    file = write(tmp_path / "ball.agents", toy(files={"big.wav": bytes(5000)}))
+    flags = ("--salvage", "--limit", "block-bytes=1000", "-o", tmp_path / "out")
+    assert "with --limit block-bytes=5000" in run("unpack", file, *flags).stderr

@@ -26,6 +26,7 @@ _NAMED_CHUNK = re.compile(rb"(?:agnt.{30}|file.{4}[\0\1]\0.{8})([^\0-\x1f]{1,200
 class Loss(NamedTuple):
     at: Location
     cause: str
+    remedy: str | None = None
 
 
 def salvage_pray(
@@ -44,7 +45,7 @@ def salvage_pray(
         try:
             block = _intact_block(data, extent, grown, limits)
         except CobsmithError as error:
-            losses.append(Loss(Location(block=extent.name, offset=extent.start), _cause(error)))
+            losses.append(_loss(Location(block=extent.name, offset=extent.start), error))
             continue
         saved.blocks.append(block)
         position = extent.start + pray.HEADER.size + len(block.stored)
@@ -135,7 +136,7 @@ def salvage_cob2(data: bytes, limits: Limits = DEFAULT_LIMITS) -> tuple[cob2.Cob
             limits.check("inflated_bytes", searched, "the size of the damaged chunks so far")
             name = _chunk_name(data, start)
             if name or not in_damage:
-                losses.append(Loss(Location(block=name, offset=start), _cause(error)))
+                losses.append(_loss(Location(block=name, offset=start), error))
             following = _CHUNK_TYPE.search(data, start + 1)
             reader.position, in_damage = following.start() if following else len(data), True
     return saved, losses
@@ -168,7 +169,7 @@ def salvage_cob1(data: bytes) -> tuple[cob1.Cob1File, list[Loss]]:
         try:
             saved.records.append(cob1.read_record(reader))
         except FormatError as error:
-            return saved, [Loss(at, _cause(error))]
+            return saved, [_loss(at, error)]
     return saved, []
 
 
@@ -176,6 +177,7 @@ def _gap(start: int, end: int) -> Loss:
     return Loss(Location(offset=start), f"{count(end - start, 'byte')} with no readable header")
 
 
-def _cause(error: CobsmithError) -> str:
+def _loss(at: Location, error: CobsmithError) -> Loss:
+    """Only what is over a limit can still be saved."""
     first = error.diagnostics[0]
-    return f"{first.message} ({first.remedy})" if isinstance(error, LimitError) else first.message
+    return Loss(at, first.message, first.remedy if isinstance(error, LimitError) else None)

@@ -36,7 +36,10 @@ def salvage_addon(path: Path, limits: Limits) -> tuple[AddOn, list[Diagnostic]]:
     addon.warnings[:0] = [
         cause._replace(severity=Severity.WARNING, remedy=None) for cause in damage.diagnostics
     ]
-    return addon, [Diagnostic(f"lost: {why}", at._replace(file=str(path))) for at, why in losses]
+    return addon, [
+        Diagnostic(f"lost: {why}", at._replace(file=str(path)), remedy)
+        for at, why, remedy in losses
+    ]
 
 
 def _open_whole(path: Path, limits: Limits) -> AddOn:
