@@ -6,8 +6,8 @@ import pytest
 from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.profiles.games import Game
 from cobsmith.studio.server import open_studio
-from tests.game.live.conftest import closed_port, engine, listen, no_real_game  # noqa: F401
 from tests.support.browser import PATIENCE_MS, chromium
+from tests.support.live_fixtures import closed_port, engine, listen, no_real_game  # noqa: F401
 from tests.support.studio_client import Client
 
 
