@@ -1,4 +1,3 @@
-import ast
 import json
 import re
 import threading
@@ -8,13 +7,11 @@ from zipfile import ZipFile
 
 import pytest
 
-import cobsmith
 from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.operations.build.build import build
 from cobsmith.operations.new import new_egg
 from cobsmith.profiles.games import Game
 from cobsmith.studio import scanner
-from cobsmith.studio.wording import advice
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.engine import tcp
 from tests.support.studio_client import words
@@ -184,32 +181,6 @@ def test_the_demo_leaves_the_users_library_and_games_alone(launch, game, private
     assert [Path(name).name for name in snapshot(private_home)] == ["kite.agents"]
     assert launch(demo=True).card("Kite")
     assert launch().cards() == []
-
-
-@pytest.mark.parametrize(
-    ("remedy", "plain"),
-    [
-        ("choose another name, or pass --force", "choose another name"),
-        ("pass --force", ""),
-        ("if it is a source, give it to build", "if it is a source, it has to be built first"),
-        ("name the game's folder with --game", "choose the game in My game"),
-        ("--force injects it all the same", "going ahead anyway injects it"),
-        ('did you mean "a--b"?', 'did you mean "a--b"?'),
-    ],
-)
-def test_advice_is_for_people_with_no_terminal(remedy, plain):
-    assert advice(remedy) == plain
-
-
-def test_no_text_in_the_source_keeps_an_option_or_a_command():
-    source = Path(cobsmith.__file__).parent
-    commands = "|".join(file.stem for file in (source / "cli" / "commands").glob("[a-z]*.py"))
-    for_a_terminal = re.compile(rf"(^| )--[a-z]{{2}}|cobsmith ({commands})\b").search
-    nodes = (n for file in source.rglob("*.py") for n in ast.walk(ast.parse(file.read_bytes())))
-    texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
-    suspects = list(filter(for_a_terminal, texts))
-    assert len(suspects) > 20
-    assert [text for text in suspects if for_a_terminal(advice(text))] == []
 
 
 def test_an_egg_can_be_seen_and_edited(launch, shelf, tmp_path):

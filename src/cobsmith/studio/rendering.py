@@ -3,8 +3,11 @@
 An action is answered with JSON that tells the page what to do next: see `Reply`.
 """
 
+import re
 import time
+from collections.abc import Iterable
 from functools import cache
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -13,8 +16,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cobsmith.addon.creature.history import age_text
 from cobsmith.codepage import readable
-from cobsmith.diagnostics import count
-from cobsmith.studio import wording
+from cobsmith.diagnostics import Location, count
+from cobsmith.rules.findings import Finding
+from cobsmith.studio.remedies import advice
 from cobsmith.studio.state import Studio
 from cobsmith.studio.views import medium_of
 from cobsmith.version import __version__
@@ -34,6 +38,32 @@ class Reply(NamedTuple):
         return JSONResponse({name: v for name, v in self._asdict().items() if v is not None})
 
 
+def sentence(text: str) -> str:
+    """Add a capital and a full stop. A file's name at the start keeps its letter case."""
+    text = readable(text).strip()
+    if re.match(r"[a-z-]+[ ,:;]", text) and not text.startswith("cobsmith"):
+        text = text[0].upper() + text[1:]
+    return text if not text or text[-1] in ".?!" else f"{text}."
+
+
+def file_name(path: object) -> str:
+    return PureWindowsPath(str(path or "")).name
+
+
+def by_file(findings: Iterable[Finding]) -> dict[str | None, list[Finding]]:
+    """Group findings under the first file that each is about, keeping their order."""
+    groups: dict[str | None, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.diagnostic().at.file, []).append(finding)
+    return groups
+
+
+def place(at: Location, with_file: bool = True) -> str:
+    """A location without its folders, column and offset."""
+    parts = (with_file and file_name(at.file), at.block, at.part, at.line and f"line {at.line}")
+    return " › ".join(dict.fromkeys(readable(part).strip() for part in parts if part))
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(
@@ -44,9 +74,8 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    wordings = (wording.advice, wording.sentence, wording.file_name, wording.place)
-    others = (wording.by_file, readable, age_text, medium_of)
-    templates.filters |= {function.__name__: function for function in (*wordings, *others)}
+    filters = (advice, sentence, file_name, place, by_file, readable, age_text, medium_of)
+    templates.filters |= {function.__name__: function for function in filters}
     templates.filters["counted"] = count
     # A browser reuses a picture with an address that it has seen, though a draft's may change.
     templates.globals |= {"version": __version__, "stamp": time.monotonic_ns}
@@ -68,7 +97,7 @@ def dialog(template: str, **values: object) -> Response:
 
 
 def done(notice: str = "", go: str | None = None) -> Response:
-    return Reply(notice=wording.sentence(notice).encode(errors="replace").decode(), go=go).sent()
+    return Reply(notice=sentence(notice).encode(errors="replace").decode(), go=go).sent()
 
 
 def download(name: str, content: bytes, media_type: str = "application/octet-stream") -> Response:
