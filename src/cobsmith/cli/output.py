@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cobsmith.cli.remedies import advice
 from cobsmith.codepage import printable
 from cobsmith.diagnostics import NOWHERE, Diagnostic, Severity, count
 from cobsmith.progress import Progress, no_progress
@@ -56,6 +55,8 @@ def say_json(value: Any) -> None:
 def report(diagnostics: Iterable[Diagnostic]) -> None:
     """Errors and warnings, laid out as a compiler's, on standard error."""
     for diagnostic in diagnostics:
+        from cobsmith.cli.remedies import advice  # Most runs have nothing to report.
+
         label = style(f"{diagnostic.severity}: ", SEVERITY_COLOURS[diagnostic.severity], bold=True)
         place = "" if diagnostic.at == NOWHERE else style(f"{diagnostic.at}: ", bold=True)
         tell(place, label, diagnostic.message)

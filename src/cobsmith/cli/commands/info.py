@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.info.data import describe_addon
 from cobsmith.cli.info.text import show_addon
 from cobsmith.cli.options import PATH, encoding_option, json_option, limits_option
 from cobsmith.codepage import check_encoding
@@ -31,6 +30,8 @@ def command(paths: tuple[Path, ...], as_json: bool, encoding: str, limits: Limit
             output.report([result])
             failed = failed or result.severity is Severity.ERROR
         elif as_json:
+            from cobsmith.cli.info.data import describe_addon
+
             files.append(describe_addon(result, encoding))
         else:
             if shown:
