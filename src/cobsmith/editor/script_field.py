@@ -12,7 +12,7 @@ from cobsmith.addon.script import Script, with_last_line
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.errors import FormatError
 from cobsmith.profiles.games import Variant
-from cobsmith.project.classic_scripts import stored_scripts
+from cobsmith.project.classic import stored_scripts
 from cobsmith.sourcetext import LINE_END, SourceMap, SourceText
 
 

@@ -13,9 +13,9 @@ from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_text
 from cobsmith.game.live.address import GameAddress
 from cobsmith.game.live.connect import Session, stated_game
-from cobsmith.game.live.eject import Ejected, eject_cargoes, eject_classifier
+from cobsmith.game.live.eject import Ejected, eject_classifier, eject_payloads
 from cobsmith.game.live.inject import Injected, Injection
-from cobsmith.game.live.payload import Cargo, cargoes_of, choose, fit_for, script_cargo
+from cobsmith.game.live.payload import Payload, choose, fit_for, payloads_of, script_payload
 from cobsmith.game.live.transports.base import GameAbsentError, GameSilentError
 from cobsmith.inputs import InputKind, one_addon, resolve
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -34,19 +34,19 @@ def inject(
 
     `agents` chooses among several. `force` overrides what would be the result's `refusals`.
     """
-    session, cargoes = _open_cargoes(path, address, agents, limits)
-    return Injection(session, cargoes, force=force, limits=limits).run()
+    session, payloads = _open_payloads(path, address, agents, limits)
+    return Injection(session, payloads, force=force, limits=limits).run()
 
 
-def _open_cargoes(
+def _open_payloads(
     path: Path, address: GameAddress, agents: Sequence[str], limits: Limits
-) -> tuple[Session, list[Cargo]]:
+) -> tuple[Session, list[Payload]]:
     """What `path` has for the game at `address`."""
     if resolve(path, limits) in (InputKind.SCRIPT, InputKind.TEXT):
-        offered = [script_cargo(read_text(path, limits), path, stated_game(address), limits)]
+        offered = [script_payload(read_text(path, limits), path, stated_game(address), limits)]
     else:
         beside = path.parent if suffix_of(path.name) in ADDON_SUFFIXES else None
-        offered = cargoes_of(one_addon(path, limits), beside)
+        offered = payloads_of(one_addon(path, limits), beside)
     session = Session(address, offered[0].generation)
     return session, choose(session.game, offered, agents)
 
@@ -57,24 +57,26 @@ class Reloader:
     def __init__(self, address: GameAddress, limits: Limits = DEFAULT_LIMITS) -> None:
         self._address = address
         self._limits = limits
-        self._in_world: list[Cargo] = []
+        self._in_world: list[Payload] = []
 
     def reload(self, addon: AddOn) -> Injected:
         """Eject the last version, whose classifiers may have been others, and inject `addon`."""
         session = Session(self._address, addon.generation)
-        cargoes = fit_for(session.game, cargoes_of(addon))
+        payloads = fit_for(session.game, payloads_of(addon))
         # The first time, the world may still hold what an earlier run put there.
-        old = [cargo for cargo in self._in_world if cargo.generation == addon.generation] or cargoes
-        warnings = [warning for cargo in old for warning in self._eject(session, cargo)]
-        self._in_world = cargoes
-        result = Injection(session, cargoes, force=False, limits=self._limits).run()
+        old = [
+            payload for payload in self._in_world if payload.generation == addon.generation
+        ] or payloads
+        warnings = [warning for payload in old for warning in self._eject(session, payload)]
+        self._in_world = payloads
+        result = Injection(session, payloads, force=False, limits=self._limits).run()
         result.warnings[:0] = warnings
         return result
 
-    def _eject(self, session: Session, cargo: Cargo) -> list[Diagnostic]:
+    def _eject(self, session: Session, payload: Payload) -> list[Diagnostic]:
         """A remover that fails must not keep the author from trying the next version."""
         try:
-            return eject_cargoes(session, [cargo], self._limits).warnings
+            return eject_payloads(session, [payload], self._limits).warnings
         except (GameAbsentError, GameSilentError):
             raise
         except CobsmithError as error:
@@ -90,8 +92,8 @@ def eject(
 ) -> Ejected:
     """`target` is whatever `inject` takes, or the classifier of objects whose add-on is lost."""
     if isinstance(target, Path):
-        session, cargoes = _open_cargoes(target, address, agents, limits)
-        return eject_cargoes(session, cargoes, limits)
+        session, payloads = _open_payloads(target, address, agents, limits)
+        return eject_payloads(session, payloads, limits)
     game = stated_game(address) or Game.DS
     require_own_classifier(target, game.variant)
     return eject_classifier(Session(address, game.profile.generation), target, limits)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.analysis.facts import facts_of
 from cobsmith.caos.classifier import Classifier
@@ -39,17 +38,6 @@ class Renumbered:
     backups: list[Path] = field(default_factory=list)
 
 
-@dataclass
-class _Job:
-    changes: Changes
-    own: list[Classifier]
-    """What the add-on had before."""
-    addon: AddOn | None = None
-    """The changed add-on, if the source is compiled."""
-    inputs: list[Path] = field(default_factory=list)
-    """What a copy of the source must hold, if it is not."""
-
-
 def renumber(
     source: Path,
     old: Classifier,
@@ -63,44 +51,40 @@ def renumber(
     """Change `source` and keep backups, or leave it alone and write a changed copy to `output`."""
     if old == new:
         raise CobsmithError(f"the old and the new classifier are both {old}")
-    job = _work_out(source, old, new, limits)
-    _refuse_unsound(job, source, old, new, force=force)
-    changes = job.changes
-    result = Renumbered(changes.texts, [*changes.warnings, *_consequences(job, old, new)])
+    kind, addon, inputs = resolve(source, limits), None, []
+    if kind.is_source:
+        compiled = compile_source(source, limits=limits)
+        move = _checked(Move(old, new, variant_of(compiled.addon), limits))
+        own = own_classifiers(script.facts for script in compiled.addon.all_scripts)
+        changes, inputs = renumber_sources(compiled, move), compiled.inputs
+    elif kind in (InputKind.SCRIPT, InputKind.CATALOGUE):
+        text = read_text(source, limits) if kind is InputKind.SCRIPT else ""
+        move = _checked(Move(old, new, detect_variant(text, limits=limits), limits))
+        own = own_classifiers([facts_of(text, move.variant, limits)])
+        changes = renumber_file(source, move)
+    else:
+        addon = open_addon(source, limits=limits)
+        move = _checked(Move(old, new, variant_of(addon), limits))
+        own = own_classifiers(script.facts for script in addon.all_scripts)
+        changes = renumber_addon(addon, move)
+        touched = {text.at.file for text in changes.texts}
+        files = addon.to_files(source).items()
+        changes.files = [FileChange(path, data, []) for path, data in files if str(path) in touched]
+
+    _refuse_unsound(changes, own, move, Location(str(source)), force=force)
+    result = Renumbered(changes.texts, [*changes.warnings, *_consequences(changes, own, move)])
     if dry_run:
         return result
     if output is None or same_file(output, source):
         result.backups = write_changes(changes.files)
         result.written = [change.path for change in changes.files]
-    elif job.addon is not None:
-        result.written = job.addon.save(output, force=force)
+    elif addon is not None:
+        result.written = addon.save(output, force=force)
     else:
-        result.written = _write_copy(job, source, output, force=force, limits=limits)
+        refuse_existing(output, force=force)
+        write_files(_copy(changes, source, inputs, output, limits))
+        result.written = [output]
     return result
-
-
-def _work_out(source: Path, old: Classifier, new: Classifier, limits: Limits) -> _Job:
-    kind = resolve(source, limits)
-    if kind.is_source:
-        compiled = compile_source(source, limits=limits)
-        move = _checked(Move(old, new, variant_of(compiled.addon), limits))
-        own = own_classifiers(script.facts for script in compiled.addon.all_scripts)
-        return _Job(renumber_sources(compiled, move), own, inputs=compiled.inputs)
-    if kind in (InputKind.SCRIPT, InputKind.CATALOGUE):
-        text = read_text(source, limits) if kind is InputKind.SCRIPT else ""
-        move = _checked(Move(old, new, detect_variant(text, limits=limits), limits))
-        own = own_classifiers([facts_of(text, move.variant, limits)])
-        return _Job(renumber_file(source, move), own)
-    addon = open_addon(source, limits=limits)
-    move = _checked(Move(old, new, variant_of(addon), limits))
-    own = own_classifiers(script.facts for script in addon.all_scripts)
-    job = _Job(renumber_addon(addon, move), own, addon)
-    contents = addon.to_files(source)
-    touched = {text.at.file for text in job.changes.texts}
-    job.changes.files = [
-        FileChange(path, content, []) for path, content in contents.items() if str(path) in touched
-    ]
-    return job
 
 
 def _checked(move: Move) -> Move:
@@ -111,34 +95,35 @@ def _checked(move: Move) -> Move:
 
 
 def _refuse_unsound(
-    job: _Job, source: Path, old: Classifier, new: Classifier, *, force: bool
+    changes: Changes, own: list[Classifier], move: Move, at: Location, *, force: bool
 ) -> None:
-    at = Location(str(source))
-    if not job.changes.texts:
-        own = ", ".join(map(str, job.own[:_MOST_TO_NAME]))
-        own += " and more" if len(job.own) > _MOST_TO_NAME else ""
-        error = CobsmithError(f"{old} was not found", at, f"its own classifiers: {own or 'none'}")
-        error.diagnostics[:0] = job.changes.warnings
+    old, new = move.old, move.new
+    if not changes.texts:
+        named = ", ".join(map(str, own[:_MOST_TO_NAME]))
+        named += " and more" if len(own) > _MOST_TO_NAME else ""
+        error = CobsmithError(f"{old} was not found", at, f"its own classifiers: {named or 'none'}")
+        error.diagnostics[:0] = changes.warnings
         raise error
-    if new in job.own and not force:
+    if new in own and not force:
         message = f"it already uses {new}, and the two kinds of object would become one"
         raise CobsmithError(
             message, at, either("choose another number", by(Means.OVERWRITE, "use it all the same"))
         )
 
 
-def _consequences(job: _Job, old: Classifier, new: Classifier) -> list[Diagnostic]:
+def _consequences(changes: Changes, own: list[Classifier], move: Move) -> list[Diagnostic]:
+    old, new = move.old, move.new
     found = [
         Diagnostic(
             f"a game that has unpacked {name} keeps its old copy, with the help for {old}",
             remedy="delete that file from the game's Catalogue folder, then inject the agent again",
         )
-        for name in dict.fromkeys(job.changes.catalogues)
+        for name in dict.fromkeys(changes.catalogues)
     ]
     if old[:2] != new[:2]:
         message = "creatures know things by family and genus, so they will take this for another"
         found.append(Diagnostic(message, remedy="to avoid that, change only the species"))
-    if old in job.own:
+    if old in own:
         found.append(
             Diagnostic(
                 f"the renumbered add-on cannot remove {old} objects that are already in a world",
@@ -149,18 +134,16 @@ def _consequences(job: _Job, old: Classifier, new: Classifier) -> list[Diagnosti
     return found
 
 
-def _write_copy(
-    job: _Job, source: Path, output: Path, *, force: bool, limits: Limits
-) -> list[Path]:
+def _copy(
+    changes: Changes, source: Path, inputs: list[Path], output: Path, limits: Limits
+) -> dict[Path, bytes]:
     """A lone file goes to the file `output`; a source with the files it names, to that folder."""
-    refuse_existing(output, force=force)
-    changed = {change.path.resolve(): change.content for change in job.changes.files}
+    changed = {change.path.resolve(): change.content for change in changes.files}
     if [*changed] == [source.resolve()] and output.suffix and not output.is_dir():
-        write_files({output: changed[source.resolve()]})
-        return [output]
+        return {output: changed[source.resolve()]}
     root = (source if source.is_dir() else source.parent).resolve()
     contents = {}
-    for path in _files_in([source, *job.inputs]):
+    for path in _files_in([source, *inputs]):
         if not path.is_relative_to(root):
             message = "this lies outside the source's folder, so it has no place in a copy"
             raise CobsmithError(message, Location(str(path)), "renumber it in place")
@@ -168,8 +151,7 @@ def _write_copy(
         if same_file(target, path):
             raise OverwriteError("this is the source's own folder", Location(str(output)))
         contents[target] = changed.get(path) or read_bytes(path, limits)
-    write_files(contents)
-    return [output]
+    return contents
 
 
 def _files_in(paths: list[Path]) -> set[Path]:

@@ -19,7 +19,8 @@ from cobsmith.formats.tokens import LINE_COMMENT, with_stand_ins_in
 from cobsmith.project import layout
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader
-from cobsmith.project.writer import Keys, ProjectWriter
+from cobsmith.project.toml_text import TomlValue
+from cobsmith.project.writer import Keys, ProjectWriter, short
 from cobsmith.spans import ByteSource, chunks
 
 _T = TypeVar("_T")
@@ -148,7 +149,7 @@ def write_assets(
     writer: ProjectWriter,
     assets: Sequence[_AssetT],
     describe: Callable[[_AssetT, str, ByteSource], Keys] = lambda *_: {},
-) -> list[Keys]:
+) -> list[TomlValue]:
     """Write each asset and give its entry. `describe` adds keys, given the path and content."""
 
     def write(job: tuple[_AssetT, str]) -> Keys:
@@ -171,7 +172,7 @@ def write_assets(
     jobs = [(asset, paths[asset]) for asset in assets]
     entries = []
     for entry in map_on_threads(write, jobs, lambda job: job[0].size):
-        entries.append(entry)
+        entries.append(short("path", entry))
         writer.progress(len(entries), len(jobs))
     return entries
 

@@ -10,13 +10,12 @@ from cobsmith.formats.cob1 import UNLIMITED, Cob1File, Cob1Record, write_cob1
 from cobsmith.profiles.games import Game, Variant
 from cobsmith.project import classic
 from cobsmith.project.assets import list_files, load_files, write_assets
-from cobsmith.project.classic import U16
-from cobsmith.project.classic_scripts import AgentScripts, note_source_maps, write_script
+from cobsmith.project.classic import U16, AgentScripts, note_source_maps, write_script
 from cobsmith.project.dependencies import derived_remover
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader
 from cobsmith.project.toml_text import Section
-from cobsmith.project.writer import Keys, ProjectWriter, short, stated
+from cobsmith.project.writer import Keys, ProjectWriter, stated
 from cobsmith.sourcetext import SourceMap, SourceText
 
 
@@ -82,16 +81,16 @@ def _read_record(reader: ProjectReader, table: Table, scripts: AgentScripts) -> 
 
 
 def write_project(writer: ProjectWriter, addon: Cob1AddOn) -> list[Section]:
-    top = stated({"trailing": (addon.record.trailing.hex(" "), "")})
+    top = stated({"trailing": (addon.record.trailing, b"")})
     if addon.assets:
-        top["files"] = [short("path", entry) for entry in write_assets(writer, addon.assets)]
+        top["files"] = write_assets(writer, addon.assets)
     agents = [_write_record(writer, agent) for agent in addon.items]
     rcbs = []
     if addon.rcb and _has_ordinary_rcb(addon):
         agents[0]["remover"] = write_script(writer, "", addon.items[0].removers[0])
     elif addon.rcb:
         rcbs = [_write_record(writer, agent) for agent in addon.rcb.items]
-        top |= stated({"rcb_trailing": (addon.rcb.record.trailing.hex(" "), "")})
+        top |= stated({"rcb_trailing": (addon.rcb.record.trailing, b"")})
     return [
         Section("", top),
         *classic.write_wrapper(writer, addon.wrapper, Location(addon.path)),

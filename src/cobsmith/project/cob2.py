@@ -27,13 +27,11 @@ from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.profiles.games import Game, Variant
 from cobsmith.project import classic, dependencies
 from cobsmith.project.assets import ProjectFile, list_files, load_files, write_assets
-from cobsmith.project.classic import U8, U16, U32
-from cobsmith.project.classic_scripts import AgentScripts, note_source_maps, write_script
+from cobsmith.project.classic import U8, U16, U32, AgentScripts, note_source_maps, write_script
 from cobsmith.project.manifest import Table
-from cobsmith.project.order import arrange, position_keys
-from cobsmith.project.reader import ProjectReader
+from cobsmith.project.reader import ProjectReader, arrange
 from cobsmith.project.toml_text import Section
-from cobsmith.project.writer import Keys, ProjectWriter, short, stated
+from cobsmith.project.writer import Keys, ProjectWriter, position_keys, stated
 from cobsmith.spans import ByteSource
 
 _AUTHOR_TEXTS = ("name", "email", "url", "comments")
@@ -127,8 +125,8 @@ def write_project(writer: ProjectWriter, addon: Cob2AddOn) -> list[Section]:
         n for kind in (AgentChunk, AuthorChunk) for n, c in enumerate(chunks) if type(c) is kind
     ]
     positions = position_keys(indexes)
-    top = stated({"trailing": (addon.record.trailing.hex(" "), "")})
-    top["files"] = [short("path", entry) for entry in write_assets(writer, addon.assets, _describe)]
+    top = stated({"trailing": (addon.record.trailing, b"")})
+    top["files"] = write_assets(writer, addon.assets, _describe)
     return [
         Section("", top),
         *classic.write_wrapper(writer, addon.wrapper, Location(addon.path)),
@@ -152,8 +150,8 @@ def _write_agent(writer: ProjectWriter, agent: Cob2Agent) -> Keys:
         {
             "reuse_interval": (chunk.reuse_interval, 0),
             "last_used": (chunk.last_used, 0),
-            "reserved": (chunk.reserved.hex(" "), _NOTHING_RESERVED.hex(" ")),
-            "trailing": (chunk.trailing.hex(" "), ""),
+            "reserved": (chunk.reserved, _NOTHING_RESERVED),
+            "trailing": (chunk.trailing, b""),
         }
     )
 
@@ -162,7 +160,7 @@ def _write_author(writer: ProjectWriter, author: AuthorChunk) -> Keys:
     keys: Keys = {key: writer.text(getattr(author, key)) for key in _AUTHOR_TEXTS}
     keys |= {"version": author.version, "revision": author.revision}
     created = (str(author.created), str(RawDate()))
-    return keys | stated({"created": created, "trailing": (author.trailing.hex(" "), "")})
+    return keys | stated({"created": created, "trailing": (author.trailing, b"")})
 
 
 def _describe(asset: ChunkAsset, path: str, content: ByteSource) -> Keys:
@@ -173,6 +171,6 @@ def _describe(asset: ChunkAsset, path: str, content: ByteSource) -> Keys:
         {
             "category": (chunk.category, Game.C2.profile.category_for(chunk.name)),
             "reserved": (chunk.reserved, 0),
-            "trailing": (chunk.trailing.hex(" "), ""),
+            "trailing": (chunk.trailing, b""),
         }
     )

@@ -17,12 +17,18 @@ from cobsmith.profiles.games import Game
 from cobsmith.project.assets import ProjectFile, list_files, load_files, write_assets
 from cobsmith.project.dependencies import derive_dependencies_if_asked, derived_remover
 from cobsmith.project.manifest import Table
-from cobsmith.project.order import arrange, position_keys
-from cobsmith.project.pray_agent import read_agent_keys, write_agent_keys
-from cobsmith.project.reader import ProjectReader
-from cobsmith.project.tags import GivenTags, agent_defaults, no_defaults, read_tags, write_tags
+from cobsmith.project.reader import ProjectReader, arrange
+from cobsmith.project.tags import (
+    GivenTags,
+    agent_defaults,
+    no_defaults,
+    read_agent_keys,
+    read_tags,
+    write_agent_keys,
+    write_tags,
+)
 from cobsmith.project.toml_text import Section
-from cobsmith.project.writer import Keys, ProjectWriter, short, stated
+from cobsmith.project.writer import Keys, ProjectWriter, position_keys, stated
 from cobsmith.spans import ByteSource
 
 _GAMES = {block_id: game.value for game, block_id in BLOCK_IDS.items()}
@@ -54,8 +60,7 @@ def read_project(reader: ProjectReader) -> PrayAddOn:
         if isinstance(part, BlockAsset):
             part.origin, part.original = made.origin, made.original
         elif made.given:
-            part.origins = made.given.origins | {"": made.origin}
-            part.source_maps = made.given.source_maps
+            made.given.give_to(part, made.origin)
         if isinstance(part, PrayAgent):
             derive_dependencies_if_asked(made.table, part)
             if remover := derived_remover(reader, made.table, part):
@@ -142,8 +147,8 @@ def write_project(writer: ProjectWriter, addon: PrayAddOn) -> list[Section]:
         return stated({"type": (asset.block_id, "FILE")}) | _oddities(asset.block, compress)
 
     assets = [part for part in addon.parts if isinstance(part, BlockAsset)]
-    files = [short("path", entry) for entry in write_assets(writer, assets, describe)]
-    top = stated({"compress": (compress, True), "trailing": (addon.trailing.hex(" "), "")})
+    files = write_assets(writer, assets, describe)
+    top = stated({"compress": (compress, True), "trailing": (addon.trailing, b"")})
     items = [(n, part) for n, part in enumerate(addon.parts) if isinstance(part, BlockItem)]
     top["end_last_line"] = not any(_loses_a_line(item) for _, item in items)
     sections = [Section("", top | {"files": files})]
@@ -180,6 +185,6 @@ def _oddities(block: Block, compress: bool) -> Keys:
             "compress": (block.compressed, compress),
             "flags": (block.flags & ~COMPRESSED, 0),
             "stated_size": (block.size, block.content_size),
-            "after_name": (block.after_name.hex(" "), "00"),
+            "after_name": (block.after_name, b"\0"),
         }
     )

@@ -1,6 +1,8 @@
 """One build's view of a project folder: finding the files that the manifest names."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic, did_you_mean
@@ -16,6 +18,8 @@ from cobsmith.project.cache import Cache
 from cobsmith.project.layout import SCRIPTS
 from cobsmith.project.manifest import Key, Manifest, Table
 from cobsmith.sourcetext import SourceMap, SourceText
+
+_T = TypeVar("_T")
 
 
 class ProjectReader:
@@ -132,3 +136,16 @@ def _with_storable_comments(code: str, variant: Variant) -> str:
     from cobsmith.caos.syntax.lexer import Tokens
 
     return with_stand_ins_in(code, Tokens(SourceText(code), variant, stored=False).comments)
+
+
+def arrange(tabled: Sequence[tuple[Table, _T]], files: Sequence[_T]) -> list[_T]:
+    """The blocks in order: agents first, then files, unless a table states its `position`.
+
+    A position belongs to its table, so it survives a renaming and the deletion of any file.
+    """
+    placed = [(table.integer("position", 0, 0, 2**31), block) for table, block in tabled]
+    blocks = [*(block for position, block in placed if not position), *files]
+    for position, block in sorted(placed, key=lambda pair: pair[0]):
+        if position:
+            blocks.insert(position - 1, block)
+    return blocks

@@ -5,7 +5,7 @@ from cobsmith.files.names import suffix_of
 from cobsmith.project.assets import list_files, load_files, write_assets
 from cobsmith.project.reader import ProjectReader
 from cobsmith.project.toml_text import Section
-from cobsmith.project.writer import ProjectWriter, short
+from cobsmith.project.writer import ProjectWriter
 
 
 def read_project(reader: ProjectReader) -> LoneSprite:
@@ -21,5 +21,4 @@ def read_project(reader: ProjectReader) -> LoneSprite:
 
 
 def write_project(writer: ProjectWriter, addon: LoneSprite) -> list[Section]:
-    files = [short("path", entry) for entry in write_assets(writer, addon.assets)]
-    return [Section("", {"files": files})]
+    return [Section("", {"files": write_assets(writer, addon.assets)})]

@@ -12,38 +12,32 @@ from itertools import count, takewhile
 from typing import TypeVar
 
 from cobsmith import codepage
-from cobsmith.addon.script import SCRIPT_TAG, with_last_line
+from cobsmith.addon.compiled import TagOrigins
+from cobsmith.addon.containers.pray_agent import REMOVE_SCRIPT, PrayAgent
 from cobsmith.addon.tags import BlockTags, Value
 from cobsmith.diagnostics import Location
 from cobsmith.formats.tags import TagLists, engine_order
-from cobsmith.profiles.games import Game
+from cobsmith.profiles.games import Game, Variant
+from cobsmith.project.dependencies import read_dependencies, write_dependencies
 from cobsmith.project.manifest import Key, Table
-from cobsmith.project.reader import ProjectReader
+from cobsmith.project.reader import ProjectReader, asks_to_derive, warn_of_folder
 from cobsmith.project.toml_text import Section, TomlValue
 from cobsmith.project.writer import Keys, ProjectWriter, stated
 from cobsmith.sourcetext import SourceMap
 
 _V = TypeVar("_V", int, str)
 Derive = Callable[[Mapping[str, Value]], dict[str, Value]]
+_TEXT_KEYS = {"description": "Agent Description", "preview": "Agent Animation File"}
 
 
 @dataclass
-class GivenTags:
-    """The tags that the manifest gives to one block, and where each was typed."""
+class GivenTags(TagOrigins):
+    """The tags that the manifest gives to one block."""
 
-    ends_last_line: bool
     values: dict[str, Value] = field(default_factory=dict)
-    origins: dict[str, Location] = field(default_factory=dict)
-    source_maps: dict[str, SourceMap] = field(default_factory=dict)
 
     def add(self, name: str, value: Value | SourceMap, at: Location | None = None) -> None:
-        if isinstance(value, SourceMap):
-            is_ended = self.ends_last_line and SCRIPT_TAG.fullmatch(name)
-            typed = self.source_maps[name] = with_last_line(value) if is_ended else value
-            value, at = typed.text, at or typed.locate(0)
-        self.values[name] = value
-        if at and at.file:
-            self.origins[name] = at
+        self.values[name] = self.note(name, value, at)
 
 
 def numbered(tags: Mapping[str, Value], prefix: str) -> Iterator[str]:
@@ -138,7 +132,7 @@ def write_tags(
             "omit_tags": ([name for name in derived if name not in tags], []),
             "integer_order": _orders(lists.integers),
             "string_order": _orders(lists.strings),
-            "trailing": (lists.trailing.hex(" "), ""),
+            "trailing": (lists.trailing, b""),
         }
     )
     sections = [
@@ -151,3 +145,47 @@ def write_tags(
 def _orders(tags: Sequence[tuple[str, Value]]) -> tuple[list[str], list[str]]:
     """The names as they stand, and as the engine would sort them."""
     return [name for name, _ in tags], [name for name, _ in sorted(tags, key=engine_order)]
+
+
+def read_agent_keys(reader: ProjectReader, table: Table, given: GivenTags) -> None:
+    for key, tag in _TEXT_KEYS.items():
+        if key in table:
+            given.add(tag, reader.text(table, key), table.locate(key))
+    warn_of_folder(table, "preview", str(given.values.get(_TEXT_KEYS["preview"], "")))
+    for number, script in enumerate(table.tables("scripts", "file"), 1):
+        given.add(f"Script {number}", reader.read(script, Variant.DS))
+    if "remover" in table and not asks_to_derive(table, "remover"):
+        given.add(REMOVE_SCRIPT, reader.read(table.table("remover", "file"), Variant.DS))
+    for number, (entry, name) in enumerate(read_dependencies(reader, table), 1):
+        given.add(f"Dependency {number}", name, entry.locate())
+        category = f"Dependency Category {number}"
+        given.origins[category] = entry.locate("category")
+        if "category" in entry:
+            given.values[category] = entry.integer("category", 0, -(2**31), 2**31 - 1)
+        elif Game.DS.profile.category_for(name) is None and "omit_tags" not in table:
+            remedy = f'say where it goes, as in {{ name = "{name}", category = 2 }}'
+            entry.warn("name", f'the extension of "{name}" implies no category', remedy)
+
+
+def write_agent_keys(writer: ProjectWriter, agent: PrayAgent) -> tuple[Keys, set[str]]:
+    """The keys, and the names of the tags that they stand for."""
+    tags, keys, given = agent.tags, Keys(), set()
+    for key, tag in _TEXT_KEYS.items():
+        if (text := tags.text(tag)) is not None:
+            keys[key] = writer.text(text)
+            given.add(tag)
+    if scripts := list(enumerate(numbered(tags, "Script"), 1)):
+        stems = {n: f"{agent.name.strip()} {n if n > 1 else ''}" for n, _ in scripts}
+        keys["scripts"] = [writer.script(stems[number], text) for number, text in scripts]
+        given.update(f"Script {number}" for number, _ in scripts)
+    if (remover := tags.text(REMOVE_SCRIPT)) is not None:
+        keys["remover"] = writer.script(f"{agent.name.strip()} remove", remover)
+        given.add(REMOVE_SCRIPT)
+    dependencies: list[tuple[str, int | None]] = []
+    for number, name in enumerate(numbered(tags, "Dependency"), 1):
+        given.add(f"Dependency {number}")
+        category = tags.get(f"Dependency Category {number}")
+        if isinstance(category, int):
+            given.add(f"Dependency Category {number}")
+        dependencies.append((name, category if isinstance(category, int) else None))
+    return keys | write_dependencies(writer, dependencies, Game.DS), given

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from cobsmith.sourcetext import SourceMap
 
 KeyPath = tuple[str | int, ...]
-TomlValue: TypeAlias = "str | int | bool | Sequence[TomlValue] | Mapping[str, TomlValue]"
+TomlValue: TypeAlias = "str | bytes | int | bool | Sequence[TomlValue] | Mapping[str, TomlValue]"
 
 _WIDTH = 88
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -61,6 +61,8 @@ def _spread(key: str, value: TomlValue) -> str:
 def _inline(value: TomlValue) -> str:
     if isinstance(value, str):
         return f'"{_escape(value)}"'
+    if isinstance(value, bytes):
+        return f'"{value.hex(" ")}"'
     if isinstance(value, int):
         return str(value).lower()
     if isinstance(value, Mapping):

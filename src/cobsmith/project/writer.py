@@ -1,7 +1,7 @@
 """One unpacking's view of a project folder: naming and writing its files."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from threading import Lock
 
@@ -80,3 +80,9 @@ def short(key: str, table: Keys) -> TomlValue:
 def stated(values: Mapping[str, tuple[TomlValue, object]]) -> Keys:
     """The keys whose value differs from its default. The manifest says only what it must."""
     return {key: value for key, (value, default) in values.items() if value != default}
+
+
+def position_keys(positions: Sequence[int]) -> list[Keys]:
+    """For tables in the order they will be read, whose blocks stood at these indexes."""
+    usual = list(positions) == list(range(len(positions)))
+    return [{} if usual else {"position": position + 1} for position in positions]

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.compiled import Compiled, TagOrigins
 from cobsmith.addon.containers.pray import PrayAddOn
 from cobsmith.addon.items import Item
-from cobsmith.addon.script import SCRIPT_TAG, with_last_line
 from cobsmith.addon.tags import Value
 from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.diagnostics import Location
@@ -39,24 +38,17 @@ class BlockSpec(NamedTuple):
 
 
 @dataclass
-class TagSheet:
+class TagSheet(TagOrigins):
     """The tags of one block so far. Numbers and strings have names of their own."""
 
     numbers: dict[str, int] = field(default_factory=dict)
     strings: dict[str, str] = field(default_factory=dict)
-    origins: dict[str, Location] = field(default_factory=dict)
-    source_maps: dict[str, SourceMap] = field(default_factory=dict)
 
     def set(self, name: str, value: Value | SourceMap, at: Location | None = None) -> None:
-        if isinstance(value, SourceMap):
-            self.source_maps[name] = with_last_line(value) if SCRIPT_TAG.fullmatch(name) else value
-            self.strings[name] = self.source_maps[name].text
-        elif isinstance(value, int):
-            self.numbers[name] = value
+        if isinstance(stored := self.note(name, value, at), int):
+            self.numbers[name] = stored
         else:
-            self.strings[name] = value
-        if at:
-            self.origins[name] = at
+            self.strings[name] = stored
 
     def holds(self, name: str, like: Value | SourceMap) -> bool:
         return name in (self.numbers if isinstance(like, int) else self.strings)
@@ -112,8 +104,7 @@ def assemble(
     addon = PrayAddOn(PrayFile(blocks), context.output_path(file_name), limits)
     for part, spec in zip(addon.parts, specs, strict=True):
         if isinstance(part, Item):
-            sheet = spec.sheet or TagSheet()
-            part.origins, part.source_maps = sheet.origins | {"": spec.origin}, sheet.source_maps
+            (spec.sheet or TagSheet()).give_to(part, spec.origin)
         else:
             part.origin, part.original = spec.origin, spec.content
     return context.finish(addon, file_name)

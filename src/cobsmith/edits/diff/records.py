@@ -19,7 +19,7 @@ class Part(StrEnum):
     DEPENDENCY = "dependency"
     SCRIPT = "script"
     PICTURE = "picture"
-    """The one that a COB holds for the Injector to show."""
+    """The picture that a COB holds for the Injector to show."""
     FILE = "file"
 
 

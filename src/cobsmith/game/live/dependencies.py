@@ -19,7 +19,7 @@ from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import Fingerprint
 from cobsmith.game.ledger.records import FileRole, Package
 from cobsmith.game.ledger.transaction import now
-from cobsmith.game.live.payload import Cargo
+from cobsmith.game.live.payload import Payload
 from cobsmith.game.state.filenames import loose_name
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.packed_files import packed_files
@@ -36,43 +36,43 @@ class Provision(NamedTuple):
     read: Callable[[], bytes]
 
 
-def declared(cargo: Cargo) -> tuple[Dependency, ...]:
-    return cargo.agent.declared_dependencies if cargo.agent else ()
+def declared(payload: Payload) -> tuple[Dependency, ...]:
+    return payload.agent.declared_dependencies if payload.agent else ()
 
 
-def provisions(cargo: Cargo, installation: Installation, limits: Limits) -> list[Provision]:
+def provisions(payload: Payload, installation: Installation, limits: Limits) -> list[Provision]:
     """The files that came with the add-on and that it lists, or failing a list, that it uses."""
-    listed = {dependency.name.lower() for dependency in declared(cargo)}
+    listed = {dependency.name.lower() for dependency in declared(payload)}
     found = [
         Provision(packed.folder, packed.name, packed.asset.read)
-        for packed in (packed_files(cargo.agent.addon, installation) if cargo.agent else ())
+        for packed in (packed_files(payload.agent.addon, installation) if payload.agent else ())
         if packed.asset.name.lower() in listed or not packed.asset.packed
     ]
-    for path in files_beside(cargo):
+    for path in files_beside(payload):
         if folder := installation.game.profile.folder_for(path.name):
             name = loose_name(path.name, folder, installation)
             found.append(Provision(folder, name, partial(read_bytes, path, limits)))
     return list({(file.folder, name_key(file.name)): file for file in found}.values())
 
 
-def files_beside(cargo: Cargo) -> Iterator[Path]:
-    if cargo.folder is None:
+def files_beside(payload: Payload) -> Iterator[Path]:
+    if payload.folder is None:
         return
-    uses = (use for script in cargo.scripts for use in script.facts.files)
+    uses = (use for script in payload.scripts for use in script.facts.files)
     for names in dict.fromkeys(u.candidates for u in uses if u.role is not ScriptRole.REMOVE):
-        paths = (find_loose_file(cargo.folder, name) for name in names)
+        paths = (find_loose_file(payload.folder, name) for name in names)
         # A link could lead anywhere on the player's disk.
         if path := next((p for p in paths if p and not p.is_symlink()), None):
             yield path
 
 
 class Provisioner:
-    """Plans putting the files of one cargo in the game."""
+    """Plans putting the files of one payload in the game."""
 
-    def __init__(self, game: OpenGame, cargo: Cargo, *, force: bool) -> None:
+    def __init__(self, game: OpenGame, payload: Payload, *, force: bool) -> None:
         self._owners, self._changes = game.owners, game.changes
         self._installation = game.installation
-        self._cargo = cargo
+        self._payload = payload
         self._force = force
 
     def provide(self, file: Provision) -> Iterator[Diagnostic]:
@@ -91,7 +91,7 @@ class Provisioner:
         else:
             self._owners.before_displacing(target)
             self._own(target, content.fingerprint)
-            changes.put(target, content, f"{self._cargo.name} needs it")
+            changes.put(target, content, f"{self._payload.name} needs it")
             if file.folder is Folder.CATALOGUE:
                 message = f"the running game has not read this {file.name}"
                 restart = "restart it to get the agent's help text, and any tags that scripts read"
@@ -105,11 +105,11 @@ class Provisioner:
 
     def _is_own(self, path: Path) -> bool:
         holders = self._owners.holders(path)
-        return bool(holders) and all(self._cargo.name in package.agents for package in holders)
+        return bool(holders) and all(self._payload.name in package.agents for package in holders)
 
     def _own(self, path: Path, fingerprint: Fingerprint) -> None:
         """Nothing is added where this agent, injected or installed, owns that content already."""
-        owners, name = self._owners, self._cargo.name
+        owners, name = self._owners, self._payload.name
         injected = (n for n, p in owners.packages.items() if _is_injection_of(p, name))
         number, records = next(injected, None), owners.records_of(path)
         related = [f for n, f in records if n == number]

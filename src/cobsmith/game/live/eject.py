@@ -9,7 +9,7 @@ from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.edits.remover import cautious_remover, remover_for_classifier
 from cobsmith.errors import CobsmithError
 from cobsmith.game.live.connect import Session
-from cobsmith.game.live.payload import Cargo
+from cobsmith.game.live.payload import Payload
 from cobsmith.game.live.quota import Allowance
 from cobsmith.game.live.requests import Step, removal_steps
 from cobsmith.game.state.stock import StockSigns
@@ -30,13 +30,13 @@ class Ejected:
     warnings: list[Diagnostic] = field(default_factory=list)
 
 
-def eject_cargoes(session: Session, cargoes: Sequence[Cargo], limits: Limits) -> Ejected:
-    result = Ejected([cargo.name for cargo in cargoes], session.game)
-    steps = [step for cargo in cargoes for step in _removal(session, cargo, result, limits)]
+def eject_payloads(session: Session, payloads: Sequence[Payload], limits: Limits) -> Ejected:
+    result = Ejected([payload.name for payload in payloads], session.game)
+    steps = [step for payload in payloads for step in _removal(session, payload, result, limits)]
     result.route, result.output = str(session.running.transport), session.running.perform(steps)
-    for cargo in cargoes:
-        if cargo.agent:
-            Allowance(cargo.agent).refill()
+    for payload in payloads:
+        if payload.agent:
+            Allowance(payload.agent).refill()
     return result
 
 
@@ -51,28 +51,28 @@ def eject_classifier(session: Session, classifier: Classifier, limits: Limits) -
     return Ejected([str(classifier)], session.game, str(running.transport), True, output, warnings)
 
 
-def _removal(session: Session, cargo: Cargo, result: Ejected, limits: Limits) -> list[Step]:
+def _removal(session: Session, payload: Payload, result: Ejected, limits: Limits) -> list[Step]:
     # An RCB's own scripts are removers, and a .cos file keeps its remover after `rscr`.
-    inside = [s for s in cargo.scripts if s.role in (ScriptRole.REMOVE, ScriptRole.FILE)]
-    steps = removal_steps(cargo.removers or inside)
+    inside = [s for s in payload.scripts if s.role in (ScriptRole.REMOVE, ScriptRole.FILE)]
+    steps = removal_steps(payload.removers or inside)
     if fault := next(filter(None, map(_fault, steps)), None):
         result.warnings.append(fault)
     elif steps:
         return steps
     variant, installation = session.game.variant, session.installation
     stock = StockSigns(installation).classifiers if installation else ()
-    text, warnings = cautious_remover(cargo.scripts, variant, stock)
+    text, warnings = cautious_remover(payload.scripts, variant, stock)
     if not text:
         error = CobsmithError(
             "this has no remover that works, and its scripts show nothing that is safe to remove",
-            cargo.location,
+            payload.location,
             "if you know the object's classifier, eject that",
         )
         error.diagnostics += warnings
         raise error
     result.derived = True
     result.warnings += warnings
-    at = cargo.location._replace(part=_DERIVED)
+    at = payload.location._replace(part=_DERIVED)
     return removal_steps([Script(text, ScriptRole.REMOVE, variant, at, limits)])
 
 

@@ -15,7 +15,7 @@ from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.transaction import commit
 from cobsmith.game.live.connect import Session
 from cobsmith.game.live.dependencies import Provisioner, declared, files_beside, provisions
-from cobsmith.game.live.payload import Cargo
+from cobsmith.game.live.payload import Payload
 from cobsmith.game.live.quota import ANYWAY, Allowance
 from cobsmith.game.live.requests import injection_steps
 from cobsmith.game.state.open_game import OpenGame, open_game
@@ -45,19 +45,21 @@ class Injected:
 
 class Injection:
     def __init__(
-        self, session: Session, cargoes: Sequence[Cargo], *, force: bool, limits: Limits
+        self, session: Session, payloads: Sequence[Payload], *, force: bool, limits: Limits
     ) -> None:
         self._session = session
-        self._cargoes = cargoes
+        self._payloads = payloads
         self._force = force
         self._limits = limits
-        self._allowances = [Allowance(cargo.agent) if cargo.agent else None for cargo in cargoes]
+        self._allowances = [
+            Allowance(payload.agent) if payload.agent else None for payload in payloads
+        ]
         self._scripts = [
             script
-            for cargo, allowance in zip(cargoes, self._allowances, strict=True)
-            for script in (allowance.scripts if allowance else cargo.scripts)
+            for payload, allowance in zip(payloads, self._allowances, strict=True)
+            for script in (allowance.scripts if allowance else payload.scripts)
         ]
-        self._result = Injected([cargo.name for cargo in cargoes], session.game)
+        self._result = Injected([payload.name for payload in payloads], session.game)
 
     def run(self) -> Injected:
         result, steps = self._result, injection_steps(self._scripts)
@@ -90,14 +92,14 @@ class Injection:
     def _objections(self) -> Iterator[Diagnostic]:
         """The objections that can be made without asking the game."""
         game = self._session.game
-        for cargo in self._cargoes:
-            if game not in cargo.games:
+        for payload in self._payloads:
+            if game not in payload.games:
                 # Docking Station runs what Creatures 3 does, where the two are docked.
-                meant = f"this is for {cargo.games[0].profile.title}, not {game.profile.title}"
+                meant = f"this is for {payload.games[0].profile.title}, not {game.profile.title}"
                 if game is Game.DS:
-                    yield Diagnostic(meant, cargo.location, "it may need a docked world")
+                    yield Diagnostic(meant, payload.location, "it may need a docked world")
                 else:
-                    yield Diagnostic(meant, cargo.location, ANYWAY, Severity.ERROR)
+                    yield Diagnostic(meant, payload.location, ANYWAY, Severity.ERROR)
         for allowance in filter(None, self._allowances):
             yield from allowance.objections()
         for script in self._scripts:
@@ -105,13 +107,13 @@ class Injection:
 
     def _plan_files(self) -> tuple[OpenGame | None, list[Diagnostic]]:
         """The game with the files planned, if a folder is needed and known, and any warnings."""
-        bare = not any(map(_brings_files, self._cargoes))
+        bare = not any(map(_brings_files, self._payloads))
         if bare or (installation := self._session.installation) is None:
             return None, []
         game, warnings = open_game(installation, self._limits), list[Diagnostic]()
-        for cargo in self._cargoes:
-            provisioner = Provisioner(game, cargo, force=self._force)
-            for file in provisions(cargo, installation, self._limits):
+        for payload in self._payloads:
+            provisioner = Provisioner(game, payload, force=self._force)
+            for file in provisions(payload, installation, self._limits):
                 warnings += provisioner.provide(file)
         return game, warnings
 
@@ -123,19 +125,19 @@ class Injection:
 
     def _wants(self, game: OpenGame | None) -> Iterator[Diagnostic]:
         """What the scripts need and the game lacks."""
-        for cargo in self._cargoes:
-            yield from self._missing_files(cargo, game)
+        for payload in self._payloads:
+            yield from self._missing_files(payload, game)
         wanting = next(filter(_needs_a_norn, self._scripts), None)
         if wanting and not self._session.running.has_selected_creature():
             remedy = joined("; ", "select one in the game", ANYWAY)
             yield Diagnostic("this needs a creature", wanting.location, remedy, Severity.ERROR)
 
-    def _missing_files(self, cargo: Cargo, game: OpenGame | None) -> Iterator[Diagnostic]:
-        for dependency in declared(cargo):
+    def _missing_files(self, payload: Payload, game: OpenGame | None) -> Iterator[Diagnostic]:
+        for dependency in declared(payload):
             if dependency.folder is None:
                 message = f"{dependency.name} has no category that the game accepts"
                 yield Diagnostic(message, dependency.location, ANYWAY, Severity.ERROR)
-        listed = [d for d in declared(cargo) if d.folder and not _is_in(game, d.folder, d.name)]
+        listed = [d for d in declared(payload) if d.folder and not _is_in(game, d.folder, d.name)]
         if not self._session.game.is_classic:
             listed = self._session.running.lacks(listed)
         names = [dependency.name for dependency in listed]
@@ -143,30 +145,30 @@ class Injection:
             message = f"this needs {listing(names)}, which it does not hold and the game lacks"
             yield Diagnostic(message, listed[0].location, ANYWAY, Severity.ERROR)
         elif game is None:
-            yield from _without_a_folder(cargo, names)
+            yield from _without_a_folder(payload, names)
 
 
-def _without_a_folder(cargo: Cargo, listed: list[str]) -> Iterator[Diagnostic]:
+def _without_a_folder(payload: Payload, listed: list[str]) -> Iterator[Diagnostic]:
     remedy = either(
         by(Means.GAME_FOLDER, "name it"), "install the add-on on the game's computer first"
     )
     if listed:
         # The earlier games cannot be asked what they have, and crash on a missing sprite.
-        verb = "may lack" if cargo.games[0].is_classic else "lacks"
+        verb = "may lack" if payload.games[0].is_classic else "lacks"
         message = f"the game {verb} {listing(listed)}, and its folder is not known"
-        yield Diagnostic(message, cargo.location, joined("; ", remedy, ANYWAY), Severity.ERROR)
-    elif loose := _loose_names(cargo):
+        yield Diagnostic(message, payload.location, joined("; ", remedy, ANYWAY), Severity.ERROR)
+    elif loose := _loose_names(payload):
         message = f"{listing(loose)} could not be copied, since the game's folder is not known"
-        yield Diagnostic(message, cargo.location, remedy)
+        yield Diagnostic(message, payload.location, remedy)
 
 
-def _loose_names(cargo: Cargo) -> list[str]:
-    assets = cargo.agent.addon.assets if cargo.agent else ()
-    return [*(a.name for a in assets if not a.packed), *(p.name for p in files_beside(cargo))]
+def _loose_names(payload: Payload) -> list[str]:
+    assets = payload.agent.addon.assets if payload.agent else ()
+    return [*(a.name for a in assets if not a.packed), *(p.name for p in files_beside(payload))]
 
 
-def _brings_files(cargo: Cargo) -> bool:
-    return bool(declared(cargo) or _loose_names(cargo))
+def _brings_files(payload: Payload) -> bool:
+    return bool(declared(payload) or _loose_names(payload))
 
 
 def _is_in(game: OpenGame | None, folder: Folder, name: str) -> bool:

@@ -20,7 +20,7 @@ from cobsmith.sources.caos2cob.scripts import one_script, read_scripts
 from cobsmith.sourcetext import LINE_END
 
 
-class Cargo(NamedTuple):
+class Payload(NamedTuple):
     name: str
     games: tuple[Game, ...]
     """The games that it is meant for."""
@@ -36,23 +36,23 @@ class Cargo(NamedTuple):
         return self.games[0].profile.generation
 
 
-def cargoes_of(addon: AddOn, folder: Path | None = None) -> list[Cargo]:
-    """A cargo for each agent that has scripts. Only a C1 COB keeps its files in its `folder`."""
+def payloads_of(addon: AddOn, folder: Path | None = None) -> list[Payload]:
+    """A payload for each agent that has scripts. Only a C1 COB keeps its files in its `folder`."""
     folder = folder if addon.generation == 1 else None
-    cargoes = [
-        Cargo(
+    payloads = [
+        Payload(
             a.name.strip() or addon.file_name, a.games, a.scripts, a.removers, a.location, a, folder
         )
         for a in addon.agents
         if a.scripts or a.removers
     ]
-    if not cargoes:
+    if not payloads:
         remedy = "install it, and then use it from inside the game" if addon.items else None
         raise CobsmithError("this has no scripts to send to a game", Location(addon.path), remedy)
-    return cargoes
+    return payloads
 
 
-def script_cargo(text: str, path: Path, game: Game | None, limits: Limits) -> Cargo:
+def script_payload(text: str, path: Path, game: Game | None, limits: Limits) -> Payload:
     """A .cos file. Without `game`, its code tells which generation it is for."""
     at = Location(str(path))
     # The loader would drop a last line that has no line end.
@@ -60,7 +60,7 @@ def script_cargo(text: str, path: Path, game: Game | None, limits: Limits) -> Ca
     if not script.facts.program.commands:
         raise CobsmithError("there is no CAOS in this file", at)
     if not script.variant.is_classic:
-        return Cargo(path.name, (Game.DS, Game.C3), (script,), (), at, None, path.parent)
+        return Payload(path.name, (Game.DS, Game.C3), (script,), (), at, None, path.parent)
     source = TypedText(script.text, at.file)
     by_role: defaultdict[ScriptRole, list[Script]] = defaultdict(list)
     for each, code in read_scripts(source, script.variant, limits):
@@ -70,24 +70,24 @@ def script_cargo(text: str, path: Path, game: Game | None, limits: Limits) -> Ca
         raise SourceError(source.problems)
     scripts = (*by_role[ScriptRole.EVENT], *by_role[ScriptRole.INSTALL])
     removers = tuple(by_role[ScriptRole.REMOVE])
-    return Cargo(path.name, (script.game,), scripts, removers, at, None, path.parent)
+    return Payload(path.name, (script.game,), scripts, removers, at, None, path.parent)
 
 
-def fit_for(game: Game, cargoes: Sequence[Cargo]) -> list[Cargo]:
-    """The cargoes for `game`, if any, less companions that only remove or configure another."""
-    suited = [cargo for cargo in cargoes if game in cargo.games] or list(cargoes)
+def fit_for(game: Game, payloads: Sequence[Payload]) -> list[Payload]:
+    """The payloads for `game`, if any, less companions that only remove or configure another."""
+    suited = [payload for payload in payloads if game in payload.games] or list(payloads)
     # Of two blocks with one name, the game sees the last.
-    suited = list({cargo.name: cargo for cargo in suited}.values())
+    suited = list({payload.name: payload for payload in suited}.values())
     return [c for c in suited if c.agent is None or c.agent.classifiers] or suited
 
 
-def choose(game: Game, cargoes: Sequence[Cargo], names: Sequence[str]) -> list[Cargo]:
-    """The cargoes that the user named, or else the only cargo that can be meant."""
+def choose(game: Game, payloads: Sequence[Payload], names: Sequence[str]) -> list[Payload]:
+    """The payloads that the user named, or else the only payload that can be meant."""
     if names:
-        return [_named(name, game, cargoes) for name in names]
-    candidates = fit_for(game, cargoes)
+        return [_named(name, game, payloads) for name in names]
+    candidates = fit_for(game, payloads)
     if len(candidates) > 1:
-        choices = ", ".join(f'"{cargo.name}"' for cargo in candidates)
+        choices = ", ".join(f'"{payload.name}"' for payload in candidates)
         raise CobsmithError(
             f"this holds several agents: {choices}",
             Location(candidates[0].location.file),
@@ -96,13 +96,13 @@ def choose(game: Game, cargoes: Sequence[Cargo], names: Sequence[str]) -> list[C
     return candidates
 
 
-def _named(name: str, game: Game, cargoes: Sequence[Cargo]) -> Cargo:
-    found = [cargo for cargo in cargoes if cargo.name.casefold() == name.strip().casefold()]
+def _named(name: str, game: Game, payloads: Sequence[Payload]) -> Payload:
+    found = [payload for payload in payloads if payload.name.casefold() == name.strip().casefold()]
     if not found:
-        names = [cargo.name for cargo in cargoes]
+        names = [payload.name for payload in payloads]
         raise CobsmithError(
             f'there is no agent named "{name}" with scripts',
-            Location(cargoes[0].location.file),
+            Location(payloads[0].location.file),
             did_you_mean(name, names) or f"there are: {', '.join(names)}",
         )
     return fit_for(game, found)[-1]

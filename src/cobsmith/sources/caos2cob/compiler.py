@@ -6,7 +6,7 @@ from collections import defaultdict
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.compiled import Compiled
 from cobsmith.addon.containers.cob1 import Cob1AddOn, Cob1Agent
-from cobsmith.addon.containers.cob2 import INSTALL_SCRIPT, REMOVE_SCRIPT, Cob2AddOn, Cob2Agent
+from cobsmith.addon.containers.cob2 import INSTALL_SCRIPT, REMOVE_SCRIPT, Cob2AddOn
 from cobsmith.addon.load.companions import is_rcb, is_rcb_of, rcb_name
 from cobsmith.addon.tags import Value
 from cobsmith.caos.classifier import ScriptRole
@@ -16,6 +16,7 @@ from cobsmith.formats.cob1 import Cob1File, Cob1Record
 from cobsmith.formats.cob2 import UNLIMITED, AgentChunk, Cob2File
 from cobsmith.formats.fields import RawDate, Thumbnail
 from cobsmith.formats.tokens import TypedText
+from cobsmith.limits import Limits
 from cobsmith.profiles.games import Game, Variant
 from cobsmith.sources.caos2cob.directives import NAME_SETTINGS, CobDirectives, read_cob_directives
 from cobsmith.sources.caos2cob.files import add_listed_files, add_used_files, read_thumbnail
@@ -60,8 +61,9 @@ def compile_caos2cob(context: BuildContext) -> Compiled:
     given = wanted.settings.get("Cob File")
     file_name = context.output_name(given.value if given else None, ".cob")
     codes = _read_codes(wanted, game, context)
-    build = _c1_agent if game is Game.C1 else _c2_agent
-    agent = build(wanted, codes, context, file_name)
+    thumbnail = wanted.settings.get("Thumbnail")
+    picture = read_thumbnail(thumbnail.value, game, context) if thumbnail else Thumbnail()
+    agent = _new_agent(game, picture, codes, context.output_path(file_name), context.limits)
     agent.rename(name.storable())
     agent.origins[""] = name.at
     _set_fields(agent, wanted)
@@ -148,29 +150,21 @@ def _scripts(agent: Agent, part: str, codes: list[SourceMap]) -> list[str]:
     return [_one_script(agent, f"{part} {n}", [code]) for n, code in enumerate(codes, 1)]
 
 
-def _c1_agent(wanted: CobDirectives, codes: _Codes, context: BuildContext, file_name: str) -> Agent:
-    record = Cob1Record(quantity=UNLIMITED, expiry=LAST_DAY)
-    record.picture = _thumbnail(wanted, Game.C1, context)
-    (agent,) = Cob1AddOn(Cob1File([record]), context.output_path(file_name), context.limits).items
-    record.event_scripts = _scripts(agent, "Event script", codes[ScriptRole.EVENT])
-    record.install_scripts = _scripts(agent, "Install script", codes[ScriptRole.INSTALL])
+def _new_agent(game: Game, picture: Thumbnail, codes: _Codes, path: str, limits: Limits) -> Agent:
+    events, installs = codes[ScriptRole.EVENT], codes[ScriptRole.INSTALL]
+    agent: Agent
+    if game is Game.C1:
+        record = Cob1Record(quantity=UNLIMITED, expiry=LAST_DAY, picture=picture)
+        [agent] = Cob1AddOn(Cob1File([record]), path, limits).items
+        record.event_scripts = _scripts(agent, "Event script", events)
+        record.install_scripts = _scripts(agent, "Install script", installs)
+    else:
+        chunk = AgentChunk(thumbnail=picture)
+        [agent] = Cob2AddOn(Cob2File([chunk]), path, limits).items
+        chunk.event_scripts = _scripts(agent, "Event script", events)
+        chunk.install_script = _one_script(agent, INSTALL_SCRIPT, installs)
+        chunk.remove_script = _one_script(agent, REMOVE_SCRIPT, codes[ScriptRole.REMOVE])
     return agent
-
-
-def _c2_agent(
-    wanted: CobDirectives, codes: _Codes, context: BuildContext, file_name: str
-) -> Cob2Agent:
-    chunk = AgentChunk(thumbnail=_thumbnail(wanted, Game.C2, context))
-    (agent,) = Cob2AddOn(Cob2File([chunk]), context.output_path(file_name), context.limits).items
-    chunk.event_scripts = _scripts(agent, "Event script", codes[ScriptRole.EVENT])
-    chunk.install_script = _one_script(agent, INSTALL_SCRIPT, codes[ScriptRole.INSTALL])
-    chunk.remove_script = _one_script(agent, REMOVE_SCRIPT, codes[ScriptRole.REMOVE])
-    return agent
-
-
-def _thumbnail(wanted: CobDirectives, game: Game, context: BuildContext) -> Thumbnail:
-    given = wanted.settings.get("Thumbnail")
-    return read_thumbnail(given.value, game, context) if given else Thumbnail()
 
 
 def _add_rcb(

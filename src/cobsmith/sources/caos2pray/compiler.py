@@ -70,13 +70,13 @@ def _add_scripts(
     sheet.set("Script Count", 1)
     # The game drops a last line that has no line end.
     line_end = "" if script.text.endswith("\n") else "\n"
-    sheet.set("Script 1", SourceMap.joined([script, line_end]), cos.source.locate(0))
+    sheet.set("Script 1", SourceMap.joined([script, line_end]))
 
     own = context.read_text(wanted.remover) if wanted.remover else None
     first = CosFile(own).as_remover() if own else cos.remove_section()
     remover = merge([first, *(file.remove_section() for file in reversed(linked))])
     if remover.text:
-        sheet.set(REMOVE_SCRIPT, remover, remover.locate(0))
+        sheet.set(REMOVE_SCRIPT, remover)
 
 
 def _add_dependencies(sheet: TagSheet, files: list[Typed]) -> None:
