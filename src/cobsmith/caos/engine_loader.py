@@ -5,19 +5,22 @@ for a marker at the start of each line, drops the lines that start with `*`, and
 spaces before anything is compiled. The first two games have no loader: `scrp` is a command.
 """
 
+from __future__ import annotations
+
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cobsmith.caos.classifier import ScriptKey, ScriptRole, number_as_c1_reads
-from cobsmith.caos.commands import SCRIPT
 from cobsmith.caos.problems import Problem, ProblemKind
-from cobsmith.caos.syntax.tree import Command, Comment, Program, ScriptSlice
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import LINE_END, TextEdit
+
+if TYPE_CHECKING:  # Unpacking calls `load`, and must not wait for the parser.
+    from cobsmith.caos.syntax.tree import Command, Comment, Program, ScriptSlice
 
 LONGEST_LINE = 1023
 _COMMENT_KEPT = 1000
@@ -145,7 +148,7 @@ def hazards(program: Program) -> list[Problem]:
     if program.variant.is_classic:
         return []
     text = program.text
-    markers = [command for command in program.commands if command.signature.block == SCRIPT]
+    markers = [command for command in program.commands if _MARKER.fullmatch(command.name)]
     seen = {marker.start for marker in markers if _starts_line(marker)}
     stop = next((m.start for m in markers if m.name == "rscr" and m.start in seen), len(text))
     before_stop = [script for script in program.scripts if script.start < stop]
@@ -189,7 +192,7 @@ def _lost_boundaries(loaded: Loaded, program: Program) -> Iterator[Problem]:
 
 def _marker_hazards(commands: list[Command], seen: set[int]) -> Iterator[Problem]:
     for marker, following in zip(commands, [*commands[1:], None], strict=False):
-        if marker.signature.block != SCRIPT:
+        if not _MARKER.fullmatch(marker.name):
             continue
         missed = ProblemKind.MARKER_MISSED
         if marker.start not in seen:

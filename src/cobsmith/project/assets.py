@@ -133,9 +133,11 @@ def _stored(name: str, content: bytes) -> bytes:
     """A catalogue is text to edit, and the game reads it only as Windows-1252."""
     if suffix_of(name) != ".catalogue":
         return content
+    if content.isascii() and b"\0" not in content:
+        return content  # Telling an encoding is slow, and this text has none to tell.
     text = codepage.decode_saved(content)
     comments = (found.span() for found in _STRING_OR_COMMENT.finditer(text) if found["comment"])
-    return codepage.encode_lines(text if text.isascii() else with_stand_ins_in(text, comments))
+    return codepage.encode_lines(with_stand_ins_in(text, comments))
 
 
 def _survives(name: str, content: ByteSource) -> bool:
