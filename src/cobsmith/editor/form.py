@@ -36,7 +36,7 @@ class FormField(NamedTuple):
 class AgentForm:
     def __init__(self, agent: Agent, *, derived: bool = False) -> None:
         self.agent = agent
-        self.boxes = [ScriptField.of(script) for script in agent.scripts]
+        self.script_fields = [ScriptField.of(script) for script in agent.scripts]
         self.remover = ScriptField.of(agent.remover)
         self.derives_remover = self.derives_dependencies = derived
         self._first_name = agent.name
@@ -137,22 +137,22 @@ class AgentForm:
         for _ in self.agent.addon.stream():
             pass
 
-    def add_box(self) -> None:
-        self.boxes.append(ScriptField())
+    def add_script_field(self) -> None:
+        self.script_fields.append(ScriptField())
 
-    def remove_box(self, number: int) -> None:
+    def remove_script_field(self, number: int) -> None:
         self.set_script(number, "")
-        del self.boxes[number]
+        del self.script_fields[number]
 
     def set_script(self, number: int, typed: str) -> None:
-        old = nth(self.boxes, number, "script")
+        old = nth(self.script_fields, number, "script")
         new = old.retyped(typed, self.agent.variant, is_remover=False)
         script = next((script for field, _, script in self._placed() if field is old), None)
-        self.boxes[number] = new
+        self.script_fields[number] = new
         if script and len(old.scripts) == 1 and [role for role, _ in new.scripts] == [script.role]:
             self.agent.replace_script(script, new.texts[0])
         elif old.scripts or new.scripts:
-            self.agent.set_scripts([text for field in self.boxes for text in field.texts])
+            self.agent.set_scripts([text for field in self.script_fields for text in field.texts])
 
     def set_remover(self, typed: str) -> None:
         new = self.remover.retyped(typed, self.agent.variant, is_remover=True)
@@ -211,7 +211,7 @@ class AgentForm:
     def _placed(self) -> Iterator[tuple[ScriptField, SourceMap, Script]]:
         """Which of the agent's scripts each field's code became. A COB sorts them by role."""
         left = list(self.agent.all_scripts)
-        for field in (*self.boxes, self.remover):
+        for field in (*self.script_fields, self.remover):
             for _, code in field.scripts:
                 if script := next((s for s in left if s.text == code.text), None):
                     left.remove(script)

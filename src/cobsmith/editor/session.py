@@ -63,7 +63,7 @@ class EditSession:
             raise FormatError("a Creatures 1 COB has one remover, so each agent needs its own file")
         game = self.form(beside).agent.game
         form = AgentForm(self.addon.add_agent(self._free_name("New Agent"), game), derived=True)
-        form.add_box()
+        form.add_script_field()
         self.forms.append(form)
 
     def add_twin(self, number: int) -> None:
@@ -95,7 +95,7 @@ class EditSession:
         for form in self.forms:
             form.derive()
 
-    def repair(self) -> int:
+    def fix(self) -> int:
         """Make every fix that the rules offer. Returns how many."""
         changes = fix_addon(self.addon, lambda _: True)
         for number, old in enumerate(self.forms if changes else ()):
@@ -182,7 +182,7 @@ def rescue(sessions: Iterable[EditSession], shelf: Path) -> list[Path]:
     return copies
 
 
-def draft_of(addon: AddOn, file: Path | None = None) -> EditSession:
+def session_of(addon: AddOn, file: Path | None = None) -> EditSession:
     return EditSession(_detached(addon), file)
 
 
@@ -197,7 +197,9 @@ def _detached(addon: AddOn) -> AddOn:
     return copy
 
 
-def new_draft(name: str, game: Game, *, toy: bool, limits: Limits = DEFAULT_LIMITS) -> EditSession:
+def new_session(
+    name: str, game: Game, *, toy: bool, limits: Limits = DEFAULT_LIMITS
+) -> EditSession:
     """A working toy, or an agent with nothing in it."""
     name = name.strip() or "New Toy"
     title = title_from(name, "New Toy")
@@ -210,7 +212,7 @@ def new_draft(name: str, game: Game, *, toy: bool, limits: Limits = DEFAULT_LIMI
     addon.path = file_stem(title) + game.profile.addon_suffix
     session = EditSession(_detached(addon), is_new=True)
     if not toy:
-        session.form(0).add_box()
+        session.form(0).add_script_field()
     return session
 
 

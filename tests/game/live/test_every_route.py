@@ -7,7 +7,7 @@ import pytest
 
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.engine_loader import load
-from cobsmith.editor.session import new_draft
+from cobsmith.editor.session import new_session
 from cobsmith.profiles.games import Game, Variant
 from tests.support.live_agents import saved, toy
 
@@ -108,7 +108,7 @@ def loose(folder, case):
 
 
 def studio(folder, case):
-    session = new_draft("Toy", Game(case.game), toy=False)
+    session = new_session("Toy", Game(case.game), toy=False)
     session.form(0).set_script(0, case.text)
     return session.save_copy(folder, "toy")
 

@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 
 from cobsmith.editor.code import nth
 from cobsmith.editor.form import AgentForm
-from cobsmith.editor.session import EditSession, draft_of, new_draft, stem_of
+from cobsmith.editor.session import EditSession, new_session, session_of, stem_of
 from cobsmith.profiles.games import Game
 from cobsmith.studio.rendering import dialog, done, download, page, render
 from cobsmith.studio.routes.parameters import Field, Here, Number, Switch
@@ -58,7 +58,7 @@ def start_page(studio: Here) -> Response:
 def start_new(
     studio: Here, name: Field, game: Annotated[Game, Body()], toy: Switch = True
 ) -> Response:
-    draft = new_draft(name, game, toy=toy, limits=studio.limits)
+    draft = new_session(name, game, toy=toy, limits=studio.limits)
     return done(go=f"/drafts/{studio.drafts.add(draft)}")
 
 
@@ -68,7 +68,7 @@ def start_from(studio: Here, key: str, agent: Number = 0) -> Response:
     file = Path(listing.download)
     # Work that was saved over one of the demo's examples would vanish with them.
     replaceable = not is_zipped(listing) and not file.is_relative_to(studio.scratch)
-    draft = draft_of(studio.open(listing), file if replaceable else None)
+    draft = session_of(studio.open(listing), file if replaceable else None)
     return done(go=f"/drafts/{studio.drafts.add(draft)}?agent={agent}")
 
 
@@ -97,7 +97,7 @@ def typed(studio: Here, key: str, edit: Edit) -> Response:
         findings = findings_of(draft.addon)
         boxes = {"remover": form.remover}
         if edit.what == "script":
-            boxes[f"script-{edit.number}"] = form.boxes[edit.number]
+            boxes[f"script-{edit.number}"] = form.script_fields[edit.number]
         code = {
             name: {
                 "text": box.typed,
@@ -133,15 +133,15 @@ def _apply(draft: EditSession, edit: Edit) -> AgentForm:
         "add-field": lambda: form.add_field(edit.tag, edit.text),
         "remove-field": lambda: form.remove_field(edit.tag),
         "script": lambda: form.set_script(edit.number, edit.text),
-        "add-script": form.add_box,
-        "remove-script": lambda: form.remove_box(edit.number),
+        "add-script": form.add_script_field,
+        "remove-script": lambda: form.remove_script_field(edit.number),
         "remover": lambda: form.set_remover(edit.text),
         "derive-remover": lambda: form.follow(remover=edit.on),
         "dependencies": lambda: form.set_dependencies(edit.text),
         "derive-dependencies": lambda: form.follow(dependencies=edit.on),
         "text-file": lambda: draft.set_text(edit.number, edit.text),
         "remove-file": lambda: draft.remove_file(edit.number),
-        "repair": draft.repair,
+        "repair": draft.fix,
         "add-agent": lambda: draft.add_agent(edit.agent),
         "add-twin": lambda: draft.add_twin(edit.agent),
         "remove-agent": lambda: draft.remove_agent(edit.agent),
