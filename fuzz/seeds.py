@@ -22,7 +22,7 @@ from cobsmith.formats.settings import write_settings
 from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Sprite
-from cobsmith.game.ledger.records import Step
+from cobsmith.game.ledger.records import FileChange
 from cobsmith.game.ledger.store import Journal, LedgerFormat
 from cobsmith.images.png import frame_to_png
 from cobsmith.project.layout import MANIFEST
@@ -283,6 +283,8 @@ def netbabel() -> list[bytes]:
 
 def ledgers() -> list[bytes]:
     home = Path("game").absolute()
-    journal = Journal("1f", (Step(home / "Images" / "top.c16", "2e", None),), (home / "Images",))
+    journal = Journal(
+        "1f", (FileChange(home / "Images" / "top.c16", "2e", None),), (home / "Images",)
+    )
     sample = _TESTS / "game" / "samples" / "ledger-1" / "dot-cobsmith" / "ledger.json"
     return [sample.read_bytes(), LedgerFormat(home).write_journal(journal)]

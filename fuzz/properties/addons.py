@@ -21,7 +21,7 @@ from cobsmith.library.summaries import packed, unpacked
 from cobsmith.project.compiling import compile_project
 from cobsmith.project.unpacking import write_project
 from cobsmith.rules.fix.compiled import fix_addon
-from cobsmith.rules.runner import conclude, examine
+from cobsmith.rules.runner import check_alone, check_together
 from fuzz.harness import LIMITS, folder_of, no_refusal, refusal_allowed
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -100,9 +100,9 @@ def use(addon: AddOn) -> None:
         captions_of(addon)
         preview_png(addon)
     with refusal_allowed():
-        examined = examine(addon)
-        conclude([examined])
-        assert unpacked(packed(examined.summary).deflated_json) == examined.summary
+        checked = check_alone(addon)
+        check_together([checked])
+        assert unpacked(packed(checked.summary).deflated_json) == checked.summary
         if fix_addon(addon, lambda rule: True):
             with no_refusal():
                 parse_addon(addon.to_bytes(), addon.path, LIMITS)

@@ -14,7 +14,7 @@ from cobsmith.formats.netbabel.to_server import encode_to_server
 from cobsmith.formats.netbabel.users import User, UserId
 from cobsmith.game.ledger.store import LedgerFormat
 from cobsmith.project.creature_views import write_views
-from cobsmith.warp.validate.message import vet
+from cobsmith.warp.vetting.message import vet
 from fuzz.harness import LIMITS, folder_of, no_refusal, refusal_allowed
 from fuzz.properties.addons import use
 from tests.support.creatures import blocks_of, file_of

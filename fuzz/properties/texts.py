@@ -21,7 +21,7 @@ from cobsmith.formats.tokens import quoted
 from cobsmith.inputs import compile_source
 from cobsmith.profiles.games import Game, Variant
 from cobsmith.rules.fix.compiled import fix_addon
-from cobsmith.rules.runner import check_addon, conclude, examine_script
+from cobsmith.rules.runner import check_addon, check_script, check_together
 from cobsmith.sourcetext import apply_edits
 from fuzz.harness import LIMITS, folder_of, no_refusal
 
@@ -57,7 +57,7 @@ def _layout(text: str, variant: Variant) -> None:
 
 
 def _rules(text: str, game: Game) -> None:
-    conclude([examine_script(LooseScript(text, game, NOWHERE, LIMITS))])
+    check_together([check_script(LooseScript(text, game, NOWHERE, LIMITS))])
     addon = new_addon(game, limits=LIMITS)
     agent = addon.add_agent("Sample")
     agent.add_script(text)

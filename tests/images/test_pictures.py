@@ -9,14 +9,13 @@ import pytest
 from PIL import Image
 
 from cobsmith.errors import FormatError, LimitError
-from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
+from cobsmith.formats.sprites.codec import encode_sprite, frame_from_raw, frame_to_raw, read_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.images import pictures, png
 from cobsmith.images.colours import to_rgba
 from cobsmith.images.palette import palette_rgba
 from cobsmith.images.pictures import read_picture
 from cobsmith.images.png import frame_to_png
-from cobsmith.images.raw import frame_from_raw, frame_to_raw
 from tests.support.sprites import (
     PALETTE,
     RGB555,

@@ -10,7 +10,7 @@ from cobsmith.library.summaries import packed, unpacked
 from cobsmith.profiles.games import Game
 from cobsmith.profiles.language_suffix import loaded_one
 from cobsmith.rules.checks.damage import scriptorium_loads
-from cobsmith.rules.runner import conclude, examine
+from cobsmith.rules.runner import check_alone, check_together
 from tests.support.rules import (
     CLASSIFIER,
     SummaryWorld,
@@ -338,7 +338,9 @@ def test_the_library_tells_where_a_dependency_is():
 def test_a_clash_is_ignored_only_if_every_side_asks():
     def run(*ignoring):
         pair = zip((toy(), rival(event=2)), ignoring, strict=True)
-        return conclude([examine(addon, ignored=["classifier-clash"] * on) for addon, on in pair])
+        return check_together(
+            [check_alone(addon, ignored=["classifier-clash"] * on) for addon, on in pair]
+        )
 
     assert run(True, False)
     assert not run(True, True)
@@ -361,6 +363,6 @@ def test_the_load_counts_each_key_once():
 
 
 def test_what_is_kept_of_an_addon_can_be_stored_and_sent():
-    examined = examine(toy(body='snde "ding"', files={"toy.catalogue": b'TAG "a" "b"'}))
-    assert unpacked(packed(examined.summary).deflated_json) == examined.summary
-    assert conclude([pickle.loads(pickle.dumps(examined))]) == conclude([examined]) != []
+    checked = check_alone(toy(body='snde "ding"', files={"toy.catalogue": b'TAG "a" "b"'}))
+    assert unpacked(packed(checked.summary).deflated_json) == checked.summary
+    assert check_together([pickle.loads(pickle.dumps(checked))]) == check_together([checked]) != []

@@ -10,7 +10,7 @@ from cobsmith.addon.load.open import open_addon
 from cobsmith.addon.loose import LooseScript
 from cobsmith.diagnostics import NOWHERE
 from cobsmith.profiles.games import Game
-from cobsmith.rules.runner import check_addon, conclude, examine_script
+from cobsmith.rules.runner import check_addon, check_script, check_together
 from tests.support.rules import cos, findings, remover, sprite, stock, toy, verdicts
 
 KILL = "enum 2 21 200 kill targ next"
@@ -279,7 +279,7 @@ def test_a_comment_turns_rules_off():
     ],
 )
 def test_a_script_as_it_is_typed(text, game, expected):
-    found = conclude([examine_script(LooseScript(text, game, NOWHERE))])
+    found = check_together([check_script(LooseScript(text, game, NOWHERE))])
     assert [(f.rule, f.locations[0].line) for f in found] == expected
 
 

@@ -1,10 +1,9 @@
 """Small add-ons to derive from, compare and renumber."""
 
 from cobsmith.addon.load.open import new_addon
-from cobsmith.formats.sprites.codec import write_sprite
+from cobsmith.formats.sprites.codec import frame_from_raw, write_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Sprite
-from cobsmith.images.raw import frame_from_raw
 
 C1_VENDOR = [
     "scrp 2 8 200 1,new: simp nuts 1 0 500 0,setv clas 33999104,snde chnk,endm",  # 2 6 201

@@ -6,7 +6,7 @@ from cobsmith.addon.load.open import new_addon
 from cobsmith.claims.summary import summarise_loose
 from cobsmith.files.walk import disk_entry
 from cobsmith.profiles.games import Game
-from cobsmith.rules.runner import conclude, examine
+from cobsmith.rules.runner import check_alone, check_together
 
 CLASSIFIER = "2 21 200"
 
@@ -81,7 +81,7 @@ def stock(folder, files, game=Game.DS):
 
 
 def findings(*addons, world=None):
-    return conclude([examine(addon) for addon in addons], [world] if world else [])
+    return check_together([check_alone(addon) for addon in addons], [world] if world else [])
 
 
 def verdicts(*addons, world=None):

@@ -16,7 +16,7 @@ from cobsmith.formats.tags import TagLists, read_tags, write_tags
 from cobsmith.warp.creatures import as_outgoing, as_returned, is_return_of
 from cobsmith.warp.limits import MESSAGE_LIMITS as LIMITS
 from cobsmith.warp.mail import stamp_of
-from cobsmith.warp.validate.message import ParcelKind, vet
+from cobsmith.warp.vetting.message import ParcelKind, vet
 from tests.support.creatures import blocks_of, creature_file, file_of
 from tests.support.warp_hazards import CHILD, HAZARDS, blocks, mail_block, smuggled
 from tests.support.warp_peers import letter, substance_of, tags_of, traveller

@@ -7,11 +7,10 @@ from cobsmith.addon.items import Asset
 from cobsmith.errors import located
 from cobsmith.files.names import name_key
 from cobsmith.formats.fields import Thumbnail
-from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
+from cobsmith.formats.sprites.codec import encode_sprite, frame_from_raw, frame_to_raw, read_sprite
 from cobsmith.formats.sprites.header import read_header
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Frame, Sprite
-from cobsmith.images.raw import frame_from_raw, frame_to_raw
 from cobsmith.limits import MIB, Limits
 from cobsmith.profiles.games import Game
 

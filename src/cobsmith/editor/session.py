@@ -27,7 +27,7 @@ from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.images.colours import convert_frame
 from cobsmith.images.folders import PICTURE_SUFFIXES, picture_files, sprite_of, writable_format
-from cobsmith.images.sources import load_frames
+from cobsmith.images.load import load_frames
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
 from cobsmith.project.compiling import compile_project

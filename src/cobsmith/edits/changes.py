@@ -14,8 +14,7 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, located
-from cobsmith.files.atomic import write_files
-from cobsmith.files.backups import back_up
+from cobsmith.files.atomic import back_up, write_files
 from cobsmith.files.reading import read_bytes
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.sourcetext import LINE_END, SourceMap, SourceText, TextEdit, apply_edits

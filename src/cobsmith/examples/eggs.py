@@ -18,7 +18,7 @@ class GenomeFile(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Egg:
+class EggRecipe:
     name: str
     """Plain words, as `title_from` gives."""
     genome: GenomeFile | None = None
@@ -26,7 +26,7 @@ class Egg:
     female: Sequence[Frame] = ()
 
 
-def egg_project(egg: Egg) -> ProjectFiles:
+def egg_project(egg: EggRecipe) -> ProjectFiles:
     """Whatever `egg` lacks has a stand-in, so the project always builds."""
     male, female = (f"{file_stem(egg.name)}_{sex}" for sex in ("male", "female"))
     values = {

@@ -9,6 +9,7 @@ import stat
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -185,3 +186,17 @@ def _blamed_on(path: Path) -> Iterator[None]:
 
 def _temporary_name(folder: Path) -> Path:
     return folder / f".{os.urandom(6).hex()}{TEMPORARY_SUFFIX}"
+
+
+def back_up(files: Iterable[Path]) -> dict[Path, Path]:
+    """Copy every file, or fail without a copy. Returns each file's backup."""
+    backups = {file: _free_name(file) for file in files}
+    write_files({backup: file.read_bytes() for file, backup in backups.items()})
+    return backups
+
+
+def _free_name(path: Path) -> Path:
+    """An unused name that ends in `.bak`, which no game scans."""
+    suffixes = (".bak" if number == 1 else f".{number}.bak" for number in count(1))
+    candidates = (path.with_name(path.name + suffix) for suffix in suffixes)
+    return next(candidate for candidate in candidates if not os.path.lexists(candidate))

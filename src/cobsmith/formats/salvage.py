@@ -7,6 +7,7 @@ long as it says.
 
 import re
 from collections.abc import Iterator
+from enum import Enum
 from typing import NamedTuple
 
 from cobsmith import codepage
@@ -14,13 +15,36 @@ from cobsmith.diagnostics import Location, count
 from cobsmith.errors import CobsmithError, FormatError, LimitError
 from cobsmith.formats import cob1, cob2, pray
 from cobsmith.formats.binary import Reader
-from cobsmith.formats.damage import TextModeDamage, text_mode_damage
 from cobsmith.formats.tags import read_tags
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.spans import ByteSource, Span, chunks
 
 _CHUNK_TYPE = re.compile(b"agnt|file|auth")
 _NAMED_CHUNK = re.compile(rb"(?:agnt.{30}|file.{4}[\0\1]\0.{8})([^\0-\x1f]{1,200})\0", re.DOTALL)
+
+
+class TextModeDamage(Enum):
+    SHRUNK = "a text-mode transfer has turned every CR LF into LF"
+    GROWN = "a text-mode transfer has turned every LF into CR LF"
+
+
+def text_mode_damage(data: ByteSource) -> TextModeDamage | None:
+    """The mark that a text-mode transfer leaves on a file, if the file bears it.
+
+    Scripts nearly always have CR LF somewhere, and binary data has a bare LF. A sound file can
+    lack either by chance, so ask this only of a file that is known to be damaged.
+    """
+    line_feeds = pairs = 0
+    previous = b""
+    for piece in chunks(data):
+        line_feeds += piece.count(b"\n")
+        pairs += (previous + piece).count(b"\r\n")
+        previous = piece[-1:]
+        if 0 < pairs < line_feeds:
+            return None
+    if not line_feeds:
+        return None
+    return TextModeDamage.GROWN if pairs else TextModeDamage.SHRUNK
 
 
 class Loss(NamedTuple):

@@ -23,8 +23,8 @@ from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.images import backgrounds, folders, gif, losses, sheets
 from cobsmith.images.colours import convert_frame
+from cobsmith.images.load import LoadedFrames, load_frames
 from cobsmith.images.png import frame_to_png
-from cobsmith.images.sources import Loaded, load_frames
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.remedies import Means, by
 
@@ -124,7 +124,7 @@ def _write_folder(frames: Sequence[Frame], source: Path, target: Path) -> None:
             path.unlink()
 
 
-def _as_sprite(source: Loaded, kind: SpriteKind, wanted: PixelFormat | None) -> _Output:
+def _as_sprite(source: LoadedFrames, kind: SpriteKind, wanted: PixelFormat | None) -> _Output:
     if wanted is None and source.frames[0].pixel_format in kind.writable_formats:
         wanted = source.frames[0].pixel_format
     pixel_format = folders.writable_format(kind, wanted)
@@ -142,7 +142,7 @@ def _as_sprite(source: Loaded, kind: SpriteKind, wanted: PixelFormat | None) -> 
     return _Output(content, f"{kind.name}, {pixel_format}", len(frames), warnings)
 
 
-def _as_png(source: Loaded, limits: Limits) -> _Output:
+def _as_png(source: LoadedFrames, limits: Limits) -> _Output:
     frames = _whole_background(source)
     if len(frames) == 1:
         return _Output(frame_to_png(frames[0]), Form.PICTURE, 1)
@@ -167,6 +167,6 @@ def _as_gif(frames: Sequence[Frame], limits: Limits) -> _Output:
     return _Output(gif.frames_to_gif(frames), Form.GIF, len(frames), warnings)
 
 
-def _whole_background(source: Loaded) -> Sequence[Frame]:
+def _whole_background(source: LoadedFrames) -> Sequence[Frame]:
     whole = backgrounds.classic_background(source.sprite) if source.sprite else None
     return source.frames if whole is None else [whole]

@@ -14,7 +14,7 @@ from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.records import Transaction
 from cobsmith.game.ledger.transaction import commit
-from cobsmith.game.state.inventory import Listed, find_entries, take_inventory
+from cobsmith.game.state.inventory import InventoryEntry, find_entries, take_inventory
 from cobsmith.game.state.open_game import open_game
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
@@ -33,7 +33,7 @@ def games(folder: Path | None = None, game: Game | None = None) -> list[Installa
 
 class Inventory(NamedTuple):
     installation: Installation
-    addons: list[Listed]
+    addons: list[InventoryEntry]
     latest: Transaction | None
     """What an undo would reverse."""
     warnings: list[Diagnostic]

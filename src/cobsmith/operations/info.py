@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.load.open import ADDON_SUFFIXES, open_addon_or_sprite
+from cobsmith.addon.load.open import open_addon_or_sprite
 from cobsmith.addon.load.scan import scan
+from cobsmith.addon.load.sniff import ADDON_SUFFIXES
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import suffix_of

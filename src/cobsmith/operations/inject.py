@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.load.open import ADDON_SUFFIXES
+from cobsmith.addon.load.sniff import ADDON_SUFFIXES
 from cobsmith.caos.classifier import Classifier
 from cobsmith.diagnostics import Diagnostic
 from cobsmith.edits.remover import require_own_classifier

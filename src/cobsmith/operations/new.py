@@ -10,14 +10,14 @@ from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.classifier import Classifier
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, located
-from cobsmith.examples.eggs import ANY_NORN, Egg, GenomeFile, egg_project
+from cobsmith.examples.eggs import ANY_NORN, EggRecipe, GenomeFile, egg_project
 from cobsmith.examples.template import ProjectFiles, file_stem, title_from
 from cobsmith.examples.toys import EXAMPLES, Toy, toy_project
 from cobsmith.files.atomic import refuse_existing, refuse_file, write_files
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.genome import read_genome
 from cobsmith.formats.sprites.records import Frame
-from cobsmith.images.sources import load_frames
+from cobsmith.images.load import load_frames
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.build.build import BUILD_FOLDER
 from cobsmith.profiles.games import Game
@@ -56,7 +56,7 @@ def new_egg(
     limits: Limits = DEFAULT_LIMITS,
 ) -> NewProject:
     """`male` and `female` are sprite files or pictures, for the egg layer to show."""
-    egg = Egg(
+    egg = EggRecipe(
         title_from(folder.resolve().name, "New Breed"),
         None if genome is None else _read_genome(genome, limits),
         _read_portrait(male, limits),

@@ -1,1 +1,1 @@
-"""The rules of `check`, what runs them, and their repairs."""
+"""The rules of `check`, what runs them, and their fixes."""

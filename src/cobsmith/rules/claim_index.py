@@ -23,7 +23,7 @@ _MOST_ANSWERS = 50
 _KIND_FOLDERS = ("images", "body data", "sounds")
 
 
-class Presence(Enum):
+class Whereabouts(Enum):
     CHECKED = "checked"
     INSTALLED = "installed"
     INDEXED = "indexed"
@@ -33,7 +33,7 @@ class Presence(Enum):
 @dataclass(eq=False, slots=True)
 class Holder:
     summary: Summary
-    presence: Presence
+    whereabouts: Whereabouts
     addon_id: int
     """The same for all the versions of one add-on."""
     _by_key: dict[str, Claim] = field(default_factory=dict)
@@ -91,9 +91,11 @@ class ClaimIndex:
         """The games whose whole content is in view."""
         self.has_stock = any(world.has_stock for world in worlds)
         self.playable = self.known_games or frozenset(playable)
-        found = [(summary, Presence.CHECKED) for summary in _with_generations(summaries)]
+        found = [(summary, Whereabouts.CHECKED) for summary in _with_generations(summaries)]
         found += _from_worlds(summaries, worlds, asked)
-        self.holders = [Holder(summary, presence, n) for n, (summary, presence) in enumerate(found)]
+        self.holders = [
+            Holder(summary, whereabouts, n) for n, (summary, whereabouts) in enumerate(found)
+        ]
         self.checked = self.holders[: len(summaries)]
         self.versions = self._join_versions()
         self._join_loose_files()
@@ -166,12 +168,12 @@ def _name(claim_key: str) -> str:
 
 def _nearness(holding: Holding) -> tuple[bool, bool, bool]:
     holder = holding.holder
-    return holder.presence is Presence.INDEXED, not holder.is_stock, holder.is_addon
+    return holder.whereabouts is Whereabouts.INDEXED, not holder.is_stock, holder.is_addon
 
 
 def concerns(holdings: Iterable[Holding]) -> bool:
     """Whether any of the claims is made by a file that is being checked."""
-    return any(holding.holder.presence is Presence.CHECKED for holding in holdings)
+    return any(holding.holder.whereabouts is Whereabouts.CHECKED for holding in holdings)
 
 
 class Surroundings(NamedTuple):
@@ -194,10 +196,10 @@ class Surroundings(NamedTuple):
 
     def holders(self, kind: ClaimKind, name: object) -> list[Holding]:
         """The claims that the player will have along with this file, its own included."""
-        return [h for h in self._all(kind, name) if h.holder.presence is not Presence.INDEXED]
+        return [h for h in self._all(kind, name) if h.holder.whereabouts is not Whereabouts.INDEXED]
 
     def indexed(self, kind: ClaimKind, name: object) -> list[Holding]:
-        return [h for h in self._all(kind, name) if h.holder.presence is Presence.INDEXED]
+        return [h for h in self._all(kind, name) if h.holder.whereabouts is Whereabouts.INDEXED]
 
     def _all(self, kind: ClaimKind, name: object) -> list[Holding]:
         return self.claim_index.holdings(kind, str(name), self.me.summary.generation)
@@ -205,7 +207,7 @@ class Surroundings(NamedTuple):
 
 def _from_worlds(
     summaries: Sequence[Summary], worlds: Sequence[World], asked: Iterable[str]
-) -> Iterator[tuple[Summary, Presence]]:
+) -> Iterator[tuple[Summary, Whereabouts]]:
     if not worlds:
         return
     claims = (claim for summary in summaries for claim in summary.claims)
@@ -215,7 +217,7 @@ def _from_worlds(
         for summary in _with_generations(list(world.holding(keys))):
             if (identity := _identity(summary)) not in seen:
                 seen.add(identity)
-                yield summary, Presence.INSTALLED if world.games else Presence.INDEXED
+                yield summary, Whereabouts.INSTALLED if world.games else Whereabouts.INDEXED
 
 
 def _identity(summary: Summary) -> str:

@@ -7,7 +7,7 @@ from itertools import combinations
 from cobsmith.diagnostics import Severity, listing
 from cobsmith.profiles.games import Game
 from cobsmith.profiles.language_suffix import hyphen_group, loaded_one
-from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Presence
+from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Whereabouts
 from cobsmith.rules.findings import Fault
 
 
@@ -32,7 +32,7 @@ def conflict(
 
 def are_rivals(holders: Sequence[Holder]) -> bool:
     """Whether they are not all versions of one add-on, and one of them is being checked."""
-    checked = any(holder.presence is Presence.CHECKED for holder in holders)
+    checked = any(holder.whereabouts is Whereabouts.CHECKED for holder in holders)
     return checked and any(holder.addon_id != holders[0].addon_id for holder in holders)
 
 

@@ -51,7 +51,7 @@ class EditScript(NamedTuple):
     edits: tuple[TextEdit, ...]
 
 
-Repair = SetTag | RenameTag | EditScript
+Fix = SetTag | RenameTag | EditScript
 
 
 class Fault(NamedTuple):
@@ -62,7 +62,7 @@ class Fault(NamedTuple):
     remedy: str | None = None
     severity: Severity | None = None
     also: Sequence[Location] = ()
-    repair: Repair | None = None
+    fix: Fix | None = None
     excerpt: str | None = None
     winner: str | None = None
 

@@ -50,7 +50,7 @@ class Rule:
             tuple(dict.fromkeys([fault.at, *fault.also])),
             self.effect,
             fault.remedy,
-            fault.repair is not None,
+            fault.fix is not None,
             fault.excerpt,
             fault.winner,
         )

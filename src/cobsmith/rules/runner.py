@@ -1,7 +1,7 @@
 """Running the rules, in two steps.
 
-`examine` needs one add-on and nothing else, and leaves a record small enough to keep or to send
-between processes. `conclude` sets those records against each other and against the worlds.
+`check_alone` needs one add-on and nothing else, and leaves a record small enough to keep or to send
+between processes. `check_together` sets those records against each other and against the worlds.
 """
 
 import re
@@ -26,7 +26,7 @@ Outcome = tuple[Rule, Fault | Question]
 _IGNORE_COMMENT = re.compile(r"(?im)^[ \t]*[*#]+[ \t]*cobsmith:[ \t]*ignore\b([-a-z, \t]*)")
 
 
-class Examined(NamedTuple):
+class Checked(NamedTuple):
     summary: Summary
     findings: list[Finding]
     """Those that hold whatever else the player has."""
@@ -37,26 +37,26 @@ class Examined(NamedTuple):
 
 def check_addon(addon: AddOn, *, ignored: Iterable[str] = ()) -> list[Finding]:
     """Everything that can be said about one add-on alone."""
-    return conclude([examine(addon, ignored=ignored, comparable=False)])
+    return check_together([check_alone(addon, ignored=ignored, comparable=False)])
 
 
-def examine(addon: AddOn, *, ignored: Iterable[str] = (), comparable: bool = True) -> Examined:
+def check_alone(addon: AddOn, *, ignored: Iterable[str] = (), comparable: bool = True) -> Checked:
     by_comments = (name for script in addon.all_scripts for name in ignored_in(script.text))
     summary = summarise(addon, comparable=comparable)
-    return _examined(summary, addon_outcomes(addon), {*ignored, *by_comments})
+    return _checked(summary, addon_outcomes(addon), {*ignored, *by_comments})
 
 
-def examine_script(script: LooseScript, file_name: str = "") -> Examined:
+def check_script(script: LooseScript, file_name: str = "") -> Checked:
     summary = summarise_script(script, file_name)
-    return _examined(summary, script_outcomes(script), ignored_in(script.text))
+    return _checked(summary, script_outcomes(script), ignored_in(script.text))
 
 
-def examine_file(summary: Summary, file: File) -> Examined:
-    return _examined(summary, FILES.run(file), set())
+def check_file(summary: Summary, file: File) -> Checked:
+    return _checked(summary, FILES.run(file), set())
 
 
-def examine_too_long(summary: Summary, excess: Diagnostic) -> Examined:
-    return _examined(summary, [_too_long(excess)], set())
+def pass_over_too_long(summary: Summary, excess: Diagnostic) -> Checked:
+    return _checked(summary, [_too_long(excess)], set())
 
 
 def _too_long(excess: Diagnostic) -> Outcome:
@@ -88,29 +88,29 @@ def ignored_in(text: str) -> set[str]:
     return set(" ".join(_IGNORE_COMMENT.findall(text)).replace(",", " ").lower().split())
 
 
-def _examined(summary: Summary, outcomes: Iterable[Outcome], ignored: set[str]) -> Examined:
+def _checked(summary: Summary, outcomes: Iterable[Outcome], ignored: set[str]) -> Checked:
     findings, questions = [], []
     for rule, outcome in outcomes:
         if isinstance(outcome, Question):
             questions.append((rule.name, outcome))
         else:
             findings.append(rule.finding(outcome))
-    return Examined(summary, findings, questions, frozenset(ignored))
+    return Checked(summary, findings, questions, frozenset(ignored))
 
 
-def conclude(
-    examined: Sequence[Examined], worlds: Sequence[World] = (), playable: Collection[Game] = ()
+def check_together(
+    checked: Sequence[Checked], worlds: Sequence[World] = (), playable: Collection[Game] = ()
 ) -> list[Finding]:
-    """All findings that involve one of `examined`, the worst first."""
-    asked = (key for each in examined for _, question in each.questions for key in question.keys)
-    index = ClaimIndex([each.summary for each in examined], worlds, asked, playable)
+    """All findings that involve one of `checked`, the worst first."""
+    asked = (key for each in checked for _, question in each.questions for key in question.keys)
+    index = ClaimIndex([each.summary for each in checked], worlds, asked, playable)
     by_content: dict[str, list[Finding]] = defaultdict(list)
-    for each, holder in zip(examined, index.checked, strict=True):
+    for each, holder in zip(checked, index.checked, strict=True):
         own = (*each.findings, *_answers(each, Surroundings(index, holder)))
         content = each.summary.digest or each.summary.path
         by_content[content] += (finding for finding in own if finding.rule not in each.ignored)
     findings = [finding for own in by_content.values() for finding in _merged(own)]
-    ignored = _ignored_by_file(examined)
+    ignored = _ignored_by_file(checked)
     for rule, fault in INDEXES.run(index):
         if isinstance(fault, Fault):
             finding = rule.finding(fault)
@@ -126,8 +126,8 @@ def worst_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (order.index(finding.severity), finding.rule))
 
 
-def _answers(examined: Examined, surroundings: Surroundings) -> Iterator[Finding]:
-    for name, question in examined.questions:
+def _answers(checked: Checked, surroundings: Surroundings) -> Iterator[Finding]:
+    for name, question in checked.questions:
         faults = question.decide(surroundings._replace(games=question.games))
         yield from map(all_rules()[name].finding, faults)
 
@@ -146,21 +146,21 @@ def _merged(findings: Iterable[Finding]) -> list[Finding]:
     ]
 
 
-def _ignored_by_file(examined: Sequence[Examined]) -> dict[str | None, frozenset[str]]:
+def _ignored_by_file(checked: Sequence[Checked]) -> dict[str | None, frozenset[str]]:
     """A source's claims lie in several files."""
     return {
         claim.at.file or each.summary.path or None: each.ignored
-        for each in examined
+        for each in checked
         for claim in each.summary.claims
     }
 
 
-def as_if_listed(examined: Examined, playable: frozenset[Game]) -> Examined:
+def as_if_listed(checked: Checked, playable: frozenset[Game]) -> Checked:
     """Warn of an add-on that no playable game lists, and have it compared all the same."""
-    summary = examined.summary
+    summary = checked.summary
     meant = {agent.game for agent in summary.of(ClaimKind.AGENT)}
     if not meant or None in meant or not playable.isdisjoint(meant):
-        return examined
+        return checked
     games = titles(game for game in Game if game in meant)
     fault = Fault(
         f"it is for {games}, so this game does not list it",
@@ -172,8 +172,8 @@ def as_if_listed(examined: Examined, playable: frozenset[Game]) -> Examined:
         claim if claim.kind is ClaimKind.AGENT else claim._replace(game=None)
         for claim in summary.claims
     )
-    return examined._replace(
+    return checked._replace(
         summary=summary._replace(claims=claims),
-        findings=[*examined.findings, all_rules()["wrong-game"].finding(fault)],
-        questions=[(name, question._replace(games=())) for name, question in examined.questions],
+        findings=[*checked.findings, all_rules()["wrong-game"].finding(fault)],
+        questions=[(name, question._replace(games=())) for name, question in checked.questions],
     )

@@ -6,13 +6,12 @@ from cobsmith.addon.preview import thumbnail_format
 from cobsmith.diagnostics import count
 from cobsmith.errors import FormatError, located
 from cobsmith.formats.fields import Thumbnail
-from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
+from cobsmith.formats.sprites.codec import encode_sprite, frame_to_raw, read_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.images import folders
 from cobsmith.images.colours import convert_frame
+from cobsmith.images.load import load_frames
 from cobsmith.images.pictures import is_picture, read_picture
-from cobsmith.images.raw import frame_to_raw
-from cobsmith.images.sources import load_frames
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Game
 

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.studio.guard import Guard
-from cobsmith.studio.rendering import Reply, page, render
+from cobsmith.studio.rendering import ActionReply, page, render
 from cobsmith.studio.routes import addons, collection, contents, drafts, game
 from cobsmith.studio.state import Studio
 
@@ -53,7 +53,9 @@ def _failed(request: Request, error: Exception) -> Response:
 def _explain(request: Request, error: CobsmithError, status: int) -> Response:
     """To a page's script, a refusal is an answer like any other, not a fault of the connection."""
     if request.method != "GET" or request.headers.get("accept") == "application/json":
-        response = Reply(problem=render("parts/problem", diagnostics=error.diagnostics)).sent()
+        response = ActionReply(
+            problem=render("parts/problem", diagnostics=error.diagnostics)
+        ).sent()
         response.status_code = 500 if status == 500 else 200
         return response
     return page(request.app.state.studio, "trouble", status, diagnostics=error.diagnostics)

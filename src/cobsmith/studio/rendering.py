@@ -24,7 +24,7 @@ from cobsmith.studio.views import medium_of
 from cobsmith.version import __version__
 
 
-class Reply(NamedTuple):
+class ActionReply(NamedTuple):
     dialog: str | None = None
     """HTML to show in a dialog."""
     problem: str | None = None
@@ -93,11 +93,11 @@ def page(studio: Studio, template: str, status: int = 200, **values: object) -> 
 
 
 def dialog(template: str, **values: object) -> Response:
-    return Reply(dialog=render(f"dialogs/{template}", **values)).sent()
+    return ActionReply(dialog=render(f"dialogs/{template}", **values)).sent()
 
 
 def done(notice: str = "", go: str | None = None) -> Response:
-    return Reply(notice=sentence(notice).encode(errors="replace").decode(), go=go).sent()
+    return ActionReply(notice=sentence(notice).encode(errors="replace").decode(), go=go).sent()
 
 
 def download(name: str, content: bytes, media_type: str = "application/octet-stream") -> Response:

@@ -16,7 +16,7 @@ from cobsmith.files.digests import digest_of_file
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
-from cobsmith.game.state.inventory import Listed, Status
+from cobsmith.game.state.inventory import InventoryEntry, Status
 from cobsmith.library.records import Listing
 from cobsmith.limits import Limits
 from cobsmith.operations.game import list_installed
@@ -40,7 +40,7 @@ class Shelf(StrEnum):
 
 class Installed(NamedTuple):
     game: Installation
-    entry: Listed
+    entry: InventoryEntry
 
 
 class Held(Generic[_T]):
@@ -156,7 +156,7 @@ class Studio:
         self._installed.cache_clear()
 
 
-def _digest(entry: Listed) -> str | None:
+def _digest(entry: InventoryEntry) -> str | None:
     """The digest by which the library knows the same file."""
     owned = entry.package.addon_file if entry.package else None
     if entry.status is Status.INSTALLED and owned and owned.fingerprint:

@@ -33,7 +33,7 @@ from cobsmith.warp.connection import Connection, RefusedError, WarpError, dial
 from cobsmith.warp.inbox import Received
 from cobsmith.warp.limits import MESSAGE_LIMITS
 from cobsmith.warp.mail import compose_mail, stamp_of
-from cobsmith.warp.validate.message import Parcel, ParcelKind, vet
+from cobsmith.warp.vetting.message import Parcel, ParcelKind, vet
 
 __all__ = ["Client", "Delivery", "RefusedError", "User", "UserId", "WarpError", "connect"]
 

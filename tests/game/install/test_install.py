@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from cobsmith.addon.load.open import open_addon
-from cobsmith.cli import game_plans
+from cobsmith.cli import game as game_plans
 from cobsmith.errors import OverwriteError
 from cobsmith.operations.game import apply_plan, plan_install
 from cobsmith.profiles.games import Game

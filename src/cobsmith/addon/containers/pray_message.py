@@ -13,7 +13,7 @@ _ANSWERS = {
 }
 
 
-class Message(BlockItem):
+class MessageItem(BlockItem):
     """Whoever wrote the file chose every value, the sender included."""
 
     @property
@@ -45,11 +45,11 @@ class Message(BlockItem):
         return readable(self.tags.text(tag) or "")
 
 
-class Mail(Message):
+class Mail(MessageItem):
     kind = "mail"
 
 
-class Chat(Message):
+class Chat(MessageItem):
     """One line of a conversation, or the news that somebody left it."""
 
     kind = "chat"
@@ -61,7 +61,7 @@ class Chat(Message):
         return self._shown("Chat Message") or self._shown("Chat Message Type")
 
 
-class Invitation(Message):
+class Invitation(MessageItem):
     """A request to chat, or the answer to one."""
 
     kind = "invitation"
@@ -72,7 +72,7 @@ class Invitation(Message):
         return _ANSWERS.get(answer, answer)
 
 
-MESSAGE_CLASSES: dict[str, type[Message]] = {
+MESSAGE_CLASSES: dict[str, type[MessageItem]] = {
     "MESG": Mail,
     "IMSG": Mail,
     "OMSG": Mail,

@@ -21,11 +21,6 @@ from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, by, either, joined
 from cobsmith.spans import ByteSource
 
-PRAY_SUFFIXES = frozenset(
-    {".agent", ".agents", ".blueprint", ".creature", ".creatures", ".family", ".warp"}
-)
-ADDON_SUFFIXES = PRAY_SUFFIXES | {".cob", ".rcb"}
-
 Openable = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
 _CONTAINERS = {FileType.COB1: "cob1", FileType.COB2: "cob2", FileType.PRAY: "pray"}
@@ -138,7 +133,7 @@ def _explain_pray(error: CobsmithError, data: ByteSource, limits: Limits) -> Cob
 
 def _explain_cob(error: FormatError, data: ByteSource) -> FormatError:
     """A COB's sizes cannot prove a text-mode transfer, so its mark is given as a likely cause."""
-    from cobsmith.formats.damage import TextModeDamage, text_mode_damage
+    from cobsmith.formats.salvage import TextModeDamage, text_mode_damage
 
     cause = error.diagnostics[0]
     if cause.remedy is None:  # The file is whole, but of a form that is not supported.

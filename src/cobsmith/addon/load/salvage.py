@@ -6,8 +6,8 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.containers.cob1 import Cob1AddOn
 from cobsmith.addon.containers.cob2 import Cob2AddOn
 from cobsmith.addon.containers.pray import PrayAddOn
-from cobsmith.addon.load.open import PRAY_SUFFIXES, open_addon_or_sprite
-from cobsmith.addon.load.sniff import FileType, sniff
+from cobsmith.addon.load.open import open_addon_or_sprite
+from cobsmith.addon.load.sniff import PRAY_SUFFIXES, FileType, sniff
 from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.names import suffix_of

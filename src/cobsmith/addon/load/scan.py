@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import DiskFile, list_files, rcb_name
-from cobsmith.addon.load.open import ADDON_SUFFIXES, attach_rcb, parse_addon
-from cobsmith.addon.load.sniff import FileType, sniff
+from cobsmith.addon.load.open import attach_rcb, parse_addon
+from cobsmith.addon.load.sniff import ADDON_SUFFIXES, FileType, sniff
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import name_key, suffix_of
 from cobsmith.files.walk import Entry, Unreadable, disk_entry

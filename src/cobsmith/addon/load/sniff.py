@@ -72,3 +72,10 @@ def sniff(head: bytes, name: str = "") -> FileType:
     if kind := wrapper_kind(head):
         return FileType.COMPRESSED_COB2 if peek(head, kind, 4) == b"cob2" else FileType.COMPRESSED
     return FileType.UNKNOWN
+
+
+PRAY_SUFFIXES = frozenset(
+    {".agent", ".agents", ".blueprint", ".creature", ".creatures", ".family", ".warp"}
+)
+
+ADDON_SUFFIXES = PRAY_SUFFIXES | {".cob", ".rcb"}

@@ -30,7 +30,7 @@ _WIDTH = 78
 @game_option
 @click.option("--library", is_flag=True, help="Compare with the add-ons in your library too.")
 @index_option
-@click.option("--fix", "fixing", is_flag=True, help="Make the safe repairs, keeping the originals.")
+@click.option("--fix", "fixing", is_flag=True, help="Make the safe fixes, keeping the originals.")
 @click.option("--select", multiple=True, metavar="RULES", help="Report only these, and in full.")
 @click.option("--ignore", multiple=True, metavar="RULES", help="Leave these out.")
 @click.option("--explain", metavar="RULE", help="Say what a rule means, and check nothing.")
@@ -102,7 +102,7 @@ def _show_text(result: CheckReport, *, brief: bool) -> None:
         say(_scriptorium(load))
     say(style(_verdict(result), None if result.findings else "green", bold=True))
     if fixable := sum(finding.fixable for finding in result.findings):
-        say(f"--fix can repair {fixable:,} of them.")
+        say(f"--fix can fix {fixable:,} of them.")
 
 
 def _show_markdown(result: CheckReport, fixed: "Fixed | None") -> None:

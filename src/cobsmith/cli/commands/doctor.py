@@ -7,14 +7,7 @@ import click
 
 from cobsmith.cli import output
 from cobsmith.cli.findings import findings_json, show_findings, tally
-from cobsmith.cli.game_plans import (
-    Consent,
-    carry_out,
-    plan_json,
-    plan_options,
-    say_heading,
-    say_outcome,
-)
+from cobsmith.cli.game import Consent, carry_out, plan_json, plan_options, say_heading, say_outcome
 from cobsmith.diagnostics import Severity, count
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.limits import Limits
@@ -24,7 +17,7 @@ from cobsmith.profiles.games import Game
 
 @click.command("doctor")
 @click.argument("name", required=False)
-@click.option("--fix", is_flag=True, help="Mend what is marked fixable. `undo` reverses it.")
+@click.option("--fix", is_flag=True, help="Fix what is marked fixable. `undo` reverses it.")
 @click.option("--all", "in_full", is_flag=True, help="Show every finding, with the notes.")
 @plan_options
 def command(
@@ -42,7 +35,7 @@ def command(
     injector or misbehaves. Changes nothing without --fix. Exits with 1 if there are errors.
     """
     if fix and name is not None:
-        raise click.UsageError("--fix mends the whole game, so leave out NAME")
+        raise click.UsageError("--fix covers the whole game, so leave out NAME")
     consent = Consent(**options)
 
     def check_game() -> Checkup:
@@ -109,4 +102,4 @@ def _answer(name: str, checkup: Checkup) -> None:
 
 def _offer_fixes(checkup: Checkup) -> None:
     if fixable := sum(finding.fixable for finding in checkup.findings):
-        output.say(f"`cobsmith doctor --fix` can mend {count(fixable, 'problem')}.")
+        output.say(f"`cobsmith doctor --fix` can fix {count(fixable, 'problem')}.")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.game_plans import installation_json, say_heading
+from cobsmith.cli.game import installation_json, say_heading
 from cobsmith.cli.options import for_option, game_option, json_option
 from cobsmith.game.installation import Installation
 from cobsmith.operations.game import games

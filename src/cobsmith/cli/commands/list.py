@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.game_plans import installation_json, say_heading
+from cobsmith.cli.game import installation_json, say_heading
 from cobsmith.cli.options import for_option, game_option, json_option, limits_option
 from cobsmith.diagnostics import count, listing
-from cobsmith.game.state.inventory import Listed, Status
+from cobsmith.game.state.inventory import InventoryEntry, Status
 from cobsmith.limits import Limits
 from cobsmith.operations.game import Inventory, list_installed
 from cobsmith.profiles.games import Game
@@ -56,14 +56,14 @@ def _show(inventory: Inventory) -> None:
         output.say(f"Latest change, which `cobsmith undo` reverses: {inventory.latest.summary}")
 
 
-def _detail(entry: Listed, inventory: Inventory) -> str:
+def _detail(entry: InventoryEntry, inventory: Inventory) -> str:
     if entry.path is None:
         return count(len(entry.package.files), "loose file") if entry.package else ""
     own = inventory.installation.may_change(entry.path)
     return listing(entry.agents) + ("" if own else f" (in {entry.path.parent})")
 
 
-def _as_json(entry: Listed) -> dict[str, Any]:
+def _as_json(entry: InventoryEntry) -> dict[str, Any]:
     package = entry.package
     files = [file for file in package.files if file.fingerprint] if package else []
     return {

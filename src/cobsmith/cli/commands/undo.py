@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.game_plans import Consent, plan_options, run_plan
+from cobsmith.cli.game import Consent, plan_options, run_plan
 from cobsmith.limits import Limits
 from cobsmith.operations.game import plan_undo
 from cobsmith.profiles.games import Game

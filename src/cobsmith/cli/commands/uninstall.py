@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cobsmith.cli.game_plans import Consent, plan_options, run_plan
+from cobsmith.cli.game import Consent, plan_options, run_plan
 from cobsmith.limits import Limits
 from cobsmith.operations.game import plan_uninstall
 from cobsmith.profiles.games import Game

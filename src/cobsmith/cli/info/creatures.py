@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cobsmith.addon.containers.pray_message import Message
+from cobsmith.addon.containers.pray_message import MessageItem
 from cobsmith.addon.creature.creature import Creature
 from cobsmith.addon.creature.history import age_text
 from cobsmith.addon.creature.to_json import describe_creature
@@ -19,14 +19,14 @@ _HEADLINE_GENES = (GeneKind.BRAIN_LOBE, GeneKind.ORGAN, GeneKind.REACTION, GeneK
 def heading(item: Item) -> str:
     if isinstance(item, Creature):
         return item.title
-    return item.subject if isinstance(item, Message) and item.subject.strip() else item.name
+    return item.subject if isinstance(item, MessageItem) and item.subject.strip() else item.name
 
 
 def row_groups(item: Item) -> list[list[Row]]:
     if isinstance(item, Creature):
         groups = [list(_creature_rows(item)), list(_timeline_rows(item))]
         return [group for group in groups if group]
-    if isinstance(item, Message) and (item.text or item.sender):
+    if isinstance(item, MessageItem) and (item.text or item.sender):
         return [list(_message_rows(item))]
     return [[(name, str(value)) for name, value in item.tags.items()]]
 
@@ -35,7 +35,7 @@ def details(item: Item) -> dict[str, Any]:
     """What the item's JSON has besides its tags."""
     if isinstance(item, Creature):
         return {"creature": describe_creature(item)}
-    if not isinstance(item, Message):
+    if not isinstance(item, MessageItem):
         return {}
     message = {
         "sender": item.sender,
@@ -47,7 +47,7 @@ def details(item: Item) -> dict[str, Any]:
     return {"message": message}
 
 
-def _message_rows(message: Message) -> Iterator[Row]:
+def _message_rows(message: MessageItem) -> Iterator[Row]:
     sender, number = message.sender, message.sender_id
     yield "From", f"{sender} ({number})" if sender and number else sender or number
     yield "Sent", str(message.sent or "")

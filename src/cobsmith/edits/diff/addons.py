@@ -18,7 +18,7 @@ from cobsmith.addon.script import Script
 from cobsmith.addon.tags import Value
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.diagnostics import Diagnostic, count
-from cobsmith.edits.diff.records import Change, Comparison, Difference, Part
+from cobsmith.edits.diff.records import Change, Difference, Differences, Part
 from cobsmith.edits.diff.text import code_diff
 from cobsmith.edits.remover import Footprint
 from cobsmith.errors import FormatError, located
@@ -35,7 +35,7 @@ _MOST_TO_NAME = 6
 _TEXT_SUFFIXES = (".catalogue", ".cos", ".txt", ".att")
 
 
-def compare(old: AddOn, new: AddOn, progress: Progress = no_progress) -> Comparison:
+def compare(old: AddOn, new: AddOn, progress: Progress = no_progress) -> Differences:
     differences: list[Difference] = []
     warnings: list[Diagnostic] = []
     for before, after in _paired_items(old, new):
@@ -48,7 +48,7 @@ def compare(old: AddOn, new: AddOn, progress: Progress = no_progress) -> Compari
         if found and isinstance(before, Agent):
             successors = [after] if isinstance(after, Agent) else list(new.agents)
             warnings += _upgrade_warnings(before, successors)
-    return Comparison([*differences, *_file_differences(old, new, progress)], warnings)
+    return Differences([*differences, *_file_differences(old, new, progress)], warnings)
 
 
 def _paired_items(old: AddOn, new: AddOn) -> Iterator[tuple[Item | None, Item | None]]:

@@ -52,6 +52,6 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Differences:
     differences: list[Difference]
     warnings: list[Diagnostic]

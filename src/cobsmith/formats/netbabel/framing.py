@@ -24,7 +24,7 @@ HEADER_SIZE = _HEADER.size
 PacketT = TypeVar("PacketT")
 
 
-class Type(IntEnum):
+class PacketType(IntEnum):
     MESSAGE = 0x09
     LOGIN_REPLY = 0x0A
     ONLINE = 0x0D

@@ -18,7 +18,7 @@ from cobsmith.formats.netbabel.framing import (
     Decoder,
     Header,
     PacketLimits,
-    Type,
+    PacketType,
     check_size,
     unknown_type,
 )
@@ -123,12 +123,12 @@ def encode_to_client(packet: ToClient, server: UserId = NOBODY) -> bytes:
         case LoginReply():
             return _write_login_reply(packet)
         case Message():
-            return Header(Type.MESSAGE).before(write_message(packet))
+            return Header(PacketType.MESSAGE).before(write_message(packet))
         case Presence(user, online):
-            header = Header(Type.ONLINE if online else Type.OFFLINE, user=user.id)
+            header = Header(PacketType.ONLINE if online else PacketType.OFFLINE, user=user.id)
             return header.before(write_user(user))
         case CloseCircuits(peer):
-            return Header(Type.CLOSE_CIRCUITS, user=peer).pack()
+            return Header(PacketType.CLOSE_CIRCUITS, user=peer).pack()
         case Unused(number):
             return Header(number).pack()
         case UserFound() | OnlineAnswer() | Statistics() | RandomUser() | HistoryTaken():
@@ -140,26 +140,28 @@ def encode_to_client(packet: ToClient, server: UserId = NOBODY) -> bytes:
 def delivery_head(sender: UserId, size: int) -> bytes:
     """What comes before a PRAY file of `size` bytes, for a server that sends it in pieces."""
     head = message_head(sender, size)
-    return Header(Type.MESSAGE, tail_size=len(head) + size).pack() + head
+    return Header(PacketType.MESSAGE, tail_size=len(head) + size).pack() + head
 
 
 def _write_reply(reply: Reply, server: UserId) -> bytes:
     match reply:
         case UserFound(ticket, user):
-            header = Header(Type.LOOK_UP, server, user.id if user else NOBODY, ticket)
+            header = Header(PacketType.LOOK_UP, server, user.id if user else NOBODY, ticket)
             return header.before(write_user(user) if user else b"")
         case OnlineAnswer(ticket, online):
             # Here the game would take a server id for the address of the other player.
-            return Header(Type.ASK_ONLINE, ticket=ticket, extra=online).pack()
+            return Header(PacketType.ASK_ONLINE, ticket=ticket, extra=online).pack()
         case Statistics(ticket, time, users, sent, received):
             figures = (figure & 0x7FFF_FFFF for figure in (time, users, sent, received))
-            header = Header(Type.STATISTICS, server, ticket=ticket)
+            header = Header(PacketType.STATISTICS, server, ticket=ticket)
             return header.pack() + _STATISTICS.pack(*figures)
         case RandomUser(ticket, chosen):
             found = chosen is not None
-            return Header(Type.RANDOM_USER, server, chosen or NOBODY, ticket, extra=found).pack()
+            return Header(
+                PacketType.RANDOM_USER, server, chosen or NOBODY, ticket, extra=found
+            ).pack()
         case HistoryTaken(ticket):
-            return Header(Type.HISTORY, server, ticket=ticket).pack()
+            return Header(PacketType.HISTORY, server, ticket=ticket).pack()
 
 
 class ToClientDecoder(Decoder[ToClient]):
@@ -177,20 +179,20 @@ class ToClientDecoder(Decoder[ToClient]):
     def _size(self, header: Header) -> int:
         number = header.type & 0xFF
         if not self._login_answered:
-            if number != Type.LOGIN_REPLY:
+            if number != PacketType.LOGIN_REPLY:
                 raise FormatError("the answer to the login is not a NetBabel packet")
             listed = check_size("the list of servers", self._peek(_LIST_LENGTH_AT), _LONGEST_RECORD)
             return _LOGIN_REPLY_SIZE + listed
         if header.ticket:
             return self._reply_size(header)
-        if number == Type.MESSAGE:
+        if number == PacketType.MESSAGE:
             size = check_size("a message", header.tail_size, self._limits.message_bytes)
             return HEADER_SIZE + size
-        if number in (Type.ONLINE, Type.OFFLINE):
+        if number in (PacketType.ONLINE, PacketType.OFFLINE):
             return HEADER_SIZE + check_size("a user record", header.tail_size, _LONGEST_RECORD)
         if number in circuits.CIRCUIT_TYPES:
             return circuits.circuit_size(header._replace(type=number), self._limits)
-        if number in (Type.CLOSE_CIRCUITS, Type.BARE_PRESENCE, Type.MOVE_SERVER):
+        if number in (PacketType.CLOSE_CIRCUITS, PacketType.BARE_PRESENCE, PacketType.MOVE_SERVER):
             return HEADER_SIZE
         raise unknown_type(number)
 
@@ -208,13 +210,13 @@ class ToClientDecoder(Decoder[ToClient]):
             return _read_login_reply(header, body)
         if header.ticket:
             return _read_reply(self._questions.pop(header.ticket), header, body)
-        if number == Type.MESSAGE:
+        if number == PacketType.MESSAGE:
             return read_message(body, self._limits)
-        if number in (Type.ONLINE, Type.OFFLINE):
-            return Presence(read_user(body), number == Type.ONLINE)
+        if number in (PacketType.ONLINE, PacketType.OFFLINE):
+            return Presence(read_user(body), number == PacketType.ONLINE)
         if number in circuits.CIRCUIT_TYPES:
             return circuits.read_circuit(header._replace(type=number), body)
-        return CloseCircuits(header.user) if number == Type.CLOSE_CIRCUITS else Unused(number)
+        return CloseCircuits(header.user) if number == PacketType.CLOSE_CIRCUITS else Unused(number)
 
 
 def _read_reply(question: to_server.Question, header: Header, body: Reader) -> Reply:
@@ -255,5 +257,7 @@ def _write_login_reply(reply: LoginReply) -> bytes:
         writer.terminated_text(server.host, "a server's host")
         writer.terminated_text(server.name, "a server's name")
     listed = writer.getvalue()
-    header = Header(Type.LOGIN_REPLY | reply.result << 8, reply.server, reply.user, reply.ticket)
+    header = Header(
+        PacketType.LOGIN_REPLY | reply.result << 8, reply.server, reply.user, reply.ticket
+    )
     return header.pack() + _IGNORED_IN_LOGIN_REPLY + struct.pack("<I", len(listed)) + listed

@@ -10,7 +10,7 @@ from cobsmith.formats.netbabel.framing import (
     HEADER_SIZE,
     Decoder,
     Header,
-    Type,
+    PacketType,
     check_size,
     unknown_type,
 )
@@ -23,13 +23,13 @@ _RECIPIENT_SIZE = 8
 _RANDOM_USER_EXTRA = 3
 _HEADER_ONLY = frozenset(
     {
-        Type.LOOK_UP,
-        Type.WATCH,
-        Type.UNWATCH,
-        Type.ANNOUNCE_PORT,
-        Type.ASK_ONLINE,
-        Type.STATISTICS,
-        Type.RANDOM_USER,
+        PacketType.LOOK_UP,
+        PacketType.WATCH,
+        PacketType.UNWATCH,
+        PacketType.ANNOUNCE_PORT,
+        PacketType.ASK_ONLINE,
+        PacketType.STATISTICS,
+        PacketType.RANDOM_USER,
     }
 )
 
@@ -107,16 +107,18 @@ def encode_to_server(packet: ToServer, server: UserId = NOBODY, own: UserId = NO
     """`server` and `own` are the two ids from the login reply."""
     match packet:
         case Login():
-            return Header(Type.LOGIN, user=own, ticket=packet.ticket).pack() + _write_login(packet)
+            return Header(PacketType.LOGIN, user=own, ticket=packet.ticket).pack() + _write_login(
+                packet
+            )
         case Send(recipient, message):
-            header = Header(Type.MESSAGE, server, own)
+            header = Header(PacketType.MESSAGE, server, own)
             return header.before(write_message(message), write_id(recipient))
         case Watch(user):
-            return Header(Type.WATCH, server, user).pack()
+            return Header(PacketType.WATCH, server, user).pack()
         case Unwatch(user):
-            return Header(Type.UNWATCH, server, user).pack()
+            return Header(PacketType.UNWATCH, server, user).pack()
         case AnnouncePort(port):
-            return Header(Type.ANNOUNCE_PORT, server, own, extra=port).pack()
+            return Header(PacketType.ANNOUNCE_PORT, server, own, extra=port).pack()
         case LookUp() | AskOnline() | AskStatistics() | AskRandomUser() | UploadHistory():
             return _write_question(packet, server, own)
         case _:
@@ -126,15 +128,17 @@ def encode_to_server(packet: ToServer, server: UserId = NOBODY, own: UserId = NO
 def _write_question(question: Question, server: UserId, own: UserId) -> bytes:
     match question:
         case LookUp(ticket, user):
-            return Header(Type.LOOK_UP, server, user, ticket).pack()
+            return Header(PacketType.LOOK_UP, server, user, ticket).pack()
         case AskOnline(ticket, user):
-            return Header(Type.ASK_ONLINE, server, user, ticket).pack()
+            return Header(PacketType.ASK_ONLINE, server, user, ticket).pack()
         case AskStatistics(ticket):
-            return Header(Type.STATISTICS, server, own, ticket).pack()
+            return Header(PacketType.STATISTICS, server, own, ticket).pack()
         case AskRandomUser(ticket):
-            return Header(Type.RANDOM_USER, server, own, ticket, extra=_RANDOM_USER_EXTRA).pack()
+            return Header(
+                PacketType.RANDOM_USER, server, own, ticket, extra=_RANDOM_USER_EXTRA
+            ).pack()
         case UploadHistory(ticket, data):
-            return Header(Type.HISTORY, server, own, ticket).before(data)
+            return Header(PacketType.HISTORY, server, own, ticket).before(data)
 
 
 class ToServerDecoder(Decoder[ToServer]):
@@ -144,16 +148,16 @@ class ToServerDecoder(Decoder[ToServer]):
 
     def _size(self, header: Header) -> int:
         limits = self._limits
-        is_login, wants_login = header.type == Type.LOGIN, not self._login_seen
+        is_login, wants_login = header.type == PacketType.LOGIN, not self._login_seen
         if is_login != wants_login:
             raise FormatError("a client must send one login, as its first packet")
         if is_login:
             size = self._peek(_NAME_LENGTH_AT) + self._peek(_PASSWORD_LENGTH_AT)
             return _LOGIN_SIZE + check_size("a login", size, limits.login_bytes)
-        if header.type == Type.MESSAGE:
+        if header.type == PacketType.MESSAGE:
             size = check_size("a message", header.tail_size, limits.message_bytes)
             return HEADER_SIZE + _RECIPIENT_SIZE + size
-        if header.type == Type.HISTORY:
+        if header.type == PacketType.HISTORY:
             return HEADER_SIZE + check_size("a history", header.tail_size, limits.history_bytes)
         if header.type in circuits.CIRCUIT_TYPES:
             return circuits.circuit_size(header, limits)
@@ -163,16 +167,16 @@ class ToServerDecoder(Decoder[ToServer]):
 
     def _parse(self, header: Header, body: Reader) -> ToServer:
         match header.type:
-            case Type.LOGIN:
+            case PacketType.LOGIN:
                 self._login_seen = True
                 return _read_login(header.ticket, body)
-            case Type.MESSAGE:
+            case PacketType.MESSAGE:
                 return Send(read_id(body, "the recipient"), read_message(body, self._limits))
-            case Type.WATCH:
+            case PacketType.WATCH:
                 return Watch(header.user)
-            case Type.UNWATCH:
+            case PacketType.UNWATCH:
                 return Unwatch(header.user)
-            case Type.ANNOUNCE_PORT:
+            case PacketType.ANNOUNCE_PORT:
                 return AnnouncePort(header.extra)
             case number if number in circuits.CIRCUIT_TYPES:
                 return circuits.read_circuit(header, body)
@@ -182,13 +186,13 @@ class ToServerDecoder(Decoder[ToServer]):
 
 def _read_question(header: Header, body: Reader) -> Question:
     match header.type:
-        case Type.LOOK_UP:
+        case PacketType.LOOK_UP:
             return LookUp(header.ticket, header.user)
-        case Type.ASK_ONLINE:
+        case PacketType.ASK_ONLINE:
             return AskOnline(header.ticket, header.user)
-        case Type.STATISTICS:
+        case PacketType.STATISTICS:
             return AskStatistics(header.ticket)
-        case Type.RANDOM_USER:
+        case PacketType.RANDOM_USER:
             return AskRandomUser(header.ticket)
         case _:
             return UploadHistory(header.ticket, body.rest())

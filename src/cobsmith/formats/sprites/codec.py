@@ -109,3 +109,20 @@ def _checked_grid(sprite: Sprite) -> tuple[int, int]:
     if any(tile.pixels.shape != (TILE, TILE) for tile in sprite.frames):
         raise FormatError(f"every tile of a BLK must be {TILE} x {TILE}")
     return sprite.grid
+
+
+def frame_from_raw(
+    data: bytes, width: int, height: int, pixel_format: PixelFormat, *, bottom_up: bool = False
+) -> Frame:
+    """Palette or 16-bit pixels with no padding. A C1 COB stores its rows `bottom_up`."""
+    item = pixel_type(pixel_format)
+    if min(width, height) < 0 or len(data) != width * height * item.itemsize:
+        raise FormatError(f"{len(data):,} bytes are not a {width} x {height} picture")
+    pixels = np.frombuffer(data, item).reshape(height, width)
+    return Frame(pixels[::-1] if bottom_up else pixels, pixel_format)
+
+
+def frame_to_raw(frame: Frame, *, bottom_up: bool = False) -> bytes:
+    """The inverse of `frame_from_raw`. Black becomes nearly black, since 0 is transparent."""
+    pixels = frame.keyed_pixels()
+    return (pixels[::-1] if bottom_up else pixels).tobytes()

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import is_rcb, rcb_name
-from cobsmith.addon.load.open import ADDON_SUFFIXES, open_addon
-from cobsmith.addon.load.sniff import FileType, sniff
-from cobsmith.claims.lineage import replaces
+from cobsmith.addon.load.open import open_addon
+from cobsmith.addon.load.sniff import ADDON_SUFFIXES, FileType, sniff
 from cobsmith.claims.records import Summary
 from cobsmith.claims.summary import summarise
+from cobsmith.claims.versions import replaces
 from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import name_key, suffix_of

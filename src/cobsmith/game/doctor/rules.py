@@ -24,7 +24,7 @@ from cobsmith.profiles.games import Folder
 from cobsmith.rules.checks.damage import DAMAGED_FILE, damage_findings
 from cobsmith.rules.checks.name_clashes import block_name_clash, duplicate_addon, hidden_by_name
 from cobsmith.rules.findings import Finding
-from cobsmith.rules.runner import Examined, conclude, examine, worst_first
+from cobsmith.rules.runner import Checked, check_alone, check_together, worst_first
 
 _HIDING = (
     block_name_clash,
@@ -61,13 +61,13 @@ def _check_addons(game: OpenGame) -> list[Finding]:
     checked = []
     for done, addon in enumerate(addons, start=1):
         try:
-            checked.append(examine(addon))
+            checked.append(check_alone(addon))
         except CobsmithError as error:
             findings += damage_findings(error)
         game.progress(done, len(addons))
     addon_paths = {each.summary.path for each in checked}
     checked += _check_loose_catalogues(game)
-    for finding in conclude(checked, [GameWorld(game, with_addons=False)]):
+    for finding in check_together(checked, [GameWorld(game, with_addons=False)]):
         files = {at.file for at in finding.locations if at.file}
         # The two docked games repeat each other's catalogues, which is no one's fault.
         if files & addon_paths or len({Path(file).parent for file in files}) <= 1:
@@ -75,7 +75,7 @@ def _check_addons(game: OpenGame) -> list[Finding]:
     return for_the_player(findings, addons, game.installation)
 
 
-def _check_loose_catalogues(game: OpenGame) -> Iterator[Examined]:
+def _check_loose_catalogues(game: OpenGame) -> Iterator[Checked]:
     """One bad catalogue stops the game from starting, wherever it came from."""
     if Folder.CATALOGUE not in game.installation.searched:
         return

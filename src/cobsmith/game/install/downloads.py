@@ -15,9 +15,9 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import is_rcb_of, list_files
 from cobsmith.addon.load.scan import Found, scan_file
 from cobsmith.addon.load.sniff import ARCHIVES, FileType, sniff
-from cobsmith.claims.lineage import plain_names, recency, replaces
 from cobsmith.claims.records import Summary
 from cobsmith.claims.summary import summarise
+from cobsmith.claims.versions import plain_names, recency, replaces
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import Entry, Unreadable

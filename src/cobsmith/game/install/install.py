@@ -8,8 +8,8 @@ from pathlib import Path
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import is_rcb_of, rcb_name
 from cobsmith.addon.load.open import attach_rcb
-from cobsmith.claims.lineage import classifiers
 from cobsmith.claims.records import ClaimKind
+from cobsmith.claims.versions import classifiers
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing
 from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.files.names import locate, name_key, safe_name
@@ -28,7 +28,7 @@ from cobsmith.game.state.world import GameWorld, check_loose_file, for_the_playe
 from cobsmith.profiles.games import WORLD_SCRIPTS, Folder, Game, titles
 from cobsmith.remedies import Means, by, either, joined
 from cobsmith.rules.registry import is_clash
-from cobsmith.rules.runner import Examined, conclude, examine
+from cobsmith.rules.runner import Checked, check_alone, check_together
 
 _ARCHIVED = "the old version, kept to remove its objects"
 
@@ -47,7 +47,7 @@ def install(game: OpenGame, gathered: Gathered, candidates: Sequence[Candidate])
     for unreadable in gathered.unreadable:
         game.changes.skip(unreadable.path, "it cannot be read")
         installer.refusals += unreadable.error.diagnostics
-    findings = conclude(installer.checked, [GameWorld(game)])
+    findings = check_together(installer.checked, [GameWorld(game)])
     findings = for_the_player(findings, (each.addon for each in candidates), game.installation)
     return replace(
         game.plan(installer.summary, installer.warnings),
@@ -66,7 +66,7 @@ class _Installer:
         self._titles: dict[str, list[str]] = defaultdict(list)
         self.refusals: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
-        self.checked: list[Examined] = []
+        self.checked: list[Checked] = []
         """What the rules have to say of each new file alone."""
 
     @property
@@ -295,9 +295,9 @@ def _bootstrap_folder(member: Member, game: Game) -> str:
     return safe_name(folder.name) if in_bootstrap else WORLD_SCRIPTS[game]
 
 
-def _check_candidate(addon: AddOn) -> Examined:
+def _check_candidate(addon: AddOn) -> Checked:
     """Without the claim on the add-on's file name, since installing chooses a name that is free."""
-    checked, own_name = examine(addon), (ClaimKind.FILE_STEM, addon.file_name)
+    checked, own_name = check_alone(addon), (ClaimKind.FILE_STEM, addon.file_name)
     claims = tuple(c for c in checked.summary.claims if (c.kind, c.detail) != own_name)
     return checked._replace(summary=checked.summary._replace(claims=claims))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.records import FileRole, OwnedFile
-from cobsmith.game.state.inventory import Listed, Status
+from cobsmith.game.state.inventory import InventoryEntry, Status
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.ownership import is_needed
 from cobsmith.game.state.scan import InstalledAddOn
@@ -26,7 +26,7 @@ _REASONS = {
 }
 
 
-def uninstall(game: OpenGame, entries: Sequence[Listed]) -> Plan:
+def uninstall(game: OpenGame, entries: Sequence[InventoryEntry]) -> Plan:
     leaving = {entry.path for entry in entries if not _is_displaced(game, entry)}
     staying = [installed for installed in game.scan.addons if installed.path not in leaving]
     refusals = []
@@ -131,13 +131,13 @@ def _relies_on(game: OpenGame, user: InstalledAddOn, owned: OwnedFile) -> bool:
     return game.owners.package_of(user.path) not in dict(game.owners.records_of(owned.path))
 
 
-def _is_displaced(game: OpenGame, entry: Listed) -> bool:
+def _is_displaced(game: OpenGame, entry: InventoryEntry) -> bool:
     """Whether another package was forced into the place of the entry's file."""
     path = entry.path
     return entry.status is Status.CHANGED and path is not None and bool(game.owners.holders(path))
 
 
-def _remove_by_force(game: OpenGame, entry: Listed, path: Path) -> Diagnostic:
+def _remove_by_force(game: OpenGame, entry: InventoryEntry, path: Path) -> Diagnostic:
     """Remove a file that is not as cobsmith installed it, and return the refusal to do so."""
     game.changes.remove(path, "as you asked")
     if entry.package:

@@ -16,7 +16,7 @@ from cobsmith.files.names import name_key, names_in
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import Fingerprint, look_of
 from cobsmith.game.ledger.plan import Action, Verb
-from cobsmith.game.ledger.records import Step
+from cobsmith.game.ledger.records import FileChange
 from cobsmith.game.ledger.store import Store
 from cobsmith.limits import Limits
 
@@ -114,9 +114,11 @@ class ChangeSet:
         """Whether `path` would differ from what is on disk."""
         return path in self._edits and self.digest(path) != self._on_disk(path)
 
-    def differences(self) -> tuple[Step, ...]:
+    def differences(self) -> tuple[FileChange, ...]:
         return tuple(
-            Step(path, self._on_disk(path), edit.content.fingerprint if edit.content else None)
+            FileChange(
+                path, self._on_disk(path), edit.content.fingerprint if edit.content else None
+            )
             for path, edit in self._edits.items()
             if self.alters(path)
         )

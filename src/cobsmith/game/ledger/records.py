@@ -65,7 +65,7 @@ class Package(NamedTuple):
         return next((f for f in self.files if f.role is FileRole.ADDON and f.fingerprint), None)
 
 
-class Step(NamedTuple):
+class FileChange(NamedTuple):
     """A file that is added, replaced or removed."""
 
     path: Path
@@ -78,7 +78,7 @@ class Transaction(NamedTuple):
 
     summary: str
     time: str
-    changes: tuple[Step, ...]
+    changes: tuple[FileChange, ...]
     earlier: Mapping[int, Package | None]
     """The packages that it altered, as they were. None for a package that it added."""
 

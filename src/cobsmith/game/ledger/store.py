@@ -21,7 +21,14 @@ from cobsmith.files.digests import digest_of_file
 from cobsmith.files.names import names_in
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import Fingerprint
-from cobsmith.game.ledger.records import FileRole, Ledger, OwnedFile, Package, Step, Transaction
+from cobsmith.game.ledger.records import (
+    FileChange,
+    FileRole,
+    Ledger,
+    OwnedFile,
+    Package,
+    Transaction,
+)
 
 FORMAT = 1
 FOLDER_NAME = ".cobsmith"
@@ -37,7 +44,7 @@ class Journal(NamedTuple):
     """A transaction that has begun."""
 
     id: str
-    changes: tuple[Step, ...]
+    changes: tuple[FileChange, ...]
     new_folders: tuple[Path, ...]
     """Parents first."""
 
@@ -80,7 +87,7 @@ class LedgerFormat:
                 return value.as_posix()
         if isinstance(value, Fingerprint):
             return {key: digest for key, digest in value._asdict().items() if digest}
-        if isinstance(value, Ledger | Journal | Transaction | Step | Package | OwnedFile):
+        if isinstance(value, Ledger | Journal | Transaction | FileChange | Package | OwnedFile):
             return {_KEYS.get(name, name): self._json(v) for name, v in value._asdict().items()}
         if isinstance(value, Mapping):
             return {number: self._json(package) for number, package in value.items()}
@@ -105,9 +112,9 @@ class LedgerFormat:
         path, role = self._path(entry["path"]), FileRole(entry["role"])
         return OwnedFile(path, role, _fingerprint(entry["content"]), _digest(entry["before"]))
 
-    def _change(self, entry: Json) -> Step:
+    def _change(self, entry: Json) -> FileChange:
         path = self._path(entry["path"])
-        return Step(path, _digest(entry["before"]), _fingerprint(entry["after"]))
+        return FileChange(path, _digest(entry["before"]), _fingerprint(entry["after"]))
 
     def _transaction(self, entry: Json) -> Transaction:
         return Transaction(

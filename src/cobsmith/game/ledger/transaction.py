@@ -23,7 +23,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import TEMPORARY_SUFFIX, move, sync_folders
 from cobsmith.files.digests import digest_of, digest_of_file
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger.records import Ledger, Package, Step, Transaction
+from cobsmith.game.ledger.records import FileChange, Ledger, Package, Transaction
 from cobsmith.game.ledger.store import Journal, Store
 from cobsmith.limits import MIB
 
@@ -46,7 +46,7 @@ class Proposal(NamedTuple):
 
     summary: str
     revision: str
-    changes: tuple[Step, ...]
+    changes: tuple[FileChange, ...]
     readers: Mapping[Path, Callable[[], bytes]]
     """The new content of each change that has any."""
     packages: Mapping[int, Package]
@@ -124,7 +124,7 @@ def _outdated(path: Path) -> OutdatedPlanError:
     )
 
 
-def _missing_folders(changes: Iterable[Step]) -> tuple[Path, ...]:
+def _missing_folders(changes: Iterable[FileChange]) -> tuple[Path, ...]:
     folders = {folder for change in changes if change.after for folder in change.path.parents}
     return tuple(sorted(folder for folder in folders if not folder.exists()))
 
@@ -132,7 +132,7 @@ def _missing_folders(changes: Iterable[Step]) -> tuple[Path, ...]:
 class _Swap(NamedTuple):
     """A change, and the two temporary names beside its file."""
 
-    change: Step
+    change: FileChange
     staged: Path
     aside: Path
 

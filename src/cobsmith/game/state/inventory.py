@@ -24,7 +24,7 @@ class Status(StrEnum):
     UNREADABLE = "unreadable"
 
 
-class Listed(NamedTuple):
+class InventoryEntry(NamedTuple):
     name: str
     agents: tuple[str, ...]
     status: Status
@@ -34,7 +34,7 @@ class Listed(NamedTuple):
     package: Package | None = None
 
 
-def take_inventory(game: OpenGame) -> list[Listed]:
+def take_inventory(game: OpenGame) -> list[InventoryEntry]:
     packages = game.owners.packages.items()
     entries = [
         _package_entry(game, n, package) for n, package in packages if not package.uninstalled
@@ -43,18 +43,20 @@ def take_inventory(game: OpenGame) -> list[Listed]:
     for path, addon, _ in game.scan.addons:
         # The game exports creatures itself, so a creature was not "copied in".
         if path not in recorded and not addon.is_creature:
-            entries.append(Listed(path.name, addon.agent_names, Status.BY_HAND, path))
+            entries.append(InventoryEntry(path.name, addon.agent_names, Status.BY_HAND, path))
     for path in (Path(unreadable.path) for unreadable in game.scan.unreadable):
         if path not in recorded:
-            entries.append(Listed(path.name, (), Status.UNREADABLE, path))
+            entries.append(InventoryEntry(path.name, (), Status.UNREADABLE, path))
     return sorted(entries, key=lambda entry: entry.name.casefold())
 
 
-def find_entries(name: str, inventory: list[Listed], game_folder: Path) -> list[Listed]:
+def find_entries(
+    name: str, inventory: list[InventoryEntry], game_folder: Path
+) -> list[InventoryEntry]:
     """The entry that a file's or an agent's name stands for, or all that came in one download."""
     wanted = {name.strip().casefold(), PureWindowsPath(name).name.casefold()}
 
-    def matching(names_of: Callable[[Listed], Iterable[str]]) -> list[Listed]:
+    def matching(names_of: Callable[[InventoryEntry], Iterable[str]]) -> list[InventoryEntry]:
         return [e for e in inventory if any(n.casefold() in wanted for n in names_of(e))]
 
     for names_of in (_file_names, attrgetter("agents"), _stems):
@@ -78,31 +80,31 @@ def find_entries(name: str, inventory: list[Listed], game_folder: Path) -> list[
     )
 
 
-def _package_entry(game: OpenGame, number: int, package: Package) -> Listed:
+def _package_entry(game: OpenGame, number: int, package: Package) -> InventoryEntry:
     owned = package.addon_file
     if owned is None:
-        return Listed(package.name, package.agents, Status.INSTALLED, None, number, package)
+        return InventoryEntry(package.name, package.agents, Status.INSTALLED, None, number, package)
     path = game.changes.spelt(owned.path)
     if game.changes.holds(path, owned.fingerprint):
         status = Status.INSTALLED
     else:
         status = Status.CHANGED if game.changes.digest(path) else Status.MISSING
-    return Listed(path.name, package.agents, status, path, number, package)
+    return InventoryEntry(path.name, package.agents, status, path, number, package)
 
 
-def _file_names(entry: Listed) -> list[str]:
+def _file_names(entry: InventoryEntry) -> list[str]:
     return [entry.name, *([entry.package.name] if entry.package else [])]
 
 
-def _stems(entry: Listed) -> list[str]:
+def _stems(entry: InventoryEntry) -> list[str]:
     return [split_suffix(name)[0] for name in _file_names(entry)]
 
 
-def _download_names(entry: Listed) -> list[str]:
+def _download_names(entry: InventoryEntry) -> list[str]:
     name = entry.package.download if entry.package else None
     return [name, split_suffix(name)[0]] if name else []
 
 
-def _loose_names(entry: Listed) -> Iterator[str]:
+def _loose_names(entry: InventoryEntry) -> Iterator[str]:
     if entry.package and entry.path is None:
         yield from (f.path.name for f in entry.package.files if f.role is FileRole.LOOSE)

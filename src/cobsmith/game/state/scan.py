@@ -8,9 +8,9 @@ from typing import NamedTuple
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import rcb_name
 from cobsmith.addon.load.open import attach_rcb, parse_addon
-from cobsmith.claims.lineage import plain_name, plain_names, replaces
 from cobsmith.claims.records import Summary
 from cobsmith.claims.summary import summarise
+from cobsmith.claims.versions import plain_name, plain_names, replaces
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import locate, name_key, names_in
 from cobsmith.files.reading import open_bytes

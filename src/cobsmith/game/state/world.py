@@ -23,7 +23,7 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.games import Folder, Game
 from cobsmith.rules.findings import Finding
-from cobsmith.rules.runner import Examined, examine_file
+from cobsmith.rules.runner import Checked, check_file
 from cobsmith.rules.subjects import File
 
 FEWEST_STOCK_SPRITES = 20
@@ -111,11 +111,11 @@ class GameWorld:
         return bool(self._scan.unpackers(path)) or not self._scan.stock.may_be_stock(path)
 
 
-def check_loose_file(entry: Entry, game: OpenGame) -> Examined | None:
+def check_loose_file(entry: Entry, game: OpenGame) -> Checked | None:
     """Run the rules for a single file. None for a kind of file that no rule is about."""
     summary = summarise_loose(entry, game.limits, game=game.installation.game)
     file = File(entry.name, Location(entry.path), entry.read, (game.installation.game,))
-    return None if summary is None else examine_file(summary, file)
+    return None if summary is None else check_file(summary, file)
 
 
 def for_the_player(

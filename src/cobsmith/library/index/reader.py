@@ -21,7 +21,7 @@ from cobsmith.library.summaries import packed
 from cobsmith.library.terms import terms_of
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Game, games_of
-from cobsmith.rules.runner import conclude, examine
+from cobsmith.rules.runner import check_alone, check_together
 
 _LONGEST_NAME = 200
 _LONGEST_DESCRIPTION = 4000
@@ -84,8 +84,8 @@ def _describe(pending: PendingFile, found: Found, limits: Limits) -> IndexedEntr
 
 
 def _addon(pending: PendingFile, entry: Entry, addon: AddOn) -> IndexedEntry:
-    examined = examine(addon)
-    summary, severities = examined.summary, [found.severity for found in conclude([examined])]
+    checked = check_alone(addon)
+    summary, severities = checked.summary, [found.severity for found in check_together([checked])]
     captions = captions_of(addon) or [Caption(ListingKind.OTHER, "")]
     named = [caption for caption in captions if caption.kind is not ListingKind.OTHER] or captions
     games = {game for caption in captions for game in caption.games}

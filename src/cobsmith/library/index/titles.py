@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.containers.pray_agent import Blueprint
-from cobsmith.addon.containers.pray_message import Message
+from cobsmith.addon.containers.pray_message import MessageItem
 from cobsmith.addon.creature.creature import Creature
 from cobsmith.addon.items import Item
 from cobsmith.addon.preview import frames_to_show, preview_frames
@@ -60,7 +60,7 @@ def _help_texts(addon: AddOn) -> Iterator[str]:
 def _caption(item: Item) -> Caption:
     if isinstance(item, Creature):
         return Caption(ListingKind.CREATURE, item.title, "", item.description, item.games)
-    if isinstance(item, Message):
+    if isinstance(item, MessageItem):
         return Caption(
             ListingKind.MESSAGE, item.subject or item.name, item.sender, item.text, (Game.DS,)
         )

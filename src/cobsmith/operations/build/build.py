@@ -14,11 +14,11 @@ from pathlib import Path
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.compiled import Compiled, PartlyCompiledError
 from cobsmith.addon.load.companions import find_rcb, is_rcb
-from cobsmith.addon.load.open import ADDON_SUFFIXES, PRAY_SUFFIXES, open_addon_or_sprite
+from cobsmith.addon.load.open import open_addon_or_sprite
+from cobsmith.addon.load.sniff import ADDON_SUFFIXES, PRAY_SUFFIXES
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, OverwriteError
-from cobsmith.files.atomic import write_files
-from cobsmith.files.backups import back_up
+from cobsmith.files.atomic import back_up, write_files
 from cobsmith.files.names import (
     find_ignoring_case,
     locate,

@@ -12,13 +12,13 @@ from cobsmith.claims.records import Standing, World
 from cobsmith.diagnostics import Location, Severity
 from cobsmith.errors import CobsmithError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.operations.check.collect import Target, examine_paths
+from cobsmith.operations.check.collect import Target, check_each_file
 from cobsmith.operations.check.selection import Selection
 from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress, no_progress
 from cobsmith.rules.checks.damage import Load, scriptorium_loads
 from cobsmith.rules.findings import Finding
-from cobsmith.rules.runner import Examined, as_if_listed, conclude
+from cobsmith.rules.runner import Checked, as_if_listed, check_together
 
 if TYPE_CHECKING:
     from cobsmith.game.state.world import GameWorld
@@ -66,19 +66,19 @@ def check(
             meant, folder_world = _open_game(Path(game_folder), meant, listed, limits)
             worlds.append(folder_world)
         if library is not False:
-            from cobsmith.library.world import library_world
+            from cobsmith.library.summaries import library_world
 
             index = None if library is True else Path(library)
             worlds.append(stack.enter_context(library_world(index)))
-        targets = examine_paths(listed, meant, limits, progress)
+        targets = check_each_file(listed, meant, limits, progress)
         _require_something(targets, listed)
-        examined = [_as_reported(target) for target in targets]
+        checked = [_as_reported(target) for target in targets]
         if folder_world:
-            examined = [as_if_listed(each, folder_world.games) for each in examined]
+            checked = [as_if_listed(each, folder_world.games) for each in checked]
         # Docking Station may be docked, so only Creatures 3 is known to play nothing else.
         playable = [Game.C3] if meant is Game.C3 else []
-        findings = conclude(examined, worlds, playable)
-    summaries = [target.examined.summary for target in targets]
+        findings = check_together(checked, worlds, playable)
+    summaries = [target.checked.summary for target in targets]
     addons = sum(summary.standing is Standing.ADDON for summary in summaries)
     chosen = [finding for finding in findings if selection.includes(finding.rule)]
     stock = folder_world.stock_scripts() if folder_world else ()
@@ -124,9 +124,9 @@ def _require_something(targets: Sequence[Target], paths: Sequence[Path]) -> None
         )
 
 
-def _as_reported(target: Target) -> Examined:
+def _as_reported(target: Target) -> Checked:
     """Nothing in a zip can be fixed."""
     if target.file is not None:
-        return target.examined
-    findings = [finding._replace(fixable=False) for finding in target.examined.findings]
-    return target.examined._replace(findings=findings)
+        return target.checked
+    findings = [finding._replace(fixable=False) for finding in target.checked.findings]
+    return target.checked._replace(findings=findings)

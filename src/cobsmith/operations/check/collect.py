@@ -29,13 +29,13 @@ from cobsmith.rules.checks.damage import DAMAGED_FILE, SOURCE_MISTAKE
 from cobsmith.rules.findings import Fault, Finding
 from cobsmith.rules.registry import Rule
 from cobsmith.rules.runner import (
-    Examined,
-    conclude,
-    examine,
-    examine_file,
-    examine_script,
-    examine_too_long,
+    Checked,
+    check_alone,
+    check_file,
+    check_script,
+    check_together,
     ignored_in,
+    pass_over_too_long,
 )
 from cobsmith.rules.subjects import File
 
@@ -43,7 +43,7 @@ from cobsmith.rules.subjects import File
 class Target(NamedTuple):
     """One add-on, source or loose file."""
 
-    examined: Examined
+    checked: Checked
     file: Path | None = None
     """Where it can be opened again and changed. None inside a zip."""
     is_source: bool = False
@@ -52,10 +52,10 @@ class Target(NamedTuple):
 
     @property
     def path(self) -> str:
-        return self.examined.summary.path
+        return self.checked.summary.path
 
 
-def examine_paths(
+def check_each_file(
     paths: Sequence[Path], game: Game | None, limits: Limits, progress: Progress
 ) -> list[Target]:
     """`game` is for the loose files that do not tell their game."""
@@ -104,7 +104,7 @@ def _without_parts(targets: list[Target]) -> list[Target]:
         if target.path not in parts
         and (target.is_source or not sources or str(Path(target.path).resolve()) not in sources)
     ]
-    addons = (t for t in kept if not t.is_source and t.examined.summary.standing is Standing.ADDON)
+    addons = (t for t in kept if not t.is_source and t.checked.summary.standing is Standing.ADDON)
     built, checked = {PurePath(t.path).parent for t in addons}, {t.path for t in kept}
     return [_tone_down(t, built, checked) if t.is_source and not t.parts else t for t in kept]
 
@@ -114,13 +114,13 @@ def _tone_down(failed: Target, built: set[PurePath], checked: set[str]) -> Targe
     path, others = PurePath(failed.path), checked - {failed.path}
     findings = [
         finding
-        for finding in failed.examined.findings
+        for finding in failed.checked.findings
         if finding.rule != caos_syntax.name or finding.locations[0].file not in others
     ]
     # Downloads often hold an add-on's source without its files. That harms no game.
     if path.parent in built and path.name != MANIFEST:
         findings = [finding._replace(severity=Severity.WARNING) for finding in findings]
-    return failed._replace(examined=failed.examined._replace(findings=findings))
+    return failed._replace(checked=failed.checked._replace(findings=findings))
 
 
 def _check_file(file: DiskFile, game: Game | None, limits: Limits) -> list[Target]:
@@ -142,25 +142,25 @@ def _check_found(found: Found, game: Game | None, limits: Limits) -> Iterator[Ta
     if addon is not None:
         removers = {script.location.file for agent in addon.agents for script in agent.removers}
         rcbs = tuple(file for file in removers if file and file != entry.path)
-        yield Target(examine(addon), on_disk, parts=rcbs)
+        yield Target(check_alone(addon), on_disk, parts=rcbs)
     elif on_disk and b"\0\0" not in entry.head() and resolve(on_disk, limits).is_source:
         yield _check_source(on_disk, limits)
-    elif examined := _check_loose(entry, game, limits):
-        yield Target(examined, on_disk)
+    elif checked := _check_loose(entry, game, limits):
+        yield Target(checked, on_disk)
 
 
-def _check_loose(entry: Entry, game: Game | None, limits: Limits) -> Examined | None:
+def _check_loose(entry: Entry, game: Game | None, limits: Limits) -> Checked | None:
     at = Location(entry.path)
     if excess := excess_loose_text(entry, limits):
         unparsed = summarise_loose(entry, limits, game=game)
-        return unparsed and examine_too_long(unparsed, excess)
+        return unparsed and pass_over_too_long(unparsed, excess)
     if suffix_of(entry.name) == ".cos":
         with located(entry.path):
             text = codepage.decode_saved(entry.read())
         script = LooseScript(text, game, at, limits)
-        return _report_unknown_ignores(examine_script(script, entry.name))
+        return _report_unknown_ignores(check_script(script, entry.name))
     summary = summarise_loose(entry, limits, game=game)
-    return summary and examine_file(
+    return summary and check_file(
         summary, File(entry.name, at, entry.read, (game,) if game else ())
     )
 
@@ -171,24 +171,24 @@ def _check_source(path: Path, limits: Limits) -> Target:
     except CobsmithError as error:
         failure = _failure(SOURCE_MISTAKE, str(path), error)
         if isinstance(error, PartlyCompiledError):
-            failure.examined.findings.extend(syntax_findings(error.compiled))
+            failure.checked.findings.extend(syntax_findings(error.compiled))
         return failure._replace(is_source=True)
-    examined = examine(compiled.addon, ignored=_ignored_in(compiled))
-    examined.findings.extend(SOURCE_MISTAKE.finding(Fault.of(w)) for w in compiled.warnings)
-    examined = examined._replace(summary=examined.summary._replace(path=str(path)))
+    checked = check_alone(compiled.addon, ignored=_ignored_in(compiled))
+    checked.findings.extend(SOURCE_MISTAKE.finding(Fault.of(w)) for w in compiled.warnings)
+    checked = checked._replace(summary=checked.summary._replace(path=str(path)))
     built = Path(compiled.addon.path or compiled.file_name)
     beside = map(built.with_name, compiled.addon.companions(built.name))
     parts = tuple(map(str, (*compiled.inputs, built, *beside)))
-    return Target(_report_unknown_ignores(examined), path, is_source=True, parts=parts)
+    return Target(_report_unknown_ignores(checked), path, is_source=True, parts=parts)
 
 
 def syntax_findings(compiled: Compiled) -> list[Finding]:
     """For a source with mistakes. Other rules would only find what the mistakes left out."""
     try:
-        examined = examine(compiled.addon, ignored=_ignored_in(compiled), comparable=False)
+        checked = check_alone(compiled.addon, ignored=_ignored_in(compiled), comparable=False)
     except CobsmithError:  # The mistakes, which are being reported, left it unreadable.
         return []
-    found = (f for f in conclude([examined]) if f.rule == caos_syntax.name)
+    found = (f for f in check_together([checked]) if f.rule == caos_syntax.name)
     return [finding._replace(fixable=False) for finding in found]
 
 
@@ -199,13 +199,13 @@ def _ignored_in(compiled: Compiled) -> set[str]:
     return set(compiled.ignored_rules).union(*map(ignored_in, texts))
 
 
-def _report_unknown_ignores(examined: Examined) -> Examined:
-    for name in sorted(examined.ignored):
+def _report_unknown_ignores(checked: Checked) -> Checked:
+    for name in sorted(checked.ignored):
         if name not in (rules := every_rule()):
-            message, at = f'there is no rule "{name}" to ignore', Location(examined.summary.path)
+            message, at = f'there is no rule "{name}" to ignore', Location(checked.summary.path)
             fault = Fault(message, at, did_you_mean(name, rules), Severity.WARNING)
-            examined.findings.append(SOURCE_MISTAKE.finding(fault))
-    return examined
+            checked.findings.append(SOURCE_MISTAKE.finding(fault))
+    return checked
 
 
 def _failure(rule: Rule, path: str, error: CobsmithError | OSError) -> Target:
@@ -213,4 +213,4 @@ def _failure(rule: Rule, path: str, error: CobsmithError | OSError) -> Target:
     placed = (d if d.at.file else d._replace(at=d.at._replace(file=path)) for d in diagnostics)
     findings = [rule.finding(Fault.of(diagnostic)) for diagnostic in placed]
     nothing = Summary(path, PurePath(path).name, Standing.LOOSE, 0, "", ())
-    return Target(Examined(nothing, findings, [], frozenset()))
+    return Target(Checked(nothing, findings, [], frozenset()))

@@ -12,13 +12,13 @@ from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.reading import read_bytes, read_text
 from cobsmith.inputs import InputKind, compile_source, resolve
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.operations.check.collect import Target, examine_paths
+from cobsmith.operations.check.collect import Target, check_each_file
 from cobsmith.operations.check.selection import Selection
 from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.editing import with_tag
 from cobsmith.project.layout import MANIFEST
-from cobsmith.rules.findings import Repair, SetTag
+from cobsmith.rules.findings import Fix, SetTag
 from cobsmith.rules.fix.compiled import PASSES, Wanted, fix_addon, fixes_in
 from cobsmith.rules.fix.source import fix_source
 from cobsmith.rules.runner import addon_outcomes, script_outcomes
@@ -44,9 +44,9 @@ def fix(
 ) -> Fixed:
     """No fix is left half made, and an add-on that fails does not stop the rest."""
     selection, result = Selection.of(select, ignore), Fixed()
-    for target in examine_paths(paths, game, limits, progress):
-        wanted = selection._replace(ignored=selection.ignored | target.examined.ignored).includes
-        if not any(f.fixable and wanted(f.rule) for f in target.examined.findings):
+    for target in check_each_file(paths, game, limits, progress):
+        wanted = selection._replace(ignored=selection.ignored | target.checked.ignored).includes
+        if not any(f.fixable and wanted(f.rule) for f in target.checked.findings):
             continue
         kept: set[Path] = set()
         try:
@@ -104,7 +104,7 @@ def _plan_compiled(path: Path, wanted: Wanted, limits: Limits) -> list[FileChang
 
 def _plan_text(
     main: Path,
-    fixes: list[Repair],
+    fixes: list[Fix],
     inputs: list[Path],
     limits: Limits,
     warnings: list[Diagnostic],

@@ -246,7 +246,7 @@ def _remove_markers(script: Script) -> Iterator[Fault]:
                 '"rscr" is not a command, and breaks a Remove script tag',
                 script.locate(command.start),
                 "delete the word",
-                repair=EditScript(script, (TextEdit(command.start, command.end, ""),)),
+                fix=EditScript(script, (TextEdit(command.start, command.end, ""),)),
             )
 
 
@@ -292,5 +292,5 @@ def _fault(script: Script, problem: Problem) -> Fault:
     excerpt = (
         diagnostic.excerpt if diagnostic.at.column == at.column and not program.stored else None
     )
-    repair = EditScript(script, problem.fix) if problem.fix else None
-    return Fault(problem.message, at, problem.remedy, problem.severity, (), repair, excerpt)
+    fix = EditScript(script, problem.fix) if problem.fix else None
+    return Fault(problem.message, at, problem.remedy, problem.severity, (), fix, excerpt)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cobsmith.claims.records import RENEWAL, ClaimKind
 from cobsmith.diagnostics import Severity, listing
 from cobsmith.remedies import Means, by, either
-from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Presence
+from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Whereabouts
 from cobsmith.rules.clashes import are_rivals, clash, conflict, sides
 from cobsmith.rules.findings import Fault
 from cobsmith.rules.registry import INDEXES, PRAY_GAMES, rule
@@ -88,7 +88,7 @@ def stock_override(index: ClaimIndex) -> Iterator[Fault]:
         stock = [holding for holding in holdings if holding.holder.is_stock]
         originals = {holding.claim.digest for holding in stock}
         for holding in holdings:
-            checked = holding.holder.presence is Presence.CHECKED
+            checked = holding.holder.whereabouts is Whereabouts.CHECKED
             if stock and checked and holding.claim.digest not in originals:
                 replaced[holding.holder] += [holding, stock[-1]]
     for holder, scripts in replaced.items():

@@ -39,10 +39,10 @@ def dependency_count(code: Code) -> Iterator[Fault]:
     numbers, at = [each.number for each in listed], agent.locate("Dependency Count")
     in_order = first_gap(numbers) > len(numbers)
     remedy = f"set it to {len(listed)}" if in_order else "number them from 1, without gaps"
-    repair = SetTag(agent, "Dependency Count", len(listed)) if in_order else None
+    fix = SetTag(agent, "Dependency Count", len(listed)) if in_order else None
     if len(agent.declared_dependencies) < declared:
         message = f"Dependency Count is {declared}, but there is no Dependency {first_gap(numbers)}"
-        yield Fault(message, at, remedy, repair=repair)
+        yield Fault(message, at, remedy, fix=fix)
     elif beyond := listed[declared:]:
         installed = {each.name for each in listed[:declared]} | agent.preview_files
         packed = [each.name for each in beyond if each.name in code.bundle.file_names]
@@ -56,7 +56,7 @@ def dependency_count(code: Code) -> Iterator[Fault]:
             Severity.WARNING if installed.issuperset(packed) else None,
             also=[each.location for each in beyond],
             # Counting a file that is nowhere would stop an agent that works today.
-            repair=repair if len(packed) == len(beyond) else None,
+            fix=fix if len(packed) == len(beyond) else None,
         )
 
 
@@ -84,7 +84,7 @@ def dependency_category(agent: Agent) -> Iterator[Fault]:
                 agent.locate(tag) if in_tags else each.location,
                 None if right is None else f"set its category to {right}",
                 Severity.WARNING if each.folder and each.name in agent.preview_files else None,
-                repair=None if right is None else SetTag(agent, tag, right),
+                fix=None if right is None else SetTag(agent, tag, right),
             )
 
 

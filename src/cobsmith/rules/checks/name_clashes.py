@@ -12,7 +12,7 @@ from cobsmith.claims.records import ClaimKind
 from cobsmith.diagnostics import Location, Severity, count, listing
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.language_suffix import hyphen_group, is_translation, loaded_one
-from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Presence
+from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Whereabouts
 from cobsmith.rules.clashes import are_rivals, clash, conflict, prevailing, sides
 from cobsmith.rules.findings import Fault
 from cobsmith.rules.registry import ADDONS, INDEXES, PRAY_GAMES, rule
@@ -250,7 +250,9 @@ def duplicate_addon(index: ClaimIndex) -> Iterator[Fault]:
     """
     for versions in index.versions:
         names = [holder.summary.file_name for holder in versions]
-        if any(h.presence is Presence.CHECKED for h in versions) and not _are_translations(names):
+        if any(h.whereabouts is Whereabouts.CHECKED for h in versions) and not _are_translations(
+            names
+        ):
             yield _duplicates(versions, index)
 
 

@@ -186,7 +186,7 @@ def _scripts_left(code: Code, left: list[ScriptKey]) -> Fault:
         f"the remover leaves {count(len(left), 'script')}: {listing(left)}",
         _start_of_removal(code),
         f'add "scrx {left[0]}"' + (" and so on" if left[1:] else ""),
-        repair=_appending(code.removers[-1], [f"scrx {script}" for script in left]),
+        fix=_appending(code.removers[-1], [f"scrx {script}" for script in left]),
     )
 
 

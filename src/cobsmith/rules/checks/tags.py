@@ -87,7 +87,7 @@ def tag_misspelt(agent: Agent) -> Iterator[Fault]:
             agent.locate(name),
             "rename it",
             Severity.ERROR if vital else None,
-            repair=RenameTag(agent, name, right),
+            fix=RenameTag(agent, name, right),
         )
 
 
@@ -114,10 +114,8 @@ def tag_missing(agent: Agent) -> Iterator[Fault]:
         yield Fault('there is no "Genetics File"', agent.locate(), "name the egg's genome in it")
     for name, value in values.items():
         if name not in tags and name not in meant:
-            repair = SetTag(agent, name, value)
-            yield Fault(
-                f'there is no "{name}"', agent.locate(), f"add it as {value}", repair=repair
-            )
+            fix = SetTag(agent, name, value)
+            yield Fault(f'there is no "{name}"', agent.locate(), f"add it as {value}", fix=fix)
     for names, read, wanted in ((_NUMBERS, tags.number, "a number"), (_TEXTS, tags.text, "text")):
         for name in names:
             if name in tags and read(name) is None:

@@ -7,7 +7,7 @@ from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script
 from cobsmith.edits.changes import TextChange
 from cobsmith.profiles.games import Game
-from cobsmith.rules.findings import EditScript, Fault, RenameTag, Repair, SetTag
+from cobsmith.rules.findings import EditScript, Fault, Fix, RenameTag, SetTag
 from cobsmith.rules.runner import Outcome, addon_outcomes
 from cobsmith.sourcetext import TextEdit, apply_edits
 
@@ -18,16 +18,16 @@ Wanted = Callable[[str], bool]
 PASSES = 3
 
 
-def fixes_in(outcomes: Iterable[Outcome], wanted: Wanted) -> list[Repair]:
+def fixes_in(outcomes: Iterable[Outcome], wanted: Wanted) -> list[Fix]:
     """With all the edits of one script in one fix."""
-    fixes: list[Repair] = []
+    fixes: list[Fix] = []
     edits: dict[Script, list[TextEdit]] = {}
     for rule, fault in outcomes:
-        if isinstance(fault, Fault) and fault.repair and wanted(rule.name):
-            if isinstance(fault.repair, EditScript):
-                edits.setdefault(fault.repair.script, []).extend(fault.repair.edits)
+        if isinstance(fault, Fault) and fault.fix and wanted(rule.name):
+            if isinstance(fault.fix, EditScript):
+                edits.setdefault(fault.fix.script, []).extend(fault.fix.edits)
             else:
-                fixes.append(fault.repair)
+                fixes.append(fault.fix)
     return fixes + [EditScript(script, tuple(each)) for script, each in edits.items()]
 
 
@@ -43,7 +43,7 @@ def fix_addon(addon: AddOn, wanted: Wanted) -> list[TextChange]:
     return changes
 
 
-def _make(fix: Repair, owners: Mapping[Script, Agent]) -> list[TextChange]:
+def _make(fix: Fix, owners: Mapping[Script, Agent]) -> list[TextChange]:
     if isinstance(fix, EditScript):
         return _edit_script(fix, owners[fix.script])
     return _rename_tag(fix) if isinstance(fix, RenameTag) else _set_tag(fix)

@@ -9,14 +9,14 @@ import re
 from cobsmith.diagnostics import Location
 from cobsmith.edits.changes import SourceEdits
 from cobsmith.formats.tokens import quoted
-from cobsmith.rules.findings import EditScript, RenameTag, Repair, SetTag
+from cobsmith.rules.findings import EditScript, Fix, RenameTag, SetTag
 from cobsmith.sourcetext import SourceText, TextEdit
 
 _GROUP_NAME = re.compile(r'"(?:[^"\\\r\n]|\\.)*"(?:[ \t]*(?:[#*][^\r\n]*)?(?=[\r\n]))?')
 _NEXT_INDENT = re.compile(r"\s*?^([ \t]*)\S", re.MULTILINE)
 
 
-def fix_source(fix: Repair, edits: SourceEdits) -> bool:
+def fix_source(fix: Fix, edits: SourceEdits) -> bool:
     """Add `fix` to `edits`. Returns whether its place was found."""
     if isinstance(fix, EditScript):
         return edits.trace(fix.script.source_map, fix.edits)

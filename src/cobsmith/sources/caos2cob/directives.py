@@ -64,7 +64,7 @@ def _by_spelling(table: dict[str, str]) -> dict[str, str]:
 _SETTING_OF, _COMMAND_OF = _by_spelling(_SETTINGS), _by_spelling(_COMMANDS)
 
 
-class Setting(NamedTuple):
+class CobSetting(NamedTuple):
     name: Typed
     value: Typed
 
@@ -76,7 +76,7 @@ class Listed(NamedTuple):
 
 @dataclass
 class CobDirectives:
-    settings: dict[str, Setting] = field(default_factory=dict)
+    settings: dict[str, CobSetting] = field(default_factory=dict)
     listed: list[Listed] = field(default_factory=list)
 
     def files(self, command: str) -> list[Typed]:
@@ -124,17 +124,17 @@ def _obey(directive: Directive, wanted: CobDirectives) -> None:
         reject_command(directive, [*_COMMANDS, "C1-Name", "C2-Name", "Cob-File"])
 
 
-def _set(name: str, directive: Directive, settings: dict[str, Setting]) -> None:
+def _set(name: str, directive: Directive, settings: dict[str, CobSetting]) -> None:
     if earlier := settings.get(name):
         message = f"{name} is already given on line {earlier.name.at.line}"
         if name in _ALSO_COMMANDS:
             directive.name.complain(message, "a file describes one agent, and builds one COB")
         else:
             directive.name.warn(f"{message}, and this last value counts", "remove one")
-    settings[name] = Setting(directive.name, directive.value())
+    settings[name] = CobSetting(directive.name, directive.value())
 
 
-def _settle_cob_name(settings: dict[str, Setting]) -> None:
+def _settle_cob_name(settings: dict[str, CobSetting]) -> None:
     """`Cob Name` names the agent, unless something else does. Then it names the file."""
     if either := settings.pop("Cob Name", None):
         named = any(name in settings for name in NAME_SETTINGS)

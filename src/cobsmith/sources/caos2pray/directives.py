@@ -35,7 +35,7 @@ _ALIASES = {
 }
 
 
-class Setting(NamedTuple):
+class PraySetting(NamedTuple):
     name: Typed
     value: int | SourceMap
 
@@ -62,7 +62,7 @@ class PrayDirectives:
     file_name: Typed | None = None
     names: dict[str, Typed] = field(default_factory=dict)
     """The agent's name, by the type of its block."""
-    tags: dict[str, Setting] = field(default_factory=dict)
+    tags: dict[str, PraySetting] = field(default_factory=dict)
     files: dict[str, list[Typed]] = field(default_factory=lambda: {c: [] for c in _FILE_LISTS})
     """By the command that lists them."""
     embedded: list[Embedded] = field(default_factory=list)
@@ -152,9 +152,9 @@ def _add_tag(directive: Directive, wanted: PrayDirectives) -> None:
         typed.warn(f'"{name}" is given again, and this last value counts', "remove one")
     # A bare 1.5 or 1,000 was meant as a number, so it must not quietly become text.
     if value.is_quoted or re.search(r"[^-+.,0-9]", value.value):
-        wanted.tags[name] = Setting(typed, value.source_map())
+        wanted.tags[name] = PraySetting(typed, value.source_map())
     elif re.fullmatch("[-+]?[0-9]+", value.value):
-        wanted.tags[name] = Setting(typed, value.integer())
+        wanted.tags[name] = PraySetting(typed, value.integer())
     else:
         remedy = f'put text in double quotes: {typed.value} = "{value.value}"'
         value.complain("a tag's value is a whole number, or text", remedy)

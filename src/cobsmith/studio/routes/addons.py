@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter, Response
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.containers.pray_message import Message
+from cobsmith.addon.containers.pray_message import MessageItem
 from cobsmith.caos.classifier import Classifier
 from cobsmith.editor.code import nth
 from cobsmith.edits.diff.addons import compare
@@ -49,7 +49,7 @@ def show(studio: Here, key: str, agent: int | None = None) -> Response:
     if creatures := addon.creatures:
         return page(studio, "creature", 200, creatures=creatures, **shared)
     if not addon.agents:
-        messages = [item for item in addon.items if isinstance(item, Message)]
+        messages = [item for item in addon.items if isinstance(item, MessageItem)]
         return page(studio, "other", 200, messages=messages, **shared)
     number = usual_agent(addon, home.games) if agent is None else agent
     chosen = nth(addon.agents, number, "agent")

@@ -20,7 +20,7 @@ from cobsmith.warp.relay.outbox import Outbox
 from cobsmith.warp.relay.roster import Roster
 from cobsmith.warp.relay.settings import RelayLimits
 from cobsmith.warp.relay.spool import Spool
-from cobsmith.warp.validate.message import ParcelKind, vet
+from cobsmith.warp.vetting.message import ParcelKind, vet
 
 T = TypeVar("T")
 

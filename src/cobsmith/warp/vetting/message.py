@@ -13,7 +13,7 @@ from cobsmith.limits import Limits
 from cobsmith.warp import creatures
 from cobsmith.warp.blocks import OpenBlock, pack
 from cobsmith.warp.mail import MAIL, NAME_ENDINGS, vet_letter
-from cobsmith.warp.validate.creature import vet_creature
+from cobsmith.warp.vetting.creature import vet_creature
 
 
 class ParcelKind(StrEnum):

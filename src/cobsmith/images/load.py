@@ -19,7 +19,7 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.remedies import Means, by
 
 
-class Loaded(NamedTuple):
+class LoadedFrames(NamedTuple):
     frames: Sequence[Frame]
     """Never empty. They are RGBA unless they come from a sprite file."""
     sprite: Sprite | None = None
@@ -29,11 +29,11 @@ class Loaded(NamedTuple):
 
 def load_frames(
     path: Path, *, sheet: bool | None = None, limits: Limits = DEFAULT_LIMITS
-) -> Loaded:
+) -> LoadedFrames:
     """Read frames by content. `sheet` says if a picture is a sheet; by default its look does."""
     with located(str(path)):
         if path.is_dir():
-            return Loaded(read_pictures(require_pictures(path), PixelFormat.RGBA, limits))
+            return LoadedFrames(read_pictures(require_pictures(path), PixelFormat.RGBA, limits))
         data = read_bytes(path, limits)
         if is_picture(data):
             loaded = _from_picture(Picture(data, limits), sheet)
@@ -44,16 +44,16 @@ def load_frames(
         return loaded
 
 
-def _from_picture(picture: Picture, sheet: bool | None) -> Loaded:
+def _from_picture(picture: Picture, sheet: bool | None) -> LoadedFrames:
     frames = picture.animation(PixelFormat.RGBA)
     if sheet is None:
         sheet = len(frames) == 1 and looks_like_sheet(frames[0])
     if sheet:
-        return Loaded(split_sheet(frames[0], has_alpha=picture.has_alpha), is_sheet=True)
-    return Loaded(frames)
+        return LoadedFrames(split_sheet(frames[0], has_alpha=picture.has_alpha), is_sheet=True)
+    return LoadedFrames(frames)
 
 
-def _from_sprite(data: bytes, name: str, limits: Limits) -> Loaded:
+def _from_sprite(data: bytes, name: str, limits: Limits) -> LoadedFrames:
     if data.startswith((b"PRAY", b"cob2")) or suffix_of(name) in (".cob", ".rcb"):
         remedy = by(Means.UNPACK, "take its sprites out as PNG files")
         raise FormatError("this is an add-on, not a sprite file", remedy=remedy)
@@ -63,4 +63,4 @@ def _from_sprite(data: bytes, name: str, limits: Limits) -> Loaded:
             remedy="cobsmith reads C16, S16, SPR, BLK, M16, N16, S32, PNG, GIF, BMP and JPEG",
         )
     sprite = read_sprite(data, name, limits)
-    return Loaded(pictures_of(sprite), sprite)
+    return LoadedFrames(pictures_of(sprite), sprite)
