@@ -2,7 +2,8 @@
 
 Replies have type 0 and the login reply no ticket. Ids are large, with junk in the HID's upper half.
 Everyone hears of every login. Mail waits, chat is dropped, and a creature that is not acknowledged
-goes back. Only mail has its sender tags corrected, and nothing is vetted.
+goes back. Only mail has its sender tags corrected, and nothing is vetted. `!System` is online,
+keeps the creatures that it is sent, and answers a refused mail with a mail of its own.
 """
 
 import asyncio
@@ -17,6 +18,7 @@ from cobsmith.formats.netbabel.users import UserId
 from cobsmith.formats.pray import read_pray
 from cobsmith.formats.tags import read_tags, write_tags
 from tests.support.creatures import file_of
+from tests.support.warp_peers import letter
 
 SYSTEM = UserId(1, 2)
 JUNK = 0xCCCC_0000
@@ -63,6 +65,9 @@ class Natsue:
         self.spool = defaultdict(list)
         self.hidden = set()
         """Users whom the random draw never picks."""
+        self.refusal = None
+        """If set, the reason for which every mail and creature is refused."""
+        self.kept = []
         self.greeting = b""
         self.on_answer = lambda: None
         self.answers = 0
@@ -92,22 +97,38 @@ class Natsue:
         if block_id == "MESG":
             true = [("Sender UserID", str(sender)), ("Sender Nickname", self.names[sender])]
             pray = retagged(pray, strings=true)
-        if visitor := self.online.get(recipient):
+        if self.refusal and block_id == "MESG":
+            subject = dict(read_tags(read_pray(pray).blocks[-1].read()).strings)["Subject"]
+            bounce = letter(f"ERR: {subject}", Message=self.refusal)
+            self._soon(self._post, SYSTEM, sender, bounce)
+        elif recipient == SYSTEM:
+            self.kept.append(pray)
+        elif (visitor := self.online.get(recipient)) and not self.refusal:
             self._deliver(visitor, sender, pray, ping=block_id not in ("CHAT", "REQU"))
-        elif block_id == "warp" and self.returns_late:
-            asyncio.get_running_loop().call_later(0.05, self._undelivered, sender, recipient, pray)
-        elif block_id in ("MESG", "warp"):
-            self._undelivered(sender, recipient, pray)
+        elif block_id == "warp":
+            self._soon(self._undelivered, sender, recipient, pray)
+        elif block_id == "MESG":
+            self._post(sender, recipient, pray)
+
+    def _soon(self, action, *arguments):
+        if self.returns_late:
+            asyncio.get_running_loop().call_later(0.05, action, *arguments)
+        else:
+            action(*arguments)
+
+    def _post(self, sender, recipient, pray):
+        if visitor := self.online.get(recipient):
+            self._deliver(visitor, sender, pray)
+        else:
+            self.spool[recipient].append((sender, pray))
 
     def _undelivered(self, sender, recipient, pray):
         if b"warp" in pray and not dict(self._root_tags(pray)).get("Pray Extra reject"):
             marks = [("Pray Extra reject", 4), ("Pray Extra foe", 0)]
             pray = retagged(pray, marks, [("Last Network User", str(recipient))])
-            sender, recipient = recipient, sender
-            if visitor := self.online.get(recipient):
-                self._deliver(visitor, sender, pray)
-                return
-        self.spool[recipient].append((sender, pray))
+            self._post(recipient, sender, pray)
+        else:
+            self.spool[recipient].append((sender, pray))
 
     @staticmethod
     def _root_tags(pray):
@@ -183,7 +204,7 @@ class Natsue:
         if number == 0x13:
             return words(0, 0, 0, 0, 0, ticket, 0, user in self.online or user == SYSTEM)
         assert number == 0x221
-        chosen = self._random.choice(sorted(set(self.online) - self.hidden))
+        chosen = self._random.choice(sorted({SYSTEM, *self.online} - self.hidden))
         return words(0, 0, 0, *chosen, ticket, 0, 1)
 
 

@@ -62,6 +62,7 @@ async def test_a_creature_and_mail_go_from_one_client_to_another(either_server):
         creature, mail = await take_all(bob)
         assert await take_all(bob) == []
     assert (creature.kind, creature.title, creature.sender) == ("creature", "Pippin", ann.user)
+    assert not creature.returned
     assert substance_of(creature.data) == substance_of(creature_file())
     assert (mail.kind, mail.title, tags_of(mail.data)["Message"]) == ("mail", "Café", "Two\nlines")
 
@@ -70,8 +71,7 @@ async def test_look_ups_and_who(either_server):
     async with either_server() as server, AsyncExitStack() as stack:
         names = ["ann", *(f"u{number:02}" for number in range(20))]
         ann, *others = [await stack.enter_async_context(connect(server, n, "pw")) for n in names]
-        players = [user for user in await ann.who() if user.id != SYSTEM]
-        assert players == [other.user for other in others]
+        assert await ann.who() == [other.user for other in others]
         assert await ann.look_up(UserId(999, 1)) is None
         assert not await ann.is_online(UserId(999, 1))
 
@@ -131,7 +131,49 @@ async def test_natsue_sends_back_a_creature_for_someone_offline(late, monkeypatc
                 await ann.send(bob.user.id, creature_file())  # The old return must not count.
                 assert len(await take_all(bob)) == 1
             (returned,) = await take_all(ann)
+    assert returned.returned
     assert substance_of(returned.data) == substance_of(creature_file())
+
+
+async def test_a_creature_that_natsue_has_yet_to_send_back_is_not_confirmed(monkeypatch):
+    monkeypatch.setattr(client_module, "_RETURN_SECONDS", 0)
+    async with natsue() as server, connect(server.address, "ann", "pw") as ann:
+        server._soon = lambda *_: None
+        with pytest.raises(WarpError, match=r"not confirmed: .* is offline"):
+            await ann.send(server.account("bob"), creature_file())
+
+
+@pytest.mark.parametrize("late", [False, True])
+@pytest.mark.parametrize("subject", ["Hi", ""])
+async def test_natsue_refuses_by_sending_something_back(late, subject, monkeypatch):
+    monkeypatch.setattr(client_module, "_LULL_SECONDS", 100)
+    async with (
+        natsue() as server,
+        connect(server.address, "ann", "pw") as ann,
+        connect(server.address, "bob", "pw") as bob,
+    ):
+        server.refusal, server.returns_late = "Not\nallowed", late
+        with pytest.raises(RefusedError, match="refused the mail: Not allowed"):
+            await ann.mail(bob.user.id, subject, "text")
+        with pytest.raises(RefusedError, match=r"sent the creature back: .* refused it"):
+            await ann.send(bob.user.id, creature_file())
+
+
+@pytest.mark.parametrize(
+    ("sender", "subject"), [("eve", "ERR: Hi"), (None, "ERR: Ho"), (None, "Hi")]
+)
+async def test_other_mail_is_no_refusal(sender, subject):
+    async with natsue() as server, connect(server.address, "ann", "pw") as ann:
+        origin = server.account(sender) if sender else SYSTEM
+        server.route = lambda *_: server._post(origin, ann.user.id, letter(subject))
+        await ann.mail(server.account("bob"), "Hi", "")
+        assert [delivery.title for delivery in await take_all(ann)] == [subject]
+
+
+async def test_a_creature_for_the_server_itself_is_kept():
+    async with natsue() as server, connect(server.address, "ann", "pw") as ann:
+        await ann.send(SYSTEM, creature_file())
+    assert list(map(substance_of, server.kept)) == [substance_of(creature_file())]
 
 
 async def test_what_is_not_acknowledged_stays_with_natsue_or_goes_back():
@@ -175,7 +217,7 @@ async def test_who_adds_those_whom_natsue_mentions_but_never_draws():
             pass
         await server.visits[-1]
         async with connect(server.address, "shy", "pw"):
-            assert [user.nickname for user in await ann.who()] == ["!System", "shy"]
+            assert [user.nickname for user in await ann.who()] == ["shy"]
 
 
 async def test_notices_are_believed_only_under_our_own_id():

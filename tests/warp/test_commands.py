@@ -23,7 +23,7 @@ from cobsmith.warp.address import Address
 from cobsmith.warp.relay.settings import RelayLimits, RelaySettings
 from tests.support.corpus import corpus_files
 from tests.support.creatures import blocks_of, creature_file, file_of, without
-from tests.support.natsue import natsue
+from tests.support.natsue import natsue, writ
 from tests.support.warp_hazards import HAZARDS
 from tests.support.warp_peers import (
     letter,
@@ -189,10 +189,39 @@ async def test_what_fails_vetting_is_set_aside_and_no_text_is_an_escape(tmp_path
     assert "\x1b" not in result.output
 
 
-async def test_a_creature_that_natsue_sends_back_is_no_success(warp, pippin):
+async def test_a_mail_that_natsue_refuses_is_no_success_and_the_next_is(warp):
+    async with natsue() as server:
+        bob, server.refusal = server.account("bob"), "Too rude"
+        mail = ["mail", "--to", bob, "--subject", "Hi", "--message", "there"]
+        result = await warp(server, "ann", *mail, status=2)
+        assert "the server refused the mail: Too rude" in result.stderr
+        assert not result.stdout
+        await server.settled()
+        server.refusal = None
+        # The first refusal is delivered again at this login.
+        assert (await warp(server, "ann", *mail)).stdout.startswith('Sent mail "Hi"')
+    assert len(server.spool[bob]) == 1
+
+
+async def test_natsue_is_no_player_and_its_notices_keep_their_lines(warp):
+    async with natsue() as server:
+        server.greeting = writ(
+            server.account("ann"), "system_message", 2469, "Welcome\r\nBe kind\n"
+        )
+        result = await warp(server, "ann", "who")
+    assert "System" not in result.stdout
+    notes = [line.partition("note: ")[2] for line in result.stderr.splitlines()]
+    assert notes[:-1] == ["Welcome", "Be kind"]
+
+
+async def test_a_creature_that_natsue_sends_back_is_no_success(warp, pippin, tmp_path):
     async with natsue() as server:
         result = await warp(server, "ann", "send", pippin, "--to", server.account("bob"), status=2)
+        await server.settled()
+        shown = (await warp(server, "ann", "receive", tmp_path / "in")).stdout
     assert "sent the creature back" in result.stderr
+    bob = f"bob ({server.account('bob')})"
+    assert shown.endswith(f'creature "Pippin", returned: {bob} was offline, or it was refused\n')
     assert pippin.read_bytes() == creature_file()
 
 

@@ -80,12 +80,14 @@ def show_injected(result: "Injected") -> None:
         output.say(f"Copied {file}")
     sent = {"event script": result.event_scripts, "install script": result.install_scripts}
     left = "" if result.left is None else f", {result.left} left"
-    _show_done("Injected", "into", result, (output.counts(sent) or "no scripts") + left)
+    words = ("Injected", "into") if result.confirmed else ("Sent", "to")
+    _show_done(*words, result, (output.counts(sent) or "no scripts") + left)
 
 
 def show_ejected(result: "Ejected") -> None:
     output.report(result.warnings)
-    _show_done("Ejected", "from", result, "a derived remover" if result.derived else "its remover")
+    words = ("Ejected", "from") if result.confirmed else ("Sent the remover of", "to")
+    _show_done(*words, result, "a derived remover" if result.derived else "its remover")
 
 
 def _show_done(verb: str, preposition: str, result: "Injected | Ejected", detail: str) -> None:

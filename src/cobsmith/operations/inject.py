@@ -70,7 +70,7 @@ class Reloader:
         warnings = [warning for payload in old for warning in self._eject(session, payload)]
         self._in_world = payloads
         result = Injection(session, payloads, force=False, limits=self._limits).run()
-        result.warnings[:0] = warnings
+        result.warnings = list(dict.fromkeys([*warnings, *result.warnings]))
         return result
 
     def _eject(self, session: Session, payload: Payload) -> list[Diagnostic]:

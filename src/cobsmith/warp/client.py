@@ -1,8 +1,9 @@
 """The asyncio client.
 
 The protocol has no receipt in either direction, so the client makes both. A send is followed by a
-question, and a server answers that only after it has dealt with the message. A delivery is followed
-by the server's ping, which is answered only after the caller has acknowledged it.
+question, and a server answers that only after it has dealt with the message. Natsue refuses by
+sending something back, so the client listens for that too. A delivery is followed by the server's
+ping, which is answered only after the caller has acknowledged it.
 """
 
 import asyncio
@@ -32,12 +33,12 @@ from cobsmith.warp.address import Address
 from cobsmith.warp.connection import Connection, RefusedError, WarpError, dial
 from cobsmith.warp.inbox import Received
 from cobsmith.warp.limits import MESSAGE_LIMITS
-from cobsmith.warp.mail import compose_mail, stamp_of
+from cobsmith.warp.mail import bounce_reason, compose_mail, stamp_of
 from cobsmith.warp.vetting.message import Parcel, ParcelKind, vet
 
 __all__ = ["Client", "Delivery", "RefusedError", "User", "UserId", "WarpError", "connect"]
 
-# Natsue does not promise to deliver its spool, or to return a creature, before its next reply.
+# Natsue does not promise to deliver its spool, or to send something back, before its next reply.
 _LULL_SECONDS = 0.5
 _RETURN_SECONDS = 3.0
 # With this many fruitless draws for each user found, a user is missed about once in 150,000 times.
@@ -58,6 +59,8 @@ class Delivery:
     """A vetted PRAY file. If refused, the bytes as they came, which no game should load."""
     acknowledge: Callable[[], None] = field(repr=False, compare=False)
     """Call this once `data` is safe, and the server may forget it."""
+    returned: bool = False
+    """Whether it is a creature marked as sent back. `sender` is then the user it was meant for."""
 
 
 @asynccontextmanager
@@ -113,7 +116,7 @@ class Client:
         return (await self._connection.ask(partial(AskOnline, user=user), OnlineAnswer)).online
 
     async def who(self) -> list[User]:
-        """The other users who are online, by nickname."""
+        """The other players who are online, by nickname, as far as the server tells."""
         online = await _others_online(self._connection)
         users = filter(None, await asyncio.gather(*map(self.look_up, online)))
         return sorted(users, key=lambda user: (user.nickname.casefold(), user.id))
@@ -151,43 +154,63 @@ class Client:
             if await self.look_up(to) is None:
                 remedy = by(Means.WHO, "list the ids of the users online")
                 raise RefusedError(f"there is no user {to}", connection.at, remedy)
-            is_creature = parcel.kind is ParcelKind.CREATURE
-            # This reply also follows the spool, so an old return is not taken for a new return.
-            offline = is_creature and not await self.is_online(to)
+            # This reply also follows the spool, so an old refusal is not taken for a new refusal.
+            online = await self.is_online(to)
+            comes_back = connection.is_natsue and parcel.kind is ParcelKind.CREATURE and not online
             with connection.listening() as heard:
                 connection.write(Send(to, Message(self._user.id, parcel.pray)))
-                await self._confirm(parcel.kind)
-                find_refusal = partial(self._refusal, heard, to, parcel)
-                if offline and connection.is_natsue:
-                    await connection.wait_for(find_refusal, _RETURN_SECONDS)
+                find_refusal = partial(self._refusal, heard, to, parcel, online=online)
+                try:
+                    await self.is_online(self._user.id)
+                    if connection.is_natsue:
+                        patience = _RETURN_SECONDS if comes_back else _LULL_SECONDS
+                        await connection.wait_for(find_refusal, patience)
+                except WarpError as error:
+                    raise find_refusal() or WarpError(
+                        f"the {parcel.kind} was not confirmed: {error.diagnostics[0].message}",
+                        connection.at,
+                        "send it again; at worst it arrives twice",
+                    ) from None
                 if refusal := find_refusal():
                     raise refusal
+            if comes_back:
+                raise WarpError(
+                    f"the creature was not confirmed: {to} is offline, and Natsue will not hold it",
+                    connection.at,
+                    f"send it again when {to} is online; this copy will come back to you",
+                )
 
-    async def _confirm(self, kind: ParcelKind) -> None:
-        try:
-            await self.is_online(self._user.id)
-        except WarpError as error:
-            raise WarpError(
-                f"the {kind} was not confirmed: {error.diagnostics[0].message}",
-                self._connection.at,
-                "send it again; at worst it arrives twice",
-            ) from None
-
-    def _refusal(self, heard: list[Message], to: UserId, sent: Parcel) -> RefusedError | None:
+    def _refusal(
+        self, heard: list[Message], to: UserId, sent: Parcel, *, online: bool
+    ) -> RefusedError | None:
         at = self._connection.at
         for message in heard:
-            if (reason := writs.refusal_in(message, self._user.id)) is not None:
+            if (reason := self._reason_in(message, sent)) is not None:
                 return RefusedError(f"the server refused the {sent.kind}: {reason}", at)
-        if sent.kind is ParcelKind.CREATURE and any(
+        if sent.kind is not ParcelKind.CREATURE or not any(
             creatures.is_return_of(message.content, sent.pray, self._limits)
             for message in heard
-            if message.sender == to and isinstance(message.content, bytes)
+            if message.sender in (to, self._connection.server)
+            and isinstance(message.content, bytes)
         ):
+            return None
+        waits = "the returned copy waits for you on the server"
+        if online:
             return RefusedError(
-                "the server sent the creature back, as Natsue does when the recipient is offline",
-                at,
-                f"send it again when {to} is online; the returned copy waits for you on the server",
+                f"the server sent the creature back: it or {to} refused it", at, waits
             )
+        return RefusedError(
+            f"the server sent the creature back, since {to} is offline",
+            at,
+            f"send it again when they are online; {waits}",
+        )
+
+    def _reason_in(self, message: Message, sent: Parcel) -> str | None:
+        """The relay refuses in a notice, and Natsue in a mail from its own id."""
+        if not isinstance(message.content, bytes):
+            return writs.refusal_in(message, self._user.id)
+        if message.sender == self._connection.server and sent.kind is ParcelKind.MAIL:
+            return bounce_reason(message.content, sent.title, self._limits)
         return None
 
     async def _open(self, received: Received) -> Delivery:
@@ -200,7 +223,8 @@ class Client:
         except CobsmithError as error:
             reason = error.diagnostics[0].message
             return Delivery(sender, "refused", reason, received.pray, acknowledge)
-        return Delivery(sender, parcel.kind.value, parcel.title, parcel.pray, acknowledge)
+        returned = creatures.is_returned(parcel.pray, self._limits)
+        return Delivery(sender, parcel.kind.value, parcel.title, parcel.pray, acknowledge, returned)
 
 
 def prepare_creature(creature: bytes, sender: User, limits: Limits) -> Parcel:
@@ -220,7 +244,7 @@ async def _others_online(connection: Connection) -> set[UserId]:
         *(connection.ask(partial(AskOnline, user=user), OnlineAnswer) for user in hinted)
     )
     found.update(user for user, answer in zip(hinted, answers, strict=True) if answer.online)
-    return found - {connection.own}
+    return found - {connection.own, connection.server}
 
 
 async def _draw(connection: Connection) -> set[UserId]:

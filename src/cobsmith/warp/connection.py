@@ -71,7 +71,9 @@ class Connection:
         self._useful_bytes = 0
         """Received so far, not counting keep-alives."""
         self._failure: WarpError | None = None
-        self._server = self.own = NOBODY
+        self.own = NOBODY
+        self.server = NOBODY
+        """The id under which the server itself writes. Natsue calls it `!System`."""
         self.inbox = Inbox(_MESSAGES_HELD * limits.file_bytes, self.write)
         self.hints: set[UserId] = set()
         """Users whom the server has mentioned, and who may be online."""
@@ -89,7 +91,7 @@ class Connection:
             full = reply.result == LoginResult.SERVER_FULL
             cause = "is full, or has too many logins from here" if full else "failed to log you in"
             raise WarpError(f"the server {cause} (result {reply.result})", self.at, "try later")
-        self._server, self.own = reply.server, reply.user
+        self.server, self.own = reply.server, reply.user
         self._reading = asyncio.create_task(self._read_all())
 
     async def close(self) -> None:
@@ -104,7 +106,7 @@ class Connection:
             await self._writer.wait_closed()
 
     def write(self, packet: to_server.ToServer) -> None:
-        data = to_server.encode_to_server(packet, self._server, self.own)
+        data = to_server.encode_to_server(packet, self.server, self.own)
         if not self._writer.is_closing():
             self._writer.write(data)
 

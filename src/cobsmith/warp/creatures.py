@@ -58,14 +58,22 @@ def as_returned(pray: bytes, meant_for: UserId, limits: Limits) -> bytes | None:
     return write_pray(PrayFile(blocks))
 
 
+def is_returned(pray: bytes, limits: Limits) -> bool:
+    """Whether it is a creature that is marked as having been sent back."""
+    return _returned_root(pray, limits) is not None
+
+
 def is_return_of(arrived: bytes, sent: bytes, limits: Limits) -> bool:
+    root, own = _returned_root(arrived, limits), _root_of(read_pray(sent, limits).blocks, limits)
+    return root is not None and own is not None and root.name == own.name
+
+
+def _returned_root(pray: bytes, limits: Limits) -> Block | None:
     try:
-        root, own = (_root_of(read_pray(pray, limits).blocks, limits) for pray in (arrived, sent))
-        if root is None or own is None or root.name != own.name:
-            return False
-        return bool(OpenBlock.of(root).integers(limits).get(_REJECT))
+        root = _root_of(read_pray(pray, limits).blocks, limits)
+        return root if root and OpenBlock.of(root).integers(limits).get(_REJECT) else None
     except CobsmithError:
-        return False
+        return None
 
 
 def _root_of(blocks: list[Block], limits: Limits) -> Block | None:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.netbabel.users import User
+from cobsmith.formats.pray import read_pray
 from cobsmith.formats.tags import TagLists, write_tags
 from cobsmith.limits import Limits
 from cobsmith.warp.blocks import OpenBlock, pack
@@ -15,6 +16,7 @@ MAIL = "MESG"
 NAME_ENDINGS = {MAIL: "message", "REQU": "request", "CHAT": "chatmessage"}
 """By the id of each kind of block that a letter can be."""
 
+_BOUNCE = "ERR: "
 _STAMP_DIGITS = 14
 _LIKE_A_FILE_OR_AGENT = re.compile(r"[.\s/\\]")
 
@@ -39,6 +41,20 @@ def compose_mail(sender: User, subject: str, text: str, time: datetime, stamp: i
     ]
     name = f"{sender.id}{stamp}_{NAME_ENDINGS[MAIL]}"
     return pack([OpenBlock(MAIL, name, write_tags(TagLists(strings=strings)))])
+
+
+def bounce_reason(pray: bytes, subject: str, limits: Limits) -> str | None:
+    """The reason, if `pray` is the mail by which Natsue refuses a mail with this subject."""
+    try:
+        for block in read_pray(pray, limits).blocks:
+            if block.id == MAIL:
+                limits.check("tag_bytes", block.content_size, "the size of the message's text")
+                tags = OpenBlock.of(block).strings(limits)
+                if tags.get("Subject", "").strip() == (_BOUNCE + subject).strip():
+                    return " ".join(tags.get("Message", "").split()) or "it gave no reason"
+    except CobsmithError:
+        pass  # It stays in the inbox, where `receive` says what is wrong with it.
+    return None
 
 
 def vet_letter(letter: OpenBlock, sender: User, limits: Limits) -> OpenBlock:

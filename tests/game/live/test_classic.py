@@ -24,8 +24,10 @@ DERIVED = "inst,enum 2 13 90,kill targ,next,scrx 2 13 90 1,endm"
 @pytest.mark.parametrize(("game", "name"), [("c1", "SFC.OLE"), ("c2", "SFC2.OLE")])
 def test_scripts_are_scheduled_as_stored(run, ole, tmp_path, game, name):
     path = saved(toy(game), tmp_path)
-    run("inject", path)
-    run("eject", path)
+    for command, words in (("inject", "Sent Toy to"), ("eject", "Sent the remover of Toy to")):
+        result = run(command, path)
+        assert result.stdout.startswith(f"{words} Creatures {game[1]} over OLE")
+        assert result.stderr.count("does not say whether a script worked") == 1
     assert ole.scheduled == [EVENT, INSTALLS[game], DERIVED]
     assert set(ole.classes) == {name}
 
@@ -113,7 +115,7 @@ def test_damaged_counts_start_anew(run, ole, tmp_path, private_home, content):
 
 def test_counts_that_cannot_be_saved_do_not_fail_the_injection(run, ole, tmp_path, private_home):
     (private_home / "injections.json").mkdir()
-    assert "Injected" in run("inject", saved(toy("c2", tags={"Quantity": 2}), tmp_path)).stdout
+    assert "Sent" in run("inject", saved(toy("c2", tags={"Quantity": 2}), tmp_path)).stdout
 
 
 def test_a_script_about_the_norn_needs_one_selected(run, ole, tmp_path):

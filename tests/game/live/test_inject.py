@@ -13,7 +13,7 @@ from cobsmith.operations.inject import Reloader
 from cobsmith.profiles.games import Game
 from tests.support.corpus import corpus_files
 from tests.support.editions import snapshot
-from tests.support.engine import read_tcp_request, tcp
+from tests.support.engine import tcp
 from tests.support.live_agents import CREATE, DERIVED, REMOVER, SCRIPT, saved, toy
 
 INJECTED = ["scrp 2 21 900 1", CREATE]
@@ -101,16 +101,6 @@ def test_text_that_cannot_be_sent_stops_everything(run, over_tcp, engine, cos, b
     assert not engine.log
 
 
-def test_stop_in_a_string_does_not_excuse_a_script_that_broke_off(run, listen, cos):
-    def break_off(link, server):
-        read_tcp_request(link, server)
-        link.sendall(b"<cobsmith>so far")
-
-    port = listen(break_off).port
-    run("inject", cos('outs "so far" stop\n'), "--for", "ds", "--port", port)
-    run("inject", cos('outs "stop * here"\n'), "--for", "ds", "--port", port, status=2)
-
-
 def test_a_comment_that_hides_code_is_pointed_out(run, over_tcp, cos):
     assert "hides all the rest" in run("inject", cos("inst * go\nslow\n"), *over_tcp).stderr
 
@@ -168,7 +158,7 @@ def test_files_go_in_first_and_the_ledger_owns_them(run, over_tcp, engine, game,
     engine.before_each = lambda: seen.append([path.name for path in (game / "Sounds").iterdir()])
     result = run("inject", saved(addon, tmp_path), "--game", game, *over_tcp)
     assert seen[0] == ["toy.wav"]
-    assert "has not read this toy.catalogue" in result.stderr
+    assert not result.stderr
     assert "Toy (injected)" in run("list", "--game", game).stdout
     run("uninstall", "Toy", "--game", game, "--yes")
     assert snapshot(game) == before

@@ -32,8 +32,9 @@ def test_text_travels_as_windows_1252(kind, serve, engine, listen):
 @BOTH
 def test_storing_a_script(kind, serve, engine, listen):
     server = listen(serve(engine))
-    assert send(kind, server, Request("setv ov00 1", KEY)) == Reply("")
-    assert send(kind, server, Request("oops", KEY)).failed
+    stored = send(kind, server, Request("setv ov00 1", KEY))
+    assert stored == Reply("OK" if kind is CpxTransport else "")
+    assert "Invalid command" in send(kind, server, Request("oops", KEY)).text
     assert engine.scriptorium == {"2 21 900 1": "setv ov00 1"}
 
 

@@ -184,7 +184,11 @@ def _say_saved(saved: "Saved") -> None:
         remedy = "it is kept under a name that no game loads; delete it unless you trust it"
         output.report([Diagnostic(message, Location(str(saved.path)), remedy)])
         return
-    what = f"{_titled(delivery.kind, delivery.title)} from {_named(delivery.sender)}"
+    what, other = _titled(delivery.kind, delivery.title), _named(delivery.sender)
+    if delivery.returned:
+        what += f", returned: {other} was offline, or it was refused"
+    else:
+        what += f" from {other}"
     again = " (again)" if saved.again else ""
     output.say(output.style(str(saved.path), bold=True), f": {what}{again}")
 
@@ -205,7 +209,7 @@ def who(account: "Account", as_json: bool) -> None:
         mark = output.style(" (you)", dim=True) if user is online.you else ""
         output.say(f"{user.id!s:<{width}}  {user.nickname}", mark)
     if not online.others:
-        output.tell("Nobody else is online.")
+        output.tell("Nobody else is online, as far as the server tells.")
 
 
 def _as_json(user: User) -> dict[str, str]:

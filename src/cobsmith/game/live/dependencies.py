@@ -92,10 +92,6 @@ class Provisioner:
             self._owners.before_displacing(target)
             self._own(target, content.fingerprint)
             changes.put(target, content, f"{self._payload.name} needs it")
-            if file.folder is Folder.CATALOGUE:
-                message = f"the running game has not read this {file.name}"
-                restart = "restart it to get the agent's help text, and any tags that scripts read"
-                yield Diagnostic(message, Location(str(target)), restart)
 
     def _elsewhere(self, file: Provision) -> Path | None:
         """The file in a folder that the game reads after its own, such as that of a docked game."""

@@ -1,20 +1,22 @@
 """Taking things out of a running world: with the author's remover if it is sound, or with ours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cobsmith.addon.script import Script
 from cobsmith.caos.classifier import Classifier, ScriptRole
-from cobsmith.diagnostics import Diagnostic, Location
-from cobsmith.edits.remover import cautious_remover, remover_for_classifier
+from cobsmith.diagnostics import Diagnostic, Location, count, listing
+from cobsmith.edits.remover import Footprint, cautious_remover, remover_for_classifier
 from cobsmith.errors import CobsmithError
 from cobsmith.game.live.connect import Session
+from cobsmith.game.live.engine import RunningGame
 from cobsmith.game.live.payload import Payload
 from cobsmith.game.live.quota import Allowance
 from cobsmith.game.live.requests import Step, removal_steps
 from cobsmith.game.state.stock import StockSigns
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by
 
 _DERIVED = "derived remover"
 
@@ -28,12 +30,19 @@ class Ejected:
     """Whether cobsmith worked out a remover, for want of the author's."""
     output: str = ""
     warnings: list[Diagnostic] = field(default_factory=list)
+    confirmed: bool = False
+    """Whether the game showed that the remover ran, and left no object. If not, see `warnings`."""
+
+    @property
+    def summary(self) -> str:
+        names = listing(self.names)
+        return f"ejected {names}" if self.confirmed else f"sent the remover of {names} to the game"
 
 
 def eject_payloads(session: Session, payloads: Sequence[Payload], limits: Limits) -> Ejected:
     result = Ejected([payload.name for payload in payloads], session.game)
     steps = [step for payload in payloads for step in _removal(session, payload, result, limits)]
-    result.route, result.output = str(session.running.transport), session.running.perform(steps)
+    _remove(session.running, steps, [c for p in payloads for c in _own_classifiers(p)], result)
     for payload in payloads:
         if payload.agent:
             Allowance(payload.agent).refill()
@@ -47,8 +56,35 @@ def eject_classifier(session: Session, classifier: Classifier, limits: Limits) -
     # An add-on may use any event number, and the later games can list those that it has.
     text += "".join(f"scrx {key}\n" for key in running.scripts_of(classifier))
     script = Script(text, ScriptRole.REMOVE, variant, Location(part=_DERIVED), limits)
-    output = running.perform(removal_steps([script]))
-    return Ejected([str(classifier)], session.game, str(running.transport), True, output, warnings)
+    result = Ejected([str(classifier)], session.game, derived=True, warnings=warnings)
+    _remove(running, removal_steps([script]), [classifier], result)
+    return result
+
+
+def _remove(
+    running: RunningGame, steps: list[Step], classifiers: list[Classifier], result: Ejected
+) -> None:
+    result.output, doubts = running.perform(steps)
+    doubts += _survivors(running, classifiers)
+    result.route, result.confirmed = str(running.transport), not doubts
+    result.warnings += doubts
+
+
+def _own_classifiers(payload: Payload) -> list[Classifier]:
+    """The classifiers that it both creates and gives scripts to. Others may be borrowed."""
+    footprint = Footprint.of(payload.scripts)
+    scripted = {key.classifier for key in footprint.installed}
+    return [c for c in footprint.created if c in scripted and not c.has_wildcard]
+
+
+def _survivors(running: RunningGame, classifiers: list[Classifier]) -> Iterator[Diagnostic]:
+    """This is no error, since a remover may have told its objects to go in their own time."""
+    for classifier in dict.fromkeys(classifiers):
+        if left := running.objects_of(classifier):
+            yield Diagnostic(
+                f"after the remover, the world still has {count(left, 'object')} of {classifier}",
+                remedy=by(Means.EJECT, "remove what stays", target=classifier),
+            )
 
 
 def _removal(session: Session, payload: Payload, result: Ejected, limits: Limits) -> list[Step]:

@@ -15,6 +15,7 @@ from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.transaction import commit
 from cobsmith.game.live.connect import Session
 from cobsmith.game.live.dependencies import Provisioner, declared, files_beside, provisions
+from cobsmith.game.live.engine import EngineError
 from cobsmith.game.live.payload import Payload
 from cobsmith.game.live.quota import ANYWAY, Allowance
 from cobsmith.game.live.requests import injection_steps
@@ -41,6 +42,13 @@ class Injected:
     """How many more injections there are, where that is limited."""
     output: str = ""
     """What the scripts printed."""
+    confirmed: bool = False
+    """Whether the game showed that every script worked. If not, `warnings` says why."""
+
+    @property
+    def summary(self) -> str:
+        names = listing(self.names)
+        return f"injected {names}" if self.confirmed else f"sent {names} to the game"
 
 
 class Injection:
@@ -71,7 +79,15 @@ class Injection:
             return result
         if game:
             self._commit(game.plan(f"inject {listing(result.names)}", warnings))
-        result.route, result.output = str(running.transport), running.perform(steps)
+        try:
+            if game and self._has_catalogues():
+                running.reload_catalogues()
+            result.output, doubts = running.perform(steps)
+        except EngineError as error:
+            error.diagnostics += result.warnings  # A file that was not replaced may be the cause.
+            raise
+        result.route, result.confirmed = str(running.transport), not doubts
+        result.warnings += doubts
         result.event_scripts = sum(step.is_event for step in steps)
         result.install_scripts = len(steps) - result.event_scripts
         for allowance in filter(None, self._allowances):
@@ -116,6 +132,11 @@ class Injection:
             for file in provisions(payload, installation, self._limits):
                 warnings += provisioner.provide(file)
         return game, warnings
+
+    def _has_catalogues(self) -> bool:
+        """Copied now or not: an earlier run may have stopped before the game had read them."""
+        needed = (dependency for payload in self._payloads for dependency in declared(payload))
+        return any(dependency.folder is Folder.CATALOGUE for dependency in needed)
 
     def _commit(self, plan: Plan) -> None:
         if plan.proposal:

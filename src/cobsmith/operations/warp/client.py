@@ -33,7 +33,8 @@ class Account:
     """Gets the server's notices, and word of lost connections."""
 
     def tell(self, message: str, severity: Severity = Severity.NOTE) -> None:
-        self.on_news(Diagnostic(message, Location(str(self.server)), severity=severity))
+        for line in filter(str.strip, message.splitlines()):
+            self.on_news(Diagnostic(line, Location(str(self.server)), severity=severity))
 
     def connect(self, password: str, limits: Limits) -> AbstractAsyncContextManager[Client]:
         return connect(str(self.server), self.name, password, limits=limits, on_notice=self.tell)

@@ -119,9 +119,7 @@ class TcpTransport(SocketRoute):
             reply = start + connection.read(LONGEST_REPLY)
         if len(reply) > LONGEST_REPLY:
             raise self.broken(f"the reply is over {LONGEST_REPLY:,} bytes")
-        text = codepage.decode(reply).rstrip("\0")
-        # Storing a script prints nothing, unless it fails.
-        return Reply(text, failed=bool(request.event and text.strip()))
+        return Reply(codepage.decode(reply).rstrip("\0"))
 
 
 def _folded(code: str) -> Iterator[str]:
