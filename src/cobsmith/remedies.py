@@ -35,11 +35,12 @@ class Means(Enum):
 
     FIND_GAMES = auto()
     GAME_FOLDER = auto()
-    FOUND_GAME = auto()  # The advice starts with the game's folder, in quotes.
+    FOUND_GAME = auto()  # path, title. The advice starts with the game's folder, in quotes.
     GAME_KIND = auto()
     LIST = auto()
     INSTALL = auto()  # path
     REINSTALL = auto()  # path
+    UNINSTALL = auto()  # path: an add-on that cobsmith did not install
     UNDO = auto()
 
     AGENT = auto()
@@ -96,6 +97,11 @@ def either(*alternatives: str) -> Remedy:
 
 def offers(remedy: str | None, means: Means) -> bool:
     return any(clause.means is means for clause in _clauses(remedy or ""))
+
+
+def values_for(remedy: str | None, *means: Means) -> list[Mapping[str, object]]:
+    """The values of each clause with such a means, for a face that makes a button of it."""
+    return [clause.values for clause in _clauses(remedy or "") if clause.means in means]
 
 
 def worded(remedy: str | None, wordings: Mapping[Means, str | None]) -> str | None:

@@ -24,6 +24,7 @@ WORDINGS = {
     Means.LIST: "{advice} with `cobsmith list`",
     Means.INSTALL: '{advice} with: cobsmith install "{path}"',
     Means.REINSTALL: '{advice} with: cobsmith install --force "{path}"',
+    Means.UNINSTALL: '{advice} with: cobsmith uninstall --force "{path}"',
     Means.UNDO: "{advice} with `cobsmith undo`",
     Means.AGENT: "{advice} with --agent NAME, which may be repeated",
     Means.EJECT: '{advice} with: cobsmith eject "{target}"',

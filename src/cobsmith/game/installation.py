@@ -79,6 +79,11 @@ class Installation:
             return False
         return path.name != ".." and any(folder.is_relative_to(top) for top in self.territory)
 
+    def only_reads(self, path: Path) -> bool:
+        """Whether `path` is in a folder that is searched but is not the game's own."""
+        further = any(path.parent in folders[1:] for folders in self.searched.values())
+        return further and not self.may_change(path)
+
     def require_changeable(self, path: Path) -> None:
         if not self.may_change(path):
             raise CobsmithError(

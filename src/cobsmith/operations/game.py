@@ -1,6 +1,6 @@
 """Finding games, listing their add-ons, and changing them: first as a plan, and then for real."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.game.detect.find import choose_installation, find_installations, open_installation
 from cobsmith.game.install.downloads import Gathered, choose_candidates, gather, sort_out
 from cobsmith.game.install.install import install
+from cobsmith.game.install.selection import find_addons, keep_only
 from cobsmith.game.install.uninstall import undo, uninstall
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
@@ -56,16 +57,20 @@ def plan_install(
     game_folder: Path | None = None,
     game: Game | None = None,
     *,
+    only: Sequence[str] = (),
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Plan:
-    """Each path is a file, a folder or a zip."""
+    """Each path is a file, a folder or a zip. `only` names add-ons in them, to have no others."""
     paths = list(paths)
     gathered = gather(paths, limits, progress)
-    addons = [member.addon for each in gathered.downloads for member in each.addons if member.addon]
-    suited = {each for addon in addons for each in addon.usable_games}
+    chosen = find_addons(only, gathered.downloads)
+    members = chosen or [member for each in gathered.downloads for member in each.addons]
+    suited = {each for member in members if member.addon for each in member.addon.usable_games}
     installation = choose_installation(game_folder, game, suited=suited)
     for download in gathered.downloads:
+        if chosen:
+            keep_only(chosen, download, installation)
         sort_out(download, installation)
     candidates = choose_candidates(gathered.downloads, installation.game)
     if not any(download.members for download in gathered.downloads):

@@ -78,6 +78,11 @@ class Folder(Enum):
     OBJECTS = "Objects"
 
 
+def is_folder_name(name: str) -> bool:
+    """Whether a folder is named like one of a game's, such as `Images` in a download."""
+    return any(name.lower() == folder.value.lower() for folder in Folder)
+
+
 class GameProfile(NamedTuple):
     title: str
     generation: int

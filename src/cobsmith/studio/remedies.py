@@ -15,6 +15,7 @@ WORDINGS = {
     Means.LIST: "{advice} in My game",
     Means.INSTALL: "{advice}",
     Means.REINSTALL: "{advice} by installing the add-on again",
+    Means.UNINSTALL: "{advice}",
     Means.UNDO: "{advice} with Undo",
     Means.LIBRARY_ADD: "open a folder of add-ons",
     Means.LIBRARY_UPDATE: 'choose "Look again"',

@@ -15,10 +15,17 @@ from cobsmith.profiles.games import Game
 
 @click.command("install")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.option(
+    "--only",
+    metavar="NAME",
+    multiple=True,
+    help="Of the add-ons in a download, install only this agent or file. May be repeated.",
+)
 @click.option("--force", is_flag=True, help="Go ahead despite a clash or the wrong game.")
 @plan_options
 def command(
     paths: tuple[Path, ...],
+    only: tuple[str, ...],
     game_folder: Path | None,
     game: Game | None,
     limits: Limits,
@@ -32,6 +39,8 @@ def command(
 
     def make_plan() -> Plan:
         with output.progress_bar("Reading") as progress:
-            return plan_install(paths, game_folder, game, limits=limits, progress=progress)
+            return plan_install(
+                paths, game_folder, game, only=only, limits=limits, progress=progress
+            )
 
     run_plan(make_plan, Consent(**consent))

@@ -19,6 +19,7 @@ _HEADINGS = {
     Status.CHANGED: "Installed by cobsmith, and changed since",
     Status.MISSING: "Installed by cobsmith, and no longer there",
     Status.BY_HAND: "Copied in by hand, or came with the game",
+    Status.DOCKED: "In the docked Creatures 3",
     Status.UNREADABLE: "Cannot be read; `cobsmith doctor` says why",
 }
 _WIDEST_NAME = 36

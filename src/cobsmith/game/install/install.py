@@ -8,12 +8,14 @@ from pathlib import Path
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import is_rcb_of, rcb_name
 from cobsmith.addon.load.open import attach_rcb
+from cobsmith.claims.age import Age, age_of
 from cobsmith.claims.records import ClaimKind
 from cobsmith.claims.versions import classifiers
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing
 from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.files.names import locate, name_key, safe_name
 from cobsmith.game.install.downloads import Candidate, Download, Gathered, Member, folder_for
+from cobsmith.game.install.selection import users_of
 from cobsmith.game.install.uninstall import BRING_BACK, SAVED_WORLDS
 from cobsmith.game.install.upgrade import PackageBuilder
 from cobsmith.game.installation import Installation
@@ -26,11 +28,18 @@ from cobsmith.game.state.packed_files import packed_files, suits
 from cobsmith.game.state.scan import InstalledAddOn
 from cobsmith.game.state.world import GameWorld, check_loose_file, for_the_player
 from cobsmith.profiles.games import WORLD_SCRIPTS, Folder, Game, titles
-from cobsmith.remedies import Means, by, either, joined
+from cobsmith.remedies import Means, by, either, joined, offers
 from cobsmith.rules.registry import is_clash
 from cobsmith.rules.runner import Checked, check_alone, check_together
 
 _ARCHIVED = "the old version, kept to remove its objects"
+# The verb for an add-on of this age, and the words for what it displaces.
+_SUCCESSIONS = {
+    Age.NEWER: ("upgrade", "the old version"),
+    Age.UNKNOWN: ("upgrade", "the old version"),
+    Age.OLDER: ("go back to", "the newer version"),
+    Age.SAME: ("switch to", "the other edition"),
+}
 
 
 def install(game: OpenGame, gathered: Gathered, candidates: Sequence[Candidate]) -> Plan:
@@ -78,12 +87,13 @@ class _Installer:
     def install(self, download: Download, candidates: Sequence[Candidate]) -> None:
         cobs = [candidate.member.entry.path for candidate in candidates]
         loose = [m for m in download.loose if not any(is_rcb_of(m.entry.path, c) for c in cobs)]
-        shares: dict[Candidate, list[Member]] = defaultdict(list)
+        addons = [candidate.member for candidate in candidates]
+        shares: dict[str, list[Member]] = defaultdict(list)
         for member in loose:
-            for candidate in _users(member, candidates):
-                shares[candidate].append(member)
+            for user in users_of(member, addons):
+                shares[user.shown].append(member)
         for candidate in candidates:
-            self._install_addon(candidate, shares[candidate])
+            self._install_addon(candidate, shares[candidate.member.shown])
         if loose and not candidates:
             self._install_loose_files(download, loose)
 
@@ -92,6 +102,8 @@ class _Installer:
         if not suits(addon, self._installation):
             self._refuse_game(candidate)
         olds = self._old_versions(candidate)
+        origin = f"{candidate.download.name}/{candidate.member.entry.name}"
+        age = age_of(origin, self._owners.origin_of(olds[0].path)) if olds else Age.UNKNOWN
         earlier = dict(self._owners.packages)
         builder = PackageBuilder(self._game, olds, self._old_packages(candidate, olds))
         target, reason = self._target(candidate, olds)
@@ -113,8 +125,16 @@ class _Installer:
         if changes.alters(target) and suits(addon, self._installation):
             self.checked.append(_check_candidate(addon))
         name, agents = candidate.member.entry.name, addon.agent_names
-        package = Package(name, agents, candidate.download.name, now(), builder.finish(addon))
-        self._record(builder, package, earlier, "upgrade" if is_upgrade else "install")
+        verb, displaced = _SUCCESSIONS[age]
+        files = builder.finish(addon, displaced)
+        package = Package(name, agents, candidate.download.name, now(), files)
+        self._record(builder, package, earlier, verb if is_upgrade else "install")
+        if is_upgrade and age is Age.SAME:
+            message = (
+                f"this and the installed {olds[0].path.name} are two editions of one version, "
+                "and the game can use only one of them"
+            )
+            self.warnings.append(Diagnostic(message, Location(name), severity=Severity.NOTE))
 
     def _install_loose_files(self, download: Download, loose: list[Member]) -> None:
         earlier = dict(self._owners.packages)
@@ -142,7 +162,7 @@ class _Installer:
             remedy = by(Means.INSIST, "replace it; it is backed up, and uninstalling puts it back")
             self._refuse(message, package.name, remedy)
         if builder.removed:
-            message = f"the new version drops {listing(path.name for path in builder.removed)}"
+            message = f"this version drops {listing(path.name for path in builder.removed)}"
             remedy = joined("; ", SAVED_WORLDS, BRING_BACK)
             self.warnings.append(Diagnostic(message, Location(package.name), remedy))
 
@@ -222,7 +242,11 @@ class _Installer:
             scripts = [script for each in addon.agents for script in each.scripts]
             derived = remover_for_scripts(scripts, agent.variant)
             agent.set_remover(derived.text)
-            self.warnings += derived.warnings
+            # The rest of their advice is for someone who edits the remover.
+            self.warnings += (
+                warning if offers(warning.remedy, Means.EJECT) else warning._replace(remedy=None)
+                for warning in derived.warnings
+            )
             reason = "a remover that cobsmith worked out, since none came with it"
         content = next(iter(addon.companions(target.name).values()))
         builder.place(path, FileRole.ADDON, changes.content(path.name, lambda: content), reason)
@@ -274,15 +298,6 @@ class _Installer:
                     by(Means.EJECT, "with the world running, remove them", target=kept),
                 )
             )
-
-
-def _users(member: Member, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The add-ons that a loose file came for: the nearest that use it, or else all the nearest."""
-    folders = set(member.place.parents)
-    nearness = [len(folders.intersection(c.member.place.parents)) for c in candidates]
-    greatest = max(nearness, default=0)
-    near = [c for c, shared in zip(candidates, nearness, strict=True) if shared == greatest]
-    return [candidate for candidate in near if candidate.addon.needs(member.entry.name)] or near
 
 
 def _is_same(installed: InstalledAddOn, candidate: Candidate) -> bool:

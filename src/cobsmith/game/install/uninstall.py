@@ -5,13 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
+from cobsmith.errors import CobsmithError
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.records import FileRole, OwnedFile
 from cobsmith.game.state.inventory import InventoryEntry, Status
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.ownership import is_needed
 from cobsmith.game.state.scan import InstalledAddOn
-from cobsmith.remedies import Means, by
+from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by, joined
 
 SAVED_WORLDS = (
     "objects that are already in a saved world still need their sprites and sounds, so remove "
@@ -27,6 +29,8 @@ _REASONS = {
 
 
 def uninstall(game: OpenGame, entries: Sequence[InventoryEntry]) -> Plan:
+    for entry in entries:
+        _require_own_folder(game, entry)
     leaving = {entry.path for entry in entries if not _is_displaced(game, entry)}
     staying = [installed for installed in game.scan.addons if installed.path not in leaving]
     refusals = []
@@ -44,7 +48,14 @@ def uninstall(game: OpenGame, entries: Sequence[InventoryEntry]) -> Plan:
     titles = [entry.package.title if entry.package else entry.name for entry in entries]
     has_agents = any(entry.agents for entry in entries)
     warnings = [Diagnostic(SAVED_WORLDS, remedy=BRING_BACK)] if has_agents else []
-    return replace(game.plan(f"uninstall {listing(titles)}".rstrip(), warnings), refusals=refusals)
+    summary = f"uninstall {listing(titles)}".rstrip()
+    if earlier := [path for entry in entries for path in _earlier_copies(game, entry)]:
+        summary += f", which leaves the earlier {listing(path.name for path in earlier)}"
+    for path in earlier:
+        message = f"{path.name} was in the game before, and will be in it afterwards"
+        remedy = by(Means.UNINSTALL, "to be rid of that copy too, uninstall it next", path=path)
+        warnings.append(Diagnostic(message, Location(game.installation.shown(path)), remedy))
+    return replace(game.plan(summary, warnings), refusals=refusals)
 
 
 def undo(game: OpenGame) -> Plan:
@@ -101,6 +112,29 @@ def let_go(
     else:
         changes.remove(path, reason)
     return None
+
+
+def _require_own_folder(game: OpenGame, entry: InventoryEntry) -> None:
+    if entry.path is None or not game.installation.only_reads(entry.path):
+        return
+    at, root = Location(str(entry.path)), entry.path.parent.parent
+    if entry.status is not Status.DOCKED:
+        message = "this is in a folder that the game only reads, and cobsmith changes nothing there"
+        raise CobsmithError(message, at, "to be rid of it, move it out of that folder yourself")
+    title = Game.C3.profile.title
+    there = by(Means.FOUND_GAME, f'"{root}"', path=root, title=title)
+    message = f"this is installed in {title}, and is seen here because the games are docked"
+    raise CobsmithError(message, at, joined(": ", "uninstall it in that game", there))
+
+
+def _earlier_copies(game: OpenGame, entry: InventoryEntry) -> list[Path]:
+    """The add-on files that are left as they were before the entry's package came."""
+    return [
+        owned.path
+        for owned in (entry.package.files if entry.package else ())
+        if owned.role is FileRole.ADDON and game.scan.is_scanned(owned.path.name)
+        if owned.before and game.changes.digest(game.changes.spelt(owned.path)) == owned.before
+    ]
 
 
 def _why_kept(game: OpenGame, owned: OwnedFile, path: Path) -> str | None:

@@ -72,11 +72,14 @@ class PackageBuilder:
         if file_key(target) not in self._files:
             self._expect_at(target, packed, content)
 
-    def finish(self, addon: AddOn | None) -> tuple[OwnedFile, ...]:
-        """Deal with what the old version leaves behind, and give the new package's files."""
+    def finish(self, addon: AddOn | None, old: str = "the old version") -> tuple[OwnedFile, ...]:
+        """Deal with what the old version leaves behind, and give the new package's files.
+
+        `old` is what the plan calls the old version's own file.
+        """
         for path in self._old_files:
             if file_key(path) not in self._files and self._changes.digest(path):
-                self._take_away(path, FileRole.ADDON, "the old version")
+                self._take_away(path, FileRole.ADDON, old)
         if addon is not None:
             self._retire_catalogues(addon)
         others = self._others()

@@ -21,6 +21,8 @@ class Status(StrEnum):
     MISSING = "missing"
     """Installed by cobsmith, and deleted or moved since."""
     BY_HAND = "by-hand"
+    DOCKED = "docked"
+    """In the Creatures 3 that this Docking Station is docked with."""
     UNREADABLE = "unreadable"
 
 
@@ -43,10 +45,12 @@ def take_inventory(game: OpenGame) -> list[InventoryEntry]:
     for path, addon, _ in game.scan.addons:
         # The game exports creatures itself, so a creature was not "copied in".
         if path not in recorded and not addon.is_creature:
-            entries.append(InventoryEntry(path.name, addon.agent_names, Status.BY_HAND, path))
+            status = _unrecorded(game, path, Status.BY_HAND)
+            entries.append(InventoryEntry(path.name, addon.agent_names, status, path))
     for path in (Path(unreadable.path) for unreadable in game.scan.unreadable):
         if path not in recorded:
-            entries.append(InventoryEntry(path.name, (), Status.UNREADABLE, path))
+            status = _unrecorded(game, path, Status.UNREADABLE)
+            entries.append(InventoryEntry(path.name, (), status, path))
     return sorted(entries, key=lambda entry: entry.name.casefold())
 
 
@@ -78,6 +82,11 @@ def find_entries(
         Location(str(game_folder)),
         did_you_mean(name, known) or by(Means.LIST, "see what is installed"),
     )
+
+
+def _unrecorded(game: OpenGame, path: Path, status: Status) -> Status:
+    installation = game.installation
+    return Status.DOCKED if installation.docked and installation.only_reads(path) else status
 
 
 def _package_entry(game: OpenGame, number: int, package: Package) -> InventoryEntry:

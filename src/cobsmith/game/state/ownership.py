@@ -73,6 +73,11 @@ class Owners:
         records = reversed(self.records_of(path))
         return next((n for n, f in records if f.role is FileRole.ADDON and f.fingerprint), None)
 
+    def origin_of(self, path: Path) -> str:
+        """The add-on's file name, after its download's name if cobsmith installed it."""
+        number = self.package_of(path)
+        return path.name if number is None else f"{self.packages[number].download}/{path.name}"
+
     def is_gone(self, package: Package) -> bool:
         """Whether its add-on has been uninstalled, or deleted by hand."""
         if package.addon_file is None:
