@@ -30,7 +30,7 @@ from cobsmith.project.unpacking import write_project
 from cobsmith.sources.writing import write_source
 from fuzz.harness import folder_of
 from fuzz.properties.addons import spelt_out
-from tests.support import catalogues, containers, creatures, packets, sprites
+from tests.support import breeds, catalogues, containers, creatures, packets, sprites
 
 _TESTS = Path(__file__).resolve().parent.parent / "tests"
 _C16 = encode_sprite(sprites.sample(SpriteKind.C16, PixelFormat.RGB565))
@@ -269,6 +269,15 @@ def creature_parts() -> list[bytes]:
     ]
     inflated = [bytes([archive.version]) + archive.body for archive in archives]
     return [genome, *inflated, write_archive(Archive(DS_VERSION, b"opaque"))]
+
+
+def att_files() -> list[bytes]:
+    plain = [breeds.part_att(part, generation) for part in "ab" for generation in (1, 3)]
+    return [*plain, plain[0].decode().encode("utf-16"), plain[1] + b"a note\x1a"]
+
+
+def genomes() -> list[bytes]:
+    return [breeds.genome(generation) for generation in (1, 2, 3)]
 
 
 def netbabel() -> list[bytes]:

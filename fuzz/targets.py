@@ -8,7 +8,7 @@ from cobsmith.profiles.games import Variant
 from cobsmith.project.layout import MANIFEST
 from fuzz import seeds
 from fuzz.harness import refusal_allowed
-from fuzz.properties import addons, pixels, records, texts
+from fuzz.properties import addons, breeds, pixels, records, texts
 
 
 class Target(NamedTuple):
@@ -46,6 +46,8 @@ TARGETS = {
     "catalogue": Target(texts.catalogue, seeds.catalogue_files),
     "settings": Target(texts.settings, seeds.settings),
     "creature": Target(records.creature, seeds.creature_parts),
+    "att": Target(breeds.att, seeds.att_files),
+    "genome": Target(breeds.genome, seeds.genomes),
     "netbabel": Target(records.netbabel, seeds.netbabel),
     "ledger": Target(records.ledger, seeds.ledgers),
 }

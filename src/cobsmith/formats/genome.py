@@ -1,12 +1,13 @@
-"""A genome of Creatures 3 and Docking Station: `dna3`, genes, `gend`, and often padding.
+"""A genome: `dna3`, `dna2` or in Creatures 1 nothing, then genes, `gend`, and often padding.
 
 A gene states no length, so like the engine we scan for the next marker. Mutation can push any byte
 out of range, and the engine wraps it; records keep the byte, and properties give its meaning.
 """
 
 import re
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from enum import Enum, IntFlag
+from typing import NamedTuple
 
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
@@ -17,13 +18,11 @@ MAGIC = b"dna3"
 _GENE = b"gene"
 _END = b"gend"
 _MARKER = re.compile(b"gen[ed]")
-_HEADER_FIELDS = 8
-_SUBTYPES = (3, 6, 9, 1)
 VARIANTS = range(1, 9)
 
 
 class GeneKind(Enum):
-    """The value is the type, the subtype, and the size that every real body of the kind has."""
+    """The value is the type, the subtype, and the size of every real `dna3` body of the kind."""
 
     BRAIN_LOBE = 0, 0, 121
     BRAIN_ORGAN = 0, 1, 5
@@ -57,9 +56,30 @@ class GeneKind(Enum):
 _KINDS = {kind.numbers: kind for kind in GeneKind}
 
 
-def _kind(gene_type: int, subtype: int) -> GeneKind:
-    gene_type %= len(_SUBTYPES)
-    return _KINDS[gene_type, subtype % _SUBTYPES[gene_type]]
+class _Form(NamedTuple):
+    magic: bytes
+    header_fields: int
+    subtypes: tuple[int, ...]
+    """How many each type has. The older games have the first kinds of the later games."""
+    body_sizes: dict[GeneKind, int]
+
+
+# That Creatures 2 wraps types as the other games do is unverified.
+_FORMS = {
+    1: _Form(b"", 6, (1, 5, 7), {GeneKind.GENUS: 9, GeneKind.APPEARANCE: 2}),
+    2: _Form(b"dna2", 7, (2, 5, 8, 1), {GeneKind.GENUS: 9, GeneKind.APPEARANCE: 3}),
+    3: _Form(MAGIC, 8, (3, 6, 9, 1), {kind: kind.body_size for kind in GeneKind}),
+}
+
+
+def _kind(gene_type: int, subtype: int, version: int) -> GeneKind:
+    subtypes = _FORMS[version].subtypes
+    gene_type %= len(subtypes)
+    return _KINDS[gene_type, subtype % subtypes[gene_type]]
+
+
+def _usual_size(kind: GeneKind, version: int) -> int | None:
+    return _FORMS[version].body_sizes.get(kind)
 
 
 class GeneFlag(IntFlag):
@@ -80,12 +100,21 @@ class Gene:
     switch_on_stage: int = 0
     flags: int = 0
     mutability: int = 0
+    """Not stored by Creatures 1."""
     variant: int = 0
+    """Not stored by Creatures 1 and 2."""
     body: bytes = b""
+    version: int = 3
+    """Its genome's."""
 
     @property
     def kind(self) -> GeneKind:
-        return _kind(self.type, self.subtype)
+        return _kind(self.type, self.subtype, self.version)
+
+    @property
+    def usual_size(self) -> int | None:
+        """Of the body. For the older games it is known only for species and appearance genes."""
+        return _usual_size(self.kind, self.version)
 
     @property
     def only_sex(self) -> GeneFlag | None:
@@ -103,40 +132,59 @@ class Genome:
     genes: tuple[Gene, ...]
     padding: bytes = b""
     """What follows `gend`. It can hold stale genes, which the engine never reads."""
+    version: int = 3
+    """1 or 2 for Creatures 1 or 2, and 3 for Creatures 3 and Docking Station."""
+
+
+def version_of(data: bytes) -> int | None:
+    """None unless `data` starts as a genome does."""
+    return next((n for n, form in _FORMS.items() if data.startswith(form.magic or _GENE)), None)
 
 
 def read_genome(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Genome:
-    if not data.startswith(MAGIC):
-        older = data.startswith((b"dna2", _GENE))
-        cause = "is one of Creatures 1 or 2" if older else "does not start with dna3"
+    """A genome of Creatures 3 or Docking Station."""
+    if (version := version_of(data)) != 3:
+        cause = "is one of Creatures 1 or 2" if version else "does not start with dna3"
         raise FormatError(f"the genome {cause}", Location(offset=0))
+    return read_any_genome(data, limits)
+
+
+def read_any_genome(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Genome:
+    """A genome of any of the games."""
+    version = version_of(data)
+    if version is None:
+        message = "this is not a genome: it does not start with dna3, dna2 or gene"
+        raise FormatError(message, Location(offset=0), "get the file again from its author")
     reader = Reader(data)
-    reader.position = len(MAGIC)
+    reader.position = len(_FORMS[version].magic)
     genes: list[Gene] = []
     while (marker := reader.take(len(_GENE), "the next gene")) != _END:
         if marker != _GENE:
             raise reader.error("a gene should start here", back=len(_GENE))
         limits.check("blocks", len(genes) + 1, "the number of genes so far")
-        genes.append(_read_gene(reader, data))
-    return Genome(tuple(genes), reader.rest())
+        genes.append(_read_gene(reader, data, version))
+    return Genome(tuple(genes), reader.rest(), version)
 
 
-def _read_gene(reader: Reader, data: bytes) -> Gene:
-    header = reader.take(_HEADER_FIELDS, "a gene's header")
+def _read_gene(reader: Reader, data: bytes, version: int) -> Gene:
+    header = reader.take(_FORMS[version].header_fields, "a gene's header")
     # A body can spell a marker, as a parent's moniker may, so try the usual size first.
-    usual_end = reader.position + _kind(header[0], header[1]).body_size
-    following = _MARKER.match(data, usual_end) or _MARKER.search(data, reader.position)
+    usual_size = _usual_size(_kind(header[0], header[1], version), version)
+    following = _MARKER.match(data, reader.position + (usual_size or 0))
+    following = following or _MARKER.search(data, reader.position)
     if following is None:
         raise FormatError("the genome has no end marker", Location(offset=len(data)), CUT_SHORT)
-    gene_type, subtype, number, generation, stage, flags, mutability, variant = header
+    gene_type, subtype, number, copy, stage, flags, mutability, variant = header.ljust(8, b"\0")
     body = reader.take(following.start() - reader.position, "a gene")
-    return Gene(gene_type, subtype, number, generation, stage, flags, mutability, variant, body)
+    return Gene(gene_type, subtype, number, copy, stage, flags, mutability, variant, body, version)
 
 
 def write_genome(genome: Genome) -> bytes:
-    return b"".join((MAGIC, *map(_write_gene, genome.genes), _END, genome.padding))
+    form = _FORMS[genome.version]
+    genes = (_GENE + _header(gene)[: form.header_fields] + gene.body for gene in genome.genes)
+    return b"".join((form.magic, *genes, _END, genome.padding))
 
 
-def _write_gene(gene: Gene) -> bytes:
-    *header, body = astuple(gene)  # The fields are declared in the file's order.
-    return b"".join([_GENE, bytes(header), body])
+def _header(gene: Gene) -> bytes:
+    numbering = (gene.type, gene.subtype, gene.id, gene.generation)
+    return bytes((*numbering, gene.switch_on_stage, gene.flags, gene.mutability, gene.variant))

@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from string import ascii_lowercase
+from dataclasses import replace
 from typing import NamedTuple
 
 from cobsmith import codepage
 from cobsmith.formats.genome import VARIANTS, Gene, GeneFlag, GeneKind, Genome
-from cobsmith.profiles.breeds import SPECIES, Breed, Region, Sex, Species
+from cobsmith.profiles.breeds import SKELETONS, SPECIES, Breed, Region, Sex, Species
 
 _SEX_FLAGS = {Sex.MALE: GeneFlag.MALE, Sex.FEMALE: GeneFlag.FEMALE}
 _REGIONS = (*Region, None)  # The last is hair, which the usual skeleton lacks.
 _DONORS = (*SPECIES, Species.NORN)  # The genus wraps at five, and the fifth is a norn again.
-_MONIKER_FIELD = 32
+_MONIKER_FIELDS = {1: 4, 2: 4, 3: 32}
 
 
 class Parents(NamedTuple):
@@ -28,7 +28,8 @@ class BreedNeed(NamedTuple):
     """What is drawn from it."""
 
     def __str__(self) -> str:
-        if len(self.regions) == len(Region):
+        is_tailless = self.breed.slot.isdigit() and self.regions == tuple(Region)[:-1]
+        if is_tailless or len(self.regions) == len(Region):
             return str(self.breed)
         return f"{self.breed} ({', '.join(region.title for region in self.regions)})"
 
@@ -50,7 +51,7 @@ def summarise_genome(genome: Genome) -> GenomeSummary:
         kinds={kind: kinds[kind] for kind in GeneKind if kind in kinds},
         dormant=sum(bool(gene.flags & GeneFlag.DORMANT) for gene in genome.genes),
         sex_linked=sum(gene.only_sex is not None for gene in genome.genes),
-        odd_sized=sum(len(gene.body) != gene.kind.body_size for gene in genome.genes),
+        odd_sized=sum(gene.usual_size not in (None, len(gene.body)) for gene in genome.genes),
     )
 
 
@@ -61,10 +62,9 @@ def species_of(genome: Genome) -> Species:
 
 def parents_of(genome: Genome) -> Parents | None:
     """The genome cuts long monikers short, so prefer the life history where it can be read."""
-    fields = _genus_gene(genome)[1:]
+    fields, size = _genus_gene(genome)[1:], _MONIKER_FIELDS[genome.version]
     mother, father = (
-        codepage.decode(fields[start : start + _MONIKER_FIELD].partition(b"\0")[0])
-        for start in (0, _MONIKER_FIELD)
+        codepage.decode(fields[start : start + size].partition(b"\0")[0]) for start in (0, size)
     )
     return Parents(mother, father) if mother or father else None
 
@@ -83,7 +83,7 @@ def breeds_needed(
         (region, breed)
         for each_sex in ([sex] if sex else Sex)
         for each_variant in ([variant] if variant else VARIANTS)
-        for region, breed in _looks(species, genes, each_sex, each_variant).items()
+        for region, breed in _looks(species, genes, each_sex, each_variant, genome.version).items()
     }
     regions: dict[Breed, list[Region]] = {}
     for region, breed in sorted(used, key=lambda pair: (pair[0].value, pair[1])):
@@ -91,25 +91,72 @@ def breeds_needed(
     return tuple(BreedNeed(breed, tuple(drawn)) for breed, drawn in regions.items())
 
 
+def names_a_breed(genome: Genome) -> bool:
+    """Whether it has any appearance gene. Without, it falls back on its species' first slot."""
+    return any(map(_is_appearance, genome.genes))
+
+
+def _is_appearance(gene: Gene) -> bool:
+    return gene.kind is GeneKind.APPEARANCE and len(gene.body) >= (gene.usual_size or 0)
+
+
 def _sets_looks(gene: Gene) -> bool:
-    """Appearance is read once, at birth, so a gene that switches on later does nothing."""
-    return (
-        gene.kind is GeneKind.APPEARANCE
-        and len(gene.body) >= gene.kind.body_size
-        and not gene.flags & GeneFlag.DORMANT
-        and gene.switch_on_stage == 0
-    )
+    """Appearance is read once, at birth. Only Creatures 1 then reads the genes of later stages."""
+    is_on = gene.switch_on_stage == 0 or gene.version == 1
+    return _is_appearance(gene) and is_on and not gene.flags & GeneFlag.DORMANT
 
 
-def _looks(species: Species, genes: list[Gene], sex: Sex, variant: int) -> dict[Region, Breed]:
+def _looks(
+    species: Species, genes: list[Gene], sex: Sex, variant: int, version: int
+) -> dict[Region, Breed]:
+    regions = tuple(Region) if version == 1 else _REGIONS
     chosen: dict[Region, Breed] = {}
     for gene in genes:
         if gene.only_sex not in (None, _SEX_FLAGS[sex]) or gene.only_variant not in (None, variant):
             continue
-        region, slot, genus = gene.body[:3]
-        if drawn := _REGIONS[region % len(_REGIONS)]:
-            source = _DONORS[genus % len(_DONORS)]
-            chosen[drawn] = Breed(source, ascii_lowercase[slot % len(ascii_lowercase)])
-    default = Breed(species, "a")
-    chosen.setdefault(Region.TAIL, chosen.get(Region.HEAD, default))
-    return {region: chosen.get(region, default) for region in Region}
+        if drawn := regions[gene.body[0] % len(regions)]:
+            chosen[drawn] = _breed_named(gene, species)
+    default = Breed(species, SKELETONS[version].slots[0])
+    if version > 1:  # A creature of Creatures 1 has a tail only if a gene says so.
+        chosen.setdefault(Region.TAIL, chosen.get(Region.HEAD, default))
+    return {region: default for region in Region if region is not Region.TAIL} | chosen
+
+
+def _breed_named(gene: Gene, own_species: Species) -> Breed:
+    """Creatures 1 has no byte for the sprites' species: a creature wears its own."""
+    slots = SKELETONS[gene.version].slots
+    species = own_species if gene.version == 1 else _DONORS[gene.body[2] % len(_DONORS)]
+    return Breed(species, slots[gene.body[1] % len(slots)])
+
+
+def breeds_named(genome: Genome) -> set[Breed]:
+    """Every slot in an appearance gene, even a gene that is dormant or overruled."""
+    species = species_of(genome)
+    return {_breed_named(gene, species) for gene in genome.genes if _is_appearance(gene)}
+
+
+def with_breed_moved(genome: Genome, old: Breed, new: Breed) -> Genome:
+    """The genome with `new` in each appearance gene that names `old`. No other byte changes.
+
+    The exception is Creatures 1, where only the genus gene can choose another species' sprites.
+    """
+    species, slots = species_of(genome), SKELETONS[genome.version].slots
+    changes_species = old.species is not new.species and old in breeds_named(genome)
+
+    def moved(gene: Gene) -> Gene:
+        body = bytearray(gene.body)
+        if _is_appearance(gene) and _breed_named(gene, species) == old:
+            body[1] = _wrapping_to(slots.index(new.slot), body[1], len(slots))
+            if changes_species and genome.version > 1:
+                body[2] = _wrapping_to(new.species.number, body[2], len(_DONORS))
+        elif changes_species and genome.version == 1 and gene.kind is GeneKind.GENUS and body:
+            body[0] = _wrapping_to(new.species.number, body[0], len(SPECIES))
+        return gene if body == gene.body else replace(gene, body=bytes(body))
+
+    return replace(genome, genes=tuple(map(moved, genome.genes)))
+
+
+def _wrapping_to(value: int, byte: int, modulus: int) -> int:
+    """A byte that means `value`. A mutated byte keeps its excess, so that a move can be undone."""
+    kept = byte - byte % modulus + value
+    return kept if kept <= 0xFF else value
