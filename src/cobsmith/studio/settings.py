@@ -78,6 +78,17 @@ class StudioHome:
         self.browsed = [(str(chosen.root), chosen.game.value), *others]
         self._store()
 
+    @property
+    def missing_games(self) -> list[tuple[str, Game]]:
+        """The games that were chosen once, and were not there at this launch."""
+        found = {str(game.root) for game in self.games}
+        return [(root, Game(game)) for root, game in self.browsed if root not in found]
+
+    def forget_game(self, root: str) -> None:
+        self.games = [game for game in self.games if str(game.root) != root]
+        self.browsed = [entry for entry in self.browsed if entry[0] != root]
+        self._store()
+
     def _store(self) -> None:
         if not self.is_demo:
             folders = list(map(str, self.remembered))
@@ -130,7 +141,9 @@ def _games_still_there(home: StudioHome) -> list[Installation]:
             found += games(Path(root), Game(game))
         except (CobsmithError, OSError):
             message = "a game that you chose before cannot be found"
-            home.warnings.append(Diagnostic(message, Location(root)))
+            home.warnings.append(
+                Diagnostic(message, Location(root), "find it or forget it in My game")
+            )
     return found
 
 

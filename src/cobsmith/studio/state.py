@@ -7,21 +7,17 @@ from contextlib import contextmanager
 from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.editor.session import EditSession, rescue
 from cobsmith.errors import CobsmithError
-from cobsmith.files.digests import digest_of_file
 from cobsmith.formats.sprites.records import Frame
-from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
-from cobsmith.game.state.inventory import InventoryEntry, Status
 from cobsmith.library.records import Listing
 from cobsmith.limits import Limits
-from cobsmith.operations.game import list_installed
 from cobsmith.operations.library.query import look_up
-from cobsmith.profiles.games import Folder
+from cobsmith.studio.installs import Installed, Installs
 from cobsmith.studio.scanner import Scanner
 from cobsmith.studio.settings import StudioHome
 from cobsmith.studio.uploads import Drop
@@ -36,11 +32,6 @@ class Shelf(StrEnum):
 
     ADDONS = "addons"
     DRAFTS = "drafts"
-
-
-class Installed(NamedTuple):
-    game: Installation
-    entry: InventoryEntry
 
 
 class Held(Generic[_T]):
@@ -81,6 +72,7 @@ class Studio:
         self.home = home
         self.scratch = scratch
         self.limits = limits
+        self.installs = Installs(home, limits)
         self.scanner = Scanner(home.index, limits)
         self.scanner.notes += home.warnings
         self.drafts = Held[EditSession]("this is no longer open in the editor")
@@ -89,7 +81,6 @@ class Studio:
         self.editing = threading.RLock()
         """Held while a draft, which is the pages' word for an `EditSession`, is read or changed."""
         self._open = lru_cache(maxsize=4)(self._open_listed)
-        self._installed = lru_cache(maxsize=16)(self._installed_in)
         self._frames: dict[object, Sequence[Frame]] = {}
         self._decoding = threading.Lock()
 
@@ -137,39 +128,8 @@ class Studio:
         self.scanner.start([path])
 
     def installed(self) -> dict[str, Installed]:
-        """The add-ons of all known games, by digest. An unreadable game says so on its own page."""
-        found: dict[str, Installed] = {}
-        for game in reversed(self.home.games):
-            try:
-                found |= self._installed(game.root, _last_touched(game))
-            except (CobsmithError, OSError):
-                continue
-        return found
-
-    def _installed_in(self, root: Path, _stamp: object) -> dict[str, Installed]:
-        game = next(game for game in self.home.games if game.root == root)
-        inventory = list_installed(root, game.game, limits=self.limits)
-        digests = ((_digest(entry), entry) for entry in inventory.addons)
-        return {digest: Installed(game, entry) for digest, entry in digests if digest}
+        """The add-ons of all known games, by digest."""
+        return {digest: installed for digest, installed in self.installs.everywhere() if digest}
 
     def game_changed(self) -> None:
-        self._installed.cache_clear()
-
-
-def _digest(entry: InventoryEntry) -> str | None:
-    """The digest by which the library knows the same file."""
-    owned = entry.package.addon_file if entry.package else None
-    if entry.status is Status.INSTALLED and owned and owned.fingerprint:
-        return owned.fingerprint.digest
-    if entry.path is None or entry.status is Status.MISSING:
-        return None
-    try:
-        return digest_of_file(entry.path)
-    except OSError:
-        return None
-
-
-def _last_touched(game: Installation) -> tuple[int, ...]:
-    """A value that changes whenever an add-on enters or leaves the game, by whatever means."""
-    kinds = (game.game.profile.addon_folder, Folder.MY_CREATURES)
-    return tuple(folder.stat().st_mtime_ns for kind in kinds for folder in game.read_folders(kind))
+        self.installs.forget()

@@ -112,7 +112,11 @@ def _only_one(found: list[Installation], games: Collection[Game], where: str) ->
         wanted = " or ".join(game.profile.title for game in games) or "Creatures game"
         remedy = by(Means.GAME_FOLDER, "name the game's folder")
         raise CobsmithError(f"no {wanted} was found {where}", remedy=remedy)
-    choices = (by(Means.FOUND_GAME, f'"{i.root}" for {i.game.profile.title}') for i in fitting)
+    named = ((installation.root, installation.game.profile.title) for installation in fitting)
+    choices = (
+        by(Means.FOUND_GAME, f'"{root}" for {title}', path=root, title=title)
+        for root, title in named
+    )
     remedy = joined(": ", "choose one", joined("; ", *choices))
     raise CobsmithError(f"there is more than one game {where}", remedy=remedy)
 
