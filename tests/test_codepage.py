@@ -107,3 +107,8 @@ def test_utf8_that_ends_within_a_character_is_read_as_the_game_would():
 def test_binary_files_are_not_text(data):
     assert not codepage.is_text(data)
     assert not codepage.is_text(data[:-1])
+
+
+@pytest.mark.parametrize("head", [b"PRAY\0\1", b"cob2agnt\x10\1\2\0", b"\1\0\xff\0"])
+def test_bytes_that_happen_to_be_valid_utf_16_are_not_text(head):
+    assert not codepage.is_text(head)

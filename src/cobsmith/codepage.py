@@ -134,9 +134,14 @@ def decode_saved(data: bytes) -> str:
 def is_text(head: bytes) -> bool:
     """Whether the first bytes of a file are text. They may end in the middle of a character."""
     try:
-        return "\0" not in decode_saved(head)
+        saved = read_saved(head)
     except FormatError:
         return True  # It has a byte order mark.
+    if "\0" in saved.text:
+        return False
+    # Almost any bytes are valid UTF-16, mostly as Chinese. Scripts and sources are mostly ASCII.
+    plain = re.findall(r"[\t\n\r -~]", saved.text)
+    return saved.has_mark or b"\0" not in head or len(plain) > len(saved.text) / 2
 
 
 def printable(text: str) -> str:

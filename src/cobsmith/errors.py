@@ -21,6 +21,14 @@ class FormatError(CobsmithError):
     """Bytes are not what their format requires, or a value does not fit the format."""
 
 
+class PassedOverError(FormatError):
+    """A file is of a kind that cobsmith does not read, such as a RAR archive. It may be sound."""
+
+
+class UnextractedError(PassedOverError):
+    """One member of a zip has a password or a rare compression method, so the rest lack it."""
+
+
 class LimitError(CobsmithError):
     """Input is over one of the `Limits`."""
 

@@ -10,8 +10,7 @@ from pathlib import Path
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.compiled import Compiled
 from cobsmith.addon.load.open import open_addon_or_sprite
-from cobsmith.addon.load.scan import Found, scan
-from cobsmith.addon.load.sniff import FileType, sniff
+from cobsmith.addon.load.scan import Found, is_archive, scan
 from cobsmith.diagnostics import Location, count
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
@@ -56,7 +55,7 @@ def resolve(path: Path, limits: Limits = DEFAULT_LIMITS) -> InputKind:
     if path.is_file():
         from cobsmith.sources.recognise import is_source_file
 
-        if sniff(disk_entry(path, limits).head(), path.name) is FileType.ZIP:
+        if is_archive(disk_entry(path, limits), limits):
             return InputKind.ZIP
         if is_source_file(path, limits):
             return InputKind.SOURCE_FILE
@@ -110,8 +109,8 @@ def _only_addon_in(archive: Path, limits: Limits) -> AddOn:
     addons = [addon for addon in found if addon and not addon.is_remover]
     if len(addons) == 1:
         return addons[0]
-    if not addons and (damaged := [m for m in members if isinstance(m, Unreadable)]):
-        raise damaged[0].error
+    if not addons and (unread := [m for m in members if isinstance(m, Unreadable)]):
+        raise min(unread, key=lambda member: member.is_passed_over).error
     raise CobsmithError(
         f"this zip holds {count(len(addons), 'add-on')}, and one is needed",
         Location(str(archive)),

@@ -1,8 +1,9 @@
-"""How much cobsmith will take from a stranger's file before it refuses."""
+"""How much cobsmith will take from a stranger's file before it refuses, and how it reads it."""
 
 from dataclasses import dataclass
 from typing import Literal
 
+from cobsmith.codepage import check_encoding
 from cobsmith.diagnostics import NOWHERE, Location
 from cobsmith.errors import LimitError
 from cobsmith.remedies import Means, by
@@ -51,6 +52,12 @@ class Limits:
     zip_members: int = 100_000
     caos_depth: int = 200
     """Nesting of CAOS blocks or expressions."""
+    zip_encoding: str | None = None
+    """Of the names in a zip that are not UTF-8, such as `cp932`."""
+
+    def __post_init__(self) -> None:
+        if self.zip_encoding is not None:
+            check_encoding(self.zip_encoding)
 
     def check(self, name: LimitName, amount: int, what: str, at: Location = NOWHERE) -> None:
         """Refuse `amount` if it is over the limit `name`. `what` reads like "the file's size"."""

@@ -1,12 +1,15 @@
+import struct
+import sys
 import tracemalloc
 import zipfile
+import zlib
 
 import pytest
 
 from cobsmith.addon.load.scan import Found, scan
 from cobsmith.limits import Limits
 from tests.support.containers import COB1_FILE, PRAY_FILE, block, pray, rcb
-from tests.support.zips import zipped
+from tests.support.zips import marked, zipped, zipped_unflagged
 
 
 @pytest.fixture
@@ -93,4 +96,58 @@ def test_a_member_that_fails_its_checksum_is_damaged(scanned, method):
 def test_an_unknown_compression_method_is_named(scanned):
     data = bytearray(zipped({"a.agents": PRAY_FILE}))
     data[data.index(b"PK\x01\x02") + 10] = 98
-    assert "lacks: compression method 98" in str(scanned(data)[0].error)
+    assert "compressed with PPMd" in str(scanned(data)[0].error)
+
+
+def test_a_zip_that_cannot_be_extracted_at_all_is_named_once(scanned):
+    (passed,) = scanned(marked(zipped({"a.cob": COB1_FILE, "b.cob": COB1_FILE, "c": ""}), method=9))
+    assert passed.is_passed_over
+    assert passed.path.endswith("download.zip")
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="Zstandard came with Python 3.14")
+def test_zstandard_is_read_and_its_damage_is_reported(scanned):
+    data = zipped({"a.agents": PRAY_FILE}, zipfile.ZIP_ZSTANDARD)
+    assert scanned(data)[0].addon.agents
+    (damaged,) = scanned(data.replace(b"\x28\xb5\x2f\xfd", b"junk"))
+    assert "the zip is damaged" in str(damaged.error)
+    assert not damaged.is_passed_over
+
+
+def test_a_self_extractor_within_a_zip_is_opened(scanned):
+    (found,) = scanned(zipped({"setup.exe": b"MZ\x90\0" + zipped({"a.agents": PRAY_FILE})}))
+    assert found.entry.members == ("setup.exe", "a.agents")
+
+
+def test_a_program_that_only_mentions_a_zips_end_is_a_program(scanned):
+    (passed,) = scanned(zipped({"setup.exe": b"MZ\x90\0PK\5\6" + bytes(range(40))}))
+    assert "it is a Windows program" in str(passed.error)
+
+
+def unicode_path(name, stored):
+    content = struct.pack("<BI", 1, zlib.crc32(stored)) + name.encode()
+    return struct.pack("<HH", 0x7075, len(content)) + content
+
+
+JAPANESE = "ソフト/表.s16".encode("cp932")
+
+
+@pytest.mark.parametrize(
+    ("stored", "extra", "encoding", "name", "warns"),
+    [
+        ("café.s16".encode(), b"", None, "café.s16", False),
+        ("cafe\u0301.s16".encode(), b"", None, "café.s16", False),
+        ("é\\表.s16".encode(), b"", "cp932", "é/表.s16", False),
+        (JAPANESE, b"", "cp932", "ソフト/表.s16", False),
+        (JAPANESE, b"", None, "â\\âtâg/ò\\.s16", True),
+        (JAPANESE, unicode_path("ソフト/表.s16", JAPANESE), None, "ソフト/表.s16", False),
+        (b"K\x84se.s16", unicode_path("Old.s16", b"renamed since"), None, "Käse.s16", True),
+        (b"toys\\K\x84se.s16", b"", None, "toys/Käse.s16", True),
+        (b"caf\x82.s16", b"", "cp932", "café.s16", True),
+        (b"\xff\xfe.s16", b"", "cp1252", "ÿþ.s16", False),
+    ],
+)
+def test_names_with_no_flag(scanned, stored, extra, encoding, name, warns):
+    (found,) = scanned(zipped_unflagged({stored: b"x"}, extra), zip_encoding=encoding)
+    assert found.entry.members == (name,)
+    assert bool(found.entry.name_warning) == warns

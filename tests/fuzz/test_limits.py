@@ -95,7 +95,7 @@ CASES = {
 
 
 def test_every_limit_has_a_case():
-    names = {field.name.replace("_", "-") for field in fields(Limits)}
+    names = {field.name.replace("_", "-") for field in fields(Limits) if field.type is int}
     assert {case.limit for case in CASES.values()} == names
 
 

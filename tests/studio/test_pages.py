@@ -225,7 +225,7 @@ def test_every_real_addon_has_a_page(launch):
 def test_a_dropped_rar_is_told_what_to_do(launch):
     client = launch()
     client.drop({"toys.rar": b"Rar!\x1a\x07\x00"})
-    assert re.search("Add-ons end in .* has to be extracted first", client.read("/"))
+    assert re.search("(?i)RAR archive.* extract it first", client.read("/"))
 
 
 def test_the_demos_creature_explains_its_problem(launch):

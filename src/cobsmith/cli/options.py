@@ -3,13 +3,14 @@
 import dataclasses
 import re
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from cobsmith.files.names import names_folder
-from cobsmith.limits import DEFAULT_LIMITS
+from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
 
 if TYPE_CHECKING:
@@ -34,8 +35,9 @@ def output_file(typed: str) -> Path:
 def limits_option_over(
     defaults: "DataclassInstance", example: str, envvar: str | None = None
 ) -> _Decorator:
-    """`--limit NAME=N` for a dataclass of integers. The command gets a changed copy of it."""
-    names = [field.name.replace("_", "-") for field in dataclasses.fields(defaults)]
+    """`--limit NAME=N` for a dataclass's integers. The command gets a changed copy of it."""
+    numbers = (field for field in dataclasses.fields(defaults) if isinstance(field.default, int))
+    names = [field.name.replace("_", "-") for field in numbers]
 
     def parse(_: click.Context, __: click.Parameter, settings: tuple[str, ...]) -> object:
         values = {}
@@ -60,6 +62,23 @@ def limits_option_over(
 
 
 limits_option = limits_option_over(DEFAULT_LIMITS, "block-bytes=512M", "COBSMITH_LIMITS")
+
+
+def zip_encoding_option(command: Callable[..., None]) -> Callable[..., None]:
+    """`--encoding`, for a command that reads zips. The command finds it in its `limits`."""
+
+    @click.option(
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of names in zips that are not UTF-8, such as cp932 for Japanese.",
+    )
+    @wraps(command)
+    def with_encoding(*, limits: Limits, encoding: str | None, **others: object) -> None:
+        command(limits=dataclasses.replace(limits, zip_encoding=encoding), **others)
+
+    return with_encoding
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace what is already there.")
 encoding_option = click.option(

@@ -5,25 +5,40 @@ import copy
 import io
 import lzma
 import stat
+import sys
 import tempfile
 import threading
 import weakref
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, TYPE_CHECKING
 
-from cobsmith.diagnostics import Location
-from cobsmith.errors import CobsmithError, FormatError, as_error
-from cobsmith.files.walk import HEAD_SIZE, Entry, Unreadable, is_clutter, is_zip
+from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.errors import CobsmithError, FormatError, PassedOverError, UnextractedError, as_error
+from cobsmith.files.walk import HEAD_SIZE, Entry, Unreadable, is_clutter, is_zip, may_end_in_zip
+from cobsmith.files.zip_names import MemberName, member_names
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 from cobsmith.spans import ByteSource
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
+_ZSTANDARD = 93
+_INFLATERS: dict[int, Callable[[IO[bytes]], IO[bytes]]] = {zipfile.ZIP_BZIP2: bz2.BZ2File}
+_DAMAGE = [zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError]
+if sys.version_info >= (3, 14):
+    with suppress(ImportError):  # Python can be built without it.
+        from compression import zstd
+
+        _INFLATERS[_ZSTANDARD] = zstd.ZstdFile
+        _DAMAGE.append(zstd.ZstdError)
+
+_METHODS_READ = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA, *_INFLATERS}
+_METHOD_NAMES = {1: "Shrink", 6: "Implode", 9: "Deflate64", _ZSTANDARD: "Zstandard", 98: "PPMd"}
+_UNZIP_FIRST = "unzip it first"
 _IN_MEMORY_UP_TO = 32 * MIB
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _ENCRYPTED = 0x1
@@ -32,6 +47,25 @@ _ENCRYPTED = 0x1
 def members_of(archive: Entry, limits: Limits = DEFAULT_LIMITS) -> Iterator[Entry | Unreadable]:
     """Every file in `archive`. A zip inside is replaced by its own members."""
     return _Walk(limits).members(archive)
+
+
+def holds_zip(entry: Entry, limits: Limits = DEFAULT_LIMITS) -> bool:
+    """Whether a file is a zip, or ends in a zip as a self-extractor does. Nothing is run."""
+    head = entry.head()
+    if is_zip(entry.name, head):
+        return True
+    if not may_end_in_zip(entry.name, head) or entry.size > limits.file_bytes:
+        return False
+    try:
+        return bool(_opened(entry, limits).infolist())
+    except FormatError:
+        return False
+
+
+def _opened(archive: Entry, limits: Limits) -> zipfile.ZipFile:
+    source = archive.open()
+    with _explained(archive.path):
+        return zipfile.ZipFile(_Seekable(source, limits, Location(archive.path)))
 
 
 class _Walk:
@@ -50,7 +84,7 @@ class _Walk:
             return
         for entry in entries:
             try:
-                nested = is_zip(entry.name, entry.head())
+                nested = holds_zip(entry, self._limits)
             except CobsmithError as error:
                 yield Unreadable(entry.path, error)
             else:
@@ -62,17 +96,18 @@ class _Walk:
     def _list(self, archive: Entry) -> list[Entry]:
         at = Location(archive.path)
         self._limits.check("zip_depth", len(archive.members) + 1, "the nesting of zips", at)
-        source = archive.open()
-        with _explained(archive.path):
-            opened = zipfile.ZipFile(_Seekable(source, self._limits, at))
+        opened = _opened(archive, self._limits)
         listed = opened.infolist()
         self._members += len(listed)
         self._bytes += sum(info.file_size for info in listed)
         self._limits.check("zip_members", self._members, "the number of files in the zip", at)
         self._limits.check("zip_bytes", self._bytes, "the zip's inflated size", at)
-        entries = []
-        for info in listed:
-            name = info.filename.replace("\\", "/")
+        obstacles = [_obstacle(info) for info in listed if info.file_size]
+        if obstacles and all(obstacles):
+            raise PassedOverError(f"it is a zip that {obstacles[0]}", at, _UNZIP_FIRST)
+        names = member_names(listed, self._limits.zip_encoding)
+        entries, warning = [], _name_warning(names, self._limits.zip_encoding, at)
+        for info, (name, is_assumed) in zip(listed, names, strict=True):
             parts = name.split("/")
             if parts[-1] and not any(map(is_clutter, parts)):
                 path = f"{archive.path}/{name}"
@@ -81,8 +116,30 @@ class _Walk:
                 members = (*archive.members, name)
                 is_link = stat.S_ISLNK(info.external_attr >> 16)
                 size, file = info.file_size, archive.disk_file
-                entries.append(Entry(path, parts[-1], size, file, head, content, members, is_link))
+                doubt = warning if is_assumed else archive.name_warning
+                entries.append(
+                    Entry(path, parts[-1], size, file, head, content, members, is_link, doubt)
+                )
         return sorted(entries, key=lambda entry: (entry.folder, entry.name))
+
+
+def _name_warning(names: list[MemberName], tried: str | None, at: Location) -> Diagnostic | None:
+    example = next((name.text for name in names if name.is_assumed), None)
+    if example is None:
+        return None
+    encodings = f"neither UTF-8 nor {tried}" if tried else "not UTF-8"
+    message = f'the names in this zip are {encodings}, so "{example}" may be garbled'
+    return Diagnostic(message, at, _UNZIP_FIRST)
+
+
+def _obstacle(info: zipfile.ZipInfo) -> str | None:
+    """What keeps a sound member from being read, as the predicate of a sentence."""
+    if info.flag_bits & _ENCRYPTED:
+        return "has a password"
+    if info.compress_type in _METHODS_READ:
+        return None
+    method = _METHOD_NAMES.get(info.compress_type, f"method {info.compress_type}")
+    return f"is compressed with {method}, which cobsmith does not read"
 
 
 def _head(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
@@ -100,8 +157,10 @@ def _content(
 def _pieces(
     archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str, size: int
 ) -> Iterator[bytes]:
-    if info.flag_bits & _ENCRYPTED:
-        raise FormatError("this file has a password", Location(path), "unzip it yourself first")
+    if obstacle := _obstacle(info):
+        if not info.file_size:
+            return
+        raise UnextractedError(f"it {obstacle}", Location(path), _UNZIP_FIRST)
     with _explained(path):
         if info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             with archive.open(info) as member:
@@ -128,10 +187,8 @@ def _capped_pieces(archive: zipfile.ZipFile, info: zipfile.ZipInfo, size: int) -
 
 
 def _inflating(stream: IO[bytes], info: zipfile.ZipInfo) -> IO[bytes]:
-    if info.compress_type == zipfile.ZIP_BZIP2:
-        return bz2.BZ2File(stream)
     if info.compress_type != zipfile.ZIP_LZMA:
-        raise NotImplementedError(f"compression method {info.compress_type}")
+        return _INFLATERS[info.compress_type](stream)
     header = stream.read(9)  # A version and a length, then the settings.
     properties, dictionary = int.from_bytes(header[4:5]), int.from_bytes(header[5:], "little")
     settings = {"lc": properties % 9, "lp": properties // 9 % 5, "pb": properties // 45}
@@ -145,12 +202,9 @@ def _explained(path: str) -> Iterator[None]:
     try:
         yield
     except NotImplementedError as error:
-        raise FormatError(
-            f"the zip needs a feature that cobsmith lacks: {error}",
-            Location(path),
-            "unzip it yourself first",
-        ) from None
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError) as error:
+        message = f"the zip needs a feature that cobsmith lacks: {error}"
+        raise UnextractedError(message, Location(path), _UNZIP_FIRST) from None
+    except tuple(_DAMAGE) as error:
         raise FormatError(
             f"the zip is damaged or cut short: {error}", Location(path), "download it again"
         ) from None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import open_addon_or_sprite
-from cobsmith.addon.load.scan import scan
+from cobsmith.addon.load.scan import Found, scan
 from cobsmith.addon.load.sniff import ADDON_SUFFIXES
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, as_error
@@ -15,30 +15,43 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 
 def inspect(paths: Iterable[Path], limits: Limits = DEFAULT_LIMITS) -> Iterator[AddOn | Diagnostic]:
-    """Each add-on in turn, and its warnings. A path with no add-on is an error."""
+    """Each add-on in turn, and its warnings. A path with no add-on is an error.
+
+    A file that is passed over is a warning, unless it was named.
+    """
     for path in paths:
         reported = False
         for result in _addons_in(path, limits):
-            reported = True
+            reported |= isinstance(result, AddOn) or result.severity is Severity.ERROR
             yield result
         if not reported:
             yield from _sprite_or_reason(path, limits)
 
 
 def _addons_in(path: Path, limits: Limits) -> Iterator[AddOn | Diagnostic]:
-    misnamed = set()
+    given = set()
     for found in scan([path], limits):
         if isinstance(found, Unreadable):
-            yield from found.error.diagnostics
-        elif found.addon is not None:
-            file = found.entry.disk_file
-            is_misnamed = found.entry.members and suffix_of(file.name) in ADDON_SUFFIXES
-            if is_misnamed and file not in misnamed:
-                misnamed.add(file)
-                remedy = "no game can read it: unzip it, or install it"
-                yield Diagnostic("this is really a zip archive", Location(str(file)), remedy)
+            is_warning = found.is_passed_over and found.path != str(path)
+            yield from (d.as_warning() if is_warning else d for d in found.error.diagnostics)
+            continue
+        for warning in _zip_warnings(found):
+            if warning not in given:
+                given.add(warning)
+                yield warning
+        if found.addon is not None:
             yield found.addon
             yield from found.addon.warnings
+
+
+def _zip_warnings(found: Found) -> Iterator[Diagnostic]:
+    """About the zip that the file is in, and so the same for its other members."""
+    entry, file = found.entry, found.entry.disk_file
+    if entry.name_warning:
+        yield entry.name_warning
+    if found.addon and entry.members and suffix_of(file.name) in ADDON_SUFFIXES:
+        remedy = "no game can read it: unzip it, or install it"
+        yield Diagnostic("this is really a zip archive", Location(str(file)), remedy)
 
 
 def _sprite_or_reason(path: Path, limits: Limits) -> Iterator[AddOn | Diagnostic]:

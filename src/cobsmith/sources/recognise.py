@@ -6,8 +6,7 @@ from pathlib import Path
 
 from cobsmith import codepage
 from cobsmith.errors import CobsmithError
-from cobsmith.files.reading import open_bytes
-from cobsmith.files.walk import HEAD_SIZE
+from cobsmith.files.walk import Entry, disk_entry
 from cobsmith.limits import Limits
 
 COB_HEADER = re.compile(r"(?im)^[ \t]*\*++[ \t]*caos2cob\b(?:[ \t]*(?P<game>c[12])\b)?")
@@ -34,10 +33,16 @@ class Language(Enum):
 
 def is_source_file(path: Path, limits: Limits) -> bool:
     try:
-        data = open_bytes(path, limits)
-        if len(data) > limits.tag_bytes or not codepage.is_text(data[:HEAD_SIZE]):
+        return is_source(disk_entry(path, limits), limits)
+    except (CobsmithError, OSError):
+        return False
+
+
+def is_source(entry: Entry, limits: Limits) -> bool:
+    try:
+        if entry.size > limits.tag_bytes or not codepage.is_text(entry.head()):
             return False
-        return language_of(codepage.decode_saved(data[:])) is not None
+        return language_of(codepage.decode_saved(entry.read())) is not None
     except (CobsmithError, OSError):
         return False
 

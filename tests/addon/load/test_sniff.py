@@ -1,4 +1,7 @@
+import bz2
 import gzip
+import lzma
+import tarfile
 import zlib
 
 import pytest
@@ -21,6 +24,16 @@ SAMPLES = {
     FileType.RAR: b"Rar!\x1a\7\0",
     FileType.SEVEN_ZIP: b"7z\xbc\xaf\x27\x1c",
     FileType.STUFFIT: b"SIT!\0\1",
+    FileType.CABINET: b"MSCF\0\0\0\0",
+    FileType.BZIP2: bz2.compress(b"Hello"),
+    FileType.XZ: lzma.compress(b"Hello"),
+    FileType.BINHEX: b"(This file must be converted with BinHex 4.0)\r",
+    FileType.TAR: gzip.compress(tarfile.TarInfo("ball.cob").tobuf()),
+    FileType.ACE: b"\x12\x34\x31\0\0\0\x90**ACE**",
+    FileType.LHA: b"\x1e\x5a-lh5-\0\1",
+    FileType.UNIX_PROGRAM: b"\x7fELF\2",
+    FileType.GENOME_NOTES: b"\2\0\x10\0",
+    FileType.CLASSIC_CREATURE: b"\xff\xff\1\0\x08\0Creature\0",
     FileType.ZIP_BASED: ZIP,
     FileType.PROGRAM: b"MZ\x90\0",
     FileType.PICTURE: b"GIF89a\1\0",
@@ -36,7 +49,9 @@ SAMPLES = {
 
 
 def name_for(file_type):
-    return "notes.docx" if file_type is FileType.ZIP_BASED else "top.cob"
+    return {FileType.ZIP_BASED: "notes.docx", FileType.GENOME_NOTES: "eve.gno"}.get(
+        file_type, "top.cob"
+    )
 
 
 @pytest.mark.parametrize("file_type", FileType)
@@ -52,6 +67,11 @@ def test_opening_a_foreign_file_says_what_it_is(tmp_path, file_type):
         open_addon(path)
     (cause,) = caught.value.diagnostics
     assert cause.message == f"this is not an add-on: it is {file_type.description}"
+
+
+@pytest.mark.parametrize("text", [b"general notes", b"MZ's toys", b"dna3 is a format"])
+def test_text_that_starts_like_a_signature_is_text(text):
+    assert sniff(text) is FileType.TEXT
 
 
 def test_markup_in_a_cob_does_not_make_it_a_web_page():

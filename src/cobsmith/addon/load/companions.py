@@ -17,7 +17,7 @@ from cobsmith.files.names import (
     split_suffix,
     suffix_of,
 )
-from cobsmith.files.walk import Unreadable, files_under
+from cobsmith.files.walk import Unreadable, walk
 
 
 class DiskFile(NamedTuple):
@@ -53,7 +53,7 @@ def list_files(paths: Iterable[Path]) -> Iterator[DiskFile | Unreadable]:
     """Each file at or under `paths` once, and each COB with its RCB. No file is opened."""
     rcbs_in, seen = cache(_rcbs_in), set()
     for path in paths:
-        for file in files_under(path) if path.is_dir() else [path]:
+        for file in walk(path) if path.is_dir() else [path]:
             if isinstance(file, Unreadable):
                 yield file
             elif file not in seen:

@@ -8,7 +8,15 @@ import click
 
 from cobsmith.cli import output
 from cobsmith.cli.findings import escaped, findings_json, findings_markdown, show_findings, tally
-from cobsmith.cli.options import GAME, PATH, game_option, index_option, json_option, limits_option
+from cobsmith.cli.options import (
+    GAME,
+    PATH,
+    game_option,
+    index_option,
+    json_option,
+    limits_option,
+    zip_encoding_option,
+)
 from cobsmith.cli.output import SEVERITY_COLOURS, say, size_text, style
 from cobsmith.diagnostics import count, listing
 from cobsmith.limits import Limits
@@ -36,6 +44,7 @@ _WIDTH = 78
 @click.option("--explain", metavar="RULE", help="Say what a rule means, and check nothing.")
 @json_option
 @click.option("--markdown", is_flag=True, help="Print Markdown, for pasting into a forum.")
+@zip_encoding_option
 @limits_option
 def command(
     paths: tuple[Path, ...],

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.options import PATH, json_option, limits_option
+from cobsmith.cli.options import PATH, json_option, limits_option, zip_encoding_option
 from cobsmith.cli.remedies import advice
 from cobsmith.diagnostics import count
 from cobsmith.edits.diff.records import Change, Difference, Part
@@ -30,6 +30,7 @@ _MOST_FRAMES_TO_LIST = 12
 @click.argument("old", metavar="A", type=PATH)
 @click.argument("new", metavar="B", type=PATH)
 @json_option
+@zip_encoding_option
 @limits_option
 def command(old: Path, new: Path, as_json: bool, limits: Limits) -> None:
     """Show what changed between two versions of an add-on.

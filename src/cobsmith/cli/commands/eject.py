@@ -6,7 +6,7 @@ import click
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.cli.live import address_options, agent_option, show_ejected
-from cobsmith.cli.options import limits_option
+from cobsmith.cli.options import limits_option, zip_encoding_option
 from cobsmith.game.live.address import GameAddress
 from cobsmith.limits import Limits
 from cobsmith.operations.inject import eject
@@ -16,6 +16,7 @@ from cobsmith.operations.inject import eject
 @click.argument("words", metavar="FILE|CLASSIFIER", nargs=-1, required=True)
 @agent_option
 @address_options
+@zip_encoding_option
 @limits_option
 def command(
     words: tuple[str, ...], agents: tuple[str, ...], address: GameAddress, limits: Limits

@@ -1,13 +1,13 @@
 """`cobsmith info`"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from cobsmith.cli import output
 from cobsmith.cli.info.text import show_addon
-from cobsmith.cli.options import PATH, encoding_option, json_option, limits_option
-from cobsmith.codepage import check_encoding
+from cobsmith.cli.options import PATH, json_option, limits_option
 from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.limits import Limits
 from cobsmith.operations.info import inspect
@@ -16,14 +16,18 @@ from cobsmith.operations.info import inspect
 @click.command("info")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @json_option
-@encoding_option
+@click.option(
+    "--encoding",
+    metavar="NAME",
+    help="Read text, and names in zips, in this encoding where it is valid, such as cp932.",
+)
 @limits_option
-def command(paths: tuple[Path, ...], as_json: bool, encoding: str, limits: Limits) -> None:
+def command(paths: tuple[Path, ...], as_json: bool, encoding: str | None, limits: Limits) -> None:
     """Show what is inside add-ons.
 
     Each PATH is a file, a folder or a zip. Files are recognised by their content.
     """
-    check_encoding(encoding)
+    limits, encoding = replace(limits, zip_encoding=encoding), encoding or "utf-8"
     files, shown, failed = [], False, False
     for result in inspect(paths, limits):
         if isinstance(result, Diagnostic):

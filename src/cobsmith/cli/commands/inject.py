@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cobsmith.cli.live import address_options, agent_option, show_injected
-from cobsmith.cli.options import PATH, limits_option
+from cobsmith.cli.options import PATH, limits_option, zip_encoding_option
 from cobsmith.game.live.address import GameAddress
 from cobsmith.limits import Limits
 from cobsmith.operations.inject import inject
@@ -20,6 +20,7 @@ from cobsmith.operations.inject import inject
     is_flag=True,
     help="Inject what an Injector would refuse, and replace files of the same name.",
 )
+@zip_encoding_option
 @limits_option
 def command(
     file: Path, agents: tuple[str, ...], address: GameAddress, force: bool, limits: Limits

@@ -18,6 +18,7 @@ from cobsmith.cli.options import (
     json_option,
     limits_option,
     output_file,
+    zip_encoding_option,
 )
 from cobsmith.diagnostics import count
 from cobsmith.library.records import Listing, ListingKind, Query
@@ -53,6 +54,7 @@ def command() -> None:
 @click.argument("paths", metavar="[PATH]...", type=PATH, nargs=-1)
 @index_option
 @json_option
+@zip_encoding_option
 @limits_option
 def add_command(paths: tuple[Path, ...], index: Path | None, as_json: bool, limits: Limits) -> None:
     """Index files, folders and zips.

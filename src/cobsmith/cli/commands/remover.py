@@ -6,7 +6,14 @@ import click
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.cli import output
-from cobsmith.cli.options import GAME, PATH, force_option, limits_option, output_file
+from cobsmith.cli.options import (
+    GAME,
+    PATH,
+    force_option,
+    limits_option,
+    output_file,
+    zip_encoding_option,
+)
 from cobsmith.limits import Limits
 from cobsmith.operations.remover import classifier_remover, remover
 from cobsmith.profiles.games import Game
@@ -29,6 +36,7 @@ from cobsmith.profiles.games import Game
     help="Which game is meant, if the file serves several or does not tell.",
 )
 @force_option
+@zip_encoding_option
 @limits_option
 def command(
     file: Path | None,

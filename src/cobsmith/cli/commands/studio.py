@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.options import PATH, game_option, limits_option
+from cobsmith.cli.options import PATH, game_option, limits_option, zip_encoding_option
 from cobsmith.limits import Limits
 
 
@@ -25,6 +25,7 @@ from cobsmith.limits import Limits
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option("--demo", is_flag=True, help="Open on the examples and on practice games.")
+@zip_encoding_option
 @limits_option
 def command(
     paths: tuple[Path, ...],

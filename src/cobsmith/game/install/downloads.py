@@ -4,6 +4,7 @@ A download is one zip, one folder, or all the files that were named one by one. 
 out is given a reason, so that the plan accounts for every file.
 """
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,23 +15,24 @@ from typing import NamedTuple
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import is_rcb_of, list_files
 from cobsmith.addon.load.scan import Found, scan_file
-from cobsmith.addon.load.sniff import ARCHIVES, FileType, sniff
+from cobsmith.addon.load.sniff import PROGRAMS, FileType, sniff
 from cobsmith.claims.records import Summary
 from cobsmith.claims.summary import summarise
 from cobsmith.claims.versions import plain_names, recency, replaces
-from cobsmith.errors import CobsmithError
+from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.errors import CobsmithError, UnextractedError
 from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.game.installation import Installation
 from cobsmith.game.state.packed_files import suits
-from cobsmith.limits import Limits
+from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Folder, Game, titles
 from cobsmith.progress import Progress
+from cobsmith.sources.recognise import is_source
 
 _OPTIONAL = re.compile(
     r"\b(extras?|optional|alternat\w*|old|older|originals?|previous|backups?|sources?|src)\b", re.I
 )
-_UNIX_PROGRAMS = (b"\x7fELF", b"#!/", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _PROGRAMS = {".exe", ".dll", ".com", ".bat", ".cmd", ".scr", ".msi", ".vbs", ".ps1", ".sh", ".jar"}
 _READING = {".txt", ".rtf", ".doc", ".docx", ".pdf", ".htm", ".html", ".md", ".nfo", ".url"}
 
@@ -48,6 +50,7 @@ class Download:
     name: str
     by_name: bool
     """Whether the player named each file, which overrules guesses about what is wanted."""
+    limits: Limits = DEFAULT_LIMITS
     members: list[Member] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
     """Reasons, by the file's name as shown."""
@@ -91,7 +94,7 @@ class Gathered(NamedTuple):
 
 
 def gather(paths: Iterable[Path], limits: Limits, progress: Progress) -> Gathered:
-    """A path that was named and cannot be read is an error. A file inside it is set aside."""
+    """A path that was named and is damaged is an error. A file inside it is set aside."""
     files = [(path, file) for path in dict.fromkeys(paths) for file in list_files([path])]
     downloads: dict[Path | None, Download] = {}
     unreadable = []
@@ -99,7 +102,9 @@ def gather(paths: Iterable[Path], limits: Limits, progress: Progress) -> Gathere
         for found in [file] if isinstance(file, Unreadable) else scan_file(file, limits):
             checked = _checked(found)
             if isinstance(checked, Found):
-                _add(checked, path, downloads)
+                _add(checked, path, downloads, limits)
+            elif checked.is_passed_over and not isinstance(checked.error, UnextractedError):
+                _pass_over(checked, path, downloads, limits)
             elif checked.path == str(path):
                 raise checked.error
             else:
@@ -130,6 +135,19 @@ def sort_out(download: Download, installation: Installation) -> None:
             download.leave_out(member, reason)
 
 
+def doubts_about_names(download: Download) -> tuple[list[Diagnostic], list[Diagnostic]]:
+    """The warnings and the refusals over the members' names that may be garbled.
+
+    An add-on works under any name, but a script asks for a loose file by its true name.
+    """
+    doubts = [
+        (member, doubt) for member in download.members if (doubt := member.entry.name_warning)
+    ]
+    grave = dict.fromkeys(d for m, d in doubts if not m.addon and not m.entry.name.isascii())
+    warnings = dict.fromkeys(doubt for _, doubt in doubts if doubt not in grave)
+    return list(warnings), [doubt._replace(severity=Severity.ERROR) for doubt in grave]
+
+
 def folder_for(member: Member, installation: Installation) -> Folder | None:
     """Where a loose file goes: by its extension, or in the folder that its author has it in."""
     profile = installation.game.profile
@@ -153,7 +171,7 @@ def _checked(found: Found | Unreadable) -> Found | Unreadable:
     return found
 
 
-def _add(found: Found, named: Path, downloads: dict[Path | None, Download]) -> None:
+def _add(found: Found, named: Path, downloads: dict[Path | None, Download], limits: Limits) -> None:
     entry = found.entry
     if entry.members:
         top, place = entry.disk_file, PurePosixPath("/".join(entry.members).lstrip("/"))
@@ -162,9 +180,21 @@ def _add(found: Found, named: Path, downloads: dict[Path | None, Download]) -> N
     else:
         top, place = None, PurePosixPath(entry.name)
     name = entry.name if top is None else top.resolve().name
-    download = downloads.setdefault(top, Download(name, by_name=top is None))
+    download = downloads.setdefault(top, Download(name, top is None, limits))
     shown = entry.path if top is None else f"{name}/{place}"
     download.members.append(Member(entry, found.addon, place, shown))
+
+
+def _pass_over(
+    file: Unreadable, named: Path, downloads: dict[Path | None, Download], limits: Limits
+) -> None:
+    top = None if file.path == str(named) else named
+    name = named.name if top is None else top.resolve().name
+    place = os.path.relpath(file.path, named).replace(os.sep, "/")
+    download = downloads.setdefault(top, Download(name, top is None, limits))
+    cause = file.error.diagnostics[0]
+    reason = f"{cause.message}: {cause.remedy}" if cause.remedy else cause.message
+    download.left_out[file.path if top is None else f"{name}/{place}"] = reason
 
 
 def _optional_folders(member: Member) -> list[str]:
@@ -176,7 +206,7 @@ def _why_useless(member: Member, download: Download, installation: Installation)
     if member.entry.is_link:
         return "it is a symbolic link, and not the file itself"
     file_type = sniff(head, member.entry.name)
-    if suffix in _PROGRAMS or file_type is FileType.PROGRAM or head.startswith(_UNIX_PROGRAMS):
+    if suffix in _PROGRAMS or file_type in PROGRAMS:
         return "it is a program, and cobsmith never installs or runs one"
     folder = folder_for(member, installation)
     if folder is Folder.BOOTSTRAP:
@@ -185,13 +215,11 @@ def _why_useless(member: Member, download: Download, installation: Installation)
         return "it is a web page under this name" if file_type is FileType.HTML else None
     if suffix in _READING:
         return "it is for you to read"
-    if file_type in ARCHIVES:
-        return f"it is {file_type.description}: {file_type.remedy}"
     return f"{installation.game.profile.title} has no use for it"
 
 
 def _why_not_bootstrap(member: Member, download: Download) -> str | None:
-    if b"*#" in member.entry.head():
+    if is_source(member.entry, download.limits):
         return "it is an add-on's source, which has to be built first"
     if download.by_name or "bootstrap" in (part.lower() for part in member.place.parts):
         return None

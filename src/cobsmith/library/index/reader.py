@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.scan import Found, scan_file
@@ -10,7 +11,7 @@ from cobsmith.caos.classifier import Classifier
 from cobsmith.claims.records import ClaimKind, Summary
 from cobsmith.claims.summary import summarise_loose
 from cobsmith.codepage import readable
-from cobsmith.diagnostics import Location, Severity
+from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, FormatError, as_error
 from cobsmith.files.digests import digest_of
 from cobsmith.files.walk import Entry, Unreadable
@@ -31,10 +32,15 @@ _OWN = (ClaimKind.OBJECT, ClaimKind.SCRIPT)
 
 
 def read_file(limits: Limits, pending: PendingFile) -> IndexedFile:
+    limits = replace(limits, zip_encoding=pending.zip_encoding)
     # A zip can hold one name twice. As when it is unzipped, the last member stays.
     entries: dict[str, IndexedEntry] = {}
     failures: list[CobsmithError] = []
+    doubts: dict[Diagnostic, None] = {}
     for outcome in _outcomes(pending, limits):
+        if isinstance(outcome, Diagnostic):
+            doubts[outcome] = None
+            continue
         if isinstance(outcome, Unreadable):
             failures.append(outcome.error)
             outcome = _unreadable(pending, outcome)
@@ -43,16 +49,20 @@ def read_file(limits: Limits, pending: PendingFile) -> IndexedFile:
     settled = all(isinstance(failure, FormatError) for failure in failures)
     problems = [diagnostic for failure in failures for diagnostic in failure.diagnostics]
     stamped = pending if settled else pending._replace(stamp="")
-    return IndexedFile(stamped, list(entries.values()), problems)
+    return IndexedFile(stamped, list(entries.values()), [*doubts, *problems])
 
 
-def _outcomes(pending: PendingFile, limits: Limits) -> Iterator[IndexedEntry | Unreadable]:
+def _outcomes(
+    pending: PendingFile, limits: Limits
+) -> Iterator[IndexedEntry | Unreadable | Diagnostic]:
     """Even a bug of our own must not let one odd file keep out all the files after it."""
     try:
         for found in scan_file(pending.file, limits):
             if isinstance(found, Unreadable):
                 yield found
                 continue
+            if found.entry.name_warning:
+                yield found.entry.name_warning
             try:
                 if entry := _describe(pending, found, limits):
                     yield entry

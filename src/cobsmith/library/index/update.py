@@ -22,6 +22,7 @@ from cobsmith.version import __version__
 
 # Another release may find more in a file, or other problems.
 _READER = f"{__version__} {SUMMARY_VERSION}"
+_BEFORE_ENCODING = " names in "
 _SECONDS_BETWEEN_COMMITS = 0.5
 _MOST_FILES_IN_A_COMMIT = 500
 
@@ -33,6 +34,8 @@ class PendingFile(NamedTuple):
     root: Path
     stamp: str
     """Taken before the file is read, so that a change in between is noticed next time."""
+    zip_encoding: str | None = None
+    """What the user gave, now or earlier, for the names in a zip."""
 
 
 @dataclass
@@ -43,7 +46,12 @@ class IndexUpdate:
     problems: list[Diagnostic] = field(default_factory=list)
 
 
-def plan_update(connection: sqlite3.Connection, roots: Sequence[Path], index: Path) -> IndexUpdate:
+def plan_update(
+    connection: sqlite3.Connection,
+    roots: Sequence[Path],
+    index: Path,
+    zip_encoding: str | None = None,
+) -> IndexUpdate:
     """`roots` and `index` are resolved."""
     plan = IndexUpdate()
     # Closing a file drops the process's locks on it, so the index must never be indexed.
@@ -57,10 +65,12 @@ def plan_update(connection: sqlite3.Connection, roots: Sequence[Path], index: Pa
                     unseen.pop(hidden, None)
             elif (path := os.fsencode(file.path)) not in own_files:
                 stamp = " ".join(_stamp_parts(file))
-                if unseen.pop(path, None) == stamp:
+                stored = unseen.pop(path, "")
+                encoding = zip_encoding or _encoding_in(stored)
+                if stored == _with_encoding(stamp, encoding):
                     plan.unchanged += 1
                 else:
-                    plan.pending.append(PendingFile(file, root, stamp))
+                    plan.pending.append(PendingFile(file, root, stamp, encoding))
         plan.gone += unseen
     return plan
 
@@ -76,6 +86,19 @@ def stamps_under(connection: sqlite3.Connection, root: Path) -> dict[bytes, str]
         (itself, first, last),
     )
     return dict(rows)
+
+
+def zip_encoding_of(connection: sqlite3.Connection, file: Path) -> str | None:
+    """The encoding in which the names in an indexed zip were read, if the user gave it."""
+    return _encoding_in(stamps_under(connection, file).get(os.fsencode(file), ""))
+
+
+def _with_encoding(stamp: str, encoding: str | None) -> str:
+    return f"{stamp}{_BEFORE_ENCODING}{encoding}" if encoding else stamp
+
+
+def _encoding_in(stamp: str) -> str | None:
+    return stamp.partition(_BEFORE_ENCODING)[2] or None
 
 
 def known_roots(connection: sqlite3.Connection) -> list[Path]:
@@ -144,9 +167,10 @@ def _commit(connection: sqlite3.Connection, files: list[IndexedFile]) -> None:
         forget(connection, (os.fsencode(indexed.pending.file.path) for indexed in files))
         terms = {}
         for pending, entries, _ in files:
+            stamp = _with_encoding(pending.stamp, pending.zip_encoding)
             file_id = connection.execute(
                 "INSERT INTO files (path, root, stamp) VALUES (?, ?, ?)",
-                (os.fsencode(pending.file.path), os.fsencode(pending.root), pending.stamp),
+                (os.fsencode(pending.file.path), os.fsencode(pending.root), stamp),
             ).lastrowid
             terms.update(
                 {_insert(connection, entry, file_id or 0): entry.terms for entry in entries}

@@ -78,11 +78,11 @@ def check(
         # Docking Station may be docked, so only Creatures 3 is known to play nothing else.
         playable = [Game.C3] if meant is Game.C3 else []
         findings = check_together(checked, worlds, playable)
-    summaries = [target.checked.summary for target in targets]
+    summaries = [target.checked.summary for target in targets if target.is_checked]
     addons = sum(summary.standing is Standing.ADDON for summary in summaries)
     chosen = [finding for finding in findings if selection.includes(finding.rule)]
     stock = folder_world.stock_scripts() if folder_world else ()
-    return CheckReport(chosen, addons, len(targets) - addons, scriptorium_loads(summaries, stock))
+    return CheckReport(chosen, addons, len(summaries) - addons, scriptorium_loads(summaries, stock))
 
 
 def _open_game(

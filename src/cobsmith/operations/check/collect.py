@@ -13,7 +13,7 @@ from cobsmith.addon.loose import LooseScript
 from cobsmith.claims.records import Standing, Summary
 from cobsmith.claims.summary import excess_loose_text, summarise_loose
 from cobsmith.concurrency.processes import map_in_order
-from cobsmith.diagnostics import Location, Severity, did_you_mean
+from cobsmith.diagnostics import Diagnostic, Location, Severity, did_you_mean
 from cobsmith.errors import CobsmithError, as_error, located
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_text
@@ -26,6 +26,7 @@ from cobsmith.progress import Progress
 from cobsmith.project.layout import MANIFEST
 from cobsmith.rules.checks.caos import caos_syntax
 from cobsmith.rules.checks.damage import DAMAGED_FILE, SOURCE_MISTAKE
+from cobsmith.rules.checks.downloads import PASSED_OVER, ZIP_ENCODING
 from cobsmith.rules.findings import Fault, Finding
 from cobsmith.rules.registry import Rule
 from cobsmith.rules.runner import (
@@ -49,6 +50,8 @@ class Target(NamedTuple):
     is_source: bool = False
     parts: tuple[str, ...] = ()
     """The other files that it stands for: an RCB, or a source's inputs and what it builds."""
+    is_checked: bool = True
+    """False if it only carries a finding about a file that was passed over, or a zip's names."""
 
     @property
     def path(self) -> str:
@@ -62,11 +65,22 @@ def check_each_file(
     for path in paths:
         _require_readable(path)
     listed = list(list_files(paths))
-    targets = [_failure(DAMAGED_FILE, *each) for each in listed if isinstance(each, Unreadable)]
+    targets = [_unread(each) for each in listed if isinstance(each, Unreadable)]
     files = _worth_opening([each for each in listed if isinstance(each, DiskFile)], set(paths))
     for found in map_in_order(partial(_check_file, game=game, limits=limits), files, progress):
         targets += found
+    if not any(target.is_checked for target in targets) and not any(map(Path.is_dir, paths)):
+        _refuse_passed_over(targets)
     return _without_parts(targets)
+
+
+def _refuse_passed_over(targets: list[Target]) -> None:
+    """With nothing else to check, a warning and a status of 0 would read as a clean result."""
+    findings = [f for t in targets for f in t.checked.findings if f.rule == PASSED_OVER.name]
+    if findings:
+        error = CobsmithError("there is nothing here that can be checked")
+        error.diagnostics += [Diagnostic(f.message, f.locations[0], f.remedy) for f in findings]
+        raise error
 
 
 def _require_readable(path: Path) -> None:
@@ -124,11 +138,14 @@ def _tone_down(failed: Target, built: set[PurePath], checked: set[str]) -> Targe
 
 
 def _check_file(file: DiskFile, game: Game | None, limits: Limits) -> list[Target]:
-    targets = []
+    targets, given = [], set()
     for found in scan_file(file, limits):
         if isinstance(found, Unreadable):
-            targets.append(_failure(DAMAGED_FILE, *found))
+            targets.append(_unread(found))
             continue
+        if (warning := found.entry.name_warning) and warning not in given:
+            given.add(warning)
+            targets.append(_remark(ZIP_ENCODING, str(warning.at.file), [warning]))
         try:
             targets += _check_found(found, game, limits)
         except (CobsmithError, OSError) as error:
@@ -208,9 +225,23 @@ def _report_unknown_ignores(checked: Checked) -> Checked:
     return checked
 
 
+def _unread(file: Unreadable) -> Target:
+    if file.is_passed_over:
+        return _remark(PASSED_OVER, file.path, file.error.diagnostics)
+    return _failure(DAMAGED_FILE, file.path, file.error)
+
+
+def _remark(rule: Rule, path: str, diagnostics: Sequence[Diagnostic]) -> Target:
+    findings = [rule.finding(Fault.of(diagnostic.as_warning())) for diagnostic in diagnostics]
+    return _only_findings(path, findings)._replace(is_checked=False)
+
+
 def _failure(rule: Rule, path: str, error: CobsmithError | OSError) -> Target:
     diagnostics = as_error(error, path).diagnostics
     placed = (d if d.at.file else d._replace(at=d.at._replace(file=path)) for d in diagnostics)
-    findings = [rule.finding(Fault.of(diagnostic)) for diagnostic in placed]
+    return _only_findings(path, [rule.finding(Fault.of(diagnostic)) for diagnostic in placed])
+
+
+def _only_findings(path: str, findings: list[Finding]) -> Target:
     nothing = Summary(path, PurePath(path).name, Standing.LOOSE, 0, "", ())
     return Target(Checked(nothing, findings, [], frozenset()))

@@ -54,7 +54,7 @@ def add(
     result = Added(database.index_path(index) if roots else database.existing(index))
     with database.writing(index) as connection:
         roots = roots or list(_still_there(known_roots(connection), result))
-        plan = plan_update(connection, roots, result.index.resolve())
+        plan = plan_update(connection, roots, result.index.resolve(), limits.zip_encoding)
         result.unchanged, result.gone = plan.unchanged, len(plan.gone)
         _warn(result, plan.problems)
         if plan.gone:

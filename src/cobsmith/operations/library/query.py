@@ -4,6 +4,7 @@ Where `within` is given, nothing outside those folders or files is found, not ev
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,10 +55,12 @@ def reopen(
     limits: Limits = DEFAULT_LIMITS,
 ) -> "AddOn":
     """The add-on as it is on disk now, with its RCB, from however deep in a zip."""
+    from cobsmith.library.index.update import zip_encoding_of
     from cobsmith.library.reopening import open_listing  # A search needs no container.
 
     with reading(index) as connection:
         position = listings.position_of(connection, listing_id, within)
         listing = listings.listing_at(connection, position)
         file = listings.file_at(connection, position)
-    return open_listing(listing, file, limits)
+        encoding = zip_encoding_of(connection, file)
+    return open_listing(listing, file, replace(limits, zip_encoding=encoding))
