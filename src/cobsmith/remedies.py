@@ -20,6 +20,7 @@ class Means(Enum):
     OVERWRITE = auto()  # Replace what is in the way of an output.
     INSIST = auto()  # Change a game in spite of a reason to stop.
     LIMIT = auto()  # limit, amount
+    ENCODING = auto()
     OUTPUT = auto()
     RELOAD = auto()
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.support.player import Player, actions, toy, write
+from tests.support.links import link_or_skip
+from tests.support.player import Player, actions, sprite, toy, write
 from tests.support.zips import marked, zipped, zipped_unflagged
 
 BALL, KITE = toy(name="Ball"), toy(name="Kite", species=101)
@@ -102,7 +103,7 @@ def test_check(run, shelf, row):
 
 def test_library(run, shelf, row):
     added = run("library", "add", shelf)
-    found = json.loads(run("library", "search", "--json").stdout)["addons"]
+    found = json.loads(run("library", "search", "--json").stdout)["results"]
     assert_answer(row, paths_in(found), warnings_in(added))
 
 
@@ -140,8 +141,8 @@ def test_a_download_with_a_member_that_cannot_be_extracted_is_not_installed_in_p
 
 def test_links_that_are_not_followed_are_named(run, shelf, tmp_path):
     write(shelf / "kite.agents", KITE)
-    link(shelf / "more", write(tmp_path / "more/ball.agents", BALL).parent)
-    link(shelf / "circle.agents", shelf / "circle.agents")
+    link_or_skip(shelf / "more", write(tmp_path / "more/ball.agents", BALL).parent)
+    (shelf / "circle.agents").symlink_to("circle.agents")
     result = run("info", shelf)
     assert "Kite" in result.stdout
     assert "circle.agents: warning: it is a link that leads to no file" in result.stderr
@@ -165,6 +166,20 @@ def test_names_that_cannot_be_told_draw_a_warning_until_their_encoding_is_given(
     assert run(*command, shelf).output.count("the names in this zip are not UTF-8") == 1
     assert "the names in this zip" not in run(*command, shelf, "--encoding", "cp932").output
     assert "not a text encoding" in run(*command, shelf, "--encoding", "nonsense", status=2).stderr
+
+
+def test_a_loose_file_is_not_installed_under_a_garbled_name(player):
+    files = {b"ball.agents": BALL, "表.s16".encode("cp932"): sprite()}
+    download = player.download("toys.zip", zipped_unflagged(files))
+    assert "--encoding" in player.run("install", download, "--yes", status=1).stderr
+    assert player.read("My Agents/ball.agents") is None
+    player.run("install", download, "--yes", "--encoding", "cp932")
+    assert player.read("Images/表.s16") == sprite()
+
+
+def test_an_addon_is_installed_with_a_warning_about_its_name(player):
+    (warning,) = player.install("toys.zip", JAPANESE, "--dry-run")["warnings"]
+    assert "not UTF-8" in warning["message"]
 
 
 def test_the_library_remembers_a_zips_encoding(run, launch, shelf):

@@ -6,6 +6,7 @@ WORDINGS = {
     Means.OVERWRITE: "pass --force to {advice}",
     Means.INSIST: "pass --force to {advice}",
     Means.LIMIT: "{advice} with --limit {limit}={amount}",
+    Means.ENCODING: "{advice} with --encoding (cp932 for Japanese, cp850 for Western Europe)",
     Means.OUTPUT: "{advice} with -o",
     Means.RELOAD: "{advice}",
     Means.NEW: "{advice} with cobsmith new",

@@ -21,6 +21,7 @@ from cobsmith.errors import CobsmithError, FormatError, PassedOverError, Unextra
 from cobsmith.files.walk import HEAD_SIZE, Entry, Unreadable, is_clutter, is_zip, may_end_in_zip
 from cobsmith.files.zip_names import MemberName, member_names
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
+from cobsmith.remedies import Means, by, either
 from cobsmith.spans import ByteSource
 
 if TYPE_CHECKING:
@@ -129,7 +130,7 @@ def _name_warning(names: list[MemberName], tried: str | None, at: Location) -> D
         return None
     encodings = f"neither UTF-8 nor {tried}" if tried else "not UTF-8"
     message = f'the names in this zip are {encodings}, so "{example}" may be garbled'
-    return Diagnostic(message, at, _UNZIP_FIRST)
+    return Diagnostic(message, at, either(by(Means.ENCODING, "name their encoding"), _UNZIP_FIRST))
 
 
 def _obstacle(info: zipfile.ZipInfo) -> str | None:

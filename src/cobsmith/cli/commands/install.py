@@ -6,7 +6,7 @@ import click
 
 from cobsmith.cli import output
 from cobsmith.cli.game import Consent, plan_options, run_plan
-from cobsmith.cli.options import PATH
+from cobsmith.cli.options import PATH, zip_encoding_option
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.limits import Limits
 from cobsmith.operations.game import plan_install
@@ -22,6 +22,7 @@ from cobsmith.profiles.games import Game
     help="Of the add-ons in a download, install only this agent or file. May be repeated.",
 )
 @click.option("--force", is_flag=True, help="Go ahead despite a clash or the wrong game.")
+@zip_encoding_option
 @plan_options
 def command(
     paths: tuple[Path, ...],

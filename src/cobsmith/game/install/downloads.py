@@ -16,6 +16,7 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import is_rcb_of, list_files
 from cobsmith.addon.load.scan import Found, scan_file
 from cobsmith.addon.load.sniff import PROGRAMS, FileType, sniff
+from cobsmith.claims.age import Age, age_of
 from cobsmith.claims.records import Summary
 from cobsmith.claims.summary import summarise
 from cobsmith.claims.versions import plain_names, recency, replaces
@@ -253,9 +254,17 @@ def choose_candidates(downloads: Sequence[Download], game: Game) -> list[Candida
     return candidates
 
 
+def _versioned_name(candidate: Candidate) -> str:
+    """The folders above a file that the player named say nothing of its version."""
+    return candidate.member.entry.name if candidate.download.by_name else candidate.member.shown
+
+
 def _why(winner: Candidate, loser: Candidate) -> str:
     if loser.summary.digest == winner.summary.digest:
         return f"it is the same as {winner.member.shown}"
     if set(loser.addon.games).isdisjoint(winner.addon.games):
         return f"{winner.member.shown} is the one for this game"
+    if age_of(_versioned_name(winner), _versioned_name(loser)) is Age.SAME:
+        edition = f"{winner.member.shown} is another edition of the same version"
+        return f"{edition}; the game can use only one"
     return f"{winner.member.shown} looks like a newer version of it"

@@ -14,7 +14,14 @@ from cobsmith.claims.versions import classifiers
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing
 from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.files.names import locate, name_key, safe_name
-from cobsmith.game.install.downloads import Candidate, Download, Gathered, Member, folder_for
+from cobsmith.game.install.downloads import (
+    Candidate,
+    Download,
+    Gathered,
+    Member,
+    doubts_about_names,
+    folder_for,
+)
 from cobsmith.game.install.selection import users_of
 from cobsmith.game.install.uninstall import BRING_BACK, SAVED_WORLDS
 from cobsmith.game.install.upgrade import PackageBuilder
@@ -53,6 +60,9 @@ def install(game: OpenGame, gathered: Gathered, candidates: Sequence[Candidate])
     for download in gathered.downloads:
         for shown, reason in download.left_out.items():
             game.changes.skip(shown, reason)
+        warnings, refusals = doubts_about_names(download)
+        installer.warnings += warnings
+        installer.refusals += refusals
     for unreadable in gathered.unreadable:
         game.changes.skip(unreadable.path, "it cannot be read")
         installer.refusals += unreadable.error.diagnostics
