@@ -5,6 +5,7 @@ from typing import ClassVar, Protocol
 
 from cobsmith.addon.tags import Tags
 from cobsmith.diagnostics import Location
+from cobsmith.errors import FormatError
 from cobsmith.limits import Limits
 from cobsmith.sourcetext import SourceMap
 from cobsmith.spans import ByteSource
@@ -106,6 +107,10 @@ class Asset(ABC):
     @abstractmethod
     def replace(self, content: bytes) -> None: ...
 
+    def rename(self, name: str) -> None:
+        """Change its name alone. Scripts and tags that name it stay as they are."""
+        raise FormatError(f'"{self.name}" cannot be renamed')
+
     @property
     def location(self) -> Location:
         return self.origin or Location(self.addon.path, self.name)
@@ -135,3 +140,6 @@ class LooseAsset(Asset):
 
     def replace(self, content: bytes) -> None:
         self._content = bytes(content)
+
+    def rename(self, name: str) -> None:
+        self._name = name

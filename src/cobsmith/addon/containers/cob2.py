@@ -152,6 +152,13 @@ class ChunkAsset(Asset):
     def replace(self, content: bytes) -> None:
         self.chunk.data = bytes(content)
 
+    def rename(self, name: str) -> None:
+        if isinstance(self.chunk, FileChunk):
+            codepage.encode(name, f'the file name "{name}"')
+            self.chunk.name = name
+        else:
+            super().rename(name)
+
 
 class Cob2Agent(Agent):
     game = Game.C2

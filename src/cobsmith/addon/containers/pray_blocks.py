@@ -71,6 +71,9 @@ class BlockAsset(Asset):
     def replace(self, content: bytes) -> None:
         self.block, self.original = self.block.with_content(bytes(content)), None
 
+    def rename(self, name: str) -> None:
+        self.block = checked(replace(self.block, name=name, after_name=b"\0"))
+
 
 def checked(block: Block) -> Block:
     """Refuse an unwritable name or type at once, rather than when the file is saved."""
