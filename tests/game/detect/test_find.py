@@ -194,6 +194,32 @@ def test_further_steam_libraries(host, entry):
     assert find_installations() == []
 
 
+@needs_unix
+@pytest.mark.parametrize("left_behind", [False, True])
+@pytest.mark.parametrize(
+    ("game", "app", "folder", "program"),
+    [
+        (Game.DS, 1659050, "Creatures Docking Station/Docking Station", "engine.exe"),
+        (Game.C2, 1818340, "Creatures The Albian Years/Creatures 2", "Creatures2.exe"),
+    ],
+)
+def test_a_steam_deck_with_the_game_on_its_sd_card(host, game, app, folder, program, left_behind):
+    card, prefix = host.system_root / "run/media/mmcblk0p1", f"compatdata/{app}/pfx/drive_c"
+    root = lay(card / "steamapps/common" / folder, program, "Images/")
+    if left_behind:
+        lay(card / "steamapps" / prefix)
+    steamapps = lay(host.home / ".local/share/Steam/steamapps")
+    (steamapps / "libraryfolders.vdf").write_text(f'"libraryfolders" {{ "1" "{card}" }}')
+    documents = steamapps / prefix / "users/steamuser/Documents"
+    half = lay(documents / "Creatures" / game.profile.title, "Images/")
+    [found] = find_installations()
+    assert found.edition == "Steam, Proton, split with Documents"
+    assert half / "Images" in found.read_folders(Folder.IMAGES)
+    assert found == open_installation(root)
+    if game is Game.DS:
+        assert found == open_installation(half)
+
+
 def fake_winreg(keys):
     def open_key(hive, path, reserved, access):
         assert access == 0x20219

@@ -53,15 +53,16 @@ def program_places(host: Host) -> Iterator[Path]:
 
 def documents_places(host: Host) -> Iterator[Path]:
     """The player's halves of split installations."""
-    documents = [host.documents, *(d for p in _prefixes(host) for d in _documents_in(p))]
+    prefixes = [*_prefixes(host), *_proton_prefixes(_steamapps(host), Game.DS)]
+    documents = [host.documents, *(d for prefix in prefixes for d in _documents_in(prefix))]
     for folder in documents:
         yield from subfolders(locate(folder, "Creatures"))
 
 
 def documents_half(root: Path, game: Game, host: Host) -> Path | None:
     """The player's half of the installation at `root`, if it is split."""
-    prefix = prefix_for(root, game, host)
-    documents = _documents_in(prefix) if prefix else [host.documents]
+    prefixes = _prefixes_for(root, game, host)
+    documents = [d for p in prefixes for d in _documents_in(p)] if prefixes else [host.documents]
     halves = (locate(folder, f"Creatures/{game.profile.title}") for folder in documents)
     return next((half.resolve() for half in halves if is_folder(half)), None)
 
@@ -75,13 +76,28 @@ def linux_user_half(root: Path, game: Game, host: Host) -> Path | None:
 
 def prefix_for(root: Path, game: Game, host: Host) -> Path | None:
     """The Wine or Proton prefix that the game at `root` runs in."""
+    return next(iter(_prefixes_for(root, game, host)), None)
+
+
+def _prefixes_for(root: Path, game: Game, host: Host) -> list[Path]:
+    """The likeliest first. A game that was moved may have left a prefix behind."""
     if host.is_windows:
-        return None
+        return []
     if prefix := wine_prefix_of(root):
-        return prefix
-    steamapps = steamapps_of(root)
-    proton = steamapps and steamapps / "compatdata" / str(_STEAM_APPS[game]) / "pfx"
-    return proton if proton and is_folder(proton) else None
+        return [prefix]
+    if (own := steamapps_of(root)) is None:
+        return []
+    # A Steam Deck keeps the prefix in its internal library, though the game is on the SD card.
+    return _proton_prefixes([own, *_steamapps(host)], game)
+
+
+def _proton_prefixes(steamapps: list[Path], game: Game) -> list[Path]:
+    prefixes = (folder / "compatdata" / str(_STEAM_APPS[game]) / "pfx" for folder in steamapps)
+    return list(filter(is_folder, prefixes))
+
+
+def _steamapps(host: Host) -> list[Path]:
+    return [locate(library, "steamapps") for library in _steam_libraries(host, [])]
 
 
 def _is_named_like_a_game(folder: Path) -> bool:
