@@ -7,7 +7,7 @@ key, so comparing many files is a matter of grouping, and opens no file.
 
 from collections.abc import Collection, Iterable
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from cobsmith.diagnostics import NOWHERE, Location
 from cobsmith.files.names import name_key
@@ -120,3 +120,27 @@ class World(Protocol):
 
     def holding(self, keys: Collection[str]) -> Iterable[Summary]:
         """Each summary that has a claim with one of these keys. Giving more does no harm."""
+
+
+class InPlace(NamedTuple):
+    """The file that a game uses under some name."""
+
+    folder: str
+    """As it is shown to the player."""
+    digests: frozenset[str]
+    """The SHA-256 of the file, and of each packed file that the game converts into it."""
+
+    def is_content_of(self, file: Claim) -> bool:
+        """A claim keeps only the start of its SHA-256."""
+        return any(digest.startswith(file.digest) for digest in self.digests)
+
+
+@runtime_checkable
+class GameFolder(Protocol):
+    """A world that can show what the game has really done with rival files."""
+
+    def in_place(self, name: str) -> InPlace | None:
+        """None if the game has no file of this name yet."""
+
+    def folder_of(self, addon: Summary) -> str:
+        """The folder that the game reads the add-on from, or would once it is installed."""

@@ -12,7 +12,7 @@ from enum import Enum
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from cobsmith.claims.records import Claim, ClaimKind, Standing, Summary, World, key
+from cobsmith.claims.records import Claim, ClaimKind, GameFolder, Standing, Summary, World, key
 from cobsmith.claims.versions import version_groups
 from cobsmith.diagnostics import Location
 from cobsmith.profiles.games import Game, games_of
@@ -89,6 +89,7 @@ class ClaimIndex:
         """`asked` are further keys to fetch. `playable` leaves out a generation's other games."""
         self.known_games = frozenset(game for world in worlds for game in world.games)
         """The games whose whole content is in view."""
+        self.game_folder = next((w for w in worlds if isinstance(w, GameFolder)), None)
         self.has_stock = any(world.has_stock for world in worlds)
         self.playable = self.known_games or frozenset(playable)
         found = [(summary, Whereabouts.CHECKED) for summary in _with_generations(summaries)]

@@ -1,13 +1,11 @@
-"""What the clash rules share: whether claims really conflict, and whose prevails."""
+"""What the clash rules share: whether claims really conflict, and how to report a clash."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
 from cobsmith.diagnostics import Severity, listing
-from cobsmith.profiles.games import Game
-from cobsmith.profiles.language_suffix import hyphen_group, loaded_one
-from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Whereabouts
+from cobsmith.rules.claim_index import Holder, Holding, Whereabouts
 from cobsmith.rules.findings import Fault
 
 
@@ -65,19 +63,3 @@ def clash(
     first, *others = (holding.location for holding in firsts.values())
     won = firsts[winner].location.file if winner in firsts else None
     return Fault(message, first, remedy, severity, others, winner=won)
-
-
-def prevailing(holders: Sequence[Holder], index: ClaimIndex) -> Holder | None:
-    """The PRAY file whose block the game finds, of several in one folder with a block of one name.
-
-    Docking Station reads them in the order of their names, and the last wins. Creatures 3 reads
-    them as the system lists them, which cannot be known.
-    """
-    if index.playable == {Game.C3}:
-        return None
-    groups = defaultdict(list)
-    for holder in holders:
-        groups[hyphen_group(holder.summary.file_name)].append(holder.summary.file_name)
-    last = max(map(loaded_one, groups.values()))
-    named = [holder for holder in holders if holder.summary.file_name == last]
-    return named[0] if len({holder.addon_id for holder in named}) == 1 else None

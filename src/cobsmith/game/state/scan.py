@@ -47,6 +47,7 @@ class GameScan:
         self.unreadable: list[Unreadable] = []
         self._listings: dict[Path, dict[str, list[Path]]] = {}
         self._summaries: dict[Path, Summary | None] = {}
+        self._sources: dict[Path, list[PackedFileOwner]] = {}
         paths = [p for f in self.addon_folders for p in self.files_in(f) if self.is_scanned(p.name)]
         for done, path in enumerate(paths, start=1):
             try:
@@ -114,8 +115,14 @@ class GameScan:
 
     def unpackers(self, path: Path) -> list[InstalledAddOn]:
         """The add-ons that the file at `path` could have been unpacked from."""
-        packers = self.packers.get(name_key(path.name), [])
-        return [installed for installed, packed in packers if self._is_unpacked_from(path, packed)]
+        return [source.installed for source in self.sources_of(path)]
+
+    def sources_of(self, path: Path) -> list[PackedFileOwner]:
+        """The packed files that the file at `path` could have been unpacked from."""
+        if path not in self._sources:
+            packers = self.packers.get(name_key(path.name), [])
+            self._sources[path] = [p for p in packers if self._is_unpacked_from(path, p.packed)]
+        return self._sources[path]
 
     @cached_property
     def packers(self) -> dict[str, list[PackedFileOwner]]:

@@ -9,10 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.claims.records import ClaimKind, Standing, Summary, names_in
+from cobsmith.claims.records import ClaimKind, InPlace, Standing, Summary, names_in
 from cobsmith.claims.summary import summarise_loose
-from cobsmith.diagnostics import Location
+from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
+from cobsmith.files.digests import digest_of
 from cobsmith.files.names import name_key
 from cobsmith.files.walk import Entry, disk_entry
 from cobsmith.game.installation import Installation
@@ -50,6 +51,11 @@ class GameWorld:
     def games(self) -> frozenset[Game]:
         return self._installation.playable
 
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        """What came up as the game was opened, such as a change that had to be recovered."""
+        return self._game.warnings
+
     @cached_property
     def has_stock(self) -> bool:
         sprites = {name for name, (kind, _) in self._files.items() if kind is Folder.IMAGES}
@@ -66,6 +72,35 @@ class GameWorld:
         addons = map(self._scan.summary, self._game.untouched_addons() if self._with_addons else ())
         loose = map(self._summary, (*self._scan.stock.scripts, *files))
         return [summary for summary in (*addons, *loose) if summary]
+
+    def in_place(self, name: str) -> InPlace | None:
+        installation, changes = self._installation, self._game.changes
+        packers = self._scan.packers.get(name_key(name), [])
+        if packers:
+            kind, name = packers[0].packed.folder, packers[0].packed.name
+        elif present := self._files.get(name_key(name)):
+            kind = present[0]
+        elif usual := installation.game.profile.folder_for(name):
+            kind = usual
+        else:
+            return None
+        # A world's own copy counts only in that world.
+        shared = installation.searched.get(kind, ())
+        if not shared:
+            return None
+        copies = [path for path in self._scan.copies(kind, name) if path.parent in shared]
+        for path in (*(changes.spelt(folder / name) for folder in shared[:1]), *copies):
+            if digest := changes.digest(path):
+                sources = () if changes.alters(path) else self._scan.sources_of(path)
+                digests = {digest, *(digest_of(each.packed.asset.read()) for each in sources)}
+                return InPlace(installation.shown(path.parent), frozenset(digests))
+        return None
+
+    def folder_of(self, addon: Summary) -> str:
+        folder = Path(addon.path).parent
+        if folder not in self._scan.addon_folders:
+            folder = self._installation.write_folder(self._installation.game.profile.addon_folder)
+        return str(folder)
 
     def stock_scripts(self) -> list[Summary]:
         """The start-up scripts that came with the game."""

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import PurePath
-from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
@@ -13,9 +12,10 @@ from cobsmith.diagnostics import Location, Severity, count, listing
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.language_suffix import hyphen_group, is_translation, loaded_one
 from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Whereabouts
-from cobsmith.rules.clashes import are_rivals, clash, conflict, prevailing, sides
+from cobsmith.rules.clashes import are_rivals, clash, conflict, sides
 from cobsmith.rules.findings import Fault
 from cobsmith.rules.registry import ADDONS, INDEXES, PRAY_GAMES, rule
+from cobsmith.rules.winners import file_outcome, folder_of, prevailing
 
 
 def _contested_files(index: ClaimIndex) -> Iterator[list[Holding]]:
@@ -32,24 +32,6 @@ def _unconverted(holdings: list[Holding]) -> list[Holding]:
     return [h for h in holdings if not (h.holder.is_stock and len(formats[h.claim.size]) > 1)]
 
 
-class _Outcome(NamedTuple):
-    text: str
-    winner: Holder | None = None
-
-
-def _outcome(holdings: list[Holding], index: ClaimIndex) -> _Outcome:
-    holders = [holding.holder for holding in holdings]
-    packed = [holder for holder in holders if holder.is_addon and holder.summary.generation > 1]
-    if not packed:
-        return _Outcome("the one copied last wins")
-    if on_disk := [holder for holder in holders if holder not in packed]:
-        name = on_disk[0].label if on_disk[0].is_stock else "the loose file"
-        return _Outcome(f"{name} wins", on_disk[0])
-    if packed[0].summary.generation == 3 and (winner := prevailing(packed, index)):
-        return _Outcome(f"{winner.label} wins, unless another was unpacked before it came", winner)
-    return _Outcome("the one unpacked first wins")
-
-
 @rule(
     "file-clash",
     Severity.ERROR,
@@ -60,9 +42,10 @@ def _outcome(holdings: list[Holding], index: ClaimIndex) -> _Outcome:
 def file_clash(index: ClaimIndex) -> Iterator[Fault]:
     """Two add-ons have different files of the same name. The same content is harmless.
 
-    A game has one folder for each kind of file and never overwrites what it has unpacked. Before
-    that, Docking Station takes the file from the add-on whose name sorts last. Where one side is a
-    loose file or the game's own, the replacement may be meant, and this is a warning.
+    A game has one folder for each kind of file and never overwrites what it has unpacked, so the
+    add-on whose content is in that folder wins. Before that, Docking Station takes the file from
+    the add-on whose name sorts last. Where one side is a loose file or the game's own, the
+    replacement may be meant, and this is a warning.
     """
     by_rivals: dict[frozenset[object], list[Holding]] = defaultdict(list)
     for holdings in _contested_files(index):
@@ -76,7 +59,7 @@ def file_clash(index: ClaimIndex) -> Iterator[Fault]:
             for file in files
             if file.holder.is_addon or (file.summary.generation == 1 and not file.holder.is_stock)
         ]
-        names, outcome = listing(file.claim.name for file in files), _outcome(files, index)
+        names, outcome = listing(file.claim.name for file in files), file_outcome(files, index)
         yield clash(
             f"{sides(files)} have different content in {names}; {outcome.text}",
             files,
@@ -110,14 +93,14 @@ def breed_slot_clash(index: ClaimIndex) -> Iterator[Fault]:
             breeds.setdefault(_origin(file.holder), file)
         differing = count(len({file.claim.name for file in files}), "file")
         added = {_origin(file.holder) for file in files if not file.holder.is_stock}
-        outcome = _outcome(list(breeds.values()), index)
+        outcome = file_outcome(files, index)
         yield clash(
             f"{listing(_short_names(breeds))} are breeds in slot {slot}, "
             f"and differ in {differing}; {outcome.text}",
             breeds.values(),
             "keep one of them, or find an edition of one for another slot",
             None if len(added) > 1 else Severity.WARNING,
-            outcome.winner,
+            outcome.winner and breeds[_origin(outcome.winner)].holder,
         )
     for holdings in index.shared(ClaimKind.BREED_SLOT):
         slot, packed = holdings[0].claim.name, [h for h in holdings if h.holder.is_addon]
@@ -211,7 +194,7 @@ def hidden_by_name(index: ClaimIndex) -> Iterator[Fault]:
     Two different add-ons of exactly the same file name are a warning in any game, since copying one
     replaces the other.
     """
-    for holdings in index.shared(ClaimKind.FILE_STEM):
+    for holdings in _stems_by_folder(index):
         names = sorted({holding.claim.detail for holding in holdings})
         is_catalogue = names[0].endswith(".catalogue")
         if not is_catalogue and not are_rivals([holding.holder for holding in holdings]):
@@ -222,10 +205,21 @@ def hidden_by_name(index: ClaimIndex) -> Iterator[Fault]:
             loaded = loaded_one(names)
             hidden = listing(name for name in names if name != loaded)
             message = f"the game loads only {loaded}, and takes {hidden} for its translation"
-            yield clash(message, holdings, "replace the hyphens with underscores")
+            winner = next(h.holder for h in holdings if h.claim.detail == loaded)
+            yield clash(message, holdings, "replace the hyphens with underscores", winner=winner)
         elif not is_catalogue and conflict(_namesakes(holdings), _content):
             message = f"{sides(holdings)} are different add-ons with one file name"
             yield clash(message, holdings, "rename one before copying it", Severity.WARNING)
+
+
+def _stems_by_folder(index: ClaimIndex) -> Iterator[list[Holding]]:
+    """An add-on hides no add-on in another folder, such as that of a docked game."""
+    for holdings in index.shared(ClaimKind.FILE_STEM):
+        by_folder = defaultdict(list)
+        for holding in holdings:
+            is_catalogue = holding.claim.detail.endswith(".catalogue")
+            by_folder["" if is_catalogue else folder_of(holding.summary, index)].append(holding)
+        yield from by_folder.values()
 
 
 def _namesakes(holdings: list[Holding]) -> list[Holding]:
@@ -270,6 +264,8 @@ def _duplicates(versions: list[Holder], index: ClaimIndex) -> Fault:
         return Fault(message, first, "keep one", Severity.NOTE, others)
     message = f'there are {distinct:,} versions of "{name}"'
     can_meet = len({holder.summary.file_name for holder in versions}) == len(versions)
-    if can_meet and versions[0].summary.generation == 3 and (won := prevailing(versions, index)):
-        message += f"; the game uses the one in {won.label}"
-    return Fault(message, first, "keep only the newest", also=others)
+    won = prevailing(versions, index) if can_meet and versions[0].summary.generation == 3 else None
+    if won is None:
+        return Fault(message, first, "keep only the newest", also=others)
+    message += f"; the game uses the one in {won.label}"
+    return Fault(message, first, "keep only the newest", also=others, winner=won.summary.path)
