@@ -95,6 +95,7 @@ def command(
             limits=limits,
             progress=progress,
         )
+    output.report(result.warnings)
     if as_json:
         _show_json(result, fixed)
     elif markdown:

@@ -76,6 +76,7 @@ class Injection:
         running = self._session.running
         game, warnings = self._plan_files()
         if self._refuses(self._wants(game)):
+            result.warnings += game.warnings if game else ()
             return result
         if game:
             self._commit(game.plan(f"inject {listing(result.names)}", warnings))

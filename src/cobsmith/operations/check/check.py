@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cobsmith.addon.load.scan import Found, scan
 from cobsmith.claims.records import Standing, World
-from cobsmith.diagnostics import Location, Severity
+from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.check.collect import Target, check_each_file
@@ -21,6 +21,7 @@ from cobsmith.rules.findings import Finding
 from cobsmith.rules.runner import Checked, as_if_listed, check_together
 
 if TYPE_CHECKING:
+    from cobsmith.game.installation import Installation
     from cobsmith.game.state.world import GameWorld
 
 AnyPath = str | os.PathLike[str]
@@ -34,6 +35,8 @@ class CheckReport:
     other_files: int
     """Loose files, and files that could not be read."""
     load: list[Load]
+    warnings: list[Diagnostic] = field(default_factory=list)
+    """About the game's folder itself, such as a change that was cut short and is now recovered."""
 
     @property
     def ok(self) -> bool:
@@ -61,10 +64,10 @@ def check(
     selection, meant = Selection.of(select, ignore), _game_named(game)
     with ExitStack() as stack:
         worlds: list[World] = []
-        folder_world = None
+        installation = None
         if game_folder is not None:
-            meant, folder_world = _open_game(Path(game_folder), meant, listed, limits)
-            worlds.append(folder_world)
+            installation = _installation(Path(game_folder), meant, listed, limits)
+            meant = installation.game
         if library is not False:
             from cobsmith.library.summaries import library_world
 
@@ -73,7 +76,10 @@ def check(
         targets = check_each_file(listed, meant, limits, progress)
         _require_something(targets, listed)
         checked = [_as_reported(target) for target in targets]
+        # Last, since opening it may recover a change, and no error must keep that from being told.
+        folder_world = _world_of(installation, limits) if installation else None
         if folder_world:
+            worlds.insert(0, folder_world)
             checked = [as_if_listed(each, folder_world.games) for each in checked]
         # Docking Station may be docked, so only Creatures 3 is known to play nothing else.
         playable = [Game.C3] if meant is Game.C3 else []
@@ -82,21 +88,27 @@ def check(
     addons = sum(summary.standing is Standing.ADDON for summary in summaries)
     chosen = [finding for finding in findings if selection.includes(finding.rule)]
     stock = folder_world.stock_scripts() if folder_world else ()
-    return CheckReport(chosen, addons, len(summaries) - addons, scriptorium_loads(summaries, stock))
+    warnings = folder_world.warnings if folder_world else []
+    load = scriptorium_loads(summaries, stock)
+    return CheckReport(chosen, addons, len(summaries) - addons, load, warnings)
 
 
-def _open_game(
+def _installation(
     folder: Path, game: Game | None, paths: Sequence[Path], limits: Limits
-) -> "tuple[Game, GameWorld]":
+) -> "Installation":
     """If the folder does not show which game it holds, the add-ons' game is assumed."""
     from cobsmith.game.detect.find import open_installation
     from cobsmith.game.detect.identify import has_game_folders, recognise
-    from cobsmith.game.state.world import game_world
 
     if game is None and has_game_folders(folder) and recognise(folder) is None:
         game = _game_of(paths, limits)
-    installation = open_installation(folder, game)
-    return installation.game, game_world(installation, limits)
+    return open_installation(folder, game)
+
+
+def _world_of(installation: "Installation", limits: Limits) -> "GameWorld":
+    from cobsmith.game.state.world import game_world
+
+    return game_world(installation, limits)
 
 
 def _game_of(paths: Sequence[Path], limits: Limits) -> Game | None:
