@@ -49,7 +49,7 @@ def test_a_file_in_use_leaves_all_as_they_were(tmp_path, monkeypatch, in_use):
     replace = Path.replace
 
     def refuse(source, target):
-        if target.name == in_use:
+        if source.name == in_use:
             raise PermissionError(13, "in use")
         return replace(source, target)
 

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from cobsmith.files.atomic import staged_folder, write_file, write_files
+from cobsmith.files.recovery import JOURNAL_FOLDER
 
 
 def tree(folder):
@@ -37,7 +38,7 @@ def test_a_failed_swap_is_undone(tmp_path, monkeypatch, failing_rename):
     rename, calls = Path.replace, iter(range(99))
 
     def unreliable(path, target):
-        if next(calls) == failing_rename:
+        if target.parent.name != JOURNAL_FOLDER and next(calls) == failing_rename:
             raise PermissionError("in use")
         return rename(path, target)
 

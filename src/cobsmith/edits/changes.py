@@ -14,8 +14,9 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, located
-from cobsmith.files.atomic import back_up, write_files
+from cobsmith.files.atomic import backup_name, common_folder
 from cobsmith.files.reading import read_bytes
+from cobsmith.files.transaction import Transaction, transaction
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.sourcetext import LINE_END, SourceMap, SourceText, TextEdit, apply_edits
 
@@ -107,22 +108,28 @@ class SourceEdits:
         return changes
 
 
-def write_changes(changes: Sequence[FileChange]) -> list[Path]:
-    """Write the changes, after keeping each original beside its file. Returns those backups."""
-    # Through a link, it is the file at the other end that the user means.
-    targets = {_followed(change.path): change.content for change in changes}
-    backups = back_up(path for path in targets if path.exists())
-    try:
-        write_files(targets)
-    except OSError:
-        # Windows may refuse one file that is in use after others have been replaced.
-        for path, backup in backups.items():
-            if path.read_bytes() == targets[path]:
-                backup.replace(path)
-            else:
-                backup.unlink()
-        raise
-    return list(backups.values())
+def write_changes(
+    changes: Sequence[FileChange], within: Transaction | None = None, *, remove: Sequence[Path] = ()
+) -> list[Path]:
+    """Write the changes and remove files, keeping each original beside its file.
+
+    Returns those backups. A caller that read the files in a transaction passes it as `within`.
+    """
+    paths = [*(change.path for change in changes), *remove]
+    if not paths:
+        return []
+    if within is None:
+        with transaction(common_folder(paths)) as change:
+            return write_changes(changes, change, remove=remove)
+    targets = contents_of(changes) | dict.fromkeys(remove)
+    backups = {backup_name(path): path.read_bytes() for path in targets if path.exists()}
+    within.write(backups | targets)
+    return list(backups)
+
+
+def contents_of(changes: Iterable[FileChange]) -> dict[Path, bytes]:
+    """What to write where. Through a link, it is the file at the other end that the user means."""
+    return {_followed(change.path): change.content for change in changes}
 
 
 def _followed(path: Path) -> Path:

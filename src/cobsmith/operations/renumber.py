@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
+from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.analysis.facts import facts_of
 from cobsmith.caos.classifier import Classifier
@@ -22,6 +24,8 @@ from cobsmith.edits.renumber.code import Move
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.files.atomic import refuse_existing, write_files
 from cobsmith.files.reading import read_bytes, read_text, same_file
+from cobsmith.files.recovery import folder_of, reading
+from cobsmith.files.transaction import transaction
 from cobsmith.files.walk import Unreadable, files_under
 from cobsmith.inputs import InputKind, compile_source, resolve
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -38,6 +42,14 @@ class Renumbered:
     backups: list[Path] = field(default_factory=list)
 
 
+class _Plan(NamedTuple):
+    changes: Changes
+    addon: AddOn | None
+    """A compiled add-on, changed in memory."""
+    inputs: list[Path]
+    """What a source is built from."""
+
+
 def renumber(
     source: Path,
     old: Classifier,
@@ -51,6 +63,30 @@ def renumber(
     """Change `source` and keep backups, or leave it alone and write a changed copy to `output`."""
     if old == new:
         raise CobsmithError(f"the old and the new classifier are both {old}")
+    folder = folder_of(source)
+    if not dry_run and (output is None or same_file(output, source)):
+        with transaction(folder) as change:
+            changes = _plan(source, old, new, limits, force=force).changes
+            backups = write_changes(changes.files, change)
+        written = [each.path for each in changes.files]
+        return Renumbered(changes.texts, [*change.notes, *changes.warnings], written, backups)
+
+    with reading(folder) as notes:
+        changes, addon, inputs = _plan(source, old, new, limits, force=force)
+        result = Renumbered(changes.texts, [*notes, *changes.warnings])
+        if dry_run or output is None:
+            return result
+        copy = {} if addon else _copy(changes, source, inputs, output, limits)
+    if addon:
+        result.written = addon.save(output, force=force)
+    else:
+        refuse_existing(output, force=force)
+        write_files(copy)
+        result.written = [output]
+    return result
+
+
+def _plan(source: Path, old: Classifier, new: Classifier, limits: Limits, *, force: bool) -> _Plan:
     kind, addon, inputs = resolve(source, limits), None, []
     if kind.is_source:
         compiled = compile_source(source, limits=limits)
@@ -72,19 +108,8 @@ def renumber(
         changes.files = [FileChange(path, data, []) for path, data in files if str(path) in touched]
 
     _refuse_unsound(changes, own, move, Location(str(source)), force=force)
-    result = Renumbered(changes.texts, [*changes.warnings, *_consequences(changes, own, move)])
-    if dry_run:
-        return result
-    if output is None or same_file(output, source):
-        result.backups = write_changes(changes.files)
-        result.written = [change.path for change in changes.files]
-    elif addon is not None:
-        result.written = addon.save(output, force=force)
-    else:
-        refuse_existing(output, force=force)
-        write_files(_copy(changes, source, inputs, output, limits))
-        result.written = [output]
-    return result
+    changes.warnings += _consequences(changes, own, move)
+    return _Plan(changes, addon, inputs)
 
 
 def _checked(move: Move) -> Move:

@@ -9,8 +9,9 @@ from cobsmith.addon.load.open import open_addon_or_sprite
 from cobsmith.codepage import check_encoding
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import OverwriteError
-from cobsmith.files.atomic import refuse_existing, replacements, staged_folder
+from cobsmith.files.atomic import replacements, staged_folder
 from cobsmith.files.names import safe_name, split_suffix
+from cobsmith.files.recovery import recover
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.unpacking import write_project
@@ -52,8 +53,8 @@ def unpack(
         addon, lost = salvage_addon(path, limits)
     else:
         addon = open_addon_or_sprite(path, limits)
-    refuse_existing(target, force=force)
-    with staged_folder(target) as staging:
+    notes = recover(target)
+    with staged_folder(target, force=force) as staging:
         if as_source:
             from cobsmith.sources.writing import write_source  # It loads the CAOS parser.
 
@@ -65,7 +66,7 @@ def unpack(
             message = "unpacking there would replace this very file"
             remedy = by(Means.OUTPUT, "choose another folder")
             raise OverwriteError(message, Location(str(path)), remedy)
-    return Unpacked(target, addon, addon.warnings + warnings, lost)
+    return Unpacked(target, addon, [*notes, *addon.warnings, *warnings], lost)
 
 
 def _default_name(path: Path) -> str:

@@ -1,13 +1,11 @@
 """Every call that changes the disk is made to fail in turn, and then to be the last one made."""
 
 import errno
-import io
 import json
 import os
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
 from itertools import count, product
 from pathlib import Path
 
@@ -20,37 +18,10 @@ from cobsmith.game.ledger.transaction import OutdatedPlanError, recover
 from cobsmith.operations.doctor import doctor
 from cobsmith.operations.game import apply_plan, plan_install, plan_undo, plan_uninstall
 from tests.support.editions import snapshot
+from tests.support.failures import FAILURES, Killed, failing, rewound
 from tests.support.player import BLUE, GREEN, sprite, toy
 
 SAMPLES = Path(__file__).parents[1] / "samples"
-
-
-class Killed(BaseException):
-    pass
-
-
-@contextmanager
-def failing(step, error, *, lasting):
-    """Fail the `step`th change to the disk. If lasting, all later ones fail, as in a kill."""
-    calls, failed = count(), []
-
-    def guarded(function, changes_disk=lambda *_, **__: True):
-        def call(*arguments, **options):
-            if changes_disk(*arguments, **options) and (
-                next(calls) == step or (lasting and failed)
-            ):
-                failed.append(step)
-                raise error()
-            return function(*arguments, **options)
-
-        return call
-
-    with pytest.MonkeyPatch.context() as patch:
-        for name in ("replace", "unlink", "mkdir", "rmdir"):
-            patch.setattr(os, name, guarded(getattr(os, name)))
-        patch.setattr(os, "fsync", guarded(lambda _: None))
-        patch.setattr(io, "open", guarded(io.open, lambda _, mode="r", *__, **___: "x" in mode))
-        yield failed
 
 
 def install(player):
@@ -87,22 +58,6 @@ def undo(player):
 def state(plan):
     ledger = store.Store(plan.installation).read_ledger()
     return snapshot(plan.installation.root), ledger.packages, len(ledger.history)
-
-
-@contextmanager
-def rewound(root):
-    copy = shutil.copytree(root, root.with_name("copy"))
-    yield
-    shutil.rmtree(root)
-    copy.rename(root)
-
-
-FAILURES = {
-    "kill": (Killed, True),
-    "interrupt": (KeyboardInterrupt, False),
-    "full disk": (lambda: OSError(errno.ENOSPC, "No space left on device"), False),
-    "read-only": (lambda: OSError(errno.EROFS, "Read-only file system"), True),
-}
 
 
 @pytest.mark.parametrize(

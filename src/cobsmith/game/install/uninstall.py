@@ -13,13 +13,14 @@ from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.ownership import is_needed
 from cobsmith.game.state.scan import InstalledAddOn
 from cobsmith.profiles.games import Game
-from cobsmith.remedies import Means, by, joined
+from cobsmith.remedies import Means, by, either, joined
 
 SAVED_WORLDS = (
     "objects that are already in a saved world still need their sprites and sounds, so remove "
     "them from your worlds first"
 )
 BRING_BACK = by(Means.UNDO, "you can bring the files back")
+_UNDO_THE_REST = "undo the rest and give this step up"
 _REASONS = {
     FileRole.ADDON: "cobsmith installed it",
     FileRole.LOOSE: "it came with {}",
@@ -55,13 +56,16 @@ def uninstall(game: OpenGame, entries: Sequence[InventoryEntry]) -> Plan:
         message = f"{path.name} was in the game before, and will be in it afterwards"
         remedy = by(Means.UNINSTALL, "to be rid of that copy too, uninstall it next", path=path)
         warnings.append(Diagnostic(message, Location(game.installation.shown(path)), remedy))
+    refusals += _missing_backups(game, "uninstall the rest")
     return replace(game.plan(summary, warnings), refusals=refusals)
 
 
 def undo(game: OpenGame) -> Plan:
+    """An undo uses its step of the history up, so it is refused unless it can put all back."""
     if not game.ledger.history:
         return game.plan("undo")
     changes, owners, latest = game.changes, game.owners, game.ledger.history[-1]
+    refusals = []
     for path, before, after in latest.changes:
         if changes.digest(path) == before:
             continue
@@ -71,6 +75,10 @@ def undo(game: OpenGame) -> Plan:
             )
         else:
             changes.keep(path, "it has changed since")
+            if before:
+                message = "this has changed since, so what was here before cannot be put back"
+                remedy = either("move it away", by(Means.INSIST, _UNDO_THE_REST))
+                refusals.append(_refusal(game, path, message, remedy))
     undone = [owners.packages.pop(number) for number in latest.earlier if number in owners.packages]
     for number, earlier in latest.earlier.items():
         if earlier:
@@ -85,7 +93,18 @@ def undo(game: OpenGame) -> Plan:
                 and not owners.holders(changes.spelt(owned.path))
             ):
                 let_go(game, owned, _REASONS[owned.role].format(package.name), staying)
-    return game.plan(f'undo "{latest.summary}"', is_undo=True)
+    refusals += _missing_backups(game, _UNDO_THE_REST)
+    return replace(game.plan(f'undo "{latest.summary}"', is_undo=True), refusals=refusals)
+
+
+def _missing_backups(game: OpenGame, insisting: str) -> list[Diagnostic]:
+    message = "the backup of this file is missing or damaged, so it cannot be put back"
+    remedy = either("bring back .cobsmith/backups from a copy", by(Means.INSIST, insisting))
+    return [_refusal(game, path, message, remedy) for path in game.changes.unrestorable]
+
+
+def _refusal(game: OpenGame, path: Path, message: str, remedy: str) -> Diagnostic:
+    return Diagnostic(message, Location(game.installation.shown(path)), remedy, Severity.ERROR)
 
 
 def let_go(
@@ -182,7 +201,7 @@ def _remove_by_force(game: OpenGame, entry: InventoryEntry, path: Path) -> Diagn
             if installed.path == path and installed.rcb:
                 game.changes.remove(installed.rcb, "its remover")
     remedy = by(Means.INSIST, "remove it all the same; a backup is kept")
-    return Diagnostic(why, Location(game.installation.shown(path)), remedy, Severity.ERROR)
+    return _refusal(game, path, why, remedy)
 
 
 def _release(game: OpenGame, number: int, staying: Sequence[InstalledAddOn]) -> None:

@@ -38,6 +38,8 @@ class ChangeSet:
         self._installation = installation
         self._limits = limits
         self._store = Store(installation)
+        self.unrestorable: list[Path] = []
+        """The files that were to be restored from backups that are missing or damaged."""
         self._edits: dict[Path, _Edit] = {}
         self._remarks: dict[str, Action] = {}
         self._digests: dict[Path, str | None] = {}
@@ -101,6 +103,7 @@ class ChangeSet:
             content = FileContent(Fingerprint(digest), self._store.backup(digest).read_bytes)
             self._edit(path, _Edit(content, reason, restores=True))
         else:
+            self.unrestorable.append(path)
             self.keep(path, "the backup of what was here before is missing or damaged")
 
     def keep(self, path: Path, reason: str) -> None:

@@ -10,15 +10,16 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, FormatError, located
-from cobsmith.files.atomic import TEMPORARY_SUFFIX, atomic_file, write_file
+from cobsmith.files.atomic import atomic_file, write_file
 from cobsmith.files.digests import digest_of_file
 from cobsmith.files.names import names_in
+from cobsmith.files.swaps import TEMPORARY_SUFFIX
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import Fingerprint
 from cobsmith.game.ledger.records import (
@@ -38,6 +39,10 @@ _KEYS = {"files": "claims", "fingerprint": "content", "changes": "steps"}
 
 Json = dict[str, Any]
 T = TypeVar("T")
+
+
+class DamagedRecordError(FormatError):
+    """The ledger or the journal cannot be read."""
 
 
 class Journal(NamedTuple):
@@ -137,7 +142,7 @@ def _reading(data: bytes) -> Iterator[Json]:
             )
         yield document
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise FormatError(
+        raise DamagedRecordError(
             "cobsmith's record of this game is damaged",
             remedy="put back a copy, or rename the .cobsmith folder to start afresh: "
             "add-ons stay installed, and count as copied in by hand",
@@ -175,6 +180,9 @@ class Store:
         """Old versions of add-ons, under their own names."""
         self.staging_journal = self.folder / "journal-staging.json"
         self.swapping_journal = self.folder / "journal-swapping.json"
+        self.rescued = self.folder / "rescued"
+        """Files that a change had set aside, and whose names went with its journal."""
+        self._spare_journal = self.folder / f"spare-journal{TEMPORARY_SUFFIX}"
         self._ledger = self.folder / "ledger.json"
         self._backups = self.folder / "backups"
         self._lock = self.folder / "lock"
@@ -186,7 +194,7 @@ class Store:
         """Keep other runs out. The system releases the lock if this run is killed."""
         from filelock import FileLock, Timeout
 
-        for path in (self.folder, self._backups, self.archive, self._lock):
+        for path in (self.folder, self._backups, self.archive, self.rescued, self._lock):
             if path.is_symlink() or not self._may_change(path.resolve()):
                 raise CobsmithError(
                     "this is a symbolic link, and cobsmith keeps its records only in the game",
@@ -219,12 +227,17 @@ class Store:
         """The journal of a transaction that is under way, or that was cut short."""
         return next((p for p in (self.swapping_journal, self.staging_journal) if p.is_file()), None)
 
-    def read_journal(self, path: Path) -> Journal:
-        with located(str(path)):
-            return self._format.read_journal(path.read_bytes())
+    def read_journal(self, path: Path) -> Journal | None:
+        """The journal at `path`, or else its spare copy. None if both are damaged or gone."""
+        for file in (path, self._spare_journal):
+            with suppress(DamagedRecordError, FileNotFoundError), located(str(file)):
+                return self._format.read_journal(file.read_bytes())
+        return None
 
     def begin_journal(self, journal: Journal) -> None:
-        write_file(self.staging_journal, self._format.write_journal(journal))
+        """Only the journal knows the names of the files that are set aside, so it has a copy."""
+        for file in (self.staging_journal, self._spare_journal):
+            write_file(file, self._format.write_journal(journal))
 
     def backup(self, digest: str) -> Path:
         """Where the backup of some content is, or would be."""

@@ -6,12 +6,12 @@
 3. The ledger is replaced. This one rename is the moment at which the change has happened.
 4. Tidying. What was set aside is deleted, and last of all the journal.
 
-Whoever finds a journal looks at the ledger, and either tidies or goes back. Going back only
-renames and deletes, so it works on a full disk, and it can itself be cut short and run again.
+Whoever finds a journal looks at the ledger, and either tidies or goes back.
 """
 
 import errno
 import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -20,11 +20,22 @@ from typing import NamedTuple
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError
-from cobsmith.files.atomic import TEMPORARY_SUFFIX, move, sync_folders
+from cobsmith.files.atomic import atomic_file
 from cobsmith.files.digests import digest_of, digest_of_file
+from cobsmith.files.swaps import (
+    TEMPORARY_SUFFIX,
+    Swap,
+    delete,
+    move,
+    new_file,
+    swap_back,
+    swap_in,
+    sync_folders,
+)
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.records import FileChange, Ledger, Package, Transaction
-from cobsmith.game.ledger.store import Journal, Store
+from cobsmith.game.ledger.rescue import rescue
+from cobsmith.game.ledger.store import DamagedRecordError, Journal, Store
 from cobsmith.limits import MIB
 
 TRANSACTIONS_KEPT = 20
@@ -72,7 +83,8 @@ def commit(installation: Installation, proposal: Proposal) -> None:
             store.write_ledger(_next_ledger(store, ledger, journal, proposal))
         except BaseException as failure:
             with _explained("the next cobsmith command on this game will put things in order"):
-                done = _settle(installation, store)
+                _settle(installation, store)
+                done = store.read_ledger().revision == journal.id
             if not (done and isinstance(failure, OSError)):
                 raise
         with suppress(OSError):  # The change stands, and the next command will tidy up.
@@ -85,11 +97,7 @@ def recover(installation: Installation) -> list[Diagnostic]:
     if store.journal_file is None:
         return []
     with _explained("an earlier change is still half done"), store.locked():
-        done = _settle(installation, store)
-    if done is None:
-        return []
-    outcome = "it has now been finished" if done else "the game is now as it was before it"
-    return [Diagnostic(f"an earlier change was cut short; {outcome}", severity=Severity.NOTE)]
+        return _settle(installation, store)
 
 
 @contextmanager
@@ -129,52 +137,35 @@ def _missing_folders(changes: Iterable[FileChange]) -> tuple[Path, ...]:
     return tuple(sorted(folder for folder in folders if not folder.exists()))
 
 
-class _Swap(NamedTuple):
-    """A change, and the two temporary names beside its file."""
-
-    change: FileChange
-    staged: Path
-    aside: Path
-
-
-def _swaps(journal: Journal) -> Iterator[_Swap]:
-    for number, change in enumerate(journal.changes):
-        stem = change.path.parent / f".{journal.id}-{number}"
+def _swaps(journal: Journal) -> Iterator[Swap]:
+    for number, (path, before, after) in enumerate(journal.changes):
+        stem = path.parent / f".{journal.id}-{number}"
         staged, aside = (Path(f"{stem}-{age}{TEMPORARY_SUFFIX}") for age in ("new", "old"))
-        yield _Swap(change, staged, aside)
+        digest = after.digest if after else None
+        yield Swap(path, staged if after else None, aside if before else None, digest)
 
 
 def _stage(store: Store, journal: Journal, proposal: Proposal) -> None:
     for folder in journal.new_folders:
         folder.mkdir()
-    for swap in _swaps(journal):
-        path, before, after = swap.change
-        if before is not None:
-            store.back_up(path, before)
-        if after is None:
+    for change, swap in zip(journal.changes, _swaps(journal), strict=True):
+        if change.before is not None:
+            store.back_up(change.path, change.before)
+        if swap.staged is None:
             continue
-        content = proposal.readers[path]()
-        if digest_of(content) != after.digest:
-            raise _outdated(path)
-        with swap.staged.open("xb") as stream:
+        content = proposal.readers[change.path]()
+        if digest_of(content) != swap.digest:
+            raise _outdated(change.path)
+        with new_file(swap.staged) as stream:
             stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
 
 
 def _swap(store: Store, journal: Journal) -> None:
     swaps = list(_swaps(journal))
-    folders = {swap.staged.parent for swap in swaps}
-    sync_folders(folders)
+    sync_folders({swap.path.parent for swap in swaps})
     move(store.staging_journal, store.swapping_journal)
     sync_folders([store.folder])
-    for swap in swaps:
-        if swap.change.before is not None:
-            move(swap.change.path, swap.aside)
-    for swap in swaps:
-        if swap.change.after is not None:
-            move(swap.staged, swap.change.path)
-    sync_folders(folders)
+    swap_in(swaps)
 
 
 def _next_ledger(store: Store, ledger: Ledger, journal: Journal, proposal: Proposal) -> Ledger:
@@ -205,54 +196,64 @@ def _trimmed(store: Store, history: tuple[Transaction, ...]) -> tuple[Transactio
     return history[-kept:]
 
 
-def _settle(installation: Installation, store: Store) -> bool | None:
-    """Tidy up after the journal, or go back. Returns whether it took effect; None if no journal."""
+def _settle(installation: Installation, store: Store) -> list[Diagnostic]:
+    """Tidy up after the journal, if there is a journal, or go back. Says what came of it."""
     path = store.journal_file
     if path is None:
-        return None
-    journal, ledger = store.read_journal(path), store.read_ledger()
+        return []
+    journal = store.read_journal(path)
+    if journal is None:
+        return rescue(installation, store, path)
     for change in journal.changes:
         installation.require_changeable(change.path)
+    try:
+        ledger = store.read_ledger()
+    except DamagedRecordError:
+        _go_back(store, journal)  # The advice is to start afresh, which must leave nothing hidden.
+        _delete_temporary_files(journal)
+        raise
     done = ledger.revision == journal.id
     if done:
         sync_folders([store.folder])
-    elif path == store.swapping_journal:
-        _swap_back(journal)
-        path = move(path, store.staging_journal)
-    for swap in _swaps(journal):
-        _delete(swap.staged)
-        _delete(swap.aside)
+    warnings = [] if done else _go_back(store, journal)
+    _delete_temporary_files(journal)
     touched = {folder for change in journal.changes for folder in change.path.parents}
     made = ledger.folders if done else journal.new_folders
     for folder in sorted(touched.intersection(made), reverse=True):
         with suppress(OSError):  # It is not empty, or was never made.
             folder.rmdir()
     store.sweep(ledger)
-    path.unlink()
-    return done
+    delete(store.journal_file)
+    outcome = "it has now been finished" if done else "the game is now as it was before it"
+    note = Diagnostic(f"an earlier change was cut short; {outcome}", severity=Severity.NOTE)
+    return [note, *warnings]
 
 
-def _swap_back(journal: Journal) -> None:
+def _go_back(store: Store, journal: Journal) -> list[Diagnostic]:
+    if store.journal_file != store.swapping_journal:
+        return []
     swaps = list(_swaps(journal))
-    for swap in swaps:
-        path, _, after = swap.change
-        if after and not swap.staged.exists() and digest_of_file(path) == after.digest:
-            move(path, swap.staged)
-    for swap in swaps:
-        path = swap.change.path
-        if swap.aside.exists():
-            if os.path.lexists(path):  # Someone has put a file here since. Lose neither.
-                move(path, path.with_name(f"{path.name}.{journal.id}.kept"))
-            move(swap.aside, path)
+    for change, swap in zip(journal.changes, swaps, strict=True):
+        if change.before and swap.aside and swap.has_lost_original:
+            _copy_backup(store, change.path, change.before, swap.aside)
+    warnings = swap_back(swaps, journal.id)
+    move(store.swapping_journal, store.staging_journal)
+    return warnings
 
 
-def _delete(path: Path) -> None:
-    if not os.path.lexists(path):
-        return
-    try:
-        path.unlink()
-    except PermissionError:  # Windows will not delete a file that is marked read-only.
-        if path.is_symlink():
-            raise
-        path.chmod(0o600)
-        path.unlink()
+def _copy_backup(store: Store, path: Path, digest: str, aside: Path) -> None:
+    """For an old file that was set aside, and that someone has deleted since."""
+    if digest_of_file(store.backup(digest)) != digest:
+        raise CobsmithError(
+            "an earlier change was cut short, and both this file and its backup have gone",
+            Location(str(path)),
+            f"put a copy here, or delete {store.swapping_journal} to keep the game as it is now",
+        )
+    with store.backup(digest).open("rb") as backup, atomic_file(aside) as copy:
+        shutil.copyfileobj(backup, copy)
+
+
+def _delete_temporary_files(journal: Journal) -> None:
+    for swap in _swaps(journal):
+        delete(swap.staged)
+        delete(swap.aside)

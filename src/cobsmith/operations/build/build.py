@@ -18,7 +18,7 @@ from cobsmith.addon.load.open import open_addon_or_sprite
 from cobsmith.addon.load.sniff import ADDON_SUFFIXES, PRAY_SUFFIXES
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, OverwriteError
-from cobsmith.files.atomic import back_up, write_files
+from cobsmith.files.atomic import backup_name, write_files
 from cobsmith.files.names import (
     find_ignoring_case,
     locate,
@@ -91,9 +91,11 @@ def build(
     receipt = {} if is_own_folder else receipt_for(target.parent, loose)
     if release:
         beside |= _release(target, compiled, companions, force=force)
-    backups = back_up(foreign)
+    backups = {file: backup_name(file) for file in foreign}
+    kept = {backup: file.read_bytes() for file, backup in backups.items()}
     cautions = _cautions(target, addon, backups)
-    contents: dict[Path, bytes | Iterable[bytes]] = {**receipt, **beside, target: addon.stream()}
+    contents: dict[Path, bytes | Iterable[bytes]] = {**kept, **receipt, **beside}
+    contents[target] = addon.stream()
     with ThreadPoolExecutor(1) as pool:  # Writing mostly waits for the disk.
         checking = pool.submit(_check, compiled)
         write_files(contents)

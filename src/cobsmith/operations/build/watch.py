@@ -12,9 +12,9 @@ from pathlib import Path
 import watchfiles
 
 from cobsmith.errors import CobsmithError, as_error
-from cobsmith.files.atomic import TEMPORARY_SUFFIX
 from cobsmith.files.digests import digest_of_file
 from cobsmith.files.receipt import RECEIPT
+from cobsmith.files.swaps import TEMPORARY_SUFFIX
 from cobsmith.operations.build.build import Built
 
 Outcome = Built | CobsmithError

@@ -7,9 +7,18 @@ from pathlib import Path
 from cobsmith.addon.load.open import open_addon
 from cobsmith.addon.loose import LooseScript
 from cobsmith.diagnostics import Diagnostic, Location, Severity
-from cobsmith.edits.changes import BY_HAND, FileChange, SourceEdits, TextChange, write_changes
+from cobsmith.edits.changes import (
+    BY_HAND,
+    FileChange,
+    SourceEdits,
+    TextChange,
+    contents_of,
+    write_changes,
+)
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.reading import read_bytes, read_text
+from cobsmith.files.recovery import folder_of, recover
+from cobsmith.files.transaction import transaction
 from cobsmith.inputs import InputKind, compile_source, resolve
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.check.collect import Target, check_each_file
@@ -42,19 +51,15 @@ def fix(
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Fixed:
-    """No fix is left half made, and an add-on that fails does not stop the rest."""
+    """Each add-on is fixed in one transaction, and an add-on that fails does not stop the rest."""
     selection, result = Selection.of(select, ignore), Fixed()
+    result.warnings += [note for path in paths for note in recover(folder_of(path))]
     for target in check_each_file(paths, game, limits, progress):
         wanted = selection._replace(ignored=selection.ignored | target.checked.ignored).includes
         if not any(f.fixable and wanted(f.rule) for f in target.checked.findings):
             continue
-        kept: set[Path] = set()
         try:
-            # A source is read from the disk, so what a fix uncovers shows once it is written.
-            for _ in range(PASSES if target.is_source else 1):
-                if not (changes := _plan(target, wanted, game, limits, result.warnings)):
-                    break
-                _write(changes, result, kept)
+            _fix_target(target, wanted, game, limits, result)
         except (CobsmithError, OSError) as error:
             for cause in as_error(error, target.path).diagnostics:
                 message = f"not fixed: {cause.message}"
@@ -63,25 +68,40 @@ def fix(
     return result
 
 
-def _write(changes: list[FileChange], result: Fixed, kept: set[Path]) -> None:
-    """Only the first state of a file is an original worth keeping."""
-    for change, backup in zip(changes, write_changes(changes), strict=False):
-        if change.path in kept:
-            backup.unlink()
-        else:
-            kept.add(change.path)
-            result.files.append(change.path)
-            result.backups.append(backup)
-        result.changes += change.texts
+def _fix_target(
+    target: Target, wanted: Wanted, game: Game | None, limits: Limits, result: Fixed
+) -> None:
+    if target.file is None:
+        raise CobsmithError("it is inside a zip", Location(target.path), "unzip it first")
+    made: list[FileChange] = []
+    backups: list[Path] = []
+    with transaction(folder_of(target.file)) as change:
+        result.warnings += change.notes
+        # A source is read from the disk, so what a fix uncovers shows once it is written.
+        for _ in range(PASSES if target.is_source else 1):
+            changes = _plan(target.file, target.is_source, wanted, game, limits, result.warnings)
+            if not changes:
+                break
+            # Only the first state of a file is an original worth keeping.
+            seen = {each.path for each in made}
+            backups += write_changes([each for each in changes if each.path not in seen], change)
+            if again := contents_of(each for each in changes if each.path in seen):
+                change.write(again)
+            made += changes
+    result.files += dict.fromkeys(each.path for each in made)
+    result.changes += [text for each in made for text in each.texts]
+    result.backups += backups
 
 
 def _plan(
-    target: Target, wanted: Wanted, game: Game | None, limits: Limits, warnings: list[Diagnostic]
+    path: Path,
+    is_source: bool,
+    wanted: Wanted,
+    game: Game | None,
+    limits: Limits,
+    warnings: list[Diagnostic],
 ) -> list[FileChange]:
-    path = target.file
-    if path is None:
-        raise CobsmithError("it is inside a zip", Location(target.path), "unzip it first")
-    if target.is_source:
+    if is_source:
         compiled = compile_source(path, limits=limits)
         outcomes, inputs = addon_outcomes(compiled.addon), [path, *compiled.inputs]
     elif resolve(path, limits) is InputKind.SCRIPT:

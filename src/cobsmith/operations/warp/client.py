@@ -9,9 +9,10 @@ from pathlib import Path
 from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import located
-from cobsmith.files.atomic import refuse_file, sync_folders, write_file
+from cobsmith.files.atomic import refuse_file, write_file
 from cobsmith.files.digests import digest_of
 from cobsmith.files.reading import holds, read_bytes
+from cobsmith.files.swaps import sync_folders
 from cobsmith.formats.netbabel.users import NOBODY, User, UserId
 from cobsmith.limits import Limits
 from cobsmith.warp.address import Address

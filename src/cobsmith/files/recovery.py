@@ -1,0 +1,50 @@
+"""What a reader does so as never to see half of a folder's transaction.
+
+Nearly every command comes here, and nearly always finds nothing to do. So the journal's code is
+imported only when there is a journal.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from cobsmith.diagnostics import Diagnostic
+from cobsmith.files.lock import is_held, locked
+
+JOURNAL_FOLDER = ".cobsmith-change"
+"""It exists only while a change is under way, or after a change was cut short."""
+
+
+def folder_of(path: Path) -> Path:
+    """The folder whose lock and journal cover a project, a source file or an add-on."""
+    return path if os.path.isdir(path) else path.parent  # noqa: PTH112 (it never raises)
+
+
+def recover(folder: Path) -> list[Diagnostic]:
+    """Wait for a change that is under way, or clear up after a change that was cut short."""
+    if not _has_journal(folder):
+        return []
+    from cobsmith.files.journal import Journal
+
+    with locked(folder):
+        return Journal(folder).recover()
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[list[Diagnostic]]:
+    """Keep transactions out of `folder` until the block ends. Gives what recovery had to say."""
+    notes: list[Diagnostic] = []
+    while True:
+        with ExitStack() as stack:
+            if not is_held(folder):
+                with suppress(OSError):  # The reader will say what is wrong with the folder.
+                    stack.enter_context(locked(folder, shared=True))
+            if not _has_journal(folder):
+                yield notes
+                return
+        notes += recover(folder)
+
+
+def _has_journal(folder: Path) -> bool:
+    return os.path.lexists(folder / JOURNAL_FOLDER) and not is_held(folder)
