@@ -84,7 +84,11 @@ def _results(file, folder):
 
 
 def _library(keys, shelf, index):
-    yield from keys("library add", shelf, "--index", index)
+    for name, version in (("a", 1), ("b", 1), ("c", 2)):
+        needy = cobsmith.open(toy(name="Pump", species=103, version=version))
+        needy.agents[0].add_dependency("ball.wav")
+        needy.save(index.parent / "needy" / f"{name}.agents")
+    yield from keys("library add", shelf, index.parent / "needy", "--index", index)
     for command in ("search", "duplicates", "free"):
         yield from keys(f"library {command}", "--index", index)
     yield from keys("library export", "--index", index, form="--format=json")

@@ -21,7 +21,7 @@ def test_copies_and_versions_are_told_from_namesakes_and_clashes(shelf):
     toy("Pump", species=1102, number=9).save(shelf / "clash.agents")
     add([shelf])
     found = duplicates()
-    assert (paths(found.copies), paths(found.versions)) == ([COPIES], [[*COPIES, NEWER]])
+    assert (paths(found.copies), paths(found.versions)) == ([COPIES], [[NEWER, *COPIES]])
     assert paths([other_versions(only("new ball").id)]) == [COPIES]
     assert other_versions(only("namesake").id) == []
 
@@ -31,7 +31,7 @@ def test_copies_alone_are_not_versions_and_folders_confine(shelf):
     add([shelf])
     assert (len(duplicates().copies), len(duplicates().versions)) == (2, 1)
     found = duplicates(within=[shelf / "pack.zip"])
-    assert (found.copies, paths(found.versions)) == ([], [[COPIES[1], NEWER]])
+    assert (found.copies, paths(found.versions)) == ([], [[NEWER, COPIES[1]]])
 
 
 def test_the_duplicates_command(run, shelf):

@@ -11,10 +11,11 @@ from cobsmith.errors import CobsmithError
 from cobsmith.library import database, summaries
 from cobsmith.library.database import index_path
 from cobsmith.library.index import update
-from cobsmith.library.records import Query
+from cobsmith.library.records import ListingKind, Query
 from cobsmith.library.summaries import library_world
 from cobsmith.operations.library.add import add
-from cobsmith.operations.library.compare import duplicates, free
+from cobsmith.operations.library.compare import duplicates, free, gallery
+from cobsmith.operations.library.export import export
 from cobsmith.operations.library.query import preview, search
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, offers
@@ -33,11 +34,16 @@ def test_a_library_of_every_released_version_opens(tmp_path, version):
     """Each sample is `support.library.fill`, as that version stored it. Never remake a sample."""
     index = Path(shutil.copy(SAMPLES / f"version-{version}.sqlite3", tmp_path))
     (vendor,) = search(Query("creme"), index=index).listings
-    assert (vendor.title, vendor.path) == ("Café Vendor", "/shelf/SweetShop.agents")
+    assert vendor.title == "Café Vendor"
+    assert vendor.path.endswith("/shelf/SweetShop.agents")
     assert preview(vendor.id, index=index).startswith(b"\x89PNG")
     assert len(search(Query("2 21 1102"), index=index).listings) == 3
     assert len(search(Query(file_name="aaad.spr"), index=index).listings) == 1
     assert free(Game.DS, index=index).gaps[0] == (1000, 1101)
+    ball = gallery(Query("rubber"), index=index).cards[0].group
+    assert [len(copies) for copies in ball.versions] == [1, 2]
+    assert len(gallery(Query(kinds=tuple(ListingKind)), index=index).cards) == 5
+    assert export(tmp_path / "all.html", index=index, link_base=".") == 4
     toy("Top", number=7).save(tmp_path / "new" / "top.agents")
     add([tmp_path / "new"], index=index)
     assert len(search(Query(), index=index).listings) == 7
@@ -45,17 +51,19 @@ def test_a_library_of_every_released_version_opens(tmp_path, version):
 
 @pytest.mark.parametrize("asked", ["Straße µ.wav", "CAFÉ.WAV"])
 def test_file_keys_of_version_1_are_still_found(tmp_path, asked):
-    addon = toy("Sign")
-    addon.add_asset("Straße µ.wav", b"")
-    addon.add_asset("Café.wav", b"")
-    addon.save(tmp_path / "shelf" / "sign.agents")
-    add([tmp_path / "shelf"])
-    as_in_version_1 = f"UPDATE claims SET key = 'file:{asked.lower()}'"
-    execute(index_path(None), f"{as_in_version_1} WHERE key = '{key(ClaimKind.FILE, asked)}'")
-    execute(index_path(None), "PRAGMA user_version = 1")
-    with library_world() as world:
-        (summary,) = world.holding([key(ClaimKind.FILE, asked.upper())])
-    assert summary.file_name == "sign.agents"
+    index = Path(shutil.copy(SAMPLES / "version-1.sqlite3", tmp_path))
+    execute(index, f"UPDATE claims SET key = 'file:{asked.lower()}' WHERE key = 'file:aaac.wav'")
+    search(Query(), index=index)
+    found = execute(
+        index, f"SELECT 1 FROM claims WHERE key = '{key(ClaimKind.FILE, asked.upper())}'"
+    )
+    assert found == [(1,)]
+
+
+def test_an_upgraded_library_reads_its_files_again_for_their_readmes_and_needs(tmp_path):
+    index = Path(shutil.copy(SAMPLES / "version-1.sqlite3", tmp_path))
+    search(Query(), index=index)
+    assert execute(index, "SELECT DISTINCT stamp FROM files") == [("",)]
 
 
 def test_an_older_library_gets_the_steps_that_it_lacks(shelf, monkeypatch):
@@ -91,11 +99,13 @@ def test_a_library_that_was_cut_short_says_what_to_do(run, shelf):
 def test_summaries_from_another_release_are_not_trusted_until_read_again(shelf, monkeypatch):
     monkeypatch.setattr(summaries, "SUMMARY_VERSION", -1)
     monkeypatch.setattr(update, "_READER", "another")
-    with pytest.raises(CobsmithError) as caught:
-        duplicates()
+    with pytest.raises(CobsmithError) as caught, library_world() as world:
+        world.holding(["file:aaac.wav"])
+    assert len(duplicates().versions) == 1
     assert offers(caught.value.diagnostics[0].remedy, Means.LIBRARY_UPDATE)
     assert add().read == 5
-    assert len(duplicates().versions) == 1
+    with library_world() as world:
+        assert len(world.holding(["file:aaac.wav"])) == 1
 
 
 def test_several_adds_can_start_one_library_at_once(tmp_path):

@@ -9,7 +9,7 @@ from cobsmith.library.database import index_path
 from cobsmith.library.export.csv import to_csv
 from cobsmith.library.records import Listing, ListingKind
 from cobsmith.operations.library.add import add
-from tests.support.library import titles, toy
+from tests.support.library import titles, toy, write, zipped
 
 MARKUP = '</script><img src=x onerror="alert(1)">{{7*7}}'
 
@@ -34,7 +34,8 @@ def rows(content):
 
 @pytest.mark.parametrize("form", ["json", "csv", "html"])
 def test_no_export_tells_where_the_collection_is_kept(run, shelf, tmp_path, form):
-    assert "6 add-ons" in run("library", "export", "-o", tmp_path / f"all.{form}").stdout
+    total = "4 add-ons" if form == "html" else "6 add-ons"
+    assert total in run("library", "export", "-o", tmp_path / f"all.{form}").stdout
     content = (tmp_path / f"all.{form}").read_bytes()
     assert b"shelf/pack.zip/extras/classic.zip/kite.cob" in content
     assert tmp_path.name.encode() not in content
@@ -76,6 +77,36 @@ def test_the_page_needs_no_other_file_and_keeps_text_as_text(run, tmp_path):
     assert (page.tags.count("script"), page.tags.count("img")) == (1, 1)
     assert page.text.count(MARKUP) == 6
     assert all(link.startswith(("data:", "#")) for link in page.links)
+
+
+def test_a_readme_stays_text_and_no_escape_byte_reaches_a_terminal(run, tmp_path):
+    members = {"top.agents": toy("Top\x1b[2J").to_bytes(), "readme.txt": MARKUP + "\x1b[31m"}
+    write(tmp_path, {"top.zip": zipped(members)})
+    html = run("library", "export", "--format", "html").stdout_bytes.decode()
+    assert "\x1b" not in html
+    assert MARKUP + "\\x1b[31m" in Page(html).text
+
+
+@pytest.mark.parametrize(
+    ("base", "start"),
+    [
+        ("https://example.org/files", "https://example.org/files/"),
+        ("https://example.org/get?file=", "https://example.org/get?file="),
+        ("../", "../"),
+    ],
+)
+def test_a_link_leads_to_the_file_on_disk(run, tmp_path, base, start):
+    write(tmp_path / "my toys", {"é #1&.zip": zipped({"in/top.agents": toy("Top").to_bytes()})})
+    link = start + "my%20toys/%C3%A9%20%231%26.zip"
+    export = ("library", "export", "--link-base", base, "--format")
+    assert json.loads(run(*export, "json").stdout)["addons"][0]["link"] == link
+    assert rows(run(*export, "csv").stdout_bytes)[0]["link"] == link
+    assert link in Page(run(*export, "html").stdout).links
+
+
+@pytest.mark.parametrize("base", ["C:\\files", "javascript:alert(1)//"])
+def test_a_link_base_must_be_a_web_address(run, shelf, base):
+    assert "not a web address" in run("library", "export", "--link-base", base, status=2).stderr
 
 
 def test_nothing_is_overwritten_unasked(run, shelf, tmp_path):

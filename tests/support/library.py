@@ -6,6 +6,7 @@ import zipfile
 from benchmarks.addon_data import Toy, make_addon
 from cobsmith.caos.classifier import Classifier
 from cobsmith.library.records import Query
+from cobsmith.operations.library.add import add
 from cobsmith.operations.library.query import search
 from cobsmith.profiles.games import Game
 
@@ -46,6 +47,14 @@ def fill(folder):
     (folder / "pack.zip").write_bytes(zipped(members))
     (folder / "broken.agents").write_bytes(ball.to_bytes()[:200])
     return folder
+
+
+def write(folder, files):
+    """Put files in a folder, and add the folder to the default library."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    add([folder])
 
 
 def titles(*arguments, **parts):

@@ -6,8 +6,10 @@ a classifier, or the name of a file inside.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Protocol, TypeVar
 
 from cobsmith.claims.records import ClaimKind, Summary
 from cobsmith.files.names import name_key, split_suffix
@@ -20,7 +22,23 @@ def same_addon(first: Summary, second: Summary) -> bool:
 def version_groups(summaries: Iterable[Summary]) -> list[list[Summary]]:
     """Each group of files that are versions of one add-on, directly or through a third."""
     listed = list(summaries)
-    leaders = list(range(len(listed)))
+    groups = _linked(len(listed), _matches(listed, _agents, _traits))
+    return [[listed[index] for index in group] for group in groups if len(group) > 1]
+
+
+def lineages(summaries: Sequence[Summary]) -> list[list[int]]:
+    """The indexes of the files, grouped by `replaces`. A file with no other version is a group."""
+    pairs = chain(
+        _matches(summaries, _agents, _traits),
+        _matches(summaries, lambda s: {s.digest}, lambda s: {str(s.generation)}),
+        _matches(summaries, lambda s: {(s.generation, n) for n in plain_names(s)}, classifiers),
+    )
+    return _linked(len(summaries), pairs)
+
+
+def _linked(size: int, pairs: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """The indexes below `size`, in the groups that the pairs join."""
+    leaders = list(range(size))
 
     def leader(index: int) -> int:
         while leaders[index] != index:
@@ -28,26 +46,28 @@ def version_groups(summaries: Iterable[Summary]) -> list[list[Summary]]:
             index = leaders[index]
         return index
 
-    for first, second in _matches(listed):
+    for first, second in pairs:
         leaders[leader(second)] = leader(first)
     groups = defaultdict(list)
-    for index, summary in enumerate(listed):
-        groups[leader(index)].append(summary)
-    return [group for group in groups.values() if len(group) > 1]
+    for index in range(size):
+        groups[leader(index)].append(index)
+    return list(groups.values())
 
 
-def _matches(summaries: list[Summary]) -> Iterator[tuple[int, int]]:
-    """Enough pairs of indexes to link all versions, found without trying every pair."""
-    uses = Counter(agent for summary in summaries for agent in _agents(summary))
+def _matches(
+    summaries: Sequence[Summary],
+    names: Callable[[Summary], set[Hashable]],
+    traits: Callable[[Summary], set[str]],
+) -> Iterator[tuple[int, int]]:
+    """Enough pairs to link the files that share a name and a trait, without trying every pair."""
     namesakes = defaultdict(list)
     for index, summary in enumerate(summaries):
-        for agent in _agents(summary):
-            if uses[agent] > 1:
-                namesakes[agent].append(index)
-    for indexes in {tuple(indexes) for indexes in namesakes.values()}:
+        for name in names(summary):
+            namesakes[name].append(index)
+    for indexes in {tuple(indexes) for indexes in namesakes.values() if len(indexes) > 1}:
         first_with: dict[str, int] = {}
         for index in indexes:
-            for trait in _traits(summaries[index]):
+            for trait in traits(summaries[index]):
                 yield first_with.setdefault(trait, index), index
 
 
@@ -68,6 +88,8 @@ def _traits(summary: Summary) -> set[str]:
 _NUMBER = re.compile(r"(?<![a-z0-9])v?([0-9]{1,4}(?:[._][0-9]{1,4})*)|(?<=[a-z])v([0-9]{1,4})")
 _NEWER = re.compile(r"(?<![a-z])(?:new|newer|latest|updated?|fix|fixed|final)(?![a-z])")
 _OLDER = re.compile(r"(?<![a-z])(?:old|older|original|beta|backup)(?![a-z])")
+# The studio names a drop after its first file and a checksum, which say nothing of the others.
+_DROP_FOLDER = re.compile(r"^(?:dropped files/)?[^/]* [0-9a-f]{6}(?: \([0-9]+\))?/")
 # A bare number is not here: "Force Field 2" may well be another add-on.
 _MARK = re.compile(r"(?<![a-z])(?:v[0-9][0-9._]*|[0-9]+\.[0-9.]+|(?:updated?|fixed|version)\b)")
 
@@ -97,10 +119,43 @@ def classifiers(summary: Summary) -> set[str]:
     return {claim.name for claim in summary.of(ClaimKind.OBJECT)}
 
 
+class _Copy(Protocol):
+    @property
+    def public_path(self) -> str: ...
+
+    @property
+    def digest(self) -> str | None: ...
+
+    @property
+    def modified(self) -> int: ...
+
+
+_C = TypeVar("_C", bound=_Copy)
+
+
+def newest_first(files: Iterable[_C]) -> list[list[_C]]:
+    """The versions among the files of one add-on, each as a list of its identical copies.
+
+    Names decide, and the copy whose name tells most comes first. Failing that, dates decide, and
+    a version is as old as its oldest copy.
+    """
+
+    def evidence(copies: list[_C]) -> tuple[object, ...]:
+        return recency(copies[0].public_path), min(copy.modified for copy in copies)
+
+    by_path = sorted(files, key=lambda file: file.public_path)
+    versions = defaultdict(list)
+    for file in sorted(by_path, key=lambda file: recency(file.public_path), reverse=True):
+        versions[file.digest].append(file)
+    return sorted(versions.values(), key=evidence, reverse=True)
+
+
 def recency(path: str) -> tuple[bool, list[list[int]], int]:
     """Greater for a path that looks newer. The file's own name counts before its folders'."""
-    path = path.lower()
+    path = _DROP_FOLDER.sub("", path.lower())
     versions = [_version(name) for name in reversed(re.split(r"[/\\]", path))]
+    while versions and not versions[-1]:  # Lying deeper is no sign of being newer.
+        versions.pop()
     return not _OLDER.search(path), versions, len(_NEWER.findall(path))
 
 

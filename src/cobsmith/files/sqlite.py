@@ -6,7 +6,7 @@ Connections are in autocommit mode, so changes belong in a `transaction`.
 """
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -31,11 +31,13 @@ def migrate(
     *,
     what: str,
     elsewhere: str,
+    derive: Callable[[sqlite3.Connection], None] | None = None,
 ) -> None:
     """Run the steps that a file lacks, all or none. An empty file gets every step.
 
     A newer store or a foreign database is refused untouched. The error calls the store `what`,
-    and `elsewhere` is the advice to use another file.
+    and `elsewhere` is the advice to use another file. After the steps, `derive` fills in what is
+    worked out from the other rows.
     """
 
     def missing_steps() -> Sequence[Step]:
@@ -61,6 +63,8 @@ def migrate(
         for step in missing_steps():  # Another process may have got the lock first.
             for statement in step:
                 connection.execute(statement)
+        if derive:
+            derive(connection)
         connection.execute(f"PRAGMA application_id = {application_id}")
         connection.execute(f"PRAGMA user_version = {len(steps)}")
 

@@ -1,7 +1,4 @@
-"""Comparing entries: identical copies, versions of one add-on, and unused species numbers.
-
-Only entries that share a digest or an agent's name are compared with each other.
-"""
+"""Comparing entries: identical copies, versions of one add-on, and unused species numbers."""
 
 import sqlite3
 from collections import defaultdict
@@ -10,17 +7,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.claims.records import ClaimKind
-from cobsmith.claims.versions import same_addon, version_groups
+from cobsmith.claims.versions import newest_first
 from cobsmith.errors import CobsmithError
+from cobsmith.library.lineages import members
 from cobsmith.library.listings import lies_within, listing_at
-from cobsmith.library.records import Listing
-from cobsmith.library.summaries import holders, key_range, summaries_at
+from cobsmith.library.records import Listing, ListingKind, VersionGroup
+from cobsmith.library.summaries import key_range
 from cobsmith.profiles.games import Game
 
 _REPEATED = """SELECT position FROM entries WHERE digest IN
     (SELECT digest FROM entries GROUP BY digest HAVING count(digest) > 1)"""
-_NAMESAKES = """SELECT DISTINCT entry FROM claims WHERE key IN
-    (SELECT key FROM claims WHERE key BETWEEN ? AND ? GROUP BY key HAVING count(*) > 1)"""
+_REVISED = "SELECT lineage FROM entries GROUP BY lineage HAVING count(DISTINCT digest) > 1"
 # The games' own objects crowd the low numbers, and few collections include their scripts.
 _FIRST_WORTH_OFFERING = 1000
 # The last two games take larger numbers, but add-ons keep to 16 bits by custom.
@@ -31,7 +28,7 @@ class Duplicates(NamedTuple):
     copies: list[list[Listing]]
     """Each group holds files with the same bytes."""
     versions: list[list[Listing]]
-    """Each group holds versions of one add-on, of which at least two differ."""
+    """Each group holds versions of one add-on, newest first, of which at least two differ."""
 
     @property
     def spare_bytes(self) -> int:
@@ -44,32 +41,30 @@ def find_duplicates(connection: sqlite3.Connection, within: Sequence[Path] | Non
     repeated = (position for (position,) in connection.execute(_REPEATED))
     for listing in _listings(connection, _inside(connection, repeated, within)):
         copies[listing.digest].append(listing)
-    rows = connection.execute(_NAMESAKES, key_range(ClaimKind.AGENT))
-    namesakes = _inside(connection, (position for (position,) in rows), within)
-    versions = (_listings(connection, group) for group in _versions(connection, namesakes))
+    lineages = (lineage for (lineage,) in connection.execute(_REVISED))
+    groups = (_versions(connection, lineage, within) for lineage in lineages)
     return Duplicates(
         _by_title(group for group in copies.values() if len(group) > 1),
-        _by_title(group for group in versions if len({listing.digest for listing in group}) > 1),
+        _by_title(group.listings for group in groups if len(group.versions) > 1),
     )
 
 
 def versions_of(
     connection: sqlite3.Connection, position: int, within: Sequence[Path] | None
-) -> list[Listing]:
-    """The other versions and copies of one entry."""
-    own = summaries_at(connection, [position]).get(position)
-    if own is None:
-        return []
-    namesakes = holders(connection, {claim.key for claim in own.of(ClaimKind.AGENT)}) - {position}
-    others = summaries_at(connection, _inside(connection, namesakes, within))
-    return _listings(connection, (at for at, other in others.items() if same_addon(own, other)))
+) -> VersionGroup:
+    """The versions and copies of an entry, itself included. A loose file stands alone."""
+    listing = listing_at(connection, position)
+    if listing.kind is ListingKind.FILE:
+        return VersionGroup([[listing]])
+    row = connection.execute("SELECT lineage FROM entries WHERE position = ?", (position,))
+    return _versions(connection, row.fetchone()[0], within)
 
 
-def _versions(connection: sqlite3.Connection, positions: Iterable[int]) -> Iterator[list[int]]:
-    summaries = summaries_at(connection, positions)
-    position_by_path = {summary.path: position for position, summary in summaries.items()}
-    for group in version_groups(summaries.values()):
-        yield [position_by_path[summary.path] for summary in group]
+def _versions(
+    connection: sqlite3.Connection, lineage: str, within: Sequence[Path] | None
+) -> VersionGroup:
+    positions = _inside(connection, members(connection, lineage), within)
+    return VersionGroup(newest_first(_listings(connection, positions)))
 
 
 def _inside(

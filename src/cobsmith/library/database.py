@@ -14,6 +14,7 @@ from cobsmith.errors import CobsmithError, located
 from cobsmith.files.home import data_folder
 from cobsmith.files.names import name_key
 from cobsmith.files.sqlite import explaining_errors, migrate
+from cobsmith.library.records import container_of
 from cobsmith.remedies import Means, by
 
 _APPLICATION_ID = int.from_bytes(b"CoBl")
@@ -73,7 +74,37 @@ _VERSION_2 = (
     """UPDATE OR REPLACE claims SET key = 'file:' || name_key(substr(key, 6))
     WHERE key GLOB 'file:*' AND substr(key, 6) != name_key(substr(key, 6))""",
 )
-STEPS = (_VERSION_1, _VERSION_2)
+_VERSION_3 = (
+    "ALTER TABLE entries ADD COLUMN container TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE entries ADD COLUMN modified INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE entries ADD COLUMN lineage TEXT",  # NULL until lineages.py has grouped the entry.
+    "UPDATE entries SET container = container_of(path, download)",
+    "CREATE INDEX entries_by_container ON entries (container)",
+    "CREATE INDEX addons_by_path ON entries (container, path) WHERE digest IS NOT NULL",
+    "CREATE INDEX entries_by_lineage ON entries (lineage)",
+    """CREATE TRIGGER dissolve_lineage AFTER DELETE ON entries BEGIN
+        UPDATE entries SET lineage = NULL WHERE lineage = old.lineage;
+    END""",
+    """CREATE TABLE lineage_keys (
+        name TEXT NOT NULL,
+        entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+        PRIMARY KEY (name, entry)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX lineage_keys_by_entry ON lineage_keys (entry)",
+    """CREATE TABLE readmes (
+        file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+        container TEXT NOT NULL,
+        path TEXT NOT NULL,
+        subject TEXT NOT NULL,  -- The plain name of the add-on that it is named for.
+        is_general INTEGER NOT NULL,  -- Whether it may be about any add-on beside it.
+        text TEXT NOT NULL
+    )""",
+    "CREATE INDEX readmes_by_file ON readmes (file)",
+    "CREATE INDEX readmes_by_path ON readmes (container, path)",
+    "CREATE INDEX readmes_by_subject ON readmes (container, subject)",
+    "UPDATE files SET stamp = ''",  # The next `add` reads the readmes, needs and dates.
+)
+STEPS = (_VERSION_1, _VERSION_2, _VERSION_3)
 """files/sqlite.py says how to change the tables."""
 
 _WAIT_SECONDS = 30
@@ -125,6 +156,20 @@ def _connection(path: Path) -> Iterator[sqlite3.Connection]:
         opened = sqlite3.connect(path.absolute(), timeout=_WAIT_SECONDS, isolation_level=None)
         with closing(opened) as connection:
             connection.create_function("name_key", 1, name_key, deterministic=True)
+            connection.create_function("container_of", 2, container_of, deterministic=True)
             with located(str(path)):
-                migrate(connection, _APPLICATION_ID, STEPS, what="library", elsewhere=_ELSEWHERE)
+                migrate(
+                    connection,
+                    _APPLICATION_ID,
+                    STEPS,
+                    what="library",
+                    elsewhere=_ELSEWHERE,
+                    derive=_regroup,
+                )
             yield connection
+
+
+def _regroup(connection: sqlite3.Connection) -> None:
+    from cobsmith.library.lineages import regroup  # A search does not need the claims.
+
+    regroup(connection)

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.errors import CobsmithError
-from cobsmith.library.records import Listing, ListingKind, Page, Query
+from cobsmith.library.records import Listing, ListingKind, Need, NeedKind, Page, Query
 from cobsmith.library.terms import expressions, fold, places_expression
 from cobsmith.profiles.games import Game
 
-_LISTS = ("games", "names", "classifiers", "files")
+_LISTS = ("games", "names", "classifiers", "files", "needs")
 _PLAIN = tuple(name for name in Listing._fields if name not in _LISTS)
 _COLUMNS = ", ".join([*_PLAIN, "lists"])
 
@@ -28,11 +28,16 @@ _TITLE_LETTERS = 8
 _SAME_TITLE_BITS = 21
 
 
-class _Match(NamedTuple):
+class Match(NamedTuple):
     tier: int
     """Which of the query's `expressions` found it."""
     position: int
     listing: Listing
+    lineage: str
+
+    @property
+    def cursor(self) -> str:
+        return f"{self.tier}-{self.position}"
 
 
 def insert(connection: sqlite3.Connection, listing: Listing, file: int) -> int:
@@ -53,17 +58,25 @@ def insert(connection: sqlite3.Connection, listing: Listing, file: int) -> int:
 
 def page(connection: sqlite3.Connection, query: Query, size: int | None, after: str | None) -> Page:
     """Up to `size` matches, or all of them, from where an earlier page's `next` points."""
-    matches = _matches(connection, expressions(query), *_parse_cursor(after))
-    taken = list(islice(matches, size))
-    more = taken and next(matches, None) is not None
-    in_order = sorted(taken, key=lambda match: (match.tier, _by_title(match.listing)))
-    following = f"{taken[-1].tier}-{taken[-1].position}" if more else None
-    return Page([match.listing for match in in_order], following)
+    found = matches(connection, expressions(query), *parse_cursor(after))
+    taken = list(islice(found, size))
+    more = taken and next(found, None) is not None
+    in_order = sorted(taken, key=lambda match: (match.tier, by_title(match.listing)))
+    return Page([match.listing for match in in_order], taken[-1].cursor if more else None)
 
 
 def listing_at(connection: sqlite3.Connection, position: int) -> Listing:
     row = connection.execute(f"SELECT {_COLUMNS} FROM entries WHERE position = ?", (position,))
     return _listing(row.fetchone())
+
+
+def listings_in(connection: sqlite3.Connection, file: Path) -> list[Listing]:
+    """The entries that one file on disk is, or holds."""
+    rows = connection.execute(
+        f"SELECT {_COLUMNS} FROM entries WHERE file = (SELECT id FROM files WHERE path = ?)",
+        (os.fsencode(file),),
+    )
+    return sorted(map(_listing, rows), key=by_title)
 
 
 def preview_at(connection: sqlite3.Connection, position: int) -> bytes | None:
@@ -106,20 +119,20 @@ def lies_within(
     return rows.fetchone() is not None
 
 
-def _matches(
+def matches(
     connection: sqlite3.Connection, tiers: list[str], first_tier: int, after: int
-) -> Iterator[_Match]:
+) -> Iterator[Match]:
     for tier, expression in list(enumerate(tiers))[first_tier:]:
-        for position, *row in connection.execute(
-            f"SELECT position, {_COLUMNS} FROM search CROSS JOIN entries "
+        for position, lineage, *row in connection.execute(
+            f"SELECT position, lineage, {_COLUMNS} FROM search CROSS JOIN entries "
             "ON position = search.rowid WHERE search MATCH ? AND search.rowid > ? "
             "ORDER BY search.rowid",
             (expression, after if tier == first_tier else 0),
         ):
-            yield _Match(tier, position, _listing(row))
+            yield Match(tier, position, _listing(row), lineage)
 
 
-def _parse_cursor(cursor: str | None) -> tuple[int, int]:
+def parse_cursor(cursor: str | None) -> tuple[int, int]:
     found = re.fullmatch("([0-9])-([0-9]{1,19})", cursor or "0-0")
     if found is None or int(found[2]) >> 63:
         raise CobsmithError(
@@ -128,7 +141,7 @@ def _parse_cursor(cursor: str | None) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def _by_title(listing: Listing) -> tuple[str, str]:
+def by_title(listing: Listing) -> tuple[str, str]:
     return re.sub(r"[\W_]", "", fold(listing.title)), listing.path
 
 
@@ -141,4 +154,8 @@ def _listing(row: Sequence[Any]) -> Listing:
         names=tuple(lists["names"]),
         classifiers=tuple(Classifier(*parts) for parts in lists["classifiers"]),
         files=tuple(lists["files"]),
+        needs=tuple(
+            Need(NeedKind(kind), name, tuple(keys))
+            for kind, name, keys, _ in lists.get("needs", ())
+        ),
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cobsmith.caos.classifier import Classifier
-from cobsmith.profiles.games import Game
+from cobsmith.profiles.games import Game, is_folder_name
 
 
 class ListingKind(StrEnum):
@@ -25,6 +25,40 @@ class ListingKind(StrEnum):
     @property
     def is_addon(self) -> bool:
         return self not in (ListingKind.FILE, ListingKind.UNREADABLE)
+
+
+class NeedKind(StrEnum):
+    FILE = "file"
+    CATALOGUE_TAG = "tag"
+    BREED = "breed"
+
+
+class Need(NamedTuple):
+    """Something that an add-on uses and does not pack."""
+
+    kind: NeedKind
+    name: str
+    keys: tuple[str, ...]
+    """The keys of the claims that would meet the need. Any will do."""
+    suppliers: tuple["Listing", ...] = ()
+    """Looked up when asked for, and never stored."""
+
+    def __str__(self) -> str:
+        if self.kind is NeedKind.CATALOGUE_TAG:
+            return f'the catalogue tag "{self.name}"'
+        return f"the breed {self.name}" if self.kind is NeedKind.BREED else self.name
+
+    def as_json(self, *, public: bool) -> dict[str, Any]:
+        suppliers = [
+            {"title": each.title, "path": each.public_path if public else each.path}
+            for each in self.suppliers
+        ]
+        return {"kind": self.kind, "name": self.name, "suppliers": suppliers}
+
+
+class Readme(NamedTuple):
+    name: str
+    text: str
 
 
 class Listing(NamedTuple):
@@ -58,21 +92,52 @@ class Listing(NamedTuple):
     """The classifiers that it creates or gives scripts to."""
     files: tuple[str, ...] = ()
     """The names of the files in it, and of a COB's RCB."""
+    needs: tuple[Need, ...] = ()
+    container: str = ""
+    """The zip or the folder that it came in. See `container_of`."""
+    modified: int = 0
+    """When `download` last changed, in nanoseconds."""
 
     @property
     def file_name(self) -> str:
         return self.public_path.rpartition("/")[2]
 
+    @property
+    def public_download(self) -> str:
+        """`download` in the form of `public_path`."""
+        return self.public_path.removesuffix(self.path.removeprefix(self.download))
+
+    @property
+    def source_name(self) -> str:
+        """What a person would look for: the add-on, or the zip or folder of a loose file."""
+        return Path(self.container).name if self.kind is ListingKind.FILE else self.title
+
     def as_json(self) -> dict[str, Any]:
-        value = self._asdict()
-        del value["public_path"], value["has_preview"]
+        value = self._asdict() | {"needs": [need.as_json(public=False) for need in self.needs]}
+        del value["public_path"], value["has_preview"], value["container"], value["modified"]
         return value
 
     def as_public_json(self) -> dict[str, Any]:
         """With nothing that tells where the files are kept."""
-        value = self.as_json() | {"path": self.public_path}
+        needs = [need.as_json(public=True) for need in self.needs]
+        value = self.as_json() | {"path": self.public_path, "needs": needs}
         del value["id"], value["download"]
         return value
+
+
+class VersionGroup(NamedTuple):
+    """One add-on, wherever and however often it was found."""
+
+    versions: list[list[Listing]]
+    """Newest first. Each version is a list of identical copies."""
+
+    @property
+    def newest(self) -> Listing:
+        return self.versions[0][0]
+
+    @property
+    def listings(self) -> list[Listing]:
+        return [listing for copies in self.versions for listing in copies]
 
 
 class Query(NamedTuple):
@@ -90,12 +155,22 @@ class Query(NamedTuple):
     """Whole, in any letter case, with or without its extension."""
     within: tuple[Path, ...] | None = None
     """Folders or files. None is the whole library, and an empty tuple nothing."""
+    needs: str = ""
+    """The whole name of a file, with or without its extension, a catalogue tag or a breed."""
 
 
 class Page(NamedTuple):
     listings: list[Listing]
     next: str | None = None
     """Where the next page starts, if there is one."""
+
+
+def container_of(path: str, download: str) -> str:
+    """The outermost zip, or else the file's folder. `Toy/Images/toy.c16` came in `Toy`."""
+    if path != download:
+        return download
+    folder = Path(path).parent
+    return str(folder.parent if is_folder_name(folder.name) else folder)
 
 
 def entry_id(file: Path, path: str) -> str:

@@ -28,6 +28,7 @@ class _Term(StrEnum):
     FILE_NAME = "f"
     GAME = "g"
     KIND = "k"
+    NEED = "n"
     PLACE = "p"
 
 
@@ -45,6 +46,7 @@ _NUMBER, _GAP = "([0-9]{1,10})", r"(?:\s*,\s*|\s+)"
 _CLASSIFIER = re.compile(
     rf"(?<![\w.]){_NUMBER}{_GAP}{_NUMBER}{_GAP}{_NUMBER}(?:{_GAP}[0-9]{{1,5}})?(?![\w.])"
 )
+_PART_OF_CLASSIFIER = re.compile(rf"\s*(?:{_NUMBER}{_GAP})?{_NUMBER}[\s,]*")
 _UNDECOMPOSED = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ð": "d", "ł": "l", "þ": "th"})
 _MOST_WORDS = 64
 _LONGEST_BEGINNING = 12
@@ -66,18 +68,23 @@ def terms_of(
     authors: Iterable[str],
     descriptions: Iterable[str],
     mentions: Iterable[Classifier],
+    aliases: Iterable[str],
 ) -> str:
-    """The terms of an entry that is, or lies in, `file`. The keywords cover all its items."""
+    """The terms of an entry that is, or lies in, `file`. The keywords cover all its items.
+
+    `aliases` are further names, such as a creature's moniker or the slot of a breed.
+    """
     names = (listing.file_name, *listing.files)
     titles = _words(listing.title, *listing.names, listing.file_name)
     described = "\n".join(descriptions)
     makers = _words(*authors, *_CREDIT.findall(described))
-    rest = _words(described, listing.public_path.split("/", 1)[-1], *names)
+    rest = _words(described, listing.public_path.split("/", 1)[-1], *names, *aliases)
     terms = {
         *(_Term.TITLE + word for word in titles),
         *(_Term.AUTHOR + word for word in makers),
         *(_Term.WORD + word for word in titles | makers | rest),
-        *(_file_term(form) for name in names for form in (name, split_suffix(name)[0])),
+        *(term for name in names for term in _name_terms(_Term.FILE_NAME, name)),
+        *(term for need in listing.needs for term in _name_terms(_Term.NEED, need.name)),
         *map(_classifier_term, _with_wildcards((*listing.classifiers, *mentions))),
         *(_Term.GAME + game for game in listing.games),
         *(_Term.KIND + kind for kind in (listing.kind, *kinds)),
@@ -105,6 +112,11 @@ def expressions(query: Query) -> list[str]:
     return tiers
 
 
+def finds_other_files(tier: str) -> bool:
+    """Whether one of the `expressions` is the tier of loose and unreadable files."""
+    return tier.endswith(f"({_NOT_ADDON})")
+
+
 def places_expression(within: Iterable[Path]) -> str:
     """An FTS5 query for everything in these folders or files, or "" if no place is given."""
     return _any_of(_place_term(place.resolve()) for place in within)
@@ -116,13 +128,22 @@ def _sought(query: Query) -> tuple[list[str], list[str]]:
     if query.classifier is not None:
         classifiers.append(query.classifier)
     words = _typed_words(_CLASSIFIER.sub(" ", query.text))
-    file_name = query.file_name.strip()
+    in_text = _all_of(_prefix(_Term.WORD, word) for word in words)
+    whole_names = {_Term.FILE_NAME: query.file_name.strip(), _Term.NEED: query.needs.strip()}
     return words, [
-        *(_prefix(_Term.WORD, word) for word in words),
+        *([_any_of([f"({in_text})", *_partial_classifiers(query.text)])] if words else []),
         *(_prefix(_Term.AUTHOR, word) for word in _typed_words(query.author)),
         *(f'"{_classifier_term(classifier)}"' for classifier in classifiers[:_MOST_WORDS]),
-        *([_file_term(file_name)] if file_name else []),
+        *(_name_term(term, name) for term, name in whole_names.items() if name),
     ]
+
+
+def _partial_classifiers(text: str) -> Iterator[str]:
+    """`1102` may be a species, and `2 21` or `21 1102` two thirds of a classifier."""
+    if found := _PART_OF_CLASSIFIER.fullmatch(text):
+        first, last = int(found[1] or 0), int(found[2])
+        yield f'"{_classifier_term(Classifier(0, first, last))}"'
+        yield f'"{_classifier_term(Classifier(first, last, 0))}"'
 
 
 def _words(*texts: str) -> set[str]:
@@ -149,10 +170,15 @@ def _classifier_term(classifier: Classifier) -> str:
 def _with_wildcards(classifiers: Iterable[Classifier]) -> Iterator[Classifier]:
     for each in classifiers:
         yield from (each, each._replace(species=0), Classifier(each.family, 0, 0))
+        yield from (each._replace(family=0), Classifier(0, 0, each.species))
 
 
-def _file_term(name: str) -> str:
-    return _Term.FILE_NAME + fingerprint(fold(name))
+def _name_terms(term: _Term, name: str) -> tuple[str, str]:
+    return _name_term(term, name), _name_term(term, split_suffix(name)[0])
+
+
+def _name_term(term: _Term, name: str) -> str:
+    return term + fingerprint(fold(name))
 
 
 def _place_term(path: Path) -> str:

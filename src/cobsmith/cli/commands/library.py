@@ -21,7 +21,7 @@ from cobsmith.cli.options import (
     zip_encoding_option,
 )
 from cobsmith.diagnostics import count
-from cobsmith.library.records import Listing, ListingKind, Query
+from cobsmith.library.records import Listing, ListingKind, Need, Query
 from cobsmith.limits import Limits
 from cobsmith.operations.library import query
 from cobsmith.profiles.games import Game, games_of, titles
@@ -105,6 +105,9 @@ def remove_command(paths: tuple[Path, ...], index: Path | None) -> None:
 @click.option("--author", default="", metavar="NAME", help="Only by this author.")
 @click.option("--classifier", metavar='"F G S"', help="Only what uses this classifier.")
 @click.option("--file", "file_name", default="", metavar="NAME", help="Only what holds this file.")
+@click.option(
+    "--needs", default="", metavar="NAME", help="Only what needs this file, catalogue tag or breed."
+)
 @_within_option
 @_all_option
 @index_option
@@ -116,6 +119,7 @@ def search(
     author: str,
     classifier: str | None,
     file_name: str,
+    needs: str,
     within: tuple[Path, ...] | None,
     show_all: bool,
     index: Path | None,
@@ -129,7 +133,7 @@ def search(
     cobsmith library search ball.c16
     """
     parsed = None if classifier is None else Classifier.parse(classifier)
-    wanted = Query(" ".join(words), games, kinds, author, parsed, file_name, within)
+    wanted = Query(" ".join(words), games, kinds, author, parsed, file_name, within, needs)
     size = None if show_all or as_json else _MATCHES_SHOWN
     page = query.search(wanted, size=size, index=index)
     if as_json:
@@ -235,6 +239,9 @@ def free(
     help="By default, as FILE's extension says.",
 )
 @click.option("--title", help="The heading of the web page.")
+@click.option(
+    "--link-base", metavar="URL", help="Link each add-on to its download: URL, then its path."
+)
 @_within_option
 @force_option
 @index_option
@@ -242,6 +249,7 @@ def export_command(
     file: Path | None,
     form: str | None,
     title: str | None,
+    link_base: str | None,
     within: tuple[Path, ...] | None,
     force: bool,
     index: Path | None,
@@ -250,7 +258,9 @@ def export_command(
     from cobsmith.operations.library.export import export
 
     target = file or sys.stdout.buffer
-    total = export(target, form, title=title, within=within, force=force, index=index)
+    total = export(
+        target, form, title=title, within=within, force=force, index=index, link_base=link_base
+    )
     if file:
         output.say(f"Wrote {count(total, 'add-on')} to {file}")
 
@@ -285,6 +295,17 @@ def _show_listing(listing: Listing) -> None:
     if text := listing.description:
         shown = output.shortened(text, _WIDEST_DESCRIPTION) if listing.kind.is_addon else text
         output.say("  ", output.style(shown, dim=True))
+    _show_needs(listing.needs)
+
+
+def _show_needs(needs: Iterable[Need]) -> None:
+    """A line for each set of suppliers."""
+    by_suppliers = defaultdict(list)
+    for need in needs:
+        by_suppliers[tuple(dict.fromkeys(s.source_name for s in need.suppliers))].append(need)
+    for suppliers, supplied in by_suppliers.items():
+        source = " or ".join(suppliers) or "the game, or an add-on that is not in the library"
+        output.say(f"  Needs {_some(supplied)} from {source}")
 
 
 def _show_copies(group: Sequence[Listing]) -> None:
@@ -298,11 +319,11 @@ def _show_copies(group: Sequence[Listing]) -> None:
 
 
 def _show_versions(group: Sequence[Listing]) -> None:
-    """Copies of the same version share a number."""
+    """Newest first. Copies of the same version share a number."""
     digests = dict.fromkeys(listing.digest for listing in group)
     numbers = {digest: number for number, digest in enumerate(digests, 1)}
     output.say(output.style(group[0].title, bold=True), f"  {len(numbers)} versions")
-    for listing in sorted(group, key=lambda listing: numbers[listing.digest]):
+    for listing in group:
         size = output.style(f"  {output.size_text(listing.size)}", dim=True)
         output.say(f"  {numbers[listing.digest]}  ", listing.path, size)
 

@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from cobsmith.codepage import printable
+from cobsmith.library.export.links import Linker, no_link
 from cobsmith.library.records import Listing
 
 # Where lists are written with semicolons, a spreadsheet starts a new cell after each.
@@ -37,15 +38,21 @@ _COLUMNS: dict[str, Callable[[Listing], str | int]] = {
     "errors": lambda listing: listing.errors,
     "warnings": lambda listing: listing.warnings,
     "digest": lambda listing: listing.digest or "",
+    "needs": lambda listing: " | ".join(need.name for need in listing.needs),
+    "suppliers": lambda listing: " | ".join(
+        f"{need.name}: {supplier.public_path}"
+        for need in listing.needs
+        for supplier in need.suppliers
+    ),
 }
 
 
-def to_csv(listings: Iterable[Listing]) -> bytes:
+def to_csv(listings: Iterable[Listing], link: Linker = no_link) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(_COLUMNS)
+    writer.writerow([*_COLUMNS, "link"])
     for listing in listings:
-        cells = (column(listing) for column in _COLUMNS.values())
+        cells = [*(column(listing) for column in _COLUMNS.values()), link(listing) or ""]
         writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
 

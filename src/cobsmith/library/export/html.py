@@ -5,21 +5,26 @@ text is escaped, and the page's policy lets only its own script and style run.
 """
 
 import hashlib
+import re
 import struct
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from typing import NamedTuple
 
 import jinja2
 
+from cobsmith.codepage import printable
 from cobsmith.diagnostics import count
-from cobsmith.library.records import Listing, ListingKind
+from cobsmith.library.export.links import Linker
+from cobsmith.library.records import Listing, ListingKind, Readme, VersionGroup
 from cobsmith.profiles.games import Game
 
 _PAGE = files(__package__) / "page"
 _STAGE_WIDTH, _STAGE_HEIGHT = 220, 132
 _MOST_ZOOM = 3
+# The page may be printed on a terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class _Picture(NamedTuple):
@@ -29,22 +34,38 @@ class _Picture(NamedTuple):
 
 
 def to_html(
-    title: str, listings: Sequence[Listing], previews: Iterable[bytes | None]
+    title: str,
+    groups: Sequence[VersionGroup],
+    *,
+    preview: Callable[[Listing], bytes | None],
+    readmes: Callable[[Listing], list[Readme]],
+    link: Linker,
 ) -> Iterator[bytes]:
-    """The page as a stream. `previews` has an item for each listing, and is read as needed."""
+    """The page as a stream, with a card for each group. Pictures and texts are read as needed."""
+
+    def first_readmes(copies: list[Listing]) -> list[Readme]:
+        return next(filter(None, map(readmes, copies)), [])
+
+    listings = [listing for group in groups for listing in group.listings]
     style, script, template = (
         (_PAGE / name).read_text("utf-8")
         for name in ("catalogue.css", "catalogue.js", "catalogue.html")
     )
     environment = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
     )
     parts = environment.from_string(template).generate(
         title=title,
-        total=count(len(listings), "add-on"),
+        total=count(len(groups), "add-on"),
         games=[game for game in Game if any(game in listing.games for listing in listings)],
         kinds=[kind for kind in ListingKind if any(kind is listing.kind for listing in listings)],
-        cards=zip(listings, map(_picture, previews), strict=True),
+        cards=((group, _picture(preview(group.newest))) for group in groups),
+        readmes=first_readmes,
+        link=link,
+        count=count,
         style=style,
         script=script,
         policy=(
@@ -52,7 +73,11 @@ def to_html(
             f"style-src {_allowed(style)}; script-src {_allowed(script)}"
         ),
     )
-    return (part.encode("utf-8", "replace") for part in parts)
+    return (_CONTROL.sub(_spelt_out, part).encode("utf-8", "replace") for part in parts)
+
+
+def _spelt_out(control: re.Match[str]) -> str:
+    return printable(control[0])
 
 
 def _picture(png: bytes | None) -> _Picture | None:

@@ -4,28 +4,33 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.scan import Found, scan_file
 from cobsmith.caos.classifier import Classifier
 from cobsmith.claims.records import ClaimKind, Summary
 from cobsmith.claims.summary import summarise_loose
-from cobsmith.codepage import readable
+from cobsmith.codepage import decode_saved, is_text, readable
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, FormatError, as_error
 from cobsmith.files.digests import digest_of
 from cobsmith.files.walk import Entry, Unreadable
+from cobsmith.library.index.needs import needs_of
 from cobsmith.library.index.titles import Caption, captions_of, preview_png
 from cobsmith.library.index.update import IndexedEntry, IndexedFile, PendingFile
-from cobsmith.library.records import Listing, ListingKind, entry_id
+from cobsmith.library.readmes import StoredReadme, is_readme_name, stored_readme
+from cobsmith.library.records import Listing, ListingKind, container_of, entry_id
 from cobsmith.library.summaries import packed
 from cobsmith.library.terms import terms_of
-from cobsmith.limits import Limits
+from cobsmith.limits import MIB, Limits
 from cobsmith.profiles.games import Game, games_of
 from cobsmith.rules.runner import check_alone, check_together
+from cobsmith.sources.recognise import language_of
 
 _LONGEST_NAME = 200
 _LONGEST_DESCRIPTION = 4000
+_LARGEST_README = MIB
 # Block names must differ, so authors tell the C3 and DS blocks of one agent apart like this.
 _GAME_SUFFIX = re.compile(r"(?: -)? [(\[]?(?:C3|DS)[)\]]?$")
 _OWN = (ClaimKind.OBJECT, ClaimKind.SCRIPT)
@@ -35,11 +40,15 @@ def read_file(limits: Limits, pending: PendingFile) -> IndexedFile:
     limits = replace(limits, zip_encoding=pending.zip_encoding)
     # A zip can hold one name twice. As when it is unzipped, the last member stays.
     entries: dict[str, IndexedEntry] = {}
+    readmes: dict[str, StoredReadme] = {}
     failures: list[CobsmithError] = []
     doubts: dict[Diagnostic, None] = {}
     for outcome in _outcomes(pending, limits):
         if isinstance(outcome, Diagnostic):
             doubts[outcome] = None
+            continue
+        if isinstance(outcome, StoredReadme):
+            readmes[outcome.path] = outcome
             continue
         if isinstance(outcome, Unreadable):
             failures.append(outcome.error)
@@ -49,12 +58,12 @@ def read_file(limits: Limits, pending: PendingFile) -> IndexedFile:
     settled = all(isinstance(failure, FormatError) for failure in failures)
     problems = [diagnostic for failure in failures for diagnostic in failure.diagnostics]
     stamped = pending if settled else pending._replace(stamp="")
-    return IndexedFile(stamped, list(entries.values()), [*doubts, *problems])
+    return IndexedFile(stamped, [*entries.values()], [*readmes.values()], [*doubts, *problems])
 
 
 def _outcomes(
     pending: PendingFile, limits: Limits
-) -> Iterator[IndexedEntry | Unreadable | Diagnostic]:
+) -> Iterator[IndexedEntry | StoredReadme | Unreadable | Diagnostic]:
     """Even a bug of our own must not let one odd file keep out all the files after it."""
     try:
         for found in scan_file(pending.file, limits):
@@ -79,14 +88,16 @@ def _failure(path: str, error: Exception) -> Unreadable:
     return Unreadable(path, CobsmithError(message, Location(path), "please report this"))
 
 
-def _describe(pending: PendingFile, found: Found, limits: Limits) -> IndexedEntry | None:
+def _describe(
+    pending: PendingFile, found: Found, limits: Limits
+) -> IndexedEntry | StoredReadme | None:
     entry, addon = found
     if addon is not None and not addon.is_remover:
         return _addon(pending, entry, addon)
     summary = summarise_loose(entry, limits)
     known = addon or summary
     if known is None:
-        return None
+        return _readme(entry)
     listing = _listing(pending, entry.path, ListingKind.FILE)._replace(
         size=entry.size, games=games_of(known.generation), classifiers=_classifiers(summary, _OWN)
     )
@@ -117,8 +128,21 @@ def _addon(pending: PendingFile, entry: Entry, addon: AddOn) -> IndexedEntry:
         names=_distinct(caption.name for caption in named),
         classifiers=_classifiers(summary, _OWN),
         files=_distinct(_file_names(addon)),
+        needs=needs_of(addon, summary),
     )
     return _entry(pending, listing, summary, named)._replace(preview=preview)
+
+
+def _readme(entry: Entry) -> StoredReadme | None:
+    if not is_readme_name(entry.name) or entry.size > _LARGEST_README or not is_text(entry.head()):
+        return None
+    try:
+        text = decode_saved(entry.read())
+    except FormatError:
+        return None  # It is no text after all, and so like any other file that a game ignores.
+    if not text.strip() or language_of(text):
+        return None
+    return stored_readme(_storable(entry.path), _storable(str(entry.disk_file)), _storable(text))
 
 
 def _unreadable(pending: PendingFile, unreadable: Unreadable) -> IndexedEntry:
@@ -133,9 +157,16 @@ def _listing(pending: PendingFile, path: str, kind: ListingKind) -> Listing:
     relative = os.path.relpath(file, pending.root.parent).replace(os.sep, "/")
     public = _storable(relative + path.removeprefix(str(file)))
     title = public.rpartition("/")[2]
-    return Listing(
-        entry_id(file, path), _storable(path), public, _storable(str(file)), kind, None, title
-    )
+    shown, download = _storable(path), _storable(str(file))
+    listing = Listing(entry_id(file, path), shown, public, download, kind, None, title)
+    return listing._replace(container=container_of(shown, download), modified=_modified(file))
+
+
+def _modified(file: Path) -> int:
+    try:
+        return min(max(file.stat().st_mtime_ns, 0), 2**63 - 1)
+    except OSError:
+        return 0  # It is listed as unreadable.
 
 
 def _entry(
@@ -151,6 +182,10 @@ def _entry(
         authors=[caption.author[:_LONGEST_NAME] for caption in captions],
         descriptions=[caption.description[:_LONGEST_DESCRIPTION] for caption in captions],
         mentions=_classifiers(summary, (ClaimKind.MENTION,)),
+        aliases=[
+            *(caption.moniker for caption in captions),
+            *(claim.name for claim in (summary.of(ClaimKind.BREED_SLOT) if summary else ())),
+        ],
     )
     return IndexedEntry(listing, terms, packed(summary) if summary else None)
 

@@ -35,6 +35,7 @@ class Caption(NamedTuple):
     author: str = ""
     description: str = ""
     games: tuple[Game, ...] = ()
+    moniker: str = ""
 
 
 def captions_of(addon: AddOn) -> list[Caption]:
@@ -59,7 +60,8 @@ def _help_texts(addon: AddOn) -> Iterator[str]:
 
 def _caption(item: Item) -> Caption:
     if isinstance(item, Creature):
-        return Caption(ListingKind.CREATURE, item.title, "", item.description, item.games)
+        about = item.description
+        return Caption(ListingKind.CREATURE, item.title, "", about, item.games, item.moniker)
     if isinstance(item, MessageItem):
         return Caption(
             ListingKind.MESSAGE, item.subject or item.name, item.sender, item.text, (Game.DS,)

@@ -16,7 +16,8 @@ from cobsmith.claims.records import SUMMARY_VERSION
 from cobsmith.diagnostics import Diagnostic
 from cobsmith.files.sqlite import transaction
 from cobsmith.files.walk import Unreadable
-from cobsmith.library import listings, summaries
+from cobsmith.library import listings, readmes, summaries
+from cobsmith.library.lineages import regroup
 from cobsmith.library.records import Listing
 from cobsmith.version import __version__
 
@@ -135,6 +136,7 @@ class IndexedFile(NamedTuple):
 
     pending: PendingFile
     entries: list[IndexedEntry]
+    readmes: list[readmes.StoredReadme]
     problems: list[Diagnostic]
 
 
@@ -159,19 +161,25 @@ def store(connection: sqlite3.Connection, files: Iterable[IndexedFile]) -> None:
 
 def forget(connection: sqlite3.Connection, paths: Iterable[bytes]) -> None:
     """Drop these files and all that was found in them, within the caller's transaction."""
+    _delete(connection, paths)
+    regroup(connection)
+
+
+def _delete(connection: sqlite3.Connection, paths: Iterable[bytes]) -> None:
     connection.executemany("DELETE FROM files WHERE path = ?", ((path,) for path in paths))
 
 
 def _commit(connection: sqlite3.Connection, files: list[IndexedFile]) -> None:
     with transaction(connection):
-        forget(connection, (os.fsencode(indexed.pending.file.path) for indexed in files))
+        _delete(connection, (os.fsencode(indexed.pending.file.path) for indexed in files))
         terms = {}
-        for pending, entries, _ in files:
+        for pending, entries, texts, _ in files:
             stamp = _with_encoding(pending.stamp, pending.zip_encoding)
             file_id = connection.execute(
                 "INSERT INTO files (path, root, stamp) VALUES (?, ?, ?)",
                 (os.fsencode(pending.file.path), os.fsencode(pending.root), stamp),
             ).lastrowid
+            readmes.insert(connection, file_id or 0, texts)
             terms.update(
                 {_insert(connection, entry, file_id or 0): entry.terms for entry in entries}
             )
@@ -179,6 +187,7 @@ def _commit(connection: sqlite3.Connection, files: list[IndexedFile]) -> None:
         connection.executemany(
             "INSERT INTO search (rowid, terms) VALUES (?, ?)", sorted(terms.items())
         )
+        regroup(connection)
 
 
 def _insert(connection: sqlite3.Connection, entry: IndexedEntry, file: int) -> int:

@@ -3,14 +3,15 @@
 Where `within` is given, nothing outside those folders or files is found, not even by its id.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cobsmith.library import listings
 from cobsmith.library.database import index_path, reading
-from cobsmith.library.records import Listing, Page, Query
+from cobsmith.library.records import Listing, Page, Query, Readme
+from cobsmith.library.suppliers import with_suppliers
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 if TYPE_CHECKING:
@@ -24,7 +25,8 @@ def search(
 ) -> Page:
     """Up to `size` matches, or all. `after` is the `next` of the page before."""
     with reading(index) as connection:
-        return listings.page(connection, query, size, after)
+        page = listings.page(connection, query, size, after)
+        return page._replace(listings=with_suppliers(connection, page.listings, query.within))
 
 
 def browse(
@@ -38,7 +40,29 @@ def browse(
 
 def look_up(listing_id: str, *, within: _Places = None, index: Path | None = None) -> Listing:
     with reading(index) as connection:
-        return listings.listing_at(connection, listings.position_of(connection, listing_id, within))
+        found = listings.listing_at(
+            connection, listings.position_of(connection, listing_id, within)
+        )
+        return with_suppliers(connection, [found], within)[0]
+
+
+def readmes(listing_id: str, *, within: _Places = None, index: Path | None = None) -> list[Readme]:
+    """The texts that came with an add-on or a loose file, the likeliest first."""
+    from cobsmith.library.readmes import readmes_of  # A search does not need the claims.
+
+    with reading(index) as connection:
+        found = listings.listing_at(
+            connection, listings.position_of(connection, listing_id, within)
+        )
+        return readmes_of(connection, found, within)
+
+
+def contents(files: Iterable[Path], *, index: Path | None = None) -> dict[Path, list[Listing]]:
+    """What the library has of each file on disk. The paths are resolved."""
+    if not index_path(index).exists():
+        return {file: [] for file in files}
+    with reading(index) as connection:
+        return {file: listings.listings_in(connection, file) for file in files}
 
 
 def preview(listing_id: str, *, within: _Places = None, index: Path | None = None) -> bytes | None:

@@ -22,13 +22,16 @@ function filter() {
   const { q, game, kind } = Object.fromEntries(new FormData(form));
   const classifiers = Array.from(q.matchAll(CLASSIFIER), (found) => found.slice(1).join(" "));
   const words = fold(q.replace(CLASSIFIER, " ")).split(/\s+/);
+  // One or two numbers alone may also be part of a classifier.
+  const part = /^\s*\d+([\s,]+\d+)?\s*$/.test(q) && ` ${q.match(/\d+/g).join(" ")} `;
   let shown = 0;
   for (const card of cards) {
     const matches =
       (!game || card.games.includes(game)) &&
       (!kind || card.kind === kind) &&
       classifiers.every((classifier) => card.classifiers.includes(classifier)) &&
-      words.every((word) => card.words.includes(word));
+      (words.every((word) => card.words.includes(word)) ||
+        (part && card.classifiers.some((classifier) => ` ${classifier} `.includes(part))));
     card.element.hidden = !matches;
     shown += matches;
   }
@@ -48,6 +51,9 @@ form.addEventListener("input", () => {
   filter();
 });
 form.addEventListener("submit", (event) => event.preventDefault());
-addEventListener("hashchange", followAddress);
+addEventListener("hashchange", () => {
+  followAddress();
+  scrollTo(0, 0);
+});
 form.hidden = false;
 followAddress();
