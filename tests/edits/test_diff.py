@@ -170,7 +170,7 @@ def test_warns_when_the_new_remover_cannot_remove_the_old_version():
     [
         DS_TOP_REMOVER + " scrx 2 21 7 1",
         "enum 2 21 0 kill targ next scrx 2 21 1000 1 scrx 2 21 1000 9",
-        "enum 2 21 va00 kill targ next scrx 2 21 1000 va01",
+        "enum 2 21 _p1_ kill targ next scrx 2 21 1000 _p2_",
     ],
 )
 def test_no_warning_if_it_can(remover):

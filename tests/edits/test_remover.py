@@ -42,7 +42,7 @@ def test_deletes_the_script_that_a_doubled_space_really_installs():
     [
         ('new: simp 2 21 0 "a" 1 0 0', "0 matches everything"),
         ('new: simp 4 1 1 "a" 1 0 0', "family 4 is the creatures"),
-        ('new: simp 2 21 va00 "a" 1 0 0', "computed as the game runs"),
+        ('new: simp 2 21 game "n" "a" 1 0 0', "computed as the game runs"),
         ("scrp 1 2 11 9\nendm", "may replace stock ones"),
         ("enum 2 21 7 next\nsetv va00 addm 0 0 80 60 va01", "leaves this metaroom"),
         ('new: simp 2 21 7 "a"', "may be incomplete"),

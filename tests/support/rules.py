@@ -23,8 +23,9 @@ def spr(frames=2, colour=1):
 
 
 def cos(classifier=CLASSIFIER, look="toyy", event=1, body="pose 1", install=""):
+    clicks = " clac 1" if event == 2 else ""
     return (
-        f'new: simp {classifier} "{look}" 2 0 500\n{install}\n'
+        f'new: simp {classifier} "{look}" 2 0 500 attr 4{clicks}\n{install}\n'
         f"scrp {classifier} {event}\n{body}\nendm\n"
     )
 

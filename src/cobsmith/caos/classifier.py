@@ -77,6 +77,13 @@ class ScriptKey(NamedTuple):
     def classifier(self) -> Classifier:
         return Classifier(self.family, self.genus, self.species)
 
+    @property
+    def lookups(self) -> list["ScriptKey"]:
+        """The keys that the later games try for this event, in order."""
+        family, genus, species, event = self
+        wider = ((family, genus, species), (family, genus, 0), (family, 0, 0), (0, 0, 0))
+        return [ScriptKey(*classifier, event) for classifier in wider]
+
 
 def largest_key(variant: Variant) -> ScriptKey:
     """The greatest value of each part. For Creatures 2 only the species is known for sure."""

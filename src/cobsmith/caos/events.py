@@ -11,6 +11,11 @@ def event_name(event: int, variant: Variant) -> str | None:
     return next((names[event] for names in _EVENTS[variant] if event in names), None)
 
 
+def event_of_message(message: int) -> int:
+    """The script that a message runs. Only the first three messages have other numbers."""
+    return {0: 1, 1: 2, 2: 0}.get(message, message)
+
+
 def _numbered(first: int, names: str, prefix: str = "") -> dict[int, str]:
     return {number: prefix + name for number, name in enumerate(names.split(", "), first)}
 

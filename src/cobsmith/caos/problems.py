@@ -26,7 +26,6 @@ class ProblemKind(StrEnum):
     # Valid code that is unlikely to do what was meant.
     DUPLICATE_SCRIPT = "duplicate-script"
     SOUND_NAME = "sound-name"
-    NO_OWNER = "no-owner"
     SEVERAL_REMOVERS = "several-removers"
     LOOSE_CODE = "loose-code"
     EMPTY_LOOP = "empty-loop"

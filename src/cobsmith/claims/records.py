@@ -13,7 +13,7 @@ from cobsmith.diagnostics import NOWHERE, Location
 from cobsmith.files.names import name_key
 from cobsmith.profiles.games import Game
 
-SUMMARY_VERSION = 3
+SUMMARY_VERSION = 4
 """Raise this whenever the same file would get another summary, to mark stored summaries stale."""
 
 OVERRIDE = "override"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple, Protocol, TypeVar
 
 from cobsmith.addon.addon import AddOn
@@ -12,10 +13,15 @@ from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
 from cobsmith.caos.analysis.facts import Facts
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.caos.flow.analysis import Analysis, analyse, uncompilable_scripts
+from cobsmith.caos.flow.knowledge import TracedScript
+from cobsmith.caos.flow.trace import Cause, RiskKind
+from cobsmith.caos.syntax.tree import Call, ScriptSlice
 from cobsmith.diagnostics import Location
 from cobsmith.edits.remover import Footprint
 from cobsmith.profiles.games import Game
-from cobsmith.sourcetext import Position
+from cobsmith.rules.findings import EditScript, Fault
+from cobsmith.sourcetext import Position, SourceText
 
 
 class _Fact(Protocol):
@@ -89,6 +95,64 @@ class Code:
     def scripted(self) -> set[Classifier]:
         return {script.classifier for script in self.footprint.installed}
 
+    @cached_property
+    def analysis(self) -> Analysis:
+        """What the scripts do as they run."""
+        traced, uncompilable = [], set[ScriptSlice]()
+        for script in self.everything:
+            facts = script.facts
+            uncompilable.update(uncompilable_scripts(facts.program))
+            for each in self._run_by_the_game(script):
+                is_removal = script.role is ScriptRole.REMOVE and each.role is ScriptRole.INSTALL
+                traced.append(
+                    TracedScript(
+                        each, ScriptRole.REMOVE if is_removal else each.role, facts.trace(each)
+                    )
+                )
+        uncompilable &= {each.script for each in traced}
+        return analyse(
+            next((s.variant for s in self.everything), self.game.variant), traced, uncompilable
+        )
+
+    def _run_by_the_game(self, script: Script) -> Iterable[ScriptSlice]:
+        """An injector never reads past the `rscr` of an agent's script."""
+        slices = script.facts.program.scripts
+        if self.agent and script.role is ScriptRole.FILE:
+            return takewhile(lambda each: each.role is not ScriptRole.REMOVE, slices)
+        return slices
+
+    def faults(self, kind: RiskKind) -> Iterator[Fault]:
+        for risk in self.analysis.risks:
+            if risk.kind is kind:
+                script, at = self._script_of(risk.call), self.locate(risk.call)
+                reason, also = self.explain(risk.cause)
+                yield Fault(
+                    risk.message + reason,
+                    at,
+                    risk.remedy,
+                    risk.severity,
+                    also,
+                    EditScript(script, risk.fix) if risk.fix else None,
+                    excerpt_at(script, risk.call.start),
+                )
+
+    def explain(self, cause: Cause | None) -> tuple[str, list[Location]]:
+        """The end of a message that names its cause, and the place of the cause."""
+        if cause is None:
+            return "", []
+        at = self.locate(cause.call)
+        return f': "{cause.call.name}" on line {at.line} {cause.words}', [at]
+
+    def locate(self, call: Call) -> Location:
+        return self._script_of(call).locate(call.start)
+
+    def _script_of(self, call: Call) -> Script:
+        return self._by_source[call.source]
+
+    @cached_property
+    def _by_source(self) -> dict[SourceText, Script]:
+        return {script.facts.program.source: script for script in self.everything}
+
     def in_play(self, pick: Callable[[Facts], Iterable[_F]]) -> Iterator[tuple[_F, Location]]:
         """The facts of one kind in install code and event scripts, each with its place."""
         for script in self.scripts:
@@ -101,6 +165,14 @@ class Code:
             for fact in pick(script.facts):
                 if script.role is ScriptRole.REMOVE or fact.role is ScriptRole.REMOVE:
                     yield fact, script.locate(fact.position.offset)
+
+
+def excerpt_at(script: Script, offset: int) -> str | None:
+    """The line at `offset`, unless it was typed otherwise, as in a COB or a quoted tag."""
+    program = script.facts.program
+    position = program.source.position(offset)
+    is_as_typed = position.column == script.locate(offset).column and not program.stored
+    return program.source.lines[position.line - 1] if is_as_typed else None
 
 
 class File(NamedTuple):

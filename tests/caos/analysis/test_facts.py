@@ -31,7 +31,7 @@ def test_the_digest_ignores_layout_and_comments_only():
          ((3, 1, 900), "cart", 1, None, False)),
         (C2, "scrp 1 2 3 4,targ from,setv cls2 2 6 9", ((2, 6, 9), None, None, None, True)),
         (DS, 'new: simp 2 21 7 "top" 4 1 0 attr 3 bhvr 9', ((2, 21, 7), "top", 5, 9, False)),
-        (DS, "new: vhcl 3 1 7 va00 1 0 0 targ ownr bhvr 9", ((3, 1, 7), None, None, None, False)),
+        (DS, "new: vhcl 3 1 7 _p1_ 1 0 0 targ ownr bhvr 9", ((3, 1, 7), None, None, None, False)),
     ],
 )  # fmt: skip
 def test_creations(variant, text, expected):
@@ -50,7 +50,7 @@ def test_classifiers_only_used():
         ("enum 2 21 7 kill targ next", [((2, 21, 7), False)]),
         ("rtar 2 0 0 doif targ ne null kill targ endi", [((2, 0, 0), False)]),
         ("enum 2 0 0 doif spcs eq 7 kill targ endi next", [((2, 0, 0), True)]),
-        ("doif va00 eq 1 enum 2 21 7 kill targ next endi", [((2, 21, 7), False)]),
+        ("doif _p1_ eq 1 enum 2 21 7 kill targ next endi", [((2, 21, 7), False)]),
         ("rtar 2 21 7 seta va00 targ targ null kill va00", [((2, 21, 7), False)]),
         ("kill ncls null 2 21 7", [((2, 21, 7), False)]),
         ("enum 2 21 7 next kill targ", []),
@@ -100,12 +100,12 @@ def test_metarooms():
 @pytest.mark.parametrize(
     ("variant", "text", "subjects"),
     [
-        (C1, "setv var0 33998848,setv clas var0", [Subject.CREATED]),
-        (DS, "enum 2 21 va00 kill targ next", [Subject.MENTIONED, Subject.KILLED]),
-        (DS, "scrx 2 21 7 va00", [Subject.REMOVED_SCRIPT]),
-        (DS, 'sets va00 "whir" snde va00', [Subject.FILE]),
+        (C1, "setv clas obv0", [Subject.CREATED]),
+        (DS, "enum 2 21 _p1_ kill targ next", [Subject.MENTIONED, Subject.KILLED]),
+        (DS, "scrx 2 21 7 _p1_", [Subject.REMOVED_SCRIPT]),
+        (DS, "sets va00 vtos posx snde va00", [Subject.FILE]),
         (DS, "outs read va00 0", [Subject.CATALOGUE_TAG]),
-        (DS, 'outv addm va00 0 8 6 ""', [Subject.METAROOM]),
+        (DS, 'outv addm _p1_ 0 8 6 ""', [Subject.METAROOM]),
     ],
 )
 def test_what_is_computed_is_unknown(variant, text, subjects):
@@ -113,3 +113,22 @@ def test_what_is_computed_is_unknown(variant, text, subjects):
     assert [unknown.subject for unknown in facts.unknowns] == subjects
     known = (facts.created, facts.kills, facts.removed_scripts, facts.files, facts.metarooms)
     assert not any([*known, facts.catalogue_tags, facts.mentions])
+
+
+def test_a_variable_whose_value_is_known_counts_as_that_value():
+    facts = facts_of(
+        'setv va00 7 sets va01 "to" adds va01 "p" new: simp 2 21 va00 va01 1 0 0 '
+        "reps 2 enum 2 21 va00 kill targ next scrx 2 21 va00 9 addv va00 1 repe",
+        DS,
+    )
+    assert [(made.classifier, made.sprite) for made in facts.created] == [((2, 21, 7), "top")]
+    assert [kill.classifier for kill in facts.kills] == [(2, 21, 7), (2, 21, 8)]
+    assert [removal.key for removal in facts.removed_scripts] == [(2, 21, 7, 9), (2, 21, 8, 9)]
+    assert facts.unknowns == []
+    [made] = facts_of("new: simp spin 1 0 0 0,setv var0 33998848,setv clas var0", C1).created
+    assert (made.classifier, made.sprite) == ((2, 6, 200), "spin")
+
+
+def test_a_kill_is_followed_through_a_subroutine_and_not_in_the_order_of_the_text():
+    text = "enum 2 21 7 gsub gone next rtar 2 21 8 stop subr gone kill targ retn"
+    assert [kill.classifier for kill in facts_of(text, DS).kills] == [(2, 21, 7)]

@@ -12,12 +12,10 @@ ONE, TWO = "scrp 1 2 3 1 endm ", "scrp 1 2 3 2 endm "
 CASES = [
     (Kind.DUPLICATE_SCRIPT, DS, ONE + ONE, ONE + TWO),
     (Kind.SOUND_NAME, DS, 'snde "boing"', 'snde "boin" snde va00'),
-    (Kind.NO_OWNER, DS, "setv va00 mv01", "scrp 1 2 3 1 setv va00 mv01 endm"),
-    (Kind.NO_OWNER, Variant.C3, "rscr esee 1 2 3 next", "rscr enum 1 2 3 next"),
     (Kind.SEVERAL_REMOVERS, DS, "rscr stop rscr stop", "rscr stop"),
     (Kind.LOOSE_CODE, DS, ONE + "stop " + TWO, "stop " + ONE + TWO + "stop"),
     (Kind.EMPTY_LOOP, DS, "loop ever", "loop loop wait 1 ever ever"),
-    (Kind.RETURN_IN_LOOP, DS, "subr a reps 2 retn repe", "subr a reps 2 stop repe retn"),
+    (Kind.RETURN_IN_LOOP, Variant.C2, "subr a reps 2 retn repe", "subr a reps 2 stop repe retn"),
     (Kind.RANDOM_RANGE, C1, "rndv var0 3 3", "rndv var0 3 4"),
     (Kind.RANDOM_RANGE, C1, "rndv var0 4 3", "rndv var0 4 var1"),
     (Kind.LOST_FRAME, C1, "anim[12]", "anim [12]"),

@@ -45,14 +45,14 @@ def assert_agrees_with_the_parser(text, variant):
 MODERN = [
     "scrp 2 21 7 1", "SCRP 2 21 8 1", "endm", "rscr", "iscr", "inst",
     "setv va00 '\"'", "setv va00 '*'",
-    'new: simp 2 21 9 "a" 1 0 0', 'NEW: COMP 3 8 1 "b" 1 0 0', 'new: simp 2 va00 9 "a" 1 0 0',
+    'new: simp 2 21 9 "a" 1 0 0', 'NEW: COMP 3 8 1 "b" 1 0 0', 'new: simp 2 _p1_ 9 "a" 1 0 0',
     'outs "new: simp 1 1 1"', 'outs "scrp 1 1 1 1 \\" * x"', '* new: simp 1 1 2 "c" 1 0 0\n',
     '* "d\n', "anim [1 2]",
 ]  # fmt: skip
 CLASSIC = [
     "scrp 2 6 200 1", "endm", "inst", "snde endm", "gsub scrp", "dde: scrp 2 6 200 3",
     "setv clas 33999104",
-    "say$ [scrp 2 6 200 1,setv clas 1]", "new: simp endm 1 0 0 0", "setv clas obv0",
+    "say$ [scrp 2 6 200 1,setv clas 1]", "new: simp endm 1 0 0 0", "setv clas posl",
 ]  # fmt: skip
 
 

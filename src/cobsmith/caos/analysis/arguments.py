@@ -1,11 +1,22 @@
 """The classifiers and files that a command's arguments name, as the table's references show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.syntax.tree import Argument, Call, Token, TokenKind, integer_of, string_of
+from cobsmith.caos.flow.values import Value
+from cobsmith.caos.syntax.tree import (
+    Argument,
+    Call,
+    Token,
+    TokenKind,
+    Variable,
+    integer_of,
+    string_of,
+)
+from cobsmith.formats.tokens import quoted
 from cobsmith.profiles.games import Game, Variant
 
 
@@ -60,6 +71,7 @@ class FileSite(NamedTuple):
     """None if it is computed."""
     frames: int | None
     """How many frames the command asks of a sprite, if that is written out."""
+    first_frame: int | None
 
 
 def file_sites(call: Call, variant: Variant) -> Iterator[FileSite]:
@@ -68,7 +80,8 @@ def file_sites(call: Call, variant: Variant) -> Iterator[FileSite]:
             node, kind = call.arguments[index], FileKind(subject)
             name = _classic_name(node, kind) if variant.is_classic else string_of(node)
             if name != "":
-                yield FileSite(node, kind, name, _frames_needed(call, frame_indexes))
+                first = integer_of(call.arguments[frame_indexes[0]]) if frame_indexes else None
+                yield FileSite(node, kind, name, _frames_needed(call, frame_indexes), first)
 
 
 def candidate_names(name: str, kind: FileKind, variant: Variant) -> tuple[str, ...]:
@@ -97,3 +110,43 @@ def _frames_needed(call: Call, indexes: list[int]) -> int | None:
     if not numbers or None in numbers:
         return None
     return sum(number[0] for number in numbers if number) + (len(numbers) == 1)
+
+
+def names_by_variable(call: Call, variant: Variant) -> bool:
+    """Whether a variable stands for a number of a classifier or a script, or for a name."""
+    site = classifier_site(call, variant)
+    nodes = call.arguments if call.name in ("scrx", "addm") else [*site.nodes] if site else []
+    named = (reference.indexes[0] for reference in call.signature.references)
+    nodes = [*nodes, *(call.arguments[index] for index in named if index < len(call.arguments))]
+    return any(isinstance(node, Variable) for node in nodes)
+
+
+def resolved_forms(call: Call, visits: Sequence[Sequence[Value]]) -> list[Call]:
+    """Copies of `call` with a literal for each variable whose value is known, without repeats.
+
+    `visits` has the values of the arguments for each time that the flow analysis came to the call.
+    """
+    forms = dict.fromkeys(tuple(map(_literal_text, values)) for values in visits)
+    return [_with_literals(call, texts) for texts in forms] or [call]
+
+
+def _literal_text(value: Value) -> str | None:
+    if value.assumed or (value.integer is None and value.text is None):
+        return None
+    return str(value.integer) if value.text is None else quoted(value.text)
+
+
+def _with_literals(call: Call, texts: Sequence[str | None]) -> Call:
+    arguments = [
+        Token(
+            call.source,
+            " ",
+            text,
+            node.start,
+            TokenKind.STRING if text[0] == '"' else TokenKind.INTEGER,
+        )
+        if text and isinstance(node, Variable)
+        else node
+        for node, text in zip(call.arguments, texts, strict=True)
+    ]
+    return replace(call, arguments=arguments)

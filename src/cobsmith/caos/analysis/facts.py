@@ -1,11 +1,13 @@
 """What a script installs, creates, removes and needs, gathered in one walk over its commands.
 
-Only values that are written out count. Where a value is computed, the place is listed as unknown.
+A value counts if it is written out, or if the flow analysis shows that a variable holds it. Where a
+value is not known, the place is listed as unknown.
 """
 
 import hashlib
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from cobsmith.caos.analysis.arguments import (
@@ -14,10 +16,14 @@ from cobsmith.caos.analysis.arguments import (
     candidate_names,
     classifier_site,
     file_sites,
+    names_by_variable,
+    resolved_forms,
 )
-from cobsmith.caos.analysis.targ import changes_target, follow_kills
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.caos.engine_loader import installed_keys
+from cobsmith.caos.flow.analysis import first_pass
+from cobsmith.caos.flow.trace import Killed, Made, Trace, Write
+from cobsmith.caos.flow.values import Relation
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.scripts import Policy
 from cobsmith.caos.syntax.tree import (
@@ -95,6 +101,7 @@ class FileUse(NamedTuple):
     """How many the sprite must have, where the command shows that."""
     role: ScriptRole
     position: Position
+    first_frame: int | None = None
 
 
 class CatalogueUse(NamedTuple):
@@ -152,6 +159,13 @@ class Facts:
     catalogue_tags: list[CatalogueUse] = field(default_factory=list)
     metarooms: list[Metaroom] = field(default_factory=list)
     unknowns: list[Unknown] = field(default_factory=list)
+    _traces: dict[ScriptSlice, Trace] = field(default_factory=dict)
+
+    def trace(self, script: ScriptSlice) -> Trace:
+        """The first pass of the flow analysis, which is made only for the scripts that need it."""
+        if script not in self._traces:
+            self._traces[script] = first_pass(script, self.program.variant)
+        return self._traces[script]
 
     @property
     def used(self) -> list[Classifier]:
@@ -162,6 +176,9 @@ class Facts:
         return [classifier for classifier in mentioned if classifier not in own]
 
 
+_CHOOSERS = frozenset(
+    ["enum", "esee", "etch", "epas", "escn", "rtar", "star", "ttar", "ncls", "pcls", "norn"]
+)
 _ANY_CREATURE = Classifier(4, 0, 0)
 
 
@@ -217,28 +234,25 @@ class _ScriptReader:
         self._script = script
         self._role = script.role
         self._variant = facts.program.variant
-        self._sprite: FileUse | None = None
-        """That of the latest `new:`. The first two games give the classifier afterwards."""
-        self._configuring = False
-        """Whether `targ` is still the object last created."""
 
     def read(self) -> None:
-        for command in self._script.commands:
-            if command.complete:
-                self._follow_new_object(command)
-                for call in command.calls():
-                    if call.signature.references or call.name == "setv":
-                        self._read_call(call)
-        self._read_kills()
+        commands = [command for command in self._script.commands if command.complete]
+        finds_agents = False
+        for call in (call for command in commands for call in command.calls()):
+            finds_agents |= call.name in _CHOOSERS
+            if call.signature.references or (call.name == "setv" and self._variant.is_classic):
+                for form in self._forms(call):
+                    self._read_call(form, call)
+        if finds_agents and any(command.name in ("kill", "dead") for command in commands):
+            self._read_kills()
 
-    def _follow_new_object(self, command: Call) -> None:
-        created = self._facts.created
-        if command.name == "bhvr" and self._configuring and (bits := command.integers(0, 1)):
-            created[-1] = created[-1]._replace(behaviour=bits[0])
-        elif changes_target(command):
-            self._configuring, self._sprite = False, None
+    def _forms(self, call: Call) -> list[Call]:
+        """The call as it is written, or with each set of values that its variables have."""
+        if not names_by_variable(call, self._variant):
+            return [call]
+        return resolved_forms(call, self._facts.trace(self._script).resolved.get(call, []))
 
-    def _read_call(self, call: Call) -> None:
+    def _read_call(self, call: Call, written: Call) -> None:
         self._read_files(call)
         if call.name == "scrx":
             self._read_removal(call)
@@ -247,31 +261,53 @@ class _ScriptReader:
         elif call.name == "addm":
             self._read_metaroom(call)
         elif site := classifier_site(call, self._variant):
-            self._read_classifier(site, call)
+            self._read_classifier(site, written)
 
     def _read_files(self, call: Call) -> None:
-        for node, kind, name, frames in file_sites(call, self._variant):
+        for node, kind, name, frames, first in file_sites(call, self._variant):
             if name is None:
                 self._unknown(Subject.FILE, call.name, node)
                 continue
             candidates = candidate_names(name, kind, self._variant)
-            use = FileUse(name, kind, candidates, frames, self._role, node.position)
+            use = FileUse(name, kind, candidates, frames, self._role, node.position, first)
             self._facts.files.append(use)
-            if kind is FileKind.SPRITE and call.name.startswith("new"):
-                self._sprite = use
 
     def _read_classifier(self, site: ClassifierSite, call: Call) -> None:
-        classifier, facts, sprite = site.classifier, self._facts, self._sprite
+        classifier, facts = site.classifier, self._facts
         if classifier is None:
             self._unknown(Subject.CREATED if site.assigns else Subject.MENTIONED, call.name, call)
         elif site.assigns:
-            name, frames = (sprite.name, sprite.frames) if sprite else (None, None)
-            facts.created.append(
-                Creation(classifier, name, frames, None, self._role, call.position)
+            maker = self._makers.get(call, call)
+            sprites = (
+                site for form in self._forms(maker)[:1] for site in file_sites(form, self._variant)
             )
-            self._configuring = not self._variant.is_classic
+            name, frames = next(
+                ((each.name, each.frames) for each in sprites if each.name), (None, None)
+            )
+            behaviour = self._behaviours.get(maker)
+            facts.created.append(
+                Creation(classifier, name, frames, behaviour, self._role, call.position)
+            )
         else:
             facts.mentions.append(Mention(classifier, call.name, self._role, call.position))
+
+    @cached_property
+    def _makers(self) -> dict[Call, Call]:
+        """In the first two games, the `new:` that each assignment of a classifier is for."""
+        made = self._facts.trace(self._script).of(Made) if self._variant.is_classic else []
+        return {call: each.agent.sources[0] for each in made for call in each.command.calls()}
+
+    @cached_property
+    def _behaviours(self) -> dict[Call, int | None]:
+        """For each `new:`, the `bhvr` that its agent is last given."""
+        if self._variant.is_classic or all(c.name != "bhvr" for c in self._script.commands):
+            return {}
+        return {
+            source: write.value.integer
+            for write in self._facts.trace(self._script).of(Write)
+            if write.slot[0] == "bhvr" and write.agent and write.agent.relation is Relation.NEW
+            for source in write.agent.sources
+        }
 
     def _read_removal(self, call: Call) -> None:
         if numbers := call.integers(0, 4):
@@ -300,15 +336,21 @@ class _ScriptReader:
             self._unknown(Subject.METAROOM, call.name, call)
 
     def _read_kills(self) -> None:
-        for kill, chooser, conditional in follow_kills(self._script):
-            site = classifier_site(chooser, self._variant)
-            victims = _ANY_CREATURE if chooser.name == "norn" else site and site.classifier
-            if victims:
-                self._facts.kills.append(
-                    Kill(victims, chooser.name, conditional, self._role, chooser.position)
-                )
-            else:
-                self._unknown(Subject.KILLED, chooser.name, kill)
+        """Only agents that were found by their classifier, or as `norn`, say anything of others."""
+        kills: dict[Kill, None] = {}
+        for command, agent, conditional in self._facts.trace(self._script).of(Killed):
+            for chooser in agent.sources if agent.relation is Relation.FOUND else ():
+                if chooser.name not in _CHOOSERS:
+                    continue
+                sites = (classifier_site(form, self._variant) for form in self._forms(chooser))
+                for victims in [site.classifier if site else _ANY_CREATURE for site in sites]:
+                    if victims:
+                        kills[
+                            Kill(victims, chooser.name, conditional, self._role, chooser.position)
+                        ] = None
+                    else:
+                        self._unknown(Subject.KILLED, chooser.name, command)
+        self._facts.kills.extend(kills)
 
     def _unknown(self, subject: Subject, command: str, node: Node) -> None:
         self._facts.unknowns.append(Unknown(subject, command, self._role, node.position))

@@ -29,8 +29,6 @@ def pitfalls(program: Program) -> list[Problem]:
     problems = [*_duplicate_scripts(scripts), *_misplaced_scripts(scripts)]
     for script in scripts:
         problems += _loop_pitfalls(script, variant)
-        if script.role is not ScriptRole.EVENT:
-            problems += _missing_owner(script.commands)
         for command in script.commands:
             if command.complete:
                 problems += _command_pitfalls(command, variant)
@@ -79,17 +77,9 @@ def _loop_pitfalls(script: ScriptSlice, variant: Variant) -> Iterator[Problem]:
         if command.name == "enum" and variant is Variant.C1 and "enum" in loops:
             message = 'if the outer "enum" finds nothing, the game goes to the inner "next"'
             yield command.problem(ProblemKind.NESTED_ENUM, message, "move it to a subroutine")
-        elif command.name == "retn" and loops:
+        elif command.name == "retn" and loops and variant.is_classic:
             message = f'"retn" inside "{loops[-1]}" leaves the loop unfinished'
             yield command.problem(ProblemKind.RETURN_IN_LOOP, message, "return after the loop")
-
-
-def _missing_owner(commands: list[Command]) -> Iterator[Problem]:
-    for call in (call for command in commands for call in command.calls()):
-        if "ownr" in call.signature.needs:
-            message = f'"{call.name}" needs an owner, and only event scripts have one'
-            remedy = f'use "ov{call.name[2:]}"' if call.name.startswith("mv") else None
-            yield call.problem(ProblemKind.NO_OWNER, message, remedy)
 
 
 def _command_pitfalls(command: Call, variant: Variant) -> Iterator[Problem]:

@@ -67,6 +67,9 @@ class Tokens:
         pieces = cutter.split(source.text)
         del pieces[::3]  # What lies between two matches, which is nothing.
         del pieces[pieces[1::2].index("") * 2 + 2 :]
+        # A script has few distinct words, so sharing their strings saves most of the memory.
+        distinct: dict[str, str] = {}
+        pieces = list(map(distinct.setdefault, pieces, pieces))
         self.source = source
         self.trailing, pieces[-2] = pieces[-2], ""
         """The trivia at the end of the text."""

@@ -38,6 +38,8 @@ from cobsmith.sourcetext import SourceText
 
 _BIT_TESTS = ("bt", "bf")
 _OPERATORS = {*OPERATOR_WORDS, *OPERATOR_WORDS.values(), *_BIT_TESTS}
+_NO_ARGUMENTS: list[Argument] = []
+"""Shared by every name that takes no arguments, and never added to."""
 _JOINERS = ("and", "or")
 # Looking for a near match is slow, and text with this many mistakes is hardly CAOS.
 _MOST_SUGGESTIONS = 50
@@ -124,7 +126,8 @@ class _Reader:
         else:
             raise _MistakeError(errors.surplus(tokens[index], self.statements[-1:]))
         trivia, start = tokens.trivia[index], tokens.starts[index]
-        command = Command(tokens.source, trivia, text, start, signature, name, [], False)
+        arguments = [] if signature.grammar else _NO_ARGUMENTS
+        command = Command(tokens.source, trivia, text, start, signature, name, arguments, False)
         self.statements.append(command)
         for wanted in signature.grammar:
             if wanted is _CONDITION:
@@ -180,9 +183,9 @@ class _Reader:
             self._next = index
             raise _MistakeError(self._unsuitable(owner, wanted, name, signature))
         node = Variable if signature.is_variable else Call
-        return node(
-            tokens.source, tokens.trivia[index], text, tokens.starts[index], signature, name, []
-        )
+        trivia, start = tokens.trivia[index], tokens.starts[index]
+        arguments = [] if signature.grammar else _NO_ARGUMENTS
+        return node(tokens.source, trivia, text, start, signature, name, arguments)
 
     def _unusual_operand(self, owner: Call, wanted: ArgumentType) -> tuple[Signature, str, str]:
         try:

@@ -13,13 +13,13 @@ Nesting can be as deep as a stranger likes, so nothing here is recursive.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
-from cobsmith.caos.commands import Signature
+from cobsmith.caos.commands import ArgumentType, Signature
 from cobsmith.caos.problems import Problem, ProblemKind
 from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
 from cobsmith.profiles.games import Variant
@@ -77,6 +77,11 @@ class Node:
 
     def __str__(self) -> str:
         return "".join(leaf.trivia + leaf.text for leaf in self.leaves())
+
+    @property
+    def code(self) -> str:
+        """For a message: as it is written, but short, on one line and without comments."""
+        return " ".join(leaf.text for leaf in self.leaves())[:60]
 
     def problem(
         self,
@@ -152,7 +157,14 @@ class Call(Leaf):
 
     def calls(self) -> list["Call"]:
         """This call and the calls in its arguments, in the order of the text."""
-        return [node for node in self.walk() if isinstance(node, Call)]
+        calls: list[Call] = []
+        waiting: list[Argument] = [self]
+        while waiting:
+            node = waiting.pop()
+            if not isinstance(node, Token):
+                calls += [node] if isinstance(node, Call) else []
+                waiting += node.arguments[::-1]
+        return calls
 
     def integers(self, first: int, count: int) -> list[int] | None:
         """A run of arguments, if all are there and all are written out as whole numbers."""
@@ -242,6 +254,14 @@ def integer_of(node: Node) -> int | None:
     if isinstance(node, Token) and node.kind is TokenKind.INTEGER:
         return _integer(node.text)
     return None
+
+
+def assigned_variables(commands: Iterable[Command]) -> Iterator[Variable]:
+    """The variables that the commands, or the calls in their arguments, are given to write to."""
+    for call in (call for command in commands for call in command.calls()):
+        for argument, wanted in zip(call.arguments, call.signature.grammar, strict=False):
+            if wanted is ArgumentType.VARIABLE and isinstance(argument, Variable):
+                yield argument
 
 
 def string_of(node: Node) -> str | None:

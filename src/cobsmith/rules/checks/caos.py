@@ -12,6 +12,7 @@ from cobsmith.caos.analysis.lint import pitfalls
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.caos.engine_loader import hazards
 from cobsmith.caos.events import event_name
+from cobsmith.caos.flow.trace import RiskKind
 from cobsmith.caos.problems import Problem, ProblemKind
 from cobsmith.claims.records import ClaimKind, key
 from cobsmith.diagnostics import Location, Severity, listing
@@ -20,7 +21,7 @@ from cobsmith.rules.checks.removers import typed_scrp
 from cobsmith.rules.claim_index import Surroundings
 from cobsmith.rules.findings import EditScript, Fault, Question
 from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
-from cobsmith.rules.subjects import Code
+from cobsmith.rules.subjects import Code, excerpt_at
 from cobsmith.sourcetext import TextEdit
 
 _Finder = Callable[[Script], Iterable[Problem]]
@@ -167,12 +168,6 @@ def sound_name(code: Code) -> Iterator[Fault]:
     return _faults(code, _warnings, [ProblemKind.SOUND_NAME])
 
 
-@rule("owner-missing", Severity.WARNING, on=CODE, effect="an error box on injection or removal")
-def owner_missing(code: Code) -> Iterator[Fault]:
-    """Install or remove code uses a command that needs `ownr`, which only event scripts have."""
-    return _faults(code, _warnings, [ProblemKind.NO_OWNER])
-
-
 @rule(
     "suspicious-code",
     Severity.WARNING,
@@ -182,11 +177,14 @@ def owner_missing(code: Code) -> Iterator[Fault]:
 def suspicious_code(code: Code) -> Iterator[Fault]:
     """Valid code that is probably a slip.
 
-    An empty `loop`, `retn` inside a loop, or `rndv` with equal bounds. In Creatures 1 also
-    reversed bounds, `anim[` without its space, one `enum` inside another, and a word such as
-    `next` inside bracketed text.
+    An empty `loop`, `rndv` with equal bounds, or an agent that is created and never placed. These
+    are notes: a variable that is read and never set, and food that gives no stimulus, or a toy's.
+
+    In Creatures 1 and 2 also `retn` inside a loop. In Creatures 1 also reversed bounds, `anim[`
+    without its space, one `enum` inside another, and a word such as `next` inside bracketed text.
     """
-    return _faults(code, _warnings, _SLIPS)
+    yield from _faults(code, _warnings, _SLIPS)
+    yield from code.faults(RiskKind.SLIP)
 
 
 @rule(
@@ -208,10 +206,15 @@ def behaviour_unscripted(code: Code) -> Iterator[Question]:
         events = [
             event
             for bit, event in _EVENTS_BY_BEHAVIOUR_BIT.items()
-            if bits & bit and not any(k in installed for k in _lookups(made.classifier, event))
+            if bits & bit
+            and not any(k in installed for k in ScriptKey(*made.classifier, event).lookups)
         ]
         if events:
-            keys = [key(ClaimKind.SCRIPT, k) for e in events for k in _lookups(made.classifier, e)]
+            keys = [
+                key(ClaimKind.SCRIPT, k)
+                for e in events
+                for k in ScriptKey(*made.classifier, e).lookups
+            ]
             own = made.classifier in code.scripted
             yield Question(keys, partial(_unscripted, made.classifier, events, at, own))
 
@@ -222,7 +225,9 @@ def _unscripted(
     lacking = [
         f"{event} ({event_name(event, Variant.DS)})"
         for event in events
-        if not any(around.holders(ClaimKind.SCRIPT, k) for k in _lookups(classifier, event))
+        if not any(
+            around.holders(ClaimKind.SCRIPT, k) for k in ScriptKey(*classifier, event).lookups
+        )
     ]
     if lacking and (own or around.complete):
         yield Fault(
@@ -231,12 +236,6 @@ def _unscripted(
             'add the script, or take its bit out of "bhvr"',
             None if around.complete else Severity.NOTE,
         )
-
-
-def _lookups(classifier: Classifier, event: int) -> list[ScriptKey]:
-    family, genus, _ = classifier
-    wider = [classifier, (family, genus, 0), (family, 0, 0), (0, 0, 0)]
-    return [ScriptKey(*each, event) for each in wider]
 
 
 def _remove_markers(script: Script) -> Iterator[Fault]:
@@ -286,11 +285,6 @@ def _end_of_injection(script: Script) -> int:
 
 
 def _fault(script: Script, problem: Problem) -> Fault:
-    at, program = script.locate(problem.start), script.facts.program
-    diagnostic = program.diagnostic(problem)
-    # In stored C1 or C2 code, and inside a quoted tag, the line shown would not be the line typed.
-    excerpt = (
-        diagnostic.excerpt if diagnostic.at.column == at.column and not program.stored else None
-    )
+    at, excerpt = script.locate(problem.start), excerpt_at(script, problem.start)
     fix = EditScript(script, problem.fix) if problem.fix else None
     return Fault(problem.message, at, problem.remedy, problem.severity, (), fix, excerpt)

@@ -6,14 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.caos.analysis.arguments import FileKind, candidate_names
+from cobsmith.caos.analysis.arguments import FileKind
 from cobsmith.caos.classifier import ScriptRole
-from cobsmith.claims.records import BROKEN, Claim, ClaimKind, key
-from cobsmith.diagnostics import Location, Severity, count, listing
+from cobsmith.claims.records import Claim, ClaimKind, key
+from cobsmith.diagnostics import Location, Severity, listing
 from cobsmith.profiles.games import Game
 from cobsmith.rules.claim_index import Holding, Surroundings
 from cobsmith.rules.findings import Fault, Question
-from cobsmith.rules.poses import poses
 from cobsmith.rules.registry import ADDONS, CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code
 
@@ -22,7 +21,6 @@ class _Need(NamedTuple):
     names: tuple[str, ...]
     """In lower case. Any one will do."""
     at: Location
-    frames: int = 0
     is_vital: bool = False
     """Whether injecting stops without it. An event script may never come to its use."""
 
@@ -43,7 +41,7 @@ def _needs(code: Code) -> Iterator[_Need]:
     for use, at in code.in_play(lambda facts: facts.files):
         if use.kind is not FileKind.SCRIPT and not {"*", "?"} & set(use.name):
             is_vital = use.role is not ScriptRole.EVENT and use.kind is not FileKind.SOUND
-            yield _Need(tuple(map(str.lower, use.candidates)), at, use.frames or 0, is_vital)
+            yield _Need(tuple(map(str.lower, use.candidates)), at, is_vital)
 
 
 def _declared(code: Code) -> set[str]:
@@ -139,44 +137,3 @@ def file_unused(addon: AddOn) -> Iterator[Fault]:
 
 def _unpacks_files(script: str) -> bool:
     return "pray file" in script.lower()
-
-
-@rule(
-    "sprite-frames",
-    Severity.WARNING,
-    on=CODE,
-    effect="an error box or a wrong picture as soon as one of the missing frames is shown",
-)
-def sprite_frames(code: Code) -> Iterator[Question]:
-    """A script, or the agent's picture, asks for more frames than the sprite has.
-
-    `new: simp` and its relatives give a number of frames and a first frame, and the sprite needs
-    as many as their sum. A `pose` or `anim` counts too, where it is plain which object it is for.
-    """
-    needs = [need for need in _needs(code) if need.frames > 0]
-    variant = code.game.variant
-    for sprite, frame, at in poses(code):
-        names = candidate_names(sprite.lower(), FileKind.SPRITE, variant)
-        needs.append(_Need(names, at, frame + 1))
-    if code.agent and (preview := code.agent.preview) and preview.sprite:
-        at = code.agent.locate("Agent Animation String")
-        needs.append(_Need((preview.sprite.lower(),), at, max(preview.frames) + 1))
-    most = {need.names: need for need in sorted(needs, key=lambda need: need.frames)}
-    if most:
-        keys = [each for need in most.values() for each in need.keys]
-        yield Question(keys, partial(_short_sprites, list(most.values())))
-
-
-def _short_sprites(needs: list[_Need], around: Surroundings) -> Iterator[Fault]:
-    for need in needs:
-        own = need.own(around)
-        sprites = [own] if own else [holding.claim for holding in need.holders(around)]
-        if sprites and all(
-            s.detail not in ("", BROKEN) and s.length < need.frames for s in sprites
-        ):
-            name, frames = sprites[0].name, count(sprites[0].length, "frame")
-            yield Fault(
-                f"{name} has {frames}, but this asks for {need.frames}",
-                need.at,
-                "add the frames, or correct the numbers",
-            )

@@ -1,0 +1,105 @@
+"""What the arithmetic commands do to the range and the examples of a number."""
+
+import operator
+from collections.abc import Callable
+from math import fmod, inf, isfinite, trunc
+
+from cobsmith.caos.flow.values import FLOAT, INTEGER, NUMBER, Example, Odds, Value
+from cobsmith.caos.syntax.tree import Call
+
+_Operation = Callable[[float, float], float]
+
+_LARGEST = 2**31 - 1
+_MONOTONIC: dict[str, _Operation] = {
+    "addv": operator.add,
+    "subv": operator.sub,
+    "mulv": operator.mul,
+    "divv": operator.truediv,
+}
+_ON_INTEGERS: dict[str, _Operation] = {
+    "modv": fmod,
+    "andv": lambda left, right: int(left) & int(right),
+    "orrv": lambda left, right: int(left) | int(right),
+    "notv": lambda left, _: ~int(left),
+}
+COMMANDS = frozenset({*_MONOTONIC, *_ON_INTEGERS, "negv", "absv"})
+
+
+def calculate(name: str, left: Value, right: Value) -> Value:
+    """The new value of the variable `left`. A command of one argument ignores `right`."""
+    left, right = as_number(left), as_number(right)
+    if name == "negv":
+        result = _monotonic(operator.mul, left, Value(INTEGER, -1, -1))
+    elif name == "absv":
+        result = left if left.low >= 0 else Value(left.types, 0, max(-left.low, left.high))
+    elif name in ("divv", "modv") and right.low <= 0 <= right.high:
+        result = Value(_result_types(left, right) if name == "divv" else INTEGER)
+    elif name in _MONOTONIC:
+        result = _monotonic(_MONOTONIC[name], left, right)
+    else:
+        result = _on_integers(name, left, right)
+    if _LARGEST < max(abs(result.low), abs(result.high)) < inf:
+        result = Value(result.types)  # The game's integers wrap around.
+    return result._replace(origin=None, identity=0, assumed=left.assumed or right.assumed)
+
+
+def as_number(value: Value) -> Value:
+    """What is known of `value`, given that it is a number."""
+    if not value.types & ~NUMBER:
+        return value
+    if not value.types & NUMBER:
+        return Value(NUMBER)
+    numbers = value.with_examples(lambda example: bool(example.type & NUMBER))
+    return numbers._replace(types=value.types & NUMBER, detail=None)
+
+
+def random_number(call: Call, first: Value, second: Value) -> Value:
+    """Any whole number between two others, in either order."""
+    low, high = min(first.low, second.low), max(first.high, second.high)
+    assumed = first.assumed or second.assumed
+    examples: tuple[Example, ...] = ()
+    if first.integer is not None and second.integer is not None and low < high and not assumed:
+        numbers = (low, high, 0) if low < 0 < high else (low, high)
+        examples = tuple(Example(INTEGER, number, call, Odds.PLAY) for number in numbers)
+    return Value(INTEGER, low, high, None, call, examples, assumed=assumed)
+
+
+def _result_types(left: Value, right: Value) -> int:
+    if FLOAT in (left.types, right.types):
+        return FLOAT
+    return INTEGER if left.types == right.types == INTEGER else NUMBER
+
+
+def _monotonic(operation: _Operation, left: Value, right: Value) -> Value:
+    """For an operation whose extremes lie at the corners of the two ranges."""
+    types = _result_types(left, right)
+    if operation is operator.truediv and types == NUMBER:
+        return Value(NUMBER)  # Whether the fraction is dropped is not known.
+
+    def apply(first: float, second: float) -> float:
+        result = operation(first, second)
+        return trunc(result) if types == INTEGER and isfinite(result) else result
+
+    corners = [apply(a, b) for a in (left.low, left.high) for b in (right.low, right.high)]
+    if any(corner != corner for corner in corners):  # Infinity times 0, and the like.
+        return Value(types)
+    examples: list[Example] = []
+    if right.low == right.high and not right.assumed:
+        numbers = ((e, e.number) for e in left.examples if e.number is not None)
+        examples = [e._replace(type=types, number=apply(n, right.low)) for e, n in numbers]
+    elif left.low == left.high and not left.assumed:
+        numbers = ((e, e.number) for e in right.examples if e.number)
+        examples = [e._replace(type=types, number=apply(left.low, n)) for e, n in numbers]
+    return Value(types, min(corners), max(corners), examples=tuple(examples))
+
+
+def _on_integers(name: str, left: Value, right: Value) -> Value:
+    first, second = left.integer, 0 if name == "notv" else right.integer
+    if first is not None and second is not None:
+        result = _ON_INTEGERS[name](first, second)
+        return Value(INTEGER, result, result)
+    if name == "andv" and right.low >= 0:
+        return Value(INTEGER, 0, right.high)
+    if name == "modv" and second is not None:
+        return Value(INTEGER, 0 if left.low >= 0 else 1 - abs(second), abs(second) - 1)
+    return Value(INTEGER)

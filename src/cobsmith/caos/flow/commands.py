@@ -1,0 +1,294 @@
+"""What a command does to the state, as the table's effects and a few special cases say."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.commands import ArgumentType, Signature
+from cobsmith.caos.events import event_of_message
+from cobsmith.caos.flow import agents, arithmetic, parts
+from cobsmith.caos.flow.expressions import arguments, check_string_end, evaluate, locate
+from cobsmith.caos.flow.needs import check_argument_type, check_needs
+from cobsmith.caos.flow.parts import Effect
+from cobsmith.caos.flow.run import Place, Run
+from cobsmith.caos.flow.state import CURRENT_PART
+from cobsmith.caos.flow.trace import Resolved, RiskKind, Sent, classifier_of
+from cobsmith.caos.flow.values import (
+    FLOAT,
+    HANDLE,
+    INTEGER,
+    NULL,
+    NUMBER,
+    PRESENT,
+    STRING,
+    UNKNOWN,
+    Relation,
+    Value,
+    constant,
+)
+from cobsmith.caos.flow.verdicts import outside_types
+from cobsmith.caos.syntax.tree import Call, Command
+from cobsmith.diagnostics import Severity
+from cobsmith.profiles.stock import StockKind, stock_of
+
+_ASSIGNED = {"setv": NUMBER, "sets": STRING, "seta": HANDLE}
+_WRITTEN = {"int": INTEGER, "num": NUMBER, "string": STRING}
+_COLLIDES = 64
+
+
+def execute(run: Run, command: Command) -> list[Value]:
+    """Check a command and apply it, and give the values of its arguments."""
+    if ArgumentType.VARIABLE in command.signature.grammar:
+        return _assign(run, command)
+    values = arguments(run, command)
+    if run.checking:
+        check_needs(run, command, values)
+    for effect in _effects(command.signature):
+        effect(run, command, values)
+    return values
+
+
+def _assign(run: Run, command: Command) -> list[Value]:
+    """A command that writes to variables, which are located once for both reading and writing."""
+    name, places, values = command.name, {}, []
+    for index, argument in enumerate(command.arguments):
+        if command.signature.grammar[index] is ArgumentType.VARIABLE:
+            place = places[index] = locate(run, argument)
+            values.append(run.read(place) if place and name not in _ASSIGNED else UNKNOWN)
+        else:
+            values.append(evaluate(run, argument))
+            if run.checking:
+                check_argument_type(run, command, index, values[-1])
+    if run.checking:
+        check_needs(run, command, values)
+    if run.classic and name == "setv":
+        _classify(run, command, values)
+    for index, place in places.items():
+        if place:
+            value = _assigned(run, command, index, values)
+            run.write(place, value if value.origin else value._replace(origin=command))
+    if "blocks" in command.signature.effects:
+        run.give_up_turn(waits=True)
+    return values
+
+
+def _assigned(run: Run, command: Command, index: int, values: Sequence[Value]) -> Value:
+    name, old, given = command.name, values[0], run.state.find(values[-1])
+    if name in _ASSIGNED:
+        return given if run.classic else _narrowed(given, _ASSIGNED[name])._replace(origin=command)
+    if name in arithmetic.COMMANDS:
+        _check_operand(run, command, old)
+        result = arithmetic.calculate(name, old, given)
+        return result._replace(types=INTEGER) if run.classic else result
+    if name == "rndv":
+        return arithmetic.random_number(command, *map(arithmetic.as_number, values[1:]))
+    if name == "adds" and old.text is not None and given.text is not None and len(old.text) < 200:
+        return Value(STRING, detail=old.text + given.text, assumed=old.assumed or given.assumed)
+    if name == "char":
+        check_string_end(run, command, values)
+    written = (
+        effect.split(":") for effect in command.signature.effects if effect.startswith("writes")
+    )
+    types = {position: _WRITTEN.get(kind, UNKNOWN.types) for _, position, kind in written}
+    return Value(types.get(f"arg{index + 1}", UNKNOWN.types))
+
+
+def _narrowed(value: Value, types: int) -> Value:
+    """What `value` is, given that it was accepted as one of `types`."""
+    if not value.types & ~types:
+        return value
+    if not value.types & types:
+        return Value(types)
+    fitting = value.with_examples(lambda example: bool(example.type & types))
+    return fitting._replace(types=value.types & types)
+
+
+def _check_operand(run: Run, command: Command, variable: Value) -> None:
+    """The four basic operations take any variable, and make nonsense of all but a number."""
+    is_unchecked = command.name in ("addv", "subv", "mulv", "divv") and not run.classic
+    if (
+        is_unchecked
+        and not variable.types & NUMBER
+        and (verdict := outside_types(variable, NUMBER))
+    ):
+        message = f'"{command.name}" on {verdict.type_name} gives a meaningless number'
+        remedy = 'join strings with "adds"' if variable.types == STRING else None
+        run.report(
+            RiskKind.WRONG_TYPE, Severity.WARNING, command, message, remedy, verdict.cause(command)
+        )
+
+
+def _classify(run: Run, command: Command, values: Sequence[Value]) -> None:
+    target = command.arguments[0]
+    if isinstance(target, Call) and target.name == "cls2":
+        agents.classify(run, command, classifier_of(arguments(run, target)))
+    elif isinstance(target, Call) and target.name == "clas":
+        run.log.append(Resolved(command, tuple(values)))
+        agents.classify(run, command, Classifier.unpack(values[1].integer or 0))
+
+
+@cache
+def _effects(signature: Signature) -> list[Effect]:
+    special = (table.get(signature.name) for table in (parts.EFFECTS, agents.EFFECTS, _BY_NAME))
+    listed = (_effect_for(word) for word in signature.effects)
+    return [effect for effect in (*special, *listed) if effect]
+
+
+def _effect_for(word: str) -> Effect | None:
+    """None for an effect on the flow of control, or one that a special case takes care of."""
+    verb, _, subject = word.partition(":")
+    if verb == "sets":
+        return partial(_set_property, bank=subject)
+    if word in ("input=open", "output=open"):
+        return partial(_open_stream, stream=word.partition("=")[0])
+    return _BY_EFFECT.get(word)
+
+
+def _set_property(run: Run, command: Command, values: Sequence[Value], *, bank: str) -> None:
+    value = arithmetic.as_number(values[0])._replace(origin=command, identity=0)
+    run.write(run.place_on(run.state.targ, (bank, 0)), value)
+    if bank == "attr":
+        _check_fit(run, command)
+
+
+def _open_stream(run: Run, command: Command, _: Sequence[Value], *, stream: str) -> None:
+    run.write(Place(None, ("stream", stream)), Value(PRESENT))
+
+
+def _place(run: Run, command: Command, values: Sequence[Value]) -> None:
+    """The slot's range is that of the larger coordinate."""
+    furthest = (
+        max(-1 if value.assumed else value.low for value in values)
+        if command.name != "flto"
+        else -1
+    )
+    run.write(run.place_on(run.state.targ, ("place", 0)), Value(FLOAT, furthest, origin=command))
+    _check_fit(run, command)
+
+
+def _check_fit(run: Run, command: Command) -> None:
+    """Where the rooms are is not known, but none lies outside the map."""
+    target = run.state.targ
+    if (
+        not run.checking
+        or target.agent.relation is not Relation.NEW
+        or ("map", 0) in run.knowledge.world_slots
+    ):
+        return
+    attributes = run.read(run.place_on(target, ("attr", 0))).integer or 0
+    [size] = stock_of(run.variant.game, StockKind.MAP_SIZE)
+    is_outside = run.read(run.place_on(target, ("place", 0))).low > max(map(int, size.split()))
+    if is_outside and (attributes & _COLLIDES or command.name == "mvsf"):
+        standard = size.replace(" ", " by ")
+        message = f"this fails unless a room lies there, outside the standard map of {standard}"
+        remedy = 'place the agent at game "CreatorX" and game "CreatorY"'
+        run.report(RiskKind.BAD_VALUE, Severity.NOTE, command, message, remedy)
+
+
+def _resize_map(run: Run, *_: object) -> None:
+    run.write(Place(None, ("map", 0)), Value(PRESENT))
+
+
+def _set_target(run: Run, command: Command, values: Sequence[Value]) -> None:
+    value = run.state.find(values[0])
+    if run.classic:
+        is_number = not value.types & HANDLE
+        value = (
+            (Value(NULL) if value.integer == 0 and not value.assumed else Value(HANDLE))
+            if is_number
+            else value
+        )
+    value = _narrowed(value, HANDLE)
+    run.retarget(
+        value
+        if value.origin or value.types != NULL or run.in_one_go
+        else value._replace(origin=command)
+    )
+
+
+def _pick(run: Run, command: Command, values: Sequence[Value]) -> None:
+    run.retarget(agents.find(run, command, values))
+
+
+def _choose_part(run: Run, command: Command, values: Sequence[Value]) -> None:
+    number = values[0] if "part=arg1" in command.signature.effects else constant(0)
+    run.state.script[CURRENT_PART] = UNKNOWN if number.assumed else number._replace(origin=command)
+
+
+def _start_inst(run: Run, *_: object) -> None:
+    run.state.inst = True
+
+
+def _stop_target(run: Run, *_: object) -> None:
+    if run.state.targ.agent.relation is Relation.OWNER:
+        run.state.reachable = False
+
+
+def _send(run: Run, command: Command, values: Sequence[Value]) -> None:
+    receiver, message = values[0], None if values[1].assumed else values[1].integer
+    event = None if message is None else event_of_message(message)
+    run.log.append(Sent(command, receiver.agent, event, not run.state.guards))
+    is_at_once = command.name == "mesg writ" or values[-1].integer == 0
+    is_its_own = receiver.agent.relation is Relation.OWNER and run.key and event == run.key.event
+    if is_at_once and is_its_own and not run.state.guards and _in_first_turn(run, command):
+        words = "this script always sends its own message in its first turn, which hangs the game"
+        run.report(
+            RiskKind.ENDLESS_LOOP, Severity.ERROR, command, words, 'delay it with "mesg wrt+"'
+        )
+
+
+def _in_first_turn(run: Run, command: Command) -> bool:
+    """An event script's first turn is one command long, unless that command is `inst`."""
+    commands = run.script.commands
+    before = commands[: commands.index(command)]
+    stays = not any(
+        c.name in ("slow", "gsub", "call", "lock") or "blocks" in c.signature.effects
+        for c in before
+    )
+    return not before or (before[0].name == "inst" and stays)
+
+
+def _call(run: Run, command: Command, values: Sequence[Value]) -> None:
+    event = None if values[0].assumed else values[0].integer
+    run.log.append(Sent(command, run.owner.agent, event, not run.state.guards))
+    run.state.forget_agents()
+    run.state.inst = None  # The called script may wait, or start `inst`.
+
+
+def _delete_script(run: Run, command: Command, values: Sequence[Value]) -> None:
+    if not run.classic and run.key and tuple(value.integer for value in values) == run.key:
+        message = f"script {run.key} is running, so the game refuses to delete it"
+        run.report(
+            RiskKind.SCRIPT_IN_USE, Severity.ERROR, command, message, "delete it in the remover"
+        )
+
+
+def _delete_variable(run: Run, command: Command, values: Sequence[Value]) -> None:
+    bank = {"deln": "name", "delg": "game", "dele": "eame"}[command.name]
+    slot = (bank, None if values[0].assumed else values[0].text)
+    place = run.place_on(run.state.targ, slot) if bank == "name" else Place(run.state.script, slot)
+    run.write(place, constant(0, command))
+
+
+_BY_EFFECT: dict[str, Effect] = {
+    "targ=new": agents.create,
+    "targ=arg1": _set_target,
+    "targ=maybe": _pick,
+    "kills:arg1": agents.kill,
+    "stops:targ": _stop_target,
+    "part=arg1": _choose_part,
+    "part=0": _choose_part,
+    "rebuilds-part": parts.rebuild_part,
+    "places": _place,
+    "sends:arg2": _send,
+    "calls:event": _call,
+    "inst=on": _start_inst,
+    "inst=off": lambda run, *_: run.give_up_turn(waits=False),
+    "blocks": lambda run, *_: run.give_up_turn(waits=True),
+}
+_BY_NAME: dict[str, Effect] = {
+    **dict.fromkeys(("deln", "delg", "dele"), _delete_variable),
+    "scrx": _delete_script,
+    "mapd": _resize_map,
+    "ject": lambda run, *_: run.state.forget_shared(),
+}

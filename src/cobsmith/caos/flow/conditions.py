@@ -1,0 +1,265 @@
+"""Splitting a state in two by a condition, each half narrowed by what the test shows."""
+
+import operator
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cobsmith.caos.flow.expressions import TYPE_CODES, evaluate
+from cobsmith.caos.flow.run import Run
+from cobsmith.caos.flow.state import State, join_states, unreachable
+from cobsmith.caos.flow.trace import RiskKind
+from cobsmith.caos.flow.values import (
+    AGENT,
+    HANDLE,
+    INTEGER,
+    NULL,
+    NUMBER,
+    STRING,
+    Example,
+    Odds,
+    Relation,
+    TypeOf,
+    Value,
+)
+from cobsmith.caos.flow.verdicts import outside_types
+from cobsmith.caos.syntax.tree import Call, Command, Comparison, Condition, If, Variable
+from cobsmith.diagnostics import Severity
+from cobsmith.sourcetext import LINE_END, TextEdit
+
+_OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
+_CLASSES = {NUMBER: "a number", STRING: "a string", HANDLE: "an agent"}
+# The game compares numbers as floats, which cannot tell larger integers apart.
+_LARGEST_EXACT = 2**24
+
+
+class _Test(NamedTuple):
+    left: Value
+    operator: str
+    right: Value
+
+    @property
+    def is_for_null(self) -> bool:
+        return self.right.types == NULL
+
+    def opposite(self) -> "_Test":
+        return _Test(self.left, _OPPOSITE.get(self.operator, self.operator), self.right)
+
+
+def split(run: Run, command: Command, block: If | None = None) -> tuple[State, State]:
+    """The states in which the condition of `command` holds, and in which it does not."""
+    condition = command.condition
+    if condition is None or not command.complete:
+        return run.state, run.state.copy()
+    _suspect_defeated_guards(run, condition, block)
+    tests = [_test(run, comparison) for comparison in condition.comparisons]
+    run.null_tests = {}
+    if not run.state.reachable:
+        return unreachable(), unreachable()
+    run.state.drop_path_examples()
+    holds, fails = (
+        _narrow(run, run.state.copy(), tests[0]),
+        _narrow(run, run.state, tests[0].opposite()),
+    )
+    for joiner, test in zip(condition.joiners, tests[1:], strict=True):
+        undecided = holds if joiner == "and" else fails
+        yes, no = _narrow(run, undecided.copy(), test), _narrow(run, undecided, test.opposite())
+        if joiner == "and":
+            holds, fails = yes, join_states(fails, no, as_examples=(False, False))
+        else:
+            holds, fails = join_states(holds, yes, as_examples=(False, False)), no
+    if holds.reachable and fails.reachable and not all(test.is_for_null for test in tests):
+        holds.guards, fails.guards = holds.guards + 1, fails.guards + 1
+    return holds, fails
+
+
+def _suspect_defeated_guards(run: Run, condition: Condition, block: If | None) -> None:
+    """A test for null shows that the author expects null, and the rest is evaluated regardless."""
+    comparisons = condition.comparisons
+    for comparison in comparisons if run.checking and comparisons[1:] else ():
+        subject, other = comparison.left, comparison.right
+        is_plain = isinstance(subject, Call) and not subject.arguments
+        if not is_plain or not isinstance(other, Call) or other.name != "null":
+            continue
+        value = evaluate(run, subject)
+        if value.identity and value.types & NULL and value.types & AGENT:
+            is_first = comparison is comparisons[0] and comparison.operator == "ne"
+            run.null_tests[value.identity] = _nesting(condition, block) if is_first else ()
+            if not any(example.type == NULL for example in value.examples):
+                example = Example(NULL, None, None, Odds.PATH)
+                run.state.replace(value, value._replace(examples=(example,)))
+
+
+def _nesting(condition: Condition, block: If | None) -> tuple[TextEdit, ...]:
+    """The edits that give the first comparison a `doif` of its own, where that means the same."""
+    if block is None or block.closer is None or block.branches[1:] or "or" in condition.joiners:
+        return ()
+    head, closer = block.branches[0].head, block.closer
+    line_end = LINE_END.search(head.source.text)
+    indent = LINE_END.split(head.trivia)[-1]
+    gap = line_end[0] + indent if line_end else " "
+    first, joiner = condition.arguments[:2]
+    return TextEdit(first.end, joiner.end, f"{gap}doif"), TextEdit(
+        closer.end, closer.end, f"{gap}endi"
+    )
+
+
+def _test(run: Run, comparison: Comparison) -> _Test:
+    left, right = evaluate(run, comparison.left), evaluate(run, comparison.right)
+    test = _Test(left, comparison.operator, right)
+    if run.checking and not run.classic:
+        _check_types(run, comparison, test)
+    if (left.types == NULL and right.types != NULL) or (
+        left.integer is not None and not left.identity
+    ):
+        test = _Test(right, _MIRRORED.get(test.operator, test.operator), left)
+    if run.classic and not test.left.types & NUMBER and test.right.integer == 0:
+        # The first two games have no null, and compare an object with 0.
+        test = _Test(
+            test.left, {"gt": "ne", "le": "eq"}.get(test.operator, test.operator), Value(NULL)
+        )
+    return test
+
+
+def _check_types(run: Run, comparison: Comparison, test: _Test) -> None:
+    sides = ((comparison.left, test.left, test.right), (comparison.right, test.right, test.left))
+    for node, value, other in sides:
+        wanted = next((types for types in _CLASSES if not other.types & ~types), None)
+        is_variable = isinstance(node, Variable) or (isinstance(node, Call) and node.name == "from")
+        if wanted is None or not is_variable or not isinstance(node, Call):
+            continue
+        name, compared = node.code, f"{node.code} is compared with {_CLASSES[wanted]}"
+        if verdict := outside_types(value.with_examples(lambda e: e.odds is not Odds.RACE), wanted):
+            message = f"{compared}, but {verdict.verb} {verdict.type_name}"
+            remedy = f'give it {_CLASSES[wanted]} first, or test "type {name}"'
+            severity = Severity.WARNING if other.assumed else verdict.severity
+            run.report(
+                RiskKind.WRONG_TYPE, severity, node, message, remedy, verdict.cause(run.command)
+            )
+            run.state.replace(value, Value(wanted))
+            return
+        if wanted != NUMBER and _is_never_set(run, node):
+            message = f"{compared}, but nothing here sets it, so it may be the number 0"
+            run.report(
+                RiskKind.WRONG_TYPE, Severity.WARNING, node, message, f'test "type {name}" first'
+            )
+    is_agent = any(
+        not side.types & ~HANDLE and not side.assumed for side in (test.left, test.right)
+    )
+    if is_agent and test.operator not in ("eq", "ne"):
+        message = f'agents can only be compared with "eq" and "ne", not "{test.operator}"'
+        run.report(RiskKind.WRONG_TYPE, Severity.ERROR, run.command, message)
+
+
+def _is_never_set(run: Run, variable: Call) -> bool:
+    """Whether a variable of the world is compared unguarded, although it may not exist."""
+    if variable.name != "game" or run.state.guards or run.knowledge.is_opaque:
+        return False
+    key = evaluate(run, variable.arguments[0]).text
+    is_set = not run.knowledge.world_slots.isdisjoint({("game", key), ("game", None)})
+    is_tested = any(
+        call.name == "type" for command in run.script.commands for call in command.calls()
+    )
+    return key is not None and not (is_set or is_tested or key.lower().startswith(_STOCK_PREFIXES))
+
+
+# The engine and the games' own scripts set the variables that start so.
+_STOCK_PREFIXES = ("engine_", "c3_", "ds_", "status", "user_of_this_world")
+
+
+def _narrow(run: Run, state: State, test: _Test) -> State:
+    """`state`, changed in place, given that `test` holds."""
+    if not state.reachable or test.operator not in _OPPOSITE:
+        return state
+    left, right = state.find(test.left), state.find(test.right)
+    if test.is_for_null:
+        narrowed = _compared_with_null(run, left, is_null=test.operator == "eq")
+    elif not right.types & ~NUMBER:
+        narrowed = _compared_with_number(run, left, test.operator, right)
+        if isinstance(left.detail, TypeOf) and right.integer is not None:
+            _narrow_type(run, state, left.detail, test.operator, right.integer)
+    else:
+        # Whatever is equal to a live agent is alive, and the test may be meant to show that.
+        narrowed = left._replace(examples=()) if left.examples else left
+    if right.examples:
+        state.replace(right, right._replace(examples=()))
+    if narrowed is None and (
+        left.assumed or right.assumed or not left.types & (HANDLE if test.is_for_null else NUMBER)
+    ):
+        narrowed = Value(identity=left.identity)
+    if narrowed is None:
+        return unreachable()
+    if narrowed != left:
+        state.replace(left, narrowed)
+    return state
+
+
+def _compared_with_null(run: Run, value: Value, *, is_null: bool) -> Value | None:
+    if not value.types & (NULL if is_null else AGENT):
+        return None
+    if not is_null:
+        return run.exposed(value._replace(types=AGENT, examples=(), assumed=False), run.command)
+    odds = {example.odds for example in value.examples if example.type == NULL}
+    if odds <= {Odds.RACE} and value.agent.relation in (
+        Relation.FOUND,
+        Relation.NEW,
+        Relation.SENDER,
+    ):
+        return value._replace(types=HANDLE)  # Null takes a race, or is a test for safety's sake.
+    origin = next((e.origin for e in value.examples if e.odds is Odds.PLAY), None) or run.command
+    examples = (Example(NULL, None, origin, Odds.PATH),)
+    return Value(NULL, origin=origin, examples=examples, identity=value.identity)
+
+
+def _compared_with_number(run: Run, value: Value, relation: str, other: Value) -> Value | None:
+    if not value.types & NUMBER:
+        return None
+    if max(abs(other.low), abs(other.high)) > _LARGEST_EXACT and other.low == other.high:
+        return value._replace(examples=())
+    low, high = value.low, value.high
+    step = 1 if value.types & NUMBER == other.types == INTEGER else 0
+    is_constant = other.low == other.high and not other.assumed
+    if relation in ("lt", "le", "eq") and not other.assumed:
+        high = min(high, other.high - step * (relation == "lt"))
+    if relation in ("gt", "ge", "eq") and not other.assumed:
+        low = max(low, other.low + step * (relation == "gt"))
+    if relation == "ne" and is_constant:
+        low, high = low + step * (low == other.low), high - step * (high == other.low)
+    holds: Callable[[float, float], bool] = getattr(operator, relation)
+    if low > high or (low == high and is_constant and not holds(low, other.low)):
+        return None
+    # What is left of the examples now depends on this test, and so on the path.
+    examples = tuple(
+        example._replace(odds=Odds.PATH)
+        for example in value.examples
+        if is_constant and example.number is not None and holds(example.number, other.low)
+    )
+    is_proved = relation == "eq" and is_constant and (value.low, value.high) != (low, high)
+    return Value(
+        value.types if run.classic else value.types & NUMBER,
+        low,
+        high,
+        value.detail,
+        run.command if is_proved else value.origin,
+        examples,
+        value.identity,
+        value.assumed and not is_proved,
+    )
+
+
+def _narrow_type(run: Run, state: State, subject: TypeOf, relation: str, code: int) -> None:
+    holds: Callable[[int, int], bool] = getattr(operator, relation)
+    # Null is -1 in practice, so a script need not test for -2 as well.
+    possible = sum(
+        types
+        for types, (first, last) in TYPE_CODES.items()
+        if any(holds(each, code) for each in range(max(first, -1), last + 1))
+    )
+
+    def narrowed(value: Value) -> Value:
+        if not value.types & possible:
+            return Value(identity=value.identity)
+        value = value._replace(types=value.types & possible, examples=(), origin=run.command)
+        return run.exposed(value, run.command) if value.types == AGENT else value
+
+    state.refine(Value(identity=subject.identity), narrowed)

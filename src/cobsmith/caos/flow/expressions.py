@@ -1,0 +1,268 @@
+"""Working out the value of an argument, and checking the calls within it on the way."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import ceil, floor, inf, isfinite
+
+from cobsmith.caos.classifier import Classifier, ScriptKey
+from cobsmith.caos.commands import ArgumentType, Signature
+from cobsmith.caos.flow import agents
+from cobsmith.caos.flow.arithmetic import as_number, random_number
+from cobsmith.caos.flow.needs import check_argument_type, check_needs
+from cobsmith.caos.flow.run import HAND, Place, Run
+from cobsmith.caos.flow.state import CURRENT_PART, TARG, store
+from cobsmith.caos.flow.trace import Opaque, Read, Resolved, RiskKind
+from cobsmith.caos.flow.values import (
+    AGENT,
+    FLOAT,
+    HANDLE,
+    INTEGER,
+    NULL,
+    STRING,
+    UNKNOWN,
+    Agent,
+    AgentKind,
+    Odds,
+    Relation,
+    TypeOf,
+    Value,
+    constant,
+    maybe_null,
+)
+from cobsmith.caos.syntax.tree import Argument, Call, Token, TokenKind, Variable
+from cobsmith.diagnostics import Severity, count
+
+_Rule = Callable[[Run, Call, Sequence[Value]], Value]
+
+TYPE_CODES = {NULL: (-2, -1), INTEGER: (0, 0), FLOAT: (1, 1), STRING: (2, 2), AGENT: (3, 7)}
+"""What `type` gives for each type."""
+_DEEPEST = 40
+_SMALL_NUMBERS = {str(number): constant(number) for number in range(-1, 256)}
+_RETURNED = {"int": INTEGER, "float": FLOAT, "string": STRING, "agent": HANDLE}
+_HOLDERS = ("carr", "held", "iitt")
+"""These are agents of TARG's, and so change with it."""
+_IN_SOMEBODYS_HANDS = (4, 5, 12, 121, 122, 124, 125)
+_CREATURES = Classifier(4, 0, 0)
+
+
+def evaluate(run: Run, node: Argument, depth: int = 0) -> Value:
+    if isinstance(node, Token):
+        return _literal(node)
+    if not isinstance(node, Call) or depth > _DEEPEST:
+        return UNKNOWN
+    if isinstance(node, Variable):
+        place = locate(run, node, depth)
+        return read(run, node, place)
+    values = arguments(run, node, depth)
+    if run.checking:
+        check_needs(run, node, values)
+    if rule := _RULES.get(node.name):
+        return rule(run, node, values)
+    if node.signature.effects:
+        return _with_effects(run, node, values)
+    return _returned(node.signature)
+
+
+def arguments(run: Run, call: Call, depth: int = 0) -> list[Value]:
+    """The values of the arguments. A variable that the call assigns to has the value it had."""
+    values = []
+    for index, argument in enumerate(call.arguments):
+        if isinstance(argument, Token):
+            values.append(_literal(argument))
+            continue
+        values.append(value := evaluate(run, argument, depth + 1))
+        if run.checking:
+            check_argument_type(run, call, index, value)
+    if (
+        call.signature.references
+        and not run.checking
+        and not all(isinstance(each, Token) for each in call.arguments)
+    ):
+        run.log.append(Resolved(call, tuple(values)))
+    return values
+
+
+def locate(run: Run, node: Argument, depth: int = 0) -> Place | None:
+    """Where an assignable name keeps its value. None for a property such as `velx`."""
+    if not isinstance(node, Call):
+        return None
+    values = arguments(run, node, depth) if node.arguments else []
+    if run.checking and node.signature.needs:
+        check_needs(run, node, values)
+    if not isinstance(node, Variable):
+        return Place(run.state.script, ("from", 0)) if node.name == "from" else None
+    bank, key = node.bank, _key(values[-1]) if values else node.number or 0
+    if bank in ("ov", "name"):
+        return run.place_on(run.state.targ, (bank, key))
+    if bank in ("mv", "mame"):
+        return run.place_on(run.owner, ("ov" if bank == "mv" else "name", key))
+    if bank == "avar":
+        return run.place_on(values[0], ("ov", key))
+    return Place(run.state.script, (bank, key))
+
+
+def read(run: Run, variable: Call, place: Place | None) -> Value:
+    if place is None:
+        return UNKNOWN
+    if run.checking:
+        run.log.append(Read(place.agent, place.slot, run.command, variable))
+    return run.read(place)
+
+
+def _key(value: Value) -> int | str | None:
+    if value.assumed:
+        return None
+    return value.integer if value.text is None else value.text
+
+
+def _literal(token: Token) -> Value:
+    if (value := _SMALL_NUMBERS.get(token.text)) and token.kind is TokenKind.INTEGER:
+        return value
+    literal = token.value
+    if isinstance(literal, str):
+        return Value(STRING, detail=literal)
+    if isinstance(literal, int):
+        return constant(literal)
+    return Value(FLOAT, literal, literal) if isfinite(literal) else Value(FLOAT)
+
+
+@cache
+def _returned(signature: Signature) -> Value:
+    types = [_RETURNED.get(returned, UNKNOWN.types) for returned in signature.returns]
+    return Value(types[0]) if len(types) == 1 else UNKNOWN
+
+
+def _with_effects(run: Run, call: Call, values: Sequence[Value]) -> Value:
+    effects = call.signature.effects
+    if "maybe-null" in effects:
+        return _maybe_null(run, call, values)
+    if "targ=maybe" in effects or "kills:targ" in effects:
+        run.state.refine(run.state.targ, lambda value: value._replace(types=HANDLE))
+        run.retarget(Value(HANDLE))  # The call's result tells whether it succeeded.
+    for argument, wanted in zip(call.arguments, call.signature.grammar, strict=False):
+        if wanted is ArgumentType.VARIABLE and (place := locate(run, argument)):
+            run.write(place, UNKNOWN)
+    if "clobbers" in effects:
+        run.log.append(Opaque())
+        run.state.forget_agents()
+        if values[0].integer != 0:
+            store(run.state.script, ("va", None), UNKNOWN)
+            run.state.script[TARG] = run.state.script[CURRENT_PART] = UNKNOWN
+    return _returned(call.signature)
+
+
+def _maybe_null(run: Run, call: Call, values: Sequence[Value]) -> Value:
+    """An agent such as `carr`, which is kept in a slot so that a test of it counts later."""
+    if call.name in ("ncls", "pcls"):
+        return agents.find(run, call, values)
+    key = tuple((value.identity, value.low, value.detail) for value in values)
+    on_target = call.name in _HOLDERS
+    place = (
+        run.place_on(run.state.targ, (call.name, key))
+        if on_target
+        else Place(run.state.script, (call.name, key))
+    )
+    event = run.key.event if run.key else None
+    if call.name == "norn":
+        agent = Agent(_CREATURES, AgentKind.CREATURE, Relation.FOUND, (call,), run.state.guards)
+        return run.read(place, maybe_null(agent, call, Odds.PLAY))
+    if call.name == "_it_":
+        is_object = run.owner.agent.kind not in (None, AgentKind.CREATURE)
+        return run.read(place, Value(NULL, origin=call) if is_object else Value(HANDLE))
+    # Some other test, or the event itself, often shows that the agent is there.
+    is_expected = event is not None and (event in _IN_SOMEBODYS_HANDS or event > 255)
+    is_unguarded = not run.state.guards and not is_expected
+    return run.read(place, maybe_null(None, call, Odds.PATH) if is_unguarded else Value(HANDLE))
+
+
+def _type(run: Run, call: Call, values: Sequence[Value]) -> Value:
+    """Whoever asks for the type knows better than to trust what the add-on's scripts assign."""
+    [value] = values
+    if value.assumed:
+        run.state.replace(value, UNKNOWN)
+        value = Value(identity=value.identity)
+    codes = [code for types, both in TYPE_CODES.items() if types & value.types for code in both]
+    return Value(INTEGER, min(codes, default=-inf), max(codes, default=inf), TypeOf(value.identity))
+
+
+def _classifier_part(run: Run, call: Call, _: Sequence[Value]) -> Value:
+    classifier = run.state.targ.agent.classifier
+    number = classifier[("fmly", "gnus", "spcs").index(call.name)] if classifier else 0
+    return constant(number) if number else Value(INTEGER)
+
+
+def _is_creature(run: Run, call: Call, values: Sequence[Value]) -> Value:
+    [value] = values
+    if run.classic:
+        return Value(HANDLE)
+    # A creature is not null, so this too is a guard.
+    run.state.refine(value, lambda each: each._replace(examples=()))
+    is_object = value.agent.kind not in (None, AgentKind.CREATURE) and not value.assumed
+    return Value(INTEGER, 0, 0 if is_object else 1)
+
+
+def _asks_about_parts(run: Run, call: Call, _: Sequence[Value]) -> Value:
+    """The script is about to test which parts there are, so nothing need be known of them."""
+    place = run.place_on(run.state.targ, ("part", None))
+    if place.table is not None:
+        store(place.table, place.slot, UNKNOWN)
+    return Value(INTEGER)
+
+
+def _whole(run: Run, call: Call, values: Sequence[Value]) -> Value:
+    number = as_number(values[0])
+    if number.types == INTEGER or not (isfinite(number.low) and isfinite(number.high)):
+        return number if number.types == INTEGER else Value(INTEGER)
+    return Value(INTEGER, floor(number.low), ceil(number.high), assumed=number.assumed)
+
+
+def _length(run: Run, call: Call, values: Sequence[Value]) -> Value:
+    text = values[0].text
+    return Value(INTEGER, 0, inf) if text is None or values[0].assumed else constant(len(text))
+
+
+def check_string_end(run: Run, call: Call, values: Sequence[Value]) -> Value:
+    """`char` and `subs` may not reach past the end of their string."""
+    text = values[0].text
+    last = values[1].low + (values[2].low - 1 if call.name == "subs" else 0)
+    if text is not None and len(text) < last < inf:
+        severity = Severity.WARNING if any(value.assumed for value in values) else Severity.ERROR
+        length = count(len(text), "character")
+        message = f'"{call.name}" reaches character {last:.0f} of a string of {length}'
+        run.report(
+            RiskKind.BAD_VALUE, severity, call, message, 'compare the index with "strl" first'
+        )
+    return _returned(call.signature)
+
+
+def _source(run: Run, call: Call, values: Sequence[Value]) -> Value:
+    numbers = [value.integer for value in values if value.integer is not None and not value.assumed]
+    key = ScriptKey(*numbers) if len(numbers) == len(values) else None
+    if (
+        key
+        and not run.state.guards
+        and run.knowledge.owns(key.classifier)
+        and key not in run.knowledge.scripts
+    ):
+        message = f'"sorc" asks for script {key}, which nothing here installs'
+        run.report(RiskKind.BAD_VALUE, Severity.WARNING, call, message, 'test "sorq" first')
+    return Value(STRING)
+
+
+_RULES: dict[str, _Rule] = {
+    "targ": lambda run, *_: run.read(Place(run.state.script, TARG)),
+    "ownr": lambda run, *_: run.owner,
+    "from": lambda run, *_: run.read(Place(run.state.script, ("from", 0))),
+    "null": lambda *_: Value(NULL),
+    "pntr": lambda *_: HAND,
+    "rand": lambda _, call, values: random_number(call, *map(as_number, values)),
+    "totl": agents.total,
+    "type": _type,
+    "crea": _is_creature,
+    "ftoi": _whole,
+    "strl": _length,
+    "sorc": _source,
+    **dict.fromkeys(("char", "subs"), check_string_end),
+    **dict.fromkeys(("fmly", "gnus", "spcs"), _classifier_part),
+    **dict.fromkeys(("part", "pnxt", "abba"), _asks_about_parts),
+}

@@ -1,0 +1,239 @@
+"""What an add-on's scripts, taken together, say about its agents.
+
+The first pass over the scripts knows nothing of any agent, and records what is created and written.
+This sums those records up, whatever their order, for the second pass: the *population* of a
+classifier is every agent that the add-on creates with it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple
+
+from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.caos.flow.state import Slot
+from cobsmith.caos.flow.trace import Killed, Made, Opaque, Sent, Trace, Write
+from cobsmith.caos.flow.values import (
+    ABSENT,
+    AGENT,
+    NULL,
+    UNKNOWN,
+    ZERO,
+    Agent,
+    AgentKind,
+    Example,
+    Odds,
+    Relation,
+    Value,
+    join,
+)
+from cobsmith.caos.syntax.tree import Call, ScriptSlice
+from cobsmith.profiles.games import Variant
+from cobsmith.profiles.stock import StockKind, stock_of
+
+CONSTRUCTOR = 10
+_ANY = Classifier(0, 0, 0)
+_LACKING = Value(ABSENT)
+INITIAL_VALUES = {
+    **dict.fromkeys(("ov", "name", "base", "tick", "attr", "bhvr", "animation"), ZERO),
+    **dict.fromkeys(("part", "input", "output", "genome", "born", "place", "click"), _LACKING),
+}
+"""What a new agent has in each bank."""
+# The game's own scripts and other add-ons read and write these, but leave an agent's shape alone.
+VARIABLE_BANKS = ("ov", "name", "genome")
+
+
+class TracedScript(NamedTuple):
+    script: ScriptSlice
+    role: ScriptRole
+    trace: Trace
+
+
+class Knowledge:
+    def __init__(self, variant: Variant, traced: Iterable[TracedScript] = ()) -> None:
+        self.variant = variant
+        self.scripts: dict[ScriptKey, ScriptSlice] = {}
+        self.made: dict[Call, Agent] = {}
+        """By the command that creates it."""
+        self.sent_events: set[int | None] = set()
+        """None stands for an event that is computed."""
+        self.world_slots: set[Slot] = set()
+        """The `game` and `eame` variables, and the streams, that the add-on sets."""
+        self.is_opaque = False
+        """Whether the add-on runs code that cannot be followed."""
+        self._populations: dict[Classifier, list[Call]] = defaultdict(list)
+        self._installed: set[Classifier] = set()
+        self._companions: dict[Classifier, set[ScriptSlice]] = defaultdict(set)
+        self._mortal: set[Classifier] = set()
+        self._primed: set[Classifier] = set()
+        """Those whose new agents are sent a message, and so may set themselves up."""
+        self._given: dict[tuple[Classifier, Slot], Value] = {}
+        self._at_creation: dict[tuple[Classifier, Slot], Value] = {}
+        self._from_outside: set[tuple[Classifier, Slot]] = set()
+        """The slots that a script sets on an agent which is neither new nor its owner."""
+        self._always: Counter[tuple[Classifier, Slot]] = Counter()
+        self._slots: dict[tuple[Classifier, Slot], Value] = {}
+        traced = list(traced)
+        for each in traced:
+            self._note_script(each)
+        for each in traced:
+            self._note_writes(each)
+
+    def _note_script(self, traced: TracedScript) -> None:
+        script, role, trace = traced
+        if script.key:
+            self.scripts[script.key] = script
+        self.is_opaque |= bool(trace.of(Opaque))
+        self.sent_events.update(sent.event for sent in trace.of(Sent))
+        if role is ScriptRole.REMOVE:
+            return
+        # The first two games name the classifier later, so the last record of an agent stands.
+        made = {source: each.agent for each in trace.of(Made) for source in each.agent.sources}
+        for source, classifier in dict.fromkeys(
+            (source, each.agent.classifier)
+            for each in trace.of(Made)
+            for source in each.agent.sources
+        ):
+            if classifier:
+                self._populations[classifier].append(source)
+                self._companions[classifier].add(script)
+                self._installed.update([classifier] if role is ScriptRole.INSTALL else [])
+                if made[source].classifier != classifier:
+                    made[source] = made[source]._replace(classifier=None)
+        self.made |= made
+        self._primed.update(
+            sent.agent.classifier or _ANY
+            for sent in trace.of(Sent)
+            if sent.agent.relation is Relation.NEW
+        )
+        if role is ScriptRole.EVENT:
+            self._mortal.update(filter(None, (kill.agent.classifier for kill in trace.of(Killed))))
+
+    def _note_writes(self, traced: TracedScript) -> None:
+        always = set()
+        for write in traced.trace.of(Write):
+            if write.agent is None:
+                self.world_slots.add(write.slot)
+                continue
+            value = self._as_stored(write.value)
+            is_new = write.agent.relation is Relation.NEW
+            makers = [s for s in write.agent.sources if s in self.made] if is_new else []
+            owners = [write.agent.classifier or self.made[s].classifier for s in makers]
+            for owner in owners or [write.agent.classifier]:
+                _add(self._given, (owner or _ANY, write.slot), value)
+            if write.agent.relation not in (Relation.NEW, Relation.OWNER):
+                self._from_outside.add((write.agent.classifier or _ANY, write.slot))
+            for maker, owner in zip(makers, owners, strict=True):
+                _add(self._at_creation, (owner or _ANY, write.slot), value)
+                if write.always and owner:
+                    always.add((maker, owner, write.slot))
+        self._always.update((owner, slot) for _, owner, slot in always)
+
+    def _as_stored(self, value: Value) -> Value:
+        """What still holds of a value when another script reads it."""
+        value = value._replace(identity=0, examples=())
+        if not value.types & AGENT:
+            return value
+        agent = value.agent
+        is_lasting = agent.relation is Relation.HAND or (
+            agent.relation in (Relation.NEW, Relation.OWNER)
+            and not self._is_mortal(agent.classifier)
+        )
+        may_die = agent.relation and not is_lasting
+        return value._replace(
+            types=value.types | NULL,
+            detail=Agent(agent.classifier, agent.kind),
+            examples=(Example(NULL, None, value.origin, Odds.RACE),) if may_die else (),
+        )
+
+    def owns(self, classifier: Classifier | None) -> bool:
+        """Whether every agent of `classifier` in a world is created by this add-on."""
+        if classifier is None or classifier not in self._populations or classifier.has_wildcard:
+            return False
+        is_computed = any(wider in self._populations for wider in patterns(classifier)[1:])
+        return not (is_computed or classifier.is_creature or self._stock_name(classifier))
+
+    def kind_of(self, classifier: Classifier) -> AgentKind | None:
+        if self.owns(classifier):
+            kinds = {self.made[source].kind for source in self._populations[classifier]}
+            return kinds.pop() if len(kinds) == 1 else None
+        if classifier.is_creature:
+            return AgentKind.CREATURE
+        return AgentKind.OBJECT if classifier.family else None
+
+    def maker_of(self, classifier: Classifier | None) -> Call | None:
+        return self._populations[classifier][0] if classifier and self.owns(classifier) else None
+
+    def slot(self, classifier: Classifier | None, slot: Slot) -> Value:
+        """What any agent of the population can have in `slot`, at any time."""
+        if classifier is None or self.is_opaque or slot[0] not in INITIAL_VALUES:
+            return UNKNOWN
+        if (classifier, slot) not in self._slots:
+            self._slots[classifier, slot] = self._work_out(classifier, slot)
+        return self._slots[classifier, slot]
+
+    def _work_out(self, classifier: Classifier, slot: Slot) -> Value:
+        wider = patterns(classifier)
+        if not self.owns(classifier) or any((p, (slot[0], None)) in self._given for p in wider):
+            return UNKNOWN
+        values = [self._given[pattern, slot] for pattern in wider if (pattern, slot) in self._given]
+        if self._always[classifier, slot] < len(self._populations[classifier]):
+            values.append(INITIAL_VALUES[slot[0]]._replace(origin=self.maker_of(classifier)))
+        value = values.pop()
+        for other in values:
+            value = join(value, other, as_examples=(False, False))
+        return value._replace(assumed=slot[0] in VARIABLE_BANKS)
+
+    def when_new(self, classifier: Classifier, slot: Slot) -> Value:
+        """What every agent of the population has in `slot` until one of its events changes it."""
+        is_open = any((pattern, slot) in self._from_outside for pattern in patterns(classifier))
+        if is_open or self.slot(classifier, slot) == UNKNOWN or self.sets_itself_up(classifier):
+            return UNKNOWN
+        given = self._at_creation.get((classifier, slot))
+        if given is None:
+            return INITIAL_VALUES[slot[0]]._replace(origin=self.maker_of(classifier))
+        is_always_given = self._always[classifier, slot] >= len(self._populations[classifier])
+        return given if is_always_given else UNKNOWN
+
+    def is_given(self, classifier: Classifier, slot: Slot) -> bool:
+        """Whether any script may put something in `slot`."""
+        slots = (slot, (slot[0], None))
+        return any((p, each) in self._given for p in patterns(classifier) for each in slots)
+
+    def sets_itself_up(self, classifier: Classifier) -> bool:
+        return not self._primed.isdisjoint(patterns(classifier)) or self.has_constructor(classifier)
+
+    def has_constructor(self, classifier: Classifier) -> bool:
+        return self.variant is Variant.DS and bool(self.script_for(classifier, CONSTRUCTOR))
+
+    def script_for(self, classifier: Classifier, event: int) -> ScriptSlice | None:
+        """The add-on's script that the game would find for this event."""
+        found = (self.scripts.get(key) for key in ScriptKey(*classifier, event).lookups)
+        return next(filter(None, found), None)
+
+    def is_usually_there(self, wanted: Classifier, owner: Classifier | None) -> bool:
+        """Whether an ordinary world has an agent of `wanted` while a script of `owner` runs."""
+        if wanted.family in (1, 3) and self._stock_name(wanted):
+            return True  # The game's windows and machines.
+        if owner and not self._companions.get(owner, set()).isdisjoint(
+            self._companions.get(wanted, ())
+        ):
+            return wanted not in self._installed or not self._is_mortal(wanted)
+        return wanted in self._installed and (owner is None or not self._is_mortal(wanted))
+
+    def _is_mortal(self, classifier: Classifier | None) -> bool:
+        return classifier is not None and not self._mortal.isdisjoint(patterns(classifier))
+
+    def _stock_name(self, classifier: Classifier) -> str | None:
+        return stock_of(self.variant.game, StockKind.CLASSIFIER).get(str(classifier))
+
+
+def patterns(classifier: Classifier) -> list[Classifier]:
+    """`classifier`, and then every wildcard that covers it."""
+    return list(dict.fromkeys(Classifier(*each) for each in product(*((n, 0) for n in classifier))))
+
+
+def _add(
+    values: dict[tuple[Classifier, Slot], Value], key: tuple[Classifier, Slot], value: Value
+) -> None:
+    values[key] = join(values[key], value, as_examples=(False, False)) if key in values else value

@@ -1,0 +1,251 @@
+"""One run of the analysis through one script: its state, and the reading and writing of slots."""
+
+from itertools import count
+from typing import NamedTuple
+
+from cobsmith.caos.classifier import Classifier, ScriptRole
+from cobsmith.caos.flow.knowledge import CONSTRUCTOR, VARIABLE_BANKS, Knowledge
+from cobsmith.caos.flow.state import (
+    CURRENT_PART,
+    TARG,
+    Slot,
+    State,
+    Table,
+    forget_bank,
+    look_up,
+    store,
+)
+from cobsmith.caos.flow.trace import Cause, Entry, Risk, RiskKind, Write
+from cobsmith.caos.flow.values import (
+    AGENT,
+    HANDLE,
+    INTEGER,
+    NULL,
+    UNKNOWN,
+    ZERO,
+    Agent,
+    AgentKind,
+    Example,
+    Odds,
+    Relation,
+    Value,
+    maybe_null,
+)
+from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice
+from cobsmith.diagnostics import Severity
+from cobsmith.profiles.games import Variant
+from cobsmith.sourcetext import TextEdit
+
+TIMER = 9
+HAND = Value(AGENT, detail=Agent(None, AgentKind.SIMPLE, Relation.HAND))
+_OWNER_IDENTITY = 1
+_RUN_BY_THE_HAND = range(101, 106)
+# From here on, the first two games run an object's scripts on a creature or on the hand.
+_FIRST_BORROWED_EVENT = 16
+_SENT_BY_ITSELF = (6, TIMER)
+_SENT_BY_NOBODY = (*range(73, 80), 120, 123, 127, 128)
+# A player or a creature can cause these before any other script of the agent has run.
+_FIRST_EVENTS = (1, 2, 3, 4, 12)
+
+
+class Place(NamedTuple):
+    """Where a value is kept."""
+
+    table: Table | None
+    """None for a slot of an agent that is neither TARG nor OWNR."""
+    slot: Slot
+    agent: Agent | None = None
+    """None for a slot of the script or of the world."""
+
+
+class Run:
+    command: Command
+    """The command that is being followed."""
+
+    def __init__(
+        self, script: ScriptSlice, role: ScriptRole, knowledge: Knowledge, *, checking: bool
+    ) -> None:
+        self.script = script
+        self.role = role
+        self.knowledge = knowledge
+        self.checking = checking
+        """Whether risks are looked for, which takes the knowledge of the first pass."""
+        self.variant = knowledge.variant
+        self.classic = self.variant.is_classic
+        self.key = script.key
+        self.in_one_go = role is not ScriptRole.EVENT and not self.classic
+        """Whether no other agent has a turn before the script ends."""
+        self.log: list[Entry] = []
+        self.null_tests: dict[int, tuple[TextEdit, ...]] = {}
+        """What the present condition tests for null, by identity, with the edits that nest it."""
+        self.searched: set[Classifier] = set()
+        """The classifiers that the script has counted or looped over so far."""
+        self._identities = count(_OWNER_IDENTITY + 1)
+        self.owner = self._owner()
+        self.state = self._first_state()
+
+    def _owner(self) -> Value:
+        if self.role is not ScriptRole.EVENT:
+            return UNKNOWN if self.classic else Value(NULL)
+        agent = Agent(relation=Relation.OWNER)
+        if self.key:
+            event, classifier = self.key.event, self.key.classifier
+            borrowed = event >= _FIRST_BORROWED_EVENT if self.classic else event in _RUN_BY_THE_HAND
+            if not borrowed:
+                agent = Agent(classifier, self.knowledge.kind_of(classifier), Relation.OWNER)
+        maker = self.knowledge.maker_of(agent.classifier)
+        return Value(AGENT, detail=agent, origin=maker, identity=_OWNER_IDENTITY)
+
+    def _first_state(self) -> State:
+        slots: Table = {("va", None): ZERO, TARG: self.owner, CURRENT_PART: ZERO}
+        if self.classic:
+            return State(slots)
+        slots["from", 0] = self._sender()
+        # A script that another runs with `call` inherits its `inst`.
+        may_be_called = self.key is not None and self.key.event > 255 and self.variant is Variant.DS
+        return State(slots, inst=True if self.in_one_go else None if may_be_called else False)
+
+    def _sender(self) -> Value:
+        sender = Value(HANDLE, detail=Agent(relation=Relation.SENDER))
+        if self.key is None:
+            return Value(NULL, assumed=True)
+        event = self.key.event
+        if not self.checking or self.may_be_sent(event):
+            return sender._replace(types=UNKNOWN.types)
+        if event in _SENT_BY_ITSELF:
+            return self.owner
+        if event in _SENT_BY_NOBODY:
+            return Value(NULL, assumed=True)
+        if event == CONSTRUCTOR and self.variant is Variant.DS:
+            return ZERO._replace(assumed=True)
+        return sender._replace(types=UNKNOWN.types)
+
+    def may_be_sent(self, event: int) -> bool:
+        """Whether the add-on itself may start a script for this event."""
+        return self.knowledge.is_opaque or not self.knowledge.sent_events.isdisjoint((event, None))
+
+    def identified(self, value: Value) -> Value:
+        if value.identity:
+            return value
+        return Value(*value[:6], next(self._identities), value.assumed)  # `_replace` is slow.
+
+    def retarget(self, value: Value) -> None:
+        if not value.identity or value.identity != self.state.targ.identity:
+            self.state.target = {}
+        self.state.script[TARG] = self.identified(value)
+
+    def place_on(self, holder: Value, slot: Slot) -> Place:
+        """The place of one of an agent's slots."""
+        agent, state = holder.agent, self.state
+        if agent.relation is Relation.OWNER:
+            return Place(state.owner, slot, agent)
+        is_target = holder is state.targ or 0 != holder.identity == state.targ.identity
+        return Place(state.target if is_target else None, slot, agent)
+
+    def read(self, place: Place, default: Value = UNKNOWN) -> Value:
+        """`default` is for a slot of which nothing has been learnt."""
+        table, slot, agent = place
+        if slot[1] is None:
+            return UNKNOWN
+        value = None if table is None else look_up(table, slot)
+        if value is None:
+            value = self._of_population(agent, slot) if agent and default is UNKNOWN else default
+        if not value.identity and table is not None:
+            store(table, slot, value := self.identified(value))
+        return value
+
+    def _of_population(self, agent: Agent, slot: Slot) -> Value:
+        classifier = agent.classifier
+        is_being_built = agent.relation is Relation.NEW or (
+            self.key and self.key.event == CONSTRUCTOR
+        )
+        if classifier is None or is_being_built:
+            return UNKNOWN
+        value = self.knowledge.slot(classifier, slot)
+        if (
+            agent.relation is Relation.OWNER
+            and slot[0] in VARIABLE_BANKS
+            and self._may_come_first()
+        ):
+            new = self.knowledge.when_new(classifier, slot)
+            if new.types in (INTEGER, NULL):
+                example = Example(new.types, new.integer, new.origin, Odds.PATH)
+                value = value._replace(examples=(example, *value.examples))
+        return value
+
+    def _may_come_first(self) -> bool:
+        """Whether a new agent can come here, with no test on the way, before any other script."""
+        if self.key is None or self.state.guards or self.classic:
+            return False
+        if self.key.event == TIMER:
+            return self.knowledge.when_new(self.key.classifier, ("tick", 0)).low > 0
+        return self.key.event in _FIRST_EVENTS and not self.may_be_sent(self.key.event)
+
+    def write(self, place: Place, value: Value) -> None:
+        table, slot, agent = place
+        is_variable = slot[0] in ("ov", "name", "game", "eame")
+        if not self.checking and (agent or is_variable or table is None):
+            always = agent is not None and self.state.guards <= agent.guards
+            self.log.append(Write(agent, slot, value, self.command, always))
+        if agent and agent.relation is not Relation.NEW:
+            self._forget_aliases(table, slot)
+        if table is not None:
+            shared = is_variable and self.state.inst is not True
+            store(table, slot, value._replace(assumed=True) if shared else value)
+
+    def _forget_aliases(self, written: Table | None, slot: Slot) -> None:
+        """TARG, OWNR and an agent in a variable may all be one agent."""
+        state = self.state
+        is_distinct = written is state.owner and state.targ.agent.relation is Relation.NEW
+        for table in (state.owner, state.target):
+            if table is written or (is_distinct and table is state.target):
+                continue
+            if slot[1] is None or (slot[0], None) in table:
+                forget_bank(table, slot[0])
+            table.pop(slot, None)
+
+    def exposed(self, agent: Value, cause: Call) -> Value:
+        """`agent`, which has just been seen alive, as the next command may find it."""
+        is_safe = agent.agent.relation in (Relation.OWNER, Relation.HAND, Relation.NEW)
+        if self.state.inst is True or is_safe:
+            return agent
+        if self.state.inst is None or self.classic or agent.agent.relation is Relation.SENDER:
+            return agent._replace(types=HANDLE)
+        return _at_risk(agent, cause)
+
+    def give_up_turn(self, *, waits: bool) -> None:
+        """Other agents may run. Only a real wait gives them time to kill a new agent."""
+        if self.in_one_go:
+            return
+        self.state.inst = None if self.classic else False
+        self.state.forget_shared()
+        self.state.change_agents(lambda value: self._after_turn(value, waits=waits))
+
+    def _after_turn(self, value: Value, *, waits: bool) -> Value:
+        relation = value.agent.relation
+        is_alive = value.types == AGENT or (value.types & AGENT and relation is Relation.SENDER)
+        if not is_alive or relation in (Relation.OWNER, Relation.HAND):
+            return value
+        if waits and not self.classic:
+            return _at_risk(value, self.command)
+        return self.exposed(value, self.command)
+
+    def report(
+        self,
+        kind: RiskKind,
+        severity: Severity,
+        call: Call,
+        message: str,
+        remedy: str | None = None,
+        cause: Cause | None = None,
+        fix: tuple[TextEdit, ...] = (),
+    ) -> None:
+        if self.classic and severity is Severity.ERROR and kind is not RiskKind.ENDLESS_LOOP:
+            severity = Severity.WARNING  # The first two games check little, and may carry on.
+        if self.checking:
+            self.log.append(Risk(kind, severity, self.command, call, message, remedy, cause, fix))
+
+
+def _at_risk(agent: Value, cause: Call) -> Value:
+    risk = maybe_null(agent.agent, cause, Odds.RACE)
+    return agent._replace(types=agent.types | NULL, examples=risk.examples)

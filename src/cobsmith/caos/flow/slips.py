@@ -1,0 +1,132 @@
+"""Code that raises no error, but that an add-on's scripts together show to be a likely slip."""
+
+from collections.abc import Iterator
+
+from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.flow.knowledge import Knowledge, TracedScript
+from cobsmith.caos.flow.trace import Read, Risk, RiskKind
+from cobsmith.caos.flow.values import ABSENT
+from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice, assigned_variables
+from cobsmith.diagnostics import Severity
+
+_EAT = 12
+_MEALS = {Classifier(2, 3, 0): 77, Classifier(2, 8, 0): 78, Classifier(2, 11, 0): 79}
+"""The usual stimulus for eating a seed, a fruit and food."""
+_PLAYED_WITH_TOY = 97
+_MAY_NOURISH = ("stim", "chem", "driv", "sway", "urge", "mesg", "call")
+_PUTS_AGENTS_SOMEWHERE = ("spas", "gpas")
+# An agent that can be carried or that collides is meant to be seen in a room.
+_TANGIBLE = 1 | 2 | 64
+_LONGEST_NAME = 60
+
+
+def slips(knowledge: Knowledge, scripts: list[TracedScript]) -> Iterator[Risk]:
+    if knowledge.is_opaque:
+        return
+    yield from _unset_variables(knowledge, scripts)
+    for each in scripts:
+        yield from _empty_meal(each.script)
+    if not any(c.name in _PUTS_AGENTS_SOMEWHERE for each in scripts for c in each.script.commands):
+        yield from _unplaced(knowledge)
+
+
+def _note(command: Command, call: Call, message: str, remedy: str) -> Risk:
+    return Risk(RiskKind.SLIP, Severity.NOTE, command, call, message, remedy)
+
+
+def _unset_variables(knowledge: Knowledge, scripts: list[TracedScript]) -> Iterator[Risk]:
+    spellings, told = _Spellings(knowledge), set()
+    for script, _, trace in scripts:
+        reads = trace.of(Read)
+        assigned = (
+            {(v.bank, v.number) for v in assigned_variables(script.commands)} if reads else set()
+        )
+        for agent, slot, command, call in reads:
+            bank, key = slot
+            classifier = agent.classifier if agent else None
+            if key is None or (subject := (script if bank == "va" else classifier, slot)) in told:
+                continue
+            told.add(subject)
+            message, remedy = (
+                f"{call.code} is read, but nothing here sets it",
+                "set it, or correct its name",
+            )
+            if bank == "va":
+                is_slip, message = (
+                    slot not in assigned,
+                    f"{call.code} is read, but this script never sets it",
+                )
+            elif bank in ("ov", "name"):
+                is_slip = (
+                    classifier is not None
+                    and knowledge.owns(classifier)
+                    and not knowledge.is_given(classifier, slot)
+                )
+                message += f" for {classifier}"
+            else:
+                # Any add-on may set a variable of the world, so only a near miss is suspect.
+                meant = spellings.near(bank, key) if slot not in knowledge.world_slots else None
+                is_slip, remedy = meant is not None, f'did you mean "{meant}"?'
+            if is_slip:
+                yield _note(command, call, message, remedy)
+
+
+class _Spellings:
+    """The names that the add-on sets, found by any name that is one character away."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        named = sorted((bank, key) for bank, key in knowledge.world_slots if isinstance(key, str))
+        self._names = {(bank, form): key for bank, key in named for form in _forms(key)}
+
+    def near(self, bank: str, key: object) -> str | None:
+        forms = _forms(key) if isinstance(key, str) else []
+        return next(filter(None, (self._names.get((bank, form)) for form in forms)), None)
+
+
+def _forms(name: str) -> list[str]:
+    """The name, and the name less any one character. Names that differ by a digit are a series."""
+    shorter = (
+        name[:n] + name[n + 1 :] for n, character in enumerate(name) if not character.isdigit()
+    )
+    return [name, *shorter] if 4 < len(name) <= _LONGEST_NAME else []
+
+
+def _empty_meal(script: ScriptSlice) -> Iterator[Risk]:
+    key, header = script.key, script.header
+    if key is None or header is None or key.event != _EAT:
+        return
+    usual = next(
+        (stimulus for genus, stimulus in _MEALS.items() if genus.covers(key.classifier)), None
+    )
+    if usual is None:
+        return
+    remedy = f'write "stim writ from {usual} 1"'
+    if not any(command.name.startswith(_MAY_NOURISH) for command in script.commands):
+        yield _note(header, header, f"eating {key.classifier} gives a creature nothing", remedy)
+    stimuli = [command for command in script.commands if command.name == "stim writ"]
+    if stimuli and all(command.integers(1, 1) == [_PLAYED_WITH_TOY] for command in stimuli):
+        message = f"eating {key.classifier} gives stimulus {_PLAYED_WITH_TOY}, which is for toys"
+        yield _note(stimuli[0], stimuli[0], message, remedy)
+
+
+def _unplaced(knowledge: Knowledge) -> Iterator[Risk]:
+    for classifier in dict.fromkeys(agent.classifier for agent in knowledge.made.values()):
+        maker = knowledge.maker_of(classifier)
+        is_tangible = (knowledge.slot(classifier, ("attr", 0)).integer or 0) & _TANGIBLE
+        is_unplaced = knowledge.slot(classifier, ("place", 0)).types == ABSENT
+        if (
+            classifier
+            and isinstance(maker, Command)
+            and is_tangible
+            and is_unplaced
+            and not knowledge.sets_itself_up(classifier)
+        ):
+            message = f"the new {classifier} is never placed, so it stays outside the map"
+            yield Risk(
+                RiskKind.SLIP,
+                Severity.WARNING,
+                maker,
+                maker,
+                message,
+                'place it with "mvsf" or "mvto"',
+            )

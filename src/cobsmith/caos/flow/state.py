@@ -1,0 +1,172 @@
+"""All that is known at one point of a script.
+
+Everything that can change is a *slot* with a value: variables, TARG, the current part, and each
+property of an agent that the checks need, such as its parts and its base. A slot that a table does
+not list has the value under its bank's key `None`, and failing that is not tracked here.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from cobsmith.caos.flow.values import AGENT, HANDLE, UNKNOWN, Odds, Relation, Value, join, widen
+
+Slot = tuple[str, object]
+"""A bank, such as `va` or `part`, and a key within the bank."""
+Table = dict[Slot, Value]
+
+TARG: Slot = ("targ", 0)
+CURRENT_PART: Slot = ("current part", 0)
+
+# These keep their values while other agents have their turns.
+_PRIVATE_BANKS = ("va", "targ", "current part", "from", "_p1_", "_p2_", "_it_")
+_SHARED_VARIABLES = ("ov", "name", "game", "eame")
+# Copying and joining take time for every slot, so a script with thousands must not keep them all.
+_MOST_SLOTS = 160
+_UNTRACKED = Value()
+
+
+@dataclass(slots=True)
+class State:
+    script: Table = field(default_factory=dict)
+    """The script's own slots, and those of the world."""
+    owner: Table = field(default_factory=dict)
+    target: Table = field(default_factory=dict)
+    """The slots of TARG, while that is not OWNR."""
+    inst: bool | None = None
+    """False if other agents may have a turn between two commands. None if that is not known."""
+    guards: int = 0
+    """How many tests lead here, other than tests for null. At 0 the script always comes here."""
+    reachable: bool = True
+
+    @property
+    def tables(self) -> tuple[Table, Table, Table]:
+        return self.script, self.owner, self.target
+
+    @property
+    def targ(self) -> Value:
+        return self.script.get(TARG, UNKNOWN)
+
+    def copy(self) -> "State":
+        return State(
+            {**self.script}, {**self.owner}, {**self.target}, self.inst, self.guards, self.reachable
+        )
+
+    def find(self, value: Value) -> Value:
+        """What is known by now of a value that was read earlier."""
+        if identity := value.identity:
+            for table in self.tables:
+                for each in table.values():
+                    if each.identity == identity:
+                        return each
+        return value
+
+    def refine(self, value: Value, change: Callable[[Value], Value]) -> None:
+        """Change every copy of `value`."""
+        if identity := value.identity:
+            for table in self.tables:
+                for slot, each in table.items():
+                    if each.identity == identity:
+                        table[slot] = change(each)
+
+    def replace(self, value: Value, new: Value) -> None:
+        """Put `new` in place of every copy of `value`."""
+        if new.identity != value.identity:
+            new = new._replace(identity=value.identity)
+        self.refine(value, lambda _: new)
+
+    def change_agents(self, change: Callable[[Value], Value]) -> None:
+        """Change every value that may be a live agent."""
+        for table in self.tables:
+            for slot, value in table.items():
+                if value.types & AGENT:
+                    table[slot] = change(value)
+
+    def drop_path_examples(self) -> None:
+        """A test may stand for a path, as a flag does that was set when an agent was found."""
+        for table in self.tables:
+            for slot, value in table.items():
+                if value.examples and any(each.odds is Odds.PATH for each in value.examples):
+                    table[slot] = value.with_examples(lambda each: each.odds is not Odds.PATH)
+
+    def forget_shared(self) -> None:
+        """Other agents have had a turn. A stored agent is kept, to tell of its possible death."""
+        for table in self.tables:
+            for slot, value in list(table.items()):
+                is_stored_agent = (
+                    slot[0] in _SHARED_VARIABLES and value.types & AGENT and slot[1] is not None
+                )
+                if slot[0] in _PRIVATE_BANKS or is_stored_agent:
+                    continue
+                if table is self.script or slot[0] in _SHARED_VARIABLES:
+                    del table[slot]
+
+    def forget_agents(self) -> None:
+        """Other code has run, which may have changed or killed any agent but OWNR."""
+        self.owner.clear()
+        self.target.clear()
+        for slot, value in list(self.script.items()):
+            if slot[0] not in _PRIVATE_BANKS:
+                del self.script[slot]
+            elif value.types == AGENT and value.agent.relation not in (
+                Relation.OWNER,
+                Relation.HAND,
+            ):
+                self.script[slot] = value._replace(types=HANDLE)
+
+    def forgotten(self, *, inst: bool | None) -> "State":
+        """The state after code that the analysis does not follow."""
+        return State({("va", None): UNKNOWN}, inst=inst, guards=self.guards + 1)
+
+
+def unreachable() -> State:
+    return State(reachable=False)
+
+
+def look_up(table: Table, slot: Slot) -> Value | None:
+    return table.get(slot) or table.get((slot[0], None))
+
+
+def store(table: Table, slot: Slot, value: Value) -> None:
+    """With the key None, any slot of the bank may have been set, and so all become unknown."""
+    is_full = len(table) > _MOST_SLOTS and slot not in table and slot[0] not in _PRIVATE_BANKS
+    if slot[1] is None or is_full:
+        forget_bank(table, slot[0])
+        table[slot[0], None] = UNKNOWN
+    else:
+        table[slot] = value
+
+
+def forget_bank(table: Table, bank: str) -> None:
+    for slot in [slot for slot in table if slot[0] == bank]:
+        del table[slot]
+
+
+def join_states(
+    first: State, second: State, *, as_examples: tuple[bool, bool] = (True, True)
+) -> State:
+    return _combine(first, second, lambda one, other: join(one, other, as_examples=as_examples))
+
+
+def widen_states(head: State, back: State) -> State:
+    """The state at the head of a loop, after a round that ended in `back`."""
+    return _combine(head, back, widen)
+
+
+def _combine(first: State, second: State, combine: Callable[[Value, Value], Value]) -> State:
+    if not first.reachable or not second.reachable:
+        return first if first.reachable else second
+    script, owner, target = (
+        _combine_tables(one, other, combine)
+        for one, other in zip(first.tables, second.tables, strict=True)
+    )
+    inst = None if None in (first.inst, second.inst) else first.inst and second.inst
+    return State(script, owner, target, inst, min(first.guards, second.guards))
+
+
+def _combine_tables(first: Table, second: Table, combine: Callable[[Value, Value], Value]) -> Table:
+    table = first | second
+    for slot, other in table.items():
+        if first.get(slot) is not other or slot not in second:
+            one, two = look_up(first, slot), look_up(second, slot)
+            table[slot] = combine(one, two) if one and two else _UNTRACKED
+    return {slot: value for slot, value in table.items() if value is not _UNTRACKED}

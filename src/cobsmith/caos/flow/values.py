@@ -1,0 +1,226 @@
+"""What the analysis knows of one value.
+
+A value has two parts. Its *bounds* (types, range and detail) hold on every path, so a command that
+fails for all of them is an error. Its *examples* are things that it really can be, each with the
+command that brings it about, so a command that fails for an example is a warning or a note. A value
+with wide bounds and no examples is unknown, and nothing is ever reported of it.
+"""
+
+from collections.abc import Callable
+from enum import Enum, IntEnum, auto
+from math import inf
+from typing import NamedTuple
+
+from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.syntax.tree import Call
+
+# Types are bits of a plain integer, since a flag enumeration is many times slower.
+INTEGER, FLOAT, STRING, AGENT, NULL = 1, 2, 4, 8, 16
+ABSENT, PRESENT = 32, 64
+"""The types of a part, a port or a genome, which an agent has or lacks."""
+NUMBER, HANDLE = INTEGER | FLOAT, AGENT | NULL
+ANYTHING = NUMBER | STRING | HANDLE | ABSENT | PRESENT
+
+_PLAIN_TYPES = frozenset({INTEGER, FLOAT, NUMBER, STRING, AGENT, NULL})
+_MOST_EXAMPLES = 6
+_MOST_SOURCES = 8
+
+
+class Odds(IntEnum):
+    """What it takes for an example to come about."""
+
+    RACE = auto()
+    """Another agent must act between two commands."""
+    PATH = auto()
+    """A certain way through the script, which any later test may rule out."""
+    PLAY = auto()
+    """Nothing but an ordinary world."""
+
+
+class Example(NamedTuple):
+    type: int
+    number: float | None
+    origin: Call | None
+    odds: Odds
+
+
+class AgentKind(Enum):
+    SIMPLE = "a simple agent"
+    COMPOUND = "a compound agent"
+    VEHICLE = "a vehicle"
+    CREATURE = "a creature"
+    OBJECT = "not a creature"
+    """Simple, compound or a vehicle."""
+
+
+class Relation(Enum):
+    """How the script came by an agent."""
+
+    OWNER = auto()
+    HAND = auto()
+    SENDER = auto()
+    NEW = auto()
+    FOUND = auto()
+
+
+class Agent(NamedTuple):
+    classifier: Classifier | None = None
+    """With 0 for a part that is not known."""
+    kind: AgentKind | None = None
+    relation: Relation | None = None
+    sources: tuple[Call, ...] = ()
+    """The commands that may have made or found it."""
+    guards: int = 0
+    """How many tests the script had passed by then."""
+
+
+class Part(NamedTuple):
+    kind: str | None
+    """The word after `pat:`."""
+    sprite: str | None
+    first: int
+    """Its first frame in the sprite, or a lower bound."""
+    frame_count: int | None
+    """0 where only the sprite's length limits its poses. None for whatever it was before."""
+
+
+class TypeOf(NamedTuple):
+    """The detail of what `type` gives: the identity of the value that it describes."""
+
+    identity: int
+
+
+Detail = str | Agent | Part | TypeOf | None
+
+
+class Value(NamedTuple):
+    types: int = ANYTHING
+    low: float = -inf
+    high: float = inf
+    detail: Detail = None
+    origin: Call | None = None
+    """The command that gave it its bounds."""
+    examples: tuple[Example, ...] = ()
+    identity: int = 0
+    """Equal for copies of one value, so that a test of one copy narrows all. 0 if there is none."""
+    assumed: bool = False
+    """Whether the bounds hold only as long as no other agent interferes."""
+
+    @property
+    def integer(self) -> int | None:
+        return int(self.low) if self.types == INTEGER and self.low == self.high else None
+
+    @property
+    def text(self) -> str | None:
+        return self.detail if self.types == STRING and isinstance(self.detail, str) else None
+
+    @property
+    def agent(self) -> Agent:
+        return self.detail if isinstance(self.detail, Agent) else _ANY_AGENT
+
+    def with_examples(self, keep: Callable[[Example], bool]) -> "Value":
+        return self._replace(examples=tuple(filter(keep, self.examples)))
+
+
+_ANY_AGENT = Agent()
+UNKNOWN = Value()
+ZERO = Value(INTEGER, 0, 0)
+
+
+def constant(number: int, origin: Call | None = None) -> Value:
+    return Value(INTEGER, number, number, None, origin)
+
+
+def maybe_null(agent: Agent | None, origin: Call, odds: Odds) -> Value:
+    return Value(HANDLE, detail=agent, origin=origin, examples=(Example(NULL, None, origin, odds),))
+
+
+def join(first: Value, second: Value, *, as_examples: tuple[bool, bool] = (True, True)) -> Value:
+    """The value where two paths meet. `as_examples` says which of the paths are surely taken."""
+    if first == second:
+        return first
+    types = first.types | second.types
+    if not second.types & NUMBER:
+        low, high = first.low, first.high
+    elif not first.types & NUMBER:
+        low, high = second.low, second.high
+    else:
+        low, high = min(first.low, second.low), max(first.high, second.high)
+    examples = [*first.examples, *second.examples]
+    for value, is_taken in zip((first, second), as_examples, strict=True):
+        if is_taken and (value.types, value.low, value.high) != (types, low, high):
+            examples += _as_example(value, types)
+    return Value(
+        types,
+        low,
+        high,
+        _join_details(first, second) if first.detail or second.detail else None,
+        first.origin or second.origin,
+        _distinct(examples) if examples else (),
+        first.identity if first.identity == second.identity else 0,
+        first.assumed or second.assumed,
+    )
+
+
+def widen(before: Value, after: Value) -> Value:
+    """Like `join` at the head of a loop, where a bound that has moved is given up."""
+    if before == after:
+        return before
+    joined = join(before, after)
+    # A counter would bring a new example in every round.
+    kept = [*before.examples, *_as_example(before, joined.types)]
+    joined = joined.with_examples(lambda example: example.number is None or example in kept)
+    if not before.types & NUMBER:
+        return joined
+    return joined._replace(
+        low=joined.low if joined.low == before.low else -inf,
+        high=joined.high if joined.high == before.high else inf,
+    )
+
+
+def _as_example(value: Value, joined_types: int) -> list[Example]:
+    """Nothing, unless the join would hide the value's type or its number."""
+    if value.assumed or value.types not in _PLAIN_TYPES:
+        return []
+    number = value.low if value.low == value.high else None
+    is_hidden = number is not None or value.types != joined_types
+    return [Example(value.types, number, value.origin, Odds.PATH)] if is_hidden else []
+
+
+def _distinct(examples: list[Example]) -> tuple[Example, ...]:
+    kept: dict[tuple[int, float | None, Odds], Example] = {}
+    for example in examples:
+        kept.setdefault((example.type, example.number, example.odds), example)
+    return tuple(kept.values())[:_MOST_EXAMPLES]
+
+
+def _join_details(first: Value, second: Value) -> Detail:
+    one, other = first.detail, second.detail
+    if isinstance(one, Agent) and isinstance(other, Agent):
+        return _join_agents(one, other)
+    if isinstance(one, Part) and isinstance(other, Part):
+        counts = [part.frame_count for part in (one, other) if part.frame_count is not None]
+        return Part(
+            one.kind if one.kind == other.kind else None,
+            one.sprite if one.sprite == other.sprite else None,
+            min(one.first, other.first),
+            0 if 0 in counts else max(counts, default=None),
+        )
+    # A detail describes a live agent or a part, so a path with neither has no say in it.
+    for detail, opposite in ((one, second), (other, first)):
+        if isinstance(detail, Agent | Part) and not opposite.types & (AGENT | PRESENT):
+            return detail
+    return one if one == other else None
+
+
+def _join_agents(one: Agent, other: Agent) -> Agent | None:
+    sources = tuple(dict.fromkeys((*one.sources, *other.sources)))
+    if one.relation is not other.relation or len(sources) > _MOST_SOURCES:
+        return None
+    return Agent(
+        one.classifier if one.classifier == other.classifier else None,
+        one.kind if one.kind is other.kind else None,
+        one.relation,
+        sources,
+        min(one.guards, other.guards),
+    )
