@@ -1,9 +1,12 @@
 """The errors cobsmith raises. Bad input always ends in a `CobsmithError`."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
+
+_LONGEST_QUOTE = 100
 
 
 class CobsmithError(Exception):
@@ -45,12 +48,37 @@ class OverwriteError(CobsmithError):
     """Going on would replace something that the user has not agreed to lose."""
 
 
-def as_error(error: OSError | CobsmithError, path: str | None = None) -> CobsmithError:
-    """Turn an `OSError` into a `CobsmithError`. `path` is the place if the error names no file."""
+Failure = CobsmithError | OSError | MemoryError | UnicodeEncodeError
+"""What the input or the computer can cause at any step. Any other exception is our own fault."""
+FAILURES = (CobsmithError, OSError, MemoryError, UnicodeEncodeError)
+
+MORE_MEMORY = "close other programs and try again"
+
+
+def as_error(error: Failure, path: str | None = None) -> CobsmithError:
+    """A failure as a `CobsmithError`. `path` is the place if the failure names no file."""
     if isinstance(error, CobsmithError):
         return error
+    if isinstance(error, MemoryError):
+        return CobsmithError("there is not enough memory", Location(path), MORE_MEMORY)
+    if isinstance(error, UnicodeEncodeError):
+        return _unencodable(error, path)
     file = path if error.filename is None else str(error.filename)
     return CobsmithError(error.strerror or str(error), Location(file))
+
+
+def _unencodable(error: UnicodeEncodeError, path: str | None) -> CobsmithError:
+    """Python raises this for a file's name that the locale cannot spell, in any system call."""
+    text, character = error.object, error.object[error.start]
+    name = text[text.rfind("/", 0, error.start) + 1 :].partition("/")[0][:_LONGEST_QUOTE]
+    if "\ud800" <= character <= "\udfff":
+        message = f'"{name}" has a byte that is not valid {error.encoding}'
+        return CobsmithError(message, Location(path), "rename it, or type it again")
+    message = (
+        f'"{name}" has the character U+{ord(character):04X}, '
+        f"which this computer's encoding of file names, {sys.getfilesystemencoding()}, lacks"
+    )
+    return CobsmithError(message, Location(path), "use a UTF-8 locale, or set PYTHONUTF8=1")
 
 
 @contextmanager

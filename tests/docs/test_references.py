@@ -55,4 +55,4 @@ def test_the_table_of_limits_is_current():
     table = {
         name.replace("-", "_"): int(n.replace(",", "")) * UNITS[unit] for name, n, unit in rows
     }
-    assert table == asdict(DEFAULT_LIMITS)
+    assert table | {"zip_encoding": None} == asdict(DEFAULT_LIMITS)

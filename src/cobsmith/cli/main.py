@@ -2,16 +2,19 @@
 
 import gc
 import os
+import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from cobsmith.cli import output
 from cobsmith.codepage import printable
 from cobsmith.diagnostics import did_you_mean
-from cobsmith.errors import CobsmithError, as_error
+from cobsmith.errors import FAILURES, MORE_MEMORY, CobsmithError, as_error
 from cobsmith.version import __version__
 
 SECTIONS = {
@@ -44,17 +47,38 @@ class _Commands(click.Group):
             ctx.fail(f'there is no command "{printable(args[0])}": {hint}')
         return super().resolve_command(ctx, args)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _reporting_failures():  # --help and --version do their work here.
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _reporting_failures():
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly when the reader of our output has gone.
-        except (CobsmithError, OSError) as error:
-            output.report(as_error(error).diagnostics)
-            raise click.exceptions.Exit(output.FAILED) from None
-        except (KeyboardInterrupt, click.Abort):
-            output.tell("Interrupted.")
-            raise click.exceptions.Exit(130) from None
+
+
+@contextmanager
+def _reporting_failures() -> Iterator[None]:
+    try:
+        yield
+        sys.stdout.flush()  # A full disk must show now, and not while Python shuts down.
+    except BrokenPipeError:
+        raise  # click ends quietly when the reader of our output has gone.
+    except FAILURES as error:
+        _fail(as_error(error))
+    except ImportError as error:
+        # Libraries are loaded when first needed, and that is often where memory runs out.
+        cause = str(error.__cause__ or error).strip().rpartition("\n")[2]
+        remedy = f"if memory is short, {MORE_MEMORY}; if not, install cobsmith again"
+        _fail(CobsmithError(f"a library could not be loaded: {cause}", remedy=remedy))
+    except (KeyboardInterrupt, click.Abort):
+        output.tell("Interrupted.")
+        raise click.exceptions.Exit(130) from None
+
+
+def _fail(error: CobsmithError) -> NoReturn:
+    with suppress(OSError):  # The messages may be going to the same full disk.
+        output.report(error.diagnostics)
+    raise click.exceptions.Exit(output.FAILED) from None
 
 
 def _load(name: str) -> click.Command:

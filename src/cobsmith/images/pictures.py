@@ -21,6 +21,7 @@ from PIL.PngImagePlugin import PngImageFile
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.kinds import SIXTEEN_BITS, TILE, PixelFormat
 from cobsmith.formats.sprites.records import Frame, Pixels, pixel_type
+from cobsmith.formats.sprites.s32 import mend_transparent_white
 from cobsmith.images.colours import convert_frame, from_rgba
 from cobsmith.images.palette import is_game_palette
 from cobsmith.images.png import EMPTY_CHUNK, SIGNATURE, SPARE_BIT_CHUNK
@@ -82,6 +83,7 @@ class Picture:
             is_gif = reader is GifImageFile
             self._image = _GrowingGif(stream, self._check_size) if is_gif else reader(stream)
         self._check_size(self._image.size)
+        mend_transparent_white(self._image)
 
     def _check_size(self, size: tuple[int, int]) -> None:
         # A picture too long for a frame can only become a background, padded to whole tiles.

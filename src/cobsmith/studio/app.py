@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
-from cobsmith.errors import CobsmithError, as_error
+from cobsmith.errors import FAILURES, CobsmithError, Failure, as_error
 from cobsmith.studio.guard import Guard
 from cobsmith.studio.rendering import ActionReply, page, render
 from cobsmith.studio.routes import addons, collection, contents, drafts, game
@@ -26,7 +26,7 @@ def create_app(studio: Studio, *, token: str, port: int) -> Guard:
     app.mount("/static", StaticFiles(packages=[("cobsmith.studio", "static")]))
     for routes in (collection, addons, drafts, game, contents):
         app.include_router(routes.router)
-    for kind in (CobsmithError, OSError):
+    for kind in FAILURES:
         app.add_exception_handler(kind, _refused)
     for misaddressed in (404, 405, RequestValidationError):
         app.add_exception_handler(misaddressed, _not_found)
@@ -36,7 +36,7 @@ def create_app(studio: Studio, *, token: str, port: int) -> Guard:
 
 
 def _refused(request: Request, error: Exception) -> Response:
-    return _explain(request, as_error(cast(CobsmithError | OSError, error)), 404)
+    return _explain(request, as_error(cast(Failure, error)), 404)
 
 
 def _not_found(request: Request, _: Exception) -> Response:

@@ -165,6 +165,13 @@ def s32_file(size=(2, 1)):
     return s16_file([(0, *size), (len(png), *size)], png * 2, flags=4)
 
 
+def test_an_s32_frame_of_one_bit_can_have_a_transparent_white():
+    stream = BytesIO()
+    Image.frombytes("1", (2, 1), b"\x40").save(stream, "png", transparency=1)
+    (frame,) = read_sprite(s16_file([(0, 2, 1)], stream.getvalue(), flags=4)).frames
+    assert frame.pixels[..., 3].tolist() == [[255, 0]]
+
+
 def test_s32_frames_are_pngs():
     record = read_sprite(s32_file())
     assert record.kind is SpriteKind.S32

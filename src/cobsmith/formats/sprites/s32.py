@@ -4,6 +4,7 @@ from io import BytesIO
 from itertools import pairwise
 
 import numpy as np
+from PIL import Image
 from PIL.PngImagePlugin import PngImageFile
 
 from cobsmith.diagnostics import Location
@@ -23,6 +24,12 @@ def decode_s32(data: bytes, header: SpriteHeader) -> list[Frame]:
     ]
 
 
+def mend_transparent_white(image: Image.Image) -> None:
+    """Before 12.1, Pillow gives a 1-bit PNG's transparent white as 1, but its pixels as 255."""
+    if image.mode == "1" and image.info.get("transparency"):
+        image.info["transparency"] = 255
+
+
 def _decode(png: bytes, entry: FrameEntry, number: int) -> Frame:
     at = Location(part=f"frame {number}", offset=entry.offset)
     try:
@@ -31,6 +38,7 @@ def _decode(png: bytes, entry: FrameEntry, number: int) -> Frame:
             stated = f"{entry.width} x {entry.height}"
             message = f"the PNG is {image.width} x {image.height}, but the table says {stated}"
             raise FormatError(message, at, CUT_SHORT)
+        mend_transparent_white(image)
         return Frame(np.asarray(image.convert("RGBA")), PixelFormat.RGBA)
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise FormatError(f"the PNG cannot be read: {error}", at, CUT_SHORT) from None
