@@ -6,6 +6,8 @@ Connections are in autocommit mode, so changes belong in a `transaction`.
 """
 
 import sqlite3
+import struct
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +23,13 @@ _REMEDIES = {
     sqlite3.SQLITE_BUSY: "another program is writing to it: try again when that is done",
     sqlite3.SQLITE_READONLY: "copy it to a folder that you can write to",
     sqlite3.SQLITE_FULL: "make room on the disk, then try again",
+    sqlite3.SQLITE_IOERR: "make room on the disk, then try again",
+}
+_CAUSES = {
+    sqlite3.SQLITE_CORRUPT: "the file is damaged",
+    # Even reading makes a file beside the store, and a full disk fails that with this code.
+    sqlite3.SQLITE_IOERR: "its disk is full, or is failing",
+    sqlite3.SQLITE_FULL: "its disk is full",
 }
 
 
@@ -92,8 +101,26 @@ def explaining_errors(path: Path, what: str, remedies: Mapping[int, str]) -> Ite
     """Turn SQLite's errors into ours. `remedies` has a store's own advice, by result code."""
     try:
         yield
-    except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    # SQLite's own message is undecodable when it quotes a damaged table's definition.
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        code = _result_code(error)
         remedy = remedies.get(code) or _REMEDIES.get(code)
-        message = f"the {what} cannot be used: {error}"
+        message = f"the {what} cannot be used: {_CAUSES.get(code, error)}"
         raise CobsmithError(message, Location(str(path)), remedy) from error
+
+
+def _result_code(error: Exception) -> int:
+    """An error with no code is Python's, and most such errors are about a stored value."""
+    if (code := getattr(error, "sqlite_errorcode", None)) is not None:
+        return int(code) & 0xFF
+    is_misuse = isinstance(error, sqlite3.ProgrammingError | sqlite3.InterfaceError)
+    return sqlite3.SQLITE_MISUSE if is_misuse else sqlite3.SQLITE_CORRUPT
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """For code that makes records of stored values. SQLite does not notice damage inside them."""
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, zlib.error, struct.error) as error:
+        raise sqlite3.DataError("a stored value is damaged") from error

@@ -15,7 +15,7 @@ from cobsmith.files.home import data_folder
 from cobsmith.files.names import name_key
 from cobsmith.files.sqlite import explaining_errors, migrate
 from cobsmith.library.records import container_of
-from cobsmith.remedies import Means, by
+from cobsmith.remedies import Means, by, either
 
 _APPLICATION_ID = int.from_bytes(b"CoBl")
 
@@ -109,12 +109,16 @@ STEPS = (_VERSION_1, _VERSION_2, _VERSION_3)
 
 _WAIT_SECONDS = 30
 _ELSEWHERE = by(Means.LIBRARY_FILE, "name another file")
+_START_AGAIN = "delete it and add your folders again; it holds nothing of its own"
 _REMEDIES = {
     sqlite3.SQLITE_CANTOPEN: by(
         Means.LIBRARY_FILE, "name a file in a folder that you can write to"
     ),
-    sqlite3.SQLITE_NOTADB: _ELSEWHERE,
-    sqlite3.SQLITE_CORRUPT: "delete it and add your folders again; it holds nothing of its own",
+    sqlite3.SQLITE_NOTADB: either(_ELSEWHERE, f"if it was a library, {_START_AGAIN}"),
+    sqlite3.SQLITE_CORRUPT: _START_AGAIN,
+    # Damage can also show as a missing column, or as rows that contradict each other.
+    sqlite3.SQLITE_ERROR: f"it may be damaged: {_START_AGAIN}",
+    sqlite3.SQLITE_CONSTRAINT: f"it may be damaged: {_START_AGAIN}",
 }
 
 

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.errors import CobsmithError
+from cobsmith.files.sqlite import decoding
 from cobsmith.library.records import Listing, ListingKind, Need, NeedKind, Page, Query
 from cobsmith.library.terms import expressions, fold, places_expression
 from cobsmith.profiles.games import Game
@@ -145,6 +146,7 @@ def by_title(listing: Listing) -> tuple[str, str]:
     return re.sub(r"[\W_]", "", fold(listing.title)), listing.path
 
 
+@decoding()
 def _listing(row: Sequence[Any]) -> Listing:
     fields, lists = dict(zip(_PLAIN, row[:-1], strict=True)), json.loads(row[-1])
     fields.update(kind=ListingKind(fields["kind"]), has_preview=bool(fields["has_preview"]))

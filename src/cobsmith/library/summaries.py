@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cobsmith.claims.records import SUMMARY_VERSION, Claim, ClaimKind, Standing, Summary, World, key
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
+from cobsmith.files.sqlite import decoding
 from cobsmith.library.database import reading
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, by
@@ -29,6 +30,7 @@ def packed(summary: Summary) -> StoredSummary:
     return StoredSummary(summary.generation, deflated, sorted(set(map(_stored_key, summary.keys))))
 
 
+@decoding()
 def unpacked(deflated: bytes) -> Summary:
     path, file_name, standing, generation, digest, rows = json.loads(zlib.decompress(deflated))
     claims = tuple(

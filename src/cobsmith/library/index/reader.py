@@ -13,7 +13,7 @@ from cobsmith.claims.records import ClaimKind, Summary
 from cobsmith.claims.summary import summarise_loose
 from cobsmith.codepage import decode_saved, is_text, readable
 from cobsmith.diagnostics import Diagnostic, Location, Severity
-from cobsmith.errors import CobsmithError, FormatError, as_error
+from cobsmith.errors import FAILURES, CobsmithError, FormatError, as_error
 from cobsmith.files.digests import digest_of
 from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.library.index.needs import needs_of
@@ -82,7 +82,7 @@ def _outcomes(
 
 
 def _failure(path: str, error: Exception) -> Unreadable:
-    if isinstance(error, CobsmithError | OSError):
+    if isinstance(error, FAILURES):
         return Unreadable(path, as_error(error, path))
     message = f"cobsmith failed on this file: {error!r}"
     return Unreadable(path, CobsmithError(message, Location(path), "please report this"))
