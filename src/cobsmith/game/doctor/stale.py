@@ -1,6 +1,7 @@
 """What the game unpacked and should no longer have: files of an old or a removed add-on."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
@@ -9,7 +10,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.game.doctor.fixes import finding
 from cobsmith.game.ledger.records import FileRole, OwnedFile
 from cobsmith.game.state.open_game import OpenGame
-from cobsmith.game.state.ownership import is_needed
+from cobsmith.game.state.ownership import is_among, needed_names
 from cobsmith.game.state.packed_files import suits
 from cobsmith.game.state.scan import PackedFileOwner
 from cobsmith.profiles.games import Folder
@@ -43,12 +44,13 @@ _NEVER_STALE = (Folder.MY_AGENTS, Folder.MY_CREATURES)
 
 
 def stale_files(game: OpenGame) -> Iterator[Finding]:
+    usable = {each.path for each in game.scan.addons if suits(each.addon, game.installation)}
     for packers in game.scan.packers.values():
         wanting = [
             packer
             for packer in packers
             if packer.packed.declared and packer.packed.folder not in _NEVER_STALE
-            if suits(packer.installed.addon, game.installation)
+            if packer.installed.path in usable
         ]
         if not wanting:
             continue
@@ -60,12 +62,13 @@ def stale_files(game: OpenGame) -> Iterator[Finding]:
 def orphan_files(game: OpenGame, strays: Sequence[AddOn]) -> Iterator[Finding]:
     """`strays` are add-ons that are out of the game's sight, but may be brought back."""
     addons = [*(installed.addon for installed in game.scan.addons), *strays]
+    needed = cache(lambda: needed_names(addons))
     for number, package in list(game.owners.packages.items()):
         if not game.owners.is_gone(package):
             continue
         for owned in package.files:
             path = game.changes.spelt(owned.path)
-            if _is_orphan(game, owned, path) and not any(is_needed(a, owned) for a in addons):
+            if _is_orphan(game, owned, path) and not is_among(needed(), owned):
                 game.changes.remove(path, f"{package.name} is gone")
                 game.owners.amend(number, owned, None)
                 message = f"{path.name} came with {package.name}, which is gone"

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -17,9 +18,9 @@ from cobsmith.addon.load.companions import is_rcb_of, list_files
 from cobsmith.addon.load.scan import Found, scan_file
 from cobsmith.addon.load.sniff import PROGRAMS, FileType, sniff
 from cobsmith.claims.age import Age, age_of
-from cobsmith.claims.records import Summary
+from cobsmith.claims.records import ClaimKind, Summary
 from cobsmith.claims.summary import summarise
-from cobsmith.claims.versions import plain_names, recency, replaces
+from cobsmith.claims.versions import classifiers, plain_names, recency, replaces
 from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.errors import CobsmithError, UnextractedError
 from cobsmith.files.names import suffix_of
@@ -241,17 +242,46 @@ def choose_candidates(downloads: Sequence[Download], game: Game) -> list[Candida
         for member in download.addons
         if member.addon
     ]
-    chosen: dict[str, list[Candidate]] = defaultdict(list)
+    chosen, left_out = _Chosen(), set()
     for candidate in sorted(candidates, key=preference, reverse=True):
-        names = [*sorted(plain_names(candidate.summary)), candidate.summary.digest]
-        rivals = (rival for name in names for rival in chosen[name])
-        if winner := next((r for r in rivals if replaces(r.summary, candidate.summary)), None):
+        if winner := chosen.replacing(candidate):
             candidate.download.leave_out_addon(candidate.member, _why(winner, candidate))
-            candidates.remove(candidate)
+            left_out.add(id(candidate))
         else:
-            for name in names:
-                chosen[name].append(candidate)
-    return candidates
+            chosen.add(candidate)
+    return [candidate for candidate in candidates if id(candidate) not in left_out]
+
+
+class _Chosen:
+    """The candidates so far, by what two versions of an add-on have in common."""
+
+    def __init__(self) -> None:
+        self._candidates: list[Candidate] = []
+        self._sharing: dict[tuple[str, str], list[int]] = defaultdict(list)
+
+    def add(self, candidate: Candidate) -> None:
+        for traits in _traits(candidate.summary):
+            for trait in traits:
+                self._sharing[trait].append(len(self._candidates))
+        self._candidates.append(candidate)
+
+    def replacing(self, candidate: Candidate) -> Candidate | None:
+        """The first candidate that takes its place."""
+        exact, *pair = ([self._sharing[t] for t in traits] for traits in _traits(candidate.summary))
+        # A file name or a classifier may be shared by thousands. Both must agree, so try the rarer.
+        rarer = min(pair, key=lambda groups: sum(map(len, groups)))
+        rivals = (self._candidates[number] for number in sorted(set(chain(*exact, *rarer))))
+        return next((rival for rival in rivals if replaces(rival.summary, candidate.summary)), None)
+
+
+def _traits(summary: Summary) -> list[list[tuple[str, str]]]:
+    """Its digest and agents, its plain names, and its classifiers."""
+    agents = (("agent", claim.name) for claim in summary.of(ClaimKind.AGENT))
+    return [
+        [("digest", summary.digest), *agents],
+        [("name", name) for name in plain_names(summary)],
+        [("classifier", classifier) for classifier in classifiers(summary)],
+    ]
 
 
 def _versioned_name(candidate: Candidate) -> str:

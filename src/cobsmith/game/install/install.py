@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
@@ -83,6 +84,7 @@ class _Installer:
         self._owners, self._changes, self._scan = game.owners, game.changes, game.scan
         self._installation = game.installation
         self._titles: dict[str, list[str]] = defaultdict(list)
+        self._neighbours = cache(lambda folder: filenames.Neighbours(folder, game.changes))
         self.refusals: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
         self.checked: list[Checked] = []
@@ -119,6 +121,7 @@ class _Installer:
         target, reason = self._target(candidate, olds)
         content = changes.content(target.name, lambda: addon.source[:])
         builder.place(target, FileRole.ADDON, content, reason)
+        self._neighbours(target.parent).add(target.name)
         is_upgrade = bool(olds) and changes.alters(target)
         self._place_rcb(builder, addon, target, is_upgrade=is_upgrade)
         packed = packed_files(addon, self._installation)
@@ -160,7 +163,7 @@ class _Installer:
     ) -> None:
         """Add the package, or go back to the `earlier` packages if it changes no file."""
         if not any(self._changes.alters(owned.path) for owned in package.files):
-            self._owners.packages = earlier
+            self._owners.go_back_to(earlier)
             self._changes.keep(package.files[0].path, "it is installed already")
             return
         files = tuple(owned for owned in package.files if owned.fingerprint or owned.before)
@@ -199,13 +202,11 @@ class _Installer:
 
     def _old_packages(self, candidate: Candidate, olds: list[InstalledAddOn]) -> list[int]:
         """The packages of the old versions, including a version whose own file is gone."""
-        numbers = {self._owners.package_of(old.path) for old in olds}
-        names = set(candidate.addon.agent_names)
-        return [
-            number
-            for number, package in self._owners.packages.items()
-            if number in numbers or (names & set(package.agents) and self._owners.is_gone(package))
-        ]
+        owners = self._owners
+        numbers = (owners.package_of(old.path) for old in olds)
+        namesakes = owners.with_agents(candidate.addon.agent_names)
+        gone = (number for number in namesakes if owners.is_gone(owners.packages[number]))
+        return sorted({*gone, *(number for number in numbers if number is not None)})
 
     def _target(self, candidate: Candidate, olds: list[InstalledAddOn]) -> tuple[Path, str]:
         addon, given = candidate.addon, candidate.member.entry.name
@@ -222,7 +223,7 @@ class _Installer:
         path, why = self._unhidden(folder, name, leaving)
         # Not even force puts it over a creature, or over an add-on that is installed with it.
         if self._changes.digest(path) and (addon.is_creature or self._changes.alters(path)):
-            free = filenames.free_name(name, self._changes.names(folder))
+            free = self._neighbours(folder).free_name(name)
             path = self._changes.spelt(folder / free)
             why = f"; renamed, since another file is called {name}"
         return path, reason + why
@@ -230,10 +231,10 @@ class _Installer:
     def _unhidden(self, folder: Path, name: str, leaving: set[str]) -> tuple[Path, str]:
         """A place for `name` where no hyphen hides it or another file, and any reason for it."""
         if not self._installation.game.is_classic:
-            neighbours = [other for other in self._changes.names(folder) if other not in leaving]
-            if other := filenames.hider(name, neighbours):
+            neighbours = self._neighbours(folder)
+            if other := neighbours.hider(name, leaving):
                 why = f"; renamed, since the game would load only one of {name} and {other}"
-                return self._changes.spelt(folder / filenames.free_name(name, neighbours)), why
+                return self._changes.spelt(folder / neighbours.free_name(name, leaving)), why
         return self._changes.spelt(folder / name), ""
 
     def _place_rcb(
@@ -285,6 +286,7 @@ class _Installer:
             self.checked.append(checked)
         origin = "a loose file" if download.by_name else f"from {download.name}"
         builder.place(path, FileRole.LOOSE, content, origin + why)
+        self._neighbours(folder).add(path.name)
 
     def _archive_if_needed(
         self, builder: PackageBuilder, candidate: Candidate, olds: list[InstalledAddOn]

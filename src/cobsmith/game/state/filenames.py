@@ -1,12 +1,14 @@
 """Choosing the name under which the game will really see a file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, count
+from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.game.installation import Installation
+from cobsmith.game.ledger.changeset import ChangeSet
 from cobsmith.profiles.games import Folder
 from cobsmith.profiles.language_suffix import hyphen_group, is_translation
 
@@ -64,11 +66,43 @@ def hider(name: str, neighbours: Iterable[str]) -> str | None:
 def free_name(name: str, neighbours: Iterable[str]) -> str:
     """A name like `name` that has no hyphen, and that no neighbour is or hides."""
     taken = {hyphen_group(neighbour.lower()) for neighbour in neighbours}
+    return next(candidate for candidate in _numbered(name) if candidate.lower() not in taken)
+
+
+class Neighbours:
+    """The names that a folder will hold, so that placing a file does not list the folder again."""
+
+    def __init__(self, folder: Path, changes: ChangeSet) -> None:
+        self._folder = folder
+        self._changes = changes
+        self._groups: dict[str, dict[str, None]] = {}
+        self._untried: dict[str, Iterator[str]] = {}
+        for name in changes.names(folder):
+            self.add(name)
+
+    def add(self, name: str) -> None:
+        self._groups.setdefault(hyphen_group(name.lower()), {})[name] = None
+
+    def hider(self, name: str, leaving: Collection[str]) -> str | None:
+        return hider(name, self._alike(name, leaving))
+
+    def free_name(self, name: str, leaving: Collection[str] = ()) -> str:
+        """No name is given twice, and the numbering goes on from where it stopped."""
+        candidates = self._untried.setdefault(name, _numbered(name))
+        return next(each for each in candidates if not any(self._alike(each, leaving)))
+
+    def _alike(self, name: str, leaving: Collection[str]) -> Iterator[str]:
+        for other in self._groups.get(hyphen_group(name.lower()), ()):
+            path = self._folder / other
+            is_removed = self._changes.alters(path) and not self._changes.digest(path)
+            if other not in leaving and not is_removed:
+                yield other
+
+
+def _numbered(name: str) -> Iterator[str]:
     stem, dot, tail = name.partition(".")
-    stem = stem.replace("-", "_")
     endings = chain([""], (f"_{number}" for number in count(2)))
-    candidates = (stem + ending + dot + tail for ending in endings)
-    return next(candidate for candidate in candidates if candidate.lower() not in taken)
+    return (stem.replace("-", "_") + ending + dot + tail for ending in endings)
 
 
 def _is_original_or_translation(name: str) -> bool:

@@ -1,6 +1,8 @@
 """Which packages own each file, and what was there before them."""
 
+from bisect import insort
 from collections.abc import Iterable, Mapping
+from itertools import count
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
@@ -11,19 +13,56 @@ from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
 
 FileKey = tuple[Path, str]
 
+_USED_BY_AGENTS = (FileRole.LOOSE, FileRole.UNPACKED)
+
 
 def file_key(path: Path) -> FileKey:
     return path.parent, name_key(path.name)
 
 
+class _PackageFiles:
+    """A package's records in their order, each of which can be found or changed by its file."""
+
+    def __init__(self) -> None:
+        self._records: dict[int, OwnedFile] = {}
+        self._places: dict[FileKey, list[int]] = {}
+        self._new_places = count()
+
+    def all(self) -> tuple[OwnedFile, ...]:
+        return tuple(self._records.values())
+
+    def of(self, key: FileKey) -> list[OwnedFile]:
+        return [self._records[place] for place in self._places.get(key, ())]
+
+    def add(self, owned: OwnedFile) -> None:
+        self._put(next(self._new_places), owned)
+
+    def replace(self, old: OwnedFile, new: OwnedFile | None) -> None:
+        places = self._places.get(file_key(old.path), [])
+        for place in [place for place in places if self._records[place] == old]:
+            places.remove(place)
+            if new:
+                self._put(place, new)
+            else:
+                del self._records[place]
+
+    def _put(self, place: int, owned: OwnedFile) -> None:
+        self._records[place] = owned
+        insort(self._places.setdefault(file_key(owned.path), []), place)
+
+
 class Owners:
-    """The packages as the ledger will have them, indexed by file."""
+    """The packages as the ledger will have them, indexed by file and by agent."""
 
     def __init__(self, packages: Mapping[int, Package], changes: ChangeSet) -> None:
         self.packages: dict[int, Package] = {}
-        """Packages may be taken out directly, but new files must go through `store`."""
+        """Packages may be taken out directly, but every other change must go through a method."""
         self._changes = changes
-        self._numbers: dict[FileKey, set[int]] = {}
+        self._files: dict[int, _PackageFiles] = {}
+        self._by_file: dict[FileKey, set[int]] = {}
+        self._by_agent: dict[str, set[int]] = {}
+        self._displaced: set[FileKey] = set()
+        """The files that some package found in its way."""
         self._last_number = max(packages, default=0)
         for number, package in packages.items():
             self.store(number, package)
@@ -35,29 +74,55 @@ class Owners:
 
     def store(self, number: int, package: Package) -> None:
         self.packages[number] = package
+        files = self._files[number] = _PackageFiles()
         for owned in package.files:
-            self._numbers.setdefault(file_key(owned.path), set()).add(number)
+            files.add(owned)
+            self._index(number, owned)
+        for agent in package.agents:
+            self._by_agent.setdefault(agent, set()).add(number)
+
+    def go_back_to(self, earlier: dict[int, Package]) -> None:
+        """`earlier` is a copy that was taken of `packages`."""
+        later, self.packages = self.packages, earlier
+        for number, package in earlier.items():
+            if later.get(number) is not package:
+                self.store(number, package)
 
     def grant(self, number: int, owned: OwnedFile) -> None:
-        package = self.packages[number]
-        self.store(number, package._replace(files=(*package.files, owned)))
+        self._files[number].add(owned)
+        self._update(number, owned)
 
     def amend(self, number: int, old: OwnedFile, new: OwnedFile | None) -> None:
-        package = self.packages[number]
-        files = (new if owned == old else owned for owned in package.files)
-        self.store(number, package._replace(files=tuple(filter(None, files))))
+        self._files[number].replace(old, new)
+        self._update(number, new)
 
     def take_over(self, number: int, path: Path, role: FileRole, new: Fingerprint) -> None:
         """Record that the package is about to have `new` at `path`, whatever it had there."""
-        owned, package = OwnedFile(path, role, new, self.original(path)), self.packages[number]
-        others = (f for f in package.files if file_key(f.path) != file_key(path))
-        self.store(number, package._replace(files=(*others, owned)))
+        owned, files = OwnedFile(path, role, new, self.original(path)), self._files[number]
+        for old in files.of(file_key(path)):
+            files.replace(old, None)
+        self.grant(number, owned)
+
+    def _update(self, number: int, added: OwnedFile | None) -> None:
+        self.packages[number] = self.packages[number]._replace(files=self._files[number].all())
+        if added:
+            self._index(number, added)
+
+    def _index(self, number: int, owned: OwnedFile) -> None:
+        key = file_key(owned.path)
+        self._by_file.setdefault(key, set()).add(number)
+        if owned.before:
+            self._displaced.add(key)
+
+    def with_agents(self, names: Iterable[str]) -> set[int]:
+        """The numbers of the packages that have an agent of any of these names."""
+        return {n for name in names for n in self._by_agent.get(name, ()) if n in self.packages}
 
     def records_of(self, path: Path) -> list[tuple[int, OwnedFile]]:
         """Each package's record of the file, with the package's number, oldest first."""
-        key, packages = file_key(path), self.packages
-        numbers = sorted(n for n in self._numbers.get(key, ()) if n in packages)
-        return [(n, f) for n in numbers for f in packages[n].files if file_key(f.path) == key]
+        key = file_key(path)
+        numbers = sorted(n for n in self._by_file.get(key, ()) if n in self.packages)
+        return [(n, owned) for n in numbers for owned in self._files[n].of(key)]
 
     def current_records_of(self, path: Path) -> list[tuple[int, OwnedFile]]:
         """The records whose content is what `path` holds."""
@@ -86,9 +151,10 @@ class Owners:
 
     def original(self, path: Path, further: Iterable[OwnedFile] = ()) -> str | None:
         """The digest of what was at `path` before any package, going by `further` records too."""
-        records = [*further, *(owned for _, owned in self.records_of(path))]
+        present, records = self._changes.digest(path), list(further)
+        if present or file_key(path) in self._displaced:
+            records += (owned for _, owned in self.records_of(path))
         written = [owned for owned in records if not owned.was_there]
-        present = self._changes.digest(path)
         if present is None:
             return next((owned.before for owned in written if owned.before), None)
         return next(
@@ -106,4 +172,17 @@ class Owners:
 
 
 def is_needed(addon: AddOn, owned: OwnedFile) -> bool:
-    return owned.role in (FileRole.LOOSE, FileRole.UNPACKED) and addon.needs(owned.path.name)
+    return owned.role in _USED_BY_AGENTS and addon.needs(owned.path.name)
+
+
+def needed_names(addons: Iterable[AddOn]) -> set[str]:
+    """The key of each name for which `AddOn.needs` is true, for asking about many files."""
+    names = set[str]()
+    for agent in (agent for addon in addons for agent in addon.agents):
+        names.update(name for name, _ in agent.declared_files(agent.game))
+        names.update(n for s in agent.scripts for use in s.facts.files for n in use.candidates)
+    return set(map(name_key, names))
+
+
+def is_among(needed: set[str], owned: OwnedFile) -> bool:
+    return owned.role in _USED_BY_AGENTS and name_key(owned.path.name) in needed
