@@ -9,7 +9,7 @@ from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.operations.doctor import doctor
 from cobsmith.operations.game import apply_plan, plan_install
 from cobsmith.profiles.games import Game
-from tests.support.player import toy, write
+from tests.support.player import sprite, toy, write
 
 
 def sounds(stem, size):
@@ -40,7 +40,15 @@ def namesakes(game, new, size):
     return lambda: plan_install([new], game)
 
 
-@pytest.mark.parametrize("case", [stale_files, orphan_files, namesakes])
+def rivals(game, new, size):
+    for number in range(size + 1):
+        files, folder = {"shared.s16": sprite(number << 6)}, new if number else game / "My Agents"
+        write(folder / f"t{number}.agents", toy(Game.DS, f"T{number}", 1000 + number, files))
+    write(game / "Images/shared.s16", sprite(0))
+    return lambda: plan_install([new], game)
+
+
+@pytest.mark.parametrize("case", [stale_files, orphan_files, namesakes, rivals])
 def test_the_work_grows_in_step_with_the_input(tmp_path, case):
     calls = {}
     for size in (2, 12, 120):  # The first run pays for the imports.

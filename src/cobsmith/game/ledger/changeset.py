@@ -43,6 +43,7 @@ class ChangeSet:
         self._edits: dict[Path, _Edit] = {}
         self._remarks: dict[str, Action] = {}
         self._digests: dict[Path, str | None] = {}
+        self._looks: dict[tuple[Path, str | None], str | None] = {}
         self._spellings: dict[Path, dict[str, list[str]]] = {}
 
     def content(self, name: str, read: Callable[[], bytes]) -> FileContent:
@@ -81,9 +82,16 @@ class ChangeSet:
             return fingerprint is None and digest is None
         if digest == fingerprint.digest or fingerprint.look is None:
             return digest == fingerprint.digest
-        pending = self._edits[path].content if self.alters(path) else None
-        content = pending.read() if pending else path.read_bytes()
-        return look_of(path.name, content, self._limits) == fingerprint.look
+        return self.look(path) == fingerprint.look
+
+    def look(self, path: Path) -> str | None:
+        """The `Fingerprint.look` of the file that would be at `path`."""
+        key = path, self.digest(path)
+        if key not in self._looks:
+            pending = self._edits[path].content if self.alters(path) else None
+            content = pending.read() if pending else path.read_bytes()
+            self._looks[key] = look_of(path.name, content, self._limits)
+        return self._looks[key]
 
     def can_change(self, path: Path) -> bool:
         plain = not path.is_symlink() and (path.is_file() or not os.path.lexists(path))

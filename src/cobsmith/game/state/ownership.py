@@ -1,8 +1,8 @@
 """Which packages own each file, and what was there before them."""
 
 from bisect import insort
-from collections.abc import Iterable, Mapping
-from itertools import count
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, count
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
@@ -60,6 +60,8 @@ class Owners:
         self._changes = changes
         self._files: dict[int, _PackageFiles] = {}
         self._by_file: dict[FileKey, set[int]] = {}
+        self._by_content: dict[tuple[FileKey, str], set[int]] = {}
+        """By a file and either half of its fingerprint."""
         self._by_agent: dict[str, set[int]] = {}
         self._displaced: set[FileKey] = set()
         """The files that some package found in its way."""
@@ -111,6 +113,8 @@ class Owners:
     def _index(self, number: int, owned: OwnedFile) -> None:
         key = file_key(owned.path)
         self._by_file.setdefault(key, set()).add(number)
+        for half in filter(None, owned.fingerprint or ()):
+            self._by_content.setdefault((key, half), set()).add(number)
         if owned.before:
             self._displaced.add(key)
 
@@ -126,8 +130,20 @@ class Owners:
 
     def current_records_of(self, path: Path) -> list[tuple[int, OwnedFile]]:
         """The records whose content is what `path` holds."""
-        records, holds = self.records_of(path), self._changes.holds
-        return [(n, f) for n, f in records if f.fingerprint and holds(path, f.fingerprint)]
+        return list(self._current_records_of(path))
+
+    def _current_records_of(self, path: Path) -> Iterator[tuple[int, OwnedFile]]:
+        key, changes = file_key(path), self._changes
+        if key not in self._by_file or not (digest := changes.digest(path)):
+            return
+        numbers = self._by_content.get((key, digest), set())
+        # Decoding a sprite is slow, so only where some package's digest does not match.
+        if len(numbers) < len(self._by_file[key]) and (look := changes.look(path)):
+            numbers = numbers | self._by_content.get((key, look), set())
+        for number in sorted(numbers):
+            for owned in self._files[number].of(key) if number in self.packages else ():
+                if owned.fingerprint and changes.holds(path, owned.fingerprint):
+                    yield number, owned
 
     def holders(self, path: Path) -> list[Package]:
         """The packages whose content is what `path` holds."""
@@ -151,15 +167,15 @@ class Owners:
 
     def original(self, path: Path, further: Iterable[OwnedFile] = ()) -> str | None:
         """The digest of what was at `path` before any package, going by `further` records too."""
-        present, records = self._changes.digest(path), list(further)
-        if present or file_key(path) in self._displaced:
-            records += (owned for _, owned in self.records_of(path))
-        written = [owned for owned in records if not owned.was_there]
-        if present is None:
-            return next((owned.before for owned in written if owned.before), None)
-        return next(
-            (f.before for f in written if self._changes.holds(path, f.fingerprint)), present
-        )
+        if present := self._changes.digest(path):
+            current = chain(
+                (owned for owned in further if self._changes.holds(path, owned.fingerprint)),
+                (owned for _, owned in self._current_records_of(path)),
+            )
+            return next((owned.before for owned in current if not owned.was_there), present)
+        recorded = self.records_of(path) if file_key(path) in self._displaced else ()
+        records = (*further, *(owned for _, owned in recorded))
+        return next((f.before for f in records if f.before and not f.was_there), None)
 
     def before_displacing(self, path: Path) -> None:
         """Record the very bytes that will be backed up, since the game may have converted them."""
