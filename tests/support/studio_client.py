@@ -5,10 +5,20 @@ import re
 
 import httpx
 
+from cobsmith.library.records import Query
+from cobsmith.operations.library.query import browse
+
 
 def words(markup):
     """What a person would read."""
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def page_of(client, file_name):
+    """The address of a file's own page, whichever card it is under."""
+    home = client.studio.home
+    found = browse(Query(file_name=file_name, within=home.places), index=home.index).listings
+    return next(f"/addons/{each.id}" for each in found if each.file_name == file_name)
 
 
 class Client(httpx.Client):

@@ -1,19 +1,20 @@
 """My game, and everything that changes a game. Each change is shown as a plan before it is made."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 
 from fastapi import APIRouter, Response
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.diagnostics import Diagnostic, listing
+from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.editor.code import nth
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import safe_name
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.live.address import GameAddress
-from cobsmith.game.state.packed_files import suits
+from cobsmith.library.records import ListingKind
 from cobsmith.operations.doctor import doctor
 from cobsmith.operations.game import (
     apply_plan,
@@ -24,32 +25,41 @@ from cobsmith.operations.game import (
 )
 from cobsmith.operations.inject import eject, inject
 from cobsmith.profiles.games import Game, titles
+from cobsmith.remedies import Means, values_for
 from cobsmith.rules.registry import is_clash
+from cobsmith.studio.downloads import Download, download_of, loose_files_in
 from cobsmith.studio.folder_picker import folder_named
+from cobsmith.studio.installs import Installed, as_installed
 from cobsmith.studio.rendering import dialog, done, page
 from cobsmith.studio.routes.parameters import Field, Here, Number, Switch
+from cobsmith.studio.standings import Standing, addon_standings, loose_standings
 from cobsmith.studio.state import Shelf, Studio
-from cobsmith.studio.views import is_zipped
 
 router = APIRouter()
 
 
 @router.get("/game")
 def show(studio: Here) -> Response:
-    if not studio.home.games:
+    games = studio.home.games
+    if not games:
         return page(studio, "game", game=None)
-    game = studio.home.games[0]
+    game = games[0]
     try:
         inventory = list_installed(game.root, game.game, limits=studio.limits)
         checkup = doctor(None, game.root, game.game, limits=studio.limits)
     except (CobsmithError, OSError) as error:
-        return page(studio, "game", game=game, trouble=as_error(error).diagnostics)
+        trouble = as_error(error).diagnostics
+        return page(studio, "game", game=game, trouble=trouble, gone=not game.root.is_dir())
+    addons = [as_installed(entry, game, games) for entry in inventory.addons]
     return page(
         studio,
         "game",
         game=game,
         trouble=[],
         inventory=inventory,
+        addons=addons,
+        by_path={str(each.entry.path): each for each in addons},
+        pages=_pages_of(addons),
         checkup=checkup,
         clashes=[finding for finding in checkup.findings if is_clash(finding)],
         others=[finding for finding in checkup.findings if not is_clash(finding)],
@@ -59,41 +69,100 @@ def show(studio: Here) -> Response:
 @router.post("/game")
 def choose(studio: Here, path: Field, game: Field = "") -> Response:
     kind = next((each for each in Game if each == game), None)
-    studio.home.choose_game(folder_named(path), kind)
+    try:
+        studio.home.choose_game(folder_named(path), kind)
+    except CobsmithError as error:
+        if found := values_for(error.diagnostics[0].remedy, Means.FOUND_GAME):
+            return dialog("games", found=found)
+        raise
     return done(go="/game")
+
+
+@router.post("/game/forget")
+def forget(studio: Here, root: Field) -> Response:
+    studio.home.forget_game(root)
+    return done("forgotten; no file was touched", go="/game")
 
 
 @router.post("/game/repair")
 def fix(studio: Here, root: Field) -> Response:
     game = _game_at(studio, root)
-    return _offer(studio, doctor(None, game.root, game.game, limits=studio.limits).fixes, "Fix")
+    plan = doctor(None, game.root, game.game, limits=studio.limits).fixes
+    return _offer(studio, plan, "Fix", {"post": "/game/repair"})
 
 
 @router.post("/game/undo")
 def undo(studio: Here, root: Field) -> Response:
     game = _game_at(studio, root)
-    return _offer(studio, plan_undo(game.root, game.game, limits=studio.limits), "Undo")
+    plan = plan_undo(game.root, game.game, limits=studio.limits)
+    return _offer(studio, plan, "Undo", {"post": "/game/undo"})
 
 
 @router.post("/game/uninstall")
 def uninstall(studio: Here, root: Field, name: Field) -> Response:
     game = _game_at(studio, root)
     plan = plan_uninstall([name], game.root, game.game, limits=studio.limits)
-    return _offer(studio, plan, "Uninstall")
+    return _offer(studio, plan, "Uninstall", {"post": "/game/uninstall", "name": name})
+
+
+@router.post("/game/uninstall-all")
+def uninstall_all(studio: Here, root: Field) -> Response:
+    game = _game_at(studio, root)
+    plan = plan_uninstall(None, game.root, game.game, limits=studio.limits)
+    staying = [
+        each.entry.name for _, each in studio.installs.of(game) or () if not each.entry.package
+    ]
+    return _offer(studio, plan, "Uninstall", {"post": "/game/uninstall-all"}, staying=staying)
+
+
+@router.post("/game/install")
+def install_stray(studio: Here, root: Field, path: Field) -> Response:
+    """For what the doctor finds in a game's own folders, such as a zip in My Agents."""
+    game, stray = _game_at(studio, root), Path(path)
+    inside = game.only_reads(stray) or any(each.may_change(stray) for each in studio.home.games)
+    if not inside or not stray.exists():
+        raise CobsmithError("this is not in your game's folders", Location(path))
+    plan = plan_install([stray], game.root, game.game, limits=studio.limits)
+    return _offer(studio, plan, "Install", {"post": "/game/install", "path": path})
 
 
 @router.post("/{shelf}/{key}/install")
-def install(studio: Here, shelf: Shelf, key: str, whole: Switch = False) -> Response:
-    """`whole` installs all of the zip that the add-on came in."""
-    with studio.addon(shelf, key) as addon:
-        game = _game_for(studio, addon)
-        if whole and shelf is Shelf.ADDONS and is_zipped(found := studio.listing(key)):
-            paths = [Path(found.download)]
-        else:
-            paths = _stage(studio, addon)
+def install(
+    studio: Here, shelf: Shelf, key: str, whole: Switch = False, root: Field = ""
+) -> Response:
+    """`whole` installs all of the zip or folder that the add-on came in."""
+    download, standings, title = _to_install(studio, shelf, key)
+    game = _game_for(studio, root, standings, title)
+    paths, only, container = download
+    if whole and container:
+        paths, only = [container], []
+    plan = plan_install(paths, game.root, game.game, only=only, limits=studio.limits)
+    suited = [each.game for each in standings if each.suits and each.readable]
     return _offer(
-        studio, plan_install(paths, game.root, game.game, limits=studio.limits), "Install"
+        studio,
+        plan,
+        "Install",
+        {"post": f"/{shelf}/{key}/install", "whole": str(whole)},
+        pages={
+            file: f"/addons/{key}" for file in only or map(str, paths[:1]) if shelf is Shelf.ADDONS
+        },
+        instead=[] if game in suited else suited,
     )
+
+
+def _to_install(studio: Studio, shelf: Shelf, key: str) -> tuple[Download, list[Standing], str]:
+    """The download, how it stands in each game, and the games that it is for, in words."""
+    listing = studio.listing(key) if shelf is Shelf.ADDONS else None
+    if listing and listing.kind is ListingKind.FILE:
+        download = download_of(studio.home, listing, None)
+        files = [file.file_name for file in loose_files_in(studio.home, download.paths[0])]
+        return download, loose_standings(studio, download.paths[0].name, files), "another game"
+    with studio.addon(shelf, key) as addon:
+        if listing:
+            download = download_of(studio.home, listing, addon)
+        else:
+            download = Download(_stage(studio, addon), [])
+        return download, addon_standings(studio, addon), titles(addon.usable_games)
 
 
 @router.post("/plans/{key}")
@@ -108,24 +177,28 @@ def carry_out(studio: Here, key: str, force: Switch = False) -> Response:
 
 @router.post("/{shelf}/{key}/inject")
 def into_world(
-    studio: Here, shelf: Shelf, key: str, agent: Number = 0, force: Switch = False
+    studio: Here, shelf: Shelf, key: str, agent: Number = 0, force: Switch = False, root: Field = ""
 ) -> Response:
-    path, address, name = _injection(studio, shelf, key, agent)
+    path, address, name = _injection(studio, shelf, key, agent, root)
     result = inject(path, address, agents=[name], force=force, limits=studio.limits)
     if result.refusals:
         again = f"/{shelf}/{key}/inject"
-        return dialog("not_injected", result=result, again=again, agent=agent)
-    return _report(f"injected {listing(result.names)}", result.warnings, result.output)
+        return dialog("not_injected", result=result, again=again, agent=agent, root=root)
+    return _report(result.summary, result.warnings, result.output)
 
 
 @router.post("/{shelf}/{key}/eject")
-def out_of_world(studio: Here, shelf: Shelf, key: str, agent: Number = 0) -> Response:
-    path, address, name = _injection(studio, shelf, key, agent)
+def out_of_world(
+    studio: Here, shelf: Shelf, key: str, agent: Number = 0, root: Field = ""
+) -> Response:
+    path, address, name = _injection(studio, shelf, key, agent, root)
     result = eject(path, address, agents=[name], limits=studio.limits)
-    return _report(f"ejected {listing(result.names)}", result.warnings, result.output)
+    return _report(result.summary, result.warnings, result.output)
 
 
-def _injection(studio: Studio, shelf: Shelf, key: str, agent: int) -> tuple[Path, GameAddress, str]:
+def _injection(
+    studio: Studio, shelf: Shelf, key: str, agent: int, root: str
+) -> tuple[Path, GameAddress, str]:
     """The file, the game's address and the agent's name, as `inject` and `eject` take them."""
     if studio.home.is_demo:
         raise CobsmithError(
@@ -133,20 +206,21 @@ def _injection(studio: Studio, shelf: Shelf, key: str, agent: int) -> tuple[Path
             remedy="with a real game running, this button works on the world that is open",
         )
     with studio.addon(shelf, key) as addon:
-        game = _game_for(studio, addon)
+        game = _game_for(studio, root, addon_standings(studio, addon), titles(addon.usable_games))
         name = nth(addon.agents, agent, "agent").name.strip() or addon.file_name
         return _stage(studio, addon)[0], GameAddress(game.game, game.root), name
 
 
-def _game_for(studio: Studio, addon: AddOn) -> Installation:
-    """The first of the player's games that can use the add-on."""
-    found = next((game for game in studio.home.games if suits(addon, game)), None)
-    if found is None:
-        raise CobsmithError(
-            f"this is for {titles(addon.usable_games)}, and no such game has been found",
-            remedy="open My game and show where yours is",
-        )
-    return found
+def _game_for(
+    studio: Studio, root: str, standings: Sequence[Standing], meant_for: str
+) -> Installation:
+    """The game that the page names, or else the likeliest."""
+    if root:
+        return _game_at(studio, root)
+    if not standings:
+        message = f"this is for {meant_for}, and no such game has been found"
+        raise CobsmithError(message, remedy="open My game and show where yours is")
+    return standings[0].game
 
 
 def _stage(studio: Studio, addon: AddOn) -> list[Path]:
@@ -168,5 +242,33 @@ def _game_at(studio: Studio, root: str) -> Installation:
     return found
 
 
-def _offer(studio: Studio, plan: Plan, verb: str) -> Response:
-    return dialog("plan", plan=plan, key=studio.plans.add(plan), verb=verb)
+def _pages_of(addons: Iterable[Installed]) -> dict[str, str]:
+    return {str(each.entry.path): each.address for each in addons if each.address}
+
+
+def _offer(
+    studio: Studio,
+    plan: Plan,
+    verb: str,
+    request: dict[str, str],
+    *,
+    pages: Mapping[str, str] | None = None,
+    instead: Sequence[Installation] = (),
+    staying: Sequence[str] = (),
+) -> Response:
+    """`request` is the `data-` values of a button that asks for the same plan again.
+
+    `instead` are other games to offer it in, and `staying` the add-ons that it leaves alone.
+    """
+    has_findings = plan.clashes or plan.findings
+    installed = (studio.installs.of(plan.installation) or []) if has_findings else []
+    return dialog(
+        "plan",
+        plan=plan,
+        key=studio.plans.add(plan),
+        verb=verb,
+        request={f"data-{name}": value for name, value in request.items()},
+        pages=_pages_of(each for _, each in installed) | dict(pages or {}),
+        instead=instead,
+        staying=staying,
+    )
