@@ -1,12 +1,16 @@
 """Timing whole processes against baselines that run in the same go."""
 
+import gc
 import json
 import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from cobsmith.__main__ import COLLECT_AFTER
 
 Command = Sequence[str | Path]
 
@@ -89,3 +93,19 @@ def compare(
 
 def against(ours: Run, baseline: Run) -> str:
     return f"{ours.seconds:.3f} s against {baseline.seconds:.3f} s"
+
+
+def medians_in_process(job: Callable[[str], object], *texts: str, repeats: int = 7) -> list[float]:
+    """CPU seconds for each text. Starting another process would hide how the time grows.
+
+    The texts take turns, and the garbage collector is set as the `cobsmith` program sets it.
+    """
+    gc.set_threshold(COLLECT_AFTER)
+    times: list[list[float]] = [[] for _ in texts]
+    for _ in range(repeats):
+        for text, results in zip(texts, times, strict=True):
+            gc.collect()
+            start = time.process_time()
+            job(text)
+            results.append(time.process_time() - start)
+    return [statistics.median(results) for results in times]

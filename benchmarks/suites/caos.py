@@ -1,18 +1,14 @@
 """Parsing CAOS: its speed, and that the time grows no faster than the script."""
 
-import gc
-import statistics
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Row
+from benchmarks.harness import Row, medians_in_process
 from cobsmith.caos.analysis.facts import facts_of
 from cobsmith.caos.analysis.quick_scan import created_classifiers, script_keys
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.profiles.games import Variant
 
-_REPEATS = 7
 _SMALL = 400
 """Event scripts in the smaller file, which makes it as long as a large real one."""
 
@@ -43,18 +39,18 @@ def run(work: Path) -> Iterator[Row]:
         ("code full of mistakes", _FAULTY, Variant.DS),
     ):
         small, large = _script(template, _SMALL), _script(template, 10 * _SMALL)
-        short, long = _medians(lambda text, v=variant: parse(text, v), small, large)
+        short, long = medians_in_process(lambda text, v=variant: parse(text, v), small, large)
         detail = f"{long:.3f} s against {short:.3f} s"
         yield Row(f"Parse ten times the {name}", long / short, "times", at_most=12, detail=detail)
 
     text = _script(_MODERN, _SMALL)
     commands = len(parse(text, Variant.DS).commands)
     for job, function in (("Parse CAOS", parse), ("Parse CAOS and gather its facts", facts_of)):
-        [seconds] = _medians(lambda text, f=function: f(text, Variant.DS), text)
+        [seconds] = medians_in_process(lambda text, f=function: f(text, Variant.DS), text)
         detail = f"{commands:,} commands in {seconds:.3f} s"
         yield Row(job, commands / seconds, "commands/s", detail=detail)
-    [parsing] = _medians(lambda text: facts_of(text, Variant.DS), text)
-    [scanning] = _medians(_quick_scan, text)
+    [parsing] = medians_in_process(lambda text: facts_of(text, Variant.DS), text)
+    [scanning] = medians_in_process(_quick_scan, text)
     detail = f"{parsing:.4f} s against {scanning:.4f} s"
     yield Row(
         "List scripts by the parser, against the quick scan",
@@ -70,15 +66,3 @@ def _quick_scan(text: str) -> object:
 
 def _script(template: str, repeats: int) -> str:
     return "".join(template.format(n=1000 + n) for n in range(repeats)).rstrip(",")
-
-
-def _medians(job: Callable[[str], object], *texts: str) -> list[float]:
-    """In this process, since starting another would hide the growth. The texts take turns."""
-    times: list[list[float]] = [[] for _ in texts]
-    for _ in range(_REPEATS):
-        for text, results in zip(texts, times, strict=True):
-            gc.collect()
-            start = time.process_time()
-            job(text)
-            results.append(time.process_time() - start)
-    return [statistics.median(results) for results in times]

@@ -36,6 +36,7 @@ def caos(variants: Sequence[Variant], data: bytes) -> None:
     detect_variant(text)
     script_keys(text, variant)
     program = parse(text, variant, LIMITS)
+    assert str(program) == text
     gather(program)
     problems = [*program.problems, *pitfalls(program)]
     if variant.is_classic:

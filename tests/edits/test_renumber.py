@@ -28,6 +28,9 @@ MOVES = {
         ("ds", "doif fmly eq 2 and 21 = gnus and spcs eq {} endi", 1000, 77),
         ("ds", 'outs read "Agent Help 2 21 {}" 0', 1000, 77),
         ("ds", r'outs caos 0 0 0 0 "outs \"a\"\nrtar 2 21 {}" 0 0 va00', 1000, 77),
+        ("ds", "setv va00 {} rtar 2 21 va00 outv totl 2 21 va00", 1000, 77),
+        ("ds", "setv va00 5 rtar 2 21 va00 rtar 2 21 {}", 1000, 77),
+        ("c1", "setv var0 {},setv clas var0", 0x0206C800, 0x02064D00),
         ("c2", "setv cls2 2 {0},escn 2 {0},nscn,dde: scrp 2 {0} 1", "6 1000", "7 77"),
         ("c1", "setv clas {0},doif clas ne {0},endi,wait 33998848", 0x0206C800, 0x02064D00),
         ("c1", "setv clas {}", 0x0206C809, 0x02064D09),
@@ -46,10 +49,10 @@ def test_changes_only_the_classifier(game, template, before, after):
 @pytest.mark.parametrize(
     ("game", "text", "words"),
     [
-        ("ds", "enum 2 21 va00 next enum 3 21 va00 next", "computes a classifier"),
+        ("ds", "enum 2 21 _p1_ next enum 3 21 _p1_ next", "computes a classifier"),
         ("ds", "setv va00 1000", "kept in a variable"),
         ("c1", "setv var0 33998848", "kept in a variable"),
-        ("c1", "setv clas var0", "computes a classifier"),
+        ("c1", "setv clas obv0", "computes a classifier"),
         ("ds", "doif spcs eq 1000 endi", "species alone"),
         ("ds", 'sets va00 "scrx 2 21 1000 1" outs "2 21 10000"', "string mentions"),
         ("ds", "enmu 2 21 1000", "cannot be read"),
@@ -92,3 +95,17 @@ def test_a_real_add_on_moves_and_comes_back(path):
         assert set(owned(open_addon(addon.to_bytes()))) == before - {old} | {new}
         renumber_addon(addon, Move(new, old, variant_of(addon), DEFAULT_LIMITS))
         assert compare(open_addon(path), addon).differences == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "setv va00 1000 rtar 2 21 va00 wait va00",
+        "setv va00 1000 rtar 2 21 va00 rtar 2 22 va00",
+        "setv va00 999 reps 2 rtar 2 21 va00 addv va00 1 repe",
+    ],
+)
+def test_a_variable_with_other_uses_is_left_alone_with_a_warning(text):
+    renumbering = MOVES["ds"].in_script(text)
+    assert renumbering.edits == []
+    assert any("gets 2 21 1000 from a variable" in each.message for each in renumbering.warnings)

@@ -230,22 +230,11 @@ def _send(run: Run, command: Command, values: Sequence[Value]) -> None:
     run.log.append(Sent(command, receiver.agent, event, not run.state.guards))
     is_at_once = command.name == "mesg writ" or values[-1].integer == 0
     is_its_own = receiver.agent.relation is Relation.OWNER and run.key and event == run.key.event
-    if is_at_once and is_its_own and not run.state.guards and _in_first_turn(run, command):
+    if is_at_once and is_its_own and not run.state.guards and command in run.first_turn:
         words = "this script always sends its own message in its first turn, which hangs the game"
         run.report(
             RiskKind.ENDLESS_LOOP, Severity.ERROR, command, words, 'delay it with "mesg wrt+"'
         )
-
-
-def _in_first_turn(run: Run, command: Command) -> bool:
-    """An event script's first turn is one command long, unless that command is `inst`."""
-    commands = run.script.commands
-    before = commands[: commands.index(command)]
-    stays = not any(
-        c.name in ("slow", "gsub", "call", "lock") or "blocks" in c.signature.effects
-        for c in before
-    )
-    return not before or (before[0].name == "inst" and stays)
 
 
 def _call(run: Run, command: Command, values: Sequence[Value]) -> None:

@@ -31,6 +31,8 @@ _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "
 _CLASSES = {NUMBER: "a number", STRING: "a string", HANDLE: "an agent"}
 # The game compares numbers as floats, which cannot tell larger integers apart.
 _LARGEST_EXACT = 2**24
+# The engine and the games' own scripts set the variables that start so.
+_STOCK_PREFIXES = ("engine_", "c3_", "ds_", "status", "user_of_this_world")
 
 
 class _Test(NamedTuple):
@@ -157,14 +159,9 @@ def _is_never_set(run: Run, variable: Call) -> bool:
         return False
     key = evaluate(run, variable.arguments[0]).text
     is_set = not run.knowledge.world_slots.isdisjoint({("game", key), ("game", None)})
-    is_tested = any(
-        call.name == "type" for command in run.script.commands for call in command.calls()
+    return key is not None and not (
+        is_set or run.tests_types or key.lower().startswith(_STOCK_PREFIXES)
     )
-    return key is not None and not (is_set or is_tested or key.lower().startswith(_STOCK_PREFIXES))
-
-
-# The engine and the games' own scripts set the variables that start so.
-_STOCK_PREFIXES = ("engine_", "c3_", "ds_", "status", "user_of_this_world")
 
 
 def _narrow(run: Run, state: State, test: _Test) -> State:

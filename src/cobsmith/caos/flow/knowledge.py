@@ -7,6 +7,7 @@ classifier is every agent that the add-on creates with it.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -62,6 +63,7 @@ class Knowledge:
         self.is_opaque = False
         """Whether the add-on runs code that cannot be followed."""
         self._populations: dict[Classifier, list[Call]] = defaultdict(list)
+        self._kinds: dict[Classifier, set[AgentKind | None]] = defaultdict(set)
         self._installed: set[Classifier] = set()
         self._companions: dict[Classifier, set[ScriptSlice]] = defaultdict(set)
         self._mortal: set[Classifier] = set()
@@ -96,6 +98,7 @@ class Knowledge:
         ):
             if classifier:
                 self._populations[classifier].append(source)
+                self._kinds[classifier].add(made[source].kind)
                 self._companions[classifier].add(script)
                 self._installed.update([classifier] if role is ScriptRole.INSTALL else [])
                 if made[source].classifier != classifier:
@@ -155,8 +158,8 @@ class Knowledge:
 
     def kind_of(self, classifier: Classifier) -> AgentKind | None:
         if self.owns(classifier):
-            kinds = {self.made[source].kind for source in self._populations[classifier]}
-            return kinds.pop() if len(kinds) == 1 else None
+            kinds = self._kinds[classifier]
+            return next(iter(kinds)) if len(kinds) == 1 else None
         if classifier.is_creature:
             return AgentKind.CREATURE
         return AgentKind.OBJECT if classifier.family else None
@@ -228,6 +231,7 @@ class Knowledge:
         return stock_of(self.variant.game, StockKind.CLASSIFIER).get(str(classifier))
 
 
+@lru_cache(maxsize=4096)
 def patterns(classifier: Classifier) -> list[Classifier]:
     """`classifier`, and then every wildcard that covers it."""
     return list(dict.fromkeys(Classifier(*each) for each in product(*((n, 0) for n in classifier))))

@@ -234,7 +234,9 @@ def _over(run: Run, command: Command, _: Sequence[Value]) -> None:
     place = _current(run, "animation")
     playing = run.read(place)
     # Another script may have changed the animation, unless this script has just started it.
-    if playing.integer == REPEATING and playing.origin in run.script.commands and not run.in_one_go:
+    starter = playing.origin or command
+    is_own = starter.source is command.source and run.script.start <= starter.start < command.start
+    if playing.integer == REPEATING and is_own and not run.in_one_go:
         message = '"over" waits for ever, since the animation repeats'
         cause = caused_by(playing.origin, "starts it")
         run.report(RiskKind.ENDLESS_LOOP, Severity.WARNING, command, message, 'use "wait"', cause)

@@ -1,6 +1,7 @@
 """One run of the analysis through one script: its state, and the reading and writing of slots."""
 
-from itertools import count
+from functools import cached_property
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from cobsmith.caos.classifier import Classifier, ScriptRole
@@ -119,6 +120,21 @@ class Run:
         if event == CONSTRUCTOR and self.variant is Variant.DS:
             return ZERO._replace(assumed=True)
         return sender._replace(types=UNKNOWN.types)
+
+    @cached_property
+    def first_turn(self) -> set[Command]:
+        """An event script's first turn is one command long, unless that command is `inst`."""
+        first, *rest = self.script.commands
+        if first.name != "inst":
+            return {first}
+        ends = ("slow", "gsub", "call", "lock")
+        return set(
+            takewhile(lambda c: c.name not in ends and "blocks" not in c.signature.effects, rest)
+        )
+
+    @cached_property
+    def tests_types(self) -> bool:
+        return any(call.name == "type" for each in self.script.commands for call in each.calls())
 
     def may_be_sent(self, event: int) -> bool:
         """Whether the add-on itself may start a script for this event."""

@@ -13,6 +13,7 @@ from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.tree import Argument, Call, Command, Program, Token, TokenKind, integer_of
 from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.edits.renumber.variables import KnownSite, known_sites
 from cobsmith.formats.catalogue import parse_catalogue
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Variant
@@ -85,8 +86,13 @@ class _ScriptMove:
         self._program = program
         self._renumbering = Renumbering()
         self._followed: set[Argument] = set()
+        self._known: dict[Call, KnownSite] = {}
 
     def run(self) -> Renumbering:
+        for script in self._program.scripts:
+            self._known |= known_sites(script, self._move.variant)
+        for call, site in self._known.items():
+            self._known_site(site, call)
         for command in self._program.commands:
             if command.condition:
                 self._condition(command)
@@ -97,7 +103,7 @@ class _ScriptMove:
 
     def _call(self, call: Call) -> None:
         old = self._move.old
-        if site := classifier_site(call, self._move.variant):
+        if call not in self._known and (site := classifier_site(call, self._move.variant)):
             self._site(site, call)
         for index, argument in enumerate(call.arguments):
             if isinstance(argument, Token) and argument.kind is TokenKind.STRING:
@@ -106,13 +112,27 @@ class _ScriptMove:
             self._warn(f"this number is kept in a variable, and may stand for {old}", call)
 
     def _site(self, site: ClassifierSite, call: Call) -> None:
-        found, old, new = site.classifier, self._move.old, self._move.new
+        found, old = site.classifier, self._move.old
         if found == old:
             self._replace(site.nodes)
         elif found is None:
             if self._may_be_old(site.nodes):
                 self._warn(f'this "{call.name}" computes a classifier, which may be {old}', call)
-        elif found.covers(old) and not found.covers(new):
+        else:
+            self._wildcard(found, call)
+
+    def _known_site(self, site: KnownSite, call: Call) -> None:
+        old = self._move.old
+        if site.classifiers == {old} and site.literals:
+            self._replace(site.literals)
+        elif old in site.classifiers:
+            self._warn(f'this "{call.name}" gets {old} from a variable that has other uses', call)
+        for found in sorted(site.classifiers - {old}):
+            self._wildcard(found, call)
+
+    def _wildcard(self, found: Classifier, call: Call) -> None:
+        old, new = self._move.old, self._move.new
+        if found.covers(old) and not found.covers(new):
             self._warn(f'"{call.name} {found}" takes in {old}, but not {new}', call)
 
     def _may_be_old(self, nodes: list[Argument]) -> bool:
