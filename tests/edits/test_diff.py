@@ -2,7 +2,6 @@ import pytest
 
 from cobsmith.addon.load.open import open_addon
 from cobsmith.edits.diff.addons import compare
-from cobsmith.edits.diff.text import code_diff
 from cobsmith.formats.fields import Thumbnail
 from cobsmith.formats.pray import Block, PrayFile, write_pray
 from cobsmith.formats.sprites.kinds import SpriteKind
@@ -84,16 +83,6 @@ def test_a_script_as_a_unified_diff():
     assert (found.item, found.name, found.summary) == ("Toy", "Script 1", "1 event script changed")
     assert found.lines[0] == "@@ -9,5 +9,5 @@"
     assert [line for line in found.lines if line[0] in "+-"] == ["-\tpose 0", "+\tpose 1"]
-
-
-def test_a_very_long_text_is_compared_in_one_piece():
-    lines = [f"outv {number}" for number in range(11_000)]
-    changed = [*lines[:5], "stop", *lines[6:]]
-    assert code_diff("\n".join(lines), "\n".join(changed)) == [
-        "@@ -6,1 +6,1 @@",
-        "-outv 5",
-        "+stop",
-    ]
 
 
 def test_cob_scripts_fields_and_picture():

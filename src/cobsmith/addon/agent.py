@@ -1,7 +1,7 @@
 """Something a player injects into a world, whichever container it came in."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
@@ -62,8 +62,25 @@ class Agent(Item):
     """Editing an agent can change its add-on, so an agent knows more than a `Container`."""
 
     @property
+    def game(self) -> Game:
+        """An agent of Creatures 3 can be given to Docking Station, and the other way round."""
+        return self._game
+
+    @game.setter
+    def game(self, game: Game | str) -> None:
+        if Game(game) is not self._game:
+            self._move_to(Game(game))
+
+    @property
     @abstractmethod
-    def game(self) -> Game: ...
+    def _game(self) -> Game: ...
+
+    def _move_to(self, game: Game) -> None:
+        raise FormatError(
+            f"this {self.kind} is stored in a form that is not for {game.profile.title}",
+            self.location,
+            "add an agent to a new add-on for that game",
+        )
 
     @property
     def games(self) -> tuple[Game, ...]:
@@ -117,9 +134,13 @@ class Agent(Item):
     def add_script(self, text: str) -> None:
         self.set_scripts([*(script.text for script in self.scripts), text])
 
-    @abstractmethod
     def replace_script(self, script: Script, text: str) -> None:
         """Change one of `scripts` or `removers`, and nothing else."""
+        self.replace_scripts({script: text})
+
+    @abstractmethod
+    def replace_scripts(self, texts: Mapping[Script, str]) -> None:
+        """Like `replace_script` for each script, but the scripts are looked through only once."""
 
     def injection_after(self, earlier: int) -> tuple[Script, ...]:
         """The scripts that an injection sends, in order, after `earlier` injections."""

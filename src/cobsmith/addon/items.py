@@ -1,7 +1,8 @@
 """What an add-on holds: items, which have tags, and assets, which have bytes."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Protocol
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from cobsmith.addon.tags import Tags
 from cobsmith.diagnostics import Location
@@ -27,14 +28,35 @@ class Container(Protocol):
     def assets(self) -> tuple["Asset", ...]: ...
 
 
-class Item(ABC):
+class Settled:
+    """Refuses an assignment that would read back, but that saving would not keep."""
+
+    _SETTLED: ClassVar[Mapping[str, str]] = {}
+    """Each such attribute, and what to do instead."""
+
+    if not TYPE_CHECKING:  # A type checker would take this to allow every attribute.
+
+        def __setattr__(self, name, value):
+            if name in self._SETTLED:
+                raise AttributeError(f"{name} cannot be assigned: {self._SETTLED[name]}")
+            super().__setattr__(name, value)
+
+
+class Item(Settled, ABC):
     """An agent, egg, creature, message, or any other block of tags."""
 
     kind: ClassVar[str] = "tags"
+    tags: Tags
+    _SETTLED: ClassVar = {
+        "kind": "it follows from the block's type",
+        "block_id": "for an agent, assign game",
+        "games": "assign game",
+        "tags": "change the mapping itself, as with tags.update",
+    }
 
     def __init__(self, addon: Container, tags: Tags) -> None:
         self.addon = addon
-        self.tags = tags
+        vars(self).update(tags=tags)
         self.origins: dict[str, Location] = {}
         """For an item just built: where each tag was typed. The key "" is the item itself."""
         self.source_maps: dict[str, SourceMap] = {}

@@ -7,8 +7,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
+from cobsmith.addon.items import Settled
 from cobsmith.caos.analysis.quick_scan import script_keys
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
 from cobsmith.diagnostics import Location
@@ -27,7 +28,11 @@ SPLITTING_LIMITS = replace(DEFAULT_LIMITS, text_bytes=2**63, caos_depth=2**63)
 """For finding where an author's scripts begin and end: what is too big to check still builds."""
 
 
-class Script:
+class Script(Settled):
+    text: str
+    """As stored. In C1 and C2 that is one line, with commas between commands."""
+    _SETTLED: ClassVar = dict.fromkeys(("text", "source", "events"), "call agent.replace_script")
+
     def __init__(
         self,
         text: str,
@@ -37,8 +42,7 @@ class Script:
         limits: Limits,
         origin: SourceMap | None = None,
     ) -> None:
-        self.text = text
-        """As stored. In C1 and C2 that is one line, with commas between commands."""
+        vars(self).update(text=text)
         self.role = role
         self.variant = variant
         self.location = location

@@ -43,6 +43,8 @@ class BlockTags(Tags):
         self.lists = lists
         self.changed = False
         self._numbers, self._texts = dict(lists.integers), dict(lists.strings)
+        self._indexes: dict[type, dict[str, int]] = {}
+        """For numbers and for strings, where each name is last stored. Made when first needed."""
 
     def text(self, name: str) -> str | None:
         return self._texts.get(name)
@@ -70,10 +72,13 @@ class BlockTags(Tags):
         if view.get(name) == value:
             return
         if name in view:
-            stored[max(i for i, tag in enumerate(stored) if tag[0] == name)] = (name, value)
+            if type(value) not in self._indexes:
+                self._indexes[type(value)] = {tag[0]: index for index, tag in enumerate(stored)}
+            stored[self._indexes[type(value)][name]] = (name, value)
         else:
             self.pop(name, None)  # A value of the other kind.
             insort(stored, (name, value), key=engine_order)
+            self._indexes.clear()
         view[name] = value
         self.changed = True
 
@@ -84,6 +89,7 @@ class BlockTags(Tags):
         self.lists.strings[:] = [tag for tag in self.lists.strings if tag[0] != name]
         self._numbers.pop(name, None)
         self._texts.pop(name, None)
+        self._indexes.clear()
         self.changed = True
 
     def __iter__(self) -> Iterator[str]:

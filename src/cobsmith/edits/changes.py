@@ -5,14 +5,15 @@ nothing. Only `write_changes` writes.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from difflib import unified_diff
-from itertools import islice
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith import codepage
+from cobsmith.addon.agent import Agent
+from cobsmith.addon.script import Script
 from cobsmith.diagnostics import Location
+from cobsmith.edits.diff.matching import LineMatcher, unified
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.atomic import backup_name, common_folder
 from cobsmith.files.reading import read_bytes
@@ -32,12 +33,29 @@ class TextChange(NamedTuple):
 
     def unified(self, context: int = 1) -> list[str]:
         """The lines of a unified diff, from its first `@@`."""
-        lines = unified_diff(_lines(self.before), _lines(self.after), n=context, lineterm="")
-        return list(islice(lines, 2, None))
+        before, after = _lines(self.before), _lines(self.after)
+        return unified(LineMatcher(before, after), before, after, context, _heading)
+
+
+def _heading(old: range, new: range) -> str:
+    """A lone line has no count, and an empty range names the line before it."""
+    places = (str(r.stop) if len(r) == 1 else f"{r.start + bool(r)},{len(r)}" for r in (old, new))
+    return "@@ -{} +{} @@".format(*places)
 
 
 def _lines(text: str) -> list[str]:
     return LINE_END.split(text.removesuffix("\n").removesuffix("\r")) if text else []
+
+
+def change_scripts(agent: Agent, texts: Mapping[Script, str]) -> list[TextChange]:
+    """Give some of an agent's scripts new texts, in memory, and say what changed."""
+    agent.replace_scripts(texts)
+    # A script that has become blank may be no script any more.
+    now = {script.location: script for script in agent.all_scripts}
+    return [
+        TextChange(old.location, old.source, new.source if (new := now.get(old.location)) else text)
+        for old, text in texts.items()
+    ]
 
 
 class FileChange(NamedTuple):

@@ -1,6 +1,6 @@
 """A Creatures 1 COB as an add-on, together with the RCB and the loose files that go with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from cobsmith import codepage
 from cobsmith.addon.addon import AddOn
@@ -109,7 +109,7 @@ class Cob1AddOn(AddOn):
 
 class Cob1Agent(Agent):
     addon: Cob1AddOn
-    game = Game.C1
+    _game = Game.C1
 
     def __init__(self, addon: Cob1AddOn, record: Cob1Record) -> None:
         fields = {name: Field(lambda _: record, attribute) for name, attribute in _FIELDS.items()}
@@ -157,17 +157,21 @@ class Cob1Agent(Agent):
     def set_scripts(self, texts: Sequence[str]) -> None:
         self.record.event_scripts, self.record.install_scripts = self._sorted_by_role(texts)
 
-    def replace_script(self, script: Script, text: str) -> None:
-        agents = (self, *(self.addon.rcb.items if self.addon.rcb else ()))
-        for agent in agents:
-            for scripts, texts in (
+    def replace_scripts(self, texts: Mapping[Script, str]) -> None:
+        places = {
+            script: (stored, index)
+            for agent in (self, *(self.addon.rcb.items if self.addon.rcb else ()))
+            for scripts, stored in (
                 (agent._event_scripts, agent.record.event_scripts),
                 (agent._install_scripts, agent.record.install_scripts),
-            ):
-                if script in scripts:
-                    texts[scripts.index(script)] = stored_form(text, self.variant)
-                    return
-        raise ValueError(f"{script!r} is not one of the scripts of {self!r}")
+            )
+            for index, script in enumerate(scripts)
+        }
+        for script, text in texts.items():
+            if script not in places:
+                raise ValueError(f"{script!r} is not one of the scripts of {self!r}")
+            stored, index = places[script]
+            stored[index] = stored_form(text, self.variant)
 
     @property
     def removers(self) -> tuple[Script, ...]:

@@ -1,6 +1,6 @@
 """A Creatures 2 COB as an add-on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from cobsmith import codepage
 from cobsmith.addon.addon import AddOn
@@ -161,7 +161,7 @@ class ChunkAsset(Asset):
 
 
 class Cob2Agent(Agent):
-    game = Game.C2
+    _game = Game.C2
     block_id = "agnt"
 
     def __init__(self, addon: Cob2AddOn, chunk: AgentChunk) -> None:
@@ -197,14 +197,18 @@ class Cob2Agent(Agent):
         self.chunk.event_scripts, installs = self._sorted_by_role(texts)
         self.chunk.install_script = join_stored(installs)
 
-    def replace_script(self, script: Script, text: str) -> None:
-        stored = stored_form(text, self.variant)
-        if script.role is ScriptRole.REMOVE:
-            self.chunk.remove_script = stored
-        elif script.role is ScriptRole.INSTALL:
-            self.chunk.install_script = stored
-        else:
-            self.chunk.event_scripts[self.scripts.index(script)] = stored
+    def replace_scripts(self, texts: Mapping[Script, str]) -> None:
+        indexes = {script: index for index, script in enumerate(self.scripts)}
+        for script, text in texts.items():
+            stored = stored_form(text, self.variant)
+            if script.role is ScriptRole.REMOVE:
+                self.chunk.remove_script = stored
+            elif script.role is ScriptRole.INSTALL:
+                self.chunk.install_script = stored
+            elif script in indexes:
+                self.chunk.event_scripts[indexes[script]] = stored
+            else:
+                raise ValueError(f"{script!r} is not one of the scripts of {self!r}")
 
     @property
     def removers(self) -> tuple[Script, ...]:

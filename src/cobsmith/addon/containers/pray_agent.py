@@ -1,7 +1,8 @@
 """Agents, eggs and blueprints of Creatures 3 and Docking Station, read from their tags."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from cobsmith.addon.agent import Agent, Dependency, Preview
@@ -36,8 +37,14 @@ class PrayAgent(BlockItem, Agent):
     description_tag = "Agent Description"
 
     @property
-    def game(self) -> Game:
+    def _game(self) -> Game:
         return _LISTINGS[self.block_id][0]
+
+    def _move_to(self, game: Game) -> None:
+        if game not in BLOCK_IDS or self.block_id not in BLOCK_IDS.values():
+            super()._move_to(game)
+        self._block = replace(self._block, id=BLOCK_IDS[game])
+        self._scripts.clear()  # They were read in the other game's variant of CAOS.
 
     @property
     def listed_in(self) -> str:
@@ -65,8 +72,8 @@ class PrayAgent(BlockItem, Agent):
         tags: dict[str, Value] = {f"Script {n}": text for n, text in enumerate(texts, 1)}
         self._replace_tags(_SCRIPT, {**tags, "Script Count": len(texts)})
 
-    def replace_script(self, script: Script, text: str) -> None:
-        self.tags[str(script.location.part)] = text
+    def replace_scripts(self, texts: Mapping[Script, str]) -> None:
+        self.tags.update((str(script.location.part), text) for script, text in texts.items())
 
     @property
     def removers(self) -> tuple[Script, ...]:

@@ -10,11 +10,10 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.compiled import Compiled
 from cobsmith.addon.items import Asset
-from cobsmith.addon.script import Script
 from cobsmith.caos.analysis.facts import Facts
 from cobsmith.caos.classifier import Classifier
 from cobsmith.diagnostics import Diagnostic, Location
-from cobsmith.edits.changes import BY_HAND, FileChange, SourceEdits, TextChange
+from cobsmith.edits.changes import BY_HAND, FileChange, SourceEdits, TextChange, change_scripts
 from cobsmith.edits.renumber.code import LEFT_ALONE, Move, Renumbering
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.names import suffix_of
@@ -65,8 +64,7 @@ def renumber_addon(addon: AddOn, move: Move) -> Changes:
     """Change `addon` in memory, with its RCB if it has one."""
     result = Changes()
     for agent in addon.agents:
-        for script in agent.all_scripts:
-            _renumber_script(agent, script, move, result)
+        _renumber_scripts(agent, move, result)
         _renumber_tags(agent, move, result)
     for asset in addon.assets:
         if suffix_of(asset.name) in (CATALOGUE, SCRIPT):
@@ -75,14 +73,15 @@ def renumber_addon(addon: AddOn, move: Move) -> Changes:
     return result
 
 
-def _renumber_script(agent: Agent, script: Script, move: Move, result: Changes) -> None:
-    with located(script.location.file, script.location.block):
-        renumbering = move.in_script(script.text)
-    result.note_warnings(renumbering, script.locate)
-    if renumbering.edits:
-        agent.replace_script(script, apply_edits(script.text, renumbering.edits))
-        [changed] = (s for s in agent.all_scripts if s.location == script.location)
-        result.texts.append(TextChange(script.location, script.source, changed.source))
+def _renumber_scripts(agent: Agent, move: Move, result: Changes) -> None:
+    texts = {}
+    for script in agent.all_scripts:
+        with located(script.location.file, script.location.block):
+            renumbering = move.in_script(script.text)
+        result.note_warnings(renumbering, script.locate)
+        if renumbering.edits:
+            texts[script] = apply_edits(script.text, renumbering.edits)
+    result.texts += change_scripts(agent, texts)
 
 
 def _renumber_tags(agent: Agent, move: Move, result: Changes) -> None:

@@ -1,11 +1,10 @@
 """Gathering the fixes that rules offer, and making them in a compiled add-on."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script
-from cobsmith.edits.changes import TextChange
+from cobsmith.edits.changes import TextChange, change_scripts
 from cobsmith.profiles.games import Game
 from cobsmith.rules.findings import EditScript, Fault, Fix, RenameTag, SetTag
 from cobsmith.rules.runner import Outcome, addon_outcomes
@@ -38,25 +37,15 @@ def fix_addon(addon: AddOn, wanted: Wanted) -> list[TextChange]:
         fixes = fixes_in(addon_outcomes(addon), wanted)
         if not fixes:
             break
-        owners = {s: agent for agent in addon.agents for s in agent.all_scripts}
-        changes += [change for fix in fixes for change in _make(fix, owners)]
+        edits = {fix.script: fix.edits for fix in fixes if isinstance(fix, EditScript)}
+        for fix in fixes:
+            if not isinstance(fix, EditScript):
+                changes += _rename_tag(fix) if isinstance(fix, RenameTag) else _set_tag(fix)
+        for agent in addon.agents:
+            # A fix of a tag may have changed which scripts there are. The next pass will see.
+            texts = {s: apply_edits(s.text, edits[s]) for s in agent.all_scripts if s in edits}
+            changes += change_scripts(agent, texts) if texts else []
     return changes
-
-
-def _make(fix: Fix, owners: Mapping[Script, Agent]) -> list[TextChange]:
-    if isinstance(fix, EditScript):
-        return _edit_script(fix, owners[fix.script])
-    return _rename_tag(fix) if isinstance(fix, RenameTag) else _set_tag(fix)
-
-
-def _edit_script(fix: EditScript, agent: Agent) -> list[TextChange]:
-    script = fix.script
-    if script not in agent.all_scripts:
-        return []  # Another fix has just changed which scripts there are.
-    text = apply_edits(script.text, fix.edits)
-    agent.replace_script(script, text)
-    after = next((s for s in agent.all_scripts if s.text == text), None)
-    return [TextChange(script.location, script.source, after.source if after else text)]
 
 
 def _rename_tag(fix: RenameTag) -> list[TextChange]:
