@@ -10,6 +10,7 @@ from cobsmith.remedies import Means, by
 
 MIB = 1 << 20
 GIB = 1 << 30
+_ROOM = 16
 
 LimitName = Literal[
     "file_bytes",
@@ -59,15 +60,28 @@ class Limits:
         if self.zip_encoding is not None:
             check_encoding(self.zip_encoding)
 
-    def check(self, name: LimitName, amount: int, what: str, at: Location = NOWHERE) -> None:
-        """Refuse `amount` if it is over the limit `name`. `what` reads like "the file's size"."""
+    def check(
+        self,
+        name: LimitName,
+        amount: int,
+        what: str,
+        at: Location = NOWHERE,
+        *,
+        enough: int | None = None,
+    ) -> None:
+        """Refuse `amount` if it is over the limit `name`. `what` reads like "the file's size".
+
+        Reading stops here, so more of the input may need more. Unless the caller knows what is
+        `enough`, the advice is therefore the default, or else ample room above `amount`.
+        """
         limit: int = getattr(self, name)
         if amount > limit:
             option = name.replace("_", "-")
+            advised = enough or max(getattr(DEFAULT_LIMITS, name), _ROOM * amount)
             raise LimitError(
                 f"{what} is {amount:,}, over the {option} limit of {limit:,}",
                 at,
-                by(Means.LIMIT, "if you trust the file, raise it", limit=option, amount=amount),
+                by(Means.LIMIT, "if you trust the file, raise it", limit=option, amount=advised),
             )
 
 

@@ -8,6 +8,7 @@ import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Self
 
 from cobsmith import codepage
@@ -136,8 +137,21 @@ def read_block(reader: Reader, limits: Limits = DEFAULT_LIMITS) -> Block:
         after_name=terminator + stray.rstrip(b"\0"),
         offset=offset,
     )
-    limits.check("block_bytes", max(size, block.content_size), "the block's size", at)
+    if (needed := max(size, block.content_size)) > limits.block_bytes:
+        largest = max([needed, *islice(_sizes_ahead(reader), limits.blocks)])
+        limits.check("block_bytes", needed, "the block's size", at, enough=largest)
     return block
+
+
+def _sizes_ahead(reader: Reader) -> Iterator[int]:
+    """What each later block needs, as far as the headers can be followed. It uses `reader` up."""
+    while reader.remaining >= HEADER.size:
+        header = reader.take(HEADER.size, "a block header")
+        _, _, stored_size, size, flags = HEADER.unpack(header)
+        if not (_is_header(header) and 0 <= stored_size <= reader.remaining):
+            return
+        yield size if flags & COMPRESSED else max(size, stored_size)
+        reader.span(stored_size, "the block")
 
 
 def _no_header(offset: int) -> FormatError:
