@@ -14,6 +14,7 @@ from cobsmith.addon.load.scan import Found, is_archive, scan
 from cobsmith.diagnostics import Location, count
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
+from cobsmith.files.recovery import folder_of, reading, recover
 from cobsmith.files.walk import Unreadable, disk_entry
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -64,6 +65,7 @@ def resolve(path: Path, limits: Limits = DEFAULT_LIMITS) -> InputKind:
 
 def one_addon(path: Path, limits: Limits) -> AddOn:
     """The add-on that `path` is, compiles to or, as a zip, holds."""
+    recover(folder_of(path))
     kind = resolve(path, limits)
     if kind.is_source:
         return compile_source(path, limits=limits).addon
@@ -83,6 +85,15 @@ def compile_source(
 
     With a `compression` of None a project's manifest decides, and a source file gets the default.
     """
+    with reading(folder_of(path)) as notes:
+        compiled = _compile(path, compression, limits, progress)
+    compiled.warnings[:0] = notes
+    return compiled
+
+
+def _compile(
+    path: Path, compression: Compression | None, limits: Limits, progress: Progress
+) -> Compiled:
     if is_project(path):
         from cobsmith.project.compiling import compile_project
 

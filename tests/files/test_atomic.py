@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from cobsmith.files.atomic import staged_folder, write_file, write_files
-from cobsmith.files.recovery import JOURNAL_FOLDER
+from cobsmith.files.temporary import JOURNAL_FOLDER
 
 
 def tree(folder):

@@ -14,7 +14,8 @@ from cobsmith.files import lock
 from cobsmith.files.atomic import staged_folder, write_files
 from cobsmith.files.digests import digest_of
 from cobsmith.files.journal import Journal
-from cobsmith.files.recovery import JOURNAL_FOLDER, reading, recover
+from cobsmith.files.recovery import reading, recover
+from cobsmith.files.temporary import JOURNAL_FOLDER
 from cobsmith.files.transaction import transaction
 from tests.support.editions import snapshot
 from tests.support.failures import FAILURES, Killed, failing, rewound

@@ -16,7 +16,8 @@ from cobsmith.errors import OverwriteError
 from cobsmith.files.digests import digest_of
 from cobsmith.files.lock import locked
 from cobsmith.files.recovery import folder_of, recover
-from cobsmith.files.swaps import TEMPORARY_SUFFIX, blamed_on, delete, move, new_file
+from cobsmith.files.swaps import blamed_on, delete, move, new_file
+from cobsmith.files.temporary import TEMPORARY_SUFFIX
 from cobsmith.files.transaction import Content, refuse_folder, transaction
 from cobsmith.remedies import Means, by, either
 

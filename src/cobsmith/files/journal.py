@@ -15,16 +15,8 @@ from typing import Any, NamedTuple
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, FormatError, as_error
-from cobsmith.files.recovery import JOURNAL_FOLDER
-from cobsmith.files.swaps import (
-    TEMPORARY_SUFFIX,
-    Swap,
-    delete,
-    move,
-    new_file,
-    swap_back,
-    sync_folders,
-)
+from cobsmith.files.swaps import Swap, delete, move, new_file, swap_back, sync_folders
+from cobsmith.files.temporary import JOURNAL_FOLDER, TEMPORARY_SUFFIX
 
 FORMAT = 1
 _ACCEPT = f"delete the folder {JOURNAL_FOLDER} to keep the files as they are now"

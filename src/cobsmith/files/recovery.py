@@ -11,9 +11,7 @@ from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic
 from cobsmith.files.lock import is_held, locked
-
-JOURNAL_FOLDER = ".cobsmith-change"
-"""It exists only while a change is under way, or after a change was cut short."""
+from cobsmith.files.temporary import JOURNAL_FOLDER
 
 
 def folder_of(path: Path) -> Path:

@@ -14,9 +14,7 @@ from typing import BinaryIO, NamedTuple
 
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.files.digests import digest_of, digest_of_file
-
-TEMPORARY_SUFFIX = ".cobsmith-tmp"
-"""No game scans this extension, so a running game never meets a half-written add-on."""
+from cobsmith.files.temporary import TEMPORARY_SUFFIX
 
 _IN_USE = (5, 32, 33)  # Windows errors: access denied, sharing violation, lock violation.
 _PAUSES = (0.02, 0.1, 0.3, 0.6, 1.0)

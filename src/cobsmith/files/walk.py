@@ -10,6 +10,8 @@ from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError, PassedOverError, as_error
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import open_bytes
+from cobsmith.files.recovery import recover
+from cobsmith.files.temporary import is_temporary
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.spans import ByteSource
 
@@ -65,7 +67,7 @@ class Unreadable(NamedTuple):
 
 def is_clutter(name: str) -> bool:
     """Whether a file or folder was left by a system or a tool, not by a person."""
-    return name.lower() in _CLUTTER or name.startswith("._")
+    return name.lower() in _CLUTTER or name.startswith("._") or is_temporary(name)
 
 
 def is_zip(name: str, head: bytes) -> bool:
@@ -103,11 +105,12 @@ def walk(folder: Path) -> Iterator[Path | Unreadable]:
     while pending:
         current = pending.pop()
         try:
+            recover(current)
             with os.scandir(current) as listing:
                 found = sorted((e for e in listing if not is_clutter(e.name)), key=lambda e: e.name)
             files = [file for e in found if (file := _as_file(current / e.name, e))]
             pending += [current / e.name for e in found[::-1] if _is_real_folder(e)]
-        except OSError as error:
+        except (OSError, CobsmithError) as error:
             yield Unreadable(str(current), as_error(error))
         else:
             yield from files

@@ -11,7 +11,7 @@ from cobsmith.files.names import UniqueNames
 from cobsmith.limits import Limits
 from cobsmith.progress import Progress
 from cobsmith.project.cache import Cache
-from cobsmith.project.layout import SCRIPTS
+from cobsmith.project.layout import MANIFEST, SCRIPTS
 from cobsmith.project.toml_text import TomlValue
 
 Keys = dict[str, TomlValue]
@@ -44,6 +44,7 @@ class ProjectWriter:
         """A free, safe path in the project for something called `name`."""
         if subfolder not in self._names:
             (self.folder / subfolder).mkdir(exist_ok=True)
+            self._names[subfolder].claim(MANIFEST)  # Or a packed file could make it a project.
         return f"{subfolder}/{self._names[subfolder].claim(name)}"
 
     def write(self, subfolder: str, name: str, content: bytes) -> str:

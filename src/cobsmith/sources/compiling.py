@@ -20,7 +20,7 @@ from cobsmith.remedies import Means, by
 from cobsmith.sources.context import BuildContext
 from cobsmith.sources.recognise import Language, is_c2_listing, is_source_file, language_of
 
-_SOURCE_SUFFIXES = (".txt", ".ps", ".pray", ".cos")
+SOURCE_SUFFIXES = (".txt", ".ps", ".pray", ".cos")
 # The IntelliJ plugin's marks for a file that is only a part of another source.
 _PART_MARK = re.compile(
     r"(?im)^[ \t]*\*++[ \t]*(is[ \t]*|@|caos2(pray|cob)[ \t]+)(link|join)(ed)?[^\S\n]*$"
@@ -31,7 +31,7 @@ _ARGUMENT = re.compile(r"""(["'])(.*?)\1|([^\s"']+)""")
 
 def main_sources(folder: Path, limits: Limits) -> list[Path]:
     """The source files in a folder, without the files that are only parts of the others."""
-    files = (file for file in sorted(folder.iterdir()) if suffix_of(file.name) in _SOURCE_SUFFIXES)
+    files = (file for file in sorted(folder.iterdir()) if suffix_of(file.name) in SOURCE_SUFFIXES)
     sources = [file for file in files if file.is_file() and is_source_file(file, limits)]
     # A script that was unpacked from a CAOS2Pray build still has its directives.
     if len(others := [file for file in sources if suffix_of(file.name) != ".cos"]) == 1:

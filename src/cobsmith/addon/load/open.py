@@ -15,6 +15,7 @@ from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, FormatError, located
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import open_bytes, read_stream
+from cobsmith.files.recovery import recover
 from cobsmith.files.walk import HEAD_SIZE
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
@@ -48,7 +49,9 @@ def open_addon(source: Openable, *, limits: Limits = DEFAULT_LIMITS) -> AddOn:
     """Open a path, bytes or a binary stream. A C1 COB brings the RCB that lies beside it."""
     if isinstance(source, str | os.PathLike):
         path = Path(source)
+        notes = recover(path.parent)
         addon = parse_addon(open_bytes(path, limits), str(path), limits)
+        addon.warnings[:0] = notes
         if addon.takes_rcb and (rcb := find_rcb(path)):
             attach_rcb(addon, open_bytes(rcb, limits), str(rcb))
         return addon

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.files.digests import digest_of_file
-from cobsmith.files.swaps import TEMPORARY_SUFFIX, delete, put_back
+from cobsmith.files.swaps import delete, put_back
+from cobsmith.files.temporary import TEMPORARY_SUFFIX
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.records import Ledger
 from cobsmith.game.ledger.store import Store

@@ -19,7 +19,7 @@ from cobsmith.errors import CobsmithError, FormatError, located
 from cobsmith.files.atomic import atomic_file, write_file
 from cobsmith.files.digests import digest_of_file
 from cobsmith.files.names import names_in
-from cobsmith.files.swaps import TEMPORARY_SUFFIX
+from cobsmith.files.temporary import TEMPORARY_SUFFIX
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import Fingerprint
 from cobsmith.game.ledger.records import (

@@ -22,16 +22,8 @@ from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import atomic_file
 from cobsmith.files.digests import digest_of, digest_of_file
-from cobsmith.files.swaps import (
-    TEMPORARY_SUFFIX,
-    Swap,
-    delete,
-    move,
-    new_file,
-    swap_back,
-    swap_in,
-    sync_folders,
-)
+from cobsmith.files.swaps import Swap, delete, move, new_file, swap_back, swap_in, sync_folders
+from cobsmith.files.temporary import TEMPORARY_SUFFIX
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.records import FileChange, Ledger, Package, Transaction
 from cobsmith.game.ledger.rescue import rescue

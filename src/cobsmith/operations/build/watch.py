@@ -14,7 +14,7 @@ import watchfiles
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.digests import digest_of_file
 from cobsmith.files.receipt import RECEIPT
-from cobsmith.files.swaps import TEMPORARY_SUFFIX
+from cobsmith.files.temporary import TEMPORARY_SUFFIX
 from cobsmith.operations.build.build import Built
 
 Outcome = Built | CobsmithError

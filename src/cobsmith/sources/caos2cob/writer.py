@@ -1,5 +1,6 @@
 """Writing CAOS2Cob: one .cos file for each agent of a COB, beside its pictures and files."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,17 +9,21 @@ from cobsmith.addon.agent import Agent, expiry_date
 from cobsmith.addon.containers.cob1 import Cob1Agent
 from cobsmith.addon.containers.cob2 import Cob2Agent
 from cobsmith.addon.items import Asset
-from cobsmith.addon.script import Script, is_event_script
+from cobsmith.addon.script import Script
 from cobsmith.addon.tags import Value, parse_date
 from cobsmith.caos.classifier import ScriptRole
-from cobsmith.caos.format import flatten
 from cobsmith.diagnostics import Diagnostic, Location, count
-from cobsmith.files.names import UniqueNames, safe_name, split_suffix
+from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.formats.cob2 import AgentChunk
 from cobsmith.formats.fields import RawDate
+from cobsmith.formats.tokens import TypedText
 from cobsmith.profiles.games import Game
-from cobsmith.sourcetext import escaped
+from cobsmith.sources.caos2cob.scripts import one_script, read_scripts
+from cobsmith.sources.folder import SourceFolder
+from cobsmith.sourcetext import LINE_END, escaped
 
+_ROLES = {"iscr": ScriptRole.INSTALL, "": ScriptRole.EVENT, "rscr": ScriptRole.REMOVE}
+_COMMENT = re.compile(r"[\s\0]*\*")
 _SPELLINGS = {"Installs Used": "Quantity Used"}
 _IMPLIED: dict[str, Value] = {"Version": 1, "Creation Date": str(RawDate())}
 
@@ -33,8 +38,7 @@ class _Writer:
     def __init__(self, addon: AddOn, folder: Path) -> None:
         self.warnings: list[Diagnostic] = []
         self._addon = addon
-        self._folder = folder
-        self._names = UniqueNames()
+        self._folder = SourceFolder(folder, addon.limits)
         self._files: dict[str, str] = {}
         """The name on disk of each embedded file, by its own name in lower case."""
 
@@ -49,9 +53,12 @@ class _Writer:
             )
         for agent in agents:
             stem = split_suffix(addon.file_name)[0] if len(agents) == 1 else agent.name
-            name = self._names.claim(f"{safe_name(stem)}.cos")
+            name = self._folder.names.claim(f"{safe_name(stem)}.cos")
             lines = [*self._header(agent, split_suffix(name)[0]), *self._code(agent)]
-            (self._folder / name).write_bytes("\n".join([*lines, ""]).encode("utf-8"))
+            text = "\n".join([*lines, ""])
+            if "\0" in text:
+                self._warn(agent.location, "each zero byte in its text becomes a space")
+            (self._folder.path / name).write_bytes(text.replace("\0", " ").encode("utf-8"))
             self._warn_of_losses(agent)
 
     def _write_asset(self, asset: Asset) -> None:
@@ -60,8 +67,8 @@ class _Writer:
         elif asset.name.lower() in self._files:
             self._warn(asset.location, "a later file has this name, so this one is left out")
         else:
-            name = self._files[asset.name.lower()] = self._names.claim(asset.name)
-            (self._folder / name).write_bytes(asset.read())
+            name = self._folder.add_packed(asset.name, asset.read())
+            self._files[asset.name.lower()] = name
             if name != asset.name:
                 self._warn(asset.location, f'this is no safe file name, and becomes "{name}"')
 
@@ -91,11 +98,9 @@ class _Writer:
         from cobsmith.addon.preview import thumbnail_frame
         from cobsmith.images.png import frame_to_png
 
-        # Under the bare stem it could be taken for a sprite of that name.
-        name = self._names.claim(f"{stem} thumbnail.png")
         frame = thumbnail_frame(agent.preview.thumbnail, agent.game)
-        (self._folder / name).write_bytes(frame_to_png(frame))
-        return name
+        # Under the bare stem it could be taken for a sprite of that name.
+        return self._folder.add(f"{stem} thumbnail.png", frame_to_png(frame))
 
     def _date(self, agent: Agent, field: str) -> str:
         raw = parse_date(str(agent.tags[field]), field)
@@ -119,12 +124,16 @@ class _Writer:
         events = [script for script in agent.scripts if script.role is ScriptRole.EVENT]
         for marker, scripts in (("iscr", installs), ("", events), ("rscr", agent.removers)):
             for script in scripts:
-                yield ""
-                yield from _script_lines(script, marker)
-                regular = flatten(script.source, script.variant, self._addon.limits)
-                is_misfiled = is_event_script(script.text, script.variant) != (scripts is events)
-                if regular != script.text or is_misfiled:
+                lines = _script_lines(script, marker)
+                yield from ("", *lines)
+                if not self._reads_back(script, lines, _ROLES[marker]):
                     self._warn(script.location, "this is laid out irregularly, and will be tidied")
+
+    def _reads_back(self, script: Script, lines: list[str], role: ScriptRole) -> bool:
+        """Whether a build will make this one script of `lines`, and in this role."""
+        source = TypedText("\n".join([*lines, ""]))
+        read = read_scripts(source, script.variant, self._addon.limits)
+        return [(s.role, one_script([code]).text) for s, code in read] == [(role, script.text)]
 
     def _warn_of_losses(self, agent: Agent) -> None:
         lost: dict[str, object] = {}
@@ -164,7 +173,8 @@ def _must_state(agent: Agent, field: str, value: Value) -> bool:
 
 
 def _script_lines(script: Script, marker: str) -> list[str]:
-    lines = script.source.split("\n")[:-1]
+    # A comment that starts a line could be a directive, such as `*# Attach`. After `* ` it is not.
+    lines = [f"* {s}" if _COMMENT.match(s) else s for s in LINE_END.split(script.source)[:-1]]
     while lines and lines[-1].strip(" ,") == "endm":
         lines.pop()
     if marker:

@@ -4,7 +4,7 @@ That means Windows-1252, one statement to a line, and plain file names in a sing
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from cobsmith import codepage
@@ -15,9 +15,10 @@ from cobsmith.addon.script import SCRIPT_TAG, loses_last_line
 from cobsmith.addon.tags import Value
 from cobsmith.diagnostics import Diagnostic, Location, count
 from cobsmith.files.digests import digest_of
-from cobsmith.files.names import UniqueNames, split_suffix
+from cobsmith.files.names import split_suffix
 from cobsmith.formats.tokens import quoted
 from cobsmith.sources.blocks import LONGEST_NAME
+from cobsmith.sources.folder import SourceFolder
 from cobsmith.sources.pray.compiler import CODE_TAG
 
 _WRITABLE_ID = re.compile(r"(?![0-9#*@\']|\(-|[-+][0-9])[!#-~]{4}")
@@ -35,13 +36,12 @@ class _Writer:
     def __init__(self, addon: PrayAddOn, folder: Path) -> None:
         self.warnings: list[Diagnostic] = []
         self._addon = addon
-        self._folder = folder
-        self._names = UniqueNames()
+        self._folder = SourceFolder(folder, addon.limits)
         self._written: dict[tuple[str, str], str] = {}
 
     def write(self) -> None:
         stem = split_suffix(self._addon.file_name)[0] or "agent"
-        source = self._folder / self._names.claim(f"{stem}.txt")
+        source = self._folder.path / self._folder.names.claim(f"{stem}.txt")
         lines = ['"en-GB"', ""]
         for part in self._addon.parts:
             if not _WRITABLE_ID.fullmatch(part.block_id):
@@ -49,7 +49,7 @@ class _Writer:
             elif isinstance(part, BlockItem):
                 lines += [*([""] if lines[-1] else []), *self._group(part), ""]
             else:
-                file = self._file(part.name, part.read(), part.name)
+                file = self._file(part.name, part.read(), part.name, self._folder.add_packed)
                 lines.append(f"inline {part.block_id} {self._name(part)} {quoted(file)}")
         if self._addon.trailing:
             self._warn(
@@ -58,6 +58,8 @@ class _Writer:
         text = "\r\n".join(lines).rstrip() + "\r\n"
         if codepage.readable(text) != text:
             text += f"\r\n{_NOT_UTF8}\r\n"
+        # A build would pass a longer source over, and might take a script beside it for the source.
+        self._addon.limits.check("tag_bytes", len(text), "the source's size")
         source.write_bytes(codepage.encode(text))
 
     def _group(self, item: BlockItem) -> Iterator[str]:
@@ -88,21 +90,21 @@ class _Writer:
             file = f"{item.name} {name}.dat"
         else:
             return quoted(value)
-        return f"@ {quoted(self._file(file, codepage.encode(value), name))}"
+        return f"@ {quoted(self._file(file, codepage.encode(value), name, self._folder.add))}"
 
     def _name(self, part: BlockItem | Asset) -> str:
         if len(part.name) > LONGEST_NAME:
             self._warn(part, f"the name is cut to {LONGEST_NAME} characters")
         return quoted(part.name[:LONGEST_NAME])
 
-    def _file(self, wanted: str, content: bytes, role: str) -> str:
+    def _file(
+        self, wanted: str, content: bytes, role: str, add: Callable[[str, bytes], str]
+    ) -> str:
         """The name under which `content` is in the folder. Repeats in one role share it."""
         key = (role, digest_of(content))
         if key not in self._written:
             # The name goes into the source, so it must be in that file's code page.
-            name = self._names.claim(wanted.encode("cp1252", "replace").decode("cp1252"))
-            (self._folder / name).write_bytes(content)
-            self._written[key] = name
+            self._written[key] = add(wanted.encode("cp1252", "replace").decode("cp1252"), content)
         return self._written[key]
 
     def _warn(self, part: BlockItem | Asset | None, message: str) -> None:
