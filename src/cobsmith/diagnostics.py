@@ -1,8 +1,13 @@
 """What every message carries (a place, a cause and perhaps a remedy), and phrases for messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import StrEnum
 from typing import NamedTuple
+
+LISTS_IN_FULL = ContextVar("LISTS_IN_FULL", default=False)
+"""Whether `listing` gives every word. Set it with `listing_in_full`."""
 
 
 class Severity(StrEnum):
@@ -79,6 +84,16 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 def listing(words: Iterable[object], most: int = 4) -> str:
     """`a`, `a and b`, or `a, b, c and 9 more`, without repeats."""
     shown = list(dict.fromkeys(map(str, words)))
-    if len(shown) > most:
+    if len(shown) > most and not LISTS_IN_FULL.get():
         shown[most - 1 :] = [f"{len(shown) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+@contextmanager
+def listing_in_full(wanted: bool) -> Iterator[None]:
+    """If `wanted`, no message that is worded within this block ends a list with "and 9 more"."""
+    token = LISTS_IN_FULL.set(wanted)
+    try:
+        yield
+    finally:
+        LISTS_IN_FULL.reset(token)

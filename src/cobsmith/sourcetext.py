@@ -205,6 +205,12 @@ class SourceMap:
             runs.append(_Run(runs[-1].offset + start - runs[-1].start + length, self, end))
         return SourceMap(text, runs, spelling)
 
+    @cached_property
+    def sources(self) -> frozenset[SourceText]:
+        """The typed texts that this text was built of."""
+        earlier = {run.source for run in self._runs}
+        return frozenset().union(*(s.sources if isinstance(s, SourceMap) else {s} for s in earlier))
+
     def locate(self, offset: int) -> Location:
         source, place, _ = self._follow(offset)
         return source.locate(place)

@@ -43,7 +43,9 @@ def test_deletes_the_script_that_a_doubled_space_really_installs():
         ('new: simp 2 21 0 "a" 1 0 0', "0 matches everything"),
         ('new: simp 4 1 1 "a" 1 0 0', "family 4 is the creatures"),
         ('new: simp 2 21 game "n" "a" 1 0 0', "computed as the game runs"),
-        ("scrp 1 2 11 9\nendm", "may replace stock ones"),
+        ("scrp 1 2 11 9\nendm", "may replace those of the Inventory of Docking Station"),
+        ("scrp 1 2 99 9\nendm", "may replace stock ones"),
+        ("scrp 1 2 9999 9\nendm", "may replace another add-on's"),
         ("enum 2 21 7 next\nsetv va00 addm 0 0 80 60 va01", "leaves this metaroom"),
         ('new: simp 2 21 7 "a"', "may be incomplete"),
     ],
@@ -63,7 +65,7 @@ def test_warns_of_an_object_that_has_no_scripts_of_its_own():
 
 
 def test_warns_of_an_object_numbered_like_a_stock_one():
-    [warning] = derive_remover(agent_with("ds", DS_TOP.replace("21 1000", "21 7"))).warnings
+    [warning] = derive_remover(agent_with("ds", DS_TOP.replace("21 1000", "21 77"))).warnings
     assert "low species number" in warning.message
 
 

@@ -39,7 +39,7 @@ def test_a_library_of_every_released_version_opens(tmp_path, version):
     assert preview(vendor.id, index=index).startswith(b"\x89PNG")
     assert len(search(Query("2 21 1102"), index=index).listings) == 3
     assert len(search(Query(file_name="aaad.spr"), index=index).listings) == 1
-    assert free(Game.DS, index=index).gaps[0] == (1000, 1101)
+    assert free(Game.DS, index=index).gaps[0] == (1002, 1101)
     ball = gallery(Query("rubber"), index=index).cards[0].group
     assert [len(copies) for copies in ball.versions] == [1, 2]
     assert len(gallery(Query(kinds=tuple(ListingKind)), index=index).cards) == 5

@@ -98,7 +98,7 @@ def test_many_on_one_key_are_one_finding():
 
 def test_installers_that_take_turns_with_a_dialog():
     def installer(name, body):
-        script = "enum 1 2 9\nkill targ\nnext\n" + cos("1 2 9", "dialog", body=body)
+        script = "enum 1 2 9\nkill targ\nnext\n" + cos("1 2 9", "useful_screen", body=body)
         return toy(name, script=script, remove=remover("1 2 9"))
 
     found = verdicts(installer("hall", "pose 0"), installer("yard", "pose 1"))

@@ -55,7 +55,7 @@ def test_markdown_is_safe_to_paste(run, tmp_path):
 
 
 def test_a_long_report_is_cut_short_unless_a_rule_is_selected(run, tmp_path):
-    save(tmp_path, *(toy(f"t{n:03}", classifier=f"2 21 {n + 1}", remove=None) for n in range(200)))
+    save(tmp_path, *(toy(f"t{n:03}", classifier=f"2 21 {n + 99}", remove=None) for n in range(200)))
     brief = run("check", tmp_path).stdout
     assert len(brief.splitlines()) < 25
     assert "and 195 more; --select remover-missing" in brief
@@ -128,7 +128,7 @@ def test_loose_breeds(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_loose_script_however_it_was_saved(tmp_path, encoding):
     path = tmp_path / "toy.cos"
-    path.write_text("* café\n" + cos(body="alph 1 1"), encoding, newline="\r\n")
+    path.write_text("* café\n" + cos(look="blnk", body="alph 1 1"), encoding, newline="\r\n")
     assert rules(path) == []
     (found,) = check(path, game="C3").findings
     assert (found.rule, str(found.locations[0])) == ("wrong-game", f"{path}:5:1")
@@ -232,7 +232,7 @@ def test_the_loose_files_of_two_versions_do_not_clash(tmp_path):
 
 def test_scrp_for_scrx_in_a_loose_script_is_one_finding(tmp_path):
     remove = remover().replace(" scrx", "\nscrp")
-    (tmp_path / "toy.cos").write_text(f"{cos()}rscr\n{remove}\n")
+    (tmp_path / "toy.cos").write_text(f"{cos(look='blnk')}rscr\n{remove}\n")
     assert rules(tmp_path) == ["error remover-incomplete"]
 
 

@@ -20,11 +20,10 @@ with (CASES / "verdicts.tsv").open(encoding="ascii") as table:
 A_NOTE_WILL_DO = {
     *("wait-in-enum-targ-dies", "attr-collide-outside-map", "mvsf-outside-map", "mvto-outside-map"),
     *("genome-missing", "catalogue-tag-missing"),
-    *("sprite-missing", "sprite-with-extension", "sound-missing", "bhvr-without-script"),
 }
 # The line that fails is the last line of its script, but for these.
 FAILING_LINES = {
-    "bhvr-without-script": "new: simp",
+    "bhvr-without-script": "bhvr",
     "comment-after-code": "doif",
     "doif-without-endi": "doif",
     "endm-missing": "scrp 2 21 50000 2",

@@ -42,13 +42,13 @@ CASES = {
     "owner in an event": (dict(body="setv mv00 1"), None),
     "empty loop": (dict(body="loop\never"), "warning suspicious-code"),
     "loop that waits": (dict(body="loop\nwait 1\never"), None),
-    "bhvr without its script": (dict(install="bhvr 3"), "note behaviour-unscripted"),
+    "bhvr without its script": (dict(install="bhvr 3"), "warning behaviour-unscripted"),
     "bhvr with its script": (dict(install="bhvr 33"), None),
     "no remover": (dict(remove=None), "warning remover-missing"),
     "no RCB": (dict(game="c1", remove=None), "warning remover-missing"),
     "a patch with no remover": (dict(script="scrp 2 8 1 9\nendm\n", remove=None), "note remover-missing"),
     "only uses a stock class": (dict(script="enum 2 8 1\nkill targ\nnext\n", remove=None), None),
-    "only makes a class that may be stock": (dict(script='new: simp 2 8 1 "else" 2 0 1\n', remove=None, tags={"Agent Animation File": "else.c16"}), "note remover-missing"),
+    "only makes a class that may be stock": (dict(script='new: simp 2 8 1 "blnk" 1 0 1\n', remove=None, tags={"Agent Animation File": "toyy.c16"}), "note remover-missing"),
     "scripts left of a class made elsewhere": (dict(script="scrp 2 21 200 1\nendm\n", remove=KILL), "warning remover-incomplete"),
     "scripts left": (dict(remove=KILL), "warning remover-incomplete"),
     "scripts left in C2": (dict(game="c2", remove="enum 2 21 200,kill targ,next,endm"), "warning remover-incomplete"),
@@ -57,7 +57,7 @@ CASES = {
     "computed scrx": (dict(remove=f"{KILL} reps 9 scrx 2 21 200 va00 addv va00 1 repe"), None),
     "puts the original back": (dict(remove=f'{KILL} new: simp 2 21 200 "toyy" 2 0 1'), None),
     "stock class made by an event": (dict(body='new: simp 2 8 1 "toyy" 2 0 1'), "warning remover-incomplete"),
-    "pop-up made by an event": (dict(body='new: simp 1 2 46 "toyy" 2 0 1'), None),
+    "pop-up made by an event": (dict(body='new: simp 1 2 46 "warning" 2 0 1'), None),
     "wildcard kill": (dict(remove="enum 2 21 0 kill targ next scrx 2 21 200 1"), "error remover-overreach"),
     "kills creatures": (dict(remove=f"{remover()} enum 4 1 1 kill targ next"), "error remover-overreach"),
     "makes creatures die": (dict(remove=f"{remover()} enum 4 0 0 dead next"), "error remover-overreach"),
@@ -75,7 +75,7 @@ CASES = {
     "no category": (dict(tags={"Dependency Category 1": None}), "error dependency-category"),
     "refused category": (dict(tags={"Dependency Category 1": 8}), "error dependency-category"),
     "clothing": (dict(files={"hat.c16": sprite()}, tags={"Dependency Category 2": 5}), None),
-    "not packed": (dict(tags={"Dependency Count": 2, "Dependency 2": "a.wav", "Dependency Category 2": 1}), "note dependency-missing"),
+    "not packed": (dict(tags={"Dependency Count": 2, "Dependency 2": "a.wav", "Dependency Category 2": 1}), "warning dependency-missing"),
     "packed in another case": (dict(tags={"Dependency 1": "Toyy.c16"}), "error dependency-missing"),
     "unknown sound": (dict(body='snde "ding"'), "note file-undeclared"),
     "no Agent Type": (dict(tags={"Agent Type": None}), "error tag-missing"),
@@ -241,10 +241,10 @@ def test_a_game_of_another_generation_settles_nothing(tmp_path):
 
 def test_a_game_that_does_not_list_the_agent_settles_nothing(tmp_path):
     addon = toy(game="c3", install='gall "look" 0')
-    assert verdicts(addon, world=stock(tmp_path, {})) == ["note file-undeclared"]
+    assert verdicts(addon, world=stock(tmp_path, {})) == ["warning file-undeclared"]
 
 
-@pytest.mark.parametrize("changes", [{"body": 'gall "look" 0'}, {"install": 'snde "ding"'}])
+@pytest.mark.parametrize("changes", [{"body": 'gall "look" 0'}, {"body": 'snde "ding"'}])
 def test_a_missing_file_that_does_not_stop_the_injection(tmp_path, changes):
     assert verdicts(toy(**changes), world=stock(tmp_path, {})) == ["warning file-undeclared"]
 
@@ -272,9 +272,9 @@ def test_a_comment_turns_rules_off():
 @pytest.mark.parametrize(
     ("text", "game", "expected"),
     [
-        (cos(), Game.DS, []),
-        (cos() + "rscr\n" + KILL, Game.DS, [("remover-incomplete", 6)]),
-        (cos() + "rscr\nnonsense\n" + remover(), Game.DS, [("caos-syntax", 7)]),
+        (cos(look="blnk"), Game.DS, []),
+        (cos(look="blnk") + "rscr\n" + KILL, Game.DS, [("remover-incomplete", 6)]),
+        (cos(look="blnk") + "rscr\nnonsense\n" + remover(), Game.DS, [("caos-syntax", 7)]),
         ("scrp 2 21 200 1\n  * spin\n  anim [01R]\nendm\n", None, []),
         ("scrp 2 21 200 1\n  anim [01R]\n  posee 1\nendm\n", Game.C1, [("caos-syntax", 3)]),
     ],

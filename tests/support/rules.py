@@ -11,10 +11,12 @@ from cobsmith.rules.runner import check_alone, check_together
 CLASSIFIER = "2 21 200"
 
 
-def sprite(frames=2, colour=1, flags=1):
-    """An S16 of one-pixel frames. The game goes by content, so it serves as a C16 too."""
-    table = b"".join(struct.pack("<IHH", 6 + 8 * frames + 2 * n, 1, 1) for n in range(frames))
-    return struct.pack("<IH", flags, frames) + table + struct.pack("<H", colour) * frames
+def sprite(frames=2, colour=1, flags=1, size=(3, 3)):
+    """An S16 of plain frames. The game goes by content, so it serves as a C16 too."""
+    pixels = struct.pack("<H", colour) * (size[0] * size[1])
+    offsets = (6 + 8 * frames + len(pixels) * n for n in range(frames))
+    table = b"".join(struct.pack("<IHH", offset, *size) for offset in offsets)
+    return struct.pack("<IH", flags, frames) + table + pixels * frames
 
 
 def spr(frames=2, colour=1):

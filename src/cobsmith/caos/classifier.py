@@ -57,6 +57,12 @@ class Classifier(NamedTuple):
         """Whether `enum` with this classifier finds objects of `other`."""
         return all(mine in (0, theirs) for mine, theirs in zip(self, other, strict=True))
 
+    def wrapped(self, variant: Variant) -> "Classifier":
+        """As the game stores it. The later games accept any number, and keep only its low bits."""
+        if variant.is_classic:
+            return self
+        return Classifier(self.family & 0xFF, self.genus & 0xFF, self.species & 0xFFFF)
+
     def fits(self, variant: Variant) -> bool:
         largest = largest_key(variant).classifier
         return all(0 <= part <= most for part, most in zip(self, largest, strict=True))
@@ -76,6 +82,10 @@ class ScriptKey(NamedTuple):
     @property
     def classifier(self) -> Classifier:
         return Classifier(self.family, self.genus, self.species)
+
+    def wrapped(self, variant: Variant) -> "ScriptKey":
+        event = self.event if variant.is_classic else self.event & 0xFFFF
+        return ScriptKey(*self.classifier.wrapped(variant), event)
 
     @property
     def lookups(self) -> list["ScriptKey"]:

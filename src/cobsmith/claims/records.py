@@ -2,7 +2,8 @@
 
 A game has a few shared tables: scripts, block names, file names, catalogue tags. A claim is one
 entry that a file puts in one of them. Two files can clash only where their claims have the same
-key, so comparing many files is a matter of grouping, and opens no file.
+key, so comparing many files is a matter of grouping, and opens no file. A classifier is claimed as
+the game stores it: 2 21 70000 is a claim to 2 21 4464.
 """
 
 from collections.abc import Collection, Iterable
@@ -13,7 +14,7 @@ from cobsmith.diagnostics import NOWHERE, Location
 from cobsmith.files.names import name_key
 from cobsmith.profiles.games import Game
 
-SUMMARY_VERSION = 4
+SUMMARY_VERSION = 5
 """Raise this whenever the same file would get another summary, to mark stored summaries stale."""
 
 OVERRIDE = "override"
@@ -22,6 +23,8 @@ BROKEN = "broken"
 """The `detail` of a sprite of a known kind that cannot be read. An unknown kind has no detail."""
 RENEWAL = "renewal"
 """The `detail` of a removal that clears the way for the add-on's own objects or scripts."""
+SMALLEST_C3_FRAME = 3
+"""In pixels, each way."""
 
 
 class ClaimKind(StrEnum):
@@ -81,6 +84,8 @@ class Claim(NamedTuple):
     length: int = 0
     detail: str = ""
     file: str = ""
+    tiny_frame: int | None = None
+    """Of a sprite, the first frame that is narrower or lower than `SMALLEST_C3_FRAME`."""
 
     @property
     def key(self) -> str:

@@ -16,7 +16,16 @@ from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
 from cobsmith.caos.analysis.facts import Facts
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
-from cobsmith.claims.records import BROKEN, OVERRIDE, RENEWAL, Claim, ClaimKind, Standing, Summary
+from cobsmith.claims.records import (
+    BROKEN,
+    OVERRIDE,
+    RENEWAL,
+    SMALLEST_C3_FRAME,
+    Claim,
+    ClaimKind,
+    Standing,
+    Summary,
+)
 from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import FormatError, LimitError, located
@@ -62,7 +71,7 @@ def _excess(size: int, what: str, path: str | None, limits: Limits) -> Diagnosti
 
 
 def summarise(addon: AddOn, *, comparable: bool = True) -> Summary:
-    """This reads every asset, so a damaged block is an error here.
+    """This reads every file, so a file's damaged block is an error here.
 
     Without `comparable` the files are not hashed, which suits an add-on that is checked alone.
     """
@@ -125,8 +134,9 @@ def _item_claims(item: Item, *, parsed: bool) -> Iterator[Claim]:
 
 
 def _script_claims(script: Script, game: Game | None) -> Iterator[Claim]:
-    def claim(kind: ClaimKind, name: object, position: Position) -> Claim:
-        return Claim(kind, str(name), script.locate(position.offset)._replace(column=None), game)
+    def claim(kind: ClaimKind, name: Classifier | ScriptKey | None, position: Position) -> Claim:
+        at = script.locate(position.offset)._replace(column=None)
+        return Claim(kind, str(name.wrapped(script.variant)) if name else "", at, game)
 
     facts = script.facts
     for event in {event.key: event for event in facts.scripts}.values():
@@ -147,7 +157,7 @@ def _script_claims(script: Script, game: Game | None) -> Iterator[Claim]:
     for room in facts.metarooms:
         if room.role is not ScriptRole.REMOVE:
             rectangle = f"{room.x} {room.y} {room.width} {room.height}"
-            found = claim(ClaimKind.METAROOM, "", room.position)
+            found = claim(ClaimKind.METAROOM, None, room.position)
             yield found._replace(detail=rectangle, file=(room.background or "").lower())
 
 
@@ -194,7 +204,11 @@ def _with_frames(file: Claim, content: bytes, limits: Limits) -> Claim:
         header = read_header(content, file.name, limits)
     except FormatError:
         return file._replace(detail=BROKEN) if starts_like_sprite(content) else file
-    return file._replace(length=len(header.frames), detail=header.pixel_format.value)
+    sizes = enumerate(min(frame.width, frame.height) for frame in header.frames)
+    tiny = next((number for number, size in sizes if size < SMALLEST_C3_FRAME), None)
+    return file._replace(
+        length=len(header.frames), detail=header.pixel_format.value, tiny_frame=tiny
+    )
 
 
 def _tidied(claims: Iterable[Claim], path: str) -> tuple[Claim, ...]:

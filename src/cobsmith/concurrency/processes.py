@@ -9,8 +9,10 @@ import sys
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from functools import partial
 from typing import TypeVar
 
+from cobsmith.diagnostics import LISTS_IN_FULL, listing_in_full
 from cobsmith.progress import Progress, no_progress
 
 _Job = TypeVar("_Job")
@@ -61,7 +63,13 @@ def _results(
 
         size = min(_LARGEST_BATCH, 1 + int(_BATCH_SECONDS * done / seconds)) if done else 1
         batches = (jobs[start : start + size] for start in range(done, len(jobs), size))
-        yield from share_out(function, batches, workers)
+        yield from share_out(partial(_worded, LISTS_IN_FULL.get(), function), batches, workers)
+
+
+def _worded(in_full: bool, function: Callable[[_Job], _Result], job: _Job) -> _Result:
+    """A worker words its messages as the process that started it does."""
+    with listing_in_full(in_full):
+        return function(job)
 
 
 def _useful_workers(jobs: int) -> int:

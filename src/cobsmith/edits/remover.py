@@ -13,8 +13,10 @@ from cobsmith.caos.analysis.facts import Subject
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole, largest_key
 from cobsmith.caos.events import event_name
 from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.edits.numbering import stock_object
 from cobsmith.errors import CobsmithError
 from cobsmith.profiles.games import Variant
+from cobsmith.profiles.stock import Stock
 from cobsmith.remedies import Means, by
 
 # In the first two games, an object also holds the scripts that creatures and the hand run on it.
@@ -92,7 +94,8 @@ def cautious_remover(
 ) -> DerivedRemover:
     """For running unread, so it leaves what may be the game's own. Empty if that is everything.
 
-    `stock` are the classes that are known to be the game's.
+    `stock` are the classes that the game's folder shows to be the game's. If there are any, they
+    overrule the list of stock content.
     """
     scripts = list(scripts)
     footprint = Footprint.of(scripts)
@@ -104,15 +107,18 @@ def cautious_remover(
         borrowed = not (classifier in created and classifier in scripted)
         if reason := _reason_to_spare(classifier):
             spared[classifier] = Diagnostic(f"{classifier} is left alone, because {reason}", at)
-        elif classifier in stock or (borrowed and classifier.species in _LOW_SPECIES):
-            verb = "is" if classifier in stock else "may be"
-            spared[classifier] = Diagnostic(
-                f"{classifier} is left alone, because it {verb} one of the game's own objects",
-                at,
-                by(
-                    Means.EJECT, "you can still remove every one and its scripts", target=classifier
-                ),
-            )
+            continue
+        listed = stock_object(classifier, variant)
+        if classifier in stock or (listed and not stock):
+            reason = f"it is {listed}" if listed else "it is one of the game's own objects"
+        elif borrowed and classifier.species in _LOW_SPECIES:
+            reason = "it may be one of the game's own objects"
+        else:
+            continue
+        remedy = by(
+            Means.EJECT, "you can still remove every one and its scripts", target=classifier
+        )
+        spared[classifier] = Diagnostic(f"{classifier} is left alone, because {reason}", at, remedy)
     kills = [classifier for classifier in footprint.created if classifier not in spared]
     keys = [key for key in footprint.installed if key.classifier not in spared]
     # The remedies for these are edits to the remover, which here is never written down.
@@ -126,22 +132,24 @@ def remover_for_classifier(classifier: Classifier, variant: Variant) -> DerivedR
     require_own_classifier(classifier, variant)
     usual = _CLASSIC_OBJECT_EVENTS if variant.is_classic else _MODERN_OBJECT_EVENTS
     keys = [ScriptKey(*classifier, event) for event in usual if event_name(event, variant)]
+    listed = stock_object(classifier, variant)
+    whose = f"and it is {listed}" if listed else "whether they came from an add-on or with the game"
     warning = Diagnostic(
-        f"this removes every {classifier} object and its scripts for the usual events, "
-        "whether they came from an add-on or with the game"
+        f"this removes every {classifier} object and its scripts for the usual events, {whose}"
     )
     return DerivedRemover(_script([classifier], keys, variant), [warning])
 
 
 def require_own_classifier(classifier: Classifier, variant: Variant) -> None:
     """Refuse a classifier that cannot be one add-on's own."""
-    if reason := _reason_to_spare(classifier):
-        raise CobsmithError(f"{classifier} cannot be an add-on's own classifier: {reason}")
     if not classifier.fits(variant):
         raise CobsmithError(
             f"{classifier} is out of range in {variant.title_of_game}",
             remedy=f"the largest is {largest_key(variant).classifier}",
         )
+    if reason := _reason_to_spare(wrapped := classifier.wrapped(variant)):
+        reason = reason if wrapped == classifier else f"it wraps to {wrapped}, and {reason}"
+        raise CobsmithError(f"{classifier} cannot be an add-on's own classifier: {reason}")
 
 
 def _reason_to_spare(classifier: Classifier) -> str | None:
@@ -161,7 +169,8 @@ def _script(kills: Iterable[Classifier], keys: Iterable[ScriptKey], variant: Var
 
 
 def _doubts(footprint: Footprint, variant: Variant) -> Iterator[Diagnostic]:
-    """No list of the games' own classes is kept, so these go by signs in the agent itself."""
+    """The list of stock classes is partial, so an unlisted class goes by signs in the agent."""
+    stock = Stock.of(variant)
     scripted: dict[Classifier, Location] = {}
     for key, at in footprint.installed.items():
         scripted.setdefault(key.classifier, at)
@@ -169,9 +178,17 @@ def _doubts(footprint: Footprint, variant: Variant) -> Iterator[Diagnostic]:
         if reason := _reason_to_spare(classifier):
             message = f"the remover leaves the {classifier} objects alone, because {reason}"
             yield Diagnostic(message, at, "give them a classifier of their own")
-        elif classifier not in scripted:
+        elif listed := stock_object(classifier, variant):
+            scripts = " and deletes its scripts" if classifier in scripted else ""
             yield Diagnostic(
-                f"{classifier} has no scripts here, so it may be a stock object, "
+                f"{classifier} is {listed}, and the remover kills every one in the world{scripts}",
+                at,
+                "take it out of the remover, or give the add-on's objects another number",
+            )
+        elif classifier not in scripted:
+            whose = "another add-on's" if stock.rules_out(classifier) else "a stock object"
+            yield Diagnostic(
+                f"{classifier} has no scripts here, so it may be {whose}, "
                 "and the remover kills every one in the world",
                 at,
                 f'if it is, take "enum {classifier}" out of the remover',
@@ -185,8 +202,11 @@ def _doubts(footprint: Footprint, variant: Variant) -> Iterator[Diagnostic]:
             )
     for classifier, at in scripted.items():
         if classifier not in footprint.created or _reason_to_spare(classifier):
+            whose = "another add-on's" if stock.rules_out(classifier) else "stock ones"
+            if listed := stock_object(classifier, variant):
+                whose = f"those of {listed}"
             yield Diagnostic(
-                f"the scripts for {classifier} may replace stock ones, "
+                f"the scripts for {classifier} may replace {whose}, "
                 "which the remover would delete and not bring back",
                 at,
                 f'if they do, take "scrx {classifier}" out of the remover',

@@ -14,14 +14,13 @@ from cobsmith.library.listings import lies_within, listing_at
 from cobsmith.library.records import Listing, ListingKind, VersionGroup
 from cobsmith.library.summaries import key_range
 from cobsmith.profiles.games import Game
+from cobsmith.profiles.stock import Stock
 
 _REPEATED = """SELECT position FROM entries WHERE digest IN
     (SELECT digest FROM entries GROUP BY digest HAVING count(digest) > 1)"""
 _REVISED = "SELECT lineage FROM entries GROUP BY lineage HAVING count(DISTINCT digest) > 1"
-# The games' own objects crowd the low numbers, and few collections include their scripts.
+# The games' own objects crowd the low numbers, and the list of stock content is partial.
 _FIRST_WORTH_OFFERING = 1000
-# The last two games take larger numbers, but add-ons keep to 16 bits by custom.
-_LAST_WORTH_OFFERING = 65_535
 
 
 class Duplicates(NamedTuple):
@@ -94,7 +93,7 @@ class Gap(NamedTuple):
 class FreeSpecies(NamedTuple):
     gaps: list[Gap]
     used: int
-    """How many species are taken, in or out of the range that was searched."""
+    """How many species the library's entries use, in or out of the range that was searched."""
 
 
 def free_species(
@@ -103,12 +102,13 @@ def free_species(
     profile = game.profile
     if any(part > profile.largest_genus for part in group):
         raise CobsmithError(f"{profile.title} has no family or genus over {profile.largest_genus}")
-    last = min(profile.largest_species, _LAST_WORTH_OFFERING)
+    last = profile.largest_species
     first = first or (_FIRST_WORTH_OFFERING if last > _FIRST_WORTH_OFFERING else 1)
     if first > last:
         raise CobsmithError(f"the last species to offer for {profile.title} is {last}")
     used = _used_species(connection, game, group)
-    return FreeSpecies([gap for gap in _gaps(used, first, last) if gap.length >= length], len(used))
+    gaps = _gaps(used | Stock((game,)).species(group), first, last)
+    return FreeSpecies([gap for gap in gaps if gap.length >= length], len(used))
 
 
 def _used_species(connection: sqlite3.Connection, game: Game, group: Sequence[int]) -> set[int]:

@@ -16,6 +16,7 @@ from pathlib import Path
 from cobsmith.caos.classifier import Classifier
 from cobsmith.files.names import split_suffix
 from cobsmith.library.records import Listing, ListingKind, Query, fingerprint
+from cobsmith.profiles.games import Variant
 
 
 class _Term(StrEnum):
@@ -133,7 +134,7 @@ def _sought(query: Query) -> tuple[list[str], list[str]]:
     return words, [
         *([_any_of([f"({in_text})", *_partial_classifiers(query.text)])] if words else []),
         *(_prefix(_Term.AUTHOR, word) for word in _typed_words(query.author)),
-        *(f'"{_classifier_term(classifier)}"' for classifier in classifiers[:_MOST_WORDS]),
+        *(f'"{_classifier_term(each.wrapped(Variant.DS))}"' for each in classifiers[:_MOST_WORDS]),
         *(_name_term(term, name) for term, name in whole_names.items() if name),
     ]
 

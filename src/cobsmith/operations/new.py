@@ -7,8 +7,10 @@ from tempfile import TemporaryDirectory
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import open_addon
-from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.classifier import Classifier, largest_key
 from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.edits.numbering import cautions_about
+from cobsmith.edits.remover import require_own_classifier
 from cobsmith.errors import CobsmithError, located
 from cobsmith.examples.eggs import ANY_NORN, EggRecipe, GenomeFile, egg_project
 from cobsmith.examples.template import ProjectFiles, file_stem, title_from
@@ -40,10 +42,13 @@ def new_toy(
 ) -> NewProject:
     """The toy is named after the folder."""
     largest = game.profile.largest_species
-    if species is not None and not 1 <= species <= largest:
+    if species is not None and not 1 <= species <= largest_key(game.variant).species:
         raise CobsmithError(f"a species in {game.profile.title} is from 1 to {largest:,}")
     toy = Toy.named(title_from(folder.resolve().name, "New Toy"), game, species)
-    return NewProject(folder, toy.name, _write(folder, toy_project(toy), force), toy.classifier)
+    require_own_classifier(toy.classifier, game.variant)
+    warnings = list(cautions_about(toy.classifier, game.variant))
+    files = _write(folder, toy_project(toy), force)
+    return NewProject(folder, toy.name, files, toy.classifier, warnings)
 
 
 def new_egg(

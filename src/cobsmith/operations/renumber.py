@@ -11,6 +11,7 @@ from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.detect import detect_variant
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.edits.changes import FileChange, TextChange, write_changes
+from cobsmith.edits.numbering import cautions_about
 from cobsmith.edits.remover import require_own_classifier
 from cobsmith.edits.renumber.addon import (
     Changes,
@@ -129,8 +130,9 @@ def _refuse_unsound(
         error = CobsmithError(f"{old} was not found", at, f"its own classifiers: {named or 'none'}")
         error.diagnostics[:0] = changes.warnings
         raise error
-    if new in own and not force:
-        message = f"it already uses {new}, and the two kinds of object would become one"
+    others = {each.wrapped(move.variant) for each in own if each != old}
+    if (taken := new.wrapped(move.variant)) in others and not force:
+        message = f"it already uses {taken}, and the two kinds of object would become one"
         raise CobsmithError(
             message, at, either("choose another number", by(Means.OVERWRITE, "use it all the same"))
         )
@@ -145,6 +147,7 @@ def _consequences(changes: Changes, own: list[Classifier], move: Move) -> list[D
         )
         for name in dict.fromkeys(changes.catalogues)
     ]
+    found += cautions_about(new, move.variant)
     if old[:2] != new[:2]:
         message = "creatures know things by family and genus, so they will take this for another"
         found.append(Diagnostic(message, remedy="to avoid that, change only the species"))

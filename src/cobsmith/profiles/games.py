@@ -100,7 +100,7 @@ class GameProfile(NamedTuple):
     categories: Mapping[int, Folder]
     """The dependency categories that the game accepts."""
     largest_genus: int
-    """Also the largest family."""
+    """Also the largest family. The later games accept larger numbers, which wrap round."""
     largest_species: int
     scriptorium_size: int | None
     """How many scripts the game can hold, where that is finite and known."""
@@ -154,8 +154,8 @@ _C3 = GameProfile(
     sprite_suffixes=(".c16", ".s16"),
     folders=_PRAY_FOLDERS,
     categories={0: Folder.MAIN, **_PRAY_CATEGORIES},
-    largest_genus=2**31 - 1,
-    largest_species=2**31 - 1,
+    largest_genus=255,
+    largest_species=65_535,
     scriptorium_size=None,
 )
 _PROFILES = {

@@ -19,7 +19,9 @@ _SUFFIXES = {
     "genetics": (".gen", ".gno"),
     "body-data": (".att",),
 }
-ASSET_FOLDERS = (*_SUFFIXES, _OTHER_FILES)
+# Authors also lay a project out like a game. Its Sounds and Genetics differ only in letter case.
+_GAME_FOLDERS = ("Images", "Backgrounds", "Overlay Data", "Body Data", "Catalogue")
+ASSET_FOLDERS = (*_SUFFIXES, _OTHER_FILES, *_GAME_FOLDERS)
 
 
 def folder_for(name: str) -> str:

@@ -6,7 +6,7 @@ keys. Grouping takes one pass, so the work grows with the number of files and no
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path, PurePath
@@ -85,8 +85,11 @@ class ClaimIndex:
         worlds: Sequence[World] = (),
         asked: Iterable[str] = (),
         playable: Collection[Game] = (),
+        is_ignored: Callable[[str, Iterable[Location]], bool] = lambda _rule, _places: False,
     ) -> None:
         """`asked` are further keys to fetch. `playable` leaves out a generation's other games."""
+        self.is_ignored = is_ignored
+        """Whether the authors of the checked files have turned a rule off at all these places."""
         self.known_games = frozenset(game for world in worlds for game in world.games)
         """The games whose whole content is in view."""
         self.game_folder = next((w for w in worlds if isinstance(w, GameFolder)), None)
@@ -183,6 +186,8 @@ class Surroundings(NamedTuple):
     claim_index: ClaimIndex
     me: Holder
     games: tuple[Game, ...] = ()
+    beside: Sequence[Summary] = ()
+    """Files that only this file sees."""
 
     @property
     def complete(self) -> bool:
@@ -197,7 +202,16 @@ class Surroundings(NamedTuple):
 
     def holders(self, kind: ClaimKind, name: object) -> list[Holding]:
         """The claims that the player will have along with this file, its own included."""
-        return [h for h in self._all(kind, name) if h.holder.whereabouts is not Whereabouts.INDEXED]
+        held = [h for h in self._all(kind, name) if h.holder.whereabouts is not Whereabouts.INDEXED]
+        return held or self._held_beside(key(kind, name))
+
+    def _held_beside(self, claim_key: str) -> list[Holding]:
+        return [
+            Holding(Holder(summary, Whereabouts.INSTALLED, self.me.addon_id), claim)
+            for summary in self.beside
+            for claim in summary.claims
+            if claim.key == claim_key
+        ]
 
     def indexed(self, kind: ClaimKind, name: object) -> list[Holding]:
         return [h for h in self._all(kind, name) if h.holder.whereabouts is Whereabouts.INDEXED]

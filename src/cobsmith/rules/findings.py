@@ -54,6 +54,23 @@ class EditScript(NamedTuple):
 Fix = SetTag | RenameTag | EditScript
 
 
+class Listed(str):
+    """A message about one name. Findings that differ only in this name become one, with a list.
+
+    Giving each name its own fault, at its own line, lets an author ignore one of the lines.
+    """
+
+    before: str
+    name: str
+    after: str
+
+
+def listed(before: str, name: object, after: str = "") -> Listed:
+    message = Listed(f"{before}{name}{after}")
+    message.before, message.name, message.after = before, str(name), after
+    return message
+
+
 class Fault(NamedTuple):
     """What a rule yields. The rule's name, effect and usual severity make it a finding."""
 

@@ -4,26 +4,26 @@
 between processes. `check_together` sets those records against each other and against the worlds.
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.loose import LooseScript
+from cobsmith.addon.script import Script
 from cobsmith.claims.records import ClaimKind, Summary, World
 from cobsmith.claims.summary import excess_text, summarise, summarise_script
-from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
 from cobsmith.profiles.games import Game, games_of, titles
 from cobsmith.rules.checks.damage import TOO_LONG
 from cobsmith.rules.claim_index import ClaimIndex, Surroundings
-from cobsmith.rules.findings import Fault, Finding, Question
+from cobsmith.rules.findings import Fault, Finding, Listed, Question
+from cobsmith.rules.ignoring import IgnoredLine, ignored_lines, ignored_rules
 from cobsmith.rules.registry import ADDONS, AGENTS, CODE, FILES, INDEXES, Rule, all_rules
 from cobsmith.rules.subjects import Code, File
 
 Outcome = tuple[Rule, Fault | Question]
-
-_IGNORE_COMMENT = re.compile(r"(?im)^[ \t]*[*#]+[ \t]*cobsmith:[ \t]*ignore\b([-a-z, \t]*)")
 
 
 class Checked(NamedTuple):
@@ -33,6 +33,18 @@ class Checked(NamedTuple):
     questions: list[tuple[str, Question]]
     """Each with the name of its rule."""
     ignored: frozenset[str]
+    """The rules that the author has turned off for the whole add-on."""
+    ignored_lines: frozenset[IgnoredLine] = frozenset()
+    beside: tuple[Summary, ...] = ()
+    """Files that a loose script uses and that lie near it, though they are not being checked."""
+
+    @property
+    def rules_named(self) -> set[str]:
+        """All that the author wrote as the name of a rule to ignore."""
+        return {line.rule for line in self.ignored_lines} | self.ignored
+
+    def ignores(self, rule: str, at: Location) -> bool:
+        return rule in self.ignored or IgnoredLine.at(rule, at) in self.ignored_lines
 
 
 def check_addon(addon: AddOn, *, ignored: Iterable[str] = ()) -> list[Finding]:
@@ -41,22 +53,20 @@ def check_addon(addon: AddOn, *, ignored: Iterable[str] = ()) -> list[Finding]:
 
 
 def check_alone(addon: AddOn, *, ignored: Iterable[str] = (), comparable: bool = True) -> Checked:
-    by_comments = (name for script in addon.all_scripts for name in ignored_in(script.text))
     summary = summarise(addon, comparable=comparable)
-    return _checked(summary, addon_outcomes(addon), {*ignored, *by_comments})
+    return _checked(summary, _addon_outcomes(addon), addon.all_scripts, ignored)
 
 
 def check_script(script: LooseScript, file_name: str = "") -> Checked:
-    summary = summarise_script(script, file_name)
-    return _checked(summary, script_outcomes(script), ignored_in(script.text))
+    return _checked(summarise_script(script, file_name), _script_outcomes(script), [script])
 
 
 def check_file(summary: Summary, file: File) -> Checked:
-    return _checked(summary, FILES.run(file), set())
+    return _checked(summary, FILES.run(file))
 
 
 def pass_over_too_long(summary: Summary, excess: Diagnostic) -> Checked:
-    return _checked(summary, [_too_long(excess)], set())
+    return _checked(summary, [_too_long(excess)])
 
 
 def _too_long(excess: Diagnostic) -> Outcome:
@@ -64,6 +74,23 @@ def _too_long(excess: Diagnostic) -> Outcome:
 
 
 def addon_outcomes(addon: AddOn) -> Iterator[Outcome]:
+    """For fixing: what the rules yield, less the faults that a comment turns off."""
+    return _heeded(_addon_outcomes(addon), addon.all_scripts)
+
+
+def script_outcomes(script: LooseScript) -> Iterator[Outcome]:
+    return _heeded(_script_outcomes(script), [script])
+
+
+def _heeded(outcomes: Iterable[Outcome], scripts: Sequence[Script]) -> Iterator[Outcome]:
+    rules, lines = ignored_rules(scripts), ignored_lines(scripts)
+    for rule, outcome in outcomes:
+        on_a_line = isinstance(outcome, Fault) and IgnoredLine.at(rule.name, outcome.at) in lines
+        if rule.name not in rules and not on_a_line:
+            yield rule, outcome
+
+
+def _addon_outcomes(addon: AddOn) -> Iterator[Outcome]:
     if excess := excess_text(addon):
         yield _too_long(excess)
         return
@@ -79,23 +106,24 @@ def addon_outcomes(addon: AddOn) -> Iterator[Outcome]:
         yield from FILES.run(File(asset.name, asset.location, asset.read, listed_by), games)
 
 
-def script_outcomes(script: LooseScript) -> Iterator[Outcome]:
+def _script_outcomes(script: LooseScript) -> Iterator[Outcome]:
     return CODE.run(Code.of_script(script), [script.game])
 
 
-def ignored_in(text: str) -> set[str]:
-    """The rules that comments like `* cobsmith: ignore file-unused` turn off."""
-    return set(" ".join(_IGNORE_COMMENT.findall(text)).replace(",", " ").lower().split())
-
-
-def _checked(summary: Summary, outcomes: Iterable[Outcome], ignored: set[str]) -> Checked:
+def _checked(
+    summary: Summary,
+    outcomes: Iterable[Outcome],
+    scripts: Sequence[Script] = (),
+    ignored: Iterable[str] = (),
+) -> Checked:
     findings, questions = [], []
     for rule, outcome in outcomes:
         if isinstance(outcome, Question):
             questions.append((rule.name, outcome))
         else:
             findings.append(rule.finding(outcome))
-    return Checked(summary, findings, questions, frozenset(ignored))
+    rules, lines = ignored_rules(scripts).union(ignored), ignored_lines(scripts)
+    return Checked(summary, findings, questions, rules, lines)
 
 
 def check_together(
@@ -103,22 +131,29 @@ def check_together(
 ) -> list[Finding]:
     """All findings that involve one of `checked`, the worst first."""
     asked = (key for each in checked for _, question in each.questions for key in question.keys)
-    index = ClaimIndex([each.summary for each in checked], worlds, asked, playable)
+    summaries, authors = [each.summary for each in checked], _by_file(checked)
+    index = ClaimIndex(summaries, worlds, asked, playable, partial(_all_ignore, authors))
     by_content: dict[str, list[Finding]] = defaultdict(list)
     for each, holder in zip(checked, index.checked, strict=True):
-        own = (*each.findings, *_answers(each, Surroundings(index, holder)))
+        own = (*each.findings, *_answers(each, Surroundings(index, holder, beside=each.beside)))
         content = each.summary.digest or each.summary.path
-        by_content[content] += (finding for finding in own if finding.rule not in each.ignored)
+        by_content[content] += (f for f in own if not each.ignores(f.rule, f.locations[0]))
     findings = [finding for own in by_content.values() for finding in _merged(own)]
-    ignored = _ignored_by_file(checked)
-    for rule, fault in INDEXES.run(index):
-        if isinstance(fault, Fault):
-            finding = rule.finding(fault)
-            involved = [ignored[at.file] for at in finding.locations if at.file in ignored]
-            # One author cannot wave a clash away on behalf of the other.
-            if not involved or any(rule.name not in names for names in involved):
-                findings.append(finding)
+    between = [
+        rule.finding(fault) for rule, fault in INDEXES.run(index) if isinstance(fault, Fault)
+    ]
+    between = [f for f in between if not index.is_ignored(f.rule, f.locations)]
+    findings += (finding for finding in between if not isinstance(finding.message, Listed))
+    findings += _merged(finding for finding in between if isinstance(finding.message, Listed))
     return worst_first(findings)
+
+
+def _all_ignore(
+    by_file: Mapping[str | None, Checked], rule: str, places: Iterable[Location]
+) -> bool:
+    """One author cannot wave a clash away on behalf of the other."""
+    involved = [by_file[at.file].ignores(rule, at) for at in places if at.file in by_file]
+    return bool(involved) and all(involved)
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
@@ -133,12 +168,15 @@ def _answers(checked: Checked, surroundings: Surroundings) -> Iterator[Finding]:
 
 
 def _merged(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding for what is said several times: of the C3 and DS blocks, or of exact copies."""
-    alike: dict[tuple[str, Severity, str], list[Finding]] = {}
+    """One finding for what is said of several lines, of the C3 and DS blocks, or of copies."""
+    alike: dict[tuple[str, Severity, object], list[Finding]] = defaultdict(list)
     for finding in findings:
-        alike.setdefault((finding.rule, finding.severity, finding.message), []).append(finding)
+        said = finding.message
+        gist = (said.before, said.after, finding.remedy) if isinstance(said, Listed) else said
+        alike[finding.rule, finding.severity, gist].append(finding)
     return [
         same[0]._replace(
+            message=_one_message([finding.message for finding in same]),
             locations=tuple(dict.fromkeys(at for finding in same for at in finding.locations)),
             fixable=any(finding.fixable for finding in same),
         )
@@ -146,10 +184,16 @@ def _merged(findings: Iterable[Finding]) -> list[Finding]:
     ]
 
 
-def _ignored_by_file(checked: Sequence[Checked]) -> dict[str | None, frozenset[str]]:
+def _one_message(messages: list[str]) -> str:
+    if named := [message for message in messages if isinstance(message, Listed)]:
+        return named[0].before + listing(message.name for message in named) + named[0].after
+    return messages[0]
+
+
+def _by_file(checked: Sequence[Checked]) -> dict[str | None, Checked]:
     """A source's claims lie in several files."""
     return {
-        claim.at.file or each.summary.path or None: each.ignored
+        claim.at.file or each.summary.path or None: each
         for each in checked
         for claim in each.summary.claims
     }

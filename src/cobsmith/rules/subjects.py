@@ -19,7 +19,8 @@ from cobsmith.caos.flow.trace import Cause, RiskKind
 from cobsmith.caos.syntax.tree import Call, ScriptSlice
 from cobsmith.diagnostics import Location
 from cobsmith.edits.remover import Footprint
-from cobsmith.profiles.games import Game
+from cobsmith.profiles.games import Game, Variant
+from cobsmith.profiles.stock import Stock
 from cobsmith.rules.findings import EditScript, Fault
 from cobsmith.sourcetext import Position, SourceText
 
@@ -41,6 +42,7 @@ class Bundle:
     def __init__(self, addon: AddOn | None = None) -> None:
         self._agents = addon.agents if addon else ()
         assets = addon.assets if addon else ()
+        self.games = addon.games if addon else ()
         self.file_names = {asset.name for asset in assets}
         self.spellings = {name.lower().strip(): name for name in self.file_names}
         self.stems = {name.rpartition(".")[0] for name in self.spellings}
@@ -84,6 +86,17 @@ class Code:
         return cls(script.game, (script,), (script,) if removes else ())
 
     @property
+    def variant(self) -> Variant:
+        """A loose script may be for Creatures Village, whose `game` is Creatures 3."""
+        return next((script.variant for script in self.everything), self.game.variant)
+
+    @property
+    def stock(self) -> Stock:
+        if self.agent is None:
+            return Stock.of(self.variant)
+        return Stock(self.agent.games, may_be_docked=Game.DS in self.bundle.games)
+
+    @property
     def everything(self) -> list[Script]:
         return list(dict.fromkeys((*self.scripts, *self.removers)))
 
@@ -110,9 +123,7 @@ class Code:
                     )
                 )
         uncompilable &= {each.script for each in traced}
-        return analyse(
-            next((s.variant for s in self.everything), self.game.variant), traced, uncompilable
-        )
+        return analyse(self.variant, traced, uncompilable)
 
     def _run_by_the_game(self, script: Script) -> Iterable[ScriptSlice]:
         """An injector never reads past the `rscr` of an agent's script."""

@@ -22,7 +22,7 @@ from cobsmith.caos.analysis.arguments import (
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.caos.engine_loader import installed_keys
 from cobsmith.caos.flow.analysis import first_pass
-from cobsmith.caos.flow.trace import Killed, Made, Trace, Write
+from cobsmith.caos.flow.trace import Killed, Made, Trace
 from cobsmith.caos.flow.values import Relation
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.scripts import Policy
@@ -55,8 +55,6 @@ class Creation(NamedTuple):
     classifier: Classifier
     sprite: str | None
     frames: int | None
-    behaviour: int | None
-    """The `bhvr` that it is given, from the third game on."""
     role: ScriptRole
     position: Position
 
@@ -284,10 +282,7 @@ class _ScriptReader:
             name, frames = next(
                 ((each.name, each.frames) for each in sprites if each.name), (None, None)
             )
-            behaviour = self._behaviours.get(maker)
-            facts.created.append(
-                Creation(classifier, name, frames, behaviour, self._role, call.position)
-            )
+            facts.created.append(Creation(classifier, name, frames, self._role, call.position))
         else:
             facts.mentions.append(Mention(classifier, call.name, self._role, call.position))
 
@@ -296,18 +291,6 @@ class _ScriptReader:
         """In the first two games, the `new:` that each assignment of a classifier is for."""
         made = self._facts.trace(self._script).of(Made) if self._variant.is_classic else []
         return {call: each.agent.sources[0] for each in made for call in each.command.calls()}
-
-    @cached_property
-    def _behaviours(self) -> dict[Call, int | None]:
-        """For each `new:`, the `bhvr` that its agent is last given."""
-        if self._variant.is_classic or all(c.name != "bhvr" for c in self._script.commands):
-            return {}
-        return {
-            source: write.value.integer
-            for write in self._facts.trace(self._script).of(Write)
-            if write.slot[0] == "bhvr" and write.agent and write.agent.relation is Relation.NEW
-            for source in write.agent.sources
-        }
 
     def _read_removal(self, call: Call) -> None:
         if numbers := call.integers(0, 4):

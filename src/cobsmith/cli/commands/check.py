@@ -92,6 +92,7 @@ def command(
             library=index or library,
             select=select,
             ignore=ignore,
+            in_full=as_json or bool(select),
             limits=limits,
             progress=progress,
         )

@@ -8,7 +8,7 @@ import click
 from cobsmith.cli import output
 from cobsmith.cli.findings import findings_json, show_findings, tally
 from cobsmith.cli.game import Consent, carry_out, plan_json, plan_options, say_heading, say_outcome
-from cobsmith.diagnostics import Severity, count
+from cobsmith.diagnostics import Severity, count, listing_in_full
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.limits import Limits
 from cobsmith.operations.doctor import Checkup, doctor
@@ -37,9 +37,10 @@ def command(
     if fix and name is not None:
         raise click.UsageError("--fix covers the whole game, so leave out NAME")
     consent = Consent(**options)
+    all_names = in_full or consent.as_json
 
     def check_game() -> Checkup:
-        with output.progress_bar("Checking") as progress:
+        with output.progress_bar("Checking") as progress, listing_in_full(all_names):
             return doctor(name, game_folder, game, limits=limits, progress=progress)
 
     if fix:

@@ -206,7 +206,7 @@ def free(
     index: Path | None,
     as_json: bool,
 ) -> None:
-    """List the species numbers that nothing in the library uses."""
+    """List the species numbers that nothing in the library or the stock uses."""
     from cobsmith.operations.library import compare
 
     gaps, used = compare.free(game, group, first=first, length=length, index=index)
@@ -225,7 +225,7 @@ def free(
         output.tell(
             f"{count(len(gaps) - _GAPS_SHOWN, 'more run')}: see --all, --from and --length."
         )
-    output.tell("The game itself, or an add-on that is not in this library, may still use them.")
+    output.tell("The game's known numbers are left out. An add-on elsewhere may still use these.")
 
 
 @command.command("export")

@@ -1,7 +1,7 @@
 """Telling what came with the game from what add-ons brought.
 
-No list of stock files is kept, since editions differ. The evidence is what the game's own start-up
-scripts name, and where a file lies.
+The list in `profiles/stock.py` is no ground for changing a file, since editions differ. The
+evidence is what the game's own start-up scripts name, and where a file lies.
 """
 
 from functools import cached_property

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from cobsmith.addon.load.scan import Found, scan
 from cobsmith.claims.records import Standing, World
-from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.diagnostics import Diagnostic, Location, Severity, listing_in_full
 from cobsmith.errors import CobsmithError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.check.beside import Neighbours
 from cobsmith.operations.check.collect import Target, check_each_file
 from cobsmith.operations.check.selection import Selection
 from cobsmith.profiles.games import Game
@@ -52,6 +53,7 @@ def check(
     library: bool | AnyPath = False,
     select: Iterable[str] = (),
     ignore: Iterable[str] = (),
+    in_full: bool = False,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> CheckReport:
@@ -59,10 +61,11 @@ def check(
 
     They are compared with each other, with what is in `game_folder`, and with `library`: True for
     the user's library, or a path. A damaged file is a finding, and a missing file is an error.
+    With `in_full`, a message has all its names, however many they are.
     """
     listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     selection, meant = Selection.of(select, ignore), _game_named(game)
-    with ExitStack() as stack:
+    with listing_in_full(in_full), ExitStack() as stack:
         worlds: list[World] = []
         installation = None
         if game_folder is not None:
@@ -75,7 +78,11 @@ def check(
             worlds.append(stack.enter_context(library_world(index)))
         targets = check_each_file(listed, meant, limits, progress)
         _require_something(targets, listed)
-        checked = [_as_reported(target) for target in targets]
+        neighbours, named = Neighbours(limits), set(listed)
+        checked = [
+            neighbours.add_to(_as_reported(t), t.file) if t.file in named else _as_reported(t)
+            for t in targets
+        ]
         # Last, since opening it may recover a change, and no error must keep that from being told.
         folder_world = _world_of(installation, limits) if installation else None
         if folder_world:

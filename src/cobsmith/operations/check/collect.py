@@ -28,6 +28,7 @@ from cobsmith.rules.checks.caos import caos_syntax
 from cobsmith.rules.checks.damage import DAMAGED_FILE, SOURCE_MISTAKE
 from cobsmith.rules.checks.downloads import PASSED_OVER, ZIP_ENCODING
 from cobsmith.rules.findings import Fault, Finding
+from cobsmith.rules.ignoring import ignored_in
 from cobsmith.rules.registry import Rule
 from cobsmith.rules.runner import (
     Checked,
@@ -35,7 +36,6 @@ from cobsmith.rules.runner import (
     check_file,
     check_script,
     check_together,
-    ignored_in,
     pass_over_too_long,
 )
 from cobsmith.rules.subjects import File
@@ -217,7 +217,7 @@ def _ignored_in(compiled: Compiled) -> set[str]:
 
 
 def _report_unknown_ignores(checked: Checked) -> Checked:
-    for name in sorted(checked.ignored):
+    for name in sorted(checked.rules_named):
         if name not in (rules := every_rule()):
             message, at = f'there is no rule "{name}" to ignore', Location(checked.summary.path)
             fault = Fault(message, at, did_you_mean(name, rules), Severity.WARNING)

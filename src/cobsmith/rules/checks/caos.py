@@ -2,24 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import partial
 from itertools import starmap
 from weakref import WeakKeyDictionary
 
 from cobsmith.addon.script import Script
 from cobsmith.caos.analysis.facts import EventScript
 from cobsmith.caos.analysis.lint import pitfalls
-from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.caos.classifier import ScriptKey, ScriptRole
 from cobsmith.caos.engine_loader import hazards
-from cobsmith.caos.events import event_name
 from cobsmith.caos.flow.trace import RiskKind
 from cobsmith.caos.problems import Problem, ProblemKind
-from cobsmith.claims.records import ClaimKind, key
-from cobsmith.diagnostics import Location, Severity, listing
-from cobsmith.profiles.games import Variant
+from cobsmith.diagnostics import Severity
 from cobsmith.rules.checks.removers import typed_scrp
-from cobsmith.rules.claim_index import Surroundings
-from cobsmith.rules.findings import EditScript, Fault, Question
+from cobsmith.rules.findings import EditScript, Fault, listed
 from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code, excerpt_at
 from cobsmith.sourcetext import TextEdit
@@ -44,7 +39,6 @@ _SLIPS = (
     ProblemKind.CONTROL_WORD_IN_TEXT,
     ProblemKind.NESTED_ENUM,
 )
-_EVENTS_BY_BEHAVIOUR_BIT = {1: 1, 2: 2, 4: 0, 8: 3, 16: 12}
 # After this many, the text is no script, or not one for this game.
 _MOST_PER_SCRIPT = 20
 
@@ -85,21 +79,16 @@ def wrong_game(code: Code) -> Iterator[Fault]:
 
     With `--game`, an add-on that has no agent for that game is a warning too.
     """
-    docked: dict[Location, str] = {}
     for script, problem in _problems(code, _mistakes, [ProblemKind.WRONG_GAME]):
         if problem.severity is Severity.ERROR:
             yield _fault(script, problem)
         else:
             name = f'"{problem.name}"' if problem.name else "a command's later form"
-            docked[script.locate(problem.start)] = name
-    if docked:
-        first, *others = docked
-        yield Fault(
-            f"this Creatures 3 code uses {listing(docked.values())} from Docking Station",
-            first,
-            "use it in a docked game, or drop the Creatures 3 block",
-            also=others,
-        )
+            yield Fault(
+                listed("this Creatures 3 code uses ", name, " from Docking Station"),
+                script.locate(problem.start),
+                "use it in a docked game, or drop the Creatures 3 block",
+            )
 
 
 @rule(
@@ -148,21 +137,26 @@ def duplicate_script(code: Code) -> Iterator[Fault]:
     versions: dict[ScriptKey, list[tuple[Script, EventScript]]] = defaultdict(list)
     for script in code.scripts:
         for event in script.facts.scripts:
-            versions[event.key].append((script, event))
-    if repeated := [each for same in versions.values() if same[1:] for each in same]:
-        keys = dict.fromkeys(event.key for _, event in repeated)
-        alike = len({(event.key, event.digest) for _, event in repeated}) == len(keys)
-        first, *others = (script.locate(event.position.offset) for script, event in repeated)
+            versions[event.key.wrapped(script.variant)].append((script, event))
+    repeated = {script_key: same for script_key, same in versions.items() if same[1:]}
+    for script_key, same in repeated.items():
+        first, *others = (script.locate(event.position.offset) for script, event in same)
         yield Fault(
-            f"there is more than one script for {listing(keys)}",
+            listed("there is more than one script for ", script_key),
             first,
             "remove the spare ones, or correct their numbers",
-            Severity.NOTE if alike else None,
+            Severity.NOTE if len({event.digest for _, event in same}) == 1 else None,
             others,
         )
 
 
-@rule("sound-name", Severity.WARNING, on=CODE, games=PRAY_GAMES, effect="the sound does not play")
+@rule(
+    "sound-name",
+    Severity.WARNING,
+    on=CODE,
+    games=PRAY_GAMES,
+    effect="an error box, unless a sound is named by just its first four characters",
+)
 def sound_name(code: Code) -> Iterator[Fault]:
     """A sound's name is not four characters long. The game looks it up by exactly four."""
     return _faults(code, _warnings, [ProblemKind.SOUND_NAME])
@@ -185,57 +179,6 @@ def suspicious_code(code: Code) -> Iterator[Fault]:
     """
     yield from _faults(code, _warnings, _SLIPS)
     yield from code.faults(RiskKind.SLIP)
-
-
-@rule(
-    "behaviour-unscripted",
-    Severity.WARNING,
-    on=CODE,
-    games=PRAY_GAMES,
-    effect="creatures try something that does nothing, and Docking Station may raise an error",
-)
-def behaviour_unscripted(code: Code) -> Iterator[Question]:
-    """`bhvr` lets creatures push, pull, stop, hit or eat an object that has no script for it.
-
-    A script for the whole genus or family also serves, and the games have some. So this is a note
-    until `--game` shows that there is none.
-    """
-    installed = code.footprint.installed
-    for made, at in code.in_play(lambda facts: facts.created):
-        bits = made.behaviour or 0
-        events = [
-            event
-            for bit, event in _EVENTS_BY_BEHAVIOUR_BIT.items()
-            if bits & bit
-            and not any(k in installed for k in ScriptKey(*made.classifier, event).lookups)
-        ]
-        if events:
-            keys = [
-                key(ClaimKind.SCRIPT, k)
-                for e in events
-                for k in ScriptKey(*made.classifier, e).lookups
-            ]
-            own = made.classifier in code.scripted
-            yield Question(keys, partial(_unscripted, made.classifier, events, at, own))
-
-
-def _unscripted(
-    classifier: Classifier, events: list[int], at: Location, own: bool, around: Surroundings
-) -> Iterator[Fault]:
-    lacking = [
-        f"{event} ({event_name(event, Variant.DS)})"
-        for event in events
-        if not any(
-            around.holders(ClaimKind.SCRIPT, k) for k in ScriptKey(*classifier, event).lookups
-        )
-    ]
-    if lacking and (own or around.complete):
-        yield Fault(
-            f'the "bhvr" of {classifier} needs a script for event {listing(lacking, 5)}',
-            at,
-            'add the script, or take its bit out of "bhvr"',
-            None if around.complete else Severity.NOTE,
-        )
 
 
 def _remove_markers(script: Script) -> Iterator[Fault]:

@@ -11,8 +11,9 @@ from cobsmith.files.names import suffix_of
 from cobsmith.formats.catalogue import read_catalogue
 from cobsmith.profiles.games import Game
 from cobsmith.profiles.language_suffix import hyphen_group
+from cobsmith.profiles.stock import Presence, Stock
 from cobsmith.rules.claim_index import ClaimIndex, Holding, Surroundings
-from cobsmith.rules.findings import Fault, Question
+from cobsmith.rules.findings import Fault, Question, listed
 from cobsmith.rules.registry import CODE, FILES, INDEXES, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code, File
 
@@ -45,39 +46,35 @@ def catalogue_syntax(file: File) -> Iterator[Fault]:
 def catalogue_missing(code: Code) -> Iterator[Question]:
     """A script reads a catalogue tag that nothing defines, or a string past the end of one.
 
-    The tag may come with the game, so its absence is a note until `--game` shows otherwise. A tag
-    that the script first tests with `reaq` is left alone.
+    The list of stock content has only some of the games' tags. So a tag that is not in it is a
+    note, until `--game` shows that the game lacks the tag. A tag that the script first tests with
+    `reaq` is left alone.
     """
     uses = list(code.in_play(lambda facts: facts.catalogue_tags))
     tested = {use.tag for use, _ in uses if not use.required}
-    by_entry = sorted(uses, key=lambda found: found[0].entry or 0)
-    furthest = {use.tag: (use, at) for use, at in by_entry if use.tag not in tested}
-    if furthest:
-        keys = [key(ClaimKind.CATALOGUE_TAG, tag) for tag in furthest]
-        yield Question(keys, partial(_undefined, list(furthest.values())))
+    if reads := [(use, at) for use, at in uses if use.tag not in tested]:
+        keys = [key(ClaimKind.CATALOGUE_TAG, use.tag) for use, _ in reads]
+        yield Question(keys, partial(_undefined, reads, code.stock))
 
 
-def _undefined(uses: list[tuple[CatalogueUse, Location]], around: Surroundings) -> Iterator[Fault]:
-    absent = {}
+def _undefined(
+    uses: list[tuple[CatalogueUse, Location]], stock: Stock, around: Surroundings
+) -> Iterator[Fault]:
     for use, at in uses:
-        holders = around.holders(ClaimKind.CATALOGUE_TAG, use.tag)
-        length = max((holding.claim.length for holding in holders), default=0)
-        if not holders:
-            absent[f'"{use.tag}"'] = at
-        elif use.entry is not None and use.entry >= length:
-            message = (
-                f'"{use.tag}" has {count(length, "string")}, so there is no number {use.entry}'
-            )
-            yield Fault(message, at, "they count from 0", also=[holders[0].location])
-    if absent and (around.shows_stock or around.me.is_addon):
-        first, *others = absent.values()
-        yield Fault(
-            f"the scripts read {listing(absent)}, which no catalogue here defines",
-            first,
-            "add it to a catalogue" + ("" if around.shows_stock else ", unless the game has it"),
-            None if around.shows_stock else Severity.NOTE,
-            others,
-        )
+        tag, remedy = f'"{use.tag}"', "add it to a catalogue"
+        undefined = f"the scripts read {tag}, which no catalogue here defines"
+        if holders := around.holders(ClaimKind.CATALOGUE_TAG, use.tag):
+            length = max(holding.claim.length for holding in holders)
+            if use.entry is not None and use.entry >= length:
+                message = f"{tag} has {count(length, 'string')}, so there is no number {use.entry}"
+                yield Fault(message, at, "they count from 0", also=[holders[0].location])
+        elif around.shows_stock:
+            yield Fault(undefined, at, remedy)
+        elif (presence := stock.catalogue_tag(use.tag)) is Presence.WHEN_DOCKED:
+            message = listed("the scripts read ", tag, f" from {stock.docked_title}")
+            yield Fault(message, at, f"{remedy}, unless both games have it", Severity.NOTE)
+        elif presence is not Presence.LISTED:
+            yield Fault(undefined, at, f"{remedy}, unless the game has it", Severity.NOTE)
 
 
 @rule("catalogue-clash", Severity.ERROR, on=INDEXES, clash=True, games=PRAY_GAMES, effect=_NO_START)

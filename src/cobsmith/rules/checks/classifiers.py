@@ -4,14 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from cobsmith.caos.classifier import Classifier, ScriptKey
 from cobsmith.claims.records import RENEWAL, ClaimKind
-from cobsmith.diagnostics import Severity, listing
+from cobsmith.diagnostics import Location, Severity, listing
+from cobsmith.edits.numbering import KEEP_IN_RANGE, stock_object
+from cobsmith.profiles.games import games_of
+from cobsmith.profiles.stock import Presence, Stock
 from cobsmith.remedies import Means, by, either
 from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Whereabouts
 from cobsmith.rules.clashes import are_rivals, clash, conflict, sides
-from cobsmith.rules.findings import Fault
-from cobsmith.rules.registry import INDEXES, PRAY_GAMES, rule
+from cobsmith.rules.findings import Fault, Question, listed
+from cobsmith.rules.ownership import by_the_list
+from cobsmith.rules.registry import CODE, INDEXES, PRAY_GAMES, rule
+from cobsmith.rules.subjects import Code
 
+_UNLESS_MEANT = by(Means.RENUMBER, "if that is not what it is for, give it another number")
 _RENUMBER = either("use only one of them in a world", by(Means.RENUMBER, "give one another number"))
 
 
@@ -46,7 +53,7 @@ def script_clash(index: ClaimIndex) -> Iterator[Fault]:
     by_class: dict[tuple[int, str], list[Holding]] = defaultdict(list)
     for holdings in index.shared(ClaimKind.SCRIPT):
         added = [holding for holding in holdings if not holding.holder.is_stock]
-        if conflict(added):
+        if conflict(added) and not index.is_ignored("script-clash", (h.location for h in added)):
             by_class[added[0].summary.generation, _classifier(added[0])] += added
     for scripts in by_class.values():
         yield clash(
@@ -78,26 +85,40 @@ def _take_turns(scripts: list[Holding]) -> bool:
     effect="part of the game behaves differently, for as long as that world lasts",
 )
 def stock_override(index: ClaimIndex) -> Iterator[Fault]:
-    """An add-on replaces one of the game's own scripts. This needs `--game`.
+    """An add-on replaces one of the game's own scripts.
 
     Patches and upgrades do so on purpose. The add-on wins, and removing it does not bring the
     original back.
+
+    Only `--game` shows which events the game has scripts for. Without it, any script for a
+    classifier in the list of stock content is reported. That is a note for a wildcard, and for an
+    object that the add-on meets only in a docked game.
     """
-    replaced: dict[Holder, list[Holding]] = defaultdict(list)
     for holdings in index.shared(ClaimKind.SCRIPT):
         stock = [holding for holding in holdings if holding.holder.is_stock]
         originals = {holding.claim.digest for holding in stock}
         for holding in holdings:
             checked = holding.holder.whereabouts is Whereabouts.CHECKED
             if stock and checked and holding.claim.digest not in originals:
-                replaced[holding.holder] += [holding, stock[-1]]
-    for holder, scripts in replaced.items():
-        names = listing(script.claim.name for script in scripts)
-        yield clash(
-            f"{holder.label} replaces the game's script {names}",
-            scripts,
-            by(Means.RENUMBER, "if that is not what it is for, give it another number"),
-        )
+                start = f"{holding.holder.label} replaces the game's script "
+                yield clash(listed(start, holding.claim.name), [holding, stock[-1]], _UNLESS_MEANT)
+
+
+@CODE.add(stock_override)
+def _scripts_for_listed_objects(code: Code) -> Iterator[Fault | Question]:
+    stock, faults = code.stock, []
+    for written, at in code.footprint.installed.items():
+        script = written.wrapped(code.variant)
+        if not (taken := stock.object(script.classifier)):
+            continue
+        is_wide = script.classifier.has_wildcard
+        if is_wide:
+            message = listed("it may replace the game's wildcard script ", script)
+        else:
+            message = listed(f"it changes {taken}, with script ", script)
+        severity = Severity.NOTE if is_wide or taken.needs_docking else None
+        faults.append(Fault(message, at, _UNLESS_MEANT, severity))
+    return by_the_list(code, faults)
 
 
 @rule(
@@ -114,6 +135,9 @@ def classifier_clash(index: ClaimIndex) -> Iterator[Fault]:
     sprites are, or when both add-ons script them and for no event in common. An add-on that makes
     more of somebody else's object is left alone. It is a warning when one side has no scripts for
     the class, or is the game itself.
+
+    Without `--game`, the game's side comes from the list of stock content: a stock classifier is
+    given a sprite that is not stock. That is a note if the two meet only in a docked game.
     """
     for holdings in index.shared(ClaimKind.OBJECT):
         owners = [holding for holding in holdings if _scripts_of(holding) or _is_drawn(holding)]
@@ -123,8 +147,57 @@ def classifier_clash(index: ClaimIndex) -> Iterator[Fault]:
             yield _different_objects(owners, Severity.ERROR)
         elif conflict(owners, _sprite):
             yield _different_objects(owners, Severity.WARNING)
-        elif not any(h.holder.is_stock for h in holdings) and conflict(holdings, _sprite):
+        elif conflict(holdings, _sprite) and not any(map(_is_stock, holdings)):
             yield _different_objects(holdings, Severity.WARNING)
+
+
+def _is_stock(made: Holding) -> bool:
+    stock = Stock(games_of(made.summary.generation))
+    return made.holder.is_stock or bool(stock.object([*map(int, made.claim.name.split())]))
+
+
+@CODE.add(classifier_clash)
+def _objects_with_listed_classifiers(code: Code) -> Iterator[Fault | Question]:
+    stock, faults = code.stock, []
+    for made, at in code.in_play(lambda facts: facts.created):
+        classifier, sprite = made.classifier.wrapped(code.variant), (made.sprite or "").lower()
+        taken = stock_object(classifier, code.variant)
+        if not taken or not sprite or (presence := stock.sprite(sprite)).is_listed:
+            continue
+        if presence is Presence.ABSENT or sprite in code.bundle.stems:
+            faults.append(
+                Fault(
+                    f'{classifier} is {taken}, but is given the sprite "{made.sprite}" here',
+                    at,
+                    _UNLESS_MEANT,
+                    Severity.NOTE if taken.needs_docking else Severity.WARNING,
+                )
+            )
+    return by_the_list(code, faults)
+
+
+@rule(
+    "classifier-range",
+    Severity.WARNING,
+    on=CODE,
+    games=PRAY_GAMES,
+    effect="it clashes with whatever has the number that it wraps to",
+)
+def classifier_range(code: Code) -> Iterator[Fault]:
+    """A number in a classifier or a script's header is too large, and wraps onto another.
+
+    Family and genus wrap at 256, and species and event at 65536, so 2 21 70000 is 2 21 4464. The
+    agent works, but it has not got the number that its author reserved. The other rules and the
+    library go by the wrapped number.
+    """
+    variant, created = code.variant, code.in_play(lambda facts: facts.created)
+    uses: list[tuple[Classifier | ScriptKey, Location]] = [(c.classifier, at) for c, at in created]
+    for script, at in code.footprint.installed.items():
+        is_event_kept = script.wrapped(variant).event == script.event
+        uses.append((script.classifier if is_event_kept else script, at))
+    for written, at in uses:
+        if (wrapped := written.wrapped(variant)) != written:
+            yield Fault(f"the game takes {written} for {wrapped}", at, KEEP_IN_RANGE)
 
 
 def _different_objects(made: list[Holding], severity: Severity) -> Fault:

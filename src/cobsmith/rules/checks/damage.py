@@ -18,7 +18,7 @@ DAMAGED_FILE = declare(
     "damaged-file",
     Severity.ERROR,
     effect="the add-on is not listed or fails to inject; Docking Station may rename the file",
-    explanation="""A file cannot be read, or a sprite in it cannot.
+    explanation="""A file cannot be read, or a block or a sprite in it cannot.
 
     It was cut short or mangled on its way, is something else under an add-on's extension, or is
     over a safety limit. The other files are still checked. A sprite that is of no known kind at
@@ -65,6 +65,17 @@ def _damaged_sprites(index: ClaimIndex) -> Iterator[Fault]:
                     "; ", "download or convert it again", by(Means.CONVERT, "see what is wrong")
                 )
                 yield Fault(message, first, remedy, severity, others)
+
+
+@ADDONS.add(DAMAGED_FILE)
+def _damaged_blocks(addon: AddOn) -> Iterator[Fault]:
+    """Summarising has read the files, and nothing has yet read a photo, a genome or the like."""
+    for asset in addon.assets:
+        if not asset.is_file:
+            try:
+                asset.read()
+            except CobsmithError as error:
+                yield from map(Fault.of, error.diagnostics)
 
 
 @rule("file-oddity", Severity.WARNING, on=ADDONS, effect="usually nothing")

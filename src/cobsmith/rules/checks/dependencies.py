@@ -7,9 +7,10 @@ from cobsmith.addon.agent import Agent, Dependency
 from cobsmith.claims.records import ClaimKind, key
 from cobsmith.diagnostics import Location, Severity, listing
 from cobsmith.profiles.games import Folder, Game
+from cobsmith.profiles.stock import Presence, Stock
 from cobsmith.rules.checks.tags import first_gap, misspellings
 from cobsmith.rules.claim_index import Surroundings
-from cobsmith.rules.findings import Fault, Question, SetTag
+from cobsmith.rules.findings import Fault, Question, SetTag, listed
 from cobsmith.rules.registry import AGENTS, CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code
 
@@ -33,18 +34,18 @@ def dependency_count(code: Code) -> Iterator[Fault]:
     """
     if (agent := code.agent) is None:
         return
-    declared, listed = agent.declared_dependency_count, agent.dependencies
+    declared, entries = agent.declared_dependency_count, agent.dependencies
     if any(name.startswith("Dependency") for name in misspellings(agent).values()):
         return
-    numbers, at = [each.number for each in listed], agent.locate("Dependency Count")
+    numbers, at = [each.number for each in entries], agent.locate("Dependency Count")
     in_order = first_gap(numbers) > len(numbers)
-    remedy = f"set it to {len(listed)}" if in_order else "number them from 1, without gaps"
-    fix = SetTag(agent, "Dependency Count", len(listed)) if in_order else None
+    remedy = f"set it to {len(entries)}" if in_order else "number them from 1, without gaps"
+    fix = SetTag(agent, "Dependency Count", len(entries)) if in_order else None
     if len(agent.declared_dependencies) < declared:
         message = f"Dependency Count is {declared}, but there is no Dependency {first_gap(numbers)}"
         yield Fault(message, at, remedy, fix=fix)
-    elif beyond := listed[declared:]:
-        installed = {each.name for each in listed[:declared]} | agent.preview_files
+    elif beyond := entries[declared:]:
+        installed = {each.name for each in entries[:declared]} | agent.preview_files
         packed = [each.name for each in beyond if each.name in code.bundle.file_names]
         if len(packed) < len(beyond):
             remedy = f"pack those that the game lacks, then {remedy}"
@@ -105,7 +106,7 @@ def _miscategorised(dependency: Dependency, agent: Agent) -> str | None:
 
 @rule(
     "dependency-missing",
-    Severity.NOTE,
+    Severity.WARNING,
     on=CODE,
     games=_GAMES,
     effect="injecting fails unless the player already has the file",
@@ -113,9 +114,12 @@ def _miscategorised(dependency: Dependency, agent: Agent) -> str | None:
 def dependency_missing(code: Code) -> Iterator[Fault | Question]:
     """An agent depends on a file that is not packed with it.
 
-    That is normal for a file that comes with the game, so it is a note until `--game` shows that
-    the game lacks the file, and then an error. It is always an error when the file is packed under
-    another spelling: the game matches letter case, even on Windows.
+    That is normal for a file that comes with the game. A file that the list of stock content rules
+    out is a warning. It is a note where that list is partial, and for a file that only a docked
+    game has.
+
+    It is an error once `--game` shows that the game lacks the file, and whenever the file is packed
+    under another spelling: the game matches letter case, even on Windows.
     """
     if (agent := code.agent) is None:
         return
@@ -128,32 +132,52 @@ def dependency_missing(code: Code) -> Iterator[Fault | Question]:
         elif each.name not in exact and agent.game in PRAY_GAMES:
             message = f'the dependency "{each.name}" is packed as "{spelt}"'
             yield Fault(message, each.location, "spell both the same", Severity.ERROR)
+    stock = code.stock
     if absent:
-        yield Question(_keys(absent), partial(_absent_files, absent))
+        yield Question(_keys(absent), partial(_absent_files, absent, stock))
     for name in sorted(agent.preview_files):
         if name.lower() not in packed and name not in absent:
-            yield Question(_keys([name]), partial(_absent_picture, name, agent.locate()))
+            at = agent.locate("Agent Animation File" if agent.kind == "agent" else "")
+            yield Question(_keys([name]), partial(_absent_picture, name, at, stock))
 
 
 def _keys(names: Iterable[str]) -> list[str]:
     return [key(ClaimKind.FILE, name) for name in names]
 
 
-def _absent_picture(name: str, at: Location, around: Surroundings) -> Iterator[Fault]:
-    if around.complete and not around.holders(ClaimKind.FILE, name):
+def _absent_picture(name: str, at: Location, stock: Stock, around: Surroundings) -> Iterator[Fault]:
+    is_lacking = around.complete or not stock.file(name).may_be_there
+    if is_lacking and not around.holders(ClaimKind.FILE, name):
         message = f"its picture is {name}, which it does not pack and the game lacks"
-        yield Fault(message, at, "pack it", Severity.WARNING)
+        yield Fault(message, at, "pack it")
 
 
-def _absent_files(files: dict[str, Location], around: Surroundings) -> Iterator[Fault]:
-    absent = [name for name in files if not around.holders(ClaimKind.FILE, name)]
-    if not absent:
-        return
-    first, *others = (files[name] for name in absent)
-    message = f"it needs {listing(absent)}, which it does not pack"
-    remedy = "if that is not part of the game, pack it"
-    if around.complete:
-        message, remedy = f"{message} and the game lacks", "pack it, or install what holds it"
-    if sources := [h for name in absent for h in around.indexed(ClaimKind.FILE, name)]:
-        remedy = f"your library has it in {listing((h.summary.path for h in sources), 2)}"
-    yield Fault(message, first, remedy, Severity.ERROR if around.complete else None, others)
+_BY_PRESENCE = {
+    Presence.WHEN_DOCKED: (
+        " and only a docked game has",
+        "pack it, or say that the agent needs docking",
+        Severity.NOTE,
+    ),
+    Presence.ONLY_IN_DS: (" and only Docking Station has", "pack it", Severity.WARNING),
+    Presence.UNKNOWN: ("", "if that is not part of the game, pack it", Severity.NOTE),
+    Presence.ABSENT: (
+        " and which is not part of the game",
+        "pack it, or say where to get it",
+        Severity.WARNING,
+    ),
+}
+_NOT_IN_THE_FOLDER = (" and the game lacks", "pack it, or install what holds it", Severity.ERROR)
+
+
+def _absent_files(
+    files: dict[str, Location], stock: Stock, around: Surroundings
+) -> Iterator[Fault]:
+    for name, at in files.items():
+        verdict = _NOT_IN_THE_FOLDER if around.complete else _BY_PRESENCE.get(stock.file(name))
+        if verdict is None or around.holders(ClaimKind.FILE, name):
+            continue
+        ending, remedy, severity = verdict
+        if sources := around.indexed(ClaimKind.FILE, name):
+            remedy = f"your library has it in {listing((h.summary.path for h in sources), 2)}"
+        message = listed("it needs ", name, f", which it does not pack{ending}")
+        yield Fault(message, at, remedy, severity)

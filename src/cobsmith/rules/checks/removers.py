@@ -7,14 +7,17 @@ from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script
 from cobsmith.caos.analysis.facts import Kill, Subject
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.caos.flow.trace import Killed
 from cobsmith.caos.syntax.tree import Command
 from cobsmith.claims.records import RENEWAL, ClaimKind, key
 from cobsmith.diagnostics import Location, Severity, count, listing
+from cobsmith.edits.numbering import stock_object
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, by, either, joined
 from cobsmith.rules.checks.tags import misspellings
 from cobsmith.rules.claim_index import Surroundings
-from cobsmith.rules.findings import EditScript, Fault, Question
+from cobsmith.rules.findings import EditScript, Fault, Question, listed
+from cobsmith.rules.ownership import by_the_list, own_classifiers
 from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Bundle, Code
 from cobsmith.sourcetext import LINE_END, TextEdit
@@ -23,6 +26,7 @@ _INTERFACE = 1
 """The family of windows and messages, from the third game on."""
 # After one of these, the end of a script may never be reached.
 _JUMPS = ("stop", "subr", "goto", "ever")
+_TAKE_OUT = "take that out of the remover, or correct the numbers"
 
 
 @rule(
@@ -36,13 +40,15 @@ def remover_missing(code: Code) -> Iterator[Question]:
 
     Nothing is said of an agent that leaves nothing of its own behind, or when a companion agent
     that removes it is checked along with it. For one that only installs scripts, or makes objects
-    that may be the game's own, this is a note.
+    that may be the game's own, this is a note. More objects of a stock classifier need no remover.
     """
     agent = code.agent
     if agent is None or code.removers or "Remove script" in misspellings(agent).values():
         return
-    owned = _own_classifiers(code)
-    if traces := [*map(str, owned or code.footprint.killable), *map(str, code.footprint.installed)]:
+    owned, variant = own_classifiers(code), code.variant
+    made = owned or [each for each in code.footprint.killable if not stock_object(each, variant)]
+    left: list[Classifier | ScriptKey] = [*made, *code.footprint.installed]
+    if traces := [str(each.wrapped(variant)) for each in left]:
         fault = _no_remover(agent, code.bundle)._replace(severity=None if owned else Severity.NOTE)
         keys = [key(ClaimKind.REMOVAL, trace) for trace in traces]
         if owned or code.footprint.installed:
@@ -96,18 +102,21 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
     corrects the `scrx` commands, and only for classes that the remover already kills.
 
     A remover that creates objects is taken to put back what the agent replaced, and is left alone.
-    So are the pop-ups of family 1, and a class that another agent in the file shares.
+    So are a stock classifier, a class that another agent in the file shares, and a pop-up of family
+    1 that the add-on's own scripts take away again.
     """
     if not code.removers:
         return
     typos = {script: typed_scrp(script) for script in code.removers}
-    yield from (_scrp_for_scrx(script, calls) for script, calls in typos.items() if calls)
+    yield from (_scrp_for_scrx(script, call) for script, calls in typos.items() for call in calls)
     if any(code.in_removal(lambda facts: facts.created)):
         return
     unknown = {unknown.subject for unknown, _ in code.in_removal(lambda facts: facts.unknowns)}
     killed = {kill.classifier for kill, _ in code.in_removal(lambda facts: facts.kills)}
     wide, spared = [each for each in killed if each.has_wildcard], _not_to_remove(code, killed)
-    owned = [classifier for classifier in _own_classifiers(code) if classifier not in spared]
+    mistyped = _mistyped(code, killed)
+    own = dict.fromkeys([*own_classifiers(code), *mistyped])
+    owned = [classifier for classifier in own if classifier in mistyped or classifier not in spared]
     alive = [c for c in owned if c not in killed and not any(kill.covers(c) for kill in wide)]
     if alive and Subject.KILLED not in unknown:
         yield Fault(
@@ -127,15 +136,11 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
             yield _scripts_left(code, left)
 
 
-def _own_classifiers(code: Code) -> list[Classifier]:
-    """What the code creates and gives scripts or a sprite. Any other may be the game's."""
-    marked = set(code.scripted)
-    listed = code.agent.dependencies if code.agent else ()
-    sprites = code.bundle.stems | {each.name.lower().rpartition(".")[0] for each in listed}
-    for made, _ in code.in_play(lambda facts: facts.created):
-        if made.sprite and made.sprite.lower() in sprites:
-            marked.add(made.classifier)
-    return [classifier for classifier in code.footprint.killable if classifier in marked]
+def _mistyped(code: Code, killed: set[Classifier]) -> list[Classifier]:
+    """What is created with the species of a victim that the code has nothing else to do with."""
+    strays = killed - code.scripted - set(code.footprint.created)
+    species = {stray.species for stray in strays if code.stock.rules_out(stray)}
+    return [made for made in code.footprint.killable if made.species in species]
 
 
 def _not_to_remove(code: Code, killed: set[Classifier]) -> set[Classifier]:
@@ -143,8 +148,15 @@ def _not_to_remove(code: Code, killed: set[Classifier]) -> set[Classifier]:
     made = [creation for creation, _ in code.in_play(lambda facts: facts.created)]
     lasting = {creation.classifier for creation in made if not creation.in_event}
     passing = {creation.classifier for creation in made} - lasting
-    pop_ups = {each for each in passing if each.family == _INTERFACE and code.game in PRAY_GAMES}
+    windows = {each for each in passing if each.family == _INTERFACE and code.game in PRAY_GAMES}
+    pop_ups = windows & _killed_by_events(code) if windows else set()
     return pop_ups | (code.bundle.shared_classifiers - (lasting & killed))
+
+
+def _killed_by_events(code: Code) -> set[Classifier]:
+    events = ((s.facts, each) for s in code.scripts for each in s.facts.program.scripts if each.key)
+    kills = (kill for facts, each in events for kill in facts.trace(each).of(Killed))
+    return {kill.agent.classifier for kill in kills if kill.agent.classifier}
 
 
 def _removal_commands(script: Script) -> list[Command]:
@@ -169,11 +181,10 @@ def typed_scrp(script: Script) -> list[Command]:
     ]
 
 
-def _scrp_for_scrx(script: Script, calls: list[Command]) -> Fault:
-    first, *others = [script.locate(call.start) for call in calls]
-    edits = tuple(TextEdit(call.start, call.start + len("scrp"), "scrx") for call in calls)
+def _scrp_for_scrx(script: Script, call: Command) -> Fault:
+    fix = EditScript(script, (TextEdit(call.start, call.start + len("scrp"), "scrx"),))
     message = 'the remover has "scrp", which installs a script, where "scrx" would delete it'
-    return Fault(message, first, 'write "scrx"', Severity.ERROR, others, EditScript(script, edits))
+    return Fault(message, script.locate(call.start), 'write "scrx"', Severity.ERROR, fix=fix)
 
 
 def _start_of_removal(code: Code) -> Location:
@@ -217,11 +228,14 @@ def remover_overreach(code: Code) -> Iterator[Fault | Question]:
     A 0 in `enum` matches everything. A kill under a `doif` is taken to choose with care. With
     `--game`, deleting a stock script is found too: removal does not bring the original back.
     Deleting another add-on's script or objects is a warning, and so is deleting a script for
-    creatures or for a whole genus that the agent did not install. Until `--game` settles it, any
-    other script of a class that is not the agent's is a note.
+    creatures or for a whole genus that the agent did not install.
+
+    Without `--game`, it is a warning to take the objects or scripts of a classifier in the list of
+    stock content, or a note if the agent brought such objects or scripts itself. Any other script
+    of a class that is not the agent's is a note.
     """
-    created, scripted = code.footprint.created, code.scripted
-    foreign: dict[str, Location] = {}
+    created, scripted, variant = code.footprint.created, code.scripted, code.variant
+    victims: dict[Classifier, Location] = {}
     # A companion that removes something when it is injected may as well do so when it is removed.
     meant = {kill.classifier for kill, _ in code.in_play(lambda facts: facts.kills)}
     meant.update(gone.key.classifier for gone, _ in code.in_play(lambda f: f.removed_scripts))
@@ -233,19 +247,49 @@ def remover_overreach(code: Code) -> Iterator[Fault | Question]:
             yield Fault(
                 _massacre(kill), at, "name only the agent's own classes, with all three numbers"
             )
-        elif victim not in created and victim not in scripted and victim not in meant:
-            foreign[str(victim)] = at
+        elif victim not in meant:
+            victims[victim] = at
+    foreign = {
+        str(victim.wrapped(variant)): at
+        for victim, at in victims.items()
+        if victim not in created and victim not in scripted
+    }
     if foreign:
         keys = [key(ClaimKind.OBJECT, victim) for victim in foreign]
         yield Question(keys, partial(_takes_from_others, ClaimKind.OBJECT, foreign, set()))
-    if deleted := {gone.key: at for gone, at in code.in_removal(lambda f: f.removed_scripts)}:
+    deleted = {gone.key: at for gone, at in code.in_removal(lambda facts: facts.removed_scripts)}
+    if deleted:
         own = {script for script in deleted if script.classifier in scripted | meant}
-        strange = [k for k in deleted if k not in own and k.classifier not in created]
-        keys = [key(ClaimKind.SCRIPT, script) for script in deleted]
-        named = {str(script): at for script, at in deleted.items()}
-        yield Question(keys, partial(_takes_from_others, ClaimKind.SCRIPT, named, {*map(str, own)}))
+        named = {str(script.wrapped(variant)): at for script, at in deleted.items()}
+        keys = [key(ClaimKind.SCRIPT, script) for script in named]
+        own_names = {str(script.wrapped(variant)) for script in own}
+        yield Question(keys, partial(_takes_from_others, ClaimKind.SCRIPT, named, own_names))
+        strange = {
+            script.wrapped(variant): at
+            for script, at in deleted.items()
+            if script not in own
+            and script.classifier not in created
+            and not stock_object(script.classifier, code.variant)
+        }
         if strange:
-            yield Question(keys, partial(_may_be_stock, {k: deleted[k] for k in strange}))
+            yield Question(keys, partial(_may_be_stock, strange))
+    unmeant = {script: at for script, at in deleted.items() if script.classifier not in meant}
+    yield from by_the_list(code, [*_takes_listed_objects(code, victims, unmeant)])
+
+
+def _takes_listed_objects(
+    code: Code, victims: dict[Classifier, Location], deleted: dict[ScriptKey, Location]
+) -> Iterator[Fault]:
+    for victim, at in victims.items():
+        if taken := stock_object(victim, code.variant):
+            is_mild = taken.needs_docking or victim in code.footprint.created
+            message = f"the remover kills every {victim}, which is {taken}"
+            yield Fault(message, at, _TAKE_OUT, Severity.NOTE if is_mild else Severity.WARNING)
+    for script, at in deleted.items():
+        if taken := stock_object(script.classifier, code.variant):
+            is_mild = taken.needs_docking or script in code.footprint.installed
+            message = listed("the remover deletes script ", script, f", from {taken}")
+            yield Fault(message, at, _TAKE_OUT, Severity.NOTE if is_mild else Severity.WARNING)
 
 
 def _massacre(kill: Kill) -> str:
@@ -256,19 +300,18 @@ def _massacre(kill: Kill) -> str:
 
 
 def _may_be_stock(deleted: dict[ScriptKey, Location], around: Surroundings) -> Iterator[Fault]:
-    unclaimed = [script for script in deleted if not around.holders(ClaimKind.SCRIPT, script)]
-    if unclaimed and not around.complete:
-        shared = any(k.classifier.is_creature or k.classifier.has_wildcard for k in unclaimed)
-        first, *others = (deleted[script] for script in unclaimed)
-        yield Fault(
-            f"the remover deletes script {listing(unclaimed)}, which the agent does not install",
-            first,
-            either(
-                "correct the numbers", by(Means.GAME_FOLDER, "see whether it is one of the game's")
-            ),
-            Severity.WARNING if shared else Severity.NOTE,
-            others,
-        )
+    remedy = either(
+        "correct the numbers", by(Means.GAME_FOLDER, "see whether it is one of the game's")
+    )
+    for script, at in deleted.items():
+        if not around.complete and not around.holders(ClaimKind.SCRIPT, script):
+            is_shared = script.classifier.is_creature or script.classifier.has_wildcard
+            yield Fault(
+                listed("the remover deletes script ", script, ", which the agent does not install"),
+                at,
+                remedy,
+                Severity.WARNING if is_shared else Severity.NOTE,
+            )
 
 
 def _takes_from_others(
@@ -276,22 +319,15 @@ def _takes_from_others(
 ) -> Iterator[Fault]:
     """Sharing one of its `own` classes with another add-on is a clash, and is reported as one."""
     what = "deletes script" if kind is ClaimKind.SCRIPT else "kills every object of"
-    for stock in (True, False):
-        victims = [
-            holding
-            for name in taken
-            for holding in around.holders(kind, name)
-            if holding.holder.is_stock is stock
-            and holding.holder.addon_id != around.me.addon_id
-            and (stock or name not in own)
-        ]
-        if victims:
-            names = [victim.claim.name for victim in victims]
-            owners = listing(victim.holder.label for victim in victims)
-            yield Fault(
-                f"the remover {what} {listing(names)}, from {owners}",
-                taken[names[0]],
-                "take that out of the remover, or correct the numbers",
-                None if stock and kind is ClaimKind.SCRIPT else Severity.WARNING,
-                also=[victim.location for victim in victims],
-            )
+    for name, at in taken.items():
+        others = [h for h in around.holders(kind, name) if h.holder.addon_id != around.me.addon_id]
+        for stock in (True, False) if name not in own else (True,):
+            if victims := [holding for holding in others if holding.holder.is_stock is stock]:
+                owners = listing(victim.holder.label for victim in victims)
+                yield Fault(
+                    listed(f"the remover {what} ", name, f", from {owners}"),
+                    at,
+                    _TAKE_OUT,
+                    None if stock and kind is ClaimKind.SCRIPT else Severity.WARNING,
+                    also=[victim.location for victim in victims],
+                )

@@ -6,8 +6,8 @@ from cobsmith.caos.classifier import Classifier, ScriptKey
 from cobsmith.caos.flow.run import TIMER
 from cobsmith.caos.flow.trace import RiskKind
 from cobsmith.caos.syntax.tree import ScriptSlice
-from cobsmith.diagnostics import Location, Severity, listing
-from cobsmith.rules.findings import Fault
+from cobsmith.diagnostics import Location, Severity
+from cobsmith.rules.findings import Fault, listed
 from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code
 
@@ -165,13 +165,14 @@ def script_in_use(code: Code) -> Iterator[Fault]:
             early.setdefault(key.classifier, {})[key] = at
     for classifier, places in early.items():
         busy = [key for key in places if _keeps_running(scripts[key])]
-        yield Fault(
-            f"the remover deletes script {listing(busy or places)} while it may be running",
-            places[next(iter(busy or places))],
-            f"kill every {classifier} first",
-            Severity.WARNING if busy else Severity.NOTE,
-            [kills[classifier][1]],
-        )
+        for key in busy or places:
+            yield Fault(
+                listed("the remover deletes script ", key, " while it may be running"),
+                places[key],
+                f"kill every {classifier} first",
+                Severity.WARNING if busy else Severity.NOTE,
+                [kills[classifier][1]],
+            )
 
 
 def _waits(script: ScriptSlice) -> bool:

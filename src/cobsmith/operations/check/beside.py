@@ -1,0 +1,63 @@
+"""The files that a loose script uses and that lie near it, when only the script was named.
+
+They answer the script's questions, and are not themselves checked or compared with anything.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from cobsmith.claims.records import ClaimKind, Standing, Summary, names_in
+from cobsmith.claims.summary import summarise_loose
+from cobsmith.errors import CobsmithError
+from cobsmith.files.names import name_key, suffix_of
+from cobsmith.files.walk import disk_entry
+from cobsmith.limits import Limits
+from cobsmith.project.layout import ASSET_FOLDERS
+from cobsmith.rules.runner import Checked
+
+_ASSET_FOLDERS = {name.lower() for name in ASSET_FOLDERS}
+
+
+class Neighbours:
+    """It lists each folder and reads each file once, however many scripts ask."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._files_near = cache(lambda folder: list(_files_near(folder)))
+        self._summary = cache(self._summarise)
+
+    def add_to(self, checked: Checked, file: Path) -> Checked:
+        keys = [key for _, question in checked.questions for key in question.keys]
+        if checked.summary.standing is not Standing.LOOSE or not keys:
+            return checked
+        names, tags = names_in(keys, ClaimKind.FILE), names_in(keys, ClaimKind.CATALOGUE_TAG)
+        wanted = (
+            path
+            for path in self._files_near(file.parent)
+            if name_key(path.name) in names or (tags and suffix_of(path.name) == ".catalogue")
+        )
+        return checked._replace(beside=tuple(filter(None, map(self._summary, wanted))))
+
+    def _summarise(self, path: Path) -> Summary | None:
+        """A file that cannot be read answers nothing, so the script's finding stands."""
+        with suppress(CobsmithError, OSError):
+            return summarise_loose(disk_entry(path, self._limits), self._limits)
+        return None
+
+
+def _files_near(folder: Path) -> Iterator[Path]:
+    """In `folder`, and in a folder such as Images or sounds that lies within it or next to it."""
+    inside = _listed(folder)
+    around = (*inside, *_listed(folder.absolute().parent))
+    folders = (path for path in around if path.name.lower() in _ASSET_FOLDERS)
+    others = (path for each in folders for path in _listed(each))
+    return (path for path in (*inside, *others) if path.is_file())
+
+
+def _listed(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir())
+    except OSError:
+        return []
