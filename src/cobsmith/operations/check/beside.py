@@ -3,7 +3,7 @@
 They answer the script's questions, and are not themselves checked or compared with anything.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -17,6 +17,8 @@ from cobsmith.limits import Limits
 from cobsmith.project.layout import ASSET_FOLDERS
 from cobsmith.rules.runner import Checked
 
+_ANY_CATALOGUE = ".catalogue"
+"""Catalogues are kept under this one name, since a tag may be in any catalogue."""
 _ASSET_FOLDERS = {name.lower() for name in ASSET_FOLDERS}
 
 
@@ -25,19 +27,18 @@ class Neighbours:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._files_near = cache(lambda folder: list(_files_near(folder)))
+        self._files_near = cache(_files_near)
         self._summary = cache(self._summarise)
 
     def add_to(self, checked: Checked, file: Path) -> Checked:
         keys = [key for _, question in checked.questions for key in question.keys]
         if checked.summary.standing is not Standing.LOOSE or not keys:
             return checked
-        names, tags = names_in(keys, ClaimKind.FILE), names_in(keys, ClaimKind.CATALOGUE_TAG)
-        wanted = (
-            path
-            for path in self._files_near(file.parent)
-            if name_key(path.name) in names or (tags and suffix_of(path.name) == ".catalogue")
-        )
+        names = names_in(keys, ClaimKind.FILE)
+        if names_in(keys, ClaimKind.CATALOGUE_TAG):
+            names.add(_ANY_CATALOGUE)
+        near = self._files_near(file.parent)
+        wanted = (path for name in sorted(names) for path in near.get(name, ()))
         return checked._replace(beside=tuple(filter(None, map(self._summary, wanted))))
 
     def _summarise(self, path: Path) -> Summary | None:
@@ -47,13 +48,17 @@ class Neighbours:
         return None
 
 
-def _files_near(folder: Path) -> Iterator[Path]:
+def _files_near(folder: Path) -> dict[str, list[Path]]:
     """In `folder`, and in a folder such as Images or sounds that lies within it or next to it."""
     inside = _listed(folder)
     around = (*inside, *_listed(folder.absolute().parent))
     folders = (path for path in around if path.name.lower() in _ASSET_FOLDERS)
     others = (path for each in folders for path in _listed(each))
-    return (path for path in (*inside, *others) if path.is_file())
+    by_name = defaultdict(list)
+    for path in filter(Path.is_file, (*inside, *others)):
+        is_catalogue = suffix_of(path.name) == _ANY_CATALOGUE
+        by_name[_ANY_CATALOGUE if is_catalogue else name_key(path.name)].append(path)
+    return by_name
 
 
 def _listed(folder: Path) -> list[Path]:
