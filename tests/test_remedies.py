@@ -16,7 +16,14 @@ from tests.support.commands import contexts
 from tests.support.player import toy, write
 
 SALVAGE = by(Means.SALVAGE, "rescue the rest")
-VALUES = {"limit": "blocks", "amount": 9, "pixels": 565, "path": "a.zip", "target": "2 3 4"}
+VALUES = {
+    "limit": "blocks",
+    "amount": 9,
+    "pixels": 565,
+    "path": "a.zip",
+    "target": "2 3 4",
+    "slot": "x",
+}
 
 
 @pytest.mark.parametrize(

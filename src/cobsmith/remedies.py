@@ -33,6 +33,8 @@ class Means(Enum):
     NO_SHEET = auto()
     REMOVER = auto()
     RENUMBER = auto()
+    RESLOT = auto()
+    FROM_SLOT = auto()  # slot
 
     FIND_GAMES = auto()
     GAME_FOLDER = auto()

@@ -13,6 +13,7 @@ from cobsmith.cli.main import cli
 from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.game.live import connect
 from cobsmith.profiles.games import Game
+from tests.support.breeds import egg_agent
 from tests.support.creatures import creature_file
 from tests.support.engine import Engine, Server, tcp
 from tests.support.manual import BLOCK, DOCS, PAGES, ROOT, follow
@@ -23,6 +24,7 @@ from tests.support.warp_peers import relay_process
 ROBOT = "clockwork_robot/build/clockwork_robot.agents"
 WITH_A_TEST_OF_THEIR_OWN = {
     "README.md",
+    "breeds.md",
     "creatures.md",
     "injecting.md",
     "player-guide.md",
@@ -98,6 +100,12 @@ def test_starting(read):
     read(DOCS / "starting.md")
     (egg,) = open_addon(Path("moss_norns/build/moss_norns.agents")).items
     assert egg.kind == "egg"
+
+
+def test_the_breed_ends_in_another_slot(read):
+    egg_agent().save("moss.agents")
+    read(DOCS / "breeds.md")
+    assert open_addon("moss.agents").find_asset("a30q.c16")
 
 
 def test_the_tutorial_ends_with_an_installed_agent(tmp_path, read):

@@ -10,6 +10,7 @@ import cobsmith
 from cobsmith.examples.creature import example_creature
 from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.warp.client import connect
+from tests.support.breeds import egg_agent
 from tests.support.creatures import file_of, tag_block
 from tests.support.player import sprite, toy, write
 from tests.support.warp_peers import relay_process
@@ -65,6 +66,7 @@ def _shelf(shelf):
     fixable = cobsmith.open(toy(name="Kite", species=102))
     fixable.agents[0].set_remover("scrp 2 13 102 1")
     fixable.save(shelf / "kite.agents")
+    write(shelf / "moss.agents", egg_agent().to_bytes())
     write(shelf / "pippin.creature", example_creature())
     write(shelf / "mail.warp", file_of([tag_block("MESG", "m1", {"Subject": "Hello"})]))
     return shelf

@@ -11,6 +11,7 @@ from cobsmith.profiles.games import Game
 from cobsmith.profiles.language_suffix import loaded_one
 from cobsmith.rules.checks.damage import scriptorium_loads
 from cobsmith.rules.runner import check_alone, check_together
+from tests.support.breeds import part_att
 from tests.support.rules import (
     CLASSIFIER,
     SummaryWorld,
@@ -164,19 +165,20 @@ def breed(slot, colour):
     names = (
         f"{part}{sex}{age}{slot}.c16" for part in "abcdefghijklmn" for sex in "04" for age in "0245"
     )
-    return dict.fromkeys(names, sprite(colour=colour))
+    return dict.fromkeys(names, sprite(192, colour))
 
 
 def test_two_breeds_in_one_slot_are_one_finding():
     (found,) = findings(toy(files=breed("d", 1)), other(files=breed("d", 2)))
     assert (found.rule, found.severity, len(found.locations)) == ("breed-slot-clash", "error", 2)
     assert "slot Norn D, and differ in 112 files" in found.message
-    assert verdicts(toy(files=breed("d", 1)), other(files=breed("e", 2))) == []
+    assert verdicts(toy(files=breed("d", 1)), other(files=breed("a", 2))) == []
 
 
 def test_two_breeds_that_fill_different_parts_of_a_slot():
     def pair(file):
-        return toy(files={"a00d.c16": sprite()}), other(files={file: sprite()})
+        content = part_att("a") if file.endswith(".att") else sprite(192)
+        return toy(files={"a00d.c16": sprite(192)}), other(files={file: content})
 
     assert verdicts(*pair("a04d.c16")) == ["warning breed-slot-clash"]
     assert verdicts(*pair("a00d.att")) == verdicts(*pair("a00d.c16")) == []

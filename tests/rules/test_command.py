@@ -10,6 +10,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.operations.check.check import check
 from cobsmith.profiles.games import Folder, Game
+from tests.support.breeds import part_att
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.rules import cos, other, remover, spr, sprite, toy
 
@@ -120,7 +121,8 @@ def test_loose_breeds(tmp_path):
             ("Body Data", "a04d.att"),
         ):
             (tmp_path / name / folder).mkdir(parents=True, exist_ok=True)
-            (tmp_path / name / folder / file).write_bytes(sprite(colour=colour))
+            content = part_att("a") if folder == "Body Data" else sprite(192, colour)
+            (tmp_path / name / folder / file).write_bytes(content)
     assert rules(tmp_path / "fuzzy") == []
     assert rules(tmp_path) == ["error breed-slot-clash"]
 
@@ -213,6 +215,7 @@ def test_the_examples_and_starter_projects_are_clean(run, tmp_path, words):
 def test_the_errors_in_the_corpus_are_the_known_ones():
     errors = [found for found in check(CORPUS).findings if found.severity == "error"]
     assert Counter(found.rule for found in errors) == {
+        "breed-incomplete": 1,  # The sprites of one male baby.
         "caos-syntax": 1,  # A remove script ends in a scrx with three numbers.
         "damaged-file": 1,
         "dependency-count": 1,  # The Creatures 3 block of the rubber ball.

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.items import Asset, Item
+from cobsmith.addon.items import Asset, Item, Settled
 from cobsmith.addon.script import Script
 from cobsmith.diagnostics import Diagnostic, Location, count, did_you_mean
 from cobsmith.errors import CobsmithError, located
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from cobsmith.addon.creature.creature import Creature
 
 
-class AddOn(ABC):
+class AddOn(Settled, ABC):
+    _SETTLED: ClassVar = dict.fromkeys(("format", "generation"), "make a new add-on")
     format: ClassVar[str]
     """`pray`, `cob1` or `cob2`."""
     rcb: "AddOn | None" = None
@@ -43,6 +44,11 @@ class AddOn(ABC):
     @property
     def file_name(self) -> str:
         return (self.path or "").replace(os.sep, "/").rpartition("/")[2]
+
+    @property
+    def size(self) -> int:
+        """Of what it was read from, in bytes."""
+        return len(self.source)
 
     @property
     def is_remover(self) -> bool:
@@ -89,6 +95,13 @@ class AddOn(ABC):
     def is_creature(self) -> bool:
         """Whether this is a player's own creature, and not a starter family or part of an agent."""
         return not self.agents and any(not creature.is_starter for creature in self.creatures)
+
+    @property
+    def has_breed(self) -> bool:
+        """Whether it has an egg, a genome or body data. This loads none of the code for breeds."""
+        files = (asset.name.lower() for asset in self.assets if asset.is_file)
+        has_egg = any(item.kind == "egg" for item in self.items)
+        return has_egg or any(name.endswith((".gen", ".att")) for name in files)
 
     @property
     def agent_names(self) -> tuple[str, ...]:

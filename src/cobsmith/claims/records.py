@@ -14,7 +14,7 @@ from cobsmith.diagnostics import NOWHERE, Location
 from cobsmith.files.names import name_key
 from cobsmith.profiles.games import Game
 
-SUMMARY_VERSION = 5
+SUMMARY_VERSION = 6
 """Raise this whenever the same file would get another summary, to mark stored summaries stale."""
 
 OVERRIDE = "override"
@@ -48,6 +48,8 @@ class ClaimKind(StrEnum):
     """It has `length` strings, and `file` is the catalogue that holds it."""
     BREED_SLOT = "breed"
     """A slot, such as `Norn D`, that there are body files for."""
+    GENOME = "genome"
+    """A genome's name without `.gen`. `detail` has the slots that it wears. Ask with wildcards."""
     METAROOM = "metaroom"
     """All have the empty name, since any two may overlap. `detail` is `x y width height`."""
 

@@ -182,7 +182,12 @@ def _file_claims(
     file: Claim, content: bytes, generation: int, limits: Limits, *, parsed: bool
 ) -> Iterator[Claim]:
     name, at, file = file.name, file.at, file._replace(size=len(content))
-    yield _with_frames(file, content, limits) if SpriteKind.from_name(name) else file
+    if suffix_of(name) in (".att", ".gen"):
+        from cobsmith.claims.breeds import breed_file_claims  # Few add-ons have such files.
+
+        yield from breed_file_claims(file, content, limits)
+    else:
+        yield _with_frames(file, content, limits) if SpriteKind.from_name(name) else file
     if slot := breed_slot(name, generation):
         yield Claim(ClaimKind.BREED_SLOT, slot, at)
     if suffix_of(name) == _CATALOGUE:

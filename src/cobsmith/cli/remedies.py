@@ -18,6 +18,8 @@ WORDINGS = {
     Means.NO_SHEET: "pass --no-sheet to {advice}",
     Means.REMOVER: "{advice} with cobsmith remover",
     Means.RENUMBER: "{advice} with cobsmith renumber",
+    Means.RESLOT: "{advice} with cobsmith reslot",
+    Means.FROM_SLOT: "{advice}, as in --from {slot}",
     Means.FIND_GAMES: "`cobsmith games` lists the games on this computer",
     Means.GAME_FOLDER: "{advice} with --game",
     Means.FOUND_GAME: "--game {advice}",

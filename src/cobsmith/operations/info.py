@@ -10,7 +10,7 @@ from cobsmith.addon.load.sniff import ADDON_SUFFIXES
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import suffix_of
-from cobsmith.files.walk import Unreadable
+from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 
@@ -29,7 +29,7 @@ def inspect(paths: Iterable[Path], limits: Limits = DEFAULT_LIMITS) -> Iterator[
 
 
 def _addons_in(path: Path, limits: Limits) -> Iterator[AddOn | Diagnostic]:
-    given = set()
+    given, others = set(), []
     for found in scan([path], limits):
         if isinstance(found, Unreadable):
             is_warning = found.is_passed_over and found.path != str(path)
@@ -42,6 +42,47 @@ def _addons_in(path: Path, limits: Limits) -> Iterator[AddOn | Diagnostic]:
         if found.addon is not None:
             yield found.addon
             yield from found.addon.warnings
+            yield from map(Diagnostic.as_warning, _breed_damage(found.addon))
+        else:
+            others.append(found.entry)
+    if others:
+        yield from _loose_breed(path, others, limits)
+
+
+def _loose_breed(path: Path, entries: list[Entry], limits: Limits) -> Iterator[AddOn | Diagnostic]:
+    from cobsmith.addon.breed.loose import loose_breed  # An add-on by itself does not wait for it.
+    from cobsmith.project.layout import MANIFEST
+
+    projects = tuple(entry.folder for entry in entries if entry.name.lower() == MANIFEST)
+    outside = (entry for entry in entries if not entry.path.startswith(projects))
+    if (breed := loose_breed(outside, str(path), limits)) is None:
+        return
+    damage = list(_breed_damage(breed))
+    if damage and entries[0].path == str(path):  # The damaged file itself was named.
+        yield from damage
+    else:
+        yield breed
+        yield from map(Diagnostic.as_warning, damage)
+
+
+def _breed_damage(addon: AddOn) -> Iterator[Diagnostic]:
+    if addon.has_breed:
+        from cobsmith.addon.breed.contents import damage_in
+
+        yield from damage_in(addon)
+
+
+def draw_breeds(addons: Iterable[AddOn], target: Path, *, force: bool = False) -> None:
+    """Write a PNG of the breeds in `addons`, standing in rows, at each sex and life stage."""
+    from cobsmith.addon.breed.contents import bodies_of
+    from cobsmith.addon.breed.picture import line_up
+    from cobsmith.files.atomic import refuse_existing, write_file
+    from cobsmith.images.png import frame_to_png
+
+    refuse_existing(target, force=force)
+    if (picture := line_up(bodies_of(*addons))) is None:
+        raise CobsmithError("there is no picture to write, since no breed here has body sprites")
+    write_file(target, frame_to_png(picture))
 
 
 def _zip_warnings(found: Found) -> Iterator[Diagnostic]:

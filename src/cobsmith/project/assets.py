@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -29,6 +30,7 @@ _AssetT = TypeVar("_AssetT", bound=Asset)
 # The blocks of an exported creature are ordinary files under other names.
 _CREATURE_FILES = {"GENE": ("genetics", ".gen"), "PHOT": ("photos", ".s16")}
 _STRING_OR_COMMENT = re.compile(rf'"(?:[^"\\]|\\.)*+"?|(?P<comment>{LINE_COMMENT})', re.DOTALL)
+_TEXTS = (".catalogue", ".att")
 _LEFT_BY_EDITORS = (".bak", ".orig", ".swp", ".tmp", "~")
 
 
@@ -130,19 +132,31 @@ def _content(reader: ProjectReader, file: ProjectFile) -> bytes:
 
 
 def _stored(name: str, content: bytes) -> bytes:
-    """A catalogue is text to edit, and the game reads it only as Windows-1252."""
-    if suffix_of(name) != ".catalogue":
+    """Catalogues and ATT files are text to edit, and the game reads only Windows-1252."""
+    if suffix_of(name) not in _TEXTS:
         return content
     if content.isascii() and b"\0" not in content:
         return content  # Telling an encoding is slow, and this text has none to tell.
     text = codepage.decode_saved(content)
+    if suffix_of(name) == ".att":
+        return _plain_att(content, text)
     comments = (found.span() for found in _STRING_OR_COMMENT.finditer(text) if found["comment"])
     return codepage.encode_lines(with_stand_ins_in(text, comments))
 
 
+def _plain_att(content: bytes, text: str) -> bytes:
+    """Only the numbers matter, so a file is stored anew only if the game could not reach them."""
+    from cobsmith.formats.att import read_att
+
+    with suppress(FormatError):  # Such a file is packed as it is, for the rules to report.
+        if not read_att(content).shape.is_plain:
+            return re.sub(r"[^\S\r\n]", " ", text).encode("cp1252", "replace")
+    return content
+
+
 def _survives(name: str, content: ByteSource) -> bool:
     try:
-        return suffix_of(name) != ".catalogue" or _stored(name, content[:]) == content[:]
+        return suffix_of(name) not in _TEXTS or _stored(name, content[:]) == content[:]
     except FormatError:
         return False
 

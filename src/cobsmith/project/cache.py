@@ -5,12 +5,13 @@ has been decoded and found to stand for exactly the content at hand, so a stale,
 cache can never change what the game sees.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import deflate
 
 from cobsmith.errors import CobsmithError
+from cobsmith.files.names import names_in
 from cobsmith.files.reading import read_bytes
 from cobsmith.project.layout import CACHE
 from cobsmith.spans import ByteSource, chunks
@@ -38,6 +39,26 @@ class Cache:
         except (OSError, CobsmithError):
             return None
 
+    def renames(self, files: Mapping[Path, Path]) -> dict[Path, Path]:
+        """The entries to rename along with a project's files, so that they are still found."""
+        owners = {old.name: new.name for old, new in files.items()}
+        owners |= {frames_owner(old): frames_owner(new) for old, new in owners.items()}
+        endings = {_checksum(old): _checksum(new) for old, new in owners.items()}
+        found = (name.partition("-") for name in names_in(self._folder))
+        return {
+            self._folder / f"{content}-{owner}": self._folder / f"{content}-{endings[owner]}"
+            for content, _, owner in found
+            if owner in endings
+        }
+
     def _path(self, owner: str, content: bytes) -> Path:
-        name = deflate.crc32(owner.encode("utf-8", "replace"))
-        return self._folder / f"{deflate.crc32(content):08x}-{name:08x}"
+        return self._folder / f"{deflate.crc32(content):08x}-{_checksum(owner)}"
+
+
+def frames_owner(path: str) -> str:
+    """The owner of a sprite's own encoding. Its compressed block is filed under its name alone."""
+    return f"frames of {Path(path).name}"
+
+
+def _checksum(owner: str) -> str:
+    return f"{deflate.crc32(owner.encode('utf-8', 'replace')):08x}"

@@ -8,6 +8,7 @@ from cobsmith.formats.sprites.header import SpriteHeader, read_header
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind, can_write
 from cobsmith.formats.sprites.records import Sprite
 from cobsmith.images.folders import read_frames, require_pictures, write_frames
+from cobsmith.project.cache import frames_owner
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader
 from cobsmith.project.writer import Keys, ProjectWriter, stated
@@ -23,7 +24,7 @@ def write_sprite_frames(writer: ProjectWriter, name: str, path: str, content: by
     _require_lossless(sprite)
     canonical = encode_sprite(sprite)
     if canonical != content:
-        writer.cache.keep(_owner(path), canonical, content)
+        writer.cache.keep(frames_owner(path), canonical, content)
     write_frames(sprite, writer.folder / path)
     return stated(
         {
@@ -70,8 +71,4 @@ def sprite_from_frames(
         if other.suffix.lower() in _OTHER_PICTURES:
             table.warn("path", f"{other.name} is left out of the frames", "save it as a PNG")
     content = encode_sprite(read_frames(path, kind, pixel_format, reader.limits))
-    return reader.cache.find(_owner(path.name), content, canonical_form) or content
-
-
-def _owner(path: str) -> str:
-    return f"frames of {Path(path).name}"
+    return reader.cache.find(frames_owner(path.name), content, canonical_form) or content

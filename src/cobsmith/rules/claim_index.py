@@ -18,7 +18,7 @@ from cobsmith.diagnostics import Location
 from cobsmith.profiles.games import Game, games_of
 
 # Two files that both use a class, or both remove it, have nothing to say to each other.
-_UNCONTESTED = (ClaimKind.MENTION, ClaimKind.REMOVAL, ClaimKind.BREED_SLOT)
+_UNCONTESTED = (ClaimKind.MENTION, ClaimKind.REMOVAL, ClaimKind.BREED_SLOT, ClaimKind.GENOME)
 _MOST_ANSWERS = 50
 _KIND_FOLDERS = ("images", "body data", "sounds")
 
@@ -146,6 +146,10 @@ class ClaimIndex:
             self._answers[question] = sorted(ours, key=_nearness)[:_MOST_ANSWERS]
         return self._answers[question]
 
+    def names(self, kind: ClaimKind) -> Collection[str]:
+        """Every name of one kind that a file in view claims."""
+        return self._holdings[kind].keys()
+
     def shared(self, *kinds: ClaimKind) -> Iterator[list[Holding]]:
         """Each set of two or more claims to one name in one generation that concerns us."""
         for name in dict.fromkeys(name for kind in kinds for name in self._holdings[kind]):
@@ -200,9 +204,13 @@ class Surroundings(NamedTuple):
         """Whether the view is complete, and holds enough stock files to tell what is not stock."""
         return self.complete and self.claim_index.has_stock
 
-    def holders(self, kind: ClaimKind, name: object) -> list[Holding]:
-        """The claims that the player will have along with this file, its own included."""
-        held = [h for h in self._all(kind, name) if h.holder.whereabouts is not Whereabouts.INDEXED]
+    def holders(self, kind: ClaimKind, name: object, generation: int = 0) -> list[Holding]:
+        """The claims that the player will have along with this file, its own included.
+
+        `generation` is for a loose file whose content tells more than its summary.
+        """
+        found = self._all(kind, name, generation)
+        held = [h for h in found if h.holder.whereabouts is not Whereabouts.INDEXED]
         return held or self._held_beside(key(kind, name))
 
     def _held_beside(self, claim_key: str) -> list[Holding]:
@@ -216,8 +224,8 @@ class Surroundings(NamedTuple):
     def indexed(self, kind: ClaimKind, name: object) -> list[Holding]:
         return [h for h in self._all(kind, name) if h.holder.whereabouts is Whereabouts.INDEXED]
 
-    def _all(self, kind: ClaimKind, name: object) -> list[Holding]:
-        return self.claim_index.holdings(kind, str(name), self.me.summary.generation)
+    def _all(self, kind: ClaimKind, name: object, generation: int = 0) -> list[Holding]:
+        return self.claim_index.holdings(kind, str(name), generation or self.me.summary.generation)
 
 
 def _from_worlds(

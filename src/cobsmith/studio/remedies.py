@@ -30,6 +30,7 @@ WORDINGS = {
     **dict.fromkeys([Means.OVERWRITE, Means.OUTPUT, Means.NEW, Means.SALVAGE, Means.NO_SHEET]),
     **dict.fromkeys([Means.UNPACK, Means.UNPACK_SOURCE, Means.CONVERT, Means.CONVERT_PIXELS]),
     **dict.fromkeys([Means.AGENT, Means.EJECT, Means.ADDRESS, Means.TRANSPORT, Means.CPX]),
+    **dict.fromkeys([Means.RESLOT, Means.FROM_SLOT]),
     **dict.fromkeys([Means.TIMEOUT, Means.WHO, Means.RELAY_FOLDER, Means.ENCODING]),
     **dict.fromkeys([Means.LIBRARY_FILE, Means.LIBRARY_REMOVE, Means.EXPORT_FORMAT]),
 }

@@ -43,7 +43,7 @@ def test_info_tells_who_is_inside(run, save):
         "Generation 3",
         f"Mother {MOTHER}",
         "Genome 36 genes, with 3 brain lobes, 2 organs, 7 reactions, 5 instincts",
-        "Breed slots Norn D",
+        "Breed slots Norn D (ChiChi)",
         "Photos 2",
         "2002-05-14 10:09 UTC Became a child, aged 9 min",
         '"Just hatched"',

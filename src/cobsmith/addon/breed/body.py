@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from cobsmith.files.names import suffix_of
 from cobsmith.profiles.breeds import (
+    PARTS,
     SKELETONS,
     BodyName,
     Breed,
@@ -52,6 +53,11 @@ class Body(Generic[_F]):
         """Each age that it has any file for: males first, and the youngest first."""
         ages = {Age(name.sex, name.stage) for name in self.files}
         return sorted(ages, key=lambda age: (age.sex is Sex.FEMALE, age.stage))
+
+    @property
+    def drawn_ages(self) -> list[Age]:
+        """The ages that it has any sprite for."""
+        return [age for age in self.ages if any(self.has(part, age) for part in PARTS)]
 
     def has(self, part: str, age: Age, *, is_att: bool = False) -> bool:
         return BodyName(part, *age, is_att) in self.files

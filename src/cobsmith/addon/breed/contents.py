@@ -1,15 +1,18 @@
 """The bodies and genomes that an add-on holds."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.breed.body import Body, Placed, gather
 from cobsmith.addon.items import Asset
-from cobsmith.errors import located
+from cobsmith.diagnostics import Diagnostic
+from cobsmith.errors import CobsmithError, located
 from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.formats.att import Att, read_att
 from cobsmith.formats.genome import Genome, read_any_genome
+from cobsmith.profiles.breeds import ATT
 
 
 class GenomeFile(NamedTuple):
@@ -40,6 +43,23 @@ def genome_assets(addon: AddOn) -> list[Asset]:
 def open_genome(asset: Asset) -> GenomeFile:
     with _blamed_on(asset):
         return GenomeFile(asset, read_any_genome(asset.read(), asset.addon.limits))
+
+
+def sound_genomes(addon: AddOn) -> Iterator[GenomeFile]:
+    for asset in genome_assets(addon):
+        with suppress(CobsmithError):
+            yield open_genome(asset)
+
+
+def damage_in(addon: AddOn) -> Iterator[Diagnostic]:
+    """Why each genome or ATT file that cannot be read at all cannot be."""
+    readers = {".gen": open_genome, ATT: open_att}
+    for asset in addon.assets:
+        if asset.is_file and (read := readers.get(suffix_of(asset.name))):
+            try:
+                read(asset)
+            except CobsmithError as error:
+                yield from error.diagnostics
 
 
 def open_att(asset: Asset) -> Att:

@@ -7,8 +7,10 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.items import Asset, Item
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
+from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import Entry
 from cobsmith.limits import Limits
+from cobsmith.profiles.breeds import ATT, breed_slot, is_breed_file
 from cobsmith.profiles.games import Game
 
 
@@ -65,6 +67,18 @@ class LooseFiles(AddOn):
     def assets(self) -> tuple[EntryAsset, ...]:
         return self._assets
 
+    @property
+    def size(self) -> int:
+        return sum(asset.size for asset in self._assets)
+
+    @property
+    def has_breed(self) -> bool:
+        return True
+
+    @property
+    def changed_assets(self) -> list[EntryAsset]:
+        return [a for a in self._assets if a.name != a.entry.name or a.new_content is not None]
+
     def add_agent(self, name: str, game: Game | str | None = None) -> NoReturn:
         self._refuse()
 
@@ -79,3 +93,15 @@ class LooseFiles(AddOn):
 
     def _refuse(self) -> NoReturn:
         raise FormatError("these are loose files, not one add-on file", Location(self.path))
+
+
+def loose_breed(entries: Iterable[Entry], path: str, limits: Limits) -> LooseFiles | None:
+    """The files of breeds among `entries`. None if they are no more than a lone sprite."""
+    files = [
+        entry
+        for entry in entries
+        if (is_breed_file(entry.name) or (entry.path == path and suffix_of(entry.name) == ATT))
+    ]
+    sprites = sum(breed_slot(entry.name) is not None for entry in files)
+    is_breed = sprites > 1 or any(suffix_of(entry.name) in (".gen", ATT) for entry in files)
+    return LooseFiles(files, path, limits) if is_breed else None

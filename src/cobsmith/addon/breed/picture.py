@@ -60,17 +60,22 @@ def portrait(addon: AddOn) -> Frame | None:
 
 
 def portrait_of_body(body: Body[Asset]) -> Frame | None:
+    age = portrait_age(body)
+    return age and standing(body, age)
+
+
+def portrait_age(body: Body[Asset]) -> Age | None:
     """None without a head or a body, since an ordinary sprite can have a limb's name by chance."""
     ages = [age for age in body.ages if body.has(HEAD, age) or body.has(BODY, age)]
     ages.sort(key=lambda age: (abs(age.stage - LifeStage.ADULT), age.sex is Sex.MALE))
-    return standing(body, ages[0]) if ages else None
+    return next(iter(ages), None)
 
 
 def line_up(bodies: Iterable[Body[Asset]]) -> Frame | None:
     """Every age of the bodies, with a row for each sex of each body."""
     pieces, ground = [], 0
     for body, sex in ((body, sex) for body in bodies for sex in Sex):
-        pictures = (standing(body, age) for age in body.ages if age.sex is sex)
+        pictures = (standing(body, age) for age in body.drawn_ages if age.sex is sex)
         row, left = [frame for frame in pictures if frame], 0
         ground += max((frame.height + _GAP for frame in row), default=0)
         for frame in row:

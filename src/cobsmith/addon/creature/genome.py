@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.formats.genome import VARIANTS, Gene, GeneFlag, GeneKind, Genome
 from cobsmith.profiles.breeds import SKELETONS, SPECIES, Breed, Region, Sex, Species
+from cobsmith.profiles.official_breeds import official_breeds
 
 _SEX_FLAGS = {Sex.MALE: GeneFlag.MALE, Sex.FEMALE: GeneFlag.FEMALE}
 _REGIONS = (*Region, None)  # The last is hair, which the usual skeleton lacks.
@@ -28,10 +29,20 @@ class BreedNeed(NamedTuple):
     """What is drawn from it."""
 
     def __str__(self) -> str:
+        return self.title()
+
+    def official_name(self, generation: int) -> str:
+        """Empty unless the slot is that of an official breed."""
+        official = official_breeds(generation).get(self.breed)
+        return official.name if official else ""
+
+    def title(self, generation: int = 0) -> str:
+        """`Norn D (ChiChi: head, tail)`. An official breed is named if the generation is given."""
         is_tailless = self.breed.slot.isdigit() and self.regions == tuple(Region)[:-1]
-        if is_tailless or len(self.regions) == len(Region):
-            return str(self.breed)
-        return f"{self.breed} ({', '.join(region.title for region in self.regions)})"
+        is_whole = is_tailless or len(self.regions) == len(Region)
+        regions = "" if is_whole else ", ".join(region.title for region in self.regions)
+        remark = ": ".join(filter(None, (self.official_name(generation), regions)))
+        return f"{self.breed} ({remark})" if remark else str(self.breed)
 
 
 class GenomeSummary(NamedTuple):

@@ -3,11 +3,12 @@
 Keys may be added, but never renamed or removed.
 """
 
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
 from cobsmith.addon.creature.creature import Creature
-from cobsmith.addon.creature.genome import GenomeSummary
+from cobsmith.addon.creature.genome import BreedNeed, GenomeSummary
 from cobsmith.addon.creature.history import Moment
 from cobsmith.profiles.breeds import LifeStage
 
@@ -31,14 +32,18 @@ def describe_creature(creature: Creature) -> Json:
         "crossovers": history.crossovers if history and creature.parents else None,
         "unborn": creature.unborn,
         "genome": _genome(summary) if summary else None,
-        "breeds": [
-            {"species": breed.species, "slot": breed.slot, "regions": [r.title for r in regions]}
-            for breed, regions in creature.breeds
-        ],
+        "breeds": describe_needs(creature.breeds),
         "photos": [photo.asset.name for photo in creature.photos],
         "faults": [fault.message for fault in creature.faults],
         "timeline": [_moment(moment) for moment in creature.timeline],
     }
+
+
+def describe_needs(needs: Iterable[BreedNeed]) -> list[Json]:
+    return [
+        {"species": breed.species, "slot": breed.slot, "regions": [r.title for r in regions]}
+        for breed, regions in needs
+    ]
 
 
 def _genome(summary: GenomeSummary) -> Json:

@@ -7,10 +7,10 @@ import click
 
 from cobsmith.cli import output
 from cobsmith.cli.info.text import show_addon
-from cobsmith.cli.options import PATH, json_option, limits_option
+from cobsmith.cli.options import PATH, force_option, json_option, limits_option, output_file
 from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.limits import Limits
-from cobsmith.operations.info import inspect
+from cobsmith.operations.info import draw_breeds, inspect
 
 
 @click.command("info")
@@ -21,15 +21,33 @@ from cobsmith.operations.info import inspect
     metavar="NAME",
     help="Read text, and names in zips, in this encoding where it is valid, such as cp932.",
 )
+@click.option(
+    "--picture",
+    type=output_file,
+    metavar="PNG",
+    help="Draw the breeds as standing creatures, at each sex and life stage.",
+)
+@force_option
 @limits_option
-def command(paths: tuple[Path, ...], as_json: bool, encoding: str | None, limits: Limits) -> None:
+def command(
+    paths: tuple[Path, ...],
+    as_json: bool,
+    encoding: str | None,
+    picture: Path | None,
+    force: bool,
+    limits: Limits,
+) -> None:
     """Show what is inside add-ons.
 
-    Each PATH is a file, a folder or a zip. Files are recognised by their content.
+    Each PATH is a file, a folder or a zip. Files are recognised by their content, and the
+    loose files of a breed by their names.
     """
     limits, encoding = replace(limits, zip_encoding=encoding), encoding or "utf-8"
     files, shown, failed = [], False, False
+    breeds = []
     for result in inspect(paths, limits):
+        if picture and not isinstance(result, Diagnostic) and result.has_breed:
+            breeds.append(result)
         if isinstance(result, Diagnostic):
             output.report([result])
             failed = failed or result.severity is Severity.ERROR
@@ -44,5 +62,8 @@ def command(paths: tuple[Path, ...], as_json: bool, encoding: str | None, limits
             shown = True
     if as_json:
         output.say_json({"files": files})
+    if picture and not failed:
+        draw_breeds(breeds, picture, force=force)
+        output.tell(f"Wrote {picture}")
     if failed:
         raise click.exceptions.Exit(output.FAILED)

@@ -5,6 +5,7 @@ from typing import Any
 
 from cobsmith.addon.containers.pray_message import MessageItem
 from cobsmith.addon.creature.creature import Creature
+from cobsmith.addon.creature.genome import GenomeSummary
 from cobsmith.addon.creature.history import age_text
 from cobsmith.addon.creature.to_json import describe_creature
 from cobsmith.addon.items import Item
@@ -65,19 +66,21 @@ def _creature_rows(creature: Creature) -> Iterator[Row]:
     yield from zip(("Mother", "Father"), creature.parents or (), strict=False)
     yield "Carrying", ", ".join(creature.unborn)
     yield "Game", creature.game.profile.title + (", starter family" if creature.is_starter else "")
-    yield "Genome", _genome_text(creature)
-    yield "Breed slots", ", ".join(map(str, creature.breeds))
+    yield "Genome", genome_text(creature.genome_summary) if creature.genome_summary else ""
+    yield (
+        "Breed slots",
+        ", ".join(need.title(creature.addon.generation) for need in creature.breeds),
+    )
     yield "Photos", str(len(creature.photos) or "")
     yield "Faults", "\n".join(fault.message for fault in creature.faults)
 
 
-def _genome_text(creature: Creature) -> str:
-    summary = creature.genome_summary
-    if summary is None:
-        return ""
-    kinds = ", ".join(count(summary.kinds.get(kind, 0), kind.title) for kind in _HEADLINE_GENES)
+def genome_text(summary: GenomeSummary) -> str:
+    kinds = ", ".join(
+        count(summary.kinds[k], k.title) for k in _HEADLINE_GENES if k in summary.kinds
+    )
     odd = f"; {count(summary.odd_sized, 'gene')} of the wrong length" if summary.odd_sized else ""
-    return f"{count(summary.genes, 'gene')}, with {kinds}{odd}"
+    return f"{count(summary.genes, 'gene')}{kinds and ', with '}{kinds}{odd}"
 
 
 def _timeline_rows(creature: Creature) -> Iterator[Row]:

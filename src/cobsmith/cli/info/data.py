@@ -14,14 +14,23 @@ def describe_addon(addon: AddOn, encoding: str) -> Json:
     return {
         "path": addon.path,
         "format": _format(addon),
-        "size": len(addon.source),
+        "size": addon.size,
         "agents": [_agent(agent, encoding) for agent in addon.agents],
         "items": [_item(item, encoding) for item in addon.items if not isinstance(item, Agent)],
         "assets": [
             {"name": readable(asset.name, encoding), "size": asset.size, "type": asset.block_id}
             for asset in addon.assets
         ],
+        **_breeds(addon),
     }
+
+
+def _breeds(addon: AddOn) -> Json:
+    if not addon.has_breed:
+        return {"breeds": [], "genomes": []}
+    from cobsmith.cli.info.breeds import details
+
+    return details(addon)
 
 
 def _format(addon: AddOn) -> str:

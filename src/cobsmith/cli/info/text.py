@@ -7,7 +7,7 @@ from datetime import date
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.items import Item
+from cobsmith.addon.items import Asset, Item
 from cobsmith.cli.output import say, shortened, size_text, style
 from cobsmith.codepage import readable
 from cobsmith.diagnostics import count
@@ -19,6 +19,7 @@ _CONTAINERS = {
     "cob1": "Creatures 1 COB",
     "cob2": "Creatures 2 COB",
     "sprite": "sprite file",
+    "files": "loose files",
 }
 _LABEL_WIDTH = 13
 _MOST_SIZES = 8
@@ -28,19 +29,22 @@ _LONGEST_VALUE = 100_000
 
 def show_addon(addon: AddOn, encoding: str = "utf-8") -> None:
     container = "Creatures 1 remover (RCB)" if addon.is_remover else _CONTAINERS[addon.format]
-    facts = f"  {container}, {size_text(len(addon.source))}"
+    facts = f"  {container}, {size_text(addon.size)}"
     say(style(addon.path or "", bold=True), style(facts, dim=True))
     if addon.format == "sprite":
         _show_rows(_sprite_rows(addon), encoding)
         return
     for item in addon.items:
         _show_item(item, encoding)
-    if addon.assets:
+    tabled = _show_breeds(addon, encoding) if addon.has_breed else set()
+    listed = [asset for asset in addon.assets if asset not in tabled]
+    if listed and addon.format != "files":
         say()
-        say("  ", style(count(len(addon.assets), "file"), "cyan", bold=True))
-        names = [readable(asset.name, encoding) for asset in addon.assets]
+        heading = count(len(listed), "other file" if tabled else "file")
+        say("  ", style(heading, "cyan", bold=True))
+        names = [readable(asset.name, encoding) for asset in listed]
         width = min(max(map(len, names)), 60)
-        for name, asset in zip(names, addon.assets, strict=True):
+        for name, asset in zip(names, listed, strict=True):
             kind = "" if asset.is_file else style(f"  {asset.block_id}", dim=True)
             say(f"    {name:<{width}}  {size_text(asset.size):>9}", kind)
 
@@ -67,6 +71,23 @@ def _show_other(item: Item, encoding: str) -> None:
         if number:
             say()
         _show_rows(rows, encoding)
+
+
+def _show_breeds(addon: AddOn, encoding: str) -> set[Asset]:
+    """Returns the body files, which are shown as a table rather than listed."""
+    from cobsmith.cli.info.breeds import sections
+
+    tabled: set[Asset] = set()
+    for title, kind, rows, body in sections(addon):
+        say()
+        say("  ", style(readable(title, encoding), "cyan", bold=True), style(f"  {kind}", dim=True))
+        if body and sys.stdout.isatty():
+            from cobsmith.cli.info.picture import show_body
+
+            show_body(body)
+        _show_rows(rows, encoding)
+        tabled.update(body.files.values() if body else ())
+    return tabled
 
 
 def _show_heading(name: str, item: Item, encoding: str) -> None:

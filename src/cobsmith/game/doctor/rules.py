@@ -10,6 +10,7 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import name_key
 from cobsmith.files.walk import disk_entry
+from cobsmith.game.doctor.breeds import check_loose_breeds
 from cobsmith.game.doctor.misnamed import FILE_CASE, miscased_files, unhide
 from cobsmith.game.doctor.misplaced import (
     DETECTED_BROKEN,
@@ -67,6 +68,7 @@ def _check_addons(game: OpenGame) -> list[Finding]:
         game.progress(done, len(addons))
     addon_paths = {each.summary.path for each in checked}
     checked += _check_loose_catalogues(game)
+    checked += check_loose_breeds(game)
     for finding in check_together(checked, [GameWorld(game, with_addons=False)]):
         files = {at.file for at in finding.locations if at.file}
         # The two docked games repeat each other's catalogues, which is no one's fault.

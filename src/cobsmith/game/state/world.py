@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
+from cobsmith.addon.breed.eggs import matches
 from cobsmith.claims.records import ClaimKind, InPlace, Standing, Summary, names_in
 from cobsmith.claims.summary import summarise_loose
 from cobsmith.diagnostics import Diagnostic, Location
@@ -63,11 +64,15 @@ class GameWorld:
 
     def holding(self, keys: Collection[str]) -> Iterable[Summary]:
         names, slots = names_in(keys, ClaimKind.FILE), names_in(keys, ClaimKind.BREED_SLOT)
+        genomes = [f"{pattern}.gen" for pattern in names_in(keys, ClaimKind.GENOME)]
         generation = self._installation.game.profile.generation
         files = [
             path
             for name, (kind, path) in self._files.items()
-            if kind is Folder.CATALOGUE or name in names or breed_slot(name, generation) in slots
+            if kind is Folder.CATALOGUE
+            or name in names
+            or breed_slot(name, generation) in slots
+            or (kind is Folder.GENETICS and any(matches(name, each) for each in genomes))
         ]
         addons = map(self._scan.summary, self._game.untouched_addons() if self._with_addons else ())
         loose = map(self._summary, (*self._scan.stock.scripts, *files))

@@ -16,6 +16,7 @@ from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import FAILURES, CobsmithError, FormatError, as_error
 from cobsmith.files.digests import digest_of
 from cobsmith.files.walk import Entry, Unreadable
+from cobsmith.library.index.breeds import loose_preview
 from cobsmith.library.index.needs import needs_of
 from cobsmith.library.index.titles import Caption, captions_of, preview_png
 from cobsmith.library.index.update import IndexedEntry, IndexedFile, PendingFile
@@ -101,7 +102,9 @@ def _describe(
     listing = _listing(pending, entry.path, ListingKind.FILE)._replace(
         size=entry.size, games=games_of(known.generation), classifiers=_classifiers(summary, _OWN)
     )
-    return _entry(pending, listing, summary)
+    preview = loose_preview(entry, limits)
+    listing = listing._replace(has_preview=preview is not None)
+    return _entry(pending, listing, summary)._replace(preview=preview)
 
 
 def _addon(pending: PendingFile, entry: Entry, addon: AddOn) -> IndexedEntry:

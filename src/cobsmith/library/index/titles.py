@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
+from cobsmith.addon.breed.picture import portrait
 from cobsmith.addon.containers.pray_agent import Blueprint
 from cobsmith.addon.containers.pray_message import MessageItem
 from cobsmith.addon.creature.creature import Creature
@@ -74,17 +75,21 @@ def _caption(item: Item) -> Caption:
 
 
 def preview_png(addon: AddOn) -> bytes | None:
-    """The first picture that is not blank, at a size that suits a gallery."""
+    """The first picture that is not blank."""
     frame = next((frame for frame in _pictures(addon) if frame.opaque.any()), None)
-    if frame is None:
-        return None
+    return None if frame is None else gallery_png(frame)
+
+
+def gallery_png(frame: Frame) -> bytes:
     step = math.ceil(max(frame.width, frame.height) / _LONGEST_SIDE)
     black = None if frame.black is None else frame.black[::step, ::step]
     return frame_to_png(Frame(frame.pixels[::step, ::step], frame.pixel_format, black))
 
 
 def _pictures(addon: AddOn) -> Iterator[Frame]:
-    """What the game would show, and failing that the add-on's first sprite."""
+    """A breed standing, then what the game would show, and failing that the first sprite."""
+    if addon.has_breed and (creature := portrait(addon)):
+        yield creature
     pictured = (item for item in addon.items if isinstance(item, Agent | Creature))
     for item in islice(pictured, _MOST_TRIES):
         with suppress(CobsmithError):

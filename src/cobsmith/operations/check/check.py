@@ -89,7 +89,7 @@ def check(
             worlds.insert(0, folder_world)
             checked = [as_if_listed(each, folder_world.games) for each in checked]
         # Docking Station may be docked, so only Creatures 3 is known to play nothing else.
-        playable = [Game.C3] if meant is Game.C3 else []
+        playable = {Game.C3, meant} if meant in (Game.C3, Game.DS) else set()
         findings = check_together(checked, worlds, playable)
     summaries = [target.checked.summary for target in targets if target.is_checked]
     addons = sum(summary.standing is Standing.ADDON for summary in summaries)

@@ -11,6 +11,7 @@ from cobsmith.claims.records import ClaimKind
 from cobsmith.diagnostics import Location, Severity, count, listing
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.language_suffix import hyphen_group, is_translation, loaded_one
+from cobsmith.remedies import Means, by, either
 from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Whereabouts
 from cobsmith.rules.clashes import are_rivals, clash, conflict, sides
 from cobsmith.rules.findings import Fault
@@ -98,7 +99,7 @@ def breed_slot_clash(index: ClaimIndex) -> Iterator[Fault]:
             f"{listing(_short_names(breeds))} are breeds in slot {slot}, "
             f"and differ in {differing}; {outcome.text}",
             breeds.values(),
-            "keep one of them, or find an edition of one for another slot",
+            either("keep one of them", by(Means.RESLOT, "move one of them to a free slot")),
             None if len(added) > 1 else Severity.WARNING,
             outcome.winner and breeds[_origin(outcome.winner)].holder,
         )

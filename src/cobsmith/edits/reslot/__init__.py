@@ -1,0 +1,1 @@
+"""Moving a breed to another slot, in the model and in source files."""

@@ -1,0 +1,1 @@
+"""Moving a breed to another slot: choosing the slots, and changing the files."""

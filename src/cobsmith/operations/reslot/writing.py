@@ -1,0 +1,118 @@
+"""A move's renames and new contents: made in place with a backup, or in a copy."""
+
+import os
+import shutil
+from collections import defaultdict
+from pathlib import Path
+from zipfile import ZipFile
+
+from cobsmith.addon.compiled import Compiled
+from cobsmith.diagnostics import Location
+from cobsmith.edits.changes import FileChange, TextChange, write_changes
+from cobsmith.edits.reslot.addon import MovedBreed
+from cobsmith.errors import CobsmithError, OverwriteError, located
+from cobsmith.files.atomic import atomic_file, backup_name, staged_folder, write_file
+from cobsmith.files.reading import read_bytes
+from cobsmith.files.transaction import Transaction
+from cobsmith.files.walk import Entry
+from cobsmith.files.zip_edits import MemberEdit, edit_zip
+from cobsmith.limits import Limits
+from cobsmith.project.cache import Cache
+
+
+class LoneFileChange:
+    """An add-on or a zip, with all its new content."""
+
+    def __init__(self, path: Path, content: bytes) -> None:
+        self._change = FileChange(path, content, [])
+        self.texts = self._change.texts
+
+    def make_in_place(self, within: Transaction) -> Path:
+        """Returns the backup."""
+        return write_changes([self._change], within)[0]
+
+    def make_in_copy(self, output: Path) -> None:
+        write_file(output, self._change.content)
+
+
+class FolderChange:
+    """Paths are those that the files have before the change."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self.texts: list[TextChange] = []
+        self._renames: dict[Path, Path] = {}
+        self.contents: dict[Path, bytes] = {}
+        self._zips: defaultdict[Path, dict[tuple[str, ...], MemberEdit]] = defaultdict(dict)
+
+    def add(self, entry: Entry, name: str | None, content: bytes | None) -> None:
+        file = entry.disk_file
+        if entry.members:
+            self._zips[file][entry.members] = MemberEdit(name, content)
+            return
+        if name not in (None, entry.name):
+            self._renames[file] = file.with_name(name)
+        if content is not None:
+            self.contents[file] = content
+
+    def add_source(self, compiled: Compiled, moved: MovedBreed) -> None:
+        from cobsmith.edits.reslot.sources import source_changes
+
+        contents, renames = source_changes(compiled, moved)
+        self.contents |= {change.path: change.content for change in contents}
+        self._renames |= renames | Cache(self._root).renames(renames)
+        self.texts = [text for change in contents for text in change.texts]
+
+    def finish(self, limits: Limits) -> None:
+        """Work out the zips in the folder, and refuse a change that could not be made whole."""
+        for file, edits in self._zips.items():
+            with located(str(file)):
+                self.contents[file] = edit_zip(read_bytes(file, limits), edits, limits)
+        for path in (*self._renames, *self.contents):
+            if Path(os.path.relpath(path, self._root)).parts[0] == "..":
+                message = "this lies outside the breed's folder, and other add-ons may use it"
+                raise CobsmithError(message, Location(str(path)), "copy it into the folder first")
+        for path in self._renames.values():
+            if os.path.lexists(path):
+                message = "a file of the breed needs this name"
+                raise OverwriteError(message, Location(str(path)), "choose another slot")
+
+    def make_in_place(self, within: Transaction) -> Path:
+        """Returns the backup: one zip beside the folder, rather than hundreds of files."""
+        root = self._root.resolve()
+        backup = backup_name(root.with_name(f"{root.name}.zip"))
+        with (
+            atomic_file(backup) as stream,
+            ZipFile(stream, "w", strict_timestamps=False) as archive,
+        ):
+            for path in dict.fromkeys((*self._renames, *self.contents)):
+                for file in sorted(path.iterdir()) if path.is_dir() else [path]:
+                    archive.write(file, self._relative(file))
+        try:
+            within.write(self.contents)
+            within.rename(self._renames)
+        except BaseException:
+            backup.unlink()  # The transaction puts the originals back.
+            raise
+        return backup
+
+    def make_in_copy(self, output: Path) -> None:
+        if output.resolve().is_relative_to(self._root.resolve()):
+            message = "a copy cannot lie inside the folder that is copied"
+            raise OverwriteError(message, Location(str(output)), "choose another folder")
+        with staged_folder(output) as staging:
+            # Without the files' modes, since a download's are often read-only.
+            shutil.copytree(
+                self._root,
+                staging,
+                ignore=shutil.ignore_patterns(".git"),
+                copy_function=shutil.copyfile,
+                dirs_exist_ok=True,
+            )
+            for path, content in self.contents.items():
+                (staging / self._relative(path)).write_bytes(content)
+            for old, new in self._renames.items():
+                (staging / self._relative(old)).replace(staging / self._relative(new))
+
+    def _relative(self, path: Path) -> str:
+        return os.path.relpath(path, self._root)
