@@ -7,7 +7,11 @@ from fastapi import APIRouter, Depends, Response
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
+from cobsmith.addon.breed.body import Age, Body
+from cobsmith.addon.breed.contents import bodies_of
+from cobsmith.addon.breed.picture import standing
 from cobsmith.addon.containers.pray_message import MessageItem
+from cobsmith.addon.items import Asset
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.classifier import Classifier
 from cobsmith.diagnostics import Location
@@ -17,16 +21,18 @@ from cobsmith.errors import CobsmithError
 from cobsmith.library.records import Listing, ListingKind, Query, Readme
 from cobsmith.operations.library.compare import other_versions, versions
 from cobsmith.operations.library.query import browse, preview, readmes
+from cobsmith.profiles.breeds import LifeStage, Sex
 from cobsmith.profiles.games import games_of
 from cobsmith.rules.findings import Finding
 from cobsmith.sourcetext import LINE_END
+from cobsmith.studio.breeds import body_views, genome_views, loose_bodies, picture_reply
 from cobsmith.studio.comparison import Order, gist, in_order, problem_points, sections
 from cobsmith.studio.downloads import ADDON_KINDS, addons_in, download_of, loose_files_in
 from cobsmith.studio.places import find_mark
 from cobsmith.studio.rendering import page
 from cobsmith.studio.routes.parameters import Here
 from cobsmith.studio.standings import addon_standings, loose_standings
-from cobsmith.studio.state import Studio
+from cobsmith.studio.state import Shelf, Studio
 from cobsmith.studio.views import (
     Medium,
     findings_of,
@@ -75,6 +81,8 @@ def show(studio: Here, key: str, at: Place, agent: int | None = None) -> Respons
         "standings": addon_standings(studio, addon, listing.digest),
         "download": download_of(home, listing, addon),
         "versions": others,
+        "bodies": body_views(bodies_of(addon) if addon.has_breed else []),
+        "genomes": genome_views(addon),
         "readmes": _readmes(studio, listing),
     }
     if creatures := addon.creatures:
@@ -109,6 +117,19 @@ def show_installed(studio: Here, key: str, at: Place, agent: int | None = None) 
     return page(studio, "installed", 200, installed=found, **values)
 
 
+@router.get("/{shelf}/{key}/breeds/{number}/{sex}/{stage}")
+def standing_creature(
+    studio: Here, shelf: Shelf, key: str, number: int, sex: Sex, stage: LifeStage
+) -> Response:
+    def picture(bodies: list[Body[Asset]]) -> Response:
+        return picture_reply(standing(nth(bodies, number, "breed"), Age(sex, stage)))
+
+    if shelf is Shelf.ADDONS and (listing := studio.listing(key)).kind is ListingKind.FILE:
+        return picture(loose_bodies(listing, studio.limits))
+    with studio.addon(shelf, key) as addon:
+        return picture(bodies_of(addon))
+
+
 def _loose_download(studio: Studio, listing: Listing) -> Response:
     download = download_of(studio.home, listing, None)
     (path,) = download.paths
@@ -120,6 +141,7 @@ def _loose_download(studio: Studio, listing: Listing) -> Response:
         base=f"/addons/{listing.id}",
         title=listing.file_name if path == Path(listing.path) else listing.source_name,
         files=files,
+        bodies=body_views(loose_bodies(listing, studio.limits)),
         addons=addons_in(studio.home, path),
         standings=loose_standings(studio, path.name, [file.file_name for file in files]),
         download=download,

@@ -7,6 +7,7 @@ from tempfile import mkdtemp
 from fastapi import APIRouter, Response
 
 from cobsmith.addon.addon import AddOn
+from cobsmith.addon.breed.picture import line_up
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.editor.code import nth
 from cobsmith.errors import CobsmithError, as_error
@@ -14,7 +15,9 @@ from cobsmith.files.names import safe_name
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.live.address import GameAddress
+from cobsmith.game.state.breeds import Slot
 from cobsmith.library.records import ListingKind
+from cobsmith.operations.breeds import list_slots
 from cobsmith.operations.doctor import doctor
 from cobsmith.operations.game import (
     apply_plan,
@@ -27,6 +30,7 @@ from cobsmith.operations.inject import eject, inject
 from cobsmith.profiles.games import Game, titles
 from cobsmith.remedies import Means, values_for
 from cobsmith.rules.registry import is_clash
+from cobsmith.studio.breeds import body_view, picture_reply
 from cobsmith.studio.downloads import Download, download_of, loose_files_in
 from cobsmith.studio.folder_picker import folder_named
 from cobsmith.studio.installs import Installed, as_installed
@@ -47,6 +51,7 @@ def show(studio: Here) -> Response:
     try:
         inventory = list_installed(game.root, game.game, limits=studio.limits)
         checkup = doctor(None, game.root, game.game, limits=studio.limits)
+        slots = list_slots(game.root, game.game, limits=studio.limits)
     except (CobsmithError, OSError) as error:
         trouble = as_error(error).diagnostics
         return page(studio, "game", game=game, trouble=trouble, gone=not game.root.is_dir())
@@ -61,9 +66,30 @@ def show(studio: Here) -> Response:
         by_path={str(each.entry.path): each for each in addons},
         pages=_pages_of(addons),
         checkup=checkup,
+        slots=slots,
         clashes=[finding for finding in checkup.findings if is_clash(finding)],
         others=[finding for finding in checkup.findings if not is_clash(finding)],
     )
+
+
+@router.get("/game/breeds/{code}")
+def slot(studio: Here, root: str, code: str) -> Response:
+    found = _slot_in(studio, root, code)
+    return dialog("slot", slot=found, body=found.body and body_view(found.body), root=root)
+
+
+@router.get("/game/breeds/{code}/picture")
+def slot_picture(studio: Here, root: str, code: str) -> Response:
+    body = _slot_in(studio, root, code).body
+    return picture_reply(line_up([body] if body else []))
+
+
+def _slot_in(studio: Studio, root: str, code: str) -> Slot:
+    game = _game_at(studio, root)
+    slots = list_slots(game.root, game.game, limits=studio.limits)
+    if found := next((each for each in slots if each.breed.code == code), None):
+        return found
+    raise CobsmithError("this game has no such slot")
 
 
 @router.post("/game")
