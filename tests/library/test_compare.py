@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cobsmith.library.summaries import library_world
+from cobsmith.library.world import library_world
 from cobsmith.operations.library.add import add
 from cobsmith.operations.library.compare import duplicates, free, other_versions
 from cobsmith.profiles.games import Game

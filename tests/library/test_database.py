@@ -12,7 +12,7 @@ from cobsmith.library import database, summaries
 from cobsmith.library.database import index_path
 from cobsmith.library.index import update
 from cobsmith.library.records import ListingKind, Query
-from cobsmith.library.summaries import library_world
+from cobsmith.library.world import library_world
 from cobsmith.operations.library.add import add
 from cobsmith.operations.library.compare import duplicates, free, gallery
 from cobsmith.operations.library.export import export

@@ -104,6 +104,14 @@ def test_a_link_leads_to_the_file_on_disk(run, tmp_path, base, start):
     assert link in Page(run(*export, "html").stdout).links
 
 
+def test_an_unzipped_cob_is_linked_with_its_remover_and_its_loose_files(run, tmp_path):
+    toy("Kite", "c1").save(tmp_path / "toys" / "kite.cob")
+    add([tmp_path / "toys"])
+    links = Page(run("library", "export", "--format", "html", "--link-base", ".").stdout).links
+    files = {link.removeprefix("./toys/") for link in links if link.startswith(".")}
+    assert files == {"kite.cob", "kite.rcb", "aaaa.spr", "aaaa.wav"}
+
+
 @pytest.mark.parametrize("base", ["C:\\files", "javascript:alert(1)//"])
 def test_a_link_base_must_be_a_web_address(run, shelf, base):
     assert "not a web address" in run("library", "export", "--link-base", base, status=2).stderr

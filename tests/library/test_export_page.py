@@ -33,7 +33,7 @@ def test_a_card_has_its_versions_its_readme_and_a_download_that_works(run, shelf
         card.get_by_text("Read readme.txt").first.click()
         expect(card.get_by_text("Have fun.").first).to_be_visible()
         card.get_by_text("1 earlier version").click()
-        expect(card.get_by_role("link", name="Download ball.agents")).to_be_visible()
+        expect(card.get_by_role("link", name="Download pack.zip")).to_have_count(2)
         page.get_by_role("searchbox").fill("kite")
         card.get_by_text("Needs 2 other things").click()
         expect(card.get_by_role("listitem").first).to_contain_text("classic.zip/aaad.")

@@ -17,9 +17,12 @@ def needs(listing):
 
 @pytest.fixture
 def pump(tmp_path):
-    """A pump that needs the sprite and the catalogue tag of a ball, and a sound that is lost."""
+    """A pump that needs the sprite and the catalogue tag of a ball, and a sound that is lost.
+
+    It also uses a sprite that comes with the game, and a tag that it can do without.
+    """
     addon = toy("Pump", number=1)
-    script = 'sndc "lost" gall "aaaa" 0 outs read "Agent Help 2 21 100" 0\n'
+    script = 'gall "blnk" 0 sndc "lost" gall "aaaa" 0 outs read "Agent Help 2 21 100" 0\n'
     addon.agents[0].add_script(script + 'doif reaq "Maybe" = 1 outs read "Maybe" 0 endi')
     addon.agents[0].add_dependency("aaaa.s16")
     ball, drum = toy("Ball").to_bytes(), toy("Drum", "c2").to_bytes()

@@ -17,6 +17,7 @@ from cobsmith.library.lineages import members
 from cobsmith.library.listings import Match, by_title, listing_at, matches, parse_cursor
 from cobsmith.library.records import ListingKind, Query, VersionGroup
 from cobsmith.library.terms import expressions, finds_other_files, places_expression
+from cobsmith.profiles.breeds import breed_slot
 
 _MATCHING = "FROM search CROSS JOIN entries ON position = search.rowid WHERE search MATCH ?"
 _BY_CONTAINER = f"""SELECT lineage, min(position) AS first, kind, container,
@@ -29,6 +30,11 @@ class Card(NamedTuple):
     """For loose files, one of the files from each zip or folder that holds them all."""
     loose_files: tuple[str, ...] = ()
     """The names of the loose files that match."""
+
+    @property
+    def breeds(self) -> list[str]:
+        """The slots that the loose files are for, such as `Norn D`."""
+        return sorted(set(filter(None, map(breed_slot, self.loose_files))))
 
 
 class CardPage(NamedTuple):

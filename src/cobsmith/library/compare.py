@@ -19,6 +19,8 @@ from cobsmith.profiles.stock import Stock
 _REPEATED = """SELECT position FROM entries WHERE digest IN
     (SELECT digest FROM entries GROUP BY digest HAVING count(digest) > 1)"""
 _REVISED = "SELECT lineage FROM entries GROUP BY lineage HAVING count(DISTINCT digest) > 1"
+_OTHER_CONTAINERS = """SELECT min(position) FROM entries WHERE lineage = ? AND container != ?
+    GROUP BY container"""
 # The games' own objects crowd the low numbers, and the list of stock content is partial.
 _FIRST_WORTH_OFFERING = 1000
 
@@ -51,12 +53,17 @@ def find_duplicates(connection: sqlite3.Connection, within: Sequence[Path] | Non
 def versions_of(
     connection: sqlite3.Connection, position: int, within: Sequence[Path] | None
 ) -> VersionGroup:
-    """The versions and copies of an entry, itself included. A loose file stands alone."""
-    listing = listing_at(connection, position)
-    if listing.kind is ListingKind.FILE:
-        return VersionGroup([[listing]])
+    """The versions and copies of an entry, itself included.
+
+    A loose file stands for its zip or folder, so its copies are one file from each.
+    """
     row = connection.execute("SELECT lineage FROM entries WHERE position = ?", (position,))
-    return _versions(connection, row.fetchone()[0], within)
+    lineage, listing = row.fetchone()[0], listing_at(connection, position)
+    if listing.kind is not ListingKind.FILE:
+        return _versions(connection, lineage, within)
+    rows = connection.execute(_OTHER_CONTAINERS, (lineage, listing.container))
+    copies = _inside(connection, (other for (other,) in rows), within)
+    return VersionGroup([[listing, *_listings(connection, copies)]])
 
 
 def _versions(

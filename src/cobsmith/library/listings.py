@@ -71,13 +71,12 @@ def listing_at(connection: sqlite3.Connection, position: int) -> Listing:
     return _listing(row.fetchone())
 
 
-def listings_in(connection: sqlite3.Connection, file: Path) -> list[Listing]:
-    """The entries that one file on disk is, or holds."""
-    rows = connection.execute(
-        f"SELECT {_COLUMNS} FROM entries WHERE file = (SELECT id FROM files WHERE path = ?)",
-        (os.fsencode(file),),
-    )
-    return sorted(map(_listing, rows), key=by_title)
+def listings_in(connection: sqlite3.Connection, file: Path) -> list[Listing] | None:
+    """The entries that one file on disk is, or holds. None if the file has not been read."""
+    for row in connection.execute("SELECT id FROM files WHERE path = ?", (os.fsencode(file),)):
+        rows = connection.execute(f"SELECT {_COLUMNS} FROM entries WHERE file = ?", row)
+        return sorted(map(_listing, rows), key=by_title)
+    return None
 
 
 def preview_at(connection: sqlite3.Connection, position: int) -> bytes | None:

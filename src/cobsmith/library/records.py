@@ -1,5 +1,6 @@
 """What the index is asked, and what it answers."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -103,14 +104,22 @@ class Listing(NamedTuple):
         return self.public_path.rpartition("/")[2]
 
     @property
+    def is_zipped(self) -> bool:
+        return self.path != self.download
+
+    @property
     def public_download(self) -> str:
         """`download` in the form of `public_path`."""
         return self.public_path.removesuffix(self.path.removeprefix(self.download))
 
     @property
+    def container_name(self) -> str:
+        return without_checksum(Path(self.container).name)
+
+    @property
     def source_name(self) -> str:
         """What a person would look for: the add-on, or the zip or folder of a loose file."""
-        return Path(self.container).name if self.kind is ListingKind.FILE else self.title
+        return self.container_name if self.kind is ListingKind.FILE else self.title
 
     def as_json(self) -> dict[str, Any]:
         value = self._asdict() | {"needs": [need.as_json(public=False) for need in self.needs]}
@@ -171,6 +180,11 @@ def container_of(path: str, download: str) -> str:
         return download
     folder = Path(path).parent
     return str(folder.parent if is_folder_name(folder.name) else folder)
+
+
+def without_checksum(folder_name: str) -> str:
+    """The studio names the folder of a drop like `ball 3fa9c1`."""
+    return re.sub(r" [0-9a-f]{6}( \([0-9]+\))?$", "", folder_name)
 
 
 def entry_id(file: Path, path: str) -> str:

@@ -3,16 +3,13 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from cobsmith.claims.records import SUMMARY_VERSION, Claim, ClaimKind, Standing, Summary, World, key
+from cobsmith.claims.records import SUMMARY_VERSION, Claim, ClaimKind, Standing, Summary, key
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.sqlite import decoding
-from cobsmith.library.database import reading
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, by
 
@@ -77,22 +74,3 @@ def summaries_at(connection: sqlite3.Connection, positions: Iterable[int]) -> di
 
 def _stored_key(claimed: str) -> str:
     return claimed.encode("utf-8", "replace").decode()
-
-
-class _LibraryWorld:
-    games: frozenset[Game] = frozenset()
-    """The library is not a game: a file that it lacks may still be at hand."""
-    has_stock = False
-
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
-
-    def holding(self, keys: Collection[str]) -> Iterable[Summary]:
-        return summaries_at(self._connection, holders(self._connection, keys)).values()
-
-
-@contextmanager
-def library_world(index: Path | None = None) -> Iterator[World]:
-    """For use by the thread that opened it."""
-    with reading(index) as connection:
-        yield _LibraryWorld(connection)

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 from cobsmith.errors import FAILURES, CobsmithError, Failure, as_error
 from cobsmith.studio.guard import Guard
 from cobsmith.studio.rendering import ActionReply, page, render
-from cobsmith.studio.routes import addons, collection, contents, drafts, game
+from cobsmith.studio.routes import addons, collection, contents, drafts, drops, game
 from cobsmith.studio.state import Studio
 
 # Windows takes these from its registry, where other programs get them wrong.
@@ -24,7 +24,7 @@ def create_app(studio: Studio, *, token: str, port: int) -> Guard:
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(packages=[("cobsmith.studio", "static")]))
-    for routes in (collection, addons, drafts, game, contents):
+    for routes in (collection, drops, addons, drafts, game, contents):
         app.include_router(routes.router)
     for kind in FAILURES:
         app.add_exception_handler(kind, _refused)

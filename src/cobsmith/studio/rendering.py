@@ -51,6 +51,10 @@ def file_name(path: object) -> str:
     return PureWindowsPath(str(path or "")).name
 
 
+def day(nanoseconds: int) -> str:
+    return time.strftime("%d %b %Y", time.localtime(nanoseconds / 1e9))
+
+
 def by_file(findings: Iterable[Finding]) -> dict[str | None, list[Finding]]:
     """Group findings under the first file that each is about, keeping their order."""
     groups: dict[str | None, list[Finding]] = {}
@@ -78,7 +82,7 @@ def _templates() -> Environment:
     filters = (advice, sentence, file_name, place, by_file, readable, age_text, medium_of)
     for_players = (address_of, is_technical, paths_to_install, player_advice)
     templates.filters |= {function.__name__: function for function in (*filters, *for_players)}
-    templates.filters["counted"] = count
+    templates.filters |= {"counted": count, "day": day}
     # A browser reuses a picture with an address that it has seen, though a draft's may change.
     templates.globals |= {"version": __version__, "stamp": time.monotonic_ns}
     return templates

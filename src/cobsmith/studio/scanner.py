@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count
-from cobsmith.errors import CobsmithError, as_error
+from cobsmith.errors import FAILURES, as_error
 from cobsmith.library.records import ListingKind, Query
 from cobsmith.limits import Limits
 from cobsmith.operations.library.add import add
 from cobsmith.operations.library.query import browse
 
-_MOST_NOTES = 5
+_MOST_UNREADABLE = 1000
 
 
 class _CancelledError(Exception):
@@ -36,7 +36,7 @@ class Scanner:
         return self._worker is not None
 
     def start(self, paths: Sequence[Path], *, reports: bool = False) -> None:
-        """Queue a scan. With `reports`, for files just brought in, unreadable files get notes."""
+        """Queue a scan. With `reports`, for a folder just opened, unreadable files get notes."""
         with self._lock:
             self._waiting.append((paths, reports))
             if reports:
@@ -79,13 +79,12 @@ class Scanner:
             if present:
                 added = add(present, index=self._index, limits=self._limits, progress=self._tick)
                 # A damaged file that the library knew already draws no warning of its own.
-                notes = added.warnings or (self._unreadable(present) if reports else [])
-                self.notes += notes[:_MOST_NOTES]
+                self.notes += added.warnings or (self._unreadable(present) if reports else [])
         except _CancelledError:
             message = f"stopped after {count(self.done, 'file')}"
             remedy = 'choose "Look again", under Folders, to go on from there'
             self.notes.append(Diagnostic(message, remedy=remedy, severity=Severity.NOTE))
-        except (CobsmithError, OSError) as error:
+        except FAILURES as error:
             self.notes += as_error(error).diagnostics
 
     def _tick(self, done: int, total: int | None) -> None:
@@ -97,9 +96,10 @@ class Scanner:
         bad = Query(kinds=(ListingKind.UNREADABLE,), within=tuple(paths))
         notes = [
             Diagnostic(listing.description, Location(listing.path), severity=Severity.ERROR)
-            for listing in browse(bad, size=_MOST_NOTES, index=self._index).listings
+            for listing in browse(bad, size=_MOST_UNREADABLE, index=self._index).listings
         ]
-        if notes or browse(bad._replace(kinds=()), size=1, index=self._index).listings:
+        anything = bad._replace(kinds=tuple(ListingKind))
+        if browse(anything, size=1, index=self._index).listings:
             return notes
         remedy = (
             "add-ons end in .agents, .agent, .cob or .creature, and may come in a zip; "

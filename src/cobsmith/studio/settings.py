@@ -4,6 +4,7 @@ Everything that the studio reads from the library goes through `StudioHome.place
 """
 
 import json
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -54,6 +55,20 @@ class StudioHome:
     @property
     def places(self) -> tuple[Path, ...]:
         return (*self.opened, *(own for own in (self.dropped, self.made) if own.is_dir()))
+
+    @property
+    def missing(self) -> list[Path]:
+        """The opened places that have been moved, or whose drive is unplugged."""
+        # Unlike the method of a path, this does not raise for a drive that is not ready.
+        return [path for path in self.opened if not os.path.exists(path)]  # noqa: PTH110
+
+    @property
+    def present(self) -> tuple[Path, ...]:
+        missing = self.missing
+        return tuple(path for path in self.places if path not in missing)
+
+    def was_dropped(self, file: str) -> bool:
+        return self.dropped in Path(file).parents
 
     def open_folder(self, folder: Path) -> Path:
         if not folder.is_dir():

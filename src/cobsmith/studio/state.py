@@ -17,6 +17,7 @@ from cobsmith.game.ledger.plan import Plan
 from cobsmith.library.records import Listing
 from cobsmith.limits import Limits
 from cobsmith.operations.library.query import look_up
+from cobsmith.studio.drops import Drops
 from cobsmith.studio.installs import Installed, Installs
 from cobsmith.studio.scanner import Scanner
 from cobsmith.studio.settings import StudioHome
@@ -77,6 +78,7 @@ class Studio:
         self.scanner.notes += home.warnings
         self.drafts = Held[EditSession]("this is no longer open in the editor")
         self.drops = Held[Drop]("those files did not arrive; drop them again")
+        self.dropped = Drops(home, self.scanner, scratch, limits)
         self.plans = Held[Plan]("this plan has been used or is too old; ask again", most=4)
         self.editing = threading.RLock()
         """Held while a draft, which is the pages' word for an `EditSession`, is read or changed."""
@@ -88,8 +90,20 @@ class Studio:
         return look_up(key, within=self.home.places, index=self.home.index)
 
     def open(self, listing: Listing) -> AddOn:
-        status = Path(listing.download).stat()
+        file = Path(listing.download)
+        if not file.exists():
+            raise self._moved(file)
+        status = file.stat()
         return self._open(listing, (status.st_mtime_ns, status.st_size))
+
+    def _moved(self, file: Path) -> CobsmithError:
+        """If the folder that was opened is still there, it is read again to find the file."""
+        for place in filter(file.is_relative_to, self.home.missing):
+            message = f"{place.name} has been moved or renamed, or its drive is unplugged"
+            return CobsmithError(message, remedy='go back to the collection, and choose "Find it"')
+        self.scanner.start(list(filter(file.is_relative_to, self.home.places)))
+        remedy = "go back to the collection, which is being brought up to date"
+        return CobsmithError("this has been moved or deleted", remedy=remedy)
 
     def _open_listed(self, listing: Listing, _stamp: object) -> AddOn:
         return open_listed(listing, self.home.places, self.home.index, self.limits)

@@ -5,14 +5,16 @@ finds its RCB and its sprites by name. Nothing that is dropped later can replace
 """
 
 import hashlib
+import os
 import re
 import shutil
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from cobsmith.diagnostics import Location
+from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import atomic_file, refuse_existing, staged_folder
 from cobsmith.files.names import safe_name, split_suffix
@@ -29,14 +31,21 @@ class Drop:
         self.folder = folder
         self._limits = limits
         self._files = self._bytes = 0
+        self.refused: list[tuple[str, Diagnostic]] = []
+        """The name of each file that could not be taken in, and the reason."""
 
     @property
     def files(self) -> list[Path]:
-        return _files_in(self.folder)
+        return files_in(self.folder)
 
     @contextmanager
-    def receiving(self, name: str, announced: int = 0) -> Iterator[Callable[[bytes], None]]:
-        """Yield a function that writes the next piece of a file. `name` may have folders."""
+    def receiving(
+        self, name: str, announced: int = 0, modified: int = 0
+    ) -> Iterator[Callable[[bytes], None]]:
+        """Yield a function that writes the next piece of a file. `name` may have folders.
+
+        `modified` is the file's date in milliseconds, if that is known.
+        """
         at, size = Location(name), 0
         self._files += 1
         self._limits.check("zip_members", self._files, "the number of files", at)
@@ -48,12 +57,14 @@ class Drop:
             def write(piece: bytes) -> None:
                 nonlocal size
                 size += len(piece)
-                self._bytes += len(piece)
                 self._limits.check("file_bytes", size, "the file's size", at)
-                self._limits.check("zip_bytes", self._bytes, "the size of all the files", at)
+                self._limits.check("zip_bytes", self._bytes + size, "the size of all the files", at)
                 stream.write(piece)
 
             yield write
+        self._bytes += size
+        if 0 < modified < time.time() * 1000:
+            os.utime(path, (modified / 1000, modified / 1000))
 
     def keep(self, parent: Path) -> Path:
         """Move the files to a folder in `parent`. The same files dropped twice are kept once."""
@@ -76,13 +87,13 @@ class Drop:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def _files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     return [file for file in files_under(folder) if isinstance(file, Path)]
 
 
 def _fingerprint(folder: Path) -> str:
     whole = hashlib.sha256()
-    for file in _files_in(folder):
+    for file in files_in(folder):
         with file.open("rb") as stream:
             whole.update(bytes(file.relative_to(folder)))
             whole.update(hashlib.file_digest(stream, "sha256").digest())

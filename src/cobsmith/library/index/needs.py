@@ -1,4 +1,7 @@
-"""What an add-on uses and does not pack: files, catalogue tags and breeds."""
+"""What an add-on uses and does not pack: files, catalogue tags and breeds.
+
+A file or a tag that is known to come with the games is no need.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,6 +13,7 @@ from cobsmith.claims.records import ClaimKind, Summary, key
 from cobsmith.claims.summary import excess_text
 from cobsmith.codepage import readable
 from cobsmith.library.records import Need, NeedKind
+from cobsmith.profiles.stock import Stock
 
 _MOST_NEEDS = 200
 _CLAIMS = {
@@ -35,25 +39,23 @@ def needs_of(addon: AddOn, summary: Summary) -> tuple[Need, ...]:
 
 
 def _listed(agent: Agent) -> Iterator[Need]:
-    names = (name for name, _ in agent.declared_files(agent.game))
-    return (_need(NeedKind.FILE, [name]) for name in names if name.strip())
+    for name, _ in agent.declared_files(agent.game):
+        if name.strip() and not Stock(agent.games).file(name).is_listed:
+            yield _need(NeedKind.FILE, [name])
 
 
 def _used(agent: Agent) -> Iterator[Need]:
-    facts = [script.facts for script in agent.scripts]
-    for file in (use for each in facts for use in each.files):
-        is_pattern = bool({"*", "?"} & set(file.name))
-        if (
-            file.role is not ScriptRole.REMOVE
-            and file.kind is not FileKind.SCRIPT
-            and not is_pattern
-        ):
+    stock, facts = Stock(agent.games), [script.facts for script in agent.scripts]
+    files = (use for each in facts for use in each.files if use.role is not ScriptRole.REMOVE)
+    for file in files:
+        is_named = file.kind is not FileKind.SCRIPT and not {"*", "?"} & set(file.name)
+        if is_named and not stock.file(*file.candidates).is_listed:
             yield _need(NeedKind.FILE, file.candidates)
     tags = [use for each in facts for use in each.catalogue_tags]
     optional = {use.tag for use in tags if not use.required}
-    for use in tags:
-        if use.role is not ScriptRole.REMOVE and use.tag not in optional:
-            yield _need(NeedKind.CATALOGUE_TAG, [use.tag])
+    for tag in (use.tag for use in tags if use.role is not ScriptRole.REMOVE):
+        if tag not in optional and not stock.catalogue_tag(tag).is_listed:
+            yield _need(NeedKind.CATALOGUE_TAG, [tag])
 
 
 def _need(kind: NeedKind, names: Sequence[str]) -> Need:

@@ -72,7 +72,7 @@ def check(
             installation = _installation(Path(game_folder), meant, listed, limits)
             meant = installation.game
         if library is not False:
-            from cobsmith.library.summaries import library_world
+            from cobsmith.library.world import library_world
 
             index = None if library is True else Path(library)
             worlds.append(stack.enter_context(library_world(index)))

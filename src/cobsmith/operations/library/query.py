@@ -58,11 +58,12 @@ def readmes(listing_id: str, *, within: _Places = None, index: Path | None = Non
 
 
 def contents(files: Iterable[Path], *, index: Path | None = None) -> dict[Path, list[Listing]]:
-    """What the library has of each file on disk. The paths are resolved."""
+    """The entries of each of these files that has been read. The paths are resolved."""
     if not index_path(index).exists():
-        return {file: [] for file in files}
+        return {}
     with reading(index) as connection:
-        return {file: listings.listings_in(connection, file) for file in files}
+        found = ((file, listings.listings_in(connection, file)) for file in files)
+        return {file: entries for file, entries in found if entries is not None}
 
 
 def preview(listing_id: str, *, within: _Places = None, index: Path | None = None) -> bytes | None:

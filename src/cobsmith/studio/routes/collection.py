@@ -1,29 +1,26 @@
 """The collection, which is the part of the library that lies in the studio's open folders.
 
-These routes show it as a gallery, and bring add-ons into it: by folders, drops and scans.
+These routes show it as a gallery, and open, close and scan its folders.
 """
 
 from pathlib import Path
-from tempfile import mkdtemp
 from typing import Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
-from cobsmith.errors import CobsmithError
 from cobsmith.library.records import ListingKind, Query
-from cobsmith.operations.library.query import browse
+from cobsmith.operations.library.compare import gallery
 from cobsmith.profiles.games import Game
 from cobsmith.studio.folder_picker import folder_named, look_into
 from cobsmith.studio.rendering import dialog, done, page
 from cobsmith.studio.routes.parameters import Field, Here
-from cobsmith.studio.uploads import Drop
 
 router = APIRouter()
 
 PAGE_SIZE = 48
+_MOST_PAGES = 250
 _KINDS = {
     ListingKind.AGENT: "Agents",
     ListingKind.EGG: "Eggs",
@@ -31,13 +28,17 @@ _KINDS = {
     ListingKind.BLUEPRINT: "Blueprints",
     ListingKind.MESSAGE: "Mail and chat",
     ListingKind.OTHER: "Other add-ons",
-    ListingKind.UNREADABLE: "Damaged files",
+    ListingKind.FILE: "Breeds and loose files",
+    ListingKind.UNREADABLE: "Files not read",
 }
 _SECONDS_BETWEEN_REPORTS = 0.4
 
 
 @router.get("/")
-def gallery(studio: Here, q: str = "", game: str = "", kind: str = "", after: str = "") -> Response:
+def show(
+    studio: Here, q: str = "", game: str = "", kind: str = "", after: str = "", pages: int = 1
+) -> Response:
+    """`pages` is how many the player had unrolled, so that Back finds the same gallery."""
     home, scanner = studio.home, studio.scanner
     # Asked first: a scan that ends during the search must still make the page look again.
     scanning = scanner.running
@@ -45,21 +46,26 @@ def gallery(studio: Here, q: str = "", game: str = "", kind: str = "", after: st
         q,
         games=tuple(each for each in Game if each == game),
         kinds=tuple(each for each in _KINDS if kind in ("", each)),
-        within=home.places,
+        within=home.present,
     )
-    found = browse(query, size=PAGE_SIZE, after=after or None, index=home.index)
+    size = PAGE_SIZE * min(max(pages, 1), _MOST_PAGES)
+    found = gallery(query, size=size, after=after or None, index=home.index)
+    report = studio.dropped.report()
+    reported = {problem.at.file for outcome in report for problem in outcome.problems}
     asked = {"q": q, "game": game, "kind": kind}
     return page(
         studio,
         "collection",
         asked=asked,
-        listings=found.listings,
+        cards=found.cards,
         more=found.next and "/?" + urlencode(asked | {"after": found.next}),
         installed=studio.installed(),
         games=list(Game),
         kinds=_KINDS,
         scanning=scanning,
-        notes=scanner.notes,
+        notes=[note for note in scanner.notes if note.at.file not in reported],
+        report=report,
+        removed=studio.dropped.removed,
     )
 
 
@@ -73,6 +79,7 @@ def scan_progress(studio: Here) -> Response:
 @router.post("/scan")
 def look_again(studio: Here) -> Response:
     studio.scanner.notes = []
+    studio.dropped.dismiss()
     studio.scanner.start(studio.home.places)
     return done()
 
@@ -85,20 +92,29 @@ def stop_scan(studio: Here) -> Response:
 
 @router.post("/scan/dismiss")
 def dismiss_notes(studio: Here) -> Response:
+    studio.dropped.dismiss()
     studio.scanner.notes = []
     return done()
 
 
 @router.get("/folders")
 def choose_folder(
-    path: str = "", purpose: Literal["collection", "game"] = "collection"
+    path: str = "", purpose: Literal["collection", "game"] = "collection", replace: str = ""
 ) -> Response:
-    return dialog("folders", view=look_into(path), purpose=purpose, games=list(Game))
+    return dialog(
+        "folders", view=look_into(path), purpose=purpose, replace=replace, games=list(Game)
+    )
 
 
 @router.post("/folders")
-def open_folder(studio: Here, path: Field) -> Response:
-    studio.scanner.start([studio.home.open_folder(folder_named(path))], reports=True)
+def open_folder(studio: Here, path: Field, replace: Field = "") -> Response:
+    """`replace` is where the folder was before it was moved."""
+    home = studio.home
+    folder = home.open_folder(folder_named(path))
+    if Path(replace) in home.missing:
+        home.close_folder(Path(replace))
+    studio.dropped.dismiss()
+    studio.scanner.start([folder], reports=True)
     return done(go="/")
 
 
@@ -106,32 +122,3 @@ def open_folder(studio: Here, path: Field) -> Response:
 def close_folder(studio: Here, path: Field) -> Response:
     studio.home.close_folder(Path(path))
     return done("closed; its files are untouched")
-
-
-@router.post("/drops")
-def start_drop(studio: Here) -> Response:
-    drop = Drop(Path(mkdtemp(dir=studio.scratch)), studio.limits)
-    return JSONResponse({"drop": studio.drops.add(drop)})
-
-
-@router.put("/drops/{key}")
-async def upload(studio: Here, request: Request, key: str, name: str) -> Response:
-    drop = studio.drops.get(key)
-    try:
-        with drop.receiving(name, int(request.headers.get("content-length", 0))) as write:
-            async for piece in request.stream():
-                await run_in_threadpool(write, piece)
-    except (CobsmithError, OSError):
-        studio.drops.take(key).discard()
-        raise
-    return JSONResponse({})
-
-
-@router.post("/drops/{key}/keep")
-def keep_drop(studio: Here, key: str) -> Response:
-    drop = studio.drops.take(key)
-    try:
-        studio.scanner.start([drop.keep(studio.home.dropped)], reports=True)
-    finally:
-        drop.discard()
-    return done(go="/")

@@ -30,6 +30,10 @@ on("click", "[data-more]", async (link, event) => {
   document.querySelector(".gallery").append(...cards);
   link.parentElement.replaceWith(...page.querySelectorAll(".more"));
   cards[0]?.querySelector("a").focus({ preventScroll: true });
+  // With as many cards there again, the browser itself finds the place after Back.
+  const address = new URL(location);
+  address.searchParams.set("pages", Number(address.searchParams.get("pages") ?? 1) + 1);
+  history.replaceState(null, "", address);
   announceDrawn();
 });
 
@@ -56,9 +60,9 @@ async function followScan() {
 
 /** The search box is left alone, since the user may be typing in it. */
 async function showOutcome() {
+  if (!document.activeElement.closest("[data-search]")) return redraw();
   await redraw("scanning");
-  const isBare = !document.querySelector(".gallery") && !location.search;
-  await redraw(isBare ? "main" : "results");
+  await redraw("results");
 }
 
 function showProgress(done, total) {

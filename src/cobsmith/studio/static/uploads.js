@@ -9,7 +9,9 @@ async function send(zone, files) {
   try {
     for (const [index, { file, name }] of files.entries()) {
       tell(`Taking in ${name} (${index + 1} of ${files.length})`, { stays: true });
-      const reply = await ask("PUT", `/drops/${drop}?${new URLSearchParams({ name })}`, file);
+      // The collection takes whichever files it can. The editor takes all of them or none.
+      const about = { name, modified: Math.trunc(file.lastModified), alone: !zone.dataset.upload };
+      const reply = await ask("PUT", `/drops/${drop}?${new URLSearchParams(about)}`, file);
       if (reply.problem) return reply;
     }
     return await ask("POST", zone.dataset.upload || `/drops/${drop}/keep`, { ...valuesOf(zone), drop });
