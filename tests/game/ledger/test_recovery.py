@@ -124,3 +124,13 @@ def test_uninstall_without_the_backup_of_what_it_replaced_is_refused(player):
     player.install("ball.agents", toy())
     shutil.rmtree(player.root / ".cobsmith/backups")
     assert "backup of this file is missing" in player.run("uninstall", "Ball", status=1).stderr
+
+
+def test_force_gives_up_a_step_so_that_earlier_steps_can_be_undone(player):
+    player.install("kite.agents", toy(name="Kite", species=7))
+    player.install("ball.agents", toy())
+    player.run("uninstall", "Ball")
+    shutil.rmtree(player.root / ".cobsmith/backups")
+    player.run("undo", status=1)
+    player.run("undo", "--force")
+    assert player.ask("undo")["summary"] == 'undo "install Ball"'

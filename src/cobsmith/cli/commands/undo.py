@@ -12,11 +12,13 @@ from cobsmith.profiles.games import Game
 
 
 @click.command("undo")
+@click.option("--force", is_flag=True, help="Undo the rest when a file cannot be put back.")
 @plan_options
 def command(game_folder: Path | None, game: Game | None, limits: Limits, **consent: bool) -> None:
     """Reverse the latest install, uninstall or fix in a game.
 
-    Run it again to go further back. Exits with 1 if there is nothing to undo.
+    Run it again to go further back. Exits with 1 if there is nothing to undo, or if a file cannot
+    be put back.
     """
     plan = run_plan(lambda: plan_undo(game_folder, game, limits=limits), Consent(**consent))
     if plan.proposal is None:
