@@ -33,7 +33,7 @@ def test_no_other_documented_member_can_be_assigned(game):
     agent = agent_with(game, "inst", files={"a.wav": b"RIFF"})
     members = {
         agent: "name kind tags author scripts remover events classifiers dependencies supply games",
-        agent.addon: "games agents items assets",
+        agent.addon: "format games agents items assets",
         agent.addon.assets[0]: "name size",
         agent.scripts[0]: "text source events",
     }

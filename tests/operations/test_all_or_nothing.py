@@ -115,8 +115,10 @@ def test_the_next_command_recovers_from_a_real_death(run, tmp_path, next_run):
     assert snapshot(folder) != old
     if next_run == "build":
         assert "cut short" in run("build", folder, "-o", tmp_path / "top.agents").stderr
+    elif next_run == "check":
+        assert "cut short" in run("check", folder / "cobsmith.toml", status=None).stderr
     else:
-        run("check", folder if next_run == "check" else folder.parent, status=None)
+        run("check", folder.parent, status=None)
     assert snapshot(folder) == old
 
 

@@ -11,6 +11,7 @@ from cobsmith.addon.load.scan import Found, scan
 from cobsmith.claims.records import Standing, World
 from cobsmith.diagnostics import Diagnostic, Location, Severity, listing_in_full
 from cobsmith.errors import CobsmithError
+from cobsmith.files.recovery import folder_of, recover
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.check.beside import Neighbours
 from cobsmith.operations.check.collect import Target, check_each_file
@@ -37,7 +38,7 @@ class CheckReport:
     """Loose files, and files that could not be read."""
     load: list[Load]
     warnings: list[Diagnostic] = field(default_factory=list)
-    """About the game's folder itself, such as a change that was cut short and is now recovered."""
+    """About a folder itself, such as a change that was cut short and is now recovered."""
 
     @property
     def ok(self) -> bool:
@@ -65,6 +66,7 @@ def check(
     """
     listed = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     selection, meant = Selection.of(select, ignore), _game_named(game)
+    notes = [note for path in listed for note in recover(folder_of(path))]
     with listing_in_full(in_full), ExitStack() as stack:
         worlds: list[World] = []
         installation = None
@@ -95,7 +97,7 @@ def check(
     addons = sum(summary.standing is Standing.ADDON for summary in summaries)
     chosen = [finding for finding in findings if selection.includes(finding.rule)]
     stock = folder_world.stock_scripts() if folder_world else ()
-    warnings = folder_world.warnings if folder_world else []
+    warnings = [*notes, *(folder_world.warnings if folder_world else ())]
     load = scriptorium_loads(summaries, stock)
     return CheckReport(chosen, addons, len(summaries) - addons, load, warnings)
 
