@@ -6,9 +6,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from cobsmith.addon.load.open import new_addon
+from cobsmith.addon.load.open import new_addon, open_addon
 from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.profiles.games import Game
+from cobsmith.rules.runner import check_addon
 from tests.studio.test_browser import drop, follow, open_card, press
 from tests.support import editions
 from tests.support.player import BLUE, sprite, toy, write, zipped
@@ -230,16 +231,17 @@ def test_a_findings_place_opens_its_tab_at_the_line_with_no_authors_advice(
     page, launch, shelf, tmp_path
 ):
     script = "inst\n" * 80 + 'new: simp 2 21 900 "ball" 1 0 500\nbhvr 1\nscrp 2 21 900 9\nendm\n'
-    write(shelf / "ball.agents", two_game_ball(script))
+    file = write(shelf / "ball.agents", two_game_ball(script))
+    (fault,) = (f for f in check_addon(open_addon(file)) if f.rule == "behaviour-unscripted")
     client = launch(shelf, game=make_practice_game(tmp_path / "ship", Game.C3).root)
     visit(page, client, client.card("Ball"))
     expect(page.locator(".tabs [aria-current]")).to_contain_text("Ball (C3)")
-    finding = page.locator(".remark", has_text="creatures try something that does nothing")
-    follow(page, finding.get_by_role("link"))
+    finding = page.locator(".remark", has_text=fault.message)
+    follow(page, finding.get_by_role("link").first)
     expect(page.locator(".tabs [aria-current]")).not_to_contain_text("(C3)")
     expect(page.locator("#place")).to_be_in_viewport()
-    expect(page.locator("#place")).to_contain_text("needs a script for event 1")
-    expect(page.locator("main")).not_to_contain_text("take its bit")
+    expect(page.locator("#place")).to_contain_text("bhvr 1")
+    expect(page.locator("main")).not_to_contain_text(fault.remedy, ignore_case=True)
 
 
 def test_a_folder_with_two_games_offers_each(page, dialog, launch, tmp_path):
