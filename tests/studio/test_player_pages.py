@@ -5,6 +5,7 @@ import os
 import re
 
 from cobsmith.addon.load.open import open_addon
+from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.game.doctor import rules as doctors_rules  # noqa: F401
 from cobsmith.profiles.games import Game
 from cobsmith.rules.registry import all_rules
@@ -77,13 +78,14 @@ def test_a_place_in_a_field_or_a_catalogue_is_marked(launch, shelf):
     assert marked(client, page_of(client, "kite.agents")) == "stray words"
 
 
-def test_a_place_in_an_rcb_is_marked_in_the_remover(launch, shelf):
+def test_a_place_in_an_rcb_is_marked_in_the_remover(launch, tmp_path):
+    root = make_practice_game(tmp_path / "c1", Game.C1).root
     top = studio_samples.toy("Top", "c1", 90)
     top.agents[0].set_scripts(["inst,endm"])
     top.agents[0].set_remover("inst,bogus 1,endm")
-    top.save(shelf / "top.cob")
-    client = launch(shelf)
-    assert marked(client, page_of(client, "top.cob")).startswith("bogus 1")
+    client = launch(top.save(root / "top.cob")[0], game=root)
+    for page in (page_of(client, "top.cob"), "/game"):
+        assert marked(client, page).startswith("bogus 1")
 
 
 def test_a_clash_leads_to_its_line_in_an_addon_that_is_only_in_the_game(launch, game):

@@ -8,10 +8,11 @@ from fastapi import APIRouter, Response
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.breed.picture import line_up
+from cobsmith.addon.load.companions import find_rcb
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.editor.code import nth
 from cobsmith.errors import CobsmithError, as_error
-from cobsmith.files.names import safe_name
+from cobsmith.files.names import safe_name, suffix_of
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.live.address import GameAddress
@@ -160,6 +161,7 @@ def install(
     download, standings, title = _to_install(studio, shelf, key)
     game = _game_for(studio, root, standings, title)
     paths, only, container = download
+    own = only[0] if only else str(paths[0])
     if whole and container:
         paths, only = [container], []
     plan = plan_install(paths, game.root, game.game, only=only, limits=studio.limits)
@@ -169,9 +171,7 @@ def install(
         plan,
         "Install",
         {"post": f"/{shelf}/{key}/install", "whole": str(whole)},
-        pages={
-            file: f"/addons/{key}" for file in only or map(str, paths[:1]) if shelf is Shelf.ADDONS
-        },
+        pages={own: f"/addons/{key}"} if shelf is Shelf.ADDONS else {},
         instead=[] if game in suited else suited,
     )
 
@@ -269,7 +269,13 @@ def _game_at(studio: Studio, root: str) -> Installation:
 
 
 def _pages_of(addons: Iterable[Installed]) -> dict[str, str]:
-    return {str(each.entry.path): each.address for each in addons if each.address}
+    """A COB's page also shows its RCB."""
+    pages = {}
+    for each in addons:
+        if each.address and (path := each.entry.path):
+            rcb = find_rcb(path) if suffix_of(path.name) == ".cob" else None
+            pages |= {str(file): each.address for file in (path, rcb) if file}
+    return pages
 
 
 def _offer(
