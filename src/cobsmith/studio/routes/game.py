@@ -270,7 +270,7 @@ def _game_at(studio: Studio, root: str) -> Installation:
 
 def _pages_of(addons: Iterable[Installed]) -> dict[str, str]:
     """A COB's page also shows its RCB."""
-    pages = {}
+    pages: dict[str, str] = {}
     for each in addons:
         if each.address and (path := each.entry.path):
             rcb = find_rcb(path) if suffix_of(path.name) == ".cob" else None
