@@ -8,8 +8,9 @@ from cobsmith import codepage
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.highlight import highlight
 from cobsmith.diagnostics import Severity
+from cobsmith.editor.files import contents_of
 from cobsmith.editor.form import AgentForm
-from cobsmith.editor.session import new_session, rescue, session_of
+from cobsmith.editor.session import new_session, session_of
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.profiles.games import Game, Variant
@@ -144,7 +145,7 @@ def test_pictures_become_frames_and_dependencies_follow_the_scripts(tmp_path):
     for number in (10, 2):
         files.append(tmp_path / f"Ball_{number}.png")
         files[-1].write_bytes(png((number, 5)))
-    session.add_files(files)
+    session.add_files(contents_of(session.addon, files))
     frames = read_sprite(session.addon.asset("ball.c16").read(), "ball.c16").frames
     assert [frame.width for frame in frames] == [2, 10]
     form.set_script(0, 'new: simp 2 21 900 "ball" 2 0 500')
@@ -172,7 +173,7 @@ def test_files_are_added_all_or_none(shelf):
     for name in ("a.wav", "b.txt"):
         (shelf / name).write_bytes(b"RIFF")
     with pytest.raises(CobsmithError, match="cannot install"):
-        session.add_files([shelf / "a.wav", shelf / "b.txt"])
+        session.add_files(contents_of(session.addon, [shelf / "a.wav", shelf / "b.txt"]))
     assert not session.unsaved
 
 
@@ -191,7 +192,7 @@ def test_repairs_reach_the_form():
         addon.agents[0].add_dependency(name)
     addon.agents[0].tags["Dependency Count"] = 1
     session = session_of(addon)
-    assert session.fix() == 1
+    assert len(session.fix()) == 1
     assert session.form(0).agent.declared_dependency_count == 2
 
 
@@ -282,15 +283,6 @@ def test_a_cob_has_no_twin_and_a_c1_cob_takes_no_second_agent(shelf):
         opened(shelf, "c1").add_agent(0)
     with pytest.raises(CobsmithError, match="has a twin"):
         opened(shelf / "other", "c2").add_twin(0)
-
-
-def test_only_unsaved_work_is_rescued_and_nothing_is_replaced(shelf, tmp_path):
-    untouched, edited = opened(shelf, "c2"), opened(shelf, "ds")
-    edited.form(0).rename("Kite")
-    before = snapshot(shelf)
-    copies = rescue([untouched, edited, edited], tmp_path / "rescued")
-    assert [open_addon(copy).agents[0].name for copy in set(copies)] == ["Kite", "Kite"]
-    assert snapshot(shelf) == before
 
 
 def test_a_derived_rcb_serves_every_record_of_its_cob():

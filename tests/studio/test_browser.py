@@ -145,7 +145,7 @@ def test_editing_a_description_changes_only_that(page, launch, shelf, tmp_path, 
     assert file.read_bytes() == original
 
 
-def test_unsaved_work_is_guarded_and_a_changed_file_is_not_clobbered(page, launch, shelf):
+def test_a_changed_file_is_not_clobbered(page, launch, shelf):
     (file,) = toy("Ball").save(shelf / "ball.agents")
     client, dialog, warnings = launch(shelf), page.get_by_role("dialog"), []
     page.on("dialog", lambda box: (warnings.append(box.type), box.dismiss()))
@@ -153,8 +153,6 @@ def test_unsaved_work_is_guarded_and_a_changed_file_is_not_clobbered(page, launc
     open_card(page, "Ball")
     go_by(page, "Edit")
     page.get_by_label("Description", exact=True).press_sequentially("Mine. ")
-    with page.expect_event("dialog"):
-        page.evaluate("location.assign('/game')")
 
     file.write_bytes(theirs := toy("Ball", description="Theirs.").to_bytes())
     page.keyboard.press("Control+s")
@@ -163,7 +161,7 @@ def test_unsaved_work_is_guarded_and_a_changed_file_is_not_clobbered(page, launc
     press(dialog, "Save a copy")
     expect(page.get_by_text("No unsaved changes")).to_be_visible()
     follow(page, page.get_by_role("link", name="My game"))
-    assert warnings == ["beforeunload"]
+    assert warnings == []
     assert file.read_bytes() == theirs
     saved = open_addon(client.studio.home.made / "ball" / "ball.agents")
     assert "Mine." in saved.agent("Ball").description
@@ -298,9 +296,9 @@ def test_a_half_made_agent_is_finished_with_the_editors_buttons(page, launch, sh
     page.get_by_label("The new tag's value").fill("5")
     press(page, "Add")
     expect(page.get_by_label("Agent Bioenergy Value", exact=True)).to_have_value("5")
-    press(page, "View ball.catalogue")
+    press(page, "Edit ball.catalogue")
     page.get_by_label("Its text").fill('TAG "a"\n"c"\n')
-    press(page, "Keep the changes")
+    press(page, "Done")
     expect(page.get_by_role("dialog")).to_be_hidden()
     expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
     press(page, "Save")

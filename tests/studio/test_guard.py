@@ -147,8 +147,7 @@ def test_closing_the_studio_keeps_unsaved_work_and_says_where(private_home):
         finally:
             process.terminate()
         said = process.stderr.read()
-    (copy,) = private_home.rglob("kite.agents")
-    assert f"The editor had unsaved work. A copy is in {copy}" in said
+    assert '"Kite" is not saved. It waits under Editor' in said
 
 
 @pytest.mark.parametrize("address", ["/addons/x?agent=one", "/plans/x", "/no/such/project"])

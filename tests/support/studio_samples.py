@@ -6,6 +6,11 @@ from zipfile import ZipFile
 from PIL import Image
 
 from cobsmith.addon.load.open import new_addon
+from cobsmith.formats.sprites.codec import encode_sprite
+from cobsmith.formats.sprites.kinds import SpriteKind
+from cobsmith.images.folders import sprite_of, writable_format
+from cobsmith.images.pictures import read_picture
+from cobsmith.limits import DEFAULT_LIMITS
 
 
 def toy(name, game="ds", species=900, *, pose=1, description="A toy."):
@@ -27,6 +32,14 @@ def png(size=(12, 9), colour=(200, 80, 40)):
     buffer = BytesIO()
     Image.new("RGB", size, colour).save(buffer, "PNG")
     return buffer.getvalue()
+
+
+def sprite(name, frames, pixel_format=None):
+    """A sprite file whose frames are 20, 21 and so on pixels wide."""
+    kind = SpriteKind.from_name(name)
+    pixel_format = writable_format(kind, pixel_format)
+    pictures = [read_picture(png((20 + n, 9)), pixel_format, DEFAULT_LIMITS) for n in range(frames)]
+    return encode_sprite(sprite_of(pictures, kind, pixel_format))
 
 
 def zipped(files):

@@ -55,9 +55,7 @@ def replace_files(addon: AddOn, known: OnDisk) -> OnDisk:
     _unchanged(known, known.path.name)
     if not known.path.exists() and known.path.name not in edited:
         changes.append(FileChange(known.path, files[known.path.name], []))
-    write_changes([*changes, *(FileChange(path, path.read_bytes(), []) for path in gone)])
-    for path in gone:
-        path.unlink()
+    write_changes(changes, remove=gone)
     return OnDisk(known.path, digests, is_original=False)
 
 

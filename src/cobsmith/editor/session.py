@@ -1,54 +1,79 @@
-"""An add-on that is being edited. It lives in memory, and nothing is written until it is saved."""
+"""An add-on that is being edited. Its own file is not touched until it is saved."""
 
+import json
 import re
-import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 
 from cobsmith import codepage
 from cobsmith.addon.addon import AddOn
+from cobsmith.addon.items import Asset
 from cobsmith.addon.load.companions import is_rcb
 from cobsmith.addon.load.open import attach_rcb, new_addon, parse_addon
 from cobsmith.diagnostics import Location
 from cobsmith.editor.code import nth
 from cobsmith.editor.form import AgentForm
 from cobsmith.editor.save import OnDisk, files_of, replace_files, write_copy
-from cobsmith.editor.script_field import stored_like
-from cobsmith.errors import FormatError, located
+from cobsmith.editor.script_field import new_id, stored_like
+from cobsmith.edits.changes import TextChange
+from cobsmith.edits.rename import Renamed, rename_file
+from cobsmith.errors import CobsmithError, FormatError, located
 from cobsmith.examples.template import file_stem, title_from
 from cobsmith.examples.toys import Toy, toy_project
 from cobsmith.files.atomic import write_files
 from cobsmith.files.digests import digest_of
 from cobsmith.files.names import safe_name, split_suffix, suffix_of
 from cobsmith.files.reading import read_bytes
-from cobsmith.formats.sprites.codec import encode_sprite
-from cobsmith.formats.sprites.kinds import SpriteKind
-from cobsmith.images.colours import convert_frame
-from cobsmith.images.folders import PICTURE_SUFFIXES, picture_files, sprite_of, writable_format
-from cobsmith.images.load import load_frames
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
 from cobsmith.project.compiling import compile_project
+from cobsmith.project.layout import is_project
 from cobsmith.project.release import release_zip
 from cobsmith.rules.fix.compiled import fix_addon
 
 
 class EditSession:
-    def __init__(self, addon: AddOn, file: Path | None = None, *, is_new: bool = False) -> None:
-        """`file` is where the add-on was read from, unless that is a zip."""
-        self.addon = addon
-        self.forms = [AgentForm(agent, derived=is_new) for agent in addon.agents]
-        if not self.forms:
+    def __init__(self, addon: AddOn, forms: list[AgentForm]) -> None:
+        if not forms:
             raise FormatError("this holds no agent to edit", Location(addon.path))
-        self.derive()
-        self.on_disk = OnDisk.as_read(file, addon) if file else None
-        self._saved = None if is_new else self._fingerprint()
+        self.addon = addon
+        self.forms = forms
+        self.file_ids: dict[Asset, str] = {}
+        self.on_disk: OnDisk | None = None
+        """The built file that saving can replace."""
+        self.source: Path | None = None
+        """The manifest or the source file that saving can change instead."""
+        self.ignored_rules: list[str] = []
+        """The rules that the source has turned off."""
+        self.saved: str | None = None
+        """The fingerprint of what was last opened or saved."""
+
+    @property
+    def fingerprint(self) -> str:
+        parts: list[object] = [(name, digest_of(data)) for name, data in self.build().items()]
+        if self.source:  # A source also keeps what a build drops.
+            for form in self.forms:
+                fields = (*form.script_fields, form.remover)
+                parts += [field.typed for field in fields if field.scripts]
+                if is_project(self.source):
+                    parts += [form.derives_remover, form.derives_dependencies]
+        return digest_of(json.dumps(parts).encode())
 
     @property
     def unsaved(self) -> bool:
-        return self._fingerprint() != self._saved
+        return self.fingerprint != self.saved
+
+    def id_of(self, asset: Asset) -> str:
+        return self.file_ids.setdefault(asset, new_id())
+
+    def file_number(self, wanted: str) -> int:
+        ids = [self.id_of(asset) for asset in self.addon.assets]
+        if wanted not in ids:
+            raise CobsmithError("that file has been removed")
+        return ids.index(wanted)
 
     @property
     def takes_more_agents(self) -> bool:
@@ -95,13 +120,17 @@ class EditSession:
         for form in self.forms:
             form.derive()
 
-    def fix(self) -> int:
-        """Make every fix that the rules offer. Returns how many."""
-        changes = fix_addon(self.addon, lambda _: True)
-        for number, old in enumerate(self.forms if changes else ()):
-            new = self.forms[number] = AgentForm(old.agent)
-            new.follow(remover=old.derives_remover, dependencies=old.derives_dependencies)
-        return len(changes)
+    def fix(self) -> list[TextChange]:
+        """Make every fix that the rules offer, and say what changed."""
+        with self._catching_up():
+            return fix_addon(self.addon, lambda rule: rule not in self.ignored_rules)
+
+    @contextmanager
+    def _catching_up(self) -> Iterator[None]:
+        with ExitStack() as stack:
+            for form in self.forms:
+                stack.enter_context(form.catching_up())
+            yield
 
     def set_picture(self, agent: int, files: Sequence[Path]) -> None:
         if len(files) != 1:
@@ -109,24 +138,20 @@ class EditSession:
         with located(files[0].name):
             self.form(agent).agent.set_preview(read_bytes(files[0], self.addon.limits))
 
-    def add_files(self, files: Sequence[Path], sprite_name: str = "") -> None:
-        """The pictures of each folder become one sprite, in the order of their names."""
-        pictures = [file for file in files if suffix_of(file.name) in PICTURE_SUFFIXES]
-        others = [file for file in files if file not in pictures]
-        contents = {file.name: read_bytes(file, self.addon.limits) for file in others}
-        for folder in dict.fromkeys(file.parent for file in pictures):
-            frames = picture_files(folder)
-            name = self._sprite_name(sprite_name.strip() or _common_stem(frames))
-            source = folder if len(frames) > 1 else frames[0]
-            contents[name] = _sprite_from(source, name, self.addon.limits)
+    def add_files(self, contents: Mapping[str, bytes]) -> None:
         # An empty add-on is tried first, so that a refused file leaves the real add-on unchanged.
         for addon in (new_addon(self.forms[0].agent.game, limits=self.addon.limits), self.addon):
             for name, content in contents.items():
                 addon.add_asset(name, content)
 
-    def _sprite_name(self, wanted: str) -> str:
-        suffix = self.forms[0].agent.game.profile.sprite_suffixes[0]
-        return wanted if SpriteKind.from_name(wanted) else wanted + suffix
+    def rename_file(self, number: int, typed: str) -> Renamed:
+        """Without an extension, the file keeps the extension that it has."""
+        asset, name = nth(self.addon.assets, number, "file"), typed.strip()
+        if not name:
+            raise FormatError("a file needs a name")
+        with self._catching_up():
+            suffix = "" if suffix_of(name) else split_suffix(asset.name)[1]
+            return rename_file(self.addon, asset, name + suffix)
 
     def set_text(self, number: int, typed: str) -> None:
         """Rewrite a catalogue or another text file."""
@@ -164,26 +189,18 @@ class EditSession:
         return self._now_at(replace_files(self.addon, self.on_disk))
 
     def _now_at(self, on_disk: OnDisk) -> Path:
-        self.on_disk, self.addon.path = on_disk, str(on_disk.path)
-        self._saved = self._fingerprint()
+        self.on_disk, self.source, self.addon.path = on_disk, None, str(on_disk.path)
+        self.saved = self.fingerprint
         return on_disk.path
-
-    def _fingerprint(self) -> list[tuple[str, str]]:
-        return [(name, digest_of(data)) for name, data in self.build().items()]
-
-
-def rescue(sessions: Iterable[EditSession], shelf: Path) -> list[Path]:
-    """Copy whatever is unsaved, each to a new folder in `shelf`, and leave the originals alone."""
-    copies = []
-    for session in (each for each in sessions if each.unsaved):
-        shelf.mkdir(parents=True, exist_ok=True)
-        folder = Path(mkdtemp(prefix=time.strftime("%Y-%m-%d "), dir=shelf))
-        copies.append(write_copy(session.addon, folder, session.addon.file_name).path)
-    return copies
 
 
 def session_of(addon: AddOn, file: Path | None = None) -> EditSession:
-    return EditSession(_detached(addon), file)
+    """`file` is where the add-on was read from, unless that is a zip."""
+    addon = _detached(addon)
+    session = EditSession(addon, [AgentForm(agent) for agent in addon.agents])
+    session.on_disk = OnDisk.as_read(file, addon) if file else None
+    session.saved = session.fingerprint
+    return session
 
 
 def _detached(addon: AddOn) -> AddOn:
@@ -210,7 +227,9 @@ def new_session(
         addon = new_addon(game, limits=limits)
         addon.add_agent(name, game)
     addon.path = file_stem(title) + game.profile.addon_suffix
-    session = EditSession(_detached(addon), is_new=True)
+    addon = _detached(addon)
+    session = EditSession(addon, [AgentForm(agent, derived=True) for agent in addon.agents])
+    session.derive()
     if not toy:
         session.form(0).add_script_field()
     return session
@@ -222,19 +241,6 @@ def compile_toy(toy: Toy, limits: Limits = DEFAULT_LIMITS) -> AddOn:
         addon = compile_project(Path(scratch), limits=limits).addon
         addon.path = toy.file_name
         return _detached(addon)
-
-
-def _common_stem(frames: Sequence[Path]) -> str:
-    """`ball` for `ball_01.png` and its fellows."""
-    stem = frames[0].stem
-    return (re.sub(r"[-_ ]*[0-9]+$", "", stem) if len(frames) > 1 else stem).lower() or "pict"
-
-
-def _sprite_from(source: Path, name: str, limits: Limits) -> bytes:
-    kind = SpriteKind.from_name(name) or SpriteKind.C16
-    pixel_format = writable_format(kind, None)
-    frames = [convert_frame(f, pixel_format) for f in load_frames(source, limits=limits).frames]
-    return encode_sprite(sprite_of(frames, kind, pixel_format))
 
 
 def stem_of(addon: AddOn) -> str:

@@ -8,10 +8,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
+from cobsmith.editor.store import StaleError
 from cobsmith.errors import FAILURES, CobsmithError, Failure, as_error
 from cobsmith.studio.guard import Guard
 from cobsmith.studio.rendering import ActionReply, page, render
-from cobsmith.studio.routes import addons, collection, contents, drafts, drops, game
+from cobsmith.studio.routes import addons, collection, contents, draft_files, drafts, drops, game
 from cobsmith.studio.state import Studio
 
 # Windows takes these from its registry, where other programs get them wrong.
@@ -24,10 +25,11 @@ def create_app(studio: Studio, *, token: str, port: int) -> Guard:
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(packages=[("cobsmith.studio", "static")]))
-    for routes in (collection, drops, addons, drafts, game, contents):
+    for routes in (collection, drops, addons, drafts, draft_files, game, contents):
         app.include_router(routes.router)
     for kind in FAILURES:
         app.add_exception_handler(kind, _refused)
+    app.add_exception_handler(StaleError, drafts.refuse_stale)
     for misaddressed in (404, 405, RequestValidationError):
         app.add_exception_handler(misaddressed, _not_found)
     app.add_exception_handler(ClientDisconnect, lambda *_: Response(status_code=400))

@@ -1,6 +1,7 @@
 """Walking the computer's folders to choose one. Only the names of folders are given out."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -38,12 +39,20 @@ def look_into(typed: str = "") -> FolderView:
 
 
 def folder_named(typed: str) -> Path:
-    """A folder as it was typed or pasted: Windows puts quotes around a copied path."""
-    text = typed if _is_folder(Path(typed)) else typed.strip().strip('"')
+    return _named(typed, _is_folder, "folder")
+
+
+def path_named(typed: str) -> Path:
+    return _named(typed, os.path.exists, "file or folder")
+
+
+def _named(typed: str, is_there: Callable[[Path], bool], what: str) -> Path:
+    """A path as it was typed or pasted: Windows puts quotes around a copied path."""
+    text = typed if is_there(Path(typed)) else typed.strip().strip('"')
     from_home = text[1:].lstrip("/\\") if text.startswith("~") else text
     path = Host.current().home / from_home
-    if not text or not _is_folder(path):
-        raise CobsmithError("there is no such folder", Location(text or None))
+    if not text or not is_there(path):
+        raise CobsmithError(f"there is no such {what}", Location(text or None))
     return path.resolve()
 
 

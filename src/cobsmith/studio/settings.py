@@ -45,7 +45,12 @@ class StudioHome:
         return self.folder / "My add-ons"
 
     @property
+    def drafts(self) -> Path:
+        return self.folder / "Drafts"
+
+    @property
     def rescued(self) -> Path:
+        """Where the first release copied unsaved work as it closed."""
         return self.folder / "Unsaved work"
 
     @property

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.editor.session import EditSession, rescue
+from cobsmith.editor.draft import Draft
+from cobsmith.editor.workbench import Workbench
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.game.ledger.plan import Plan
@@ -76,12 +77,13 @@ class Studio:
         self.installs = Installs(home, limits)
         self.scanner = Scanner(home.index, limits)
         self.scanner.notes += home.warnings
-        self.drafts = Held[EditSession]("this is no longer open in the editor")
+        self.drafts = Workbench(home.drafts, limits)
+        self.drafts.take_in(home.rescued)
         self.drops = Held[Drop]("those files did not arrive; drop them again")
         self.dropped = Drops(home, self.scanner, scratch, limits)
         self.plans = Held[Plan]("this plan has been used or is too old; ask again", most=4)
         self.editing = threading.RLock()
-        """Held while a draft, which is the pages' word for an `EditSession`, is read or changed."""
+        """Held while a draft is read or changed."""
         self._open = lru_cache(maxsize=4)(self._open_listed)
         self._frames: dict[object, Sequence[Frame]] = {}
         self._decoding = threading.Lock()
@@ -117,17 +119,15 @@ class Studio:
                 yield self.drafts.get(key).addon
 
     @contextmanager
-    def draft(self, key: str) -> Iterator[EditSession]:
+    def draft(self, key: str, revision: int | None = None) -> Iterator[Draft]:
         """Lock a draft in order to change it. The frames that were decoded may then be stale."""
         with self.editing:
             try:
-                yield self.drafts.get(key)
+                draft = self.drafts.get(key)
+                draft.require_revision(revision)
+                yield draft
             finally:
                 self._frames = {}
-
-    def rescue_drafts(self) -> list[Path]:
-        with self.editing:
-            return rescue((draft for _, draft in self.drafts.items()), self.home.rescued)
 
     def frames(self, owner: object, decode: Callable[[], Sequence[Frame]]) -> Sequence[Frame]:
         """A page asks for the frames of a sprite one by one, so the last few are kept decoded."""

@@ -57,5 +57,7 @@ def command(
         try:
             server.run()
         finally:
-            for path in server.studio.rescue_drafts():
-                output.tell(f"The editor had unsaved work. A copy is in {path}")
+            for head in server.studio.drafts.listed().heads.values():
+                if head.standing.unsaved:
+                    name = head.standing.title
+                    output.tell(f'"{name}" is not saved. It waits under Editor for the next time.')

@@ -51,9 +51,7 @@ def view(studio: Here, shelf: Shelf, key: str, number: int) -> Response:
         asset, address = nth(addon.assets, number, "file"), f"/{shelf}/{key}/files/{number}"
         if views.medium_of(asset) is Medium.SPRITE:
             return dialog("sprite", asset=asset, address=address, frames=_frames(studio, asset))
-        draft = f"/drafts/{key}" if shelf is Shelf.DRAFTS else None
-        text = views.text_of(asset)
-        return dialog("text", asset=asset, address=address, text=text, draft=draft, number=number)
+        return dialog("text", asset=asset, address=address, text=views.text_of(asset))
 
 
 @router.get("/files/{number}/frames/{frame}")

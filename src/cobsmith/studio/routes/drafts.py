@@ -1,116 +1,153 @@
-"""The editor. A draft lives in the studio's memory, and the page sends each edit as it is made."""
+"""The editor. The page sends each edit as it is made, with the revision that it was made to."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
 from fastapi.responses import JSONResponse
 
+from cobsmith.diagnostics import count
 from cobsmith.editor.code import nth
-from cobsmith.editor.form import AgentForm
+from cobsmith.editor.draft import Draft
+from cobsmith.editor.edit import Edit, make, question_before
+from cobsmith.editor.places import place_of
 from cobsmith.editor.session import EditSession, new_session, session_of, stem_of
+from cobsmith.editor.sources.opening import open_source, sources_in
+from cobsmith.editor.sources.saving import foreseen_problems, save_into_source, try_saving
+from cobsmith.editor.store import Deed
 from cobsmith.profiles.games import Game
-from cobsmith.studio.rendering import dialog, done, download, page, render
+from cobsmith.project.layout import is_project
+from cobsmith.rules.findings import Finding
+from cobsmith.studio.folder_picker import look_into, path_named
+from cobsmith.studio.rendering import ActionReply, dialog, done, download, page, render, sentence
 from cobsmith.studio.routes.parameters import Field, Here, Number, Switch
+from cobsmith.studio.state import Studio
 from cobsmith.studio.views import findings_of, is_zipped, portrait_of
 
 router = APIRouter()
 
+Revision = Annotated[int | None, Body(embed=True)]
 
-@dataclass
-class Edit:
-    what: Literal[
-        "name",
-        "field",
-        "add-field",
-        "remove-field",
-        "script",
-        "add-script",
-        "remove-script",
-        "remover",
-        "derive-remover",
-        "dependencies",
-        "derive-dependencies",
-        "text-file",
-        "remove-file",
-        "repair",
-        "add-agent",
-        "add-twin",
-        "remove-agent",
-    ]
-    agent: int = 0
-    tag: str = ""
-    number: int = 0
-    """The number of a script or a file."""
-    text: str = ""
-    on: bool = False
+
+def refuse_stale(*_: object) -> Response:
+    """The reply to a `StaleError`. The page catches up, and keeps what was typed in it."""
+    return JSONResponse({"stale": True, "dialog": render("editor/stale")})
 
 
 @router.get("/drafts")
 def start_page(studio: Here) -> Response:
     with studio.editing:
-        return page(studio, "drafts", drafts=studio.drafts.items(), games=list(Game))
+        return page(studio, "drafts", drafts=studio.drafts.listed(), games=list(Game))
 
 
 @router.post("/drafts")
 def start_new(
     studio: Here, name: Field, game: Annotated[Game, Body()], toy: Switch = True
 ) -> Response:
-    draft = new_session(name, game, toy=toy, limits=studio.limits)
-    return done(go=f"/drafts/{studio.drafts.add(draft)}")
+    session = new_session(name, game, toy=toy, limits=studio.limits)
+    with studio.editing:
+        return done(go=f"/drafts/{studio.drafts.add(session)}")
 
 
 @router.post("/addons/{key}/edit")
-def start_from(studio: Here, key: str, agent: Number = 0) -> Response:
-    listing = studio.listing(key)
-    file = Path(listing.download)
+def start_from(studio: Here, key: str, agent: Number = 0, offer: bool = False) -> Response:
+    """With `offer`, unsaved work on the add-on is offered first."""
+    listed = studio.listing(key)
+    file = Path(listed.download)
     # Work that was saved over one of the demo's examples would vanish with them.
-    replaceable = not is_zipped(listing) and not file.is_relative_to(studio.scratch)
-    draft = session_of(studio.open(listing), file if replaceable else None)
-    return done(go=f"/drafts/{studio.drafts.add(draft)}?agent={agent}")
+    replaceable = not is_zipped(listed) and not file.is_relative_to(studio.scratch)
+    session = session_of(studio.open(listed), file if replaceable else None)
+    return _start(studio, session, f"/addons/{key}/edit", agent, offer=offer)
+
+
+@router.get("/sources")
+def choose_source(studio: Here, path: str = "") -> Response:
+    named = path_named(path) if path.strip() else None
+    view = look_into(str(named.parent) if named and named.is_file() else path)
+    sources = sources_in(view.path, studio.limits)
+    return editor_dialog("sources", view=view, sources=sources, is_project=is_project(view.path))
+
+
+@router.post("/sources")
+def start_from_source(studio: Here, path: Field, offer: bool = False) -> Response:
+    session = open_source(path_named(path), studio.limits).session
+    return _start(studio, session, "/sources", 0, offer=offer)
+
+
+def _start(
+    studio: Studio, session: EditSession, again: str, agent: int, *, offer: bool
+) -> Response:
+    with studio.editing:
+        if offer and (heads := studio.drafts.unsaved_work_on(session)):
+            return editor_dialog(
+                "offer", heads=heads, again=again, agent=agent, source=session.source
+            )
+        add = studio.drafts.resume_or_add if offer else studio.drafts.add
+        return done(go=f"/drafts/{add(session)}?agent={agent}")
 
 
 @router.get("/drafts/{key}")
-def editor(studio: Here, key: str, agent: int = 0) -> Response:
+def editor(studio: Here, key: str, agent: int = 0, shown: str = "") -> Response:
+    """`shown` is an agent's id, by which a page finds its agent again when others come and go."""
     with studio.draft(key) as draft:
-        form = draft.form(agent)
-        return page(
-            studio,
-            "editor",
-            base=f"/drafts/{key}",
-            draft=draft,
-            addon=draft.addon,
-            form=form,
-            number=agent,
-            findings=findings_of(draft.addon),
-            portrait=portrait_of(form.agent),
-        )
+        session = draft.session
+        if shown:
+            agent = next((n for n, form in enumerate(session.forms) if form.id == shown), 0)
+        portrait = portrait_of(session.form(agent).agent)
+        return page(studio, "editor", 200, portrait=portrait, **_view(draft, agent))
+
+
+def _view(draft: Draft, agent: int) -> dict[str, Any]:
+    session = draft.session
+    findings = _findings(session)
+    return {
+        "base": f"/drafts/{draft.key}",
+        "draft": draft,
+        "session": session,
+        "addon": session.addon,
+        "form": session.form(agent),
+        "number": agent,
+        "findings": findings,
+        "place_of": lambda at: place_of(session, at, agent),
+        "unsavable": foreseen_problems(session),
+    }
+
+
+def _findings(session: EditSession) -> list[Finding]:
+    return [each for each in findings_of(session.addon) if each.rule not in session.ignored_rules]
+
+
+@router.get("/drafts/{key}/revision")
+def revision_of(studio: Here, key: str) -> Response:
+    with studio.editing:
+        return JSONResponse({"revision": studio.drafts.get(key).revision})
 
 
 @router.post("/drafts/{key}/type")
 def typed(studio: Here, key: str, edit: Edit) -> Response:
     """An edit, answered with what follows from it, so that the page need not be drawn again."""
-    with studio.draft(key) as draft:
-        form = _apply(draft, edit)
-        findings = findings_of(draft.addon)
-        boxes = {"remover": form.remover}
+    with studio.draft(key, edit.revision) as draft:
+        make(draft, edit)
+        view = _view(draft, min(edit.agent, len(draft.session.forms) - 1))
+        form = view["form"]
+        fields = {"remover": form.remover}
         if edit.what == "script":
-            boxes[f"script-{edit.number}"] = form.script_fields[edit.number]
+            number = form.script_number(edit.part) if edit.part else edit.number
+            fields[f"script-{edit.part or number}"] = form.script_fields[number]
         code = {
             name: {
-                "text": box.typed,
-                "html": render("parts/code", lines=form.lines_of(box, findings)),
+                "text": field.typed,
+                "html": render("parts/code", lines=form.lines_of(field, view["findings"])),
             }
-            for name, box in boxes.items()
+            for name, field in fields.items()
         }
-        verdict = render("parts/verdict", findings=findings, form=form, base=f"/drafts/{key}")
         return JSONResponse(
             {
-                "unsaved": draft.unsaved,
+                "revision": draft.revision,
+                "unsaved": draft.head.standing.unsaved,
                 "code": code,
-                "verdict": verdict,
+                "verdict": render("editor/verdict", **view),
+                "history": render("editor/history", **view),
                 "dependencies": form.dependencies,
             }
         )
@@ -118,99 +155,89 @@ def typed(studio: Here, key: str, edit: Edit) -> Response:
 
 @router.post("/drafts/{key}/change")
 def change(studio: Here, key: str, edit: Edit) -> Response:
-    with studio.draft(key) as draft:
-        before = len(draft.forms)
-        _apply(draft, edit)
-        after = len(draft.forms)
-    return done() if after == before else done(go=f"/drafts/{key}?agent={after - 1}")
-
-
-def _apply(draft: EditSession, edit: Edit) -> AgentForm:
-    form = draft.form(edit.agent)
-    edits: dict[str, Callable[[], object]] = {
-        "name": lambda: form.rename(edit.text),
-        "field": lambda: form.set_field(edit.tag, edit.text),
-        "add-field": lambda: form.add_field(edit.tag, edit.text),
-        "remove-field": lambda: form.remove_field(edit.tag),
-        "script": lambda: form.set_script(edit.number, edit.text),
-        "add-script": form.add_script_field,
-        "remove-script": lambda: form.remove_script_field(edit.number),
-        "remover": lambda: form.set_remover(edit.text),
-        "derive-remover": lambda: form.follow(remover=edit.on),
-        "dependencies": lambda: form.set_dependencies(edit.text),
-        "derive-dependencies": lambda: form.follow(dependencies=edit.on),
-        "text-file": lambda: draft.set_text(edit.number, edit.text),
-        "remove-file": lambda: draft.remove_file(edit.number),
-        "repair": draft.fix,
-        "add-agent": lambda: draft.add_agent(edit.agent),
-        "add-twin": lambda: draft.add_twin(edit.agent),
-        "remove-agent": lambda: draft.remove_agent(edit.agent),
-    }
-    edits[edit.what]()
-    draft.derive()
-    return form
-
-
-@router.post("/drafts/{key}/files")
-def add_files(
-    studio: Here,
-    key: str,
-    drop: Field,
-    name: Field = "",
-    picture: Switch = False,
-    agent: Number = 0,
-) -> Response:
-    dropped = studio.drops.take(drop)
-    try:
-        with studio.draft(key) as draft:
-            if picture:
-                draft.set_picture(agent, dropped.files)
-            else:
-                draft.add_files(dropped.files, name)
-            draft.derive()
-    finally:
-        dropped.discard()
+    with studio.draft(key, edit.revision) as draft:
+        if question := question_before(draft.session, edit):
+            return editor_dialog("derive", draft, edit=edit, question=question)
+        before = len(draft.session.forms)
+        made = make(draft, edit)
+        after = len(draft.session.forms)
+    if after != before:
+        return done(go=f"/drafts/{key}?agent={after - 1}")
+    if edit.what in ("repair", "rename-file"):
+        report = render("editor/changed", made=made, is_repair=edit.what == "repair")
+        notice = sentence(f"{count(len(made.texts), 'change')} made")
+        return ActionReply(dialog=report, notice=notice).sent()
     return done()
+
+
+@router.post("/drafts/{key}/undo")
+def undo(studio: Here, key: str, revision: Revision = None) -> Response:
+    with studio.draft(key, revision) as draft:
+        return _stepped(draft, "undid", draft.undo())
+
+
+@router.post("/drafts/{key}/redo")
+def redo(studio: Here, key: str, revision: Revision = None) -> Response:
+    with studio.draft(key, revision) as draft:
+        return _stepped(draft, "redid", draft.redo())
+
+
+def _stepped(draft: Draft, verb: str, deed: Deed) -> Response:
+    go = f"/drafts/{draft.key}?shown={deed.agent}" if deed.agent else None
+    return done(f"{verb} {deed.words}", go)
 
 
 @router.get("/drafts/{key}/build")
 def build(studio: Here, key: str) -> Response:
     with studio.draft(key) as draft:
-        files, findings = draft.build(), findings_of(draft.addon)
+        files, findings = draft.session.build(), _findings(draft.session)
     return dialog("build", base=f"/drafts/{key}", files=files, findings=findings)
 
 
 @router.get("/drafts/{key}/build/zip")
 def built_zip(studio: Here, key: str) -> Response:
     with studio.draft(key) as draft:
-        return download(f"{stem_of(draft.addon)}.zip", draft.release())
+        return download(f"{stem_of(draft.addon)}.zip", draft.session.release())
 
 
 @router.get("/drafts/{key}/build/{number}")
 def built_file(studio: Here, key: str, number: int) -> Response:
     with studio.draft(key) as draft:
-        return download(*nth(list(draft.build().items()), number, "file"))
+        return download(*nth(list(draft.session.build().items()), number, "file"))
 
 
 @router.get("/drafts/{key}/save")
-def ask_where(studio: Here, key: str) -> Response:
-    with studio.draft(key) as draft:
-        base, name = f"/drafts/{key}", stem_of(draft.addon)
-        return dialog("save", base=base, on_disk=draft.on_disk, folder=studio.home.made, name=name)
+def ask_where(studio: Here, key: str, revision: int | None = None) -> Response:
+    with studio.draft(key, revision) as draft:
+        session = draft.session
+        trial = try_saving(session) if session.source else None
+        values = {"name": stem_of(draft.addon), "folder": studio.home.made, "trial": trial}
+        return editor_dialog("save", draft, **values)
 
 
 @router.post("/drafts/{key}/save")
-def save(studio: Here, key: str, name: Field = "", replace: Switch = False) -> Response:
-    with studio.draft(key) as draft:
-        path = draft.save_over() if replace else draft.save_copy(studio.home.made, name)
+def save(
+    studio: Here, key: str, name: Field = "", replace: Switch = False, revision: Revision = None
+) -> Response:
+    with studio.draft(key, revision) as draft, draft.saving() as session:
+        if replace and session.source:
+            draft.session = save_into_source(session)
+            return done(f"saved into {session.source.parent}")
+        path = session.save_over() if replace else session.save_copy(studio.home.made, name)
     studio.rescan(path)
     return done(f"saved as {path}")
 
 
 @router.post("/drafts/{key}/close")
-def close(studio: Here, key: str, discard: Switch = False) -> Response:
-    with studio.draft(key) as draft:
-        if draft.unsaved and not discard:
-            return dialog("discard", base=f"/drafts/{key}", name=draft.forms[0].name)
-        studio.drafts.take(key)
+def close(studio: Here, key: str, discard: Switch = False, revision: Revision = None) -> Response:
+    with studio.draft(key, revision) as draft:
+        if draft.session.unsaved and not discard:
+            return editor_dialog("discard", draft)
+        studio.drafts.close(key)
     return done(go="/drafts")
+
+
+def editor_dialog(template: str, draft: Draft | None = None, **values: object) -> Response:
+    if draft:
+        values |= {"base": f"/drafts/{draft.key}", "draft": draft, "session": draft.session}
+    return ActionReply(dialog=render(f"editor/{template}", **values)).sent()

@@ -1,14 +1,13 @@
 // Buttons and forms that ask the studio for something: `data-post` or `data-get` names the address.
 // They send the `data-` values on and around them, and the named fields of their form or dialog.
-import { typingSettled } from "./editor.js";
-import { ask, dialog, obey, on, problemOf, tell, tellIfSlow } from "./page.js";
+import { hasUnsent, typingSettled } from "./typing.js";
+import { ask, dialog, obey, on, tell, tellIfSlow } from "./page.js";
 
 const VALUES = [
-  "agent", "discard", "force", "name", "number", "path", "picture",
-  "purpose", "replace", "root", "tag", "what", "whole",
+  "agent", "discard", "force", "name", "number", "part", "path", "picture",
+  "purpose", "replace", "revision", "root", "tag", "what", "whole",
 ];
 const BUSY = "The studio is still working on the last thing. Try again in a moment.";
-const UNSETTLED = "Something that you typed cannot be stored. Correct the field marked in red first.";
 
 export function valuesOf(element) {
   const values = {};
@@ -29,8 +28,8 @@ export async function perform(source, job, { despiteRefusals = false } = {}) {
   source.ariaBusy = document.body.ariaBusy = "true";
   const endWait = tellIfSlow("Working…");
   try {
-    const settled = (await typingSettled()) || despiteRefusals;
-    await obey(settled ? await job() : problemOf(UNSETTLED));
+    const unsettled = await typingSettled();
+    await obey(unsettled && !despiteRefusals ? unsettled : await job());
   } finally {
     endWait();
     source.ariaBusy = document.body.ariaBusy = null;
@@ -41,7 +40,11 @@ function act(element) {
   const { get, post, confirm: question } = element.dataset;
   if (question && !confirm(question)) return;
   const values = valuesOf(element);
-  const job = () => (get ? ask("GET", `${get}?${new URLSearchParams(values)}`) : ask("POST", post, values));
+  const draft = element.closest("[data-revision]");
+  const job = () => {
+    if (draft) values.revision = draft.dataset.revision; // The last of the typing has raised it.
+    return get ? ask("GET", `${get}?${new URLSearchParams(values)}`) : ask("POST", post, values);
+  };
   perform(element, job, { despiteRefusals: post?.endsWith("/close") });
 }
 
@@ -52,11 +55,6 @@ on("submit", "form[data-get], form[data-post]", (form, event) => {
   act(form);
 });
 
-on("change", "[data-switch]", (box) => {
-  const values = { ...valuesOf(box), on: box.checked };
-  perform(box, () => ask("POST", box.dataset.switch, values));
-});
-
 on("click", "a[data-in-place]", (link, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
@@ -65,7 +63,7 @@ on("click", "a[data-in-place]", (link, event) => {
 
 // The doctor reads every installed add-on before that page can be sent.
 on("click", "a[href='/game']", (_, event) => {
-  const mayStay = event.ctrlKey || event.metaKey || event.shiftKey || document.querySelector("[data-unsaved]");
+  const mayStay = event.ctrlKey || event.metaKey || event.shiftKey || hasUnsent();
   if (!mayStay) addEventListener("pagehide", tellIfSlow("The doctor is looking through your game…"));
 });
 

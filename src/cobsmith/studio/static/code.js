@@ -44,14 +44,17 @@ function listFindings(area) {
 
 on("input", ".writing textarea", mirror);
 
-on("click", ".line-notes button", (button) => {
-  const area = button.closest(".edit").querySelector("textarea");
+/** Select a line, counted from 0, and bring it into view. */
+export function markLine(area, index) {
   const lines = area.value.split("\n");
-  const start = lines.slice(0, +button.value).reduce((sum, line) => sum + line.length + 1, 0);
-  area.focus({ preventScroll: true });
-  area.setSelectionRange(start, start + (lines[button.value] ?? "").length);
-  coloursOf(area).children[button.value]?.scrollIntoView({ block: "center", inline: "start" });
-});
+  const start = lines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0);
+  area.setSelectionRange(start, start + (lines[index] ?? "").length);
+  const row = area.closest(".sheet") && coloursOf(area).children[index];
+  area.focus({ preventScroll: Boolean(row) });
+  row?.scrollIntoView({ block: "center", inline: "start" });
+}
+
+on("click", ".line-notes button", (button) => markLine(button.closest(".edit").querySelector("textarea"), +button.value));
 
 // A new line starts where the last one did. Only `execCommand` keeps the browser's undo working.
 on("keydown", ".writing textarea:not([readonly])", (area, event) => {

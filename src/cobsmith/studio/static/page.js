@@ -34,7 +34,10 @@ export function element(name, properties = {}, ...children) {
   return made;
 }
 
-/** The studio's reply. A failure of any kind comes back as a reply with a `problem`. */
+/**
+ * The studio's reply. A failure of any kind comes back as a reply with a `problem`, and is
+ * `unanswered` if the request never got as far as its route.
+ */
 export async function ask(method, address, body) {
   const headers = { Accept: "application/json" };
   if (body && !(body instanceof Blob)) {
@@ -44,11 +47,11 @@ export async function ask(method, address, body) {
   try {
     const response = await fetch(address, { method, headers, body });
     const type = response.headers.get("Content-Type") ?? "";
-    if (type.startsWith("text/plain")) return problemOf(await response.text());
+    if (type.startsWith("text/plain")) return { ...problemOf(await response.text()), unanswered: true };
     if (type.startsWith("text/html")) return problemOf("The studio did not understand that.");
     return await response.json();
   } catch {
-    return problemOf(GONE);
+    return { ...problemOf(GONE), unanswered: true };
   }
 }
 
