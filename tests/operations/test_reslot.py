@@ -11,7 +11,7 @@ from cobsmith.files.transaction import Transaction
 from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.inputs import compile_source
 from cobsmith.operations.reslot.reslot import reslot
-from cobsmith.profiles.breeds import Breed, Species
+from cobsmith.profiles.breeds import Breed, Sex, Species
 from cobsmith.profiles.games import Game
 from tests.support.breeds import (
     MOSS,
@@ -128,6 +128,18 @@ def test_a_project_or_a_source_builds_the_moved_breed(run, tmp_path, options):
     built, expected = compile_source(project).addon, open_addon(agent)
     assert packed(built) == packed(expected)
     assert dict(built.agents[0].tags) == dict(expected.agents[0].tags)
+
+
+def test_the_copy_of_a_source_file_has_only_what_it_is_built_from(tmp_path):
+    files = body_files(parts="a", sexes=[Sex.MALE])
+    inlines = "".join(f'inline FILE "{name}" "art/{name}"\n' for name in files)
+    lay_out(tmp_path / "art", files)
+    lay_out(tmp_path, {"moss.txt": f'"en-GB"\n{inlines}'.encode(), "holiday.jpg": b"private"})
+    reslot(tmp_path / "moss.txt", "x", tmp_path / "moved")
+    assert sorted(files_in(tmp_path / "moved")) == ["art/a00x.att", "art/a00x.c16", "moss.txt"]
+    assert sorted(packed(compile_source(tmp_path / "moved").addon)) == ["a00x.att", "a00x.c16"]
+    with pytest.raises(CobsmithError, match="own folder"):
+        reslot(tmp_path / "art", "x", tmp_path, force=True)
 
 
 def test_a_manifest_keeps_its_comments_and_what_it_derives(run, tmp_path):

@@ -105,7 +105,7 @@ def _change(source: Source, moved: MovedBreed) -> LoneFileChange | FolderChange:
     path, limits = source.path, source.loose.limits
     if source.alone:
         return LoneFileChange(path, source.alone.to_bytes())
-    change = FolderChange(path if path.is_dir() else path.parent)
+    change = FolderChange(path)
     for asset in source.loose.changed_assets:
         change.add(asset.entry, asset.name, asset.new_content)
     for addon in filter(moved.changed, source.packed):

@@ -1,8 +1,8 @@
 """A move's renames and new contents: made in place with a backup, or in a copy."""
 
 import os
-import shutil
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -18,6 +18,7 @@ from cobsmith.files.walk import Entry
 from cobsmith.files.zip_edits import MemberEdit, edit_zip
 from cobsmith.limits import Limits
 from cobsmith.project.cache import Cache
+from cobsmith.project.layout import is_project
 
 
 class LoneFileChange:
@@ -38,8 +39,11 @@ class LoneFileChange:
 class FolderChange:
     """Paths are those that the files have before the change."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, source: Path) -> None:
+        """`source` is the folder, or a file in it."""
+        self._root = source if source.is_dir() else source.parent
+        self._is_whole = source.is_dir() or is_project(source)
+        self._inputs: list[Path] = []
         self.texts: list[TextChange] = []
         self._renames: dict[Path, Path] = {}
         self.contents: dict[Path, bytes] = {}
@@ -59,6 +63,7 @@ class FolderChange:
         from cobsmith.edits.reslot.sources import source_changes
 
         contents, renames = source_changes(compiled, moved)
+        self._inputs = compiled.inputs
         self.contents |= {change.path: change.content for change in contents}
         self._renames |= renames | Cache(self._root).renames(renames)
         self.texts = [text for change in contents for text in change.texts]
@@ -97,22 +102,26 @@ class FolderChange:
         return backup
 
     def make_in_copy(self, output: Path) -> None:
-        if output.resolve().is_relative_to(self._root.resolve()):
-            message = "a copy cannot lie inside the folder that is copied"
-            raise OverwriteError(message, Location(str(output)), "choose another folder")
+        files = {self._relative(path): path for path in self._files_to_copy(output)}
+        contents = {self._relative(path): content for path, content in self.contents.items()}
         with staged_folder(output) as staging:
-            # Without the files' modes, since a download's are often read-only.
-            shutil.copytree(
-                self._root,
-                staging,
-                ignore=shutil.ignore_patterns(".git"),
-                copy_function=shutil.copyfile,
-                dirs_exist_ok=True,
-            )
-            for path, content in self.contents.items():
-                (staging / self._relative(path)).write_bytes(content)
+            for name, file in files.items():
+                (staging / name).parent.mkdir(parents=True, exist_ok=True)
+                (staging / name).write_bytes(contents.get(name) or file.read_bytes())
             for old, new in self._renames.items():
                 (staging / self._relative(old)).replace(staging / self._relative(new))
+
+    def _files_to_copy(self, output: Path) -> Iterator[Path]:
+        """A source file may lie among anything, so only what it is built from is copied."""
+        root, copy = self._root.resolve(), output.resolve()
+        if root.is_relative_to(copy):
+            message = "the breed's own folder is in here"
+            raise OverwriteError(message, Location(str(output)), "choose another folder")
+        for path in (*(self._root.rglob("*") if self._is_whole else ()), *self._inputs):
+            parts = Path(self._relative(path)).parts
+            is_left_out = parts[0] in ("..", ".git") or root.joinpath(*parts).is_relative_to(copy)
+            if path.is_file() and not is_left_out:
+                yield path
 
     def _relative(self, path: Path) -> str:
         return os.path.relpath(path, self._root)
