@@ -26,7 +26,7 @@ def pixels(client, address):
     return Image.open(io.BytesIO(picture)).tobytes()
 
 
-@pytest.mark.parametrize("form", ["packed"])
+@pytest.mark.parametrize("form", FORMS)
 def test_a_breed_stands_on_its_card_and_on_its_page(launch, shelf, form):
     client = launch(lay_out(shelf, FORMS[form]))
     (preview,) = re.findall(r'src="([^"]+/preview[^"]*)"', client.get("/").text)
