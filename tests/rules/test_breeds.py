@@ -207,3 +207,12 @@ def test_the_doctor_checks_a_breed_that_is_installed_as_loose_files(run, game):
     assert messages() == []
     (game / "Images/e40y.c16").unlink()
     assert messages() == ["in slot Norn Y, every stage lacks the left foot (e40y.c16)"]
+
+
+def test_only_a_genome_that_is_meant_for_loose_sprites_must_wear_them(check, run, game):
+    sprites = in_game_folders(body_files(3, GEAT_Q))
+    genetic = egg_agent({"moss.gen": genome(3, NORN_D)}).to_bytes()
+    assert "wear only Norn D" in check(sprites | {"moss.agents": genetic})[0][1]
+    assert check(sprites | {"moss.agents": egg_agent().to_bytes()}) == []
+    lay_out(game, sprites | {"My Agents/moss.agents": genetic})
+    assert "breed-incomplete" not in run("doctor", "--json", "--game", game, status=None).stdout

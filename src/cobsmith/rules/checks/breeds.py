@@ -81,11 +81,14 @@ def _place(holder: Holder) -> str:
 class _Genomes:
     """The genomes that are being checked, by place and by the slots that they wear."""
 
-    def __init__(self, holders: Iterable[Holder]) -> None:
+    def __init__(self, holders: list[Holder]) -> None:
         from cobsmith.claims.breeds import parts_worn
 
         self._worn: defaultdict[str, dict[Breed, str]] = defaultdict(dict)
         self._places: defaultdict[Breed, list[str]] = defaultdict(list)
+        addons = [holder.summary for holder in holders if holder.is_addon]
+        self._addons = {addon.path for addon in addons}
+        self._with_body = {addon.path for addon in addons if addon.of(ClaimKind.BREED_SLOT)}
         for holder in holders:
             for genome in holder.summary.of(ClaimKind.GENOME):
                 worn = self._worn[_place(holder)]
@@ -99,9 +102,15 @@ class _Genomes:
         near = [place for place in places if place.startswith(_common_place(body))]
         return "".join(self._worn[place][body.breed] for place in near or places)
 
-    def worn_beside(self, body: "Body[Claim]") -> set[Breed]:
+    def worn_beside(self, body: "Body[Claim]", *, in_game: bool) -> set[Breed]:
+        """By the genomes that seem meant for the body.
+
+        A neighbouring add-on's are not, if it has a body of its own or is one of a game's many.
+        """
         common = _common_place(body)
-        return {b for place, worn in self._worn.items() if place.startswith(common) for b in worn}
+        unrelated = (self._addons if in_game else self._with_body).difference(body.places)
+        places = (p for p in self._worn if p.startswith(common) and p not in unrelated)
+        return {breed for place in places for breed in self._worn[place]}
 
 
 def _common_place(body: "Body[Claim]") -> str:
@@ -130,7 +139,7 @@ def _body_fault(
     if is_breed and not comes_with_game(body.breed, body.generation):
         parts = "".join(sorted(set(worn))) or body.skeleton.parts
         gaps += missing_files(body, parts, is_ds=_is_for_ds(holder, index))
-        if not worn and (others := genomes.worn_beside(body)):
+        if not worn and (others := genomes.worn_beside(body, in_game=bool(index.known_games))):
             text = f"the genomes beside it wear only {listing(sorted(others))}"
             gaps.append(Gap(text, "correct the appearance genes", Severity.WARNING))
     if not gaps:
