@@ -2,6 +2,8 @@
 
 import re
 import shutil
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 
@@ -12,6 +14,7 @@ from cobsmith.studio.settings import home_folder
 from tests.support.library import toy, zipped
 from tests.support.studio_client import words
 from tests.support.studio_samples import png, snapshot
+from tests.support.zips import zipped_unflagged
 
 BALL, KITE = toy("Ball").to_bytes(), toy("Kite", number=1).to_bytes()
 NEWER_BALL = toy("Ball", version=2).to_bytes()
@@ -111,16 +114,42 @@ def test_an_addon_goes_with_the_files_that_only_it_needs(launch):
     assert (kept(client), launch().cards()) == (["x.png"], [])
 
 
-def test_removing_names_the_other_addons_of_a_zip_and_the_copy_that_stays(launch, shelf):
+def test_a_copy_in_an_opened_folder_is_named_and_stays(launch, shelf):
     (shelf / "mine.agents").write_bytes(BALL)
     client = launch(shelf)
-    client.drop({"toys.zip": zipped({"ball.agents": BALL, "kite.agents": KITE})})
+    client.drop({"toys.zip": zipped({"ball.agents": BALL, "readme.txt": "Hi"})})
     offer = words(client.get(f"{client.card('toys ball')}/remove").json()["dialog"])
-    assert "this zip also holds Kite" in offer
     assert "also in a folder of yours: shelf/mine.agents" in offer
     client.act(f"{client.card('mine')}/remove", whole=True)
     assert (kept(client), client.cards()) == ([], [client.card("mine")])
     assert list(client.studio.home.dropped.iterdir()) == []
+
+
+def test_an_addon_is_taken_out_of_a_zip_of_several(launch):
+    client = launch()
+    inner = zipped({"ball v2.agents": NEWER_BALL, "café.txt": "Hi"})
+    toys = zipped({"ball.agents": BALL, "kite.agents": KITE, "new/in.zip": inner})
+    client.drop({"toys.zip": toys})
+    (file,) = client.studio.home.dropped.glob("*/toys.zip")
+    assert "zip keeps Kite" in client.get(f"{client.card('ball')}/remove").json()["dialog"]
+    client.act(f"{client.card('ball')}/remove", whole=True)
+    assert client.cards() == [client.card("kite")]
+    with ZipFile(file) as outer:
+        assert (outer.namelist(), outer.read("kite.agents")) == (
+            ["kite.agents", "new/in.zip"],
+            KITE,
+        )
+        assert ZipFile(BytesIO(outer.read("new/in.zip"))).namelist() == ["café.txt"]
+    client.act("/dropped/restore")
+    assert (file.read_bytes(), len(client.cards())) == (toys, 2)
+
+
+def test_a_zip_whose_names_would_change_is_left_as_it_is(launch):
+    client = launch()
+    toys = zipped_unflagged({b"ball.agents": BALL, b"kite.agents": KITE, b"caf\xe9.wav": b"RIFF"})
+    client.drop({"toys.zip": toys})
+    assert "Remove the whole zip" in client.refusal(f"{client.card('ball')}/remove")
+    assert list(snapshot(client.studio.home.dropped).values()) == [toys]
 
 
 def test_one_version_can_go_alone_or_all_together(launch):

@@ -5,14 +5,16 @@ Removed files wait in the scratch folder, and so are gone for good when the stud
 
 import shutil
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
 
 from cobsmith.addon.load.companions import is_rcb_of
-from cobsmith.errors import CobsmithError
+from cobsmith.errors import CobsmithError, located
+from cobsmith.files.atomic import atomic_file
+from cobsmith.files.zip_editing import copy_without
 from cobsmith.library.readmes import is_readme_name
 from cobsmith.library.records import Listing, ListingKind, NeedKind, container_of
 from cobsmith.limits import Limits
@@ -29,8 +31,10 @@ class Removal(NamedTuple):
 
     listing: Listing
     files: list[Path]
-    others: list[Listing]
-    """The other add-ons in its zip."""
+    members: tuple[str, ...] = ()
+    """If there are any, `files` is one zip, which stays and loses only these paths."""
+    others: tuple[Listing, ...] = ()
+    """The add-ons that stay in that zip."""
 
 
 class Removed(NamedTuple):
@@ -91,14 +95,15 @@ class Drops:
         with self._lock:
             self._latest = self._report = None
 
-    def removal(self, listing: Listing) -> Removal:
-        """A zip goes whole. Otherwise the files go that nothing else in the drop has a use for."""
+    def removal(self, listing: Listing, versions: Sequence[Listing] = ()) -> Removal:
+        """The files go that nothing else in the drop has a use for.
+
+        Those of its `versions` that lie in the same zip go too.
+        """
         file = Path(listing.download)
         held = contents(files_in(self._drop_holding(file)), index=self._home.index)
         if listing.is_zipped:
-            members = held.get(file, [])
-            others = [each for each in members if each.kind.is_addon and each.id != listing.id]
-            return Removal(listing, [file], others)
+            return _from_zip(listing, versions, held.get(file, []))
         unzipped = [each for found in held.values() for each in found if not each.is_zipped]
         beside = [each for each in unzipped if each.container == listing.container]
         if listing.kind is ListingKind.FILE:
@@ -109,7 +114,7 @@ class Drops:
         gone = {each.id for each in going}
         if all(each.id in gone or each.kind is ListingKind.UNREADABLE for each in beside):
             files += _readmes_in(listing, (path for path, found in held.items() if not found))
-        return Removal(listing, files, [])
+        return Removal(listing, files)
 
     def _companions(self, addon: Listing, unzipped: list[Listing]) -> list[Listing]:
         """Its RCB, and the loose files of its drop that only this add-on needs."""
@@ -131,8 +136,13 @@ class Drops:
         self._drop_holding(path)
         return files_in(path) if path.is_dir() else [path]
 
-    def remove(self, title: str, files: Sequence[Path]) -> None:
-        """Take all the files out of the collection and off the disk, or else none of them."""
+    def remove(
+        self, title: str, files: Sequence[Path], members: Mapping[Path, Sequence[str]]
+    ) -> None:
+        """Take all the files out of the collection and off the disk, or else none of them.
+
+        A zip among `members` comes back at once, without those members.
+        """
         with self._lock:
             drops = {self._drop_holding(file) for file in files}
             folder = Path(mkdtemp(dir=self._scratch))
@@ -141,6 +151,8 @@ class Drops:
                 for file, aside in waiting.items():
                     shutil.move(file, aside)
                     undoing.callback(shutil.move, aside, file)
+                    if file in members:
+                        _put_back_without(aside, file, members[file])
                 if indexed := list(contents(waiting, index=self._home.index)):
                     remove(indexed, index=self._home.index)
                 undoing.pop_all()
@@ -149,7 +161,8 @@ class Drops:
                 if drop.is_dir() and not files_in(drop):
                     with suppress(OSError):
                         shutil.rmtree(drop)
-            if self._scanner.running:  # It may be about to store what it has read of these files.
+            # A scan that is under way may be about to store what it has read of these files.
+            if members or self._scanner.running:
                 self._scanner.start([self._home.dropped])
 
     def restore(self) -> Removed:
@@ -157,9 +170,8 @@ class Drops:
             if (removed := self.removed) is None:
                 raise CobsmithError("there is nothing to put back")
             for file, aside in removed.waiting.items():
-                if not file.exists():
-                    file.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.move(aside, file)
+                file.parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(aside, file)
             self.removed = self._report = None
             self._scanner.start(list({self._drop_holding(file) for file in removed.waiting}))
             return removed
@@ -172,6 +184,29 @@ class Drops:
         if not path.exists():
             raise CobsmithError("this has been removed already")
         return dropped / path.relative_to(dropped).parts[0]
+
+
+def _from_zip(listing: Listing, versions: Sequence[Listing], entries: list[Listing]) -> Removal:
+    """The zip goes whole with its last add-on."""
+    file = Path(listing.download)
+    if listing.kind is ListingKind.FILE:
+        going = {each.path for each in entries if each.kind is ListingKind.FILE}
+    else:
+        own = [each.path for each in (listing, *versions) if each.download == listing.download]
+        going = {*own, *(e.path for e in entries if any(is_rcb_of(e.path, cob) for cob in own))}
+    staying = [each for each in entries if each.path not in going]
+    others = tuple(each for each in staying if each.kind.is_addon)
+    if not others and not (staying and listing.kind is ListingKind.UNREADABLE):
+        return Removal(listing, [file])
+    members = tuple(sorted(path.removeprefix(f"{listing.download}/") for path in going))
+    return Removal(listing, [file], members, others)
+
+
+def _put_back_without(aside: Path, file: Path, members: Sequence[str]) -> None:
+    """The zip keeps its date, which may be what orders its add-ons among their versions."""
+    with located(str(file)), atomic_file(file) as stream:
+        copy_without(aside, stream, members)
+    shutil.copystat(aside, file)
 
 
 def _readmes_in(listing: Listing, unlisted: Iterable[Path]) -> list[Path]:

@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.library.records import Listing, without_checksum
 from cobsmith.operations.library.compare import versions
+from cobsmith.studio.drops import Removal
 from cobsmith.studio.outcomes import outcomes_of
 from cobsmith.studio.rendering import dialog, done, page
 from cobsmith.studio.routes.parameters import Field, Here, Switch
@@ -76,11 +77,11 @@ def show(studio: Here, start: int = 0) -> Response:
 
 
 @router.post("/dropped/remove")
-def remove_file(studio: Here, path: Field) -> Response:
+def remove_file(studio: Here, path: Field, purpose: Field = "list") -> Response:
     """`path` is a dropped file, or the folder of a drop."""
     chosen = Path(path)
-    studio.dropped.remove(without_checksum(chosen.name), studio.dropped.files_at(chosen))
-    return done()
+    studio.dropped.remove(without_checksum(chosen.name), studio.dropped.files_at(chosen), {})
+    return _removed(purpose)
 
 
 @router.post("/dropped/restore")
@@ -96,10 +97,8 @@ def dismiss_removal(studio: Here) -> Response:
 
 @router.get("/addons/{key}/remove")
 def offer_removal(studio: Here, key: str, purpose: str = "page") -> Response:
-    """`purpose` is "card" when the gallery asks, and so need not be left afterwards."""
-    dropped, kept = _copies(studio, key)
-    removals = [studio.dropped.removal(each) for each in dropped or kept]
     listing = studio.listing(key)
+    removals, kept = _all_removals(studio, listing)
     return dialog("remove", listing=listing, removals=removals, kept=kept, purpose=purpose)
 
 
@@ -109,16 +108,25 @@ def remove_addon(
 ) -> Response:
     """With `whole`, every dropped copy and version goes too."""
     listing = studio.listing(key)
-    going = (_copies(studio, key)[0] if whole else []) or [listing]
-    files = [file for each in going for file in studio.dropped.removal(each).files]
-    studio.dropped.remove(files[0].name if len(files) == 1 else listing.source_name, files)
-    return done(go=None if purpose == "card" else "/")
+    removals = _all_removals(studio, listing)[0] if whole else [studio.dropped.removal(listing)]
+    files = [file for each in removals for file in each.files]
+    members = {each.files[0]: each.members for each in removals if each.members}
+    studio.dropped.remove(listing.source_name, files, members)
+    return _removed(purpose)
 
 
-def _copies(studio: Studio, key: str) -> tuple[list[Listing], list[Listing]]:
-    """The copies and versions that were dropped, one from each file, and the rest."""
+def _all_removals(studio: Studio, listing: Listing) -> tuple[list[Removal], list[Listing]]:
+    """A removal for each dropped file with a copy or a version, and the copies that must stay."""
     home = studio.home
-    found = versions(key, within=home.present, index=home.index).listings
-    dropped = {each.download: each for each in reversed(found) if home.was_dropped(each.download)}
-    kept = [each for each in found if each.download not in dropped]
-    return [each for each in found if dropped.get(each.download) is each], kept
+    found = versions(listing.id, within=home.present, index=home.index).listings
+    dropped: dict[str, Listing] = {}
+    for each in found:
+        if home.was_dropped(each.download):
+            dropped.setdefault(each.download, each)
+    removals = [studio.dropped.removal(each, found) for each in dropped.values() or [listing]]
+    return removals, [each for each in found if each.download not in dropped]
+
+
+def _removed(purpose: str) -> Response:
+    """`purpose` says what asked. The page of a removed add-on has to be left."""
+    return done(go="/" if purpose == "page" else None)
