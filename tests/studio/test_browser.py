@@ -213,16 +213,22 @@ def test_markup_stays_text_in_every_field(page, launch, shelf, game):
 
     page.goto(client.address)
     is_inert()
-    cards = client.cards()
+    old, new = client.card("amp;ds.agents"), client.card("second.agents")  # They share a card.
+    cards = {*client.cards(), old, new}
     assert len(cards) == 6
-    editable = client.cards(kind="agent")
-    old, new = client.cards(game="ds", kind="agent")
+    editable = {*client.cards(kind="agent"), old, new}
     comparison = f"{old}/compare/{new.rpartition('/')[2]}"
     for address in (*cards, *map(client.edit, editable), "/drafts", "/game", comparison):
         page.goto(str(client.base_url.join(address)))
         is_inert()
     page.goto(str(client.base_url.join(client.card("amp;ds.agents"))))
     page.get_by_role("button", name="View").click()
+    is_inert(page.get_by_role("dialog"))
+    client.drop({"toys.zip": zipped({f"{n}.cob": marked_up(n).to_bytes() for n in ("c1", "c2")})})
+    page.goto(str(client.base_url.join("/dropped")))
+    is_inert()
+    page.goto(str(client.base_url.join(client.card("toys c1.cob"))))
+    press(page, "Remove")
     is_inert(page.get_by_role("dialog"))
     page.goto(str(client.base_url.copy_with(params={"q": MARKUP})))
     expect(page.get_by_role("searchbox")).to_have_value(MARKUP)
@@ -245,7 +251,7 @@ def test_a_bad_file_gives_its_message_in_the_page(page, launch):
     page.goto(launch().address)
     drop(page, {"cut.agents": toy("Ball").to_bytes()[:-9]})
     expect(page.get_by_role("alert")).to_contain_text("cut.agents")
-    open_card(page, "Damaged")
+    open_card(page, "Not read")
     expect(page.get_by_role("heading")).to_have_text("cut.agents cannot be opened")
 
 
