@@ -14,7 +14,7 @@ from cobsmith.diagnostics import NOWHERE, Location
 from cobsmith.files.names import name_key
 from cobsmith.profiles.games import Game
 
-SUMMARY_VERSION = 6
+SUMMARY_VERSION = 7
 """Raise this whenever the same file would get another summary, to mark stored summaries stale."""
 
 OVERRIDE = "override"
@@ -52,6 +52,10 @@ class ClaimKind(StrEnum):
     """A genome's name without `.gen`. `detail` has the slots that it wears. Ask with wildcards."""
     METAROOM = "metaroom"
     """All have the empty name, since any two may overlap. `detail` is `x y width height`."""
+    COMPUTED_METAROOM = "computed-metaroom"
+    """A metaroom whose place is not known. `detail` only tells it from the next."""
+    MAP_SIZE = "map-size"
+    """What `mapd` makes the map. The name is empty, and `detail` is `width height`."""
 
 
 class Standing(StrEnum):

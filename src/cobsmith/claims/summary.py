@@ -14,7 +14,7 @@ from cobsmith.addon.agent import Agent
 from cobsmith.addon.items import Asset, Item
 from cobsmith.addon.loose import LooseScript
 from cobsmith.addon.script import Script
-from cobsmith.caos.analysis.facts import Facts
+from cobsmith.caos.analysis.facts import Facts, MapSize, Metaroom, Subject, Unknown
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.claims.records import (
     BROKEN,
@@ -154,11 +154,23 @@ def _script_claims(script: Script, game: Game | None) -> Iterator[Claim]:
     for target, position in _removals(facts):
         found = claim(ClaimKind.REMOVAL, target, position)
         yield found._replace(detail=RENEWAL if target[:3] in own else "")
+    for kind, record, detail, file in _map_changes(facts):
+        if record.role is not ScriptRole.REMOVE:
+            yield claim(kind, None, record.position)._replace(detail=detail, file=file.lower())
+
+
+def _map_changes(
+    facts: Facts,
+) -> Iterator[tuple[ClaimKind, Metaroom | MapSize | Unknown, str, str]]:
+    """Each with the `detail` and the `file` of its claim."""
     for room in facts.metarooms:
-        if room.role is not ScriptRole.REMOVE:
-            rectangle = f"{room.x} {room.y} {room.width} {room.height}"
-            found = claim(ClaimKind.METAROOM, None, room.position)
-            yield found._replace(detail=rectangle, file=(room.background or "").lower())
+        rectangle = f"{room.x} {room.y} {room.width} {room.height}"
+        yield ClaimKind.METAROOM, room, rectangle, room.background or ""
+    for size in facts.map_sizes:
+        yield ClaimKind.MAP_SIZE, size, f"{size.width} {size.height}", ""
+    for unknown in facts.unknowns:
+        if unknown.subject is Subject.METAROOM:
+            yield ClaimKind.COMPUTED_METAROOM, unknown, str(unknown.position.offset), ""
 
 
 def _removals(facts: Facts) -> Iterator[tuple[Classifier | ScriptKey, Position]]:

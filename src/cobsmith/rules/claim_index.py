@@ -18,7 +18,13 @@ from cobsmith.diagnostics import Location
 from cobsmith.profiles.games import Game, games_of
 
 # Two files that both use a class, or both remove it, have nothing to say to each other.
-_UNCONTESTED = (ClaimKind.MENTION, ClaimKind.REMOVAL, ClaimKind.BREED_SLOT, ClaimKind.GENOME)
+_UNCONTESTED = (
+    ClaimKind.COMPUTED_METAROOM,
+    ClaimKind.MENTION,
+    ClaimKind.REMOVAL,
+    ClaimKind.BREED_SLOT,
+    ClaimKind.GENOME,
+)
 _MOST_ANSWERS = 50
 _KIND_FOLDERS = ("images", "body data", "sounds")
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from cobsmith.addon.load.scan import scan
 from cobsmith.caos.analysis.facts import facts_of
-from cobsmith.caos.analysis.quick_scan import created_classifiers, script_keys, strings
+from cobsmith.caos.analysis.quick_scan import created_classifiers, metarooms, script_keys, strings
 from cobsmith.caos.syntax.scripts import Policy
 from cobsmith.caos.syntax.tree import string_of
 from cobsmith.profiles.games import Variant
@@ -40,6 +40,7 @@ def assert_agrees_with_the_parser(text, variant):
     if not variant.is_classic:
         literals = (leaf.text[1:-1] for leaf in facts.program.leaves() if string_of(leaf))
         assert strings(text) == list(literals)
+        assert metarooms(text) == [room[:4] for room in facts.metarooms]
 
 
 MODERN = [
@@ -47,7 +48,8 @@ MODERN = [
     "setv va00 '\"'", "setv va00 '*'",
     'new: simp 2 21 9 "a" 1 0 0', 'NEW: COMP 3 8 1 "b" 1 0 0', 'new: simp 2 _p1_ 9 "a" 1 0 0',
     'outs "new: simp 1 1 1"', 'outs "scrp 1 1 1 1 \\" * x"', '* new: simp 1 1 2 "c" 1 0 0\n',
-    '* "d\n', "anim [1 2]",
+    '* "d\n', "anim [1 2]", 'setv va01 ADDM 1 -2 30 40 "e"', 'setv va01 addm 1 2 3 mapw "e"',
+    'outs "addm 1 2 3 4"',
 ]  # fmt: skip
 CLASSIC = [
     "scrp 2 6 200 1", "endm", "inst", "snde endm", "gsub scrp", "dde: scrp 2 6 200 3",

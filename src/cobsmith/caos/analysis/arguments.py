@@ -115,7 +115,8 @@ def _frames_needed(call: Call, indexes: list[int]) -> int | None:
 def names_by_variable(call: Call, variant: Variant) -> bool:
     """Whether a variable stands for a number of a classifier or a script, or for a name."""
     site = classifier_site(call, variant)
-    nodes = call.arguments if call.name in ("scrx", "addm") else [*site.nodes] if site else []
+    whole = call.name in ("scrx", "addm", "mapd")
+    nodes = call.arguments if whole else [*site.nodes] if site else []
     named = (reference.indexes[0] for reference in call.signature.references)
     nodes = [*nodes, *(call.arguments[index] for index in named if index < len(call.arguments))]
     return any(isinstance(node, Variable) for node in nodes)

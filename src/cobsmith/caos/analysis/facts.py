@@ -122,6 +122,13 @@ class Metaroom(NamedTuple):
     position: Position
 
 
+class MapSize(NamedTuple):
+    width: int
+    height: int
+    role: ScriptRole
+    position: Position
+
+
 class Subject(StrEnum):
     CREATED = "created"
     MENTIONED = "mentioned"
@@ -130,6 +137,7 @@ class Subject(StrEnum):
     FILE = "file"
     CATALOGUE_TAG = "catalogue-tag"
     METAROOM = "metaroom"
+    MAP_SIZE = "map-size"
 
 
 class Unknown(NamedTuple):
@@ -157,6 +165,7 @@ class Facts:
     catalogue_tags: list[CatalogueUse] = field(default_factory=list)
     metarooms: list[Metaroom] = field(default_factory=list)
     unknowns: list[Unknown] = field(default_factory=list)
+    map_sizes: list[MapSize] = field(default_factory=list)
     _traces: dict[ScriptSlice, Trace] = field(default_factory=dict)
 
     def trace(self, script: ScriptSlice) -> Trace:
@@ -238,7 +247,8 @@ class _ScriptReader:
         finds_agents = False
         for call in (call for command in commands for call in command.calls()):
             finds_agents |= call.name in _CHOOSERS
-            if call.signature.references or (call.name == "setv" and self._variant.is_classic):
+            is_assignment = call.name == "setv" and self._variant.is_classic
+            if call.signature.references or is_assignment or call.name == "mapd":
                 for form in self._forms(call):
                     self._read_call(form, call)
         if finds_agents and any(command.name in ("kill", "dead") for command in commands):
@@ -258,6 +268,8 @@ class _ScriptReader:
             self._read_catalogue_use(call)
         elif call.name == "addm":
             self._read_metaroom(call)
+        elif call.name == "mapd":
+            self._read_map_size(call)
         elif site := classifier_site(call, self._variant):
             self._read_classifier(site, written)
 
@@ -317,6 +329,12 @@ class _ScriptReader:
             self._facts.metarooms.append(room)
         else:
             self._unknown(Subject.METAROOM, call.name, call)
+
+    def _read_map_size(self, call: Call) -> None:
+        if size := call.integers(0, 2):
+            self._facts.map_sizes.append(MapSize(size[0], size[1], self._role, call.position))
+        else:
+            self._unknown(Subject.MAP_SIZE, call.name, call)
 
     def _read_kills(self) -> None:
         """Only agents that were found by their classifier, or as `norn`, say anything of others."""

@@ -21,6 +21,11 @@ _CHARACTER_OR_COMMENT = r"'(?:\\.|[^\\\n])'|\*[^\r\n]*"
 _IN_QUOTES = r'(?:\\.|[^"\\\r\n])*+'
 _THREE = r"[\s,]+([0-9]{1,10})" * 3 + r"(?![0-9.])"
 _CREATIONS = rf'(?i){_CHARACTER_OR_COMMENT}|"{_IN_QUOTES}"?|new:\s+(?:simp|comp|vhcl){_THREE}'
+_METAROOMS = (
+    rf'(?i){_CHARACTER_OR_COMMENT}|"{_IN_QUOTES}"?|(?<!\S)addm'
+    + r"\s+(-?[0-9]{1,10})" * 4
+    + r"(?![0-9.])"
+)
 _CLASSIC_CREATIONS = r"(?i)\[[^\]]*\]?|setv[ ,](?:cls2" + _THREE + r"|clas[ ,]([0-9]{1,10}))"
 
 
@@ -49,6 +54,11 @@ def created_classifiers(text: str, variant: Variant) -> list[Classifier]:
         if numbers:
             created[Classifier(*numbers) if numbers[1:] else Classifier.unpack(numbers[0])] = None
     return list(created)
+
+
+def metarooms(text: str) -> list[tuple[int, ...]]:
+    """The x, y, width and height of each metaroom that code for the later games writes out."""
+    return [tuple(map(int, numbers)) for numbers in re.findall(_METAROOMS, text) if numbers[0]]
 
 
 def strings(text: str) -> list[str]:

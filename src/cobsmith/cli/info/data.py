@@ -5,6 +5,7 @@ from typing import Any
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.items import Item
+from cobsmith.claims.world_map import areas_of
 from cobsmith.codepage import readable
 
 Json = dict[str, Any]
@@ -52,6 +53,7 @@ def _agent(agent: Agent, encoding: str) -> Json:
         "game": agent.game,
         "classifiers": agent.classifiers,
         "scripts": agent.events,
+        "metarooms": [area._asdict() for area in areas_of(agent)],
         "has_remover": agent.remover is not None,
         "dependencies": [readable(d.name, encoding) for d in agent.dependencies],
         "quantity": supply.quantity,

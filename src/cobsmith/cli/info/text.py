@@ -8,6 +8,7 @@ from datetime import date
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.items import Asset, Item
+from cobsmith.claims.world_map import areas_of
 from cobsmith.cli.output import say, shortened, size_text, style
 from cobsmith.codepage import readable
 from cobsmith.diagnostics import count
@@ -111,6 +112,7 @@ def _agent_rows(agent: Agent) -> Iterator[Row]:
     )
     # No-break spaces keep a classifier on one line.
     yield "Classifiers", ", ".join(text.replace(" ", "\xa0") for text in classifiers)
+    yield "Metarooms", "; ".join(map(str, areas_of(agent)))
     yield from _supply_rows(agent)
     yield "Needs", ", ".join(dependency.name for dependency in agent.dependencies)
     if agent.scripts:

@@ -1,8 +1,7 @@
-"""Rules about what add-ons share inside a world: scripts, classifiers and room on the map."""
+"""Rules about what add-ons share inside a world: scripts and classifiers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from cobsmith.caos.classifier import Classifier, ScriptKey
 from cobsmith.claims.records import RENEWAL, ClaimKind
@@ -12,7 +11,7 @@ from cobsmith.profiles.games import games_of
 from cobsmith.profiles.stock import Presence, Stock
 from cobsmith.remedies import Means, by, either
 from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Whereabouts
-from cobsmith.rules.clashes import are_rivals, clash, conflict, sides
+from cobsmith.rules.clashes import clash, conflict, sides
 from cobsmith.rules.findings import Fault, Question, listed
 from cobsmith.rules.ownership import by_the_list
 from cobsmith.rules.registry import CODE, INDEXES, PRAY_GAMES, rule
@@ -221,81 +220,3 @@ def _is_drawn(made: Holding) -> bool:
 
 def _packs(holder: Holder, sprite: str) -> bool:
     return any(f.name.rpartition(".")[0] == sprite for f in holder.summary.of(ClaimKind.FILE))
-
-
-class _Rectangle(NamedTuple):
-    x: int
-    y: int
-    width: int
-    height: int
-
-    def __str__(self) -> str:
-        return f"{self.width} x {self.height} at {self.x}, {self.y}"
-
-    def overlaps(self, other: "_Rectangle") -> bool:
-        across = self.x < other.x + other.width and other.x < self.x + self.width
-        return across and self.y < other.y + other.height and other.y < self.y + self.height
-
-
-@rule(
-    "metaroom-overlap",
-    Severity.ERROR,
-    on=INDEXES,
-    clash=True,
-    games=PRAY_GAMES,
-    effect="the second metaroom fails to inject, or creatures and objects fall between the two",
-)
-def metaroom_overlap(index: ClaimIndex) -> Iterator[Fault]:
-    """Two add-ons put metarooms on the same part of the map. The one injected first keeps it.
-
-    Adding the same rectangle with the same background, as an update does, is a warning. A
-    companion agent that removes the other and puts back what was there is left alone.
-    """
-    for holdings in index.shared(ClaimKind.METAROOM):
-        rooms: dict[_Rectangle, list[Holding]] = defaultdict(list)
-        for holding in holdings:
-            rooms[_Rectangle(*map(int, holding.claim.detail.split()))].append(holding)
-        for heap in _heaps(rooms):
-            involved = [holding for rectangle in heap for holding in rooms[rectangle]]
-            is_update = not heap[1:] and not conflict(involved, lambda room: room.claim.file)
-            yield clash(
-                f"the metarooms of {sides(involved)} overlap: {listing(heap, 3)}",
-                involved,
-                "use only one of them in a world",
-                Severity.WARNING if is_update else None,
-            )
-
-
-def _heaps(rooms: dict[_Rectangle, list[Holding]]) -> Iterator[list[_Rectangle]]:
-    """Each rectangle with the rivals that overlap it, sweeping from left to right.
-
-    One that has been named as a rival starts no heap of its own, so a pile-up is one finding.
-    """
-    ordered, named = sorted(rooms), set()
-    for position, first in enumerate(ordered):
-        if first in named:
-            continue
-        heap = [first]
-        for following in range(position + 1, len(ordered)):
-            other = ordered[following]
-            if other.x >= first.x + first.width:
-                break
-            if first.overlaps(other) and _are_at_odds(rooms[first] + rooms[other]):
-                heap.append(other)
-        named.update(heap)
-        if heap[1:] or _are_at_odds(rooms[first]):
-            yield heap
-
-
-def _are_at_odds(rooms: list[Holding]) -> bool:
-    holders = [room.holder for room in rooms]
-    return are_rivals(holders) and not _one_removes_other(holders)
-
-
-def _one_removes_other(holders: list[Holder]) -> bool:
-    def removes(remover: Holder, other: Holder) -> bool:
-        gone = {c.name for c in remover.summary.of(ClaimKind.REMOVAL) if c.detail != RENEWAL}
-        return any(made.name in gone for made in other.summary.of(ClaimKind.OBJECT))
-
-    pair = list({holder.addon_id: holder for holder in holders}.values())
-    return len(pair) == 2 and (removes(*pair) or removes(*reversed(pair)))

@@ -14,6 +14,7 @@ from cobsmith.addon.containers.pray_message import MessageItem
 from cobsmith.addon.items import Asset
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.classifier import Classifier
+from cobsmith.claims.world_map import areas_of
 from cobsmith.diagnostics import Location
 from cobsmith.editor.code import nth
 from cobsmith.edits.diff.addons import compare
@@ -96,6 +97,7 @@ def show(studio: Here, key: str, at: Place, agent: int | None = None) -> Respons
         "addon",
         200,
         portrait=portrait_of(chosen),
+        areas=areas_of(chosen),
         classifiers=_users_by_classifier(studio, chosen, [listing, *others]),
         **shown,
         **shared,
