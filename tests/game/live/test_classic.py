@@ -1,10 +1,12 @@
 """Creatures 1 and 2: the Injector's rules, over OLE against a fake of pywin32."""
 
 import json
+import shutil
 import sys
 import threading
 import time
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -98,6 +100,13 @@ def test_the_counts_have_a_format_and_a_later_one_is_kept(run, ole, tmp_path):
     counts.write_text(later := json.dumps(document | {"format": 2}))
     run("inject", path)
     assert counts.read_text() == later
+
+
+def test_the_counts_of_format_1_still_count(run, ole, private_home):
+    sample = Path(__file__).parents[1] / "samples" / "injections-1"
+    shutil.copy(sample / "injections.json", private_home)
+    run("inject", sample / "toy.cob")
+    assert "none left" in run("inject", sample / "toy.cob", status=1).stderr
 
 
 def test_the_reuse_interval(run, ole, tmp_path, monkeypatch):
