@@ -40,12 +40,12 @@ def diagram_png(
     picture = Image.new("RGB", (key_left + _KEY_WIDTH, height), _PAPER)
     draw, font = ImageDraw.Draw(picture, "RGBA"), ImageFont.load_default(14)
 
+    def point(x: int, y: int) -> tuple[float, float]:
+        x, y = min(max(x, 0), extent[0]), min(max(y, 0), extent[1])
+        return _BORDER + x * scale, top + y * scale
+
     def corners(x: int, y: int, right: int, bottom: int) -> tuple[float, float, float, float]:
-        left, right = (
-            min(max(each, 0), extent[0]) * scale + _BORDER for each in sorted((x, right))
-        )
-        upper, lower = (min(max(each, 0), extent[1]) * scale + top for each in sorted((y, bottom)))
-        return left, upper, right, lower
+        return *point(min(x, right), min(y, bottom)), *point(max(x, right), max(y, bottom))
 
     draw.text((_BORDER, _BORDER), title, _INK, font)
     draw.rectangle(corners(0, 0, *frame), _GROUND, _INK)

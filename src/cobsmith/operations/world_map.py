@@ -90,7 +90,8 @@ def world_map(
     Without a folder, Docking Station is taken to be docked, and so to have both games' rooms.
     """
     games: Collection[Game] = [Game.C3] if game is Game.C3 else PRAY_GAMES
-    summaries, warnings = list(others), []
+    summaries = list(others)
+    warnings: list[Diagnostic] = []
     if game_folder is not None:
         installation = open_installation(game_folder, game)
         game, games = installation.game, installation.playable

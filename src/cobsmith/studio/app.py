@@ -12,7 +12,16 @@ from cobsmith.editor.store import StaleError
 from cobsmith.errors import FAILURES, CobsmithError, Failure, as_error
 from cobsmith.studio.guard import Guard
 from cobsmith.studio.rendering import ActionReply, page, render
-from cobsmith.studio.routes import addons, collection, contents, draft_files, drafts, drops, game
+from cobsmith.studio.routes import (
+    addons,
+    collection,
+    contents,
+    draft_files,
+    drafts,
+    drops,
+    game,
+    world_map,
+)
 from cobsmith.studio.state import Studio
 
 # Windows takes these from its registry, where other programs get them wrong.
@@ -25,7 +34,7 @@ def create_app(studio: Studio, *, token: str, port: int) -> Guard:
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(packages=[("cobsmith.studio", "static")]))
-    for routes in (collection, drops, addons, drafts, draft_files, game, contents):
+    for routes in (collection, drops, addons, drafts, draft_files, game, world_map, contents):
         app.include_router(routes.router)
     for kind in FAILURES:
         app.add_exception_handler(kind, _refused)

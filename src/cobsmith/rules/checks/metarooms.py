@@ -124,7 +124,8 @@ def _rooms_on_listed_rooms(code: Code) -> Iterator[Fault | Question]:
     made = [(Rectangle(*room[:4]), at) for room, at in code.in_play(lambda facts: facts.metarooms)]
     if not made or _deletes_rooms(code):
         return
-    listed, faults = stock_rooms(PRAY_GAMES), []
+    listed = stock_rooms(PRAY_GAMES)
+    faults: list[Fault] = []
     for area, at in made:
         if under := [room for room in listed if room.area.overlaps(area)]:
             is_met = any(room.game is code.game for room in under)
