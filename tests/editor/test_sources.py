@@ -238,6 +238,16 @@ def test_agents_that_share_a_source_follow_each_other_or_are_refused(tmp_path):
     assert "would give something else" in try_saving(session).problems[0].message
 
 
+def test_shared_code_takes_a_rename_in_both_agents_and_an_edit_in_one(tmp_path):
+    text = "*# C3-Name\n" + SOURCES["caos2pray"]["kite.cos"]
+    session = opened(tmp_path, "caos2pray", **{"kite.cos": text})
+    session.rename_file(1, "bang")
+    retype(session.form(1), "0 500", "0 600")
+    assert try_saving(session).follows == ["Script 1 of Kite C3"]
+    saved(session)
+    assert (tmp_path / "kite.cos").read_text() == text.replace("boom", "bang").replace("500", "600")
+
+
 def test_a_source_that_changed_meanwhile_is_not_overwritten(tmp_path):
     session = opened(tmp_path, "project")
     session.form(0).rename("Bird")

@@ -292,3 +292,28 @@ def test_a_project_is_opened_and_saved_into(page, launch, shelf):
     press(dialog, "Save into the source")
     expect(page.get_by_text("No unsaved changes")).to_be_visible()
     assert script.read_bytes() == before.replace(b"pose 1", b"pose 2")
+
+
+def test_back_shows_the_draft_as_it_is_now(page, edit, second_tab):
+    edit(ball())
+    fill(page, "Script 1", "* First.\n")
+    tab = second_tab()
+    page.get_by_role("link", name="Editor").click()
+    expect(page.get_by_text("On the workbench")).to_be_visible()
+    fill(tab, "Script 1", "* Second.\n")
+    page.go_back()
+    expect(field(page, "Script 1")).to_have_value("* Second.\n")
+
+
+def test_an_edit_that_the_source_cannot_take_is_flagged_at_once(page, launch, shelf):
+    (source := shelf / "kite.cos").write_text('*# DS-Name "Kite"\ninst\n')
+    client, flag = launch(), page.get_by_text("The source cannot take this")
+    address = client.act("/sources", path=str(source))["go"]
+    page.goto(client.address.replace("/?", f"{address}&"))
+    expect(flag).to_be_hidden()
+    press(page, "Add a script")
+    fill(page, "Script 2", "stop")
+    expect(flag).to_be_visible()
+    press(page, "Save")
+    expect(page.get_by_role("dialog")).to_contain_text("Put it in Script 1")
+    expect(page.get_by_role("button", name="Save into the source")).to_have_count(0)

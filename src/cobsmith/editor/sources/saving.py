@@ -6,7 +6,7 @@ wherever the draft was edited. So a writer's mistake is a refusal, and never a d
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -101,13 +101,21 @@ def _tried(
             causes = (d for d in error.diagnostics if d.severity is Severity.ERROR)
             return [cannot_save("this", d._replace(at=Location())) for d in causes], []
     problems, follows = [], []
+    edited_code = _code_in(edited, but_not=_code_in(opened.session))
     for what, before, wanted, result in _aspects(opened.session, edited, rebuilt):
-        if result != wanted and wanted != before:
+        # Agents that share a file of code each get the edits of the other, on top of their own.
+        is_shared = bool(before and wanted) and result in edited_code
+        if result != wanted and wanted != before and not is_shared:
             cause = Diagnostic("a build would give something else", severity=Severity.ERROR)
             problems.append(cannot_save(f"the change to {what}", cause))
         elif result != wanted:
             follows.append(what)
     return problems, follows
+
+
+def _code_in(session: EditSession, but_not: Container[list[str]] = ()) -> list[list[str]]:
+    codes = (words_of(script.text, script.variant) for script in session.addon.all_scripts)
+    return [code for code in codes if code not in but_not]
 
 
 def _changed_copy(opened: Opened, files: SourceFiles, scratch: Path) -> Path:
@@ -165,12 +173,13 @@ def _of_agent(form: AgentForm, *, derives: bool) -> dict[str, object]:
     agent = form.agent
     tags = {tag: shown(v) if isinstance(v, str) else v for tag, v in agent.plain_tags.items()}
     remover = [word for s in agent.removers for word in words_of(s.text, agent.variant)]
+    scripts = [words_of(script.text, agent.variant) for script in agent.scripts]
     listed = {each[:2] for each in agent.dependencies}
     return {
         **{f'"{tag}"': value for tag, value in tags.items()},
         "the name": form.name,
         "the picture": agent.preview and agent.preview.thumbnail,
-        "the scripts": [words_of(script.text, agent.variant) for script in agent.scripts],
+        **{f"Script {number}": words for number, words in enumerate(scripts, 1)},
         "the remover": "derived" if derives and form.derives_remover else remover,
         "the dependencies": "derived"
         if derives and form.derives_dependencies and form.lists_dependencies
