@@ -14,7 +14,6 @@ from cobsmith.library.records import Listing, ListingKind, Query
 from cobsmith.operations.library.query import browse
 from cobsmith.profiles.games import is_folder_name
 from cobsmith.studio.settings import StudioHome
-from cobsmith.studio.views import is_zipped
 
 ADDON_KINDS = tuple(kind for kind in ListingKind if kind.is_addon)
 _MOST_ADDONS = 12
@@ -37,7 +36,7 @@ class Download(NamedTuple):
 def download_of(home: StudioHome, listing: Listing, addon: AddOn | None) -> Download:
     """`addon` is None for a loose file, which stands for all of its download."""
     file = Path(listing.download)
-    dropped = not is_zipped(listing) and file.is_relative_to(home.dropped)
+    dropped = not listing.is_zipped and file.is_relative_to(home.dropped)
     container = Path(listing.container)
     if dropped:
         container = home.dropped / file.relative_to(home.dropped).parts[0]
@@ -46,7 +45,7 @@ def download_of(home: StudioHome, listing: Listing, addon: AddOn | None) -> Down
     is_small = in_reach and addons <= _MOST_ADDONS
     # A folder that was opened may be the player's Downloads, whatever it holds today.
     is_unzipped = container not in home.opened or not addons or bool(_game_folders(container))
-    if is_zipped(listing) or dropped or (is_small and is_unzipped):
+    if listing.is_zipped or dropped or (is_small and is_unzipped):
         if addon is None:
             return Download([container], [])
         return Download([container], [addon.path or ""], container if addons > 1 else None)

@@ -65,7 +65,7 @@ def _files_named(addon: AddOn) -> set[str]:
 
 def _neighbours(listing: Listing, names: set[str], limits: Limits) -> Iterator[Entry]:
     file = Path(listing.download)
-    if is_zipped(listing):
+    if listing.is_zipped:
         members = members_of(disk_entry(file, limits), limits)
         found = [m for m in members if isinstance(m, Entry) and m.name.lower() in names]
         # Of files that share a name, the file in the COB's own folder comes last and so counts.
@@ -74,10 +74,6 @@ def _neighbours(listing: Listing, names: set[str], limits: Limits) -> Iterator[E
         for path in sorted(file.parent.iterdir()):
             if path.name.lower() in names and path.is_file() and not path.is_symlink():
                 yield disk_entry(path, limits)
-
-
-def is_zipped(listing: Listing) -> bool:
-    return listing.path != listing.download
 
 
 def usual_agent(addon: AddOn, games: Sequence[Installation]) -> int:

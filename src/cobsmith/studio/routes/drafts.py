@@ -22,7 +22,7 @@ from cobsmith.studio.folder_picker import look_into, path_named
 from cobsmith.studio.rendering import ActionReply, dialog, done, download, page, render, sentence
 from cobsmith.studio.routes.parameters import Field, Here, Number, Switch
 from cobsmith.studio.state import Studio
-from cobsmith.studio.views import findings_of, is_zipped, portrait_of
+from cobsmith.studio.views import findings_of, portrait_of
 
 router = APIRouter()
 
@@ -55,7 +55,7 @@ def start_from(studio: Here, key: str, agent: Number = 0, offer: bool = False) -
     listed = studio.listing(key)
     file = Path(listed.download)
     # Work that was saved over one of the demo's examples would vanish with them.
-    replaceable = not is_zipped(listed) and not file.is_relative_to(studio.scratch)
+    replaceable = not listed.is_zipped and not file.is_relative_to(studio.scratch)
     session = session_of(studio.open(listed), file if replaceable else None)
     return _start(studio, session, f"/addons/{key}/edit", agent, offer=offer)
 
