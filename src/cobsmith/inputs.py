@@ -14,7 +14,7 @@ from cobsmith.addon.load.scan import Found, is_archive, scan
 from cobsmith.diagnostics import Location, count
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
-from cobsmith.files.recovery import folder_of, reading, recover
+from cobsmith.files.recovery import folder_of, reading, recover_in_passing
 from cobsmith.files.walk import Unreadable, disk_entry
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -65,7 +65,7 @@ def resolve(path: Path, limits: Limits = DEFAULT_LIMITS) -> InputKind:
 
 def one_addon(path: Path, limits: Limits) -> AddOn:
     """The add-on that `path` is, compiles to or, as a zip, holds."""
-    recover(folder_of(path))
+    recover_in_passing(folder_of(path))
     kind = resolve(path, limits)
     if kind.is_source:
         return compile_source(path, limits=limits).addon

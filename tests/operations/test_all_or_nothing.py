@@ -106,20 +106,29 @@ def start(program, *arguments):
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-@pytest.mark.parametrize("next_run", ["build", "check", "check above"])
-def test_the_next_command_recovers_from_a_real_death(run, tmp_path, next_run):
+@pytest.mark.parametrize("next_run", ["build", "check", "remover", "check above", "info above"])
+def test_the_next_command_recovers_from_a_real_death_and_says_so(run, tmp_path, next_run):
     folder = project(tmp_path / "above/work")
     old = snapshot(folder)
     killed = start(KILLED_WITH_THE_OLD_FILES_ASIDE, "renumber", folder, "2,21,1000", "2,21,1001")
     assert killed.wait() == 9
     assert snapshot(folder) != old
-    if next_run == "build":
-        assert "cut short" in run("build", folder, "-o", tmp_path / "top.agents").stderr
-    elif next_run == "check":
-        assert "cut short" in run("check", folder / "cobsmith.toml", status=None).stderr
-    else:
-        run("check", folder.parent, status=None)
+    arguments = {
+        "build": ["build", folder, "-o", tmp_path / "top.agents"],
+        "check": ["check", folder / "cobsmith.toml"],
+        "remover": ["remover", folder],
+        "check above": ["check", folder.parent],
+        "info above": ["info", folder.parent],
+    }
+    assert run(*arguments[next_run], status=None).stderr.count("cut short") == 1
     assert snapshot(folder) == old
+
+
+def test_a_program_hears_of_a_recovery_below_the_folder_that_it_named(tmp_path, caplog):
+    folder = project(tmp_path / "above/work")
+    start(KILLED_WITH_THE_OLD_FILES_ASIDE, "renumber", folder, "2,21,1000", "2,21,1001").wait()
+    cobsmith.check(folder.parent)
+    assert caplog.messages == [f"{folder}: an earlier change was cut short; nothing of it remains"]
 
 
 def test_of_two_renumberings_at_once_the_second_finds_the_number_gone(tmp_path):

@@ -15,6 +15,7 @@ from cobsmith.cli import output
 from cobsmith.codepage import printable
 from cobsmith.diagnostics import did_you_mean
 from cobsmith.errors import FAILURES, MORE_MEMORY, CobsmithError, as_error
+from cobsmith.files.recovery import telling_recoveries
 from cobsmith.version import __version__
 
 SECTIONS = {
@@ -53,7 +54,7 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _reporting_failures():
+        with _reporting_failures(), telling_recoveries(output.report):
             return super().invoke(ctx)
 
 

@@ -15,7 +15,7 @@ from cobsmith.diagnostics import Location
 from cobsmith.errors import OverwriteError
 from cobsmith.files.digests import digest_of
 from cobsmith.files.lock import locked
-from cobsmith.files.recovery import folder_of, recover
+from cobsmith.files.recovery import folder_of, recover_in_passing
 from cobsmith.files.swaps import blamed_on, delete, move, new_file
 from cobsmith.files.temporary import TEMPORARY_SUFFIX
 from cobsmith.files.transaction import Content, refuse_folder, transaction
@@ -24,7 +24,7 @@ from cobsmith.remedies import Means, by, either
 
 def refuse_existing(path: Path, *, force: bool) -> None:
     """Raise unless `path` is free, an empty folder, or the user said to replace it."""
-    recover(folder_of(path))
+    recover_in_passing(folder_of(path))
     if not force and os.path.lexists(path) and (not path.is_dir() or any(path.iterdir())):
         remedy = either("choose another name", by(Means.OVERWRITE, "replace it"))
         raise OverwriteError("this already exists", Location(str(path)), remedy)
@@ -64,7 +64,7 @@ def write_files(contents: Mapping[Path, Content]) -> None:
             change.write(contents)
         return
     for path, content in contents.items():
-        recover(path.parent)
+        recover_in_passing(path.parent)
         write_file(path, content)
 
 

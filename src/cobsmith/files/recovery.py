@@ -5,13 +5,17 @@ imported only when there is a journal.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic
 from cobsmith.files.lock import is_held, locked
 from cobsmith.files.temporary import JOURNAL_FOLDER
+
+_Listener = Callable[[list[Diagnostic]], None]
+_LISTENER: ContextVar[_Listener] = ContextVar("recovery_listener")
 
 
 def folder_of(path: Path) -> Path:
@@ -27,6 +31,29 @@ def recover(folder: Path) -> list[Diagnostic]:
 
     with locked(folder):
         return Journal(folder).recover()
+
+
+def recover_in_passing(folder: Path) -> None:
+    """`recover`, for a caller that has no warnings to return. The listener is told instead."""
+    if notes := recover(folder):
+        _LISTENER.get(_log)(notes)
+
+
+@contextmanager
+def telling_recoveries(listener: _Listener) -> Iterator[None]:
+    """Outside such a block, what `recover_in_passing` has to say is logged."""
+    token = _LISTENER.set(listener)
+    try:
+        yield
+    finally:
+        _LISTENER.reset(token)
+
+
+def _log(notes: list[Diagnostic]) -> None:
+    import logging
+
+    for note in notes:
+        logging.getLogger("cobsmith").warning("%s: %s", note.at, note.message)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError, PassedOverError, as_error
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import open_bytes
-from cobsmith.files.recovery import recover
+from cobsmith.files.recovery import recover_in_passing
 from cobsmith.files.temporary import is_temporary
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.spans import ByteSource
@@ -105,7 +105,7 @@ def walk(folder: Path) -> Iterator[Path | Unreadable]:
     while pending:
         current = pending.pop()
         try:
-            recover(current)
+            recover_in_passing(current)
             with os.scandir(current) as listing:
                 found = sorted((e for e in listing if not is_clutter(e.name)), key=lambda e: e.name)
             files = [file for e in found if (file := _as_file(current / e.name, e))]
