@@ -11,7 +11,7 @@ from cobsmith.cli import output
 from cobsmith.cli.findings import findings_json, show_findings
 from cobsmith.cli.options import for_option, game_option, json_option, limits_option
 from cobsmith.cli.remedies import advice
-from cobsmith.diagnostics import Diagnostic, Severity, count
+from cobsmith.diagnostics import Diagnostic, Severity, count, listing_in_full
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Action, Plan, Verb
 from cobsmith.game.ledger.transaction import OutdatedPlanError
@@ -85,7 +85,8 @@ def carry_out(make_plan: Callable[[], Plan], consent: Consent) -> tuple[Plan, bo
     """
     attempts_left = _ATTEMPTS
     while True:
-        plan = make_plan()
+        with listing_in_full(consent.as_json):
+            plan = make_plan()
         if not consent.as_json:
             _show(plan)
         output.report([*plan.warnings, *(_as_reported(r, consent) for r in plan.refusals)])
@@ -116,9 +117,11 @@ def _say_actions(actions: list[Action]) -> None:
 
 
 def say_outcome(plan: Plan, consent: Consent, *, applied: bool) -> None:
-    if applied:
-        undoable = plan.proposal is not None and not plan.proposal.is_undo
-        output.say("Done.", " `cobsmith undo` reverses it." if undoable else "")
+    if applied and plan.proposal is not None and plan.proposal.is_undo:
+        kept = sum(action.verb is Verb.KEEP for action in plan.actions)
+        output.say(f"Done, except for {count(kept, 'file')} kept above." if kept else "Done.")
+    elif applied:
+        output.say("Done. `cobsmith undo` reverses it.")
     elif plan.proposal is None:
         output.say(f"There is nothing to {plan.summary.partition(' ')[0]}.")
     else:

@@ -138,6 +138,31 @@ def test_undo_leaves_a_file_that_has_changed_since(player):
     assert player.read("My Agents/ball.agents") == toy(version=2)
 
 
+def test_an_undo_that_leaves_a_file_says_so(player):
+    player.install("ball.agents", toy())
+    player.put("My Agents/ball.agents", toy(version=2))
+    said = player.run("undo")
+    assert "stays in the game, as if copied in by hand: My Agents/ball.agents" in said.stderr
+    assert said.stdout.endswith("Done, except for 1 file kept above.\n")
+    assert [addon["status"] for addon in player.ask("list")["addons"]] == ["by-hand"]
+
+
+def test_json_has_every_name_but_the_history_keeps_a_short_title(player, tmp_path):
+    files = {f"{letter}.s16": sprite() for letter in "uvwxyz"}
+    player.install("ball.agents", toy(files=files))
+    downloads = tmp_path / "many"
+    downloads.mkdir()
+    for number in range(1, 6):
+        others = dict.fromkeys(files, sprite(GREEN)) if number == 1 else {}
+        addon = toy(name=f"Toy {number}", species=number, files=others)
+        (downloads / f"{number}.agents").write_bytes(addon)
+    answer = player.ask("install", downloads, "--force")
+    assert answer["summary"] == "install Toy 1, Toy 2, Toy 3 and 2 more"
+    messages = [finding["message"] for finding in answer["findings"]]
+    assert any(all(name in message for name in files) for message in messages), messages
+    assert player.ask("uninstall", "--all")["summary"].endswith("and 3 more")
+
+
 def test_list_tells_how_each_addon_got_there(player):
     assert "No add-ons" in player.run("list").stdout
     for number, name in enumerate(["changed", "installed", "missing"], start=1):

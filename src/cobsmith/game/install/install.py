@@ -12,7 +12,7 @@ from cobsmith.addon.load.open import attach_rcb
 from cobsmith.claims.age import Age, age_of
 from cobsmith.claims.records import ClaimKind
 from cobsmith.claims.versions import classifiers
-from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing
+from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing, listing_in_full
 from cobsmith.edits.remover import remover_for_scripts
 from cobsmith.files.names import locate, name_key, safe_name
 from cobsmith.game.install.downloads import (
@@ -93,7 +93,8 @@ class _Installer:
     @property
     def summary(self) -> str:
         """Such as `install Ball and Kite, upgrade Drum`."""
-        parts = (f"{verb} {listing(names)}" for verb, names in self._titles.items())
+        with listing_in_full(False):  # The history keeps the summary as a title.
+            parts = [f"{verb} {listing(names)}" for verb, names in self._titles.items()]
         return ", ".join(parts) or "install"
 
     def install(self, download: Download, candidates: Sequence[Candidate]) -> None:

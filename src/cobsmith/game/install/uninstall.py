@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
+from cobsmith.diagnostics import Diagnostic, Location, Severity, listing, listing_in_full
 from cobsmith.errors import CobsmithError
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.records import FileRole, OwnedFile
@@ -49,9 +49,11 @@ def uninstall(game: OpenGame, entries: Sequence[InventoryEntry]) -> Plan:
     titles = [entry.package.title if entry.package else entry.name for entry in entries]
     has_agents = any(entry.agents for entry in entries)
     warnings = [Diagnostic(SAVED_WORLDS, remedy=BRING_BACK)] if has_agents else []
-    summary = f"uninstall {listing(titles)}".rstrip()
-    if earlier := [path for entry in entries for path in _earlier_copies(game, entry)]:
-        summary += f", which leaves the earlier {listing(path.name for path in earlier)}"
+    earlier = [path for entry in entries for path in _earlier_copies(game, entry)]
+    with listing_in_full(False):  # The history keeps the summary as a title.
+        summary = f"uninstall {listing(titles)}".rstrip()
+        if earlier:
+            summary += f", which leaves the earlier {listing(path.name for path in earlier)}"
     for path in earlier:
         message = f"{path.name} was in the game before, and will be in it afterwards"
         remedy = by(Means.UNINSTALL, "to be rid of that copy too, uninstall it next", path=path)
@@ -65,7 +67,7 @@ def undo(game: OpenGame) -> Plan:
     if not game.ledger.history:
         return game.plan("undo")
     changes, owners, latest = game.changes, game.owners, game.ledger.history[-1]
-    refusals = []
+    refusals, left = [], []
     for path, before, after in latest.changes:
         if changes.digest(path) == before:
             continue
@@ -79,6 +81,8 @@ def undo(game: OpenGame) -> Plan:
                 message = "this has changed since, so what was here before cannot be put back"
                 remedy = either("move it away", by(Means.INSIST, _UNDO_THE_REST))
                 refusals.append(_refusal(game, path, message, remedy))
+            else:
+                left.append(game.installation.shown(path))
     undone = [owners.packages.pop(number) for number in latest.earlier if number in owners.packages]
     for number, earlier in latest.earlier.items():
         if earlier:
@@ -94,7 +98,10 @@ def undo(game: OpenGame) -> Plan:
             ):
                 let_go(game, owned, _REASONS[owned.role].format(package.name), staying)
     refusals += _missing_backups(game, _UNDO_THE_REST)
-    return replace(game.plan(f'undo "{latest.summary}"', is_undo=True), refusals=refusals)
+    message = f"what has changed since stays in the game, as if copied in by hand: {listing(left)}"
+    warnings = [Diagnostic(message, remedy="delete what you do not want")] if left else []
+    plan = game.plan(f'undo "{latest.summary}"', warnings, is_undo=True)
+    return replace(plan, refusals=refusals)
 
 
 def _missing_backups(game: OpenGame, insisting: str) -> list[Diagnostic]:
