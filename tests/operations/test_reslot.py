@@ -245,6 +245,19 @@ def test_an_output_is_not_replaced_unasked(run, agent):
     assert [body.breed for body in bodies_of(open_addon(out))] == [NORN_X]
 
 
+@pytest.mark.parametrize("name", ["moved.zip", "MOVED.AGENTS"])
+def test_a_folder_is_not_copied_to_a_folder_with_a_file_name(run, tmp_path, name):
+    folder = lay_out(tmp_path / "moss", breed_files())
+    said = run("reslot", folder, "--to", "x", "-o", tmp_path / name, status=2)
+    assert "is a folder, and this is a file's name" in said.stderr
+    assert not (tmp_path / name).exists()
+
+
+def test_body_files_that_move_without_their_genome_get_a_warning(tmp_path):
+    result = reslot(lay_out(tmp_path / "moss", body_files()), "x")
+    assert "no genome here wears slot Norn Y" in result.warnings[0].message
+
+
 def test_a_genetic_breed_follows_a_breed_that_moved(tmp_path):
     addon = egg_agent({"moss.gen": genome(borrowed={0: NORN_D})})
     result = reslot(lay_out(tmp_path, {addon.path: addon.to_bytes()}) / addon.path, "x")

@@ -50,7 +50,8 @@ class SlotChoice:
         """The breed to move, and its generation."""
         present = self._worn | self._bodies
         if not present:
-            raise CobsmithError("there is no breed here: no body file and no genome", self._at)
+            message = "there is no breed here: no body file, and no genome that names a slot"
+            raise CobsmithError(message, self._at)
         if typed is None:
             own = [
                 b for b, generation in self._worn.items() if b not in official_breeds(generation)
@@ -76,6 +77,10 @@ class SlotChoice:
         if old not in self._bodies:
             message = f"only genes and tags change, since no body file of slot {old} is here"
             self.warnings.append(Diagnostic(message, self._at, "move the body files as well"))
+        elif old not in self._worn:
+            message = f"no genes change, since no genome here wears slot {old}"
+            remedy = "put the breed's genome beside its body files, and move both"
+            self.warnings.append(Diagnostic(message, self._at, remedy))
         return old, present[old]
 
     def move(

@@ -7,11 +7,13 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.load.sniff import ADDON_SUFFIXES
 from cobsmith.diagnostics import Location
 from cobsmith.edits.changes import FileChange, TextChange, write_changes
 from cobsmith.edits.reslot.addon import MovedBreed
 from cobsmith.errors import CobsmithError, OverwriteError, located
 from cobsmith.files.atomic import atomic_file, backup_name, staged_folder, write_file
+from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_bytes
 from cobsmith.files.transaction import Transaction
 from cobsmith.files.walk import Entry
@@ -102,6 +104,9 @@ class FolderChange:
         return backup
 
     def make_in_copy(self, output: Path) -> None:
+        if suffix_of(output.name) in (".zip", *ADDON_SUFFIXES) and not output.is_dir():
+            message = "the copy of a folder or a source is a folder, and this is a file's name"
+            raise CobsmithError(message, Location(str(output)), "leave out the extension")
         files = {self._relative(path): path for path in self._files_to_copy(output)}
         contents = {self._relative(path): content for path, content in self.contents.items()}
         with staged_folder(output) as staging:
