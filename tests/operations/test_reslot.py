@@ -253,6 +253,17 @@ def test_a_folder_is_not_copied_to_a_folder_with_a_file_name(run, tmp_path, name
     assert not (tmp_path / name).exists()
 
 
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [("moss.agents", "x.zip"), ("moss.agents", "x"), ("moss.zip", "x.agents"), ("moss.zip", "x")],
+)
+def test_a_file_is_not_copied_under_the_name_of_another_kind(run, agent, source, name):
+    folder = lay_out(agent.parent, {"moss.zip": zipped(breed_files())})
+    said = run("reslot", folder / source, "--to", "x", "-o", folder / name, status=2)
+    assert "keep the original's extension" in said.stderr
+    assert not (folder / name).exists()
+
+
 def test_body_files_that_move_without_their_genome_get_a_warning(tmp_path):
     result = reslot(lay_out(tmp_path / "moss", body_files()), "x")
     assert "no genome here wears slot Norn Y" in result.warnings[0].message

@@ -104,7 +104,7 @@ def _warnings(source: Source, moved: MovedBreed) -> Iterator[Diagnostic]:
 def _change(source: Source, moved: MovedBreed) -> LoneFileChange | FolderChange:
     path, limits = source.path, source.loose.limits
     if source.alone:
-        return LoneFileChange(path, source.alone.to_bytes())
+        return LoneFileChange(path, source.alone.to_bytes(), is_zip=False)
     change = FolderChange(path)
     for asset in source.loose.changed_assets:
         change.add(asset.entry, asset.name, asset.new_content)
@@ -114,4 +114,4 @@ def _change(source: Source, moved: MovedBreed) -> LoneFileChange | FolderChange:
         change.add_source(source.compiled, moved)
     change.finish(limits)
     is_zip = not source.compiled and not path.is_dir()
-    return LoneFileChange(path, change.contents[path]) if is_zip else change
+    return LoneFileChange(path, change.contents[path], is_zip=True) if is_zip else change

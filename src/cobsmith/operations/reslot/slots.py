@@ -79,8 +79,7 @@ class SlotChoice:
             self.warnings.append(Diagnostic(message, self._at, "move the body files as well"))
         elif old not in self._worn:
             message = f"no genes change, since no genome here wears slot {old}"
-            remedy = "put the breed's genome beside its body files, and move both"
-            self.warnings.append(Diagnostic(message, self._at, remedy))
+            self.warnings.append(Diagnostic(message, self._at, "move the genome as well"))
         return old, present[old]
 
     def move(

@@ -26,7 +26,9 @@ from cobsmith.project.layout import is_project
 class LoneFileChange:
     """An add-on or a zip, with all its new content."""
 
-    def __init__(self, path: Path, content: bytes) -> None:
+    def __init__(self, path: Path, content: bytes, *, is_zip: bool) -> None:
+        self._suffixes = (suffix_of(path.name), *([".zip"] if is_zip else ADDON_SUFFIXES))
+        self._kind = "a zip" if is_zip else "an add-on"
         self._change = FileChange(path, content, [])
         self.texts = self._change.texts
 
@@ -35,6 +37,9 @@ class LoneFileChange:
         return write_changes([self._change], within)[0]
 
     def make_in_copy(self, output: Path) -> None:
+        if suffix_of(output.name) not in self._suffixes:
+            message = f"the copy is {self._kind}, and this is not the name of {self._kind}"
+            raise CobsmithError(message, Location(str(output)), "keep the original's extension")
         write_file(output, self._change.content)
 
 
