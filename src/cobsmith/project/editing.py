@@ -28,6 +28,7 @@ def _set(agent: MutableMapping[str, Any], name: str, value: int) -> None:
         agent["tags"][name] = value
     elif name.startswith(_CATEGORY):
         index = int(name.removeprefix(_CATEGORY)) - 1
-        for entry in agent.get("dependencies", [])[index : index + 1]:
+        # An array of tomlkit 0.13 cannot be sliced.
+        for entry in list(agent.get("dependencies", []))[index : index + 1]:
             if isinstance(entry, dict) and "category" in entry:
                 entry["category"] = value

@@ -20,6 +20,7 @@ CASES = [
     (Variant.C1, "scrp 2 6 200  5,endm", [101]),
     (Variant.C1, "scrp 2 6 200 1,endm,scrp 2 6 200 2,endm", [1]),
     (Variant.C1, "inst,endm,scrp 2 6 200 2,endm", []),
+    (Variant.C1, "endm,scrp 2 6 200 2,endm", []),
     (Variant.C1, "inst,snde endm,dde: scrp 2 6 200 3,scrp 2 6 200 2,endm", [2]),
     (Variant.C1, "inst,say$ [a scrp 2 6 200 1],endm", []),
     (Variant.C2, "scrp 2 6 30000  5,endm", [5]),

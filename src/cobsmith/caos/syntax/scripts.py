@@ -48,6 +48,8 @@ def split(
         else:
             ends = marker is not None
         closer = marker if ends and marker and marker.name == "endm" else None
+        if policy is Policy.STORED and ending and index == 0 and len(statements) > 1:
+            closer = None  # The game runs an `endm` at the very start, so it is the script.
         if closer and script is None:
             yield closer
             continue
