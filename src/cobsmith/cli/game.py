@@ -119,7 +119,7 @@ def _say_actions(actions: list[Action]) -> None:
 def say_outcome(plan: Plan, consent: Consent, *, applied: bool) -> None:
     if applied and plan.proposal is not None and plan.proposal.is_undo:
         kept = sum(action.verb is Verb.KEEP for action in plan.actions)
-        output.say(f"Done, except for {count(kept, 'file')} kept above." if kept else "Done.")
+        output.say(f"Done, except for {count(kept, 'file')} marked keep." if kept else "Done.")
     elif applied:
         output.say("Done. `cobsmith undo` reverses it.")
     elif plan.proposal is None:

@@ -143,7 +143,7 @@ def test_an_undo_that_leaves_a_file_says_so(player):
     player.put("My Agents/ball.agents", toy(version=2))
     said = player.run("undo")
     assert "stays in the game, as if copied in by hand: My Agents/ball.agents" in said.stderr
-    assert said.stdout.endswith("Done, except for 1 file kept above.\n")
+    assert said.stdout.endswith("Done, except for 1 file marked keep.\n")
     assert [addon["status"] for addon in player.ask("list")["addons"]] == ["by-hand"]
 
 
