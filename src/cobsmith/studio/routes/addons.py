@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
+from fastapi.responses import RedirectResponse
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
+from cobsmith.addon.areas import areas_of
 from cobsmith.addon.breed.body import Age, Body
 from cobsmith.addon.breed.contents import bodies_of
 from cobsmith.addon.breed.picture import standing
@@ -14,7 +16,6 @@ from cobsmith.addon.containers.pray_message import MessageItem
 from cobsmith.addon.items import Asset
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.classifier import Classifier
-from cobsmith.claims.world_map import areas_of
 from cobsmith.diagnostics import Location
 from cobsmith.editor.code import nth
 from cobsmith.edits.diff.addons import compare
@@ -124,7 +125,9 @@ def standing_creature(
     studio: Here, shelf: Shelf, key: str, number: int, sex: Sex, stage: LifeStage
 ) -> Response:
     def picture(bodies: list[Body[Asset]]) -> Response:
-        return picture_reply(standing(nth(bodies, number, "breed"), Age(sex, stage)))
+        frame = standing(nth(bodies, number, "breed"), Age(sex, stage))
+        # A page knows only that there are sprites. They may be damaged, or lack the frame.
+        return picture_reply(frame) if frame else RedirectResponse("/static/egg.svg")
 
     if shelf is Shelf.ADDONS and (listing := studio.listing(key)).kind is ListingKind.FILE:
         return picture(loose_bodies(listing, studio.limits))
