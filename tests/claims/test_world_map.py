@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cobsmith.claims.world_map import MARGIN, Rectangle, Size, find_space
+from cobsmith.addon.areas import Rectangle, Size
+from cobsmith.claims.world_map import MARGIN, find_space
 from cobsmith.errors import CobsmithError
 
 MAP = Size(3000, 2000)

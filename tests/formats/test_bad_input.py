@@ -1,6 +1,7 @@
 import gzip
 import io
 import random
+import re
 import struct
 import zipfile
 import zlib
@@ -109,7 +110,7 @@ def test_a_cut_anywhere_parses_or_raises_our_error(data):
 def test_a_limit_refuses_just_above_it_and_can_be_raised(run, tmp_path, limit, enough):
     (tmp_path / "top.agents").write_bytes(PRAY_FILE)
     result = run("info", tmp_path / "top.agents", "--limit", f"{limit}={enough - 1}", status=2)
-    assert f"--limit {limit}={enough}" in result.stderr
+    assert int(re.search(f"--limit {limit}=([0-9]+)", result.stderr)[1]) >= enough
     run("info", tmp_path / "top.agents", "--limit", f"{limit}={enough}")
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from PIL import Image
 
-from cobsmith.claims.world_map import Rectangle
+from cobsmith.addon.areas import Rectangle
 from tests.support.rules import findings, stock, toy, verdicts
 
 CAVE = 'setv va00 addm {} "cave"'

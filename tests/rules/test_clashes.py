@@ -244,6 +244,7 @@ def test_one_tag_in_two_catalogues(name, text, expected):
 
 
 def room(x, y, background):
+    y += 5000  # Clear of the games' own rooms.
     files = {f"{background}.blk": b"\1\0\0\0" + bytes(6)}
     return {"install": f'setv va00 addm {x} {y} 800 600 "{background}"', "files": files}
 

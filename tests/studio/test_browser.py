@@ -11,47 +11,17 @@ from cobsmith.addon.load.open import open_addon
 from cobsmith.addon.preview import preview_frames
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.studio.routes import game as game_routes
-from tests.support.browser import PATIENCE_MS
+from tests.support.browser import PATIENCE_MS, drop, follow, go_by, open_card, press
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.creatures import creature_file, file_of, tag_block
 from tests.support.studio_samples import png, snapshot, toy, zipped
 
 MARKUP = """</textarea></title>"'><img id=evil src=x onerror=alert(1)>"""
 
-_DROP = """([target, files]) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, bytes] of files) {
-        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    }
-    const drop = new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true});
-    document.querySelector(target).dispatchEvent(drop);
-}"""
 _LOG_CHANGES = """element => {
     new MutationObserver(() => console.log(element.textContent))
         .observe(element, {childList: true});
 }"""
-
-
-def drop(page, files, onto="main"):
-    page.evaluate(_DROP, [onto, [[name, list(content)] for name, content in files.items()]])
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, control):
-    """Click, and wait until the next page's scripts have run."""
-    with page.expect_event("load"):
-        control.click()
-
-
-def go_by(page, name):
-    follow(page, page.get_by_role("button", name=name, exact=True))
-
-
-def open_card(page, title):
-    follow(page, page.locator(".card", has_text=title))
 
 
 def fetched(page, link, folder):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from cobsmith.addon.load.open import open_addon
 from cobsmith.limits import Limits
 from cobsmith.studio.routes import collection
-from tests.studio.test_browser import drop, follow, open_card, press
+from tests.support.browser import drop, follow, open_card, press
 from tests.support.creatures import creature_file
 from tests.support.library import toy, zipped
 

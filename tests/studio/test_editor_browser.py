@@ -12,11 +12,8 @@ from cobsmith.addon.load.open import open_addon
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.project.unpacking import write_project
+from tests.support.browser import press
 from tests.support.studio_samples import png, sprite, toy
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
 
 
 def field(page, label):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.studio.test_player_browser import visit
+from tests.support.browser import visit
 from tests.support.rules import toy
 from tests.support.studio_client import page_of
 

@@ -166,7 +166,7 @@ def test_the_demo_has_a_clash_a_fix_a_comparison_and_a_creature(launch):
     compare = re.search(r'href="([^"]+/compare/\w+)"', client.get(client.card("freshly")).text)[1]
     assert "8 frames changed" in client.read(compare)
     pippin = client.card("Pippin")
-    for part in ("Mother 002-moss", "Norn D head", "Became a child", "Just hatched"):
+    for part in ("Mother 002-moss", "Norn D , ChiChi head", "Became a child", "Just hatched"):
         assert part in client.read(pippin)
     assert client.get(f"{pippin}/creatures/0/photos/1").content.startswith(b"\x89PNG")
 
@@ -177,11 +177,13 @@ def test_the_demo_leaves_the_users_library_and_games_alone(launch, game, private
     assert "cannot run" in client.refusal(f"{client.card('Bath Duck')}/inject")
     example = client.edit(client.card("Bath Duck"))
     assert "no file of its own" in client.refusal(f"{example}/save", replace=True)
-    assert list(private_home.iterdir()) == []
     client.drop({"kite.agents": toy("Kite").to_bytes()})
-    assert [Path(name).name for name in snapshot(private_home)] == ["kite.agents"]
+    kept = sorted(Path(name).suffix for name in snapshot(private_home))
+    assert kept == [".agents", ".sqlite3"]  # The drop and the draft.
     assert launch(demo=True).card("Kite")
-    assert launch().cards() == []
+    real = launch()
+    assert real.cards() == []
+    assert "Bath Duck" not in real.read("/drafts")
 
 
 def test_an_egg_can_be_seen_and_edited(launch, shelf, tmp_path):

@@ -10,8 +10,8 @@ from cobsmith.addon.load.open import new_addon, open_addon
 from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.profiles.games import Game
 from cobsmith.rules.runner import check_addon
-from tests.studio.test_browser import drop, follow, open_card, press
 from tests.support import editions
+from tests.support.browser import drop, follow, open_card, press, visit
 from tests.support.player import BLUE, sprite, toy, write, zipped
 from tests.support.studio_client import page_of
 from tests.support.studio_samples import snapshot
@@ -22,11 +22,6 @@ BALL = "My Agents/ball.agents"
 @pytest.fixture
 def dialog(page):
     return page.get_by_role("dialog")
-
-
-def visit(page, client, address):
-    page.goto(client.address)
-    page.goto(str(client.base_url.join(address)))
 
 
 def agree(page, verb):

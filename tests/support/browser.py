@@ -21,6 +21,14 @@ _FLAGS = [
     "--disable-sync",
     "--no-sandbox",
 ]
+_DROP = """([target, files]) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, bytes] of files) {
+        dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    }
+    const drop = new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true});
+    document.querySelector(target).dispatchEvent(drop);
+}"""
 
 
 @contextmanager
@@ -34,3 +42,30 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=program, args=_FLAGS)
         yield browser
         browser.close()
+
+
+def drop(page, files, onto="main"):
+    page.evaluate(_DROP, [onto, [[name, list(content)] for name, content in files.items()]])
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, control):
+    """Click, and wait until the next page's scripts have run."""
+    with page.expect_event("load"):
+        control.click()
+
+
+def go_by(page, name):
+    follow(page, page.get_by_role("button", name=name, exact=True))
+
+
+def open_card(page, title):
+    follow(page, page.locator(".card", has_text=title))
+
+
+def visit(page, client, address):
+    page.goto(client.address)
+    page.goto(str(client.base_url.join(address)))

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePath
 
+from cobsmith.addon.areas import Rectangle, Size
 from cobsmith.claims.records import ClaimKind, Standing, Summary, key
 from cobsmith.claims.world_map import (
-    Rectangle,
     Room,
-    Size,
     Space,
     covering,
     enlarged_size,

@@ -26,17 +26,17 @@ def test_the_digest_ignores_layout_and_comments_only():
 @pytest.mark.parametrize(
     ("variant", "text", "expected"),
     [
-        (C1, "new: simp ball 3 2 0 0,setv clas 33998848", ((2, 6, 200), "ball", 5, None, False)),
+        (C1, "new: simp ball 3 2 0 0,setv clas 33998848", ((2, 6, 200), "ball", 5, False)),
         (C2, "new: comp cart 1 0 0,new: part 0 0 0 0 0,setv cls2 3 1 900",
-         ((3, 1, 900), "cart", 1, None, False)),
-        (C2, "scrp 1 2 3 4,targ from,setv cls2 2 6 9", ((2, 6, 9), None, None, None, True)),
-        (DS, 'new: simp 2 21 7 "top" 4 1 0 attr 3 bhvr 9', ((2, 21, 7), "top", 5, 9, False)),
-        (DS, "new: vhcl 3 1 7 _p1_ 1 0 0 targ ownr bhvr 9", ((3, 1, 7), None, None, None, False)),
+         ((3, 1, 900), "cart", 1, False)),
+        (C2, "scrp 1 2 3 4,targ from,setv cls2 2 6 9", ((2, 6, 9), None, None, True)),
+        (DS, 'new: simp 2 21 7 "top" 4 1 0', ((2, 21, 7), "top", 5, False)),
+        (DS, "new: vhcl 3 1 7 _p1_ 1 0 0", ((3, 1, 7), None, None, False)),
     ],
 )  # fmt: skip
 def test_creations(variant, text, expected):
     [made] = facts_of(text, variant).created
-    assert (made.classifier, made.sprite, made.frames, made.behaviour, made.in_event) == expected
+    assert (made.classifier, made.sprite, made.frames, made.in_event) == expected
 
 
 def test_classifiers_only_used():

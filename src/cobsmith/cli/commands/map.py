@@ -4,7 +4,8 @@ from pathlib import Path, PurePath
 
 import click
 
-from cobsmith.claims.world_map import MARGIN, Room, Size
+from cobsmith.addon.areas import Size
+from cobsmith.claims.world_map import MARGIN, Room
 from cobsmith.cli import output
 from cobsmith.cli.options import (
     GAME,

@@ -4,8 +4,8 @@ from typing import Any
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
+from cobsmith.addon.areas import areas_of
 from cobsmith.addon.items import Item
-from cobsmith.claims.world_map import areas_of
 from cobsmith.codepage import readable
 
 Json = dict[str, Any]

@@ -7,8 +7,8 @@ from datetime import date
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
+from cobsmith.addon.areas import areas_of
 from cobsmith.addon.items import Asset, Item
-from cobsmith.claims.world_map import areas_of
 from cobsmith.cli.output import say, shortened, size_text, style
 from cobsmith.codepage import readable
 from cobsmith.diagnostics import count

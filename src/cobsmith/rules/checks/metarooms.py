@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from math import prod
 
+from cobsmith.addon.areas import Rectangle, Size
 from cobsmith.caos.analysis.facts import Subject
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.claims.records import RENEWAL, ClaimKind, key
 from cobsmith.claims.world_map import (
-    Rectangle,
-    Size,
     covering,
     enlarged_size,
     find_space,

@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
+from cobsmith.addon.areas import Size
 from cobsmith.claims.summary import summarise
-from cobsmith.claims.world_map import Size
 from cobsmith.errors import CobsmithError
 from cobsmith.operations.world_map import world_map
 from cobsmith.studio.rendering import page
