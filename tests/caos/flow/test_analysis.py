@@ -47,6 +47,8 @@ def expect(code, verdict, game=Game.DS):
 
 FAULTS = {
     "error null-agent": [
+        ("inst|doif totl 2 8 9 eq 0|pose 1|rtar 2 8 9|>pose 0|endi", 'inst|doif totl 2 8 9 eq 0|setv va00 pray injt "a" 1 va01|rtar 2 8 9|pose 0|endi'),
+        ("inst|doif carr eq null|targ carr|>pose 0|endi", "doif carr eq null|wait 9|targ carr|pose 0|endi"),
         ("targ null|>pose 1|pose 2", "targ null|targ ownr|pose 1"),
         (f"inst|{OTHER}|seta va00 targ|kill targ|>mesg writ va00 4", f"inst|{OTHER}|seta va00 targ|{OTHER}|kill targ|mesg writ va00 4"),
         ("inst|rtar 2 8 9|doif targ eq null|>pose 0|endi", "inst|rtar 2 8 9|doif targ eq null|else|pose 0|endi"),
@@ -60,6 +62,11 @@ FAULTS = {
         ("iscr|inst|endm|rscr|>kill targ", "iscr|inst|endm|rscr|enum 2 21 900|kill targ|next"),
     ],
     "warning null-agent": [
+        ("inst|rtar 2 8 9|doif targ ne ownr|>pose 0|endi", "inst|rtar 2 8 9|doif touc ownr targ eq 1|kill targ|endi"),
+        ("inst|rtar 2 8 9|doif targ ne null|endi|doif _p1_ eq 1|>pose 0|endi", "inst|doif _p1_ eq 0|rtar 2 8 9|endi|doif _p1_ eq 1|pose 0|endi"),
+        ("inst|doif totl 2 8 9 gt 0|rtar 2 7 0|>pose 0|endi", "inst|doif totl 2 8 9 gt 0|rtar 2 8 0|pose 0|endi"),
+        ("inst|star 2 21 0|>pose 0", "inst|ttar 2 21 0|pose 0"),
+        ("inst|rtar 4 0 0|norn targ|targ norn|>dead", "inst|enum 4 0 0|norn targ|targ norn|dead|next"),
         ("inst|rtar 2 8 9|>pose 0|velo 1 1", "inst|rtar 2 8 9|doif targ eq null|stop|endi|pose 0"),
         ("inst|rtar 2 8 9|doif mv00 eq 1|>pose 0|endi", "inst|rtar 2 21 900|pose 0"),
         ("inst|setv va00 totl 2 8 9|rtar 2 8 9|>pose 0", "inst|setv va00 totl 2 8 9|doif va00 gt 0|rtar 2 8 9|pose 0|endi"),
@@ -114,6 +121,12 @@ FAULTS = {
         ('setv va00 1|sets va01 caos 0 0 0 0 "" 0 0 va02|>targ va00', 'setv va00 1|sets va01 caos 1 0 0 0 "" 0 0 va02|targ va00'),
     ],
     "warning wrong-type": [
+        ('>targ game "toy"', 'targ game "c3_toy"'),
+        ('setv game "toy" 1|wait 1|>outs game "toy"', 'sets game "toy" "a"|wait 1|outs game "toy"'),
+        (f"{NEW}|setv ov00 0.5|{PUSH}|>modv ov00 2|endm", "doif ov00 eq 0|seta ov01 ownr|setv ov00 1|endi|targ ov01"),
+        (f'{NEW}|mesg wrt+ targ 900 1 "a" 0|scrp 2 21 900 900|>outs _p1_|endm', f'{NEW}|{PUSH}|call 900 0 "a"|outs ov00|endm|scrp 2 21 900 900|sets ov00 _p2_|endm'),
+        ("scrp 2 8 9 6|setv va00 _p1_|>andv va00 1|endm", "scrp 2 8 9 9|setv va00 _p1_|andv va00 1|endm"),
+        ('setv va01 rand 0 2|doif va01 eq 1|sets va00 "a"|elif va01 eq 0|sets va00 "b"|endi|>outs va00', 'setv va01 rand 0 1|doif va01 eq 1|sets va00 "a"|elif va01 eq 0|sets va00 "b"|endi|outs va00'),
         (">doif ov00 eq null|endi", "doif type ov00 ge 3|doif ov00 eq null|endi|endi"),
         (">targ ov00", f"{NEW}|seta ov00 pntr|{PUSH}|targ ov00|endm"),
         (">doif ov00 eq null|seta ov00 from|endi", f"{NEW}|mesg writ targ 900|{PUSH}|doif ov00 eq null|endi|endm|scrp 2 21 900 900|seta ov00 null|endm"),
@@ -128,6 +141,7 @@ FAULTS = {
         ("scrp 2 8 9 10|>targ from|endm", "scrp 2 8 9 1|targ from|endm"),
     ],
     "error bad-value": [
+        ('sets va00 ""|>setv game va00 1', 'sets va00 ""|doif va00 ne ""|setv game va00 1|endi'),
         (">divv va00 0", "divv va00 2"),
         ("setv va01 2|subv va01 2|>modv va00 va01", "setv va01 2|subv va01 1|modv va00 va01"),
         (">reps 0|repe", "reps 1|repe"),
@@ -148,6 +162,8 @@ FAULTS = {
         ('gene load ownr 1 "a"|new: crea 4 ownr 1 0 0|born|>born', 'gene load ownr 1 "a"|new: crea 4 ownr 1 0 0|born'),
     ],
     "warning bad-value": [
+        ("reps 21|>setv va01 prop 1 va00|addv va00 1|repe", "setv va01 totl 2 8 9|setv va02 va01|mulv va02 2|doif va02 gt 0|divv va00 va01|endi"),
+        ('file iope 0 "a"|file iclo|>sets va00 innl', 'file iclo|file iope 0 "a"|sets va00 innl'),
         (">divv va00 totl 2 8 9", "divv va00 totl 2 21 900"),
         ("setv va01 totl 2 8 9|>divv va00 va01", "setv va01 totl 2 8 9|doif va01 gt 0|divv va00 va01|endi"),
         (">divv va00 rand -2 2", "divv va00 rand 1 2"),
@@ -164,6 +180,7 @@ FAULTS = {
         (f"iscr|{NEW}|attr 64|>mvto 50000 9", f"iscr|mapd 99999 99999|{NEW}|attr 64|mvto 50000 9"),
     ],
     "error sprite-frames": [
+        ("anim [0 2 255]|>base 2", "anim [0 2 255]|pose 0|base 2"),
         (">pose 4", "pose 3"),
         (">pose -1", "pose 0"),
         (">anim [0 4 255]", "anim [0 3 255 1]"),
@@ -180,6 +197,7 @@ FAULTS = {
         (f"{NEW}|scrp 2 21 900 5|>pose 9|endm", f"{NEW}|scrp 2 21 900 101|pose 9|endm"),
     ],
     "warning sprite-frames": [
+        ("reps 5|doif posx gt 1|>pose va00|endi|addv va00 1|repe", "reps 5|doif va00 lt 4|pose va00|endi|addv va00 1|repe"),
         (">pose rand 0 4", "pose rand 0 3"),
         ("setv va00 rand 0 4|doif va00 gt 0|>pose va00|endi", "setv va00 rand 0 4|doif va00 lt 4|pose va00|endi"),
         ("reps 5|>pose va00|addv va00 1|repe", "reps 4|pose va00|addv va00 1|repe"),
@@ -200,6 +218,7 @@ FAULTS = {
         (">prt: send 0 1", f'{NEW}|prt: onew 0 "" "" 0 0|{PUSH}|prt: send 0 1|endm'),
         (">prt: join ownr 0 from 0", "prt: join from 0 from 0"),
     ],
+    "warning missing-part": [(f'iscr|{PANEL}|reps 2|>pat: dull 2 "toyy" 0 0 0 1|repe', f"iscr|reps 2|{PANEL}|repe")],
     "error wrong-agent-kind": [
         (">cabn 0 0 9 9", f"{NEW.replace('simp', 'vhcl')}|{PUSH}|cabn 0 0 9 9|endm"),
         ('>pat: dull 1 "toyy" 0 0 0 1', "part 1|pose 0"),
@@ -208,6 +227,7 @@ FAULTS = {
         (">spas ownr from", "spas from ownr"),
     ],
     "warning wrong-agent-kind": [
+        ("inst|esee 0 0 0|>dead|next", "inst|esee 0 0 0|doif crea targ eq 1|dead|endi|next"),
         ("targ from|>setv va00 chem 1", "doif crea from eq 1|targ from|setv va00 chem 1|endi"),
         ("inst|enum 4 0 0|>mvto 9 9|next", "inst|enum 4 0 0|mvft 9 9|next"),
     ],
@@ -217,6 +237,7 @@ FAULTS = {
         ("iscr|inst|endm|rscr|gsub rest|stop|subr rest|>wait 1|retn", "iscr|inst|endm|rscr|stop|subr rest|wait 1|retn"),
     ],
     "error endless-loop": [
+        ("inst|doif held ne null|>loop|pose 0|untl held eq null|endi", "inst|doif held ne null|loop|drop|untl held eq null|endi"),
         ("inst|>loop|velo 1 1|ever", "loop|velo 1 1|ever"),
         ("inst|>loop|addv va00 1|untl va00 lt 0", "inst|loop|addv va00 1|untl va00 gt 5000"),
         ("inst|>loop|doif posx gt 1|velo 1 1|endi|ever", "inst|loop|wait 1|ever"),
@@ -225,6 +246,7 @@ FAULTS = {
         ("inst|pose 1|>mesg writ targ 0", "pose 1|mesg writ targ 0"),
     ],
     "warning endless-loop": [
+        ("scrp 2 8 9 1|inst|>loop|pose 1|untl ov00 eq 5|endm", "scrp 2 8 9 1|inst|loop|addv mv00 1|untl ov00 eq 5|endm"),
         ("inst|setv va00 posx|>loop|mvby 1 0|untl va00 gt 9", "inst|loop|mvby 1 0|setv va00 posx|untl va00 gt 9"),
         ("anim [0 1 255]|>over", "anim [0 1]|over"),
     ],

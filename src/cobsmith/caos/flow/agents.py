@@ -114,12 +114,18 @@ def _search(run: Run, call: Call, values: Sequence[Value]) -> tuple[Agent, Value
     agent = Agent(wanted, run.knowledge.kind_of(wanted), Relation.FOUND, (call,), run.state.guards)
     if any(number.integer is None for number in numbers):
         return agent, Value(INTEGER, 0, inf)
-    known = run.state.script.get(("totl", wanted))
+    narrower = [each for each in run.searched if wanted.covers(each)] if wanted.has_wildcard else []
+    own = run.owner.agent.classifier
     if call.name in _ANYWHERE:
-        number = known or _count(run, call, wanted)
+        counts = (run.state.script.get(("totl", each), UNKNOWN) for each in narrower)
+        number = run.state.script.get(("totl", wanted)) or _count(run, call, wanted)
+        if number.low < 1 and any(each.low > 0 for each in counts):
+            number = Value(INTEGER, 1, inf)
+    elif call.name in ("etch", "ttar") and own and wanted.covers(own):
+        number = Value(INTEGER, 0, inf)  # These can find the searching agent itself.
     else:
         number = Value(INTEGER, 0, inf, None, call, (Example(INTEGER, 0, call, Odds.PLAY),))
-    if run.state.guards and not run.searched.isdisjoint(patterns(wanted)):
+    if run.state.guards and (narrower or not run.searched.isdisjoint(patterns(wanted))):
         number = number._replace(examples=())  # The test may be of what an earlier search found.
     return agent, number
 

@@ -8,12 +8,14 @@ from cobsmith.caos.commands import ArgumentType, Signature
 from cobsmith.caos.events import event_of_message
 from cobsmith.caos.flow import agents, arithmetic, parts
 from cobsmith.caos.flow.expressions import arguments, check_string_end, evaluate, locate
+from cobsmith.caos.flow.knowledge import VARIABLE_BANKS
 from cobsmith.caos.flow.needs import check_argument_type, check_needs
 from cobsmith.caos.flow.parts import Effect
 from cobsmith.caos.flow.run import Place, Run
 from cobsmith.caos.flow.state import CURRENT_PART
 from cobsmith.caos.flow.trace import Resolved, RiskKind, Sent, classifier_of
 from cobsmith.caos.flow.values import (
+    ABSENT,
     FLOAT,
     HANDLE,
     INTEGER,
@@ -34,6 +36,7 @@ from cobsmith.profiles.stock import StockKind, stock_of
 _ASSIGNED = {"setv": NUMBER, "sets": STRING, "seta": HANDLE}
 _WRITTEN = {"int": INTEGER, "num": NUMBER, "string": STRING}
 _COLLIDES = 64
+_MOVE_AGENTS = ("drop", "nohh", "spas", "rpas", "gpas", "dpas", "new: crea", "newc")
 
 
 def execute(run: Run, command: Command) -> list[Value]:
@@ -141,6 +144,8 @@ def _effect_for(word: str) -> Effect | None:
         return partial(_set_property, bank=subject)
     if word in ("input=open", "output=open"):
         return partial(_open_stream, stream=word.partition("=")[0])
+    if word in ("input=closed", "output=closed"):
+        return partial(_close_stream, stream=word.partition("=")[0])
     return _BY_EFFECT.get(word)
 
 
@@ -153,6 +158,11 @@ def _set_property(run: Run, command: Command, values: Sequence[Value], *, bank: 
 
 def _open_stream(run: Run, command: Command, _: Sequence[Value], *, stream: str) -> None:
     run.write(Place(None, ("stream", stream)), Value(PRESENT))
+    run.state.script.pop(("stream", stream), None)
+
+
+def _close_stream(run: Run, command: Command, _: Sequence[Value], *, stream: str) -> None:
+    run.state.script["stream", stream] = Value(ABSENT, origin=command)
 
 
 def _place(run: Run, command: Command, values: Sequence[Value]) -> None:
@@ -227,7 +237,8 @@ def _stop_target(run: Run, *_: object) -> None:
 def _send(run: Run, command: Command, values: Sequence[Value]) -> None:
     receiver, message = values[0], None if values[1].assumed else values[1].integer
     event = None if message is None else event_of_message(message)
-    run.log.append(Sent(command, receiver.agent, event, not run.state.guards))
+    parameters = tuple(value.types for value in values[2:4]) or (INTEGER, INTEGER)
+    run.log.append(Sent(command, receiver.agent, event, not run.state.guards, parameters))
     is_at_once = command.name == "mesg writ" or values[-1].integer == 0
     is_its_own = receiver.agent.relation is Relation.OWNER and run.key and event == run.key.event
     if is_at_once and is_its_own and not run.state.guards and command in run.first_turn:
@@ -239,9 +250,15 @@ def _send(run: Run, command: Command, values: Sequence[Value]) -> None:
 
 def _call(run: Run, command: Command, values: Sequence[Value]) -> None:
     event = None if values[0].assumed else values[0].integer
-    run.log.append(Sent(command, run.owner.agent, event, not run.state.guards))
+    parameters = tuple(value.types for value in values[1:])
+    run.log.append(Sent(command, run.owner.agent, event, not run.state.guards, parameters))
+    run.assigned.update((bank, None) for bank in VARIABLE_BANKS)
     run.state.forget_agents()
     run.state.inst = None  # The called script may wait, or start `inst`.
+
+
+def _select_creature(run: Run, _: Command, values: Sequence[Value]) -> None:
+    run.state.script["norn", ()] = _narrowed(run.state.find(values[0]), HANDLE)
 
 
 def _delete_script(run: Run, command: Command, values: Sequence[Value]) -> None:
@@ -277,6 +294,8 @@ _BY_EFFECT: dict[str, Effect] = {
 }
 _BY_NAME: dict[str, Effect] = {
     **dict.fromkeys(("deln", "delg", "dele"), _delete_variable),
+    **dict.fromkeys(_MOVE_AGENTS, lambda run, *_: run.state.loosen_searches()),
+    "norn": _select_creature,
     "scrx": _delete_script,
     "mapd": _resize_map,
     "ject": lambda run, *_: run.state.forget_shared(),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cobsmith.caos.flow.expressions import TYPE_CODES, evaluate
-from cobsmith.caos.flow.run import Run
+from cobsmith.caos.flow.run import Run, shared_name
 from cobsmith.caos.flow.state import State, join_states, unreachable
 from cobsmith.caos.flow.trace import RiskKind
 from cobsmith.caos.flow.values import (
@@ -31,8 +31,8 @@ _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "
 _CLASSES = {NUMBER: "a number", STRING: "a string", HANDLE: "an agent"}
 # The game compares numbers as floats, which cannot tell larger integers apart.
 _LARGEST_EXACT = 2**24
-# The engine and the games' own scripts set the variables that start so.
-_STOCK_PREFIXES = ("engine_", "c3_", "ds_", "status", "user_of_this_world")
+# A test of these says nothing about an earlier test of them.
+_UNRELATED = ("targ", "ownr", "null", "rand")
 
 
 class _Test(NamedTuple):
@@ -58,7 +58,7 @@ def split(run: Run, command: Command, block: If | None = None) -> tuple[State, S
     run.null_tests = {}
     if not run.state.reachable:
         return unreachable(), unreachable()
-    run.state.drop_path_examples()
+    _drop_examples_in_doubt(run, command, tests)
     holds, fails = (
         _narrow(run, run.state.copy(), tests[0]),
         _narrow(run, run.state, tests[0].opposite()),
@@ -73,6 +73,26 @@ def split(run: Run, command: Command, block: If | None = None) -> tuple[State, S
     if holds.reachable and fails.reachable and not all(test.is_for_null for test in tests):
         holds.guards, fails.guards = holds.guards + 1, fails.guards + 1
     return holds, fails
+
+
+def _drop_examples_in_doubt(run: Run, command: Command, tests: list[_Test]) -> None:
+    """A test may stand for a path, as a flag does that was set when an agent was found."""
+    tested = {test.left.identity for test in tests}
+    origins = {example.origin for test in tests for example in test.left.examples}
+
+    def is_in_doubt(value: Value, example: Example) -> bool:
+        is_tested = value.identity != 0 and value.identity in tested
+        if example.number is not None and is_tested:
+            return example.odds is Odds.PATH and len(tests) > 1  # Narrowing judges the rest.
+        if example.odds is not Odds.PATH:
+            # It may be worked out from the same `rand` or `totl` as the tested number.
+            return example.number is not None and example.origin in origins
+        if example.origin is None or "targ=maybe" not in example.origin.signature.effects:
+            return True
+        calls = (call for call in command.calls()[1:] if call.name not in _UNRELATED)
+        return any(run.mentions[shared_name(call)] > 1 for call in calls)
+
+    run.state.drop_examples(is_in_doubt)
 
 
 def _suspect_defeated_guards(run: Run, condition: Condition, block: If | None) -> None:
@@ -140,11 +160,6 @@ def _check_types(run: Run, comparison: Comparison, test: _Test) -> None:
             )
             run.state.replace(value, Value(wanted))
             return
-        if wanted != NUMBER and _is_never_set(run, node):
-            message = f"{compared}, but nothing here sets it, so it may be the number 0"
-            run.report(
-                RiskKind.WRONG_TYPE, Severity.WARNING, node, message, f'test "type {name}" first'
-            )
     is_agent = any(
         not side.types & ~HANDLE and not side.assumed for side in (test.left, test.right)
     )
@@ -153,23 +168,20 @@ def _check_types(run: Run, comparison: Comparison, test: _Test) -> None:
         run.report(RiskKind.WRONG_TYPE, Severity.ERROR, run.command, message)
 
 
-def _is_never_set(run: Run, variable: Call) -> bool:
-    """Whether a variable of the world is compared unguarded, although it may not exist."""
-    if variable.name != "game" or run.state.guards or run.knowledge.is_opaque:
-        return False
-    key = evaluate(run, variable.arguments[0]).text
-    is_set = not run.knowledge.world_slots.isdisjoint({("game", key), ("game", None)})
-    return key is not None and not (
-        is_set or run.tests_types or key.lower().startswith(_STOCK_PREFIXES)
-    )
-
-
 def _narrow(run: Run, state: State, test: _Test) -> State:
     """`state`, changed in place, given that `test` holds."""
-    if not state.reachable or test.operator not in _OPPOSITE:
+    if not state.reachable:
         return state
     left, right = state.find(test.left), state.find(test.right)
-    if test.is_for_null:
+    if test.operator == "ne" and AGENT in (left.types, right.types) and not test.is_for_null:
+        return state  # Null differs from a live agent too.
+    narrowed: Value | None
+    if test.operator not in _OPPOSITE:
+        narrowed = left._replace(examples=())
+    elif left.text is not None:
+        is_met = right.text is not None and getattr(operator, test.operator)(left.text, right.text)
+        narrowed = left if is_met else left._replace(detail=None)
+    elif test.is_for_null:
         narrowed = _compared_with_null(run, left, is_null=test.operator == "eq")
     elif not right.types & ~NUMBER:
         narrowed = _compared_with_number(run, left, test.operator, right)
@@ -203,7 +215,8 @@ def _compared_with_null(run: Run, value: Value, *, is_null: bool) -> Value | Non
         Relation.SENDER,
     ):
         return value._replace(types=HANDLE)  # Null takes a race, or is a test for safety's sake.
-    origin = next((e.origin for e in value.examples if e.odds is Odds.PLAY), None) or run.command
+    causes = (each.origin for each in value.examples if each.odds is not Odds.RACE)
+    origin = next(causes, None) or run.command
     examples = (Example(NULL, None, origin, Odds.PATH),)
     return Value(NULL, origin=origin, examples=examples, identity=value.identity)
 

@@ -136,6 +136,8 @@ def _with_effects(run: Run, call: Call, values: Sequence[Value]) -> Value:
     effects = call.signature.effects
     if "maybe-null" in effects:
         return _maybe_null(run, call, values)
+    if call.name in ("pray injt", "pray impo"):
+        run.state.loosen_searches()
     if "targ=maybe" in effects or "kills:targ" in effects:
         run.state.refine(run.state.targ, lambda value: value._replace(types=HANDLE))
         run.retarget(Value(HANDLE))  # The call's result tells whether it succeeded.
@@ -201,6 +203,18 @@ def _is_creature(run: Run, call: Call, values: Sequence[Value]) -> Value:
     return Value(INTEGER, 0, 0 if is_object else 1)
 
 
+def _touches(run: Run, call: Call, values: Sequence[Value]) -> Value:
+    """Null touches nothing, so this too is a guard."""
+    for value in values:
+        run.state.refine(value, lambda each: each._replace(examples=()))
+    return Value(INTEGER)
+
+
+def _twin(run: Run, *_: object) -> Value:
+    run.state.loosen_searches()
+    return Value(HANDLE)
+
+
 def _asks_about_parts(run: Run, call: Call, _: Sequence[Value]) -> Value:
     """The script is about to test which parts there are, so nothing need be known of them."""
     place = run.place_on(run.state.targ, ("part", None))
@@ -259,6 +273,8 @@ _RULES: dict[str, _Rule] = {
     "totl": agents.total,
     "type": _type,
     "crea": _is_creature,
+    "touc": _touches,
+    "twin": _twin,
     "ftoi": _whole,
     "strl": _length,
     "sorc": _source,

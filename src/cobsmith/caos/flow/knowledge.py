@@ -6,17 +6,21 @@ classifier is every agent that the add-on creates with it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache, reduce
 from itertools import product
+from operator import or_
 from typing import NamedTuple
 
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.caos.commands import Signature
+from cobsmith.caos.events import event_of_message
 from cobsmith.caos.flow.state import Slot
 from cobsmith.caos.flow.trace import Killed, Made, Opaque, Sent, Trace, Write
 from cobsmith.caos.flow.values import (
     ABSENT,
     AGENT,
+    HANDLE,
     NULL,
     UNKNOWN,
     ZERO,
@@ -28,11 +32,12 @@ from cobsmith.caos.flow.values import (
     Value,
     join,
 )
-from cobsmith.caos.syntax.tree import Call, ScriptSlice
+from cobsmith.caos.syntax.tree import Call, ScriptSlice, integer_of
 from cobsmith.profiles.games import Variant
 from cobsmith.profiles.stock import StockKind, stock_of
 
 CONSTRUCTOR = 10
+FIRST_FREE_EVENT = 256
 _ANY = Classifier(0, 0, 0)
 _LACKING = Value(ABSENT)
 INITIAL_VALUES = {
@@ -58,8 +63,10 @@ class Knowledge:
         """By the command that creates it."""
         self.sent_events: set[int | None] = set()
         """None stands for an event that is computed."""
-        self.world_slots: set[Slot] = set()
-        """The `game` and `eame` variables, and the streams, that the add-on sets."""
+        self.world_slots: dict[Slot, int] = {}
+        """The `game` and `eame` variables and the streams that the add-on sets, with the types."""
+        self.named_events: set[int | None] = set()
+        """The events that buttons, ports, clicks and the network are set up to cause."""
         self.is_opaque = False
         """Whether the add-on runs code that cannot be followed."""
         self._populations: dict[Classifier, list[Call]] = defaultdict(list)
@@ -67,6 +74,7 @@ class Knowledge:
         self._installed: set[Classifier] = set()
         self._companions: dict[Classifier, set[ScriptSlice]] = defaultdict(set)
         self._mortal: set[Classifier] = set()
+        self._parameters: dict[int | None, list[tuple[int, ...]]] = defaultdict(list)
         self._primed: set[Classifier] = set()
         """Those whose new agents are sent a message, and so may set themselves up."""
         self._given: dict[tuple[Classifier, Slot], Value] = {}
@@ -86,7 +94,10 @@ class Knowledge:
         if script.key:
             self.scripts[script.key] = script
         self.is_opaque |= bool(trace.of(Opaque))
-        self.sent_events.update(sent.event for sent in trace.of(Sent))
+        self.named_events.update(_named_events(script))
+        for sent in trace.of(Sent):
+            self.sent_events.add(sent.event)
+            self._parameters[sent.event].append(sent.parameters)
         if role is ScriptRole.REMOVE:
             return
         # The first two games name the classifier later, so the last record of an agent stands.
@@ -116,7 +127,8 @@ class Knowledge:
         always = set()
         for write in traced.trace.of(Write):
             if write.agent is None:
-                self.world_slots.add(write.slot)
+                earlier = self.world_slots.get(write.slot, 0)
+                self.world_slots[write.slot] = earlier | _widened(write.value.types)
                 continue
             value = self._as_stored(write.value)
             is_new = write.agent.relation is Relation.NEW
@@ -155,6 +167,19 @@ class Knowledge:
             return False
         is_computed = any(wider in self._populations for wider in patterns(classifier)[1:])
         return not (is_computed or classifier.is_creature or self._stock_name(classifier))
+
+    def world_types(self, slot: Slot) -> int:
+        """What the add-on puts in a `game` or `eame` variable. 0 if it never sets the variable."""
+        is_open = self.is_opaque or (slot[0], None) in self.world_slots
+        return UNKNOWN.types if is_open else self.world_slots.get(slot, 0)
+
+    def parameter_types(self, key: ScriptKey) -> list[int]:
+        """Of `_p1_` and `_p2_` in an event of the add-on's own. Empty if they are not known."""
+        is_open = self.is_opaque or None in self.sent_events or not self.owns(key.classifier)
+        if is_open or key.event < FIRST_FREE_EVENT or self.named_events & {key.event, None}:
+            return []
+        sent = zip(*self._parameters.get(key.event, ()), strict=True)
+        return [_widened(reduce(or_, types)) for types in sent]
 
     def kind_of(self, classifier: Classifier) -> AgentKind | None:
         if self.owns(classifier):
@@ -235,6 +260,24 @@ class Knowledge:
 def patterns(classifier: Classifier) -> list[Classifier]:
     """`classifier`, and then every wildcard that covers it."""
     return list(dict.fromkeys(Classifier(*each) for each in product(*((n, 0) for n in classifier))))
+
+
+def _widened(types: int) -> int:
+    """An agent may be killed, and null may be replaced by another add-on."""
+    return types | HANDLE if types & HANDLE else types
+
+
+def _named_events(script: ScriptSlice) -> Iterator[int | None]:
+    for command in script.commands:
+        for index in _message_indexes(command.signature):
+            message = integer_of(command.arguments[index]) if command.complete else None
+            yield None if message is None else event_of_message(message)
+
+
+@cache
+def _message_indexes(signature: Signature) -> list[int]:
+    parameters = () if signature.name.startswith("mesg") else signature.parameters
+    return [index for index, each in enumerate(parameters) if each.name.startswith("message")]
 
 
 def _add(

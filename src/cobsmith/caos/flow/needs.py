@@ -22,7 +22,7 @@ from cobsmith.caos.flow.values import (
     Value,
 )
 from cobsmith.caos.flow.verdicts import Verdict, is_zero, outside_range, outside_types
-from cobsmith.caos.syntax.tree import Call
+from cobsmith.caos.syntax.tree import Call, integer_of
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import TextEdit
@@ -177,11 +177,21 @@ def _check_kind(run: Run, call: Call, subject: str, value: Value, kind: str) -> 
         severity, cause = Severity.WARNING, None
         message += ", but it is the hand when the player clicks"
         remedy = 'put this inside "doif crea from eq 1"'
+    elif wanted == "a creature" and _may_be_of_any_family(run, value):
+        severity, cause = Severity.WARNING, Cause(agent.sources[0], "finds agents of every family")
+        remedy = 'search family 4, or put this inside "doif crea targ eq 1"'
     else:
         return
     report = _report_caught if wanted == "a creature" else Run.report
     report(run, RiskKind.WRONG_AGENT_KIND, severity, call, message, remedy, cause)
     run.state.refine(value, lambda each: each._replace(detail=each.agent._replace(kind=None)))
+
+
+def _may_be_of_any_family(run: Run, value: Value) -> bool:
+    agent = value.agent
+    if agent.relation is not Relation.FOUND or run.state.guards > agent.guards:
+        return False
+    return all(each.arguments and integer_of(each.arguments[0]) == 0 for each in agent.sources)
 
 
 def _may_be_the_hand(run: Run, value: Value) -> bool:
@@ -231,9 +241,13 @@ def _may_wait(run: Run, call: Call, _: Sequence[Value]) -> None:
 def _stream(run: Run, call: Call, _: Sequence[Value], *, stream: str) -> None:
     """An agent's stream stays open between its scripts, and injectors supply an output."""
     is_opened = ("stream", stream) in run.knowledge.world_slots or run.knowledge.is_opaque
-    if not is_opened and (run.role is ScriptRole.EVENT or stream == "input"):
+    remedy = f'open a file with "file {stream[0]}ope" first'
+    if closed := run.state.script.pop(("stream", stream), None):
+        message = f'"{call.name}" needs an {stream} stream'
+        cause = caused_by(closed.origin, "closes it")
+        run.report(RiskKind.BAD_VALUE, Severity.WARNING, call, message, remedy, cause)
+    elif not is_opened and (run.role is ScriptRole.EVENT or stream == "input"):
         message = f'"{call.name}" needs an {stream} stream, and no script here opens one'
-        remedy = f'open a file with "file {stream[0]}ope" first'
         run.report(RiskKind.BAD_VALUE, Severity.WARNING, call, message, remedy)
 
 
@@ -274,7 +288,8 @@ def _not_nothing(run: Run, call: Call, values: Sequence[Value], *, index: int) -
     value = values[index]
     if value.text == "":
         message = f'the key of "{call.name}" is empty'
-        run.report(RiskKind.BAD_VALUE, Severity.ERROR, call, message, "give the variable a name")
+        severity = Severity.WARNING if value.assumed else Severity.ERROR
+        run.report(RiskKind.BAD_VALUE, severity, call, message, "give the variable a name")
     elif call.signature.grammar[index] is ArgumentType.NUMBER and (verdict := is_zero(value)):
         name = call.arguments[index].code
         message = f'"{call.name}" divides by {name}' + f", which {verdict.verb} 0" * (name != "0")

@@ -7,7 +7,7 @@ from math import inf, isfinite
 from cobsmith.caos.flow.arithmetic import as_number, calculate
 from cobsmith.caos.flow.run import Place, Run
 from cobsmith.caos.flow.state import CURRENT_PART
-from cobsmith.caos.flow.trace import FrameUse, RiskKind, caused_by
+from cobsmith.caos.flow.trace import FrameUse, Risk, RiskKind, caused_by
 from cobsmith.caos.flow.values import (
     ABSENT,
     INTEGER,
@@ -176,7 +176,11 @@ def _pose(run: Run, command: Command, values: Sequence[Value]) -> None:
 
 
 def _base(run: Run, command: Command, values: Sequence[Value]) -> None:
+    mark = len(run.log)
     _show(run, command, values[0], base=constant(0))
+    is_valid = not any(isinstance(entry, Risk) for entry in run.log[mark:])
+    if is_valid and not run.classic and animation(run).integer == REPEATING:
+        _show(run, command, run.read(_current(run, "last pose")), base=values[0])
     run.write(_current(run, "base"), as_number(values[0])._replace(origin=command, identity=0))
 
 
@@ -192,6 +196,7 @@ def _animate(run: Run, command: Command, values: Sequence[Value]) -> None:
         state = constant(REPEATING if repeats else PLAYING if poses else STILL, command)
         if poses:
             _show(run, command, constant(max(poses)))
+            run.write(_current(run, "last pose"), constant(max(poses), command))
         restart = listed[len(poses) + 1 : len(poses) + 2]
         if restart and restart[0] >= len(poses) > 0:
             length = count(len(poses), "pose")

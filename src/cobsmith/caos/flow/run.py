@@ -1,5 +1,6 @@
 """One run of the analysis through one script: its state, and the reading and writing of slots."""
 
+from collections import Counter
 from functools import cached_property
 from itertools import count, takewhile
 from typing import NamedTuple
@@ -19,9 +20,11 @@ from cobsmith.caos.flow.state import (
 from cobsmith.caos.flow.trace import Cause, Entry, Risk, RiskKind, Write
 from cobsmith.caos.flow.values import (
     AGENT,
+    FLOAT,
     HANDLE,
     INTEGER,
     NULL,
+    STRING,
     UNKNOWN,
     ZERO,
     Agent,
@@ -32,7 +35,7 @@ from cobsmith.caos.flow.values import (
     Value,
     maybe_null,
 )
-from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice
+from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice, Variable, assigned_variables
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import TextEdit
@@ -47,6 +50,8 @@ _SENT_BY_ITSELF = (6, TIMER)
 _SENT_BY_NOBODY = (*range(73, 80), 120, 123, 127, 128)
 # A player or a creature can cause these before any other script of the agent has run.
 _FIRST_EVENTS = (1, 2, 3, 4, 12)
+# The engine and the games' own scripts set the variables that start so.
+_STOCK_PREFIXES = ("engine_", "c3_", "ds_", "status", "user_of_this_world")
 
 
 class Place(NamedTuple):
@@ -81,6 +86,8 @@ class Run:
         """What the present condition tests for null, by identity, with the edits that nest it."""
         self.searched: set[Classifier] = set()
         """The classifiers that the script has counted or looped over so far."""
+        self.assigned: set[Slot] = set()
+        """The slots that the script may have set so far. The key None stands for a whole bank."""
         self._identities = count(_OWNER_IDENTITY + 1)
         self.owner = self._owner()
         self.state = self._first_state()
@@ -102,6 +109,7 @@ class Run:
         if self.classic:
             return State(slots)
         slots["from", 0] = self._sender()
+        slots.update(zip((("_p1_", 0), ("_p2_", 0)), self._parameters(), strict=False))
         # A script that another runs with `call` inherits its `inst`.
         may_be_called = self.key is not None and self.key.event > 255 and self.variant is Variant.DS
         return State(slots, inst=True if self.in_one_go else None if may_be_called else False)
@@ -121,6 +129,15 @@ class Run:
             return ZERO._replace(assumed=True)
         return sender._replace(types=UNKNOWN.types)
 
+    def _parameters(self) -> list[Value]:
+        """`_p1_` and `_p2_`, or nothing if they are not known."""
+        if not self.checking or self.key is None:
+            return []
+        event = self.key.event
+        if event in _SENT_BY_ITSELF and not self.may_be_sent(event):
+            return [Value(INTEGER if event == TIMER else FLOAT, assumed=True)] * 2
+        return [Value(types, assumed=True) for types in self.knowledge.parameter_types(self.key)]
+
     @cached_property
     def first_turn(self) -> set[Command]:
         """An event script's first turn is one command long, unless that command is `inst`."""
@@ -135,6 +152,15 @@ class Run:
     @cached_property
     def tests_types(self) -> bool:
         return any(call.name == "type" for each in self.script.commands for call in each.calls())
+
+    @cached_property
+    def mentions(self) -> Counter[str]:
+        """How many of the script's commands test or assign each name."""
+        names: Counter[str] = Counter()
+        for command in self.script.commands:
+            calls = command.calls()[1:] if command.condition else assigned_variables([command])
+            names.update(set(map(shared_name, calls)))
+        return names
 
     def may_be_sent(self, event: int) -> bool:
         """Whether the add-on itself may start a script for this event."""
@@ -165,10 +191,23 @@ class Run:
             return UNKNOWN
         value = None if table is None else look_up(table, slot)
         if value is None:
-            value = self._of_population(agent, slot) if agent and default is UNKNOWN else default
+            value = default
+            if default is UNKNOWN:
+                value = self._of_population(agent, slot) if agent else self._of_world(slot)
         if not value.identity and table is not None:
             store(table, slot, value := self.identified(value))
         return value
+
+    def _of_world(self, slot: Slot) -> Value:
+        bank, key = slot
+        if not self.checking or bank not in ("game", "eame") or self.tests_types:
+            return UNKNOWN
+        if not isinstance(key, str) or key.lower().startswith(_STOCK_PREFIXES):
+            return UNKNOWN
+        types = self.knowledge.world_types(slot)
+        if types or bank == "eame" or self.state.guards:
+            return Value(types or UNKNOWN.types, assumed=bool(types))
+        return Value(examples=(Example(INTEGER, 0, None, Odds.PATH),))  # Nothing here sets it.
 
     def _of_population(self, agent: Agent, slot: Slot) -> Value:
         classifier = agent.classifier
@@ -181,10 +220,11 @@ class Run:
         if (
             agent.relation is Relation.OWNER
             and slot[0] in VARIABLE_BANKS
+            and self.assigned.isdisjoint((slot, (slot[0], None)))
             and self._may_come_first()
         ):
             new = self.knowledge.when_new(classifier, slot)
-            if new.types in (INTEGER, NULL):
+            if new.types in (INTEGER, FLOAT, STRING, NULL):
                 example = Example(new.types, new.integer, new.origin, Odds.PATH)
                 value = value._replace(examples=(example, *value.examples))
         return value
@@ -200,6 +240,8 @@ class Run:
     def write(self, place: Place, value: Value) -> None:
         table, slot, agent = place
         is_variable = slot[0] in ("ov", "name", "game", "eame")
+        if agent and agent.relation is not Relation.NEW:
+            self.assigned.add(slot)
         if not self.checking and (agent or is_variable or table is None):
             always = agent is not None and self.state.guards <= agent.guards
             self.log.append(Write(agent, slot, value, self.command, always))
@@ -236,6 +278,7 @@ class Run:
         self.state.inst = None if self.classic else False
         self.state.forget_shared()
         self.state.change_agents(lambda value: self._after_turn(value, waits=waits))
+        self.state.loosen_searches()
 
     def _after_turn(self, value: Value, *, waits: bool) -> Value:
         relation = value.agent.relation
@@ -260,6 +303,13 @@ class Run:
             severity = Severity.WARNING  # The first two games check little, and may carry on.
         if self.checking:
             self.log.append(Risk(kind, severity, self.command, call, message, remedy, cause, fix))
+
+
+def shared_name(call: Call) -> str:
+    """The same for `mv00` and `ov00`, which may be one variable, and for `mame` and `name`."""
+    if not isinstance(call, Variable):
+        return call.name
+    return {"mv": "ov", "mame": "name"}.get(call.bank, call.bank) + str(call.number)
 
 
 def _at_risk(agent: Value, cause: Call) -> Value:

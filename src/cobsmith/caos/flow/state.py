@@ -7,11 +7,24 @@ not list has the value under its bank's key `None`, and failing that is not trac
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import inf
 
-from cobsmith.caos.flow.values import AGENT, HANDLE, UNKNOWN, Odds, Relation, Value, join, widen
+from cobsmith.caos.flow.values import (
+    AGENT,
+    HANDLE,
+    INTEGER,
+    NULL,
+    UNKNOWN,
+    Example,
+    Odds,
+    Relation,
+    Value,
+    join,
+    widen,
+)
 
 Slot = tuple[str, object]
-"""A bank, such as `va` or `part`, and a key within the bank."""
+"""A bank, such as `va` or `part`, and a key within it. A search's key is its arguments' tuple."""
 Table = dict[Slot, Value]
 
 TARG: Slot = ("targ", 0)
@@ -41,6 +54,11 @@ class State:
     @property
     def tables(self) -> tuple[Table, Table, Table]:
         return self.script, self.owner, self.target
+
+    @property
+    def size(self) -> int:
+        """Copying and joining take time for each of this many slots."""
+        return sum(map(len, self.tables))
 
     @property
     def targ(self) -> Value:
@@ -81,12 +99,25 @@ class State:
                 if value.types & AGENT:
                     table[slot] = change(value)
 
-    def drop_path_examples(self) -> None:
-        """A test may stand for a path, as a flag does that was set when an agent was found."""
+    def drop_examples(self, is_dropped: Callable[[Value, Example], bool]) -> None:
         for table in self.tables:
             for slot, value in table.items():
-                if value.examples and any(each.odds is Odds.PATH for each in value.examples):
-                    table[slot] = value.with_examples(lambda each: each.odds is not Odds.PATH)
+                if value.examples:
+                    kept = tuple(each for each in value.examples if not is_dropped(value, each))
+                    if len(kept) < len(value.examples):
+                        table[slot] = value._replace(examples=kept)
+
+    def drop_path_examples(self) -> None:
+        self.drop_examples(lambda _, example: example.odds is Odds.PATH)
+
+    def loosen_searches(self) -> None:
+        """Agents may have arrived or changed hands, so `totl`, `carr` and the like may differ."""
+        for table in self.tables:
+            for slot, value in table.items():
+                if slot[0] == "totl":
+                    table[slot] = Value(INTEGER, value.low, inf)
+                elif isinstance(slot[1], tuple) and value.types in (NULL, AGENT):
+                    table[slot] = Value(HANDLE, detail=value.detail)
 
     def forget_shared(self) -> None:
         """Other agents have had a turn. A stored agent is kept, to tell of its possible death."""

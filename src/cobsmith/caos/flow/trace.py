@@ -107,6 +107,8 @@ class Sent(NamedTuple):
     agent: Agent
     event: int | None
     always: bool
+    parameters: tuple[int, ...]
+    """The types of `_p1_` and `_p2_`."""
 
 
 class Resolved(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from cobsmith.caos.classifier import Classifier, ScriptKey
-from cobsmith.caos.events import event_name, event_of_message
-from cobsmith.caos.flow.knowledge import Knowledge, TracedScript
+from cobsmith.caos.events import event_name
+from cobsmith.caos.flow.knowledge import FIRST_FREE_EVENT, Knowledge, TracedScript
 from cobsmith.caos.flow.run import TIMER
 from cobsmith.caos.flow.trace import Risk, RiskKind, Sent, Write, caused_by
-from cobsmith.caos.syntax.tree import Command, ScriptSlice, integer_of
+from cobsmith.caos.syntax.tree import Command, ScriptSlice
 from cobsmith.diagnostics import Severity
 
 _EAT = 12
@@ -15,7 +15,6 @@ _BEHAVIOUR_BITS = {1: 1, 2: 2, 3: 8, _EAT: 16}
 """The bit of `bhvr` that lets a creature cause each event."""
 _ACTIVATEABLE = 4
 _CARRIED_OUT_BY_THE_GAME = (4, 5)
-_FIRST_FREE_EVENT = 256
 _DEEPEST_CALL = 9
 
 
@@ -27,7 +26,7 @@ def trigger_risks(
     if knowledge.is_opaque:
         return
     scripted = {key.classifier for key in knowledge.scripts if knowledge.owns(key.classifier)}
-    named = _named_events(first) | knowledge.sent_events
+    named = knowledge.named_events | knowledge.sent_events
     for key, script in knowledge.scripts.items():
         if key.classifier in scripted and script.header and named.isdisjoint((key.event, None)):
             yield from _untriggered(knowledge, key, script.header)
@@ -52,19 +51,6 @@ def trigger_risks(
             )
 
 
-def _named_events(scripts: list[TracedScript]) -> set[int | None]:
-    """Those of the messages that buttons, ports, clicks and the network are set up to send."""
-    events: set[int | None] = set()
-    for command in (command for each in scripts for command in each.script.commands):
-        for parameter, argument in zip(
-            command.signature.parameters, command.arguments, strict=False
-        ):
-            if parameter.name.startswith("message") and not command.name.startswith("mesg"):
-                message = integer_of(argument)
-                events.add(None if message is None else event_of_message(message))
-    return events
-
-
 def _untriggered(knowledge: Knowledge, key: ScriptKey, header: Command) -> Iterator[Risk]:
     classifier, event, severity = key.classifier, key.event, Severity.WARNING
     if event == TIMER and knowledge.slot(classifier, ("tick", 0)).high <= 0:
@@ -77,14 +63,14 @@ def _untriggered(knowledge: Knowledge, key: ScriptKey, header: Command) -> Itera
         )
         # Other agents push and hit things, but only creatures eat.
         severity = severity if event == _EAT else Severity.NOTE
-    elif event >= _FIRST_FREE_EVENT:
+    elif event >= FIRST_FREE_EVENT:
         reason, remedy = "nothing here sends its message", "delete it, unless another add-on does"
         severity = Severity.NOTE
     else:
         return
     name = event_name(event, knowledge.variant)
     message = f"script {key}{f' ({name})' if name else ''} never runs: {reason}"
-    maker = knowledge.maker_of(classifier) if event < _FIRST_FREE_EVENT else None
+    maker = knowledge.maker_of(classifier) if event < FIRST_FREE_EVENT else None
     yield Risk(
         RiskKind.NEVER_RUNS,
         severity,

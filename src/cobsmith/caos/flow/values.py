@@ -146,7 +146,7 @@ def join(first: Value, second: Value, *, as_examples: tuple[bool, bool] = (True,
         low, high = second.low, second.high
     else:
         low, high = min(first.low, second.low), max(first.high, second.high)
-    examples = [*first.examples, *second.examples]
+    examples = [*_on_own_path(first, second), *_on_own_path(second, first)]
     for value, is_taken in zip((first, second), as_examples, strict=True):
         if is_taken and (value.types, value.low, value.high) != (types, low, high):
             examples += _as_example(value, types)
@@ -168,14 +168,24 @@ def widen(before: Value, after: Value) -> Value:
         return before
     joined = join(before, after)
     # A counter would bring a new example in every round.
-    kept = [*before.examples, *_as_example(before, joined.types)]
-    joined = joined.with_examples(lambda example: example.number is None or example in kept)
+    kept = {None, *(e.number for e in (*before.examples, *_as_example(before, joined.types)))}
+    joined = joined.with_examples(lambda example: example.number in kept)
     if not before.types & NUMBER:
         return joined
     return joined._replace(
         low=joined.low if joined.low == before.low else -inf,
         high=joined.high if joined.high == before.high else inf,
     )
+
+
+def _on_own_path(value: Value, other: Value) -> list[Example]:
+    """The examples of `value`. An example that `other` lacks now depends on the path."""
+    return [
+        each._replace(odds=Odds.PATH)
+        if each.odds is Odds.PLAY and each not in other.examples
+        else each
+        for each in value.examples
+    ]
 
 
 def _as_example(value: Value, joined_types: int) -> list[Example]:

@@ -14,10 +14,10 @@ from cobsmith.caos.flow import agents
 from cobsmith.caos.flow.commands import execute
 from cobsmith.caos.flow.conditions import split
 from cobsmith.caos.flow.knowledge import Knowledge
-from cobsmith.caos.flow.run import Run
+from cobsmith.caos.flow.run import Run, shared_name
 from cobsmith.caos.flow.state import State, join_states, unreachable, widen_states
 from cobsmith.caos.flow.trace import Opaque, RiskKind, Trace
-from cobsmith.caos.flow.values import AGENT, NULL, Value
+from cobsmith.caos.flow.values import AGENT, NULL, Odds, Value
 from cobsmith.caos.syntax.tree import (
     Block,
     Command,
@@ -148,6 +148,7 @@ class _Walker:
             if not rest.reachable:
                 break
             run.state = rest
+            self._budget -= rest.size // 8
             is_else = branch.head.name == "else"
             run.state, rest = (rest, unreachable()) if is_else else self._split(branch.head, block)
             was_reachable = run.state.reachable
@@ -155,7 +156,8 @@ class _Walker:
             has_escape |= was_reachable and not run.state.reachable
             end = join_states(end, run.state)
         # A run of `elif` with no `else` often covers every case, in a way that cannot be seen.
-        run.state = join_states(end, rest, as_examples=(True, not block.branches[1:]))
+        is_rest_taken = not block.branches[1:] or _has_case_left(rest)
+        run.state = join_states(end, rest, as_examples=(True, is_rest_taken))
         if not has_escape:
             run.state.guards = guards
 
@@ -192,6 +194,7 @@ class _Walker:
     def _call(self, command: Command) -> None:
         outer, self._frame = self._frame, _Frame(can_return=True)
         guards, escapes = self._run.state.guards, self._escapes
+        self._budget -= self._run.state.size // 8
         self._enter_by_name(command)
         self._run.state, self._frame = self._frame.returned, outer
         if self._escapes == escapes:
@@ -226,6 +229,7 @@ class _Walker:
         run = self._run
         head, mark = run.state, len(run.log)
         for rounds in range(_MOST_ROUNDS + 1):
+            self._budget -= head.size // 4
             is_last = rounds == _MOST_ROUNDS or self._budget <= 0
             del run.log[mark:]  # Only the last round holds for every round.
             run.state = self._forgotten() if is_last else head.copy()
@@ -338,16 +342,29 @@ class _Walker:
             run.retarget(after)
 
 
+def _has_case_left(state: State) -> bool:
+    """Whether a number that has just been tested is known to fail every test."""
+    values = (value for table in state.tables for value in table.values())
+    return any(e.odds is Odds.PATH and e.number is not None for v in values for e in v.examples)
+
+
 def _counts(block: Block) -> bool:
-    """Whether a counter of the loop may choose a frame, a part or a script in each round."""
+    """Whether each round may make a part, or choose a frame or an index by a counter."""
     commands = [each for each in block.body if isinstance(each, Command)]
     if all(command.name not in ("addv", "subv") for command in commands):
-        return False
-    heads = [each.head for each in block.body if isinstance(each, Enum)]
+        return any(command.name.startswith("pat:") for command in commands)
+    commands += (each.head for each in block.body if isinstance(each, Enum))
+    for branch in (b for each in block.body if isinstance(each, If) for b in each.branches):
+        commands += (each for each in (branch.head, *branch.body) if isinstance(each, Command))
     return any(
-        (command.signature.references or command.name.startswith(_COUNTED))
-        and any(isinstance(argument, Variable) for argument in command.arguments[:6])
-        for command in (*commands, *heads)
+        (
+            call.signature.references
+            or call.name.startswith(_COUNTED)
+            or any(".." in need for need in call.signature.needs)
+        )
+        and any(isinstance(argument, Variable) for argument in call.arguments[:6])
+        for command in commands
+        for call in command.calls()
     )
 
 
@@ -367,9 +384,21 @@ def _label(command: Command) -> str:
 
 
 def _tests_what_it_leaves_alone(closer: Command, body: list[Command]) -> bool:
-    """Whether `untl` looks only at `va` variables that the loop never assigns to."""
+    """Whether `untl` looks only at variables that the loop never assigns to."""
     tested = closer.calls()[1:]
-    if not all(isinstance(call, Variable) and call.bank == "va" for call in tested):
+    variables = [call for call in tested if isinstance(call, Variable)]
+    changed = list(assigned_variables(body))
+    if len(variables) < len(tested):
         return False
-    changed = {variable.number for variable in assigned_variables(body) if variable.bank == "va"}
-    return changed.isdisjoint(call.number for call in tested if isinstance(call, Variable))
+    if any(variable.bank != "va" for variable in variables):
+        # Other variables have several names, and depend on TARG and on the scripts that start.
+        effects = (
+            word for each in body for call in each.calls() for word in call.signature.effects
+        )
+        if (
+            any(variable.bank not in ("va", "ov", "mv") for variable in variables)
+            or any(variable.bank == "avar" for variable in changed)
+            or any(word.startswith(("targ=", "calls", "clobbers")) for word in effects)
+        ):
+            return False
+    return set(map(shared_name, changed)).isdisjoint(map(shared_name, variables))
