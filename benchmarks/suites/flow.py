@@ -52,7 +52,7 @@ def _nested(size: int) -> str:
 
 def _calling(size: int) -> str:
     """Each subroutine calls two others, so the ways through them multiply."""
-    count = 5 * size
+    count = 2 * size
     subroutines = "".join(
         f"subr s{n}\n{_work(n)}gsub s{(n + 1) % count}\ngsub s{(n + 2) % count}\nretn\n"
         for n in range(count)
