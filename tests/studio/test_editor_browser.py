@@ -1,9 +1,11 @@
 """The editor in real Chromium: two tabs, a kill, undo, and everything that once lost work."""
 
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +14,7 @@ from cobsmith.addon.load.open import open_addon
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.project.unpacking import write_project
-from tests.support.browser import press
+from tests.support.browser import press, visit
 from tests.support.studio_samples import png, sprite, toy
 
 
@@ -148,6 +150,16 @@ def test_work_outlasts_a_kill_and_save_says_that_the_studio_has_stopped(browser,
         assert page.locator(".files").inner_text() == files
         press(page, "Undo")
         expect(field(page, "Script 1")).not_to_have_value(code)
+
+
+def test_the_editor_lists_what_the_first_release_rescued(page, launch, private_home):
+    sample = Path(__file__).parents[1] / "editor" / "samples" / "unsaved-work-1"
+    shutil.copytree(sample, private_home / "studio" / "Unsaved work")
+    visit(page, launch(), "/drafts")
+    drafts = page.locator('main a[href^="/drafts/"]')
+    expect(drafts.first).to_be_visible()
+    drafts.first.click()
+    expect(page.get_by_label("Work it out").first).to_be_checked()
 
 
 def test_edit_offers_unsaved_work(page, edit):
