@@ -13,8 +13,9 @@ from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.flow import agents
 from cobsmith.caos.flow.commands import execute
 from cobsmith.caos.flow.conditions import split
+from cobsmith.caos.flow.endless import check_end
 from cobsmith.caos.flow.knowledge import Knowledge
-from cobsmith.caos.flow.run import Run, shared_name
+from cobsmith.caos.flow.run import Run
 from cobsmith.caos.flow.state import State, join_states, unreachable, widen_states
 from cobsmith.caos.flow.trace import Opaque, RiskKind, Trace
 from cobsmith.caos.flow.values import AGENT, NULL, Odds, Value
@@ -30,7 +31,6 @@ from cobsmith.caos.syntax.tree import (
     Subroutine,
     Token,
     Variable,
-    assigned_variables,
 )
 from cobsmith.diagnostics import Severity
 
@@ -286,33 +286,10 @@ class _Walker:
         if run.state.reachable:
             left = join_states(left, self._fixed_point(one_round))
         if closer and run.state.reachable and run.state.inst and self._escapes == escapes:
-            self._check_end(block, closer, ends=left.reachable)
+            check_end(run, block, closer, ends=left.reachable)
         run.state = left
         if self._escapes == escapes:
             left.guards = guards
-
-    def _check_end(self, block: Block, closer: Command, *, ends: bool) -> None:
-        """For a loop in which no other agent gets a turn."""
-        run = self._run
-        inside = [node for node in block.walk() if isinstance(node, Command)]
-        if any(
-            "blocks" in each.signature.effects or each.name in ("slow", "gsub") for each in inside
-        ):
-            return
-        if ends and not _tests_what_it_leaves_alone(closer, inside[:-1]):
-            return
-        run.command = block.head
-        why = f"{run.role} code runs in one go" if run.in_one_go else 'it runs under "inst"'
-        what = "nothing in this loop changes what it tests" if ends else "this loop never ends"
-        remedy = "give it a way out" if run.in_one_go else 'add a "wait", or give it a way out'
-        severity = Severity.WARNING if ends else Severity.ERROR
-        run.report(
-            RiskKind.ENDLESS_LOOP,
-            severity,
-            block.head,
-            f"{what}, and {why}, so the game freezes",
-            remedy,
-        )
 
     def _enum(self, block: Block) -> None:
         run = self._run
@@ -381,24 +358,3 @@ def _subroutines(script: ScriptSlice) -> list[Subroutine]:
 
 def _label(command: Command) -> str:
     return next((each.text for each in command.arguments if isinstance(each, Token)), "")
-
-
-def _tests_what_it_leaves_alone(closer: Command, body: list[Command]) -> bool:
-    """Whether `untl` looks only at variables that the loop never assigns to."""
-    tested = closer.calls()[1:]
-    variables = [call for call in tested if isinstance(call, Variable)]
-    changed = list(assigned_variables(body))
-    if len(variables) < len(tested):
-        return False
-    if any(variable.bank != "va" for variable in variables):
-        # Other variables have several names, and depend on TARG and on the scripts that start.
-        effects = (
-            word for each in body for call in each.calls() for word in call.signature.effects
-        )
-        if (
-            any(variable.bank not in ("va", "ov", "mv") for variable in variables)
-            or any(variable.bank == "avar" for variable in changed)
-            or any(word.startswith(("targ=", "calls", "clobbers")) for word in effects)
-        ):
-            return False
-    return set(map(shared_name, changed)).isdisjoint(map(shared_name, variables))
