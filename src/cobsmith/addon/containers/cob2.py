@@ -37,7 +37,7 @@ _AGENT_FIELDS = {
     "Reuse Interval": "reuse_interval",
     "Last Used": "last_used",
 }
-_AUTHOR_FIELDS = {
+AUTHOR_FIELDS = {
     "Author": "name",
     "Author Email": "email",
     "Author URL": "url",
@@ -166,7 +166,7 @@ class Cob2Agent(Agent):
 
     def __init__(self, addon: Cob2AddOn, chunk: AgentChunk) -> None:
         own = {name: Field(lambda _: chunk, field) for name, field in _AGENT_FIELDS.items()}
-        shared = {name: Field(addon.author_chunk, field) for name, field in _AUTHOR_FIELDS.items()}
+        shared = {name: Field(addon.author_chunk, field) for name, field in AUTHOR_FIELDS.items()}
         super().__init__(addon, FieldTags(own | shared))
         self.chunk = chunk
 

@@ -10,6 +10,7 @@ import tomlkit
 
 from cobsmith import codepage
 from cobsmith.addon.agent import Agent, Dependency
+from cobsmith.addon.containers.cob2 import AUTHOR_FIELDS
 from cobsmith.addon.containers.pray_agent import BLOCK_IDS
 from cobsmith.addon.items import Asset
 from cobsmith.addon.tags import Value
@@ -23,15 +24,6 @@ from cobsmith.sourcetext import SourceText
 
 _PRAY_KEYS = {"Agent Description": "description", "Agent Animation File": "preview"}
 _COB_KEYS = {"Expiry Date": "expires"}
-_AUTHOR_KEYS = {
-    "Author": "name",
-    "Author Email": "email",
-    "Author URL": "url",
-    "Comments": "comments",
-    "Creation Date": "created",
-    "Version": "version",
-    "Revision": "revision",
-}
 
 
 class ManifestWriter(SourceWriter):
@@ -88,10 +80,10 @@ class ManifestWriter(SourceWriter):
                 omitted.remove(tag)
 
     def _set_field(self, agent: Agent, tag: str, value: Value | None) -> None:
-        if tag in _AUTHOR_KEYS:
+        if tag in AUTHOR_FIELDS:  # The keys of `[author]` are named after the chunk's fields.
             with self._document() as document:
                 document.setdefault("author", {})
-                _set(_entries(document, "author")[0], _AUTHOR_KEYS[tag], value)
+                _set(_entries(document, "author")[0], AUTHOR_FIELDS[tag], value)
         else:
             with self._table(agent) as table:
                 _set(table, _COB_KEYS.get(tag, tag.lower().replace(" ", "_")), value)
