@@ -13,7 +13,7 @@ from PIL import Image
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import open_addon
-from cobsmith.caos.format import to_stored
+from cobsmith.caos.stored_form import to_stored
 from cobsmith.examples.creature import example_history
 from cobsmith.examples.toys import EXAMPLES, toy_project
 from cobsmith.formats.archive import C3_VERSION, DS_VERSION, Archive, write_archive

@@ -11,7 +11,7 @@ from cobsmith.caos.analysis.facts import gather
 from cobsmith.caos.analysis.lint import pitfalls
 from cobsmith.caos.analysis.quick_scan import script_keys
 from cobsmith.caos.detect import detect_variant
-from cobsmith.caos.format import flatten, to_source, to_stored
+from cobsmith.caos.stored_form import flatten, to_source, to_stored
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.diagnostics import NOWHERE
 from cobsmith.edits.remover import derive_remover

@@ -2,7 +2,7 @@ import pytest
 
 from cobsmith.addon.load.scan import Found, scan
 from cobsmith.caos.classifier import ScriptRole
-from cobsmith.caos.format import flatten, to_source, to_stored
+from cobsmith.caos.stored_form import flatten, to_source, to_stored
 from tests.support.corpus import corpus_files
 
 # By agent and tag. The remover ends in a `scrx` that has a classifier but no event.

@@ -59,7 +59,7 @@ class Script(Settled):
         """The text for reading and editing: in C1 and C2, indented with one command to a line."""
         if not self.variant.is_classic:
             return self.text
-        from cobsmith.caos.format import to_source
+        from cobsmith.caos.stored_form import to_source
 
         return to_source(self.text, self.variant, self._limits)
 
@@ -95,7 +95,7 @@ def stored_form(text: str, variant: Variant) -> str:
     """Text in either form as the add-on must store it."""
     if not variant.is_classic or not re.search(r"[\r\n]", text):
         return text
-    from cobsmith.caos.format import to_stored
+    from cobsmith.caos.stored_form import to_stored
 
     return to_stored(text)
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.addon.script import Script, with_last_line
 from cobsmith.caos.classifier import ScriptRole
-from cobsmith.caos.format import to_stored
+from cobsmith.caos.stored_form import to_stored
 from cobsmith.errors import FormatError
 from cobsmith.profiles.games import Variant
 from cobsmith.project.classic import stored_scripts

@@ -13,7 +13,7 @@ from cobsmith.addon.agent import Agent
 from cobsmith.addon.items import Item
 from cobsmith.addon.script import SPLITTING_LIMITS, Script, is_event_script
 from cobsmith.caos.classifier import ScriptRole
-from cobsmith.caos.format import to_stored
+from cobsmith.caos.stored_form import to_stored
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.scripts import Policy
 from cobsmith.caos.syntax.tree import ScriptSlice

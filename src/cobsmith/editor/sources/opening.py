@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.compiled import Compiled
 from cobsmith.addon.script import SPLITTING_LIMITS, Script
-from cobsmith.caos.format import flatten
+from cobsmith.caos.stored_form import flatten
 from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.scripts import Policy

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cobsmith.caos.classifier import ScriptRole
-from cobsmith.caos.format import flatten, to_stored
+from cobsmith.caos.stored_form import flatten, to_stored
 from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.tree import ScriptSlice, Token, TokenKind

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cobsmith.caos.format import flatten, to_source, to_stored
+from cobsmith.caos.stored_form import flatten, to_source, to_stored
 from cobsmith.profiles.games import Variant
 
 STORED = (
