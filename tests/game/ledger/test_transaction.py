@@ -201,7 +201,7 @@ def test_backups_are_bounded_but_what_was_displaced_is_kept(player, monkeypatch,
 @pytest.mark.parametrize(
     ("edit", "words"),
     [
-        (lambda text: text.replace('"format": 1', '"format": 2'), "newer cobsmith"),
+        (lambda text: text.replace('"format": 2', '"format": 3'), "newer cobsmith"),
         (lambda text: text[:40], "damaged"),
         (lambda text: text.replace('"before": null', '"before": "../../x"'), "damaged"),
         (lambda text: "[]", "damaged"),
@@ -239,8 +239,11 @@ def test_a_ledger_of_format_1_still_works(player):
     assert not any((player.root / "My Agents").iterdir())
 
 
-def test_a_ledger_is_written_with_the_keys_of_format_1(tmp_path):
+def test_migration_keeps_all_that_format_1_holds(tmp_path):
     stored = (SAMPLES / "ledger-1/dot-cobsmith/ledger.json").read_bytes()
     ledger_format = store.LedgerFormat(tmp_path)
     written = ledger_format.write_ledger(ledger_format.read_ledger(stored))
-    assert json.loads(written) == json.loads(stored)
+    expected = json.loads(
+        stored.replace(b'"uninstalled"', b'"disabled": false, "moves": [], "uninstalled"')
+    )
+    assert json.loads(written) == expected | {"format": 2}

@@ -44,6 +44,14 @@ class OwnedFile(NamedTuple):
         return self.fingerprint is not None and self.fingerprint.digest == self.before
 
 
+class RecordedMove(NamedTuple):
+    """Something of an add-on that was given another name or number, to settle a clash."""
+
+    kind: str
+    old: str
+    new: str
+
+
 class Package(NamedTuple):
     name: str
     """The add-on's file name as downloaded. For loose files alone, the name of the download."""
@@ -55,6 +63,9 @@ class Package(NamedTuple):
     files: tuple[OwnedFile, ...]
     uninstalled: bool = False
     """Whether all that remains is files that an add-on copied in by hand still needed."""
+    disabled: bool = False
+    """Whether it is hidden from the game. Its records follow the files that were put aside."""
+    moves: tuple[RecordedMove, ...] = ()
 
     @property
     def title(self) -> str:
@@ -74,7 +85,7 @@ class FileChange(NamedTuple):
 
 
 class Transaction(NamedTuple):
-    """An install, uninstall or fix that was carried out, with what it takes to reverse it."""
+    """A change to the game that was carried out, with what it takes to reverse it."""
 
     summary: str
     time: str

@@ -28,14 +28,18 @@ from cobsmith.game.ledger.records import (
     Ledger,
     OwnedFile,
     Package,
+    RecordedMove,
     Transaction,
 )
 
-FORMAT = 1
+LEDGER_FORMAT = 2
+JOURNAL_FORMAT = 1
 FOLDER_NAME = ".cobsmith"
 LOCK_SECONDS = 15.0
 _KEYS = {"files": "claims", "fingerprint": "content", "changes": "steps"}
 """A field is stored under its own name, except for these."""
+_ADDED_IN_2 = {"disabled": False, "moves": ()}
+"""What a package of format 1 lacks. A ledger is migrated as it is read."""
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -54,21 +58,26 @@ class Journal(NamedTuple):
     """Parents first."""
 
 
+_Record = Ledger | Journal | Transaction | FileChange | Package | OwnedFile | RecordedMove
+
+
 class LedgerFormat:
     def __init__(self, home: Path) -> None:
         self._home = home
 
     def write_ledger(self, ledger: Ledger) -> bytes:
-        return self._write(ledger)
+        return self._write(ledger, LEDGER_FORMAT)
 
     def write_journal(self, journal: Journal) -> bytes:
-        return self._write(journal)
+        return self._write(journal, JOURNAL_FORMAT)
 
-    def _write(self, record: Ledger | Journal) -> bytes:
-        return json.dumps({"format": FORMAT, **self._json(record)}, indent=1).encode() + b"\n"
+    def _write(self, record: Ledger | Journal, version: int) -> bytes:
+        return json.dumps({"format": version, **self._json(record)}, indent=1).encode() + b"\n"
 
     def read_ledger(self, data: bytes) -> Ledger:
-        with _reading(data) as document:
+        with _reading(data, LEDGER_FORMAT) as document:
+            if document["format"] < 2:
+                _migrate_from_1(document)
             return Ledger(
                 _hex(document["revision"]),
                 {int(number): self._package(p) for number, p in document["packages"].items()},
@@ -77,7 +86,7 @@ class LedgerFormat:
             )
 
     def read_journal(self, data: bytes) -> Journal:
-        with _reading(data) as document:
+        with _reading(data, JOURNAL_FORMAT) as document:
             return Journal(
                 _hex(document["id"]),
                 tuple(map(self._change, document["steps"])),
@@ -92,7 +101,7 @@ class LedgerFormat:
                 return value.as_posix()
         if isinstance(value, Fingerprint):
             return {key: digest for key, digest in value._asdict().items() if digest}
-        if isinstance(value, Ledger | Journal | Transaction | FileChange | Package | OwnedFile):
+        if isinstance(value, _Record):
             return {_KEYS.get(name, name): self._json(v) for name, v in value._asdict().items()}
         if isinstance(value, Mapping):
             return {number: self._json(package) for number, package in value.items()}
@@ -111,6 +120,8 @@ class LedgerFormat:
             _typed(entry["time"], str),
             tuple(map(self._owned, entry["claims"])),
             _typed(entry["uninstalled"], bool),
+            _typed(entry["disabled"], bool),
+            tuple(map(read_move, entry["moves"])),
         )
 
     def _owned(self, entry: Json) -> OwnedFile:
@@ -130,14 +141,24 @@ class LedgerFormat:
         )
 
 
+def read_move(entry: Json) -> RecordedMove:
+    return RecordedMove(*(_typed(entry[field], str) for field in RecordedMove._fields))
+
+
+def _migrate_from_1(ledger: Json) -> None:
+    for packages in (ledger["packages"], *(each["earlier"] for each in ledger["history"])):
+        for package in filter(None, packages.values()):
+            package.update(_ADDED_IN_2)
+
+
 @contextmanager
-def _reading(data: bytes) -> Iterator[Json]:
+def _reading(data: bytes, newest: int) -> Iterator[Json]:
     try:
         document = json.loads(data)
-        if _typed(document["format"], int) > FORMAT:
+        if _typed(document["format"], int) > newest:
             raise FormatError(
                 f"this record is in format {document['format']}, from a newer cobsmith; "
-                f"this one reads up to format {FORMAT}",
+                f"this one reads up to format {newest}",
                 remedy="upgrade cobsmith",
             )
         yield document
