@@ -58,18 +58,20 @@ def explain_name(
     if owners := [other for other, (_, signature) in elsewhere.items() if signature]:
         return wrong_game(token, elsewhere[owners[0]][0], variant, owners)
     name = elsewhere[variant][0][:40]
-    remedy = _advice(name, variant) or (_nearest(name, role, variant) if suggest else None)
+    remedy = advice_on(name, variant) or (nearest_name(name, variant, role) if suggest else None)
     return token.problem(ProblemKind.UNKNOWN_NAME, f'"{name}" is not {_ROLE_NAMES[role]}', remedy)
 
 
 def wrong_game(token: Token, name: str, variant: Variant, owners: list[Variant]) -> Problem:
+    message, remedy = belongs_elsewhere(name, variant, owners), advice_on(name, variant)
+    return token.problem(ProblemKind.WRONG_GAME, message, remedy)._replace(name=name)
+
+
+def belongs_elsewhere(name: str, variant: Variant, owners: list[Variant]) -> str:
     # Few people have the children's games, so they are named only when nothing else has the word.
     titles = [owner.title_of_game for owner in owners if owner is not Variant.CV]
     games = listing(titles or [Variant.CV.title_of_game])
-    message = f'{variant.title_of_game} has no "{name}"; it belongs to {games}'
-    return token.problem(ProblemKind.WRONG_GAME, message, _advice(name, variant))._replace(
-        name=name
-    )
+    return f'{variant.title_of_game} has no "{name}"; it belongs to {games}'
 
 
 def _wrong_role(
@@ -86,7 +88,7 @@ def _wrong_role(
     return token.problem(ProblemKind.WRONG_ROLE, message, remedy)
 
 
-def _advice(name: str, variant: Variant) -> str | None:
+def advice_on(name: str, variant: Variant) -> str | None:
     """A remedy for the mistakes that are more than a slip of the finger."""
     for characters, remedy in _LOOKALIKES.items():
         if any(character in name for character in characters):
@@ -104,8 +106,8 @@ def _advice(name: str, variant: Variant) -> str | None:
 
 
 @lru_cache(maxsize=1024)
-def _nearest(name: str, role: NameRole, variant: Variant) -> str | None:
-    names = table_for(variant)[role].signatures
+def nearest_name(name: str, variant: Variant, *roles: NameRole) -> str | None:
+    names = [other for role in roles for other in table_for(variant)[role].signatures]
     # Among four-letter words many are one letter apart, so swapped letters are the better guess.
     swapped = [other for other in names if sorted(other) == sorted(name)]
     return did_you_mean(name, swapped) or did_you_mean(name, names)
