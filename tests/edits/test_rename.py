@@ -116,3 +116,15 @@ def test_a_refused_name_changes_nothing(old, new, reason):
     with pytest.raises(CobsmithError, match=reason):
         rename_file(addon, addon.asset(old), new)
     assert addon.to_bytes() == before
+
+
+def test_a_variable_that_is_known_to_hold_another_name_is_no_obstacle():
+    addon = made("ds", 'sets va00 "ding" snde va00 snde "boom"', "boom.wav")
+    rename_file(addon, addon.asset("boom.wav"), "bang.wav")
+    assert 'snde va00 snde "bang"' in addon.agents[0].scripts[0].text
+
+
+def test_code_in_a_string_is_warned_of():
+    addon = made("ds", r'sets va00 caos 0 0 0 0 "snde \"boom\"" 0 0 va01', "boom.wav")
+    [warning] = rename_file(addon, addon.asset("boom.wav"), "bang.wav").warnings
+    assert "may mean boom.wav" in warning.message

@@ -50,11 +50,23 @@ def kind_of(name: str, game: Game) -> FileKind | None:
     return FileKind.SPRITE if suffix in game.profile.sprite_suffixes else _KINDS.get(suffix)
 
 
+def has_four_characters(name: str, game: Game) -> bool:
+    """Whether scripts of `game` find a file of this kind by a name of exactly four characters."""
+    kind = kind_of(name, game)
+    return kind is FileKind.SOUND or (kind is not None and game.variant.is_classic)
+
+
+def namesakes(name: str, game: Game) -> list[str]:
+    """The files that a script cannot tell from `name`, since it gives no extension."""
+    if kind_of(name, game) is not FileKind.SPRITE:
+        return [name]
+    return [split_suffix(name)[0] + suffix for suffix in game.profile.sprite_suffixes]
+
+
 def require_usable_name(name: str, game: Game) -> None:
     """Raise if no script of `game` could name a file called `name`."""
     kind, (stem, suffix) = kind_of(name, game), split_suffix(name)
-    is_token = kind is FileKind.SOUND or (kind is not None and game.variant.is_classic)
-    if is_token and not _FOUR_CHARACTERS.fullmatch(stem):
+    if has_four_characters(name, game) and not _FOUR_CHARACTERS.fullmatch(stem):
         example = re.sub("[^a-z0-9]", "", stem.lower()).ljust(4, "0")[:4] + suffix
         raise CobsmithError(
             f"{game.profile.title} finds a {kind} by exactly four characters, "
@@ -67,9 +79,18 @@ def rename_file(addon: AddOn, asset: Asset, new: str) -> Renamed:
     """Change `addon` in memory. Refused where a script computes a name that may be this file's."""
     if new == asset.name:
         return Renamed([], [])
+    _require_free(addon, asset, new, games_of(addon.generation)[-1])
+    return _rename(addon, asset.name, new, asset)
+
+
+def rename_uses(addon: AddOn, old: str, new: str) -> Renamed:
+    """Make the scripts and tags ask for `new`, where the file itself lies outside the add-on."""
+    return _rename(addon, old, new, None)
+
+
+def _rename(addon: AddOn, old: str, new: str, asset: Asset | None) -> Renamed:
     game = games_of(addon.generation)[-1]
-    _require_free(addon, asset, new, game)
-    renaming = _Renaming(addon, asset.name, new, game)
+    renaming = _Renaming(addon, old, new, game)
     scripts = {
         script: (agent, renaming.in_script(script))
         for agent in addon.agents
@@ -78,8 +99,10 @@ def rename_file(addon: AddOn, asset: Asset, new: str) -> Renamed:
     tags = [(item, *tag) for item in addon.items for tag in renaming.in_tags(item)]
     packed = {file: renaming.in_file(file) for file in addon.assets if _is_script(file)}
 
-    texts = [TextChange(asset.location, asset.name, new)]
-    asset.rename(new)
+    texts = []
+    if asset:
+        texts.append(TextChange(asset.location, old, new))
+        asset.rename(new)
     for script, (agent, text) in scripts.items():
         if text != script.text:
             agent.replace_script(script, text)
@@ -110,9 +133,7 @@ def _require_free(addon: AddOn, asset: Asset, new: str, game: Game) -> None:
         message = "another extension would not make it another kind of file"
         raise CobsmithError(message, remedy=f'keep "{suffix}"')
     require_usable_name(new, game)
-    rivals = {name_key(new)}
-    if kind_of(new, game) is FileKind.SPRITE:  # Scripts give no extension.
-        rivals = {name_key(split_suffix(new)[0] + each) for each in game.profile.sprite_suffixes}
+    rivals = set(map(name_key, namesakes(new, game)))
     for other in addon.assets:
         if other is not asset and name_key(other.name) in rivals:
             raise CobsmithError(
@@ -137,7 +158,7 @@ class _Renaming:
         self.warnings: list[Diagnostic] = []
         self._limits, self._variant = addon.limits, game.variant
         self._kind = kind_of(old.strip(), game)
-        self._packed = {name_key(asset.name) for asset in addon.assets}
+        self._packed = {name_key(old), *(name_key(asset.name) for asset in addon.assets)}
         self._old_stem = split_suffix(name_key(old))[0]
         self._in_scripts = new if self._kind is FileKind.SCRIPT else split_suffix(new)[0]
 
@@ -181,14 +202,19 @@ class _Renaming:
 
     def _is_meant(self, site: FileSite, script: Script) -> bool:
         at = script.locate(site.node.start)
-        if site.name is None:
-            raise CobsmithError(
-                f"the name of a {site.kind} is worked out here as the script runs, "
-                f"and may be {self.old}",
-                at,
-                "write the name out there, then rename the file",
-            )
-        return self._names_it(site.name, at)
+        if site.name is not None:
+            return self._names_it(site.name, at)
+        facts, place = script.facts, site.node.position
+        values = [use.name for use in facts.files if use.position == place]
+        is_known = values and all(unknown.position != place for unknown in facts.unknowns)
+        if is_known and not any(self._names_it(value, at) for value in values):
+            return False
+        raise CobsmithError(
+            f"the name of a {site.kind} is worked out here as the script runs, "
+            f"and may be {self.old}",
+            at,
+            "write the name out there, then rename the file",
+        )
 
     def _names_it(self, name: str, at: Location) -> bool:
         assert self._kind
@@ -211,7 +237,8 @@ class _Renaming:
         return forms.get(kind, "{}").format(self._in_scripts)
 
     def _may_mean(self, leaf: Leaf) -> bool:
-        """As in `pray file`, a music track, or code that could not be read."""
+        """As in `pray file`, a music track, code in a string, or code that could not be read."""
         if isinstance(leaf, Error):
             return self._old_stem in leaf.text.lower()
-        return name_key(self.old) in name_key(string_of(leaf) or "")
+        string = name_key(string_of(leaf) or "")
+        return name_key(self.old) in string or f'"{self._old_stem}"' in string

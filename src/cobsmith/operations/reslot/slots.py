@@ -8,6 +8,7 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.breed.contents import bodies_of, genome_assets, open_genome
 from cobsmith.addon.creature.genome import breeds_named
 from cobsmith.diagnostics import Diagnostic, Location, listing
+from cobsmith.edits.free_names import free_slot
 from cobsmith.edits.reslot.addon import BreedMove
 from cobsmith.errors import CobsmithError
 from cobsmith.profiles.breeds import SKELETONS, SPECIES, Breed, Species
@@ -115,11 +116,5 @@ class SlotChoice:
         if slots is None:
             remedy = by(Means.GAME_FOLDER, "name the game's folder")
             raise CobsmithError("only a game can show which slots are free", remedy=remedy)
-        # From Creatures 2 on, a creature can wear the sprites of any species.
-        others = SPECIES[::-1] if generation > 1 and species is None else ()
-        free = [s.breed for s in slots if s.is_free and s.breed not in self._worn | self._bodies]
-        for wanted in (species or old.species, *others):
-            if found := next((breed for breed in free if breed.species is wanted), None):
-                return found
-        kind = "" if others else f"{(species or old.species).title()} "
-        raise CobsmithError(f"the game has no free {kind}slot", remedy="uninstall a breed first")
+        free = (s.breed for s in slots if s.is_free and s.breed not in self._worn | self._bodies)
+        return free_slot(old, generation, free, species)
