@@ -39,6 +39,7 @@ TARGETS = {
     "picture": Target(pixels.picture, seeds.pictures),
     "caos-classic": Target(partial(texts.caos, _CLASSIC), seeds.classic_scripts),
     "caos-engine": Target(partial(texts.caos, _ENGINE), seeds.engine_scripts),
+    "format": Target(texts.formatting, lambda: seeds.classic_scripts() + seeds.engine_scripts()),
     "manifest": Target(_source(MANIFEST), seeds.manifests),
     "pray-source": Target(_source("sample.txt"), seeds.pray_sources),
     "caos2pray": Target(_source("sample.cos"), seeds.caos2pray_sources),

@@ -11,6 +11,7 @@ from cobsmith.caos.analysis.facts import gather
 from cobsmith.caos.analysis.lint import pitfalls
 from cobsmith.caos.analysis.quick_scan import script_keys
 from cobsmith.caos.detect import detect_variant
+from cobsmith.caos.formatter import format_caos
 from cobsmith.caos.stored_form import flatten, to_source, to_stored
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.diagnostics import NOWHERE
@@ -40,7 +41,7 @@ def caos(variants: Sequence[Variant], data: bytes) -> None:
     gather(program)
     problems = [*program.problems, *pitfalls(program)]
     if variant.is_classic:
-        _layout(text, variant)
+        _stored_form(text, variant)
     else:
         engine_loader.load(text, variant)
         problems += engine_loader.hazards(program)
@@ -51,10 +52,23 @@ def caos(variants: Sequence[Variant], data: bytes) -> None:
         _rules(text, Game(variant.value))
 
 
-def _layout(text: str, variant: Variant) -> None:
+def _stored_form(text: str, variant: Variant) -> None:
     flatten(text, variant, LIMITS)
     stored = to_stored(text)
     assert to_stored(to_source(stored, variant, LIMITS)) == stored
+
+
+def formatting(data: bytes) -> None:
+    """Sound code is formatted, only its blanks change, and a second pass changes nothing."""
+    text = codepage.decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    variant = list(Variant)[len(data) % len(Variant)]
+    if parse(text.rstrip("\x1a"), variant, LIMITS).errors:
+        return
+    is_caos2cob = variant.is_classic and len(data) % 2 == 0
+    with no_refusal():
+        once = format_caos(text, variant, LIMITS, is_caos2cob=is_caos2cob)
+        assert format_caos(once, variant, LIMITS, is_caos2cob=is_caos2cob) == once
+    assert re.sub("[ \t]", "", once) == re.sub("[ \t]", "", text)
 
 
 def _rules(text: str, game: Game) -> None:

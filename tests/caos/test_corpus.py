@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from cobsmith.addon.load.scan import Found, scan
 from cobsmith.caos.classifier import ScriptRole
+from cobsmith.caos.formatter import format_caos
 from cobsmith.caos.stored_form import flatten, to_source, to_stored
 from tests.support.corpus import corpus_files
 
@@ -33,3 +36,13 @@ def test_real_stored_scripts_come_back_exactly(path):
         source = to_source(script.text, script.variant)
         assert source.count("\n") == len(script.facts.program.commands)
         assert to_stored(source) == flatten(source, script.variant) == script.text
+
+
+@pytest.mark.parametrize("path", corpus_files("cob/*", "pray/*", "downloads/*"))
+def test_formatting_changes_only_blanks_and_only_once(path):
+    for script in scripts_in(path):
+        if (script.location.block, script.location.part) not in KNOWN_FAULTS:
+            formatted = format_caos(script.source, script.variant)
+            assert re.sub("[ \t]", "", formatted) == re.sub("[ \t]", "", script.source)
+            assert format_caos(formatted, script.variant) == formatted
+            assert formatted == script.source or not script.variant.is_classic

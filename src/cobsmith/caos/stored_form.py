@@ -7,18 +7,17 @@ comma between two commands, and any irregular spacing stays within a line, where
 import re
 from collections.abc import Iterator
 
+from cobsmith.caos.layout import depths, indentation
 from cobsmith.caos.problems import ProblemKind
 from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.scripts import Policy
-from cobsmith.caos.syntax.tree import Call, Command, Program, ScriptSlice, Token, TokenKind
+from cobsmith.caos.syntax.tree import Call, Command, Program, Token, TokenKind
 from cobsmith.errors import LimitError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import LINE_END, SourceText
 
-_INDENT = "  "
-_DEEPEST_INDENT = 20
 _BLANKS = " \t\f\v"
 _CODE_BEFORE_COMMENT = re.compile(r"(?:\[[^\]]*\]?|dde: pict[ ,].{3}|[^*]|(?<=[^\s,\]])\*)*+")
 # After these the parser cannot be sure where a command starts.
@@ -36,9 +35,9 @@ def to_source(stored: str, variant: Variant, limits: Limits = DEFAULT_LIMITS) ->
     line_start = depth = 0
     for start, own_depth in _command_starts(stored, variant, limits):
         if _follows_lone_comma(stored, start):
-            lines.append(_INDENT * depth + stored[line_start : start - 1])
-            line_start, depth = start, min(own_depth, _DEEPEST_INDENT)
-    lines.append(_INDENT * depth + stored[line_start:])
+            lines.append(indentation(depth) + stored[line_start : start - 1])
+            line_start, depth = start, own_depth
+    lines.append(indentation(depth) + stored[line_start:])
     return "\n".join(lines) + "\n" if stored else ""
 
 
@@ -99,27 +98,14 @@ def _command_starts(stored: str, variant: Variant, limits: Limits) -> Iterator[t
         program = parse(stored, variant, limits, Policy.STORED)
     except LimitError:
         program = None
-    depths = dict(_depths(program)) if program else {}
+    depth_at = {statement.start: depth for statement, depth in depths(program)} if program else {}
     if program and not _is_confused(program):
-        yield from depths.items()
+        yield from depth_at.items()
         return
     depth = 0
     for start in Tokens(SourceText(stored), variant, stored=True).starts[:-1]:
-        depth = depths.get(start, depth)
+        depth = depth_at.get(start, depth)
         yield start, depth
-
-
-def _depths(program: Program) -> Iterator[tuple[int, int]]:
-    for part in program.parts:
-        if not isinstance(part, ScriptSlice):
-            yield part.start, 0
-            continue
-        if part.header:
-            yield part.header.start, 0
-        for statement, blocks in part.nested():
-            yield statement.start, len(blocks) + (part.header is not None)
-        if part.closer:
-            yield part.closer.start, 0
 
 
 def _follows_lone_comma(stored: str, start: int) -> bool:
