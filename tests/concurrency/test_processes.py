@@ -1,5 +1,6 @@
 import itertools
 import os
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from cobsmith.concurrency import processes
+from cobsmith.concurrency import processes, starting
 from cobsmith.concurrency.processes import map_in_order
 from cobsmith.errors import CobsmithError
 
@@ -115,9 +116,22 @@ def test_no_worker_outlives_a_parent_that_is_killed():
     assert (done.returncode, done.stderr) == (7, b"")
 
 
-def test_a_frozen_program_works_without_workers(monkeypatch, started):
+def test_somebody_elses_frozen_program_works_without_workers(monkeypatch, started):
     clock = SimpleNamespace(perf_counter=itertools.count().__next__)
     monkeypatch.setattr(processes, "time", clock)
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     assert list(map_in_order(abs, range(-9, 0))) == list(range(9, 0, -1))
+    assert list(map_in_order(abs, [-1], workers=2)) == [1]
     assert not started
+
+
+def test_our_frozen_program_is_its_own_worker(monkeypatch):
+    monkeypatch.setattr(starting, "_program_serves", False)
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    starting.serve_if_asked()
+    _, *arguments = starting.worker_command()
+    program = f"from {starting.__name__} import serve_if_asked; serve_if_asked(); print('main')"
+    command = [sys.executable, "-c", program, *arguments]
+    done = subprocess.run(command, input=pickle.dumps((abs, [-1, -2])), capture_output=True)
+    assert pickle.loads(done.stdout).results == [1, 2]
+    assert b"main" not in done.stdout + done.stderr

@@ -12,6 +12,7 @@ from contextlib import closing
 from functools import partial
 from typing import TypeVar
 
+from cobsmith.concurrency.starting import worker_command
 from cobsmith.diagnostics import LISTS_IN_FULL, listing_in_full
 from cobsmith.progress import Progress, no_progress
 
@@ -48,6 +49,8 @@ def map_in_order(
 def _results(
     function: Callable[[_Job], _Result], jobs: Sequence[_Job], workers: int | None
 ) -> Generator[_Result, None, None]:
+    if not (command := worker_command()):
+        workers = 0
     done, seconds = 0, 0.0
     while done < len(jobs) and not workers:
         start = time.perf_counter()
@@ -63,7 +66,8 @@ def _results(
 
         size = min(_LARGEST_BATCH, 1 + int(_BATCH_SECONDS * done / seconds)) if done else 1
         batches = (jobs[start : start + size] for start in range(done, len(jobs), size))
-        yield from share_out(partial(_worded, LISTS_IN_FULL.get(), function), batches, workers)
+        work = partial(_worded, LISTS_IN_FULL.get(), function)
+        yield from share_out(work, batches, workers, command)
 
 
 def _worded(in_full: bool, function: Callable[[_Job], _Result], job: _Job) -> _Result:
@@ -73,8 +77,6 @@ def _worded(in_full: bool, function: Callable[[_Job], _Result], job: _Job) -> _R
 
 
 def _useful_workers(jobs: int) -> int:
-    if not sys.executable or getattr(sys, "frozen", False):
-        return 0  # Embedded or bundled: there is no interpreter to start.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     workers = min(cores, jobs, _MOST_WORKERS)
     return workers if workers > 1 else 0

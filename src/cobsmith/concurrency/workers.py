@@ -25,7 +25,6 @@ _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
 _BATCHES_AHEAD_PER_WORKER = 4
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
 class _Answer(NamedTuple, Generic[_Result]):
@@ -35,9 +34,12 @@ class _Answer(NamedTuple, Generic[_Result]):
 
 
 def share_out(
-    function: Callable[[_Job], _Result], batches: Iterable[Sequence[_Job]], workers: int
+    function: Callable[[_Job], _Result],
+    batches: Iterable[Sequence[_Job]],
+    workers: int,
+    command: list[str],
 ) -> Generator[_Result, None, None]:
-    """The results of all the batches, in order."""
+    """The results of all the batches, in order. `command` starts a worker."""
     idle: SimpleQueue[_Worker] = SimpleQueue()
 
     def run(batch: Sequence[_Job]) -> _Answer[_Result]:
@@ -50,7 +52,7 @@ def share_out(
     # Unwinding kills the processes first, which frees the threads that wait for them.
     with ExitStack() as pipes, ThreadPoolExecutor(workers) as threads, ExitStack() as processes:
         for _ in range(workers):
-            worker = pipes.enter_context(closing(_Worker()))
+            worker = pipes.enter_context(closing(_Worker(command)))
             processes.callback(worker.process.kill)
             idle.put(worker)
         ahead = workers * _BATCHES_AHEAD_PER_WORKER
@@ -61,11 +63,10 @@ def share_out(
 
 
 class _Worker:
-    def __init__(self) -> None:
-        # -P keeps the current folder off the import path.
+    def __init__(self, command: list[str]) -> None:
         # In a group of its own, a worker does not get the terminal's Ctrl-C.
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, *map(str, sys.path)],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,

@@ -1,0 +1,30 @@
+"""How a worker process is started: by an interpreter, or by a frozen program that acts as one."""
+
+import sys
+
+WORKER_FLAG = "--cobsmith-worker"
+_SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}.workers import serve; serve()"
+
+_program_serves = False
+
+
+def serve_if_asked() -> None:
+    """A frozen program calls this first. In a worker, it does the work and never returns."""
+    global _program_serves
+    _program_serves = True
+    if sys.argv[1:] == [WORKER_FLAG]:
+        from cobsmith.concurrency.workers import serve
+
+        serve()
+        sys.exit()
+
+
+def worker_command() -> list[str]:
+    """Empty where no worker can be started."""
+    if _program_serves:
+        return [sys.executable, WORKER_FLAG]
+    # Somebody else's frozen program would run its own main function again.
+    if not sys.executable or getattr(sys, "frozen", False):
+        return []
+    # -P keeps the current folder off the import path.
+    return [sys.executable, "-P", "-c", _SERVE, *map(str, sys.path)]
