@@ -297,3 +297,7 @@ def ledgers() -> list[bytes]:
     )
     sample = _TESTS / "game" / "samples" / "ledger-1" / "dot-cobsmith" / "ledger.json"
     return [sample.read_bytes(), LedgerFormat(home).write_journal(journal)]
+
+
+def doors() -> list[bytes]:
+    return [(_TESTS / "studio" / "samples" / "door-1" / "door.json").read_bytes()]

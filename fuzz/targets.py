@@ -49,6 +49,7 @@ TARGETS = {
     "creature": Target(records.creature, seeds.creature_parts),
     "att": Target(breeds.att, seeds.att_files),
     "genome": Target(breeds.genome, seeds.genomes),
+    "door": Target(records.door, seeds.doors),
     "netbabel": Target(records.netbabel, seeds.netbabel),
     "ledger": Target(records.ledger, seeds.ledgers),
 }

@@ -95,6 +95,6 @@ def test_nothing_below_the_faces_names_a_flag_a_command_or_a_page():
     }
     # A rule's explanation is a page of the command's manual, and the studio never shows it.
     manual = {" ".join(rule.explanation.split()) for rule in every_rule().values()}
-    below = {text for layer, text in named if layer not in ("cli", "studio")} - manual
+    below = {text for layer, text in named if layer not in ("cli", "launcher", "studio")} - manual
     # This is no message, but the first line of a manifest.
     assert below == {"# A cobsmith project. To make the add-on again, run here: cobsmith build ."}

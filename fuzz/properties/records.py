@@ -1,7 +1,8 @@
-"""Binary and JSON records: the parts of a creature, NetBabel packets, and a game's ledger."""
+"""Binary and JSON records: the parts of a creature, NetBabel packets, and what cobsmith stores."""
 
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from cobsmith.addon.load.open import parse_addon
 from cobsmith.formats.archive import SIGNATURE, Archive, read_archive, write_archive
@@ -14,6 +15,7 @@ from cobsmith.formats.netbabel.to_server import encode_to_server
 from cobsmith.formats.netbabel.users import User, UserId
 from cobsmith.game.ledger.store import LedgerFormat
 from cobsmith.project.creature_views import write_views
+from cobsmith.studio.running import door_record, read_door
 from cobsmith.warp.vetting.message import vet
 from fuzz.harness import LIMITS, folder_of, no_refusal, refusal_allowed
 from fuzz.properties.addons import use
@@ -89,3 +91,11 @@ def ledger(data: bytes) -> None:
             record = read(data)
             with no_refusal():
                 assert read(write(record)) == record
+
+
+def door(data: bytes) -> None:
+    """Whatever the record of a running studio holds, it leads only to this computer."""
+    with refusal_allowed():
+        if found := read_door(data):
+            assert urlsplit(found.address).hostname == "127.0.0.1"
+            assert read_door(door_record(found)) == found

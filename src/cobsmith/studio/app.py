@@ -1,6 +1,7 @@
 """The application: its routes, its guard, and what becomes of an error."""
 
 import mimetypes
+from collections.abc import Callable
 from typing import cast
 
 from fastapi import FastAPI, Request, Response
@@ -20,6 +21,7 @@ from cobsmith.studio.routes import (
     drafts,
     drops,
     game,
+    lifetime,
     world_map,
 )
 from cobsmith.studio.state import Studio
@@ -28,14 +30,16 @@ from cobsmith.studio.state import Studio
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def create_app(studio: Studio, *, token: str, port: int) -> Guard:
+def create_app(studio: Studio, *, token: str, port: int, quit_studio: Callable[[], None]) -> Guard:
     app = FastAPI(openapi_url=None, docs_url=None, redoc_url=None)
     app.state.studio = studio
+    app.state.quit = quit_studio
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(packages=[("cobsmith.studio", "static")]))
     for routes in (collection, drops, addons, drafts, draft_files, game, world_map, contents):
         app.include_router(routes.router)
+    app.include_router(lifetime.router)
     for kind in FAILURES:
         app.add_exception_handler(kind, _refused)
     app.add_exception_handler(StaleError, drafts.refuse_stale)

@@ -24,7 +24,8 @@ _HEADERS = {
 }
 _NO_TOKEN = (
     "This page belongs to a cobsmith studio, and needs that studio's key. The key changes at each "
-    "launch: open the whole address that the studio showed when it last started."
+    "launch. Start cobsmith Studio again, which opens the right page, or use the whole address "
+    "that the studio showed when it last started."
 )
 
 

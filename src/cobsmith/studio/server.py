@@ -1,9 +1,11 @@
 """Starting and stopping a studio. It listens on loopback, and nothing can change that."""
 
 import secrets
+import signal
 import socket
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,10 +15,10 @@ from cobsmith.errors import CobsmithError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.studio.app import create_app
 from cobsmith.studio.demo import demo_home
+from cobsmith.studio.running import LOOPBACK, Door
 from cobsmith.studio.settings import open_home
 from cobsmith.studio.state import Studio
 
-_LOOPBACK = "127.0.0.1"
 _SECONDS_TO_FINISH = 10
 
 
@@ -26,10 +28,11 @@ class Server:
     def __init__(self, studio: Studio, listener: socket.socket) -> None:
         token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
         self.studio = studio
-        self.address = f"http://{_LOOPBACK}:{port}/?token={token}"
+        self.door = Door(port, token)
+        self.address = self.door.address
         self._listener = listener
         config = uvicorn.Config(
-            create_app(studio, token=token, port=port),
+            create_app(studio, token=token, port=port, quit_studio=self.quit),
             log_config=None,
             log_level="error",
             access_log=False,
@@ -46,6 +49,11 @@ class Server:
 
     def stop(self) -> None:
         self._server.should_exit = True
+
+    def quit(self) -> None:
+        """Stop once every request is answered, since another tab may be changing a game."""
+        self._server.config.timeout_graceful_shutdown = None
+        self.stop()
 
 
 @contextmanager
@@ -71,9 +79,20 @@ def open_studio(
             studio.scanner.cancel()
 
 
+@contextmanager
+def until_interrupted() -> Iterator[None]:
+    """Let Ctrl-C or a signal to end leave the block, so that the scratch folder is removed."""
+    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
 def _listen(port: int) -> socket.socket:
     try:
-        listener = socket.create_server((_LOOPBACK, port))
+        listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         message = f"port {port} cannot be used: {(error.strerror or '').partition(' (')[0].lower()}"
         raise CobsmithError(message, remedy="leave out --port to get a free one") from None

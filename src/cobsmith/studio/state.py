@@ -84,6 +84,7 @@ class Studio:
         self.plans = Held[Plan]("this plan has been used or is too old; ask again", most=4)
         self.editing = threading.RLock()
         """Held while a draft is read or changed."""
+        self.quitting = False
         self._open = lru_cache(maxsize=4)(self._open_listed)
         self._frames: dict[object, Sequence[Frame]] = {}
         self._decoding = threading.Lock()
@@ -136,6 +137,16 @@ class Studio:
             frames = known[owner] if owner in known else decode()
             self._frames = dict([*known.items(), (owner, frames)][-_SPRITES_KEPT:])
             return frames
+
+    def unsaved_notices(self) -> list[str]:
+        """What to say of the drafts as the studio stops."""
+        with self.editing:
+            standings = [head.standing for head in self.drafts.listed().heads.values()]
+        return [
+            f'"{standing.title}" is not saved. It waits under Editor for the next time.'
+            for standing in standings
+            if standing.unsaved
+        ]
 
     def rescan(self, path: Path) -> None:
         self._open.cache_clear()

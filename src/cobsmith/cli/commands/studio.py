@@ -1,9 +1,7 @@
 """`cobsmith studio`"""
 
-import signal
-import sys
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import click
@@ -38,18 +36,22 @@ def command(
     """Browse, edit and install add-ons in your web browser.
 
     Each PATH is a file, folder or zip to show in the collection. The studio can be reached from
-    this computer only, at the address that it prints, and runs until you press Ctrl-C.
+    this computer only, at the address that it prints, and runs until you choose Quit on its
+    page or press Ctrl-C.
     """
     import webbrowser
 
-    from cobsmith.studio.server import open_studio
+    from cobsmith.studio.running import first_studio
+    from cobsmith.studio.server import open_studio, until_interrupted
 
     if demo and game_folder:
         raise click.UsageError("--demo keeps to its practice games, so it takes no --game")
     opening = open_studio(list(paths), game_folder, port=port, demo=demo, limits=limits)
-    with opening as server, suppress(KeyboardInterrupt):
-        # Dying of the signal would leave the scratch folder behind.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with opening as server, until_interrupted(), ExitStack() as stack:
+        # A double click is to open this studio, unless another was there first.
+        with suppress(OSError):  # The address is printed, so this studio can do without a record.
+            if not demo and (announce := stack.enter_context(first_studio())):
+                announce(server.door)
         output.say(server.address)
         output.tell("The studio is open at that address. Press Ctrl-C here to close it.")
         if not no_browser:
@@ -57,7 +59,5 @@ def command(
         try:
             server.run()
         finally:
-            for head in server.studio.drafts.listed().heads.values():
-                if head.standing.unsaved:
-                    name = head.standing.title
-                    output.tell(f'"{name}" is not saved. It waits under Editor for the next time.')
+            for notice in server.studio.unsaved_notices():
+                output.tell(notice)

@@ -3,6 +3,7 @@ import "./actions.js";
 import "./collection.js";
 import "./editor.js";
 import "./pictures.js";
+import "./quit.js";
 import "./sounds.js";
 import "./uploads.js";
 import { announceDrawn } from "./page.js";
