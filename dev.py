@@ -5,6 +5,7 @@ python3 dev.py test [ARG...]  run the tests; arguments go to pytest
 python3 dev.py lint           ruff, mypy and import-linter
 python3 dev.py bench [SUITE]  run the benchmarks
 python3 dev.py fuzz [TARGET]  fuzz the parsers (Linux and macOS)
+python3 dev.py package        build and try the download for this system, in dist/
 """
 
 import hashlib
@@ -68,8 +69,13 @@ def fuzz(arguments: list[str]) -> None:
     run(PYTHON, "-m", "fuzz", *arguments)
 
 
+def package(arguments: list[str]) -> None:
+    install("[package]")
+    run(PYTHON, "-m", "bundle", *arguments)
+
+
 def main() -> None:
-    tasks = {task.__name__: task for task in (demo, test, lint, bench, fuzz)}
+    tasks = {task.__name__: task for task in (demo, test, lint, bench, fuzz, package)}
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is how an old Python finds out
         sys.exit("cobsmith needs Python 3.11 or later")
     if len(sys.argv) < 2 or sys.argv[1] not in tasks:
