@@ -4,23 +4,26 @@ Projects and source files each import their compiler when they are met, so neith
 other's.
 """
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.compiled import Compiled, PartlyCompiledError
 from cobsmith.addon.load.open import open_addon_or_sprite
 from cobsmith.addon.load.scan import Found, is_archive, scan
 from cobsmith.diagnostics import Location, count
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
 from cobsmith.files.recovery import folder_of, reading, recover_in_passing
+from cobsmith.files.search import SearchPath
 from cobsmith.files.walk import Unreadable, disk_entry
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.layout import MANIFEST, is_project
-from cobsmith.remedies import Means, by
+from cobsmith.project.repository import repository_of
+from cobsmith.remedies import Means, by, either
 
 
 class InputKind(Enum):
@@ -78,30 +81,44 @@ def compile_source(
     path: Path,
     *,
     compression: Compression | None = Compression.NONE,
+    search: Iterable[Path] = (),
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Compiled:
     """Compile in memory. By default nothing is compressed, which is enough for looking.
 
     With a `compression` of None a project's manifest decides, and a source file gets the default.
+    Shared files are looked for in `search`, and then where the repository's settings say.
     """
-    with reading(folder_of(path)) as notes:
-        compiled = _compile(path, compression, limits, progress)
+    repository = repository_of(path, limits)
+    try:
+        with reading(folder_of(path)) as notes:
+            compiled = _compile(path, compression, repository.search_path(search), limits, progress)
+    except PartlyCompiledError as error:
+        error.compiled.ignored_rules |= repository.ignore
+        raise
+    compiled.ignored_rules |= repository.ignore
     compiled.warnings[:0] = notes
     return compiled
 
 
 def _compile(
-    path: Path, compression: Compression | None, limits: Limits, progress: Progress
+    path: Path,
+    compression: Compression | None,
+    search: SearchPath,
+    limits: Limits,
+    progress: Progress,
 ) -> Compiled:
     if is_project(path):
         from cobsmith.project.compiling import compile_project
 
-        return compile_project(path, compression=compression, limits=limits, progress=progress)
+        return compile_project(
+            path, compression=compression, search=search, limits=limits, progress=progress
+        )
     from cobsmith.sources.compiling import compile_file, main_sources
 
     file = _only_source(path, main_sources(path, limits)) if path.is_dir() else path
-    return compile_file(file, compression or Compression.DEFAULT, limits, progress)
+    return compile_file(file, compression or Compression.DEFAULT, limits, progress, search)
 
 
 def _only_source(folder: Path, sources: list[Path]) -> Path:
@@ -109,8 +126,10 @@ def _only_source(folder: Path, sources: list[Path]) -> Path:
         return sources[0]
     if not sources:
         message = f"this folder has no {MANIFEST} and no source file"
-        raise CobsmithError(message, Location(str(folder)), by(Means.NEW, "start a project"))
-    remedy = f"name one of them: {', '.join(file.name for file in sources[:10])}"
+        remedy = either(by(Means.NEW, "start a project"), by(Means.BUILD_ALL, "look below it"))
+        raise CobsmithError(message, Location(str(folder)), remedy)
+    names = ", ".join(file.name for file in sources[:10])
+    remedy = either(f"name one of them: {names}", by(Means.BUILD_ALL, "build them all"))
     raise CobsmithError("this folder has several sources", Location(str(folder)), remedy)
 
 

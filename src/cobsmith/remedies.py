@@ -24,6 +24,11 @@ class Means(Enum):
     OUTPUT = auto()
     RELOAD = auto()
 
+    BUILD = auto()
+    BUILD_ALL = auto()
+    SEARCH = auto()
+    BASELINE = auto()
+
     NEW = auto()
     UNPACK = auto()
     UNPACK_SOURCE = auto()

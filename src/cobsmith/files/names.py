@@ -61,6 +61,12 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFC", name.rstrip(" ")).upper().casefold()
 
 
+def natural_order(name: str) -> tuple[list[str | int], str]:
+    """A key that sorts 2.png before 10.png."""
+    pieces = re.split(r"([0-9]+)", name.rpartition(".")[0].casefold())
+    return [int(piece) if n % 2 else piece for n, piece in enumerate(pieces)], name
+
+
 def names_in(folder: Path) -> list[str]:
     """The sorted names in a folder. A folder that cannot be read counts as empty."""
     try:

@@ -2,6 +2,9 @@
 
 import os
 import stat
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +16,7 @@ from cobsmith.spans import ByteSource
 
 _READ_WHOLE_UP_TO = 4 * MIB
 _WINDOW = 512
+_UNSAVED: ContextVar[Mapping[str, bytes] | None] = ContextVar("unsaved", default=None)
 
 
 class FileBytes:
@@ -61,8 +65,25 @@ class FileBytes:
             self._window = (0, self[:])
 
 
+@contextmanager
+def as_if_saved(contents: Mapping[Path, bytes]) -> Iterator[None]:
+    """Within the block, these contents are read in place of the files, which must exist."""
+    token = _UNSAVED.set({os.path.realpath(path): data for path, data in contents.items()})
+    try:
+        yield
+    finally:
+        _UNSAVED.reset(token)
+
+
+def unsaved_content(path: Path) -> bytes | None:
+    contents = _UNSAVED.get()
+    return contents.get(os.path.realpath(path)) if contents else None
+
+
 def open_bytes(path: Path, limits: Limits = DEFAULT_LIMITS) -> ByteSource:
     """The content of a file; a large file is read on demand."""
+    if (unsaved := unsaved_content(path)) is not None:
+        return unsaved
     status = path.stat()
     if stat.S_ISDIR(status.st_mode):
         raise CobsmithError("this is a folder, not a file", Location(str(path)))

@@ -5,7 +5,6 @@ the interpreter's lock. Pillow is imported only to read.
 """
 
 import os
-import re
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -13,7 +12,7 @@ from pathlib import Path
 from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.diagnostics import Location, count
 from cobsmith.errors import FormatError, located
-from cobsmith.files.names import suffix_of
+from cobsmith.files.names import natural_order, suffix_of
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
@@ -59,7 +58,7 @@ def picture_files(source: Path) -> list[Path]:
         and not entry.name.startswith(".")
         and not entry.is_dir()
     ]
-    return [source / name for name in sorted(names, key=_natural_order)]
+    return [source / name for name in sorted(names, key=natural_order)]
 
 
 def read_pictures(
@@ -144,8 +143,3 @@ def sprite_of(pictures: Sequence[Frame], kind: SpriteKind, pixel_format: PixelFo
             remedy="give the whole background as a single picture",
         )
     return background_from(pictures[0])
-
-
-def _natural_order(name: str) -> tuple[list[str | int], str]:
-    pieces = re.split(r"([0-9]+)", name.rpartition(".")[0].casefold())
-    return [int(piece) if n % 2 else piece for n, piece in enumerate(pieces)], name

@@ -13,8 +13,8 @@ from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import FormatError, located
 from cobsmith.files.names import find_ignoring_case, split_suffix, suffix_of
+from cobsmith.files.patterns import is_leftover
 from cobsmith.files.reading import read_bytes
-from cobsmith.files.walk import is_clutter
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.tokens import LINE_COMMENT, with_stand_ins_in
 from cobsmith.project import layout
@@ -31,7 +31,6 @@ _AssetT = TypeVar("_AssetT", bound=Asset)
 _CREATURE_FILES = {"GENE": ("genetics", ".gen"), "PHOT": ("photos", ".s16")}
 _STRING_OR_COMMENT = re.compile(rf'"(?:[^"\\]|\\.)*+"?|(?P<comment>{LINE_COMMENT})', re.DOTALL)
 _TEXTS = (".catalogue", ".att")
-_LEFT_BY_EDITORS = (".bak", ".orig", ".swp", ".tmp", "~")
 
 
 @dataclass
@@ -56,7 +55,7 @@ def list_files(reader: ProjectReader) -> list[ProjectFile]:
     if "files" in reader.root:
         tables = reader.root.tables("files", "path")
     else:
-        paths = (path.relative_to(reader.folder).as_posix() for path in present)
+        paths = [*(path.relative_to(reader.folder).as_posix() for path in present), *reader.shared]
         tables = [reader.manifest.table(("files",), {"path": path}) for path in paths]
     files = [file for table in tables if (file := _project_file(reader, table))]
     for path in sorted(set(present) - {file.path for file in files}):
@@ -72,9 +71,7 @@ def _present(project: Path) -> list[Path]:
         for folder in folders
         if folder and folder.is_dir()
         for path in sorted(folder.iterdir(), key=lambda path: path.name)
-        if not (
-            is_clutter(path.name) or path.name[0] == "." or path.name.endswith(_LEFT_BY_EDITORS)
-        )
+        if not is_leftover(path.name)
     ]
 
 

@@ -28,6 +28,7 @@ from cobsmith.profiles.games import Game, Variant
 from cobsmith.project.layout import PREVIEWS
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader, asks_to_derive
+from cobsmith.project.scripts import script_entries
 from cobsmith.project.toml_text import Section, TomlValue
 from cobsmith.project.writer import Keys, ProjectWriter, stated
 from cobsmith.sourcetext import SourceMap, SourceText
@@ -42,7 +43,7 @@ class AgentScripts:
     """What the `scripts` and `remover` of one table hold."""
 
     def __init__(self, reader: ProjectReader, table: Table, variant: Variant) -> None:
-        entries = table.tables("scripts", "file")
+        entries = script_entries(reader, table)
         scripts = [script for entry in entries for script in _read(reader, entry, variant)]
         self.events = [code for role, code in scripts if role is ScriptRole.EVENT]
         self.installs = [code for role, code in scripts if role is ScriptRole.INSTALL]

@@ -6,6 +6,7 @@ from pathlib import Path
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.compiled import Compiled, PartlyCompiledError
 from cobsmith.errors import SourceError
+from cobsmith.files.search import NO_SEARCH, SearchPath
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
@@ -21,24 +22,33 @@ def compile_project(
     path: Path,
     *,
     compression: Compression | None = None,
+    search: SearchPath = NO_SEARCH,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Compiled:
     """`path` is the folder or its manifest. With no `compression`, the manifest decides."""
-    reader = ProjectReader(
-        path / MANIFEST if path.is_dir() else path, compression, limits, progress
-    )
+    manifest = path / MANIFEST if path.is_dir() else path
+    reader = ProjectReader(manifest, compression, search, limits, progress)
+    compiled = _compile(reader)
+    # Which shared files the scripts need is known only once the scripts have been read.
+    if search.folders and "files" not in reader.root:
+        from cobsmith.project.shared import shared_files_for
+
+        if shared := shared_files_for(compiled.addon, search):
+            reader = ProjectReader(manifest, compression, search, limits, progress)
+            reader.shared = shared
+            compiled = _compile(reader)
+    return compiled
+
+
+def _compile(reader: ProjectReader) -> Compiled:
     root = reader.root
-    version = root.integer("version", FORMAT_VERSION, 1, 2**31)
-    if version > FORMAT_VERSION:
-        message = f"this project has format version {version}, from a newer cobsmith"
-        root.error("version", message, f"upgrade cobsmith: this one reads up to {FORMAT_VERSION}")
+    reader.manifest.require_version(FORMAT_VERSION, "this project")
     container = root.choice("format", _FORMATS, _implied_format(root))
     reader.manifest.raise_errors()
 
     addon: AddOn = import_module(f"cobsmith.project.{container}").read_project(reader)
-    ignore = root.array("ignore")
-    ignored = frozenset(ignore.get(index, str, "") for index in ignore)
+    ignored = frozenset(root.strings("ignore"))
     if not addon.items and "files" not in root and "format" not in root:
         root.error("agent", "the manifest has no agent", 'add an [[agent]] with a name = "..."')
     compiled = Compiled(addon, addon.file_name, reader.inputs, reader.manifest.diagnostics, ignored)
@@ -47,6 +57,7 @@ def compile_project(
     except SourceError as error:
         raise PartlyCompiledError(error.diagnostics, compiled) from None
     reader.warn_of_unused_scripts()
+    compiled.warnings = list(dict.fromkeys(compiled.warnings))  # Agents may share a script.
     return compiled
 
 

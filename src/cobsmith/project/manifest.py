@@ -1,4 +1,4 @@
-"""Reading `cobsmith.toml`, so that every mistake is reported in one run, each with its line.
+"""Reading a TOML file of ours, so that every mistake is reported in one run, each with its line.
 
 A `Table` never raises over a bad value. It records the mistake and gives the default instead;
 `Manifest.finish` then raises them all, along with every key that nothing asked for.
@@ -81,6 +81,14 @@ class Manifest:
         if any(diagnostic.severity is Severity.ERROR for diagnostic in self.diagnostics):
             in_order = sorted(self.diagnostics, key=lambda d: (d.at.file or "", d.at.line or 0))
             raise SourceError(list(dict.fromkeys(in_order)))
+
+    def require_version(self, newest: int, what: str) -> None:
+        """Stop at a newer format, whose other keys would only be reported as mistakes."""
+        version = self.root.integer("version", newest, 1, 2**31)
+        if version > newest:
+            message = f"{what} has format version {version}, from a newer cobsmith"
+            self.root.error("version", message, f"upgrade cobsmith: this one reads up to {newest}")
+        self.raise_errors()
 
     def finish(self) -> None:
         for table in self._tables:
@@ -194,6 +202,15 @@ class Table:
         array.accept(array)
         return array
 
+    def strings(self, key: str) -> list[str]:
+        array = self.array(key)
+        return [array.get(index, str, "") for index in array]
+
+    def with_value(self, key: str, value: object) -> "Table":
+        """A copy that differs in one key. Its mistakes are reported at this table's place."""
+        self.accept(self)
+        return self._manifest.table(self._path, self._values | {key: value})
+
     def tables(self, key: str, shorthand_for: str | None = None) -> list["Table"]:
         array = self.array(key)
         if not isinstance(self.raw(key), list):
@@ -220,6 +237,9 @@ class Table:
 
     def warn(self, key: Key, message: str, remedy: str | None) -> None:
         self._manifest.report((*self._path, key), message, remedy, Severity.WARNING)
+
+    def note(self, key: Key, message: str, remedy: str | None) -> None:
+        self._manifest.report((*self._path, key), message, remedy, Severity.NOTE)
 
     @contextmanager
     def blame(self, key: Key = "") -> Iterator[None]:

@@ -7,11 +7,11 @@ from cobsmith.addon.containers.pray import PrayAddOn
 from cobsmith.addon.containers.pray_agent import AGENT_IDS, BLOCK_IDS, PrayAgent
 from cobsmith.addon.containers.pray_blocks import BlockAsset, BlockItem, checked
 from cobsmith.addon.script import SCRIPT_TAG, loses_last_line
-from cobsmith.diagnostics import Location
+from cobsmith.diagnostics import Location, did_you_mean
 from cobsmith.files.reading import FileBytes
 from cobsmith.formats import tags as tag_format
 from cobsmith.formats.compression import Compression, inflate_exactly
-from cobsmith.formats.pray import COMPRESSED, Block, PrayFile
+from cobsmith.formats.pray import COMPRESSED, RAW_IDS, TAG_IDS, Block, PrayFile
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.profiles.games import Game
 from cobsmith.project.assets import ProjectFile, list_files, load_files, write_assets
@@ -32,6 +32,7 @@ from cobsmith.project.writer import Keys, ProjectWriter, position_keys, stated
 from cobsmith.spans import ByteSource
 
 _GAMES = {block_id: game.value for game, block_id in BLOCK_IDS.items()}
+_KNOWN_IDS = {block_id.upper(): block_id for block_id in TAG_IDS | RAW_IDS}
 
 
 class _Made(NamedTuple):
@@ -62,10 +63,38 @@ def read_project(reader: ProjectReader) -> PrayAddOn:
         elif made.given:
             made.given.give_to(part, made.origin)
         if isinstance(part, PrayAgent):
-            derive_dependencies_if_asked(made.table, part)
-            if remover := derived_remover(reader, made.table, part):
-                part.set_remover(remover)
+            _derive(reader, made.table, part)
+        elif isinstance(part, BlockItem) and made.table.knows("remover"):
+            _derive_as_agent(reader, made.table, part)
     return addon
+
+
+def _derive(reader: ProjectReader, table: Table, agent: PrayAgent) -> None:
+    derive_dependencies_if_asked(table, agent)
+    if remover := derived_remover(reader, table, agent):
+        agent.set_remover(remover)
+
+
+def _derive_as_agent(reader: ProjectReader, table: Table, item: BlockItem) -> None:
+    """For an `[[agent]]` of a type that only another add-on reads."""
+    lists = tag_format.TagLists([*item.tags.lists.integers], [*item.tags.lists.strings])
+    twin = PrayAgent(item.addon, replace(item.block, id=BLOCK_IDS[Game.DS]), lists)
+    _derive(reader, table, twin)
+    item.tags.update(twin.tags)
+
+
+def _agent_type(table: Table, default: str) -> str:
+    """A type that the games know may be written in any letter case. Another is taken as written."""
+    written = table.get("type", str, default)
+    block_id = _KNOWN_IDS.get(written.upper(), written)
+    if len(block_id) != len(default) or block_id in RAW_IDS:
+        remedy = f'give four characters that name a block of tags, such as "{default}"'
+        table.error("type", f'type cannot be "{written}"', remedy)
+        return default
+    if block_id not in AGENT_IDS:
+        message = f"no injector lists a block of type {block_id}, so its scripts are not checked"
+        table.note("type", message, did_you_mean(block_id, sorted(AGENT_IDS)))
+    return block_id
 
 
 def _ready_sprite(file: ProjectFile) -> FileBytes | None:
@@ -85,7 +114,7 @@ class _BlockMaker:
 
     def agent(self, table: Table) -> _Made:
         game = Game(table.choice("game", list(BLOCK_IDS), Game.DS))
-        block_id = table.choice("type", sorted(map(str.lower, AGENT_IDS)), BLOCK_IDS[game]).upper()
+        block_id = _agent_type(table, BLOCK_IDS[game])
         given = GivenTags(self._ends_last_line)
         read_agent_keys(self._reader, table, given)
         tags = read_tags(self._reader, table, given, agent_defaults)

@@ -9,6 +9,7 @@ from cobsmith.diagnostics import Diagnostic, did_you_mean
 from cobsmith.errors import FormatError, located
 from cobsmith.files.names import find_ignoring_case, safe_name
 from cobsmith.files.reading import read_text
+from cobsmith.files.search import SearchPath
 from cobsmith.formats.compression import Compression
 from cobsmith.formats.tokens import with_stand_ins_in
 from cobsmith.limits import Limits
@@ -17,23 +18,36 @@ from cobsmith.progress import Progress
 from cobsmith.project.cache import Cache
 from cobsmith.project.layout import SCRIPTS
 from cobsmith.project.manifest import Key, Manifest, Table
+from cobsmith.remedies import Means, by, joined
 from cobsmith.sourcetext import SourceMap, SourceText
 
 _T = TypeVar("_T")
 
+WHERE_PATHS_START = joined(
+    "; ", "paths start at the manifest's folder", by(Means.SEARCH, "name a folder of shared files")
+)
+
 
 class ProjectReader:
     def __init__(
-        self, manifest: Path, compression: Compression | None, limits: Limits, progress: Progress
+        self,
+        manifest: Path,
+        compression: Compression | None,
+        search: SearchPath,
+        limits: Limits,
+        progress: Progress,
     ) -> None:
         self.folder = manifest.parent
         self.manifest = Manifest(manifest, limits)
         self.root = self.manifest.root
         self.compression = compression
+        self.search = search
         self.limits = limits
         self.progress = progress
         self.cache = Cache(self.folder)
         self.inputs = [manifest]
+        self.shared: Sequence[str] = ()
+        """The names of shared files to pack along with the files in the usual folders."""
         self._real_folder = self.folder.resolve()
 
     def output(self, suffix: str) -> str:
@@ -48,12 +62,9 @@ class ProjectReader:
                 table.require(key, '"folder/name"')
             return None
         written = table.get(key, str, "")
-        path = Path(written) if Path(written).is_absolute() else None
-        path = path or find_ignoring_case(self.folder, written)
+        path = find_named(written, (self.folder, *self.search.folders))
         if not written or path is None or not (path.is_file() or path.is_dir()):
-            remedy = (
-                did_you_mean(written, self._listing()) or "paths start at the manifest's folder"
-            )
+            remedy = did_you_mean(written, self._listing()) or WHERE_PATHS_START
             if not written.isprintable():
                 remedy = "a backslash starts an escape here: write paths with /"
             table.error(key, f'there is no file "{written}"', remedy)
@@ -63,7 +74,7 @@ class ProjectReader:
 
     def use(self, path: Path, table: Table, key: str) -> None:
         self.inputs.append(path)
-        if not path.resolve().is_relative_to(self._real_folder):
+        if self.search.is_outside(path, self._real_folder):
             message = f"{path.resolve()} lies outside the project, and is being packed"
             table.warn(key, message, "make sure that you mean to share it")
 
@@ -102,6 +113,13 @@ class ProjectReader:
     def _listing(self) -> list[str]:
         found = (*self.folder.glob("*"), *self.folder.glob("[!.]*/*"))
         return [path.relative_to(self.folder).as_posix() for path in found]
+
+
+def find_named(written: str, folders: Sequence[Path]) -> Path | None:
+    """What a path in a manifest leads to, from the first of `folders` that has it."""
+    if Path(written).is_absolute():
+        return Path(written)
+    return next(filter(None, (find_ignoring_case(folder, written) for folder in folders)), None)
 
 
 def warn_of_folder(table: Table, key: str, name: str) -> None:

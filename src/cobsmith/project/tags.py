@@ -21,6 +21,7 @@ from cobsmith.profiles.games import Game, Variant
 from cobsmith.project.dependencies import read_dependencies, write_dependencies
 from cobsmith.project.manifest import Key, Table
 from cobsmith.project.reader import ProjectReader, asks_to_derive, warn_of_folder
+from cobsmith.project.scripts import script_entries
 from cobsmith.project.toml_text import Section, TomlValue
 from cobsmith.project.writer import Keys, ProjectWriter, stated
 from cobsmith.sourcetext import SourceMap
@@ -75,7 +76,7 @@ def read_tags(reader: ProjectReader, table: Table, given: GivenTags, derive: Der
         given.add(name, _value(reader, written, name), written.locate(name))
     for name in filter(table.knows, written):
         written.warn(name, f"down here, {name} is stored as a tag", "move it above the tags")
-    omitted = set(_names(table, "omit_tags"))
+    omitted = set(table.strings("omit_tags"))
     derived = {name: value for name, value in derive(given.values).items() if name not in omitted}
     entries: list[tuple[str, Value]] = []
     for name in repeated:
@@ -86,8 +87,8 @@ def read_tags(reader: ProjectReader, table: Table, given: GivenTags, derive: Der
     integers = [(name, value) for name, value in entries if isinstance(value, int)]
     strings = [(name, value) for name, value in entries if isinstance(value, str)]
     return TagLists(
-        _in_order(integers, _names(table, "integer_order")),
-        _in_order(strings, _names(table, "string_order")),
+        _in_order(integers, table.strings("integer_order")),
+        _in_order(strings, table.strings("string_order")),
         table.hexadecimal("trailing"),
     )
 
@@ -98,11 +99,6 @@ def _value(reader: ProjectReader, table: Table, key: Key) -> int | SourceMap:
     if type(table.raw(key)) is int:
         return table.integer(key, 0, -(2**31), 2**31 - 1)
     return reader.read(table.table(key, "text"))
-
-
-def _names(table: Table, key: str) -> list[str]:
-    names = table.array(key)
-    return [names.get(index, str, "") for index in names]
 
 
 def _in_order(tags: list[tuple[str, _V]], order: Sequence[str]) -> list[tuple[str, _V]]:
@@ -152,7 +148,7 @@ def read_agent_keys(reader: ProjectReader, table: Table, given: GivenTags) -> No
         if key in table:
             given.add(tag, reader.text(table, key), table.locate(key))
     warn_of_folder(table, "preview", str(given.values.get(_TEXT_KEYS["preview"], "")))
-    for number, script in enumerate(table.tables("scripts", "file"), 1):
+    for number, script in enumerate(script_entries(reader, table), 1):
         given.add(f"Script {number}", reader.read(script, Variant.DS))
     if "remover" in table and not asks_to_derive(table, "remover"):
         given.add(REMOVE_SCRIPT, reader.read(table.table("remover", "file"), Variant.DS))

@@ -12,6 +12,7 @@ from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, FormatError, SourceError
 from cobsmith.files.names import name_key, suffix_of
 from cobsmith.files.reading import open_bytes, read_text
+from cobsmith.files.search import NO_SEARCH, SearchPath
 from cobsmith.files.walk import HEAD_SIZE
 from cobsmith.formats.compression import Compression
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -53,6 +54,7 @@ def compile_file(
     compression: Compression = Compression.DEFAULT,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
+    search: SearchPath = NO_SEARCH,
 ) -> Compiled:
     """Raises a `SourceError` with every mistake that was found."""
     at = Location(str(path))
@@ -61,7 +63,7 @@ def compile_file(
         remedy = by(Means.UNPACK, "if it is an add-on, make a project of it")
         raise FormatError("this is not a text file, so it is no source", at, remedy)
     limits.check("tag_bytes", len(data), "the source's size", at)
-    context = BuildContext(path, limits)
+    context = BuildContext(path, limits, search)
     if is_c2_listing(context.text.text):
         remedy = by(Means.UNPACK_SOURCE, "make a source from the COB itself")
         raise FormatError("this is cobdumper's listing of a COB, which has lost detail", at, remedy)

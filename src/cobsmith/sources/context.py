@@ -16,11 +16,13 @@ from cobsmith.addon.compiled import Compiled, PartlyCompiledError
 from cobsmith.diagnostics import Diagnostic, Severity, did_you_mean
 from cobsmith.errors import CobsmithError, SourceError
 from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
-from cobsmith.files.reading import FileBytes, read_text
+from cobsmith.files.reading import FileBytes, read_text, unsaved_content
+from cobsmith.files.receipt import was_built
+from cobsmith.files.search import NO_SEARCH, SearchPath
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.formats.tokens import TypedText
 from cobsmith.limits import Limits
-from cobsmith.remedies import Means, by
+from cobsmith.remedies import Means, by, joined
 from cobsmith.sources.token import Typed
 from cobsmith.spans import ByteSource
 
@@ -34,11 +36,12 @@ class Content(NamedTuple):
 
 
 class BuildContext:
-    def __init__(self, main: Path, limits: Limits) -> None:
+    def __init__(self, main: Path, limits: Limits, search: SearchPath = NO_SEARCH) -> None:
         self.main = main
+        self.search = search
         self.limits = limits
         self.fallback_folders: Sequence[Path] = ()
-        """Where to look for what is not beside the source."""
+        """Where to look for what is neither beside the source nor shared."""
         self._inputs: dict[Path, None] = {}
         self._texts: list[TypedText] = []
         self._noted: list[Diagnostic] = []
@@ -71,8 +74,13 @@ class BuildContext:
 
     def read(self, name: Typed) -> Content | None:
         """A file's bytes. An absent sprite is made from the pictures of its name."""
-        path = self._require(name, self.find(name) or self.find_pictures(name))
+        path = self._require(name, self._nearest(name))
         return self.load(path, base_name(name)) if path else None
+
+    def _nearest(self, name: Typed) -> Path | None:
+        """A source's own pictures count before a shared sprite."""
+        places = self._places(name)
+        return next(filter(None, (self._file(*at) or pictures_for(*at) for at in places)), None)
 
     def load(self, path: Path, name: str) -> Content | None:
         """The content of the file `name`, from itself or from the pictures that stand for it."""
@@ -80,7 +88,8 @@ class BuildContext:
         with self.noting_errors():
             if path.is_dir() or (suffix_of(path.name) == ".png" and suffix_of(name) != ".png"):
                 return Content(self._convert(path, name), path)
-            data = FileBytes(path)
+            unsaved = unsaved_content(path)
+            data = FileBytes(path) if unsaved is None else unsaved
             self.limits.check("block_bytes", len(data), f"the size of {path}")
             return Content(data, path)
         return None
@@ -96,8 +105,18 @@ class BuildContext:
         return self._converted[key]
 
     def find(self, name: Typed) -> Path | None:
-        found = (_find(folder, spelling) for folder, spelling in self._places(name))
-        return next((path for path in found if path and path.is_file()), None)
+        return next(filter(None, (self._file(*place) for place in self._places(name))), None)
+
+    def _file(self, folder: Path, relative: str) -> Path | None:
+        path = _find(folder, relative)
+        return path if path and path.is_file() and not self.is_copy_of_shared(path) else None
+
+    def is_copy_of_shared(self, path: Path) -> bool:
+        """A build leaves a C1 COB's files beside it. The next build must use the shared files."""
+        if not self.search.folders or not was_built(path):
+            return False
+        shared = (_find(folder, path.name) for folder in self.search.folders)
+        return any(file and file.is_file() and not was_built(file) for file in shared)
 
     def find_pictures(self, name: Typed) -> Path | None:
         found = (pictures_for(folder, spelling) for folder, spelling in self._places(name))
@@ -106,7 +125,7 @@ class BuildContext:
     def _places(self, name: Typed) -> Iterator[tuple[Path, str]]:
         # In "sprites\top.c16" the author meant no tab, and Windows ignores a space at the end.
         spellings = dict.fromkeys((name.value, name.verbatim, _as_meant(name).rstrip(" ")))
-        for folder in (_folder_of(name), *self.fallback_folders):
+        for folder in (_folder_of(name), *self.search.folders, *self.fallback_folders):
             yield from ((folder, spelling) for spelling in spellings)
         yield from ((_folder_of(name), tail) for tail in _tails(name))
 
@@ -126,7 +145,7 @@ class BuildContext:
     def is_outside(self, path: Path) -> bool:
         home = self.main.parent.resolve()
         entries = [path, *path.iterdir()] if path.is_dir() else [path]
-        return not all(entry.resolve().is_relative_to(home) for entry in entries)
+        return any(self.search.is_outside(entry, home) for entry in entries)
 
     def note(self, problem: Diagnostic) -> None:
         self._noted.append(problem)
@@ -230,4 +249,5 @@ def _hint(name: Typed) -> str:
     nearby = (_find(place, wanted) for place in (home, *sorted(home.glob("*/"))))
     if found := next((path for path in nearby if path and path.is_file()), None):
         return f'did you mean "{found.relative_to(home).as_posix()}"?'
-    return "paths start from the folder of the source file"
+    shared = by(Means.SEARCH, "name a folder of shared files")
+    return joined("; ", "paths start from the folder of the source file", shared)

@@ -13,6 +13,7 @@ WORDINGS = {
     Means.INSIST: "go ahead anyway to {advice}",
     Means.LIMIT: "the studio takes nothing so large",
     Means.RELOAD: "load the page again",
+    Means.SEARCH: "{advice} in cobsmith-repository.toml",
     Means.REMOVER: "{advice} in the editor",
     Means.RENUMBER: "{advice}",
     Means.FIND_GAMES: "choose the folder that the game is in",
@@ -28,6 +29,7 @@ WORDINGS = {
     Means.LIBRARY_UPDATE: 'choose "Look again"',
     # The studio has no way to follow the rest.
     **dict.fromkeys([Means.OVERWRITE, Means.OUTPUT, Means.NEW, Means.SALVAGE, Means.NO_SHEET]),
+    **dict.fromkeys([Means.BUILD, Means.BUILD_ALL, Means.BASELINE]),
     **dict.fromkeys([Means.UNPACK, Means.UNPACK_SOURCE, Means.CONVERT, Means.CONVERT_PIXELS]),
     **dict.fromkeys([Means.AGENT, Means.EJECT, Means.ADDRESS, Means.TRANSPORT, Means.CPX]),
     **dict.fromkeys([Means.RESLOT, Means.FROM_SLOT]),

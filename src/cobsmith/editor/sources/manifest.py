@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +16,18 @@ from cobsmith.addon.containers.cob2 import AUTHOR_FIELDS
 from cobsmith.addon.containers.pray_agent import BLOCK_IDS
 from cobsmith.addon.items import Asset
 from cobsmith.addon.tags import Value
+from cobsmith.diagnostics import Location
 from cobsmith.editor.sources.files import origin_of
 from cobsmith.editor.sources.writer import SourceWriter
+from cobsmith.errors import CobsmithError
 from cobsmith.files.names import locate, safe_name
+from cobsmith.files.patterns import is_pattern, would_match
 from cobsmith.formats.fields import RawDate
 from cobsmith.project import layout
+from cobsmith.project.editing import agent_tables, all_agent_tables
+from cobsmith.project.reader import find_named
+from cobsmith.project.repository import repository_of
+from cobsmith.project.scripts import expand, written_path
 from cobsmith.project.tags import agent_defaults
 from cobsmith.sourcetext import SourceText
 
@@ -42,7 +51,28 @@ class ManifestWriter(SourceWriter):
     @contextmanager
     def _table(self, agent: Agent) -> Iterator[Any]:
         with self._document() as document:
-            yield _entries(document, "agent")[self.agents.index(agent)]
+            yield all_agent_tables(document)[self._index_of(agent, document)]
+
+    def _index_of(self, agent: Agent, document: Any) -> int:
+        return list(agent_tables(document))[self.agents.index(agent)]
+
+    @cached_property
+    def _searched(self) -> tuple[Path, ...]:
+        return (self.main.parent, *repository_of(self.main).search_path().folders)
+
+    def _spell_out(self, table: Any, path: Path | None = None) -> None:
+        """Replace an agent's patterns by their files. With `path`, only if a pattern matches it."""
+        entries = table.get("scripts", [])
+        written = [written_path(e) for e in (entries if isinstance(entries, list) else [entries])]
+        tries = product(self._searched, filter(is_pattern, written))
+        if any(path is None or would_match(folder, each, path) for folder, each in tries):
+            entries = _array(table, "scripts")
+            matches = expand(written, written_path(table.get("remover")), self._searched)
+            for index, files in reversed(matches.items()):
+                entry = entries.pop(index)
+                for file in reversed(files or []):
+                    is_table = isinstance(entry, dict)
+                    entries.insert(index, _inline(**{**entry, "file": file}) if is_table else file)
 
     def add_agent(self, agent: Agent) -> bool:
         is_usual = agent.variant.is_classic or agent.block_id in BLOCK_IDS.values()
@@ -53,7 +83,7 @@ class ManifestWriter(SourceWriter):
 
     def remove_agent(self, agent: Agent) -> None:
         with self._document() as document:
-            del document["agent"][self.agents.index(agent)]
+            del document["agent"][self._index_of(agent, document)]
         self.agents.remove(agent)
 
     def set_name(self, agent: Agent, name: str) -> None:
@@ -95,35 +125,46 @@ class ManifestWriter(SourceWriter):
             table["preview"] = self.relative(path)
 
     def add_script(self, agent: Agent, code: str) -> None:
+        written = self._new_script(agent, agent.name, code)
         with self._table(agent) as table:
-            _array(table, "scripts").append(self._new_script(agent.name, code))
+            _array(table, "scripts").append(written)
 
     def remove_script(self, agent: Agent, number: int) -> None:
+        path = Path(agent.scripts[number].locate(0).file or "")
+        if agent.variant.is_classic and self.files.text(path).strip():
+            return
         with self._table(agent) as table:
-            entries = _array(table, "scripts")
             if not agent.variant.is_classic:
-                del entries[number]
+                # The number counts the files that the patterns match.
+                self._spell_out(table)
+                del _array(table, "scripts")[number]
                 return
-            path = Path(agent.scripts[number].locate(0).file or "")
-            for index in self._naming(entries, "file", path):
-                if not self.files.text(path).strip():
-                    del entries[index]
-                    del self.files.contents[path]  # It keeps its code, and is no longer listed.
-                    return
+            self._spell_out(table, path)
+            entries = _array(table, "scripts")
+            for index in self._naming(entries, "file", path)[:1]:
+                del entries[index]
+                del self.files.contents[path]  # It keeps its code, and is no longer listed.
 
     def set_remover(self, agent: Agent, code: str | None) -> None:
+        written = self._new_script(agent, f"{agent.name} remove", code) if code else "derive"
         with self._table(agent) as table:
+            if old := find_named(written_path(table.get("remover")), self._searched):
+                self._spell_out(table, old)
             if "remover" not in table and agent.remover and agent.remover.origin:
                 self.cut_remove_sections(Path(agent.remover.locate(0).file or ""), agent)
             if code == "":
                 table.pop("remover", None)
             else:
-                name = f"{agent.name} remove"
-                table["remover"] = "derive" if code is None else self._new_script(name, code)
+                table["remover"] = written
 
-    def _new_script(self, stem: str, code: str) -> str:
+    def _new_script(self, agent: Agent, stem: str, code: str) -> str:
+        """A file for `agent` alone, which the patterns of the other agents must not take."""
         path = self.files.free(self._folder(layout.SCRIPTS), f"{stem.strip()}.cos")
         self.files.set_text(path, code)
+        with self._document() as document:
+            for index, table in enumerate(all_agent_tables(document)):
+                if index != self._index_of(agent, document):
+                    self._spell_out(table, path)
         return self.relative(path)
 
     def set_dependencies(self, agent: Agent, listed: Sequence[Dependency] | None) -> None:
@@ -178,6 +219,9 @@ class ManifestWriter(SourceWriter):
                     entry["path"] = written
                 else:
                     entries[index] = written
+        if not is_own:
+            remedy = "rename it by hand, in each add-on that uses it"
+            raise CobsmithError("other add-ons may share this file", Location(str(old)), remedy)
         self.files.moves[old] = self.files.vacant(self.renamed_path(asset, name))
 
     def _folder(self, name: str) -> Path:
@@ -186,7 +230,7 @@ class ManifestWriter(SourceWriter):
     def _naming(self, entries: Sequence[Any], key: str, path: Path) -> list[int]:
         """The indexes of the entries that lead to `path`."""
         written = (str(each.get(key) if isinstance(each, dict) else each) for each in entries)
-        return [n for n, each in enumerate(written) if path in (Path(each), self._folder(each))]
+        return [n for n, each in enumerate(written) if find_named(each, self._searched) == path]
 
 
 def _entries(table: Any, key: str) -> Any:

@@ -22,6 +22,7 @@ from cobsmith.inputs import InputKind, compile_source, resolve
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Variant
 from cobsmith.project.classic import stored_scripts
+from cobsmith.project.editing import agent_tables
 from cobsmith.project.layout import is_project
 from cobsmith.sources.compiling import main_sources
 from cobsmith.sourcetext import SourceMap, SourceText, TextEdit
@@ -68,9 +69,8 @@ def in_typed_order(compiled: Compiled) -> list[Agent]:
 
 
 def _tick_what_is_derived(session: EditSession, compiled: Compiled, manifest: str) -> None:
-    tables = tomllib.loads(manifest).get("agent", [])
+    tables = agent_tables(tomllib.loads(manifest)).values()
     forms = dict(zip(compiled.addon.agents, session.forms, strict=True))
-    tables = tables if isinstance(tables, list) else [tables]
     for agent, table in zip(in_typed_order(compiled), tables, strict=False):
         derived = {
             key: str(table.get(key)).lower() == "derive" for key in ("remover", "dependencies")

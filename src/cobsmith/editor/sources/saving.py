@@ -27,6 +27,7 @@ from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.limits import Limits
 from cobsmith.project.layout import CACHE, is_project
+from cobsmith.project.repository import repository_of
 
 
 class Trial(NamedTuple):
@@ -125,8 +126,11 @@ def _changed_copy(opened: Opened, files: SourceFiles, scratch: Path) -> Path:
         return scratch.joinpath(*Path(os.path.normpath(path.absolute())).parts[1:])
 
     cached = opened.main.with_name(CACHE).glob("**/*") if is_project(opened.main) else ()
-    for path in {*opened.compiled.inputs, *cached}:
-        if path.is_file():
+    repository = repository_of(opened.main)
+    for folder in repository.search:
+        copy_of(folder).mkdir(parents=True, exist_ok=True)
+    for path in {*opened.compiled.inputs, *cached, repository.file}:
+        if path and path.is_file():
             copy_of(path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy_of(path))
     for old, new in files.moves.items():

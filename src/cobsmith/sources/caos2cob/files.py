@@ -50,7 +50,7 @@ def add_listed_files(agent: Agent, listed: list[Listed], context: BuildContext) 
 
 
 def add_used_files(agent: Agent, context: BuildContext) -> None:
-    """Add what the scripts name and the source's folder has. The rest comes with the game."""
+    """Add what the scripts name and is at hand. The rest comes with the game."""
     uses = (use for script in agent.all_scripts for use in script.facts.files)
     for name in dict.fromkeys(name.lower() for use in uses for name in use.candidates):
         if name != safe_name(name) or agent.addon.find_asset(name):
@@ -89,8 +89,10 @@ def _read(file: Typed, game: Game, context: BuildContext) -> Content | None:
 
 def _near_source(name: str, context: BuildContext) -> Iterator[Path]:
     home, usual = context.main.parent, Game.C1.profile.folder_for(name)
-    for folder in (home, locate(home, usual.value)) if usual else ():
+    for folder in (home, locate(home, usual.value), *context.search.folders) if usual else ():
         path, pictures = find_loose_file(folder, name), pictures_for(folder, name)
+        if path and context.is_copy_of_shared(path):
+            path = None
         if path and not (pictures and _pictures_win(path, pictures, context)):
             yield path
         elif pictures:
@@ -101,6 +103,8 @@ def _pictures_win(sprite: Path, pictures: Path, context: BuildContext) -> bool:
     """A build leaves a C1 sprite beside its pictures. The next build must use the pictures."""
     if was_built(sprite):
         return True
+    if sprite.parent != pictures.parent:  # The nearer of the two is used, whatever its age.
+        return False
     files = list(pictures.iterdir()) if pictures.is_dir() else [pictures]
     if max(file.stat().st_mtime for file in files) > sprite.stat().st_mtime + _CLOCK_SLACK:
         message = f"this is used, although {pictures.name} is newer"
