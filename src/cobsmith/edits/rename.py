@@ -173,8 +173,8 @@ class _Renaming:
                     edits.append(TextEdit(leaf.start, leaf.end, self._spelt_like(leaf)))
         for leaf in program.leaves():
             if leaf not in known and self._may_mean(leaf):
-                message = f"this may mean {self.old} too, and was left alone"
-                remedy = "change it by hand if it does"
+                message = f"this may mean {self.old} too"
+                remedy = "it was left alone; change it by hand if it does"
                 self.warnings.append(Diagnostic(message, script.locate(leaf.start), remedy))
         return apply_edits(script.text, edits)
 

@@ -76,6 +76,11 @@ class Breed(NamedTuple):
         """`norn-d`, as it is typed."""
         return f"{self.species}-{self.slot}"
 
+    @classmethod
+    def from_code(cls, code: str) -> "Breed":
+        species, _, slot = code.partition("-")
+        return cls(Species(species), slot)
+
 
 PARTS = {
     "a": "head",

@@ -8,7 +8,7 @@ from cobsmith.addon.items import Asset, Item
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
 from cobsmith.files.names import suffix_of
-from cobsmith.files.walk import Entry
+from cobsmith.files.walk import HEAD_SIZE, Entry
 from cobsmith.limits import Limits
 from cobsmith.profiles.breeds import ATT, breed_slot, is_breed_file
 from cobsmith.profiles.games import Game
@@ -42,6 +42,14 @@ class EntryAsset(Asset):
 
     def replace(self, content: bytes) -> None:
         self.new_content = bytes(content)
+
+    def edited_entry(self) -> Entry:
+        """The entry with the new name and content. Its `path` still says where it came from."""
+        entry, content = self.entry._replace(name=self._name), self.new_content
+        if content is None:
+            return entry
+        head = content[:HEAD_SIZE]
+        return entry._replace(size=len(content), head=lambda: head, open=lambda: content)
 
 
 class LooseFiles(AddOn):

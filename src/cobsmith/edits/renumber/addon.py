@@ -28,6 +28,8 @@ _SCRIPT_TAG = re.compile(r"(?i)\s*(script\s*\d+|remove\s*script)\s*")
 class Changes:
     texts: list[TextChange] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
+    in_prose: list[Diagnostic] = field(default_factory=list)
+    """The warnings about an add-on's descriptions and help texts, where no code is in doubt."""
     catalogues: list[str] = field(default_factory=list)
     """The names of the catalogues that changed."""
     files: list[FileChange] = field(default_factory=list)
@@ -92,12 +94,15 @@ def _renumber_tags(agent: Agent, move: Move, result: Changes) -> None:
         elif move.is_spelt_in(str(value)):
             message = f"this tag mentions {move.old}"
             result.warnings.append(Diagnostic(message, agent.locate(name), LEFT_ALONE))
+            result.in_prose.append(result.warnings[-1])
 
 
 def _renumber_asset(asset: Asset, move: Move, result: Changes) -> None:
     # Byte for byte, so that whatever the encoding, only the digits change.
-    text = codepage.decode(asset.read())
+    text, earlier = codepage.decode(asset.read()), len(result.warnings)
     after = result.apply(_in_file(asset.name, text, move, result), text, asset.location)
+    if suffix_of(asset.name) == CATALOGUE:
+        result.in_prose += result.warnings[earlier:]
     if after != text:
         asset.replace(codepage.encode(after))
 
