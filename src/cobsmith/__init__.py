@@ -29,10 +29,19 @@ if TYPE_CHECKING:
     from cobsmith.operations.build.build import build as build
     from cobsmith.operations.check.check import CheckReport as CheckReport
     from cobsmith.operations.check.check import check as check
+    from cobsmith.operations.diff import diff as diff
+    from cobsmith.operations.find import find_addons as find_addons
+    from cobsmith.operations.format.script import format_text
+    from cobsmith.operations.frames import sprite_frames as sprite_frames
+    from cobsmith.operations.parse import CaosCall as CaosCall
+    from cobsmith.operations.parse import CaosScript as CaosScript
+    from cobsmith.operations.parse import parse_caos as parse_caos
+    from cobsmith.operations.renumber import renumber as renumber
     from cobsmith.operations.unpack import unpack as unpack
     from cobsmith.profiles.games import Game as Game
     from cobsmith.rules.findings import Finding as Finding
 
+    format_caos = format_text
     new = new_addon
     open = open_addon
 else:
@@ -52,6 +61,12 @@ else:
             "limits": "Limits",
             "operations.build.build": "build",
             "operations.check.check": "CheckReport check",
+            "operations.diff": "diff",
+            "operations.find": "find_addons",
+            "operations.format.script": "format_caos=format_text",
+            "operations.frames": "sprite_frames",
+            "operations.parse": "CaosCall CaosScript parse_caos",
+            "operations.renumber": "renumber",
             "operations.unpack": "unpack",
             "rules.findings": "Finding",
             "version": "__version__",

@@ -58,6 +58,11 @@ class NameHelp(NamedTuple):
         return _KINDS[self.role]
 
     @property
+    def caption(self) -> str:
+        """As in `command`, or `value: int`."""
+        return f"{self.kind}: {' or '.join(self.returns)}" if self.returns else self.kind
+
+    @property
     def usage(self) -> str:
         """As in `mesg writ agent:agent message:int`."""
         words = (f"{name}:{kind}" if name else kind for name, kind in self.parameters)

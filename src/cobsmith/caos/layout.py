@@ -54,8 +54,7 @@ def lay_out(program: Program, spacing: Spacing) -> str:
             gap = _within_line(gap, spacing, hugs=parts[-1] == "[" or word == "]")
         parts += [gap, word.rstrip(BLANKS) if piece.is_comment else word]
         previous = piece
-    laid_out = "".join(parts)
-    return laid_out if program.variant.is_classic else _sparing_fragile_lines(text, laid_out)
+    return _sparing_fragile_lines(text, "".join(parts))
 
 
 def indentation(depth: int) -> str:

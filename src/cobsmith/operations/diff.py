@@ -1,7 +1,9 @@
 """What changed between two versions of an add-on."""
 
+import os
 from pathlib import Path
 
+from cobsmith.addon.addon import AddOn
 from cobsmith.edits.diff.addons import compare
 from cobsmith.edits.diff.records import Differences
 from cobsmith.inputs import one_addon
@@ -10,7 +12,14 @@ from cobsmith.progress import Progress, no_progress
 
 
 def diff(
-    old: Path, new: Path, *, limits: Limits = DEFAULT_LIMITS, progress: Progress = no_progress
+    old: str | os.PathLike[str] | AddOn,
+    new: str | os.PathLike[str] | AddOn,
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
 ) -> Differences:
-    """Each may be a compiled add-on, a zip that holds one, a project folder or a source."""
-    return compare(one_addon(old, limits), one_addon(new, limits), progress)
+    """A path may be a compiled add-on, a zip that holds one, a project folder or a source."""
+    before, after = (
+        each if isinstance(each, AddOn) else one_addon(Path(each), limits) for each in (old, new)
+    )
+    return compare(before, after, progress)

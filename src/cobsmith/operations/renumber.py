@@ -1,5 +1,6 @@
 """Moving a classifier everywhere that an add-on, a project or a source mentions it."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -52,16 +53,18 @@ class _Plan(NamedTuple):
 
 
 def renumber(
-    source: Path,
-    old: Classifier,
-    new: Classifier,
-    output: Path | None = None,
+    source: str | os.PathLike[str],
+    old: tuple[int, int, int] | str,
+    new: tuple[int, int, int] | str,
+    output: str | os.PathLike[str] | None = None,
     *,
     dry_run: bool = False,
     force: bool = False,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Renumbered:
     """Change `source` and keep backups, or leave it alone and write a changed copy to `output`."""
+    source, output = Path(source), None if output is None else Path(output)
+    old, new = _classifier(old), _classifier(new)
     if old == new:
         raise CobsmithError(f"the old and the new classifier are both {old}")
     folder = folder_of(source)
@@ -85,6 +88,10 @@ def renumber(
         write_files(copy)
         result.written = [output]
     return result
+
+
+def _classifier(given: tuple[int, int, int] | str) -> Classifier:
+    return Classifier.parse(given if isinstance(given, str) else " ".join(map(str, given)))
 
 
 def _plan(source: Path, old: Classifier, new: Classifier, limits: Limits, *, force: bool) -> _Plan:

@@ -5,6 +5,7 @@ from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from cobsmith.diagnostics import listing
+from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
 
 
@@ -199,6 +200,14 @@ _PROFILES = {
 }
 WORLD_SCRIPTS = {Game.C3: "001 World", Game.DS: "010 Docking Station"}
 """The folder in Bootstrap whose scripts furnish a new world."""
+
+
+def game_named(game: Game | str | None) -> Game | None:
+    """For the `game` that a Python program passes."""
+    try:
+        return None if game is None else Game(game)
+    except ValueError:
+        raise CobsmithError(f'"{game}" is not a game', remedy="write c1, c2, c3 or ds") from None
 
 
 def games_of(generation: int) -> tuple[Game, ...]:

@@ -44,7 +44,7 @@ def compile_project(
 def _compile(reader: ProjectReader) -> Compiled:
     root = reader.root
     reader.manifest.require_version(FORMAT_VERSION, "this project")
-    container = root.choice("format", _FORMATS, _implied_format(root))
+    container = container_of(root)
     reader.manifest.raise_errors()
 
     addon: AddOn = import_module(f"cobsmith.project.{container}").read_project(reader)
@@ -59,6 +59,11 @@ def _compile(reader: ProjectReader) -> Compiled:
     reader.warn_of_unused_scripts()
     compiled.warnings = list(dict.fromkeys(compiled.warnings))  # Agents may share a script.
     return compiled
+
+
+def container_of(root: Table) -> str:
+    """The `format` that a manifest states or implies."""
+    return root.choice("format", _FORMATS, _implied_format(root))
 
 
 def _implied_format(root: Table) -> str:

@@ -1,0 +1,1 @@
+"""`format`: giving the scripts of files, projects and folders the one layout."""
