@@ -100,7 +100,9 @@ def _project_container(script: Path, limits: Limits) -> str | None:
     manifest.raise_errors()
     for written in _verbatim_paths({key: manifest.root.raw(key) for key in manifest.root}):
         files = files_matching(folder, written) if is_pattern(written) else []
-        if any(file and same_file(script, file) for file in [*files, find_named(written, [folder])]):
+        if any(
+            file and same_file(script, file) for file in [*files, find_named(written, [folder])]
+        ):
             raise PassedOverError("its manifest says that it is stored verbatim")
     return container
 
