@@ -11,9 +11,9 @@ from cobsmith.cli import output
 from cobsmith.cli.findings import findings_json, show_findings
 from cobsmith.cli.options import for_option, game_option, json_option, limits_option
 from cobsmith.cli.remedies import advice
-from cobsmith.diagnostics import Diagnostic, Severity, count, listing_in_full
+from cobsmith.diagnostics import Diagnostic, Severity, count, listing, listing_in_full
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger.plan import Action, Plan, Verb
+from cobsmith.game.ledger.plan import Action, Choice, Plan, Verb
 from cobsmith.game.ledger.transaction import OutdatedPlanError
 from cobsmith.operations.game import apply_plan
 
@@ -63,7 +63,7 @@ def plan_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def run_plan(make_plan: Callable[[], Plan], consent: Consent) -> Plan:
-    """Ends the command with status 1 if the plan is refused or declined."""
+    """Ends the command with status 1 if the plan is refused or declined, or leaves a part out."""
     plan, applied = carry_out(make_plan, consent)
     refused = plan.needs_force and not consent.force
     if consent.as_json:
@@ -73,7 +73,7 @@ def run_plan(make_plan: Callable[[], Plan], consent: Consent) -> Plan:
         _say_how_to_go_on(plan)
     else:
         say_outcome(plan, consent, applied=applied)
-    if refused or (plan.proposal and not applied and not consent.dry_run):
+    if refused or plan.left_out or (plan.proposal and not applied and not consent.dry_run):
         raise click.exceptions.Exit(output.ANSWER_IS_NO)
     return plan
 
@@ -120,6 +120,9 @@ def say_outcome(plan: Plan, consent: Consent, *, applied: bool) -> None:
     if applied and plan.proposal is not None and plan.proposal.is_undo:
         kept = sum(action.verb is Verb.KEEP for action in plan.actions)
         output.say(f"Done, except for {count(kept, 'file')} marked keep." if kept else "Done.")
+    elif applied and plan.left_out:
+        names = listing(choice.name for choice in plan.left_out)
+        output.say(f"Done, except for {names}. `cobsmith undo` reverses it.")
     elif applied:
         output.say("Done. `cobsmith undo` reverses it.")
     elif plan.proposal is None:
@@ -145,7 +148,15 @@ def plan_json(plan: Plan, *, applied: bool) -> dict[str, Any]:
         ],
         "refusals": list(map(_diagnostic_json, plan.refusals)),
         "warnings": list(map(_diagnostic_json, plan.warnings)),
+        "left_out": left_out_json(plan.left_out),
     }
+
+
+def left_out_json(left_out: list[Choice]) -> list[dict[str, Any]]:
+    return [
+        {"name": choice.name, "reasons": list(map(_diagnostic_json, choice.reasons))}
+        for choice in left_out
+    ]
 
 
 def _show(plan: Plan) -> None:
@@ -153,6 +164,7 @@ def _show(plan: Plan) -> None:
     if plan.proposal is not None:
         output.say(f"Plan: {plan.summary}")
     _say_actions(plan.actions)
+    say_left_out(plan.left_out)
     # A player can do nothing about the lesser faults of someone else's add-on.
     serious = [finding for finding in plan.findings if finding.severity is Severity.ERROR]
     if plan.clashes or serious:
@@ -162,18 +174,28 @@ def _show(plan: Plan) -> None:
         output.say(f"`cobsmith doctor` will have {count(lesser, 'smaller remark')} about this.")
 
 
+def say_left_out(left_out: list[Choice]) -> None:
+    if left_out:
+        output.say(output.style(f"Left out ({len(left_out):,})", "yellow", bold=True))
+    for choice in left_out:
+        output.say(f"  {choice.name}")
+        for reason in choice.reasons:
+            output.say(output.style(f"    {reason.message}", dim=True))
+
+
 def _say_how_to_go_on(plan: Plan) -> None:
-    """--force is a poor answer to a folder of downloads of which a few are for another game."""
-    if not plan.for_other_games:
+    """--force is a poor answer to a folder of downloads of which a few are refused."""
+    if len(plan.choices) < 2:
         output.say("Nothing was changed. To go ahead all the same, add --force.")
         return
-    output.say(
-        "Nothing was changed. To install the rest, set aside the "
-        f"{count(len(plan.for_other_games), 'download')} for another game and run this again:"
-    )
+    output.say("Nothing was changed. To install the rest, add --skip-refused.")
+    if plan.for_other_games:
+        output.say(
+            f"It leaves out {count(len(plan.for_other_games), 'download')} for another game:"
+        )
     for download in plan.for_other_games:
         output.say(f"  {download}")
-    output.say("--force would install everything, even what this game cannot use.")
+    output.say("--force would install everything, despite all that is said above.")
 
 
 def _as_reported(refusal: Diagnostic, consent: Consent) -> Diagnostic:

@@ -1,12 +1,14 @@
 """Finding games, listing their add-ons, and changing them: first as a plan, and then for real."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.game.detect.find import choose_installation, find_installations, open_installation
+from cobsmith.game.install.choices import Choices, Reasons, set_aside_damaged
 from cobsmith.game.install.downloads import Gathered, choose_candidates, gather, sort_out
 from cobsmith.game.install.install import install
 from cobsmith.game.install.selection import find_addons, keep_only
@@ -23,6 +25,7 @@ from cobsmith.progress import Progress, no_progress
 from cobsmith.remedies import Means, by
 
 _REASONS_GIVEN = 5
+_NOT_CHOSEN = "it was not chosen"
 
 
 def games(folder: Path | None = None, game: Game | None = None) -> list[Installation]:
@@ -58,24 +61,67 @@ def plan_install(
     game: Game | None = None,
     *,
     only: Sequence[str] = (),
+    whole: Collection[Path] = (),
+    leave: Collection[str] = (),
+    skip_refused: bool = False,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Plan:
-    """Each path is a file, a folder or a zip. `only` names add-ons in them, to have no others."""
+    """Each path is a file, a folder or a zip.
+
+    `only` names add-ons in them, to have no others; it does not narrow the paths in `whole`.
+    `leave` has the keys of the `choices` of an earlier plan that are not wanted. With
+    `skip_refused`, whatever would need force is left out too, and the plan is made again.
+    """
     paths = list(paths)
-    gathered = gather(paths, limits, progress)
+    left: Reasons = {key: [Diagnostic(_NOT_CHOSEN, severity=Severity.NOTE)] for key in leave}
+    damage: dict[str, CobsmithError] = {}
+    while True:
+        # Planning uses the add-ons up, as when it gives a COB a remover, so each round reads anew.
+        gathered = gather(paths, limits, progress, strict=not (skip_refused or leave))
+        set_aside_damaged(gathered, damage)
+        members = {m.entry.path for download in gathered.downloads for m in download.members}
+        try:
+            installation = _narrow(gathered, game_folder, game, only, whole)
+            candidates = choose_candidates(gathered.downloads, installation.game)
+            choices = Choices(gathered)
+            left |= choices.damaged() if skip_refused else {}
+            if not left and not any(download.members for download in gathered.downloads):
+                raise _nothing_to_install(paths, gathered, installation.game)
+            choices.leave_out(left)
+            candidates = [each for each in candidates if each.member.entry.path not in left]
+            opened = open_game(installation, limits, progress)
+            plan = install(opened, gathered, candidates)
+        except CobsmithError as error:
+            file = error.diagnostics[0].at.file
+            if not (skip_refused or leave) or file not in members:
+                raise
+            damage[file] = error
+            continue
+        refused = choices.refused(plan, opened) if skip_refused else {}
+        if refused.keys() <= left.keys():
+            return replace(plan, choices=choices.listed(left))
+        left |= refused
+
+
+def _narrow(
+    gathered: Gathered,
+    game_folder: Path | None,
+    game: Game | None,
+    only: Sequence[str],
+    whole: Collection[Path],
+) -> Installation:
+    """Find the game, and leave out what was not asked for and what that game cannot use."""
     chosen = find_addons(only, gathered.downloads)
     members = chosen or [member for each in gathered.downloads for member in each.addons]
     suited = {each for member in members if member.addon for each in member.addon.usable_games}
     installation = choose_installation(game_folder, game, suited=suited)
     for download in gathered.downloads:
-        if chosen:
+        files = (member.entry.disk_file for member in download.members)
+        if chosen and not all(any(map(file.is_relative_to, whole)) for file in files):
             keep_only(chosen, download, installation)
         sort_out(download, installation)
-    candidates = choose_candidates(gathered.downloads, installation.game)
-    if not any(download.members for download in gathered.downloads):
-        raise _nothing_to_install(paths, gathered, installation.game)
-    return install(open_game(installation, limits, progress), gathered, candidates)
+    return installation
 
 
 def _nothing_to_install(paths: list[Path], gathered: Gathered, game: Game) -> CobsmithError:

@@ -183,9 +183,7 @@ def test_among_good_downloads_those_for_another_game_are_named_as_the_way_on(pla
         player.download("drum.cob", toy(Game.C2, "Drum", 103)),
         player.download("k.zip", kites),
     ]
-    advice = player.run("install", folder, status=1).stdout.partition("set aside the 2 downloads")[
-        2
-    ]
+    advice = player.run("install", folder, status=1).stdout.partition("leaves out 2 downloads")[2]
     assert advice.splitlines()[1:-1] == [f"  {path}" for path in others]
     assert "set aside" not in player.run("install", *others, status=1).stdout
     for path in others:

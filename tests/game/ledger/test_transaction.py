@@ -243,7 +243,6 @@ def test_migration_keeps_all_that_format_1_holds(tmp_path):
     stored = (SAMPLES / "ledger-1/dot-cobsmith/ledger.json").read_bytes()
     ledger_format = store.LedgerFormat(tmp_path)
     written = ledger_format.write_ledger(ledger_format.read_ledger(stored))
-    expected = json.loads(
-        stored.replace(b'"uninstalled"', b'"disabled": false, "moves": [], "uninstalled"')
-    )
+    added = b'"disabled": false, "moves": [], "original": null, '
+    expected = json.loads(stored.replace(b'"uninstalled"', added + b'"uninstalled"'))
     assert json.loads(written) == expected | {"format": 2}

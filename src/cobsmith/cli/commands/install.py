@@ -22,11 +22,17 @@ from cobsmith.profiles.games import Game
     help="Of the add-ons in a download, install only this agent or file. May be repeated.",
 )
 @click.option("--force", is_flag=True, help="Go ahead despite a clash or the wrong game.")
+@click.option(
+    "--skip-refused",
+    is_flag=True,
+    help="Leave out what clashes, is damaged or is for another game, and install the rest.",
+)
 @zip_encoding_option
 @plan_options
 def command(
     paths: tuple[Path, ...],
     only: tuple[str, ...],
+    skip_refused: bool,
     game_folder: Path | None,
     game: Game | None,
     limits: Limits,
@@ -35,13 +41,22 @@ def command(
     """Put add-ons where a game reads them.
 
     Each PATH is a file, a folder or a zip, just as it was downloaded. Installing another version
-    of an add-on replaces the one that is there. Exits with 1 over a clash or the wrong game.
+    of an add-on replaces the one that is there. Exits with 1 over a clash or the wrong game,
+    and when --skip-refused has left something out.
     """
+    if skip_refused and consent["force"]:
+        raise click.UsageError("Give either --skip-refused or --force.")
 
     def make_plan() -> Plan:
         with output.progress_bar("Reading") as progress:
             return plan_install(
-                paths, game_folder, game, only=only, limits=limits, progress=progress
+                paths,
+                game_folder,
+                game,
+                only=only,
+                skip_refused=skip_refused,
+                limits=limits,
+                progress=progress,
             )
 
     run_plan(make_plan, Consent(**consent))

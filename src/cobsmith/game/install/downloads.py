@@ -95,8 +95,14 @@ class Gathered(NamedTuple):
     unreadable: list[Unreadable]
 
 
-def gather(paths: Iterable[Path], limits: Limits, progress: Progress) -> Gathered:
-    """A path that was named and is damaged is an error. A file inside it is set aside."""
+def gather(
+    paths: Iterable[Path], limits: Limits, progress: Progress, *, strict: bool = True
+) -> Gathered:
+    """Files that cannot be read are set aside.
+
+    If `strict`, a damaged path that was named is an error, and a file of a kind that cobsmith does
+    not open, such as a RAR archive, is merely left out.
+    """
     files = [(path, file) for path in dict.fromkeys(paths) for file in list_files([path])]
     downloads: dict[Path | None, Download] = {}
     unreadable = []
@@ -105,9 +111,13 @@ def gather(paths: Iterable[Path], limits: Limits, progress: Progress) -> Gathere
             checked = _checked(found)
             if isinstance(checked, Found):
                 _add(checked, path, downloads, limits)
-            elif checked.is_passed_over and not isinstance(checked.error, UnextractedError):
+            elif (
+                strict
+                and checked.is_passed_over
+                and not isinstance(checked.error, UnextractedError)
+            ):
                 _pass_over(checked, path, downloads, limits)
-            elif checked.path == str(path):
+            elif strict and checked.path == str(path):
                 raise checked.error
             else:
                 unreadable.append(checked)

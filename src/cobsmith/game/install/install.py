@@ -10,7 +10,6 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import is_rcb_of, rcb_name
 from cobsmith.addon.load.open import attach_rcb
 from cobsmith.claims.age import Age, age_of
-from cobsmith.claims.records import ClaimKind
 from cobsmith.claims.versions import classifiers
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing, listing_in_full
 from cobsmith.edits.remover import remover_for_scripts
@@ -34,11 +33,11 @@ from cobsmith.game.state import filenames
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.packed_files import packed_files, suits
 from cobsmith.game.state.scan import InstalledAddOn
-from cobsmith.game.state.world import GameWorld, check_loose_file, for_the_player
+from cobsmith.game.state.world import GameWorld, check_loose_file, check_newcomer, for_the_player
 from cobsmith.profiles.games import WORLD_SCRIPTS, Folder, Game, titles
 from cobsmith.remedies import Means, by, either, joined, offers
 from cobsmith.rules.registry import is_clash
-from cobsmith.rules.runner import Checked, check_alone, check_together
+from cobsmith.rules.runner import Checked, check_together
 
 _ARCHIVED = "the old version, kept to remove its objects"
 # The verb for an add-on of this age, and the words for what it displaces.
@@ -85,6 +84,8 @@ class _Installer:
         self._installation = game.installation
         self._titles: dict[str, list[str]] = defaultdict(list)
         self._neighbours = cache(lambda folder: filenames.Neighbours(folder, game.changes))
+        self._origins: dict[Path, str] = {}
+        """The member that each loose file is made from."""
         self.refusals: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
         self.checked: list[Checked] = []
@@ -137,12 +138,13 @@ class _Installer:
             builder.expect(file)
         self._archive_if_needed(builder, candidate, olds)
         if changes.alters(target) and suits(addon, self._installation):
-            self.checked.append(_check_candidate(addon))
+            self.checked.append(check_newcomer(addon))
         name, agents = candidate.member.entry.name, addon.agent_names
         verb, displaced = _SUCCESSIONS[age]
         files = builder.finish(addon, displaced)
         package = Package(name, agents, candidate.download.name, now(), files)
-        self._record(builder, package, earlier, verb if is_upgrade else "install")
+        verb = verb if is_upgrade else "install"
+        self._record(builder, package, earlier, verb, candidate.member)
         if is_upgrade and age is Age.SAME:
             message = (
                 f"this and the installed {olds[0].path.name} are two editions of one version, "
@@ -157,10 +159,15 @@ class _Installer:
         for member in loose:
             self._place_loose(builder, member, download)
         package = Package(download.name, (), download.name, now(), builder.finish(None))
-        self._record(builder, package, earlier, "upgrade" if olds else "install")
+        self._record(builder, package, earlier, "upgrade" if olds else "install", loose[0])
 
     def _record(
-        self, builder: PackageBuilder, package: Package, earlier: dict[int, Package], verb: str
+        self,
+        builder: PackageBuilder,
+        package: Package,
+        earlier: dict[int, Package],
+        verb: str,
+        member: Member,
     ) -> None:
         """Add the package, or go back to the `earlier` packages if it changes no file."""
         if not any(self._changes.alters(owned.path) for owned in package.files):
@@ -174,7 +181,7 @@ class _Installer:
             files_replaced = count(len(shown), "different file")
             message = f"{files_replaced} of the same name would be replaced: {listing(shown)}"
             remedy = by(Means.INSIST, "replace it; it is backed up, and uninstalling puts it back")
-            self._refuse(message, package.name, remedy)
+            self._refuse(message, self._origins.get(builder.displaced[0], member.shown), remedy)
         if builder.removed:
             message = f"this version drops {listing(path.name for path in builder.removed)}"
             remedy = joined("; ", SAVED_WORLDS, BRING_BACK)
@@ -287,6 +294,7 @@ class _Installer:
             self.checked.append(checked)
         origin = "a loose file" if download.by_name else f"from {download.name}"
         builder.place(path, FileRole.LOOSE, content, origin + why)
+        self._origins[path] = member.shown
         self._neighbours(folder).add(path.name)
 
     def _archive_if_needed(
@@ -321,13 +329,6 @@ def _bootstrap_folder(member: Member, game: Game) -> str:
     folder = member.place.parent
     in_bootstrap = folder.parent.name.lower() == "bootstrap"
     return safe_name(folder.name) if in_bootstrap else WORLD_SCRIPTS[game]
-
-
-def _check_candidate(addon: AddOn) -> Checked:
-    """Without the claim on the add-on's file name, since installing chooses a name that is free."""
-    checked, own_name = check_alone(addon), (ClaimKind.FILE_STEM, addon.file_name)
-    claims = tuple(c for c in checked.summary.claims if (c.kind, c.detail) != own_name)
-    return checked._replace(summary=checked.summary._replace(claims=claims))
 
 
 def _for_other_games(candidates: Sequence[Candidate], installation: Installation) -> list[Path]:

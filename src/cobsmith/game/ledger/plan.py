@@ -32,6 +32,17 @@ class Action(NamedTuple):
     """The file in the game. None for a file that is skipped."""
 
 
+class Choice(NamedTuple):
+    """What a plan takes or leaves out whole, such as an add-on with its loose files."""
+
+    key: str
+    """The same each time that the plan is made."""
+    name: str
+    """As shown to the player."""
+    reasons: tuple[Diagnostic, ...] = ()
+    """Why it is left out. Empty if it is taken."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     installation: Installation
@@ -48,6 +59,12 @@ class Plan:
     clashes: Sequence[Finding] = ()
     findings: Sequence[Finding] = ()
     """Faults that are no reason to stop."""
+    choices: Sequence[Choice] = ()
+
+    @property
+    def left_out(self) -> list[Choice]:
+        """What was asked for, and is not part of the plan."""
+        return [choice for choice in self.choices if choice.reasons]
 
     @property
     def needs_force(self) -> bool:

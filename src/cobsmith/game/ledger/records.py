@@ -66,6 +66,8 @@ class Package(NamedTuple):
     disabled: bool = False
     """Whether it is hidden from the game. Its records follow the files that were put aside."""
     moves: tuple[RecordedMove, ...] = ()
+    original: str | None = None
+    """The digest of the add-on's file as downloaded, where moves changed it."""
 
     @property
     def title(self) -> str:

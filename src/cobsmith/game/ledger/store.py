@@ -38,7 +38,7 @@ FOLDER_NAME = ".cobsmith"
 LOCK_SECONDS = 15.0
 _KEYS = {"files": "claims", "fingerprint": "content", "changes": "steps"}
 """A field is stored under its own name, except for these."""
-_ADDED_IN_2 = {"disabled": False, "moves": ()}
+_ADDED_IN_2 = {"disabled": False, "moves": (), "original": None}
 """What a package of format 1 lacks. A ledger is migrated as it is read."""
 
 Json = dict[str, Any]
@@ -122,6 +122,7 @@ class LedgerFormat:
             _typed(entry["uninstalled"], bool),
             _typed(entry["disabled"], bool),
             tuple(map(read_move, entry["moves"])),
+            _digest(entry["original"]),
         )
 
     def _owned(self, entry: Json) -> OwnedFile:

@@ -25,7 +25,7 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.games import Folder, Game
 from cobsmith.rules.findings import Finding
-from cobsmith.rules.runner import Checked, check_file
+from cobsmith.rules.runner import Checked, check_alone, check_file
 from cobsmith.rules.subjects import File
 
 FEWEST_STOCK_SPRITES = 20
@@ -149,6 +149,13 @@ class GameWorld:
         if all(self._game.changes.alters(installed.path) for installed, _ in packers):
             return False
         return bool(self._scan.unpackers(path)) or not self._scan.stock.may_be_stock(path)
+
+
+def check_newcomer(addon: AddOn) -> Checked:
+    """Without the claim on the add-on's file name, since it is given a name that is free."""
+    checked, own_name = check_alone(addon), (ClaimKind.FILE_STEM, addon.file_name)
+    claims = tuple(c for c in checked.summary.claims if (c.kind, c.detail) != own_name)
+    return checked._replace(summary=checked.summary._replace(claims=claims))
 
 
 def check_loose_file(entry: Entry, game: OpenGame) -> Checked | None:
