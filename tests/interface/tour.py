@@ -105,6 +105,7 @@ def _game(keys, shelf, root):
     yield from keys("games", *game)
     yield from keys("install", shelf / "ball.agents", *game)
     yield from keys("list", *game)
+    yield from keys("install", shelf / "rival.agents", "--skip-refused", *game)
     yield from keys("install", shelf / "rival.agents", "--force", *game)
     yield from keys("doctor", "Ball", *game)
     write(root / "kite.agents", (shelf / "kite.agents").read_bytes())
