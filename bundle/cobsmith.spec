@@ -20,6 +20,9 @@ files = [*analysis.binaries, *analysis.datas]
 if sys.platform == "linux":
     # Many unzippers spoil links, and the wheels find their libraries without them.
     files = [entry for entry in files if entry[2] != "SYMLINK"]
+elif sys.platform == "win32":
+    # Windows 10 and later always use their own C runtime.
+    files = [entry for entry in files if not entry[0].startswith(("api-ms-win-", "ucrtbase."))]
 
 programs = [
     EXE(

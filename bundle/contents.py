@@ -19,7 +19,16 @@ from bundle import ROOT
 SOURCE = ROOT / "src" / "cobsmith"
 
 # Libraries import these if they can, and cobsmith has no use for them. readline is under the GPL.
-_UNUSED = ["readline", "curses", "tkinter", "pydoc", "PIL.AvifImagePlugin", "PIL._avif"]
+_UNUSED = [
+    "readline",
+    "curses",
+    "tkinter",
+    "pydoc",
+    "PIL.AvifImagePlugin",
+    "PIL._avif",
+    "pywin",
+    "win32ui",
+]
 
 
 def modules(package: Path = SOURCE) -> list[str]:

@@ -29,6 +29,7 @@ class Package(NamedTuple):
     files: set[Path]
     """The bundled files that it installed."""
     licences: list[Path]
+    public_domain: bool = False
 
 
 def write_licences(bundled: Iterable[Path], folder: Path) -> None:
@@ -39,6 +40,7 @@ def write_licences(bundled: Iterable[Path], folder: Path) -> None:
         for package in list(packages(left)):
             if package.files and package.licences:
                 _copy(package.licences, folder / package.name)
+            if package.licences or package.public_domain:
                 left -= package.files
     if left:
         names = "\n".join(sorted(file.name for file in left))
@@ -76,6 +78,7 @@ def _from_conda(bundled: set[Path]) -> Iterator[Package]:
             f"{record['name']} {record['version']}",
             bundled & {prefix / name for name in record["files"]},
             [text for text in sorted(texts.rglob("*")) if text.is_file()],
+            public_domain=record.get("license") == "blessing",  # SQLite's word for it.
         )
 
 

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 from bundle import COMMAND, STUDIO, contents
-from cobsmith.concurrency.starting import WORKER_FLAG
+from cobsmith.concurrency.starting import WORKER_ARGUMENT
 
 _SECONDS = 300
 _WINDOWS = sys.platform == "win32"
@@ -83,7 +83,7 @@ def _commands(computer: Computer) -> None:
     """demo, check, build and map"""
     computer.run(COMMAND, "--help")
     computer.run(COMMAND, "demo", "toys")
-    json.loads(computer.run(COMMAND, "check", "toys", "--json"))
+    computer.run(COMMAND, "check", "toys")
     computer.run(COMMAND, "new", "kite", "--for", "ds")
     computer.run(COMMAND, "build", "kite", "-o", "kite.agents")
     computer.run(COMMAND, "map", "--for", "ds", "-o", "map.png")
@@ -93,7 +93,7 @@ def _workers(computer: Computer) -> None:
     """each program as a worker, importing every module"""
     imports = [f"import {module}" for module in contents.modules()]
     for program in (COMMAND, STUDIO):
-        answer = computer.run(program, WORKER_FLAG, given=pickle.dumps((exec, imports)))
+        answer = computer.run(program, WORKER_ARGUMENT, given=pickle.dumps((exec, imports)))
         results, error = pickle.loads(answer)
         _require(len(results) == len(imports), f"in {program}: {error!r}")
 

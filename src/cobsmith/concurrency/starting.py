@@ -2,7 +2,8 @@
 
 import sys
 
-WORKER_FLAG = "--cobsmith-worker"
+WORKER_ARGUMENT = ":worker"
+"""No command has this name, and on Windows no file can."""
 _SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}.workers import serve; serve()"
 
 _program_serves = False
@@ -12,7 +13,7 @@ def serve_if_asked() -> None:
     """A frozen program calls this first. In a worker, it does the work and never returns."""
     global _program_serves
     _program_serves = True
-    if sys.argv[1:] == [WORKER_FLAG]:
+    if sys.argv[1:] == [WORKER_ARGUMENT]:
         from cobsmith.concurrency.workers import serve
 
         serve()
@@ -22,7 +23,7 @@ def serve_if_asked() -> None:
 def worker_command() -> list[str]:
     """Empty where no worker can be started."""
     if _program_serves:
-        return [sys.executable, WORKER_FLAG]
+        return [sys.executable, WORKER_ARGUMENT]
     # Somebody else's frozen program would run its own main function again.
     if not sys.executable or getattr(sys, "frozen", False):
         return []
