@@ -50,6 +50,7 @@ class Means(Enum):
     REINSTALL = auto()  # path
     UNINSTALL = auto()  # path: an add-on that cobsmith did not install
     UNDO = auto()
+    SETTLE = auto()  # claims: the kind and name of each claim that is contested
 
     AGENT = auto()
     EJECT = auto()  # target: a file or a classifier

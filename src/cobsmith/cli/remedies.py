@@ -33,6 +33,7 @@ WORDINGS = {
     Means.REINSTALL: '{advice} with: cobsmith install --force "{path}"',
     Means.UNINSTALL: '{advice} with: cobsmith uninstall --force "{path}"',
     Means.UNDO: "{advice} with `cobsmith undo`",
+    Means.SETTLE: "{advice} with install --settle or doctor --settle",
     Means.AGENT: "{advice} with --agent NAME, which may be repeated",
     Means.EJECT: '{advice} with: cobsmith eject "{target}"',
     Means.ADDRESS: "{advice} with --host and --port",

@@ -3,10 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
+from typing import cast
 
+from cobsmith.claims.records import ClaimKind
 from cobsmith.diagnostics import Severity, listing
+from cobsmith.remedies import Means, Remedy, by, values_for
 from cobsmith.rules.claim_index import Holder, Holding, Whereabouts
-from cobsmith.rules.findings import Fault
+from cobsmith.rules.findings import Fault, Finding
 
 
 def conflict(
@@ -47,6 +50,18 @@ def sides(holdings: Iterable[Holding]) -> str:
         return holder.label if uses[holder.label] == 1 or holder.is_stock else holder.summary.path
 
     return listing(map(name, holders))
+
+
+def keep_both(holdings: Iterable[Holding]) -> Remedy:
+    """The advice to settle a clash, which carries the claims that one side must give up."""
+    claims = dict.fromkeys((holding.claim.kind, holding.claim.name) for holding in holdings)
+    return by(Means.SETTLE, "keep both", claims=list(claims))
+
+
+def claims_at_stake(finding: Finding) -> list[tuple[ClaimKind, str]]:
+    """Empty for a finding that does not offer settling."""
+    offered = (values["claims"] for values in values_for(finding.remedy, Means.SETTLE))
+    return cast("list[tuple[ClaimKind, str]]", next(offered, []))
 
 
 def clash(

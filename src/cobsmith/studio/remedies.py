@@ -5,7 +5,7 @@ pages, `player_advice` takes its place.
 """
 
 from cobsmith.diagnostics import Severity
-from cobsmith.remedies import Means, values_for, worded
+from cobsmith.remedies import Means, offers, values_for, worded
 from cobsmith.rules.findings import Finding
 from cobsmith.rules.registry import all_rules
 
@@ -25,6 +25,7 @@ WORDINGS = {
     Means.REINSTALL: "{advice} by installing the add-on again",
     Means.UNINSTALL: "{advice} in My game",
     Means.UNDO: "{advice} with Undo",
+    Means.SETTLE: "{advice}",
     Means.LIBRARY_ADD: "open a folder of add-ons",
     Means.LIBRARY_UPDATE: 'choose "Look again"',
     # The studio has no way to follow the rest.
@@ -71,7 +72,8 @@ def player_advice(finding: Finding) -> str:
     if finding.rule in PLAYER_REMEDIES:
         return PLAYER_REMEDIES[finding.rule]
     if all_rules()[finding.rule].clash and len({at.file for at in finding.locations}) > 1:
-        return "keep only one of them"
+        can_settle = offers(finding.remedy, Means.SETTLE)
+        return "keep one of them, or keep both" if can_settle else "keep only one of them"
     if finding.severity is Severity.ERROR:
         return "only a change to the add-on puts this right: look for a newer version"
     return ""

@@ -27,6 +27,12 @@ _PART_NAMES = ("fmly", "gnus", "spcs")
 _ESCAPE = re.compile(r"(?s)\\(.)")
 
 
+def classifier_in_tag(name: str) -> str | None:
+    """The classifier of the objects whose help a catalogue tag is, if it is such a tag."""
+    found = re.fullmatch(_HELP_TAG.format(r"[0-9]{1,10} [0-9]{1,10} [0-9]{1,10}"), name)
+    return found[1] if found else None
+
+
 @dataclass
 class Renumbering:
     """What moving a classifier does to one text."""

@@ -50,6 +50,10 @@ class StockSigns:
         name = path.name.lower()
         return not self._script_strings.isdisjoint((name, split_suffix(name)[0]))
 
+    def names(self, text: str) -> bool:
+        """Whether a start-up script has this string, such as a catalogue tag."""
+        return text.lower() in self._script_strings
+
     def may_be_stock(self, path: Path) -> bool:
         """Whether there is any sign that a file which no add-on accounts for came with the game."""
         installation = self._installation

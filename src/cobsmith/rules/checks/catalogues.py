@@ -12,12 +12,15 @@ from cobsmith.formats.catalogue import read_catalogue
 from cobsmith.profiles.games import Game
 from cobsmith.profiles.language_suffix import hyphen_group
 from cobsmith.profiles.stock import Presence, Stock
+from cobsmith.remedies import either
 from cobsmith.rules.claim_index import ClaimIndex, Holding, Surroundings
+from cobsmith.rules.clashes import keep_both
 from cobsmith.rules.findings import Fault, Question, listed
 from cobsmith.rules.registry import CODE, FILES, INDEXES, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code, File
 
 _NO_START = "a catalogue error on injection, and then the game will not start"
+_RENUMBER = "renumber one add-on if the tag is Agent Help"
 _MOST_PER_FILE = 20
 
 
@@ -103,7 +106,7 @@ def catalogue_clash(index: ClaimIndex) -> Iterator[Fault]:
         yield Fault(
             f"{listing(holding.claim.file for holding in rivals)} each define {tags}",
             first,
-            "keep only one of the catalogues, or renumber one add-on if the tag is Agent Help",
+            either("keep only one of the catalogues", keep_both(rivals), _RENUMBER),
             also=others,
         )
 

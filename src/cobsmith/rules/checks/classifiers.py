@@ -11,14 +11,18 @@ from cobsmith.profiles.games import games_of
 from cobsmith.profiles.stock import Presence, Stock
 from cobsmith.remedies import Means, by, either
 from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Whereabouts
-from cobsmith.rules.clashes import clash, conflict, sides
+from cobsmith.rules.clashes import clash, conflict, keep_both, sides
 from cobsmith.rules.findings import Fault, Question, listed
 from cobsmith.rules.ownership import by_the_list
 from cobsmith.rules.registry import CODE, INDEXES, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code
 
 _UNLESS_MEANT = by(Means.RENUMBER, "if that is not what it is for, give it another number")
-_RENUMBER = either("use only one of them in a world", by(Means.RENUMBER, "give one another number"))
+_RENUMBER = by(Means.RENUMBER, "give one another number")
+
+
+def _ways_out(holdings: list[Holding]) -> str:
+    return either("use only one of them in a world", keep_both(holdings), _RENUMBER)
 
 
 def _classifier(script: Holding) -> str:
@@ -59,7 +63,7 @@ def script_clash(index: ClaimIndex) -> Iterator[Fault]:
             f"{sides(scripts)} have different scripts for {_scripts_named(scripts)}; "
             "the one injected last wins",
             scripts,
-            _RENUMBER,
+            _ways_out(scripts),
             Severity.NOTE if _take_turns(scripts) else None,
         )
 
@@ -201,7 +205,7 @@ def classifier_range(code: Code) -> Iterator[Fault]:
 
 def _different_objects(made: list[Holding], severity: Severity) -> Fault:
     message = f"{sides(made)} use {made[0].claim.name} for different objects"
-    return clash(message, made, _RENUMBER, severity)
+    return clash(message, made, _ways_out(made), severity)
 
 
 def _sprite(made: Holding) -> str:

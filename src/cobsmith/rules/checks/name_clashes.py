@@ -13,10 +13,13 @@ from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.language_suffix import hyphen_group, is_translation, loaded_one
 from cobsmith.remedies import Means, by, either
 from cobsmith.rules.claim_index import ClaimIndex, Holder, Holding, Whereabouts
-from cobsmith.rules.clashes import are_rivals, clash, conflict, sides
+from cobsmith.rules.clashes import are_rivals, clash, conflict, keep_both, sides
 from cobsmith.rules.findings import Fault
 from cobsmith.rules.registry import ADDONS, INDEXES, PRAY_GAMES, rule
 from cobsmith.rules.winners import file_outcome, folder_of, prevailing
+
+_RENAME_FILE = "rename the file in one add-on and in its scripts"
+_RESLOT = by(Means.RESLOT, "move one of them to a free slot")
 
 
 def _contested_files(index: ClaimIndex) -> Iterator[list[Holding]]:
@@ -64,7 +67,7 @@ def file_clash(index: ClaimIndex) -> Iterator[Fault]:
         yield clash(
             f"{sides(files)} have different content in {names}; {outcome.text}",
             files,
-            "keep one of them, or rename the file in one add-on and in its scripts",
+            either("keep one of them", keep_both(files), _RENAME_FILE),
             None if conflict(added, lambda h: h.claim.name + h.claim.digest) else Severity.WARNING,
             outcome.winner,
         )
@@ -99,7 +102,7 @@ def breed_slot_clash(index: ClaimIndex) -> Iterator[Fault]:
             f"{listing(_short_names(breeds))} are breeds in slot {slot}, "
             f"and differ in {differing}; {outcome.text}",
             breeds.values(),
-            either("keep one of them", by(Means.RESLOT, "move one of them to a free slot")),
+            either("keep one of them", keep_both(files), _RESLOT),
             None if len(added) > 1 else Severity.WARNING,
             outcome.winner and breeds[_origin(outcome.winner)].holder,
         )
@@ -109,7 +112,8 @@ def breed_slot_clash(index: ClaimIndex) -> Iterator[Fault]:
         reported = (holdings[0].summary.generation, slot) in by_slot
         if not reported and conflict(sprites, lambda sprite: sprite.claim.name):
             message = f"{sides(packed)} each fill a part of slot {slot}, and the game mixes them"
-            yield clash(message, packed, "keep one, unless they are one breed", Severity.WARNING)
+            remedy = either("unless they are one breed, keep one of them", keep_both(packed))
+            yield clash(message, packed, remedy, Severity.WARNING)
 
 
 def _body_sprites(slot: Holding) -> Iterator[Holding]:
@@ -155,7 +159,7 @@ def block_name_clash(index: ClaimIndex) -> Iterator[Fault]:
             yield clash(
                 f'"{holdings[0].claim.name}" is in {sides(holdings)}; {outcome} is hidden',
                 holdings,
-                "rename one of the blocks",
+                either("rename one of the blocks", keep_both(holdings)),
                 None if agents else Severity.WARNING,
                 winner,
             )
@@ -207,10 +211,12 @@ def hidden_by_name(index: ClaimIndex) -> Iterator[Fault]:
             hidden = listing(name for name in names if name != loaded)
             message = f"the game loads only {loaded}, and takes {hidden} for its translation"
             winner = next(h.holder for h in holdings if h.claim.detail == loaded)
-            yield clash(message, holdings, "replace the hyphens with underscores", winner=winner)
+            remedy = either("replace the hyphens with underscores", keep_both(holdings))
+            yield clash(message, holdings, remedy, winner=winner)
         elif not is_catalogue and conflict(_namesakes(holdings), _content):
             message = f"{sides(holdings)} are different add-ons with one file name"
-            yield clash(message, holdings, "rename one before copying it", Severity.WARNING)
+            remedy = either("rename one before copying it", keep_both(holdings))
+            yield clash(message, holdings, remedy, Severity.WARNING)
 
 
 def _stems_by_folder(index: ClaimIndex) -> Iterator[list[Holding]]:
