@@ -1,0 +1,1 @@
+"""What an editor asks about a script, answered with no knowledge of any protocol."""
