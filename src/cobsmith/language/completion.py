@@ -27,11 +27,15 @@ _KEYED_VARIABLES = {
     **dict.fromkeys(("name", "mame"), ("name", "mame")),
 }
 """For each variable that takes a key, the variables that share its keys."""
-_WRAPPING = {ArgumentType.STRING: '""', ArgumentType.TEXT: "[]"}
+_WRAPPING = {ArgumentType.STRING: ('"', '"'), ArgumentType.TEXT: ("[", "]")}
+_GENERAL_KINDS = (CompletionKind.COMMAND, CompletionKind.VALUE, CompletionKind.VARIABLE)
 _LAST_MOVED_MESSAGE = 2
 
 
-def complete(document: Document, offset: int, scope: Scope) -> Completions:
+def complete(
+    document: Document, offset: int, scope: Scope, *, unasked: bool = False
+) -> Completions:
+    """If a mere space has `unasked` brought this up, the table's hundreds of names stay out."""
     caret = caret_at(document, offset)
     if caret is None:
         return complete_comment(document, offset)
@@ -39,6 +43,8 @@ def complete(document: Document, offset: int, scope: Scope) -> Completions:
         items = _for_seat(caret.seat, caret, document, scope, offset)
     else:
         items = () if caret.closer else _for_statement(caret, document.variant)
+    if unasked and not caret.typed:
+        items = (item for item in items if item.kind not in _GENERAL_KINDS)
     return Completions(caret.start, offset, matching(caret.typed, items))
 
 
@@ -182,7 +188,7 @@ def _as_literal(item: Completion, seat: Seat, caret: Caret, *, is_closed: bool) 
     wanted = ArgumentType.STRING if seat.grammar is ArgumentType.ANY else seat.grammar
     if wanted is ArgumentType.NUMBER:  # The first two games name a genome by a number.
         return item._replace(text=f"tokn {item.text}")
-    opener, closer = _WRAPPING.get(wanted) or ("", "")
+    opener, closer = _WRAPPING.get(wanted, ("", ""))
     if caret.closer:
         opener, closer = "", "" if is_closed else caret.closer
     name = escaped(item.text) if wanted is ArgumentType.STRING else item.text

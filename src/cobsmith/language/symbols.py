@@ -22,6 +22,9 @@ class Label(NamedTuple):
     script: ScriptSlice
     name: str
 
+    def __str__(self) -> str:
+        return self.name
+
 
 class Event(NamedTuple):
     """What a message starts, and what an event script is for."""

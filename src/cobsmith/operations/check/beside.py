@@ -27,7 +27,7 @@ class Neighbours:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._files_near = cache(_files_near)
+        self._files_near = cache(files_near)
         self._summary = cache(self._summarise)
 
     def add_to(self, checked: Checked, file: Path) -> Checked:
@@ -48,7 +48,7 @@ class Neighbours:
         return None
 
 
-def _files_near(folder: Path) -> dict[str, list[Path]]:
+def files_near(folder: Path) -> dict[str, list[Path]]:
     """In `folder`, and in a folder such as Images or sounds that lies within it or next to it."""
     inside = _listed(folder)
     around = (*inside, *_listed(folder.absolute().parent))

@@ -1,0 +1,113 @@
+"""The server's life: its pipes, the texts that the editor sends, and the findings that go back."""
+
+import logging
+from collections.abc import Callable
+from threading import Event, Thread
+from typing import Any, BinaryIO
+
+from lsprotocol import types
+from pygls import io_
+from pygls.lsp.server import LanguageServer
+
+from cobsmith.language.owners import Options
+from cobsmith.language.workspace import Workspace
+from cobsmith.lsp.convert import Converter
+from cobsmith.version import __version__
+
+_log = logging.getLogger("cobsmith")
+
+
+class Server(LanguageServer):
+    def __init__(self, options: Options) -> None:
+        # Scripts are small, so the editor sends each whole, and no two texts can drift apart.
+        super().__init__("cobsmith", __version__, types.TextDocumentSyncKind.Full)
+        self.scripts = Workspace(options)
+        self.convert = Converter()
+        self._has_changed = Event()
+        notifications: dict[str, Callable[[Server, Any], None]] = {
+            types.INITIALIZED: _initialized,
+            types.TEXT_DOCUMENT_DID_OPEN: _opened,
+            types.TEXT_DOCUMENT_DID_CHANGE: _edited,
+            types.TEXT_DOCUMENT_DID_CLOSE: _closed,
+            types.TEXT_DOCUMENT_DID_SAVE: _saved,
+            types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _saved_by_another,
+        }
+        for method, handler in notifications.items():
+            self.feature(method)(handler)
+
+    def serve(self, requests: BinaryIO, replies: BinaryIO) -> None:
+        """Until the editor says `exit`, or closes either pipe."""
+        gone = Event()
+        self.protocol.set_writer(_Replies(replies, gone))
+        Thread(target=self._keep_checking, name="check", daemon=True).start()
+        io_.run(gone, requests, self.protocol, error_handler=self.report_server_error)
+
+    def check_soon(self) -> None:
+        self._has_changed.set()
+
+    def _keep_checking(self) -> None:
+        """The edits that arrive during one check are all taken up by the next."""
+        while self._has_changed.wait():
+            self._has_changed.clear()
+            try:
+                for path in self.scripts.refresh():
+                    found = [*map(self.convert.diagnostic, self.scripts.marks(path))]
+                    report = types.PublishDiagnosticsParams(self.convert.uri(path), found)
+                    self.text_document_publish_diagnostics(report)
+            except Exception as error:  # The next edit may well be checked again.
+                _log.exception("the check failed")
+                message = f"cobsmith failed to check this, so its findings are stale: {error!r}"
+                self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+
+
+class _Replies:
+    """An editor that has stopped listening ends the server quietly."""
+
+    def __init__(self, stream: BinaryIO, gone: Event) -> None:
+        self._stream = stream
+        self._gone = gone
+
+    def write(self, data: bytes) -> None:
+        try:
+            self._stream.write(data)
+            self._stream.flush()
+        except OSError:
+            self._gone.set()
+
+    def close(self) -> None:
+        self._gone.set()
+
+
+def _initialized(ls: Server, _: types.InitializedParams) -> None:
+    ls.convert.encoding = ls.server_capabilities.position_encoding or ls.convert.encoding
+    editor = ls.client_capabilities.workspace
+    if editor and (watching := editor.did_change_watched_files) and watching.dynamic_registration:
+        everything = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**")])
+        watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, everything)
+        ls.client_register_capability(types.RegistrationParams([watch]))
+
+
+def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+    ls.scripts.set_text(ls.convert.path(params.text_document.uri), params.text_document.text)
+    ls.check_soon()
+
+
+def _edited(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
+    for change in params.content_changes:
+        ls.scripts.set_text(ls.convert.path(params.text_document.uri), change.text)
+    ls.check_soon()
+
+
+def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
+    ls.scripts.close(ls.convert.path(params.text_document.uri))
+    ls.check_soon()
+
+
+def _saved(ls: Server, _: types.DidSaveTextDocumentParams) -> None:
+    ls.scripts.note_change_on_disk()
+    ls.check_soon()
+
+
+def _saved_by_another(ls: Server, _: types.DidChangeWatchedFilesParams) -> None:
+    ls.scripts.note_change_on_disk()
+    ls.check_soon()
