@@ -16,6 +16,7 @@ from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Action, Choice, Plan, Verb
 from cobsmith.game.ledger.transaction import OutdatedPlanError
 from cobsmith.operations.game import apply_plan
+from cobsmith.remedies import Means, offers
 
 _COLOURS = {Verb.ADD: "green", Verb.REPLACE: "yellow", Verb.REMOVE: "red", Verb.RESTORE: "green"}
 _LABELS = {Verb.SKIP: "leave out"}
@@ -89,7 +90,8 @@ def carry_out(make_plan: Callable[[], Plan], consent: Consent) -> tuple[Plan, bo
             plan = make_plan()
         if not consent.as_json:
             _show(plan)
-        output.report([*plan.warnings, *(_as_reported(r, consent) for r in plan.refusals)])
+        refusals = (_as_reported(each, consent) for each in (*plan.unsettled, *plan.refusals))
+        output.report([*plan.warnings, *refusals])
         stopped = consent.dry_run or (plan.needs_force and not consent.force)
         if plan.proposal is None or stopped or not _agreed(consent):
             return plan, False
@@ -123,9 +125,11 @@ def say_outcome(plan: Plan, consent: Consent, *, applied: bool) -> None:
     elif applied and plan.left_out:
         names = listing(choice.name for choice in plan.left_out)
         output.say(f"Done, except for {names}. `cobsmith undo` reverses it.")
+    elif applied and plan.unsettled:
+        output.say("Done, except for what could not be settled. `cobsmith undo` reverses it.")
     elif applied:
         output.say("Done. `cobsmith undo` reverses it.")
-    elif plan.proposal is None:
+    elif plan.proposal is None and not plan.unsettled:
         output.say(f"There is nothing to {plan.summary.partition(' ')[0]}.")
     else:
         output.say("Nothing was changed", ", since this is a dry run." if consent.dry_run else ".")
@@ -146,8 +150,12 @@ def plan_json(plan: Plan, *, applied: bool) -> dict[str, Any]:
             }
             for verb, path, reason, target in plan.actions
         ],
-        "refusals": list(map(_diagnostic_json, plan.refusals)),
+        "refusals": list(map(_diagnostic_json, (*plan.unsettled, *plan.refusals))),
         "warnings": list(map(_diagnostic_json, plan.warnings)),
+        "moves": [
+            {"addon": addon, "kind": kind, "old": old, "new": new, "repeated": is_repeated}
+            for addon, (kind, old, new), is_repeated in plan.moves
+        ],
         "left_out": left_out_json(plan.left_out),
     }
 
@@ -163,6 +171,9 @@ def _show(plan: Plan) -> None:
     say_heading(plan.installation)
     if plan.proposal is not None:
         output.say(f"Plan: {plan.summary}")
+    for addon, move, is_repeated in plan.moves:
+        again = output.style("  (as before)" if is_repeated else "", dim=True)
+        output.say(output.style(f"  {'move':<10}", "cyan"), f"{addon}: {move}", again)
     _say_actions(plan.actions)
     say_left_out(plan.left_out)
     # A player can do nothing about the lesser faults of someone else's add-on.
@@ -185,6 +196,8 @@ def say_left_out(left_out: list[Choice]) -> None:
 
 def _say_how_to_go_on(plan: Plan) -> None:
     """--force is a poor answer to a folder of downloads of which a few are refused."""
+    if not plan.unsettled and any(offers(clash.remedy, Means.SETTLE) for clash in plan.clashes):
+        output.say("To keep both sides of a clash, add --settle.")
     if len(plan.choices) < 2:
         output.say("Nothing was changed. To go ahead all the same, add --force.")
         return
@@ -213,6 +226,8 @@ def _at_a_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def _diagnostic_json(diagnostic: Diagnostic) -> dict[str, str | None]:
+def _diagnostic_json(diagnostic: Diagnostic) -> dict[str, str | int | None]:
     remedy = advice(diagnostic.remedy)
-    return {"message": diagnostic.message, "file": diagnostic.at.file, "remedy": remedy}
+    at = diagnostic.at
+    place = {"file": at.file, "block": at.block, "part": at.part, "line": at.line}
+    return {"message": diagnostic.message, **place, "remedy": remedy}

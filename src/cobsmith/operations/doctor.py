@@ -1,6 +1,6 @@
 """Checking a whole game folder. The fixes come as a plan, for `operations.game.apply_plan`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,8 @@ from cobsmith.game.detect.find import choose_installation
 from cobsmith.game.doctor.rules import check_game, may_hide_an_agent
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
+from cobsmith.game.settle.planning import settle_installed
+from cobsmith.game.state.inventory import InventoryEntry, find_entries, take_inventory
 from cobsmith.game.state.open_game import open_game
 from cobsmith.game.state.packed_files import is_listed
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -63,6 +65,31 @@ def doctor(
     addons += [addon for addon in strays if addon.path in reported]
     findings, sightings = _about(name, findings, addons, opened.installation)
     return Checkup(findings, checked, fixes, sightings)
+
+
+def plan_settling(
+    names: Iterable[str] = (),
+    game_folder: Path | None = None,
+    game: Game | None = None,
+    *,
+    change: Collection[str] = (),
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
+) -> Plan:
+    """Change one side of each clash in the game: the side that came last, or else the other.
+
+    `names`, as for uninstalling, pick the only add-ons that may change. So does `change`, by their
+    files as a clash names them. The plan's `unsettled` says why any clash is left.
+    """
+    opened = open_game(choose_installation(game_folder, game), limits, progress)
+    inventory, root = take_inventory(opened), opened.installation.root
+    entries = (entry for name in names for entry in find_entries(name, inventory, root))
+    return settle_installed(opened, [*change, *map(_file_of, entries)])
+
+
+def _file_of(entry: InventoryEntry) -> str:
+    loose = (f.path for f in entry.package.files if f.fingerprint) if entry.package else ()
+    return str(entry.path or next(iter(loose), entry.name))
 
 
 def _about(

@@ -10,22 +10,23 @@ from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.game.detect.find import choose_installation, find_installations, open_installation
 from cobsmith.game.install.choices import Choices, Reasons, set_aside_damaged
 from cobsmith.game.install.downloads import Gathered, choose_candidates, gather, sort_out
-from cobsmith.game.install.install import install
+from cobsmith.game.install.parcels import parcels_of
 from cobsmith.game.install.selection import find_addons, keep_only
 from cobsmith.game.install.uninstall import undo, uninstall
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.records import Transaction
 from cobsmith.game.ledger.transaction import commit
+from cobsmith.game.settle.planning import install_with_moves
 from cobsmith.game.state.inventory import InventoryEntry, find_entries, take_inventory
-from cobsmith.game.state.open_game import open_game
+from cobsmith.game.state.open_game import OpenGame, open_game
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress, no_progress
 from cobsmith.remedies import Means, by
 
 _REASONS_GIVEN = 5
-_NOT_CHOSEN = "it was not chosen"
+_NOT_CHOSEN = Diagnostic("it was not chosen", severity=Severity.NOTE)
 
 
 def games(folder: Path | None = None, game: Game | None = None) -> list[Installation]:
@@ -64,17 +65,25 @@ def plan_install(
     whole: Collection[Path] = (),
     leave: Collection[str] = (),
     skip_refused: bool = False,
+    settle: bool = False,
+    change: Collection[str] = (),
+    instead_of: Collection[str] = (),
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Plan:
     """Each path is a file, a folder or a zip.
 
     `only` names add-ons in them, to have no others; it does not narrow the paths in `whole`.
-    `leave` has the keys of the `choices` of an earlier plan that are not wanted. With
-    `skip_refused`, whatever would need force is left out too, and the plan is made again.
+    `leave` has the keys of the `choices` of an earlier plan that are not wanted, or their files.
+    With `skip_refused`, whatever would need force is left out too, and the plan is made again.
+
+    With `settle`, a newcomer that clashes is changed so that both sides work. `change` picks the
+    sides to change, new or installed, by their files as a clash names them. `instead_of` names
+    add-ons to uninstall in the same transaction.
     """
     paths = list(paths)
-    left: Reasons = {key: [Diagnostic(_NOT_CHOSEN, severity=Severity.NOTE)] for key in leave}
+    left: Reasons = {}
+    unsettled: dict[Diagnostic, None] = {}
     damage: dict[str, CobsmithError] = {}
     while True:
         # Planning uses the add-ons up, as when it gives a COB a remover, so each round reads anew.
@@ -85,13 +94,18 @@ def plan_install(
             installation = _narrow(gathered, game_folder, game, only, whole)
             candidates = choose_candidates(gathered.downloads, installation.game)
             choices = Choices(gathered)
+            left |= {key: [_NOT_CHOSEN] for file in leave for key in choices.keys_of(file)}
             left |= choices.damaged() if skip_refused else {}
             if not left and not any(download.members for download in gathered.downloads):
                 raise _nothing_to_install(paths, gathered, installation.game)
             choices.leave_out(left)
             candidates = [each for each in candidates if each.member.entry.path not in left]
             opened = open_game(installation, limits, progress)
-            plan = install(opened, gathered, candidates)
+            removal = uninstall(opened, _entries_named(instead_of, opened)) if instead_of else None
+            parcels = parcels_of(opened, gathered.downloads, candidates)
+            plan = install_with_moves(
+                opened, gathered, parcels, newcomers_move=settle, picked=change
+            )
         except CobsmithError as error:
             file = error.diagnostics[0].at.file
             if not (skip_refused or leave) or file not in members:
@@ -99,8 +113,10 @@ def plan_install(
             damage[file] = error
             continue
         refused = choices.refused(plan, opened) if skip_refused else {}
+        unsettled |= dict.fromkeys(plan.unsettled)
         if refused.keys() <= left.keys():
-            return replace(plan, choices=choices.listed(left))
+            plan = replace(plan, choices=choices.listed(left), unsettled=list(unsettled))
+            return removal.followed_by(plan) if removal else plan
         left |= refused
 
 
@@ -146,11 +162,14 @@ def plan_uninstall(
 ) -> Plan:
     """Each name is an agent's, a file's or a download's. None is all that cobsmith installed."""
     opened = open_game(choose_installation(game_folder, game), limits)
-    inventory, root = take_inventory(opened), opened.installation.root
     if names is None:
-        return uninstall(opened, [entry for entry in inventory if entry.package])
-    named = (entry for name in names for entry in find_entries(name, inventory, root))
-    return uninstall(opened, list(dict.fromkeys(named)))
+        return uninstall(opened, [entry for entry in take_inventory(opened) if entry.package])
+    return uninstall(opened, _entries_named(names, opened))
+
+
+def _entries_named(names: Iterable[str], opened: OpenGame) -> list[InventoryEntry]:
+    inventory, root = take_inventory(opened), opened.installation.root
+    return list(dict.fromkeys(e for name in names for e in find_entries(name, inventory, root)))
 
 
 def plan_undo(

@@ -6,8 +6,9 @@ from pathlib import Path
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.sniff import ADDON_SUFFIXES
 from cobsmith.caos.classifier import Classifier
-from cobsmith.diagnostics import Diagnostic
+from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
 from cobsmith.edits.remover import require_own_classifier
+from cobsmith.edits.settle.moves import ClaimMove, MoveKind
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_text
@@ -17,6 +18,8 @@ from cobsmith.game.live.eject import Ejected, eject_classifier, eject_payloads
 from cobsmith.game.live.inject import Injected, Injection
 from cobsmith.game.live.payload import Payload, choose, fit_for, payloads_of, script_payload
 from cobsmith.game.live.transports.base import GameAbsentError, GameSilentError
+from cobsmith.game.settle.moving import Precedents
+from cobsmith.game.state.open_game import open_game
 from cobsmith.inputs import InputKind, one_addon, resolve
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
@@ -34,21 +37,39 @@ def inject(
 
     `agents` chooses among several. `force` overrides what would be the result's `refusals`.
     """
-    session, payloads = _open_payloads(path, address, agents, limits)
-    return Injection(session, payloads, force=force, limits=limits).run()
+    session, payloads, notes = _open_payloads(path, address, agents, limits)
+    result = Injection(session, payloads, force=force, limits=limits).run()
+    result.warnings[:0] = notes
+    return result
 
 
 def _open_payloads(
     path: Path, address: GameAddress, agents: Sequence[str], limits: Limits
-) -> tuple[Session, list[Payload]]:
-    """What `path` has for the game at `address`."""
+) -> tuple[Session, list[Payload], list[Diagnostic]]:
+    """What `path` has for the game at `address`, with a note if that differs from the file."""
     if resolve(path, limits) in (InputKind.SCRIPT, InputKind.TEXT):
         offered = [script_payload(read_text(path, limits), path, stated_game(address), limits)]
-    else:
-        beside = path.parent if suffix_of(path.name) in ADDON_SUFFIXES else None
-        offered = payloads_of(one_addon(path, limits), beside)
+        session = Session(address, offered[0].generation)
+        return session, choose(session.game, offered, agents), []
+    addon = one_addon(path, limits)
+    beside = path.parent if suffix_of(path.name) in ADDON_SUFFIXES else None
+    offered = payloads_of(addon, beside)
     session = Session(address, offered[0].generation)
-    return session, choose(session.game, offered, agents)
+    settled, moves = _as_installed(addon, session, limits)
+    if not moves:
+        return session, choose(session.game, offered, agents), []
+    renamed = {m.old.strip().casefold(): m.new for m in moves if m.kind is MoveKind.AGENT}
+    names = [renamed.get(name.strip().casefold(), name) for name in agents]
+    message = f"as in the installed copy, which was changed to settle a clash: {listing(moves)}"
+    note = Diagnostic(message, Location(addon.path), severity=Severity.NOTE)
+    return session, choose(session.game, payloads_of(settled, beside), names), [note]
+
+
+def _as_installed(addon: AddOn, session: Session, limits: Limits) -> tuple[AddOn, list[ClaimMove]]:
+    """As it was downloaded, a settled add-on would replace its rival, or remove it."""
+    if session.installation is None:
+        return addon, []
+    return Precedents(open_game(session.installation, limits)).as_installed(addon)
 
 
 class Reloader:
@@ -92,8 +113,10 @@ def eject(
 ) -> Ejected:
     """`target` is whatever `inject` takes, or the classifier of objects whose add-on is lost."""
     if isinstance(target, Path):
-        session, payloads = _open_payloads(target, address, agents, limits)
-        return eject_payloads(session, payloads, limits)
+        session, payloads, notes = _open_payloads(target, address, agents, limits)
+        result = eject_payloads(session, payloads, limits)
+        result.warnings[:0] = notes
+        return result
     game = stated_game(address) or Game.DS
     require_own_classifier(target, game.variant)
     return eject_classifier(Session(address, game.profile.generation), target, limits)

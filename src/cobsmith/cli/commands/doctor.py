@@ -11,18 +11,26 @@ from cobsmith.cli.game import Consent, carry_out, plan_json, plan_options, say_h
 from cobsmith.diagnostics import Severity, count, listing_in_full
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.limits import Limits
-from cobsmith.operations.doctor import Checkup, doctor
+from cobsmith.operations.doctor import Checkup, doctor, plan_settling
 from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, offers
+from cobsmith.rules.registry import is_clash
 
 
 @click.command("doctor")
 @click.argument("name", required=False)
 @click.option("--fix", is_flag=True, help="Fix what is marked fixable. `undo` reverses it.")
+@click.option(
+    "--settle",
+    is_flag=True,
+    help="Change one side of each clash so that both work; with NAME, only that add-on.",
+)
 @click.option("--all", "in_full", is_flag=True, help="Show every finding, with the notes.")
 @plan_options
 def command(
     name: str | None,
     fix: bool,
+    settle: bool,
     in_full: bool,
     game_folder: Path | None,
     game: Game | None,
@@ -32,19 +40,30 @@ def command(
     """Find what is wrong in a game's folders.
 
     With NAME, which is part of an agent's or a file's name, say why that one is missing from the
-    injector or misbehaves. Changes nothing without --fix. Exits with 1 if there are errors.
+    injector or misbehaves. Changes nothing without --fix or --settle. Exits with 1 if there are
+    errors, or if --settle has left a clash.
     """
     if fix and name is not None:
         raise click.UsageError("--fix covers the whole game, so leave out NAME")
+    if fix and settle:
+        raise click.UsageError("give --settle and --fix in two runs, so that each can be undone")
     consent = Consent(**options)
+    to_change, name = ([name], None) if settle and name is not None else ([], name)
     all_names = in_full or consent.as_json
 
     def check_game() -> Checkup:
         with output.progress_bar("Checking") as progress, listing_in_full(all_names):
             return doctor(name, game_folder, game, limits=limits, progress=progress)
 
+    def settle_game() -> Plan:
+        with output.progress_bar("Settling") as progress:
+            return plan_settling(to_change, game_folder, game, limits=limits, progress=progress)
+
     if fix:
         checkup, plan, applied = _fix(check_game, consent)
+    elif settle:
+        plan, applied = _carry_out(settle_game, consent)
+        checkup = check_game()
     else:
         checkup = check_game()
         plan, applied = checkup.fixes, False
@@ -57,10 +76,13 @@ def command(
         output.say_json({**plan_json(plan, applied=applied), **answer})
     elif name is None:
         _show(checkup, in_full=in_full)
+        if not settle:
+            _offer_settling(checkup)
     else:
         _answer(name, checkup)
     in_doubt = any(sighting.in_doubt for sighting in checkup.sightings)
-    if not checkup.ok or (name is not None and (in_doubt or not checkup.sightings)):
+    is_left = plan.unsettled or plan.needs_force
+    if not checkup.ok or is_left or (name is not None and (in_doubt or not checkup.sightings)):
         raise click.exceptions.Exit(output.ANSWER_IS_NO)
 
 
@@ -72,11 +94,16 @@ def _fix(check_game: Callable[[], Checkup], consent: Consent) -> tuple[Checkup, 
         checkups.append(check_game())
         return checkups[-1].fixes
 
+    plan, applied = _carry_out(make_plan, consent)
+    return check_game() if applied else checkups[-1], plan, applied
+
+
+def _carry_out(make_plan: Callable[[], Plan], consent: Consent) -> tuple[Plan, bool]:
     plan, applied = carry_out(make_plan, consent)
     if not consent.as_json:
         say_outcome(plan, consent, applied=applied)
         output.say()
-    return check_game() if applied else checkups[-1], plan, applied
+    return plan, applied
 
 
 def _show(checkup: Checkup, *, in_full: bool) -> None:
@@ -104,3 +131,9 @@ def _answer(name: str, checkup: Checkup) -> None:
 def _offer_fixes(checkup: Checkup) -> None:
     if fixable := sum(finding.fixable for finding in checkup.findings):
         output.say(f"`cobsmith doctor --fix` can fix {count(fixable, 'problem')}.")
+
+
+def _offer_settling(checkup: Checkup) -> None:
+    clashes = (f for f in checkup.findings if is_clash(f) and not f.fixable)
+    if number := sum(offers(clash.remedy, Means.SETTLE) for clash in clashes):
+        output.say(f"`cobsmith doctor --settle` may settle {count(number, 'clash', 'clashes')}.")

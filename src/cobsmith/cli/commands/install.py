@@ -27,12 +27,18 @@ from cobsmith.profiles.games import Game
     is_flag=True,
     help="Leave out what clashes, is damaged or is for another game, and install the rest.",
 )
+@click.option(
+    "--settle",
+    is_flag=True,
+    help="Give a newcomer that clashes other numbers and names, so that both sides work.",
+)
 @zip_encoding_option
 @plan_options
 def command(
     paths: tuple[Path, ...],
     only: tuple[str, ...],
     skip_refused: bool,
+    settle: bool,
     game_folder: Path | None,
     game: Game | None,
     limits: Limits,
@@ -55,6 +61,7 @@ def command(
                 game,
                 only=only,
                 skip_refused=skip_refused,
+                settle=settle,
                 limits=limits,
                 progress=progress,
             )

@@ -57,6 +57,11 @@ class Choices:
         damaged = [(file.path, file.path) for file in self._damaged]
         return [Choice(key, name, tuple(left.get(key, ()))) for key, name in (*shares, *damaged)]
 
+    def keys_of(self, file: str) -> list[str]:
+        """The choices that a file belongs to, unless it is a key itself."""
+        keys = [share.key for share in self._by_file.get(file, ())]
+        return [file] if file in keys or not keys else keys
+
     def damaged(self) -> Reasons:
         """The files that cannot be read, and the choices that are incomplete without them."""
         reasons: Reasons = {file.path: file.error.diagnostics for file in self._damaged}

@@ -7,12 +7,13 @@ from functools import cache
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.addon.load.companions import is_rcb_of, rcb_name
+from cobsmith.addon.load.companions import rcb_name
 from cobsmith.addon.load.open import attach_rcb
 from cobsmith.claims.age import Age, age_of
 from cobsmith.claims.versions import classifiers
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing, listing_in_full
 from cobsmith.edits.remover import remover_for_scripts
+from cobsmith.edits.settle.moves import ClaimMove, MoveKind
 from cobsmith.files.names import locate, name_key, safe_name
 from cobsmith.game.install.downloads import (
     Candidate,
@@ -22,13 +23,12 @@ from cobsmith.game.install.downloads import (
     doubts_about_names,
     folder_for,
 )
-from cobsmith.game.install.selection import users_of
+from cobsmith.game.install.parcels import Parcel, is_same
 from cobsmith.game.install.uninstall import BRING_BACK, SAVED_WORLDS
 from cobsmith.game.install.upgrade import PackageBuilder
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
-from cobsmith.game.ledger.records import FileRole, Package
-from cobsmith.game.ledger.transaction import now
+from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
 from cobsmith.game.state import filenames
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.packed_files import packed_files, suits
@@ -39,6 +39,7 @@ from cobsmith.remedies import Means, by, either, joined, offers
 from cobsmith.rules.registry import is_clash
 from cobsmith.rules.runner import Checked, check_together
 
+_KEEP_BOTH = by(Means.SETTLE, "keep both", claims=[])
 _ARCHIVED = "the old version, kept to remove its objects"
 # The verb for an add-on of this age, and the words for what it displaces.
 _SUCCESSIONS = {
@@ -49,14 +50,12 @@ _SUCCESSIONS = {
 }
 
 
-def install(game: OpenGame, gathered: Gathered, candidates: Sequence[Candidate]) -> Plan:
-    """`candidates` are the add-ons that were chosen from the gathered downloads."""
-    by_download = defaultdict(list)
-    for candidate in candidates:
-        by_download[candidate.download].append(candidate)
-    installer = _Installer(game)
-    for download in gathered.downloads:
-        installer.install(download, by_download[download])
+def install(game: OpenGame, gathered: Gathered, parcels: Sequence[Parcel]) -> Plan:
+    """`parcels` are what was chosen from the gathered downloads."""
+    candidates = [parcel.candidate for parcel in parcels if parcel.candidate]
+    installer = _Installer(game, parcels)
+    for parcel in parcels:
+        installer.install(parcel)
     for download in gathered.downloads:
         for shown, reason in download.left_out.items():
             game.changes.skip(shown, reason)
@@ -78,8 +77,9 @@ def install(game: OpenGame, gathered: Gathered, candidates: Sequence[Candidate])
 
 
 class _Installer:
-    def __init__(self, game: OpenGame) -> None:
+    def __init__(self, game: OpenGame, parcels: Sequence[Parcel]) -> None:
         self._game = game
+        self._parcels = parcels
         self._owners, self._changes, self._scan = game.owners, game.changes, game.scan
         self._installation = game.installation
         self._titles: dict[str, list[str]] = defaultdict(list)
@@ -98,24 +98,17 @@ class _Installer:
             parts = [f"{verb} {listing(names)}" for verb, names in self._titles.items()]
         return ", ".join(parts) or "install"
 
-    def install(self, download: Download, candidates: Sequence[Candidate]) -> None:
-        cobs = [candidate.member.entry.path for candidate in candidates]
-        loose = [m for m in download.loose if not any(is_rcb_of(m.entry.path, c) for c in cobs)]
-        addons = [candidate.member for candidate in candidates]
-        shares: dict[str, list[Member]] = defaultdict(list)
-        for member in loose:
-            for user in users_of(member, addons):
-                shares[user.shown].append(member)
-        for candidate in candidates:
-            self._install_addon(candidate, shares[candidate.member.shown])
-        if loose and not candidates:
-            self._install_loose_files(download, loose)
+    def install(self, parcel: Parcel) -> None:
+        if parcel.candidate:
+            self._install_addon(parcel, parcel.candidate)
+        else:
+            self._install_loose_files(parcel)
 
-    def _install_addon(self, candidate: Candidate, loose: list[Member]) -> None:
+    def _install_addon(self, parcel: Parcel, candidate: Candidate) -> None:
         changes, addon = self._changes, candidate.addon
-        if not suits(addon, self._installation):
+        if not suits(addon, self._installation) and not parcel.is_installed:
             self._refuse_game(candidate)
-        olds = self._old_versions(candidate)
+        olds = [old for old in parcel.olds if not changes.alters(old.path)]
         origin = f"{candidate.download.name}/{candidate.member.entry.name}"
         age = age_of(origin, self._owners.origin_of(olds[0].path)) if olds else Age.UNKNOWN
         earlier = dict(self._owners.packages)
@@ -127,7 +120,7 @@ class _Installer:
         is_upgrade = bool(olds) and changes.alters(target)
         self._place_rcb(builder, addon, target, is_upgrade=is_upgrade)
         packed = packed_files(addon, self._installation)
-        for member in loose:
+        for member in parcel.loose:
             key = name_key(member.entry.name)
             twin = next((file for file in packed if name_key(file.name) == key), None)
             if twin and twin.declared and twin.asset.read() == member.entry.read():
@@ -136,51 +129,54 @@ class _Installer:
                 self._place_loose(builder, member, candidate.download)
         for file in packed:
             builder.expect(file)
-        self._archive_if_needed(builder, candidate, olds)
+        self._archive_if_needed(builder, candidate, olds, parcel.moves)
         if changes.alters(target) and suits(addon, self._installation):
             self.checked.append(check_newcomer(addon))
-        name, agents = candidate.member.entry.name, addon.agent_names
         verb, displaced = _SUCCESSIONS[age]
-        files = builder.finish(addon, displaced)
-        package = Package(name, agents, candidate.download.name, now(), files)
-        verb = verb if is_upgrade else "install"
-        self._record(builder, package, earlier, verb, candidate.member)
-        if is_upgrade and age is Age.SAME:
+        builder.give_up(parcel.vacated, self._parcels)
+        files = builder.finish(
+            addon, "it has another name now" if parcel.is_installed else displaced
+        )
+        self._record(builder, parcel, files, earlier, verb if is_upgrade else "install")
+        if is_upgrade and age is Age.SAME and not parcel.is_installed:
             message = (
                 f"this and the installed {olds[0].path.name} are two editions of one version, "
                 "and the game can use only one of them"
             )
-            self.warnings.append(Diagnostic(message, Location(name), severity=Severity.NOTE))
+            self.warnings.append(Diagnostic(message, Location(parcel.name), severity=Severity.NOTE))
 
-    def _install_loose_files(self, download: Download, loose: list[Member]) -> None:
+    def _install_loose_files(self, parcel: Parcel) -> None:
         earlier = dict(self._owners.packages)
-        olds = [n for n, p in earlier.items() if p.name == download.name and not p.agents]
+        olds = [n for n, p in earlier.items() if p.name == parcel.name and not p.agents]
         builder = PackageBuilder(self._game, [], olds)
-        for member in loose:
-            self._place_loose(builder, member, download)
-        package = Package(download.name, (), download.name, now(), builder.finish(None))
-        self._record(builder, package, earlier, "upgrade" if olds else "install", loose[0])
+        for member in parcel.loose:
+            self._place_loose(builder, member, parcel.download)
+        builder.give_up(parcel.vacated, self._parcels)
+        files = builder.finish(None)
+        self._record(builder, parcel, files, earlier, "upgrade" if olds else "install")
 
     def _record(
         self,
         builder: PackageBuilder,
-        package: Package,
+        parcel: Parcel,
+        files: tuple[OwnedFile, ...],
         earlier: dict[int, Package],
         verb: str,
-        member: Member,
     ) -> None:
         """Add the package, or go back to the `earlier` packages if it changes no file."""
+        package, member = parcel.package(files), parcel.first_member
         if not any(self._changes.alters(owned.path) for owned in package.files):
             self._owners.go_back_to(earlier)
             self._changes.keep(package.files[0].path, "it is installed already")
             return
         files = tuple(owned for owned in package.files if owned.fingerprint or owned.before)
         self._owners.add(package._replace(files=files))
-        self._titles[verb].append(package.title)
+        self._titles["settle" if parcel.is_installed else verb].append(package.title)
         if shown := [self._installation.shown(path) for path in builder.displaced]:
             files_replaced = count(len(shown), "different file")
             message = f"{files_replaced} of the same name would be replaced: {listing(shown)}"
-            remedy = by(Means.INSIST, "replace it; it is backed up, and uninstalling puts it back")
+            insisting = "replace it; it is backed up, and uninstalling puts it back"
+            remedy = either(_KEEP_BOTH, by(Means.INSIST, insisting))
             self._refuse(message, self._origins.get(builder.displaced[0], member.shown), remedy)
         if builder.removed:
             message = f"this version drops {listing(path.name for path in builder.removed)}"
@@ -198,16 +194,6 @@ class _Installer:
         remedy = by(Means.GAME_FOLDER, "name the right game's folder")
         self._refuse(message, candidate.member.shown, remedy)
 
-    def _old_versions(self, candidate: Candidate) -> list[InstalledAddOn]:
-        """An exported creature lives nowhere else, so no other export takes its place."""
-        return [
-            installed
-            for installed in self._scan.versions_of(candidate.summary)
-            if self._installation.may_change(installed.path)
-            and not self._changes.alters(installed.path)
-            and (not installed.addon.is_creature or _is_same(installed, candidate))
-        ]
-
     def _old_packages(self, candidate: Candidate, olds: list[InstalledAddOn]) -> list[int]:
         """The packages of the old versions, including a version whose own file is gone."""
         owners = self._owners
@@ -220,7 +206,7 @@ class _Installer:
         addon, given = candidate.addon, candidate.member.entry.name
         reason = listing(addon.agent_names) or f"from {candidate.member.shown}"
         for old in olds:
-            if _is_same(old, candidate):
+            if is_same(old, candidate):
                 return old.path, reason
         folder = self._installation.write_folder(filenames.addon_folder(addon, self._installation))
         name = filenames.addon_name(addon, given)
@@ -285,7 +271,9 @@ class _Installer:
         is_new = not self._changes.holds(path, content.fingerprint)
         if is_new and self._changes.alters(path):
             message = f"another file that is being installed is called {path.name} too"
-            remedy = either("install them one at a time", by(Means.INSIST, "leave this one out"))
+            remedy = either(
+                "install them one at a time", _KEEP_BOTH, by(Means.INSIST, "leave this one out")
+            )
             self._refuse(message, member.shown, remedy)
             self._changes.skip(member.shown, "another file has its name")
             return
@@ -298,10 +286,18 @@ class _Installer:
         self._neighbours(folder).add(path.name)
 
     def _archive_if_needed(
-        self, builder: PackageBuilder, candidate: Candidate, olds: list[InstalledAddOn]
+        self,
+        builder: PackageBuilder,
+        candidate: Candidate,
+        olds: list[InstalledAddOn],
+        moves: Sequence[ClaimMove],
     ) -> None:
-        """A version with other classifiers cannot remove the objects that the old one made."""
+        """A version with other classifiers cannot remove the objects that the old one made.
+
+        A classifier that was moved is a rival's now, whose objects the old remover would take too.
+        """
         current = classifiers(candidate.summary)
+        current |= {move.old for move in moves if move.kind is MoveKind.CLASSIFIER}
         for old in olds:
             summary = self._scan.summary(old)
             dropped = sorted(classifiers(summary) - current) if summary else []
@@ -319,10 +315,6 @@ class _Installer:
                     by(Means.EJECT, "with the world running, remove them", target=kept),
                 )
             )
-
-
-def _is_same(installed: InstalledAddOn, candidate: Candidate) -> bool:
-    return installed.addon.source[:] == candidate.addon.source[:]
 
 
 def _bootstrap_folder(member: Member, game: Game) -> str:

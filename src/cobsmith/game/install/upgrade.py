@@ -4,10 +4,12 @@ An upgrade inherits the old package's records, so uninstalling the last version 
 the game as it was before the first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
+from cobsmith.files.names import name_key
+from cobsmith.game.install.parcels import Parcel
 from cobsmith.game.install.uninstall import let_go
 from cobsmith.game.ledger.changeset import FileContent
 from cobsmith.game.ledger.fingerprint import Fingerprint
@@ -20,6 +22,7 @@ from cobsmith.profiles.games import Folder
 
 _REFRESHED = "the game unpacked this from the old version, and would never update it"
 _NEVER_UNPACKED = "the game would keep the one that is there"
+_MOVED = "it has another name now"
 _LEFT_BEHIND = "only the old version used it"
 
 
@@ -72,6 +75,39 @@ class PackageBuilder:
         if file_key(target) not in self._files:
             self._expect_at(target, packed, content)
 
+    def give_up(self, names: Collection[str], batch: Sequence[Parcel]) -> None:
+        """Clear the old version's content out of the names that moves have left to its rivals."""
+        for key, owned in list(self._inherited.items()):
+            if owned.role is FileRole.LOOSE and owned.fingerprint and key[1] in names:
+                let_go(self._game, self._inherited.pop(key), _MOVED, ())
+        for old in self._olds if names else ():
+            for packed in packed_files(old.addon, self._game.installation):
+                if name_key(packed.name) in names:
+                    self._hand_over(old, packed, batch)
+
+    def _hand_over(self, old: InstalledAddOn, packed: PackedFile, batch: Sequence[Parcel]) -> None:
+        """A world does not load without its sprites, so a rival's copy goes in at once."""
+        scan, changes, key = self._scan, self._changes, name_key(packed.name)
+        changing = [each for parcel in batch for each in parcel.olds]
+        leaving = [each for parcel in batch if key in parcel.vacated for each in parcel.olds]
+        heir = next((p for p in scan.packers.get(key, ()) if p.installed not in changing), None)
+        for path in scan.copies(packed.folder, packed.name):
+            sources = scan.unpackers(path)
+            is_its_alone = old in sources and all(source in leaving for source in sources)
+            if not is_its_alone or changes.alters(path) or not changes.can_change(path):
+                continue
+            if heir is None:
+                self._take_away(path, FileRole.UNPACKED, _MOVED)
+                continue
+            content = changes.content(packed.name, heir.packed.asset.read)
+            self._own(path, FileRole.UNPACKED, content.fingerprint)
+            changes.put(
+                path, content, f"the one in {heir.installed.path.name}, which keeps the name"
+            )
+            if self._files[file_key(path)].before is None:  # There is nothing to put back.
+                self._inherited.pop(file_key(path), None)
+                del self._files[file_key(path)]
+
     def finish(self, addon: AddOn | None, old: str = "the old version") -> tuple[OwnedFile, ...]:
         """Deal with what the old version leaves behind, and give the new package's files.
 
@@ -87,6 +123,9 @@ class PackageBuilder:
             if key in self._files:
                 continue
             lasting = owned.role in (FileRole.LOOSE, FileRole.ARCHIVED) or owned.fingerprint is None
+            lasting |= bool(owned.before) and any(
+                u in others for u in self._scan.unpackers(owned.path)
+            )
             needed = lasting or (addon is not None and is_needed(addon, owned))
             if needed or let_go(self._game, owned, _LEFT_BEHIND, others):
                 self._files[key] = owned

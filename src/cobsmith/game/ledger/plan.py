@@ -1,12 +1,13 @@
 """What would be done to a game's folders, as it is put to the player beforehand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.diagnostics import Diagnostic
+from cobsmith.edits.settle.moves import ClaimMove
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.transaction import Proposal
 from cobsmith.rules.findings import Finding
@@ -43,6 +44,15 @@ class Choice(NamedTuple):
     """Why it is left out. Empty if it is taken."""
 
 
+class PlannedMove(NamedTuple):
+    """A change to an add-on that settles a clash."""
+
+    addon: str
+    move: ClaimMove
+    is_repeated: bool = False
+    """Whether it is made because the installed version had it."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     installation: Installation
@@ -60,11 +70,25 @@ class Plan:
     findings: Sequence[Finding] = ()
     """Faults that are no reason to stop."""
     choices: Sequence[Choice] = ()
+    moves: Sequence[PlannedMove] = ()
+    unsettled: Sequence[Diagnostic] = ()
+    """Why a side of a clash was not changed. It is the clash that may be a reason to stop."""
 
     @property
     def left_out(self) -> list[Choice]:
         """What was asked for, and is not part of the plan."""
         return [choice for choice in self.choices if choice.reasons]
+
+    def followed_by(self, later: "Plan") -> "Plan":
+        """As one plan. `later` was made on the same open game, so it has the actions of both."""
+        summary = f"{self.summary}, {later.summary}"
+        return replace(
+            later,
+            summary=summary,
+            proposal=later.proposal and later.proposal._replace(summary=summary),
+            warnings=list(dict.fromkeys([*self.warnings, *later.warnings])),
+            refusals=[*self.refusals, *later.refusals],
+        )
 
     @property
     def needs_force(self) -> bool:

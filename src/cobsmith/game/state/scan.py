@@ -71,6 +71,10 @@ class GameScan:
     def files_in(self, folder: Path) -> list[Path]:
         return [path for spellings in self._listing(folder).values() for path in spellings]
 
+    def all_files(self) -> Iterator[Path]:
+        """What lies in the folders that the game searches, and in each world's own."""
+        return (p for folders in self._folders.values() for f in folders for p in self.files_in(f))
+
     def named(self, folder: Path, name: str) -> list[Path]:
         """The files of this name in any letter case. Only Linux can have several."""
         return self._listing(folder).get(name_key(name), [])

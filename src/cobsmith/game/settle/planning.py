@@ -1,0 +1,143 @@
+"""The plans that settle: of an install, and of a game as it is.
+
+Both end in the ordinary installer, so a settled add-on is a package like any other, and its plan is
+checked by the same rules.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.edits.reslot.addon import BreedMove, consequences
+from cobsmith.edits.settle.moves import MoveKind
+from cobsmith.errors import CobsmithError
+from cobsmith.game.install.downloads import Gathered
+from cobsmith.game.install.install import install
+from cobsmith.game.install.parcels import Parcel
+from cobsmith.game.ledger.plan import Plan, PlannedMove
+from cobsmith.game.settle.moving import Moved, Precedents, make_moves, place_of
+from cobsmith.game.settle.parties import Party, installed_parties
+from cobsmith.game.settle.settler import settle
+from cobsmith.game.state.open_game import OpenGame
+from cobsmith.game.state.packed_files import suits
+from cobsmith.profiles.breeds import Breed
+from cobsmith.remedies import Means, by, either
+
+_IN_A_WORLD = (MoveKind.CLASSIFIER, MoveKind.FILE, MoveKind.TAG)
+
+
+def install_with_moves(
+    game: OpenGame,
+    gathered: Gathered,
+    parcels: Sequence[Parcel],
+    *,
+    newcomers_move: bool,
+    picked: Collection[str] = (),
+) -> Plan:
+    """Another version of a settled add-on always gets its moves.
+
+    `picked` are files as the findings name them. Whatever has such a file moves, new or installed.
+    """
+    planner = _Planner(game)
+    parcels = [planner.repeat_moves(parcel) for parcel in parcels]
+    if newcomers_move or picked:
+        fitting = (
+            p for p in parcels if not p.candidate or suits(p.candidate.addon, game.installation)
+        )
+        newcomers = [Party(game, parcel) for parcel in fitting]
+        parties = [*reversed(newcomers), *installed_parties(game, parcels)]
+        movers = [
+            *planner.with_files(parties, picked),
+            *(newcomers[::-1] if newcomers_move else ()),
+        ]
+        parcels = planner.settle(parcels, parties, movers)
+    return planner.plan(gathered, parcels)
+
+
+def settle_installed(game: OpenGame, picked: Collection[str] = ()) -> Plan:
+    """With nothing `picked`, the side that came last moves, or else the side that can."""
+    planner, parties = _Planner(game), installed_parties(game, ())
+    parcels = planner.settle(
+        [], parties, planner.with_files(parties, picked) if picked else parties
+    )
+    plan = planner.plan(Gathered([], []), parcels)
+    # What still clashes was there before, and is no reason to stop.
+    return replace(plan, summary=plan.summary if parcels else "settle", clashes=(), findings=())
+
+
+class _Planner:
+    def __init__(self, game: OpenGame) -> None:
+        self._game = game
+        self._precedents = Precedents(game)
+        self._moves: list[PlannedMove] = []
+        self._warnings: list[Diagnostic] = []
+        self._refusals: list[Diagnostic] = []
+        self._unsettled: list[Diagnostic] = []
+
+    def repeat_moves(self, parcel: Parcel) -> Parcel:
+        parcel, moves = self._precedents.of(parcel)
+        if not moves:
+            return parcel
+        try:
+            moved = make_moves(self._game, parcel, moves)
+        except CobsmithError as error:
+            cause = error.diagnostics[0]
+            message = (
+                f"{parcel.name} cannot be changed as its installed version was: {cause.message}"
+            )
+            remedy = either("keep the installed version", by(Means.INSIST, "install it unchanged"))
+            self._refusals.append(Diagnostic(message, cause.at, remedy, Severity.ERROR))
+            return parcel
+        self._moves += (PlannedMove(parcel.name, move, is_repeated=True) for move in moved.made)
+        return moved.parcel
+
+    def with_files(self, parties: Sequence[Party], files: Collection[str]) -> list[Party]:
+        for file in files:
+            if not any(file in party.files for party in parties):
+                message = "this is the game's own, or no add-on is known to have brought it"
+                remedy = "change the other side"
+                self._unsettled.append(Diagnostic(message, Location(file), remedy, Severity.ERROR))
+        return [party for party in parties if not party.files.isdisjoint(files)]
+
+    def settle(
+        self, parcels: Sequence[Parcel], parties: Sequence[Party], movers: Sequence[Party]
+    ) -> list[Parcel]:
+        """The installed parcels that changed, which make way first, and then the newcomers."""
+        settlement = settle(self._game, parties, list(dict.fromkeys(movers)))
+        self._unsettled += settlement.unsettled
+        for party, moved in settlement.moved.items():
+            self._moves += (PlannedMove(party.name, move) for move in moved.made)
+            self._warnings += [*moved.warnings, *self._about_worlds(party, moved)]
+        changed = {party.parcel: moved.parcel for party, moved in settlement.moved.items()}
+        installed = [parcel for parcel in changed.values() if parcel.is_installed]
+        return [*installed, *(changed.get(parcel, parcel) for parcel in parcels)]
+
+    def _about_worlds(self, party: Party, moved: Moved) -> Iterator[Diagnostic]:
+        """Only what has been in the game can have got into a world."""
+        parcel, packages = party.parcel, self._game.owners.packages.values()
+        is_renewed = parcel.candidate is None and any(p.name == parcel.name for p in packages)
+        if not (parcel.olds or is_renewed):
+            return
+        if any(move.kind in _IN_A_WORLD for move in moved.made) and party.scripts:
+            yield Diagnostic(
+                f"{party.name} may be in a saved world already, where its objects keep their old "
+                "classifier and go on asking for the old names, which the other add-on now has",
+                place_of(parcel),
+                "remove it from your worlds before the change, and inject it again afterwards",
+            )
+        generation = self._game.installation.game.profile.generation
+        for move in (move for move in moved.made if move.kind is MoveKind.SLOT):
+            slots = BreedMove(Breed.from_code(move.old), Breed.from_code(move.new), generation)
+            for note in consequences(slots):
+                message = f"{party.name} may be in a saved world already: {note.message}"
+                yield Diagnostic(message, place_of(parcel))
+
+    def plan(self, gathered: Gathered, parcels: Sequence[Parcel]) -> Plan:
+        plan = install(self._game, gathered, parcels)
+        return replace(
+            plan,
+            moves=self._moves,
+            unsettled=self._unsettled,
+            warnings=[*plan.warnings, *dict.fromkeys(self._warnings)],
+            refusals=[*self._refusals, *plan.refusals],
+        )
