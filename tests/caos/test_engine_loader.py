@@ -106,3 +106,12 @@ def test_old_macintosh_line_ends_are_named_as_the_cause():
 
 def test_the_first_two_games_have_no_such_loader():
     assert hazards(parse("inst * why\nstop", Variant.C2)) == []
+
+
+def test_an_outline_has_the_same_scripts_without_their_bodies():
+    text = "scrp 2 21 1000 1\n  wait 1\n  wait 2\n  wait 3\nendm\ninst"
+    whole, outline = (load(text, Variant.DS, outline=each) for each in (False, True))
+    assert [script.key for script in outline.events] == [script.key for script in whole.events]
+    assert outline.dropped == whole.dropped is not None
+    assert "wait 3" in whole.events[0].code
+    assert "wait 3" not in outline.events[0].code

@@ -3,9 +3,11 @@
 from functools import cached_property
 
 from cobsmith.addon.script import Script
-from cobsmith.caos.analysis.facts import Facts, facts_of
+from cobsmith.caos.analysis.facts import Facts, gather
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
-from cobsmith.caos.detect import detect_variant
+from cobsmith.caos.detect import parse_for_any_game
+from cobsmith.caos.syntax.parser import parse
+from cobsmith.caos.syntax.tree import Program
 from cobsmith.diagnostics import Location
 from cobsmith.errors import located
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -18,8 +20,13 @@ class LooseScript(Script):
     def __init__(
         self, text: str, game: Game | None, at: Location, limits: Limits = DEFAULT_LIMITS
     ) -> None:
-        with located(at.file):
-            variant = game.variant if game else detect_variant(text, limits=limits)
+        self._program: Program | None = None
+        if game:
+            variant = game.variant
+        else:
+            with located(at.file):
+                self._program = parse_for_any_game(text, limits=limits)
+            variant = self._program.variant
         super().__init__(text, ScriptRole.FILE, variant, at, limits)
         self.game = variant.game
 
@@ -34,4 +41,4 @@ class LooseScript(Script):
     @cached_property
     def facts(self) -> Facts:
         with located(self.location.file):
-            return facts_of(self.text, self.variant, self._limits)
+            return gather(self._program or parse(self.text, self.variant, self._limits))

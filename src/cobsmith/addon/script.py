@@ -50,6 +50,7 @@ class Script(Settled):
         self.origin = origin
         """For a script just built: the way back to the author's files."""
         self._limits = limits
+        self._located: dict[int, Location] = {}
 
     def __repr__(self) -> str:
         return f"<Script {self.location}>"
@@ -85,10 +86,12 @@ class Script(Settled):
 
     def locate(self, offset: int) -> Location:
         """Where `text[offset]` was typed, if that is known, and otherwise its line in `source`."""
-        at = self.source_map.locate(offset)
-        if self.origin and at.file:
-            return at
-        return self.location._replace(line=at.line, column=at.column)
+        if offset not in self._located:  # Many rules ask about the same commands.
+            at = self.source_map.locate(offset)
+            if not (self.origin and at.file):
+                at = self.location._replace(line=at.line, column=at.column)
+            self._located[offset] = at
+        return self._located[offset]
 
 
 def stored_form(text: str, variant: Variant) -> str:
@@ -126,7 +129,7 @@ def loses_last_line(text: str) -> bool:
         return False
     from cobsmith.caos.engine_loader import load
 
-    return load(text, Variant.DS).dropped is not None
+    return load(text, Variant.DS, outline=True).dropped is not None
 
 
 def with_last_line(script: SourceMap) -> SourceMap:

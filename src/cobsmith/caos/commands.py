@@ -98,6 +98,8 @@ class Signature:
     """The parameters' types as the game's compiler sees them: all numbers are alike."""
     serves_as: frozenset[ArgumentType]
     """The types in another name's `grammar` that this name can stand for."""
+    assigned: tuple[int, ...]
+    """The indexes of the parameters that are variables to write to."""
     nesting: Nesting | None
     block: str | None
     """The kind of block that it opens, continues or closes, named after the usual opener."""
@@ -164,6 +166,7 @@ def _types(
     tuple[ArgumentType, ...],
     tuple[ArgumentType, ...],
     frozenset[ArgumentType],
+    tuple[int, ...],
 ]:
     pairs = (word.rpartition(":") for word in parameter_column.split())
     parameters = tuple(Parameter(name, ArgumentType(word)) for name, _, word in pairs)
@@ -174,7 +177,8 @@ def _types(
         serves_as = VALUE_TYPES
     elif serves_as:
         serves_as |= {ArgumentType.ANY}
-    return parameters, returns, grammar, serves_as
+    assigned = tuple(n for n, each in enumerate(grammar) if each is ArgumentType.VARIABLE)
+    return parameters, returns, grammar, serves_as, assigned
 
 
 def _as_compiled(declared: ArgumentType, classic: bool) -> ArgumentType:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from cobsmith.caos.syntax.parser import parse
+from cobsmith.caos.syntax.parser import has_problems, parse
+from cobsmith.caos.syntax.tree import Program
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Variant
 
@@ -13,9 +14,15 @@ _LIKELIEST_FIRST = (Variant.DS, Variant.C3, Variant.C1, Variant.C2, Variant.CV)
 def detect_variant(
     text: str, candidates: Iterable[Variant] = _LIKELIEST_FIRST, limits: Limits = DEFAULT_LIMITS
 ) -> Variant:
-    mistakes = {}
-    for variant in sorted(candidates, key=_LIKELIEST_FIRST.index):
-        mistakes[variant] = len(parse(text, variant, limits).problems)
-        if not mistakes[variant]:
-            break
-    return min(mistakes, key=mistakes.__getitem__)
+    return parse_for_any_game(text, candidates, limits).variant
+
+
+def parse_for_any_game(
+    text: str, candidates: Iterable[Variant] = _LIKELIEST_FIRST, limits: Limits = DEFAULT_LIMITS
+) -> Program:
+    first, *others = sorted(candidates, key=_LIKELIEST_FIRST.index)
+    best = parse(text, first, limits)
+    for variant in others:
+        if best.problems and not has_problems(text, variant, limits, at_least=len(best.problems)):
+            best = min(best, parse(text, variant, limits), key=lambda each: len(each.problems))
+    return best

@@ -24,8 +24,10 @@ if TYPE_CHECKING:  # Unpacking calls `load`, and must not wait for the parser.
 
 LONGEST_LINE = 1023
 _COMMENT_KEPT = 1000
-_MARKER = re.compile(r"(?:scrp|iscr|rscr|endm)\b")
+_MARKERS = ("scrp", "iscr", "rscr", "endm")
+_MARKER = re.compile(rf"(?:{'|'.join(_MARKERS)})\b")
 _HEADER = re.compile("scrp" + r"[ \t]+(-?[0-9]{1,10})" * 4)
+_LINE = re.compile(r"[^\n]+")
 _WARNING = Severity.WARNING
 
 
@@ -64,12 +66,16 @@ class Loaded:
     """The last line, if it is lost for want of a line end."""
 
 
-def load(text: str, variant: Variant) -> Loaded:
-    """What a game of the third generation installs and runs of `text`."""
+def load(text: str, variant: Variant, *, outline: bool = False) -> Loaded:
+    """What a game of the third generation installs and runs of `text`.
+
+    An `outline` has, of each script's lines, only the first and any that start with a marker.
+    """
     loaded, script = Loaded(), None
     for line in _lines(text, variant):
         if script and _continues(script, line):
-            script.lines.append(line)
+            if line.marker or not (outline and script.lines):
+                script.lines.append(line)
         elif line.marker == "rscr":
             break
         elif line.marker == "endm":
@@ -92,8 +98,8 @@ def _continues(script: LoadedScript, line: _Line) -> bool:
 
 def _lines(text: str, variant: Variant) -> Iterator[_Line]:
     """The lines that hold code. A line too long for the buffer is split, or ends the reading."""
-    start = 0
-    for whole in text.split("\n"):
+    for found in _LINE.finditer(text):
+        start, whole = found.start(), found[0]
         if len(whole) > LONGEST_LINE and variant is not Variant.DS:
             return
         for offset in range(0, len(whole), LONGEST_LINE):
@@ -103,7 +109,6 @@ def _lines(text: str, variant: Variant) -> Iterator[_Line]:
                 marker, first = _MARKER.match(code), start + offset
                 is_ended = first + len(piece) < len(text)
                 yield _Line(first + piece.index(code[0]), code, marker and marker[0], is_ended)
-        start += len(whole) + 1
 
 
 def overlong_comments(text: str) -> list[TextEdit]:
@@ -148,16 +153,16 @@ def hazards(program: Program) -> list[Problem]:
     if program.variant.is_classic:
         return []
     text = program.text
-    markers = [command for command in program.commands if _MARKER.fullmatch(command.name)]
+    markers = [command for command in program.commands if command.name in _MARKERS]
     seen = {marker.start for marker in markers if _starts_line(marker)}
     stop = next((m.start for m in markers if m.name == "rscr" and m.start in seen), len(text))
     before_stop = [script for script in program.scripts if script.start < stop]
     problems = [
-        *_marker_hazards([c for c in program.commands if c.start < stop], seen),
+        *_marker_hazards([c for c in program.commands if c.offset < stop], seen),
         *(p for script in before_stop for p in _swallowing_comments(script, program, seen)),
         *_long_lines(text[:stop], program.variant),
         *_scripts_after(stop, program.scripts),
-        *_lost_boundaries(load(text, program.variant), program),
+        *_lost_boundaries(load(text, program.variant, outline=True), program),
     ]
     if problems and "\r" in text and "\n" not in text:
         message = "the lines end in a carriage return alone, so the game reads them all as one"
@@ -192,7 +197,7 @@ def _lost_boundaries(loaded: Loaded, program: Program) -> Iterator[Problem]:
 
 def _marker_hazards(commands: list[Command], seen: set[int]) -> Iterator[Problem]:
     for marker, following in zip(commands, [*commands[1:], None], strict=False):
-        if not _MARKER.fullmatch(marker.name):
+        if marker.name not in _MARKERS:
             continue
         missed = ProblemKind.MARKER_MISSED
         if marker.start not in seen:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum, StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from cobsmith.diagnostics import listing
@@ -19,12 +20,12 @@ class Variant(StrEnum):
     C3 = "c3"
     DS = "ds"
 
-    @property
+    @cached_property
     def is_classic(self) -> bool:
         """Whether it has the old syntax: commas between commands, `[text]`, four-letter tokens."""
         return self is Variant.C1 or self is Variant.C2
 
-    @property
+    @cached_property
     def game(self) -> "Game":
         """The game whose files it names. Creatures Village runs on the engine of Creatures 3."""
         return Game.C3 if self is Variant.CV else Game(self.value)

@@ -9,6 +9,7 @@ from cobsmith.caos.commands import ArgumentType, NameRole, table_for
 from cobsmith.caos.detect import detect_variant
 from cobsmith.caos.engine_loader import hazards
 from cobsmith.caos.problems import ProblemKind as Kind
+from cobsmith.caos.syntax import parser
 from cobsmith.diagnostics import Location, Severity
 from cobsmith.errors import LimitError
 from cobsmith.limits import Limits
@@ -274,3 +275,9 @@ def test_a_name_of_another_game_is_given_as_data():
         "net: line",
         None,
     ]
+
+
+@given(near_caos)
+def test_no_game_fits_a_text_better_than_the_detected_game(text):
+    counts = {variant: len(parser.parse(text, variant).problems) for variant in Variant}
+    assert counts[detect_variant(text)] == min(counts.values())

@@ -186,6 +186,9 @@ class Facts:
 _CHOOSERS = frozenset(
     ["enum", "esee", "etch", "epas", "escn", "rtar", "star", "ttar", "ncls", "pcls", "norn"]
 )
+_ALSO_READ, _ALSO_READ_IN_CLASSIC = ("mapd",), ("mapd", "setv")
+"""These give facts, though the table lists no references for them."""
+_AS_SPELT = frozenset(TokenKind) - {TokenKind.OPERATOR, TokenKind.WORD, TokenKind.BRACKETS}
 _ANY_CREATURE = Classifier(4, 0, 0)
 
 
@@ -211,11 +214,16 @@ def normalised_code(commands: list[Command]) -> str:
     """Code with one space between words, one spelling for each, and no comments."""
     words = []
     for command in commands:
-        for node in command.walk() if command.arguments else [command]:
+        words.append(command.name)
+        waiting = command.arguments[::-1]
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, Token):
+                words.append(node.text if node.kind in _AS_SPELT else _spelling(node, command))
+                continue
             if isinstance(node, Call):
                 words.append(node.name)
-            elif isinstance(node, Token):
-                words.append(_spelling(node, command))
+            waiting += node.arguments[::-1]
     return " ".join(words)
 
 
@@ -224,9 +232,7 @@ def _spelling(token: Token, command: Call) -> str:
         return OPERATOR_WORDS[token.text]
     if token.kind is TokenKind.WORD:
         return token.text if command.name in ("subr", "gsub", "goto") else token.text.lower()
-    if token.kind is TokenKind.BRACKETS:
-        return f"[{' '.join(str(token.value).split())}]"
-    return token.text
+    return f"[{' '.join(str(token.value).split())}]"
 
 
 def _event_script(key: ScriptKey, script: ScriptSlice) -> EventScript:
@@ -243,15 +249,16 @@ class _ScriptReader:
         self._variant = facts.program.variant
 
     def read(self) -> None:
-        commands = [command for command in self._script.commands if command.complete]
-        finds_agents = False
-        for call in (call for command in commands for call in command.calls()):
-            finds_agents |= call.name in _CHOOSERS
-            is_assignment = call.name == "setv" and self._variant.is_classic
-            if call.signature.references or is_assignment or call.name == "mapd":
-                for form in self._forms(call):
-                    self._read_call(form, call)
-        if finds_agents and any(command.name in ("kill", "dead") for command in commands):
+        finds_agents = kills = False
+        noted = _ALSO_READ_IN_CLASSIC if self._variant.is_classic else _ALSO_READ
+        for command in self._script.commands:
+            for call in command.calls() if command.complete else ():
+                if call.signature.references or call.name in noted:
+                    for form in self._forms(call):
+                        self._read_call(form, call)
+                finds_agents |= call.name in _CHOOSERS
+            kills |= command.complete and command.name in ("kill", "dead")
+        if finds_agents and kills:
             self._read_kills()
 
     def _forms(self, call: Call) -> list[Call]:

@@ -65,19 +65,17 @@ def _misplaced_scripts(scripts: list[ScriptSlice]) -> Iterator[Problem]:
 
 
 def _loop_pitfalls(script: ScriptSlice, variant: Variant) -> Iterator[Problem]:
-    if not any(command.name in ("loop", "enum", "retn") for command in script.commands):
-        return
     for first, second in pairwise(script.commands):
         if first.name == "loop" and second.name in ("untl", "ever"):
             yield first.problem(ProblemKind.EMPTY_LOOP, "this loop is empty", 'add a "wait"')
-    for command, blocks in script.nested():
+    for command, blocks in script.nested() if variant.is_classic else ():
         if not isinstance(command, Command) or command.name not in ("enum", "retn"):
             continue
         loops = [block.head.name for block in blocks if isinstance(block, Loop | Reps | Enum)]
         if command.name == "enum" and variant is Variant.C1 and "enum" in loops:
             message = 'if the outer "enum" finds nothing, the game goes to the inner "next"'
             yield command.problem(ProblemKind.NESTED_ENUM, message, "move it to a subroutine")
-        elif command.name == "retn" and loops and variant.is_classic:
+        elif command.name == "retn" and loops:
             message = f'"retn" inside "{loops[-1]}" leaves the loop unfinished'
             yield command.problem(ProblemKind.RETURN_IN_LOOP, message, "return after the loop")
 

@@ -52,7 +52,7 @@ def create(run: Run, command: Command, values: Sequence[Value]) -> None:
     run.log.append(Made(command, agent))
     if not (classifier and run.knowledge.has_constructor(classifier)):
         for bank, value in INITIAL_VALUES.items():
-            run.state.target[bank, None] = value._replace(origin=command)
+            run.state.target[bank, None] = value.given_by(command)
     # A compound object of the first two games has no part until `new: part` makes one.
     bank = "sprite" if run.classic and kind is None else "part"
     if names_classifier or run.classic:

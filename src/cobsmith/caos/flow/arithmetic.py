@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from math import fmod, inf, isfinite, trunc
+from math import fmod, inf, isfinite, isnan, trunc
 
 from cobsmith.caos.flow.values import FLOAT, INTEGER, NUMBER, Example, Odds, Value
 from cobsmith.caos.syntax.tree import Call
@@ -40,7 +40,8 @@ def calculate(name: str, left: Value, right: Value) -> Value:
         result = _on_integers(name, left, right)
     if _LARGEST < max(abs(result.low), abs(result.high)) < inf:
         result = Value(result.types)  # The game's integers wrap around.
-    return result._replace(origin=None, identity=0, assumed=left.assumed or right.assumed)
+    types, low, high, detail, _, examples, _, _ = result
+    return Value(types, low, high, detail, None, examples, 0, left.assumed or right.assumed)
 
 
 def as_number(value: Value) -> Value:
@@ -80,16 +81,23 @@ def _monotonic(operation: _Operation, left: Value, right: Value) -> Value:
         result = operation(first, second)
         return trunc(result) if types == INTEGER and isfinite(result) else result
 
-    corners = [apply(a, b) for a in (left.low, left.high) for b in (right.low, right.high)]
-    if any(corner != corner for corner in corners):  # Infinity times 0, and the like.
+    seconds = (right.low,) if right.low == right.high else (right.low, right.high)
+    corners = [apply(first, second) for first in (left.low, left.high) for second in seconds]
+    if any(map(isnan, corners)):  # Infinity times 0, and the like.
         return Value(types)
     examples: list[Example] = []
     if right.low == right.high and not right.assumed:
-        numbers = ((e, e.number) for e in left.examples if e.number is not None)
-        examples = [e._replace(type=types, number=apply(n, right.low)) for e, n in numbers]
+        examples = [
+            Example(types, apply(number, right.low), origin, odds)
+            for _, number, origin, odds in left.examples
+            if number is not None
+        ]
     elif left.low == left.high and not left.assumed:
-        numbers = ((e, e.number) for e in right.examples if e.number)
-        examples = [e._replace(type=types, number=apply(left.low, n)) for e, n in numbers]
+        examples = [
+            Example(types, apply(left.low, number), origin, odds)
+            for _, number, origin, odds in right.examples
+            if number
+        ]
     return Value(types, min(corners), max(corners), examples=tuple(examples))
 
 

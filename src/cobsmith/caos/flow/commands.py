@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.commands import ArgumentType, Signature
+from cobsmith.caos.commands import Signature
 from cobsmith.caos.events import event_of_message
 from cobsmith.caos.flow import agents, arithmetic, parts
 from cobsmith.caos.flow.expressions import arguments, check_string_end, evaluate, locate
@@ -41,46 +41,52 @@ _MOVE_AGENTS = ("drop", "nohh", "spas", "rpas", "gpas", "dpas", "new: crea", "ne
 
 def execute(run: Run, command: Command) -> list[Value]:
     """Check a command and apply it, and give the values of its arguments."""
-    if ArgumentType.VARIABLE in command.signature.grammar:
+    signature = command.signature
+    if signature.assigned:
         return _assign(run, command)
-    values = arguments(run, command)
-    if run.checking:
+    values = arguments(run, command) if command.arguments else []
+    if run.checking and signature.needs:
         check_needs(run, command, values)
-    for effect in _effects(command.signature):
+    for effect in _effects(signature):
         effect(run, command, values)
     return values
 
 
 def _assign(run: Run, command: Command) -> list[Value]:
     """A command that writes to variables, which are located once for both reading and writing."""
-    name, places, values = command.name, {}, []
+    name, signature = command.name, command.signature
+    places: dict[int, Place | None] = {}
+    values = []
     for index, argument in enumerate(command.arguments):
-        if command.signature.grammar[index] is ArgumentType.VARIABLE:
+        if index in signature.assigned:
             place = places[index] = locate(run, argument)
             values.append(run.read(place) if place and name not in _ASSIGNED else UNKNOWN)
         else:
-            values.append(evaluate(run, argument))
+            values.append(value := evaluate(run, argument))
             if run.checking:
-                check_argument_type(run, command, index, values[-1])
-    if run.checking:
+                check_argument_type(run, command, index, value)
+    if run.checking and signature.needs:
         check_needs(run, command, values)
     if run.classic and name == "setv":
         _classify(run, command, values)
     for index, place in places.items():
         if place:
             value = _assigned(run, command, index, values)
-            run.write(place, value if value.origin else value._replace(origin=command))
-    if "blocks" in command.signature.effects:
+            run.write(place, value if value.origin else value.given_by(command))
+    if "blocks" in signature.effects:
         run.give_up_turn(waits=True)
     return values
 
 
 def _assigned(run: Run, command: Command, index: int, values: Sequence[Value]) -> Value:
-    name, old, given = command.name, values[0], run.state.find(values[-1])
+    name, old, given = command.name, values[0], values[-1]
+    if given.identity:
+        given = run.state.find(given)
     if name in _ASSIGNED:
-        return given if run.classic else _narrowed(given, _ASSIGNED[name])._replace(origin=command)
+        return given if run.classic else _narrowed(given, _ASSIGNED[name]).given_by(command)
     if name in arithmetic.COMMANDS:
-        _check_operand(run, command, old)
+        if not old.types & NUMBER:
+            _check_operand(run, command, old)
         result = arithmetic.calculate(name, old, given)
         return result._replace(types=INTEGER) if run.classic else result
     if name == "rndv":
@@ -89,9 +95,12 @@ def _assigned(run: Run, command: Command, index: int, values: Sequence[Value]) -
         return Value(STRING, detail=old.text + given.text, assumed=old.assumed or given.assumed)
     if name == "char":
         check_string_end(run, command, values)
-    written = (
-        effect.split(":") for effect in command.signature.effects if effect.startswith("writes")
-    )
+    return _written(command.signature, index)
+
+
+@cache
+def _written(signature: Signature, index: int) -> Value:
+    written = (effect.split(":") for effect in signature.effects if effect.startswith("writes"))
     types = {position: _WRITTEN.get(kind, UNKNOWN.types) for _, position, kind in written}
     return Value(types.get(f"arg{index + 1}", UNKNOWN.types))
 
@@ -109,11 +118,7 @@ def _narrowed(value: Value, types: int) -> Value:
 def _check_operand(run: Run, command: Command, variable: Value) -> None:
     """The four basic operations take any variable, and make nonsense of all but a number."""
     is_unchecked = command.name in ("addv", "subv", "mulv", "divv") and not run.classic
-    if (
-        is_unchecked
-        and not variable.types & NUMBER
-        and (verdict := outside_types(variable, NUMBER))
-    ):
+    if is_unchecked and (verdict := outside_types(variable, NUMBER)):
         message = f'"{command.name}" on {verdict.type_name} gives a meaningless number'
         remedy = 'join strings with "adds"' if variable.types == STRING else None
         run.report(

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cobsmith.caos.flow.expressions import TYPE_CODES, evaluate
 from cobsmith.caos.flow.run import Run, shared_name
@@ -27,6 +27,9 @@ from cobsmith.diagnostics import Severity
 from cobsmith.sourcetext import LINE_END, TextEdit
 
 _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
+_RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
+    name: getattr(operator, name) for name in _OPPOSITE
+}
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
 _CLASSES = {NUMBER: "a number", STRING: "a string", HANDLE: "an agent"}
 # The game compares numbers as floats, which cannot tell larger integers apart.
@@ -53,17 +56,18 @@ def split(run: Run, command: Command, block: If | None = None) -> tuple[State, S
     condition = command.condition
     if condition is None or not command.complete:
         return run.state, run.state.copy()
-    _suspect_defeated_guards(run, condition, block)
-    tests = [_test(run, comparison) for comparison in condition.comparisons]
+    comparisons = condition.comparisons
+    if run.checking and comparisons[1:]:
+        _suspect_defeated_guards(run, condition, block)
+    tests = [_test(run, comparison) for comparison in comparisons]
     run.null_tests = {}
     if not run.state.reachable:
         return unreachable(), unreachable()
-    _drop_examples_in_doubt(run, command, tests)
-    holds, fails = (
-        _narrow(run, run.state.copy(), tests[0]),
-        _narrow(run, run.state, tests[0].opposite()),
-    )
-    for joiner, test in zip(condition.joiners, tests[1:], strict=True):
+    if run.state.has_examples:
+        _drop_examples_in_doubt(run, command, tests)
+    holds = _narrow(run, run.state.copy(), tests[0])
+    fails = _narrow(run, run.state, tests[0].opposite())
+    for joiner, test in zip(condition.joiners, tests[1:], strict=True) if tests[1:] else ():
         undecided = holds if joiner == "and" else fails
         yes, no = _narrow(run, undecided.copy(), test), _narrow(run, undecided, test.opposite())
         if joiner == "and":
@@ -98,7 +102,7 @@ def _drop_examples_in_doubt(run: Run, command: Command, tests: list[_Test]) -> N
 def _suspect_defeated_guards(run: Run, condition: Condition, block: If | None) -> None:
     """A test for null shows that the author expects null, and the rest is evaluated regardless."""
     comparisons = condition.comparisons
-    for comparison in comparisons if run.checking and comparisons[1:] else ():
+    for comparison in comparisons:
         subject, other = comparison.left, comparison.right
         is_plain = isinstance(subject, Call) and not subject.arguments
         if not is_plain or not isinstance(other, Call) or other.name != "null":
@@ -146,24 +150,24 @@ def _test(run: Run, comparison: Comparison) -> _Test:
 def _check_types(run: Run, comparison: Comparison, test: _Test) -> None:
     sides = ((comparison.left, test.left, test.right), (comparison.right, test.right, test.left))
     for node, value, other in sides:
-        wanted = next((types for types in _CLASSES if not other.types & ~types), None)
-        is_variable = isinstance(node, Variable) or (isinstance(node, Call) and node.name == "from")
-        if wanted is None or not is_variable or not isinstance(node, Call):
+        if not isinstance(node, Call) or (value.types & other.types and not value.examples):
             continue
-        name, compared = node.code, f"{node.code} is compared with {_CLASSES[wanted]}"
+        wanted = next((types for types in _CLASSES if not other.types & ~types), None)
+        if wanted is None or not (isinstance(node, Variable) or node.name == "from"):
+            continue
         if verdict := outside_types(value.with_examples(lambda e: e.odds is not Odds.RACE), wanted):
-            message = f"{compared}, but {verdict.verb} {verdict.type_name}"
-            remedy = f'give it {_CLASSES[wanted]} first, or test "type {name}"'
+            name, kind = node.code, _CLASSES[wanted]
+            message = f"{name} is compared with {kind}, but {verdict.verb} {verdict.type_name}"
+            remedy = f'give it {kind} first, or test "type {name}"'
             severity = Severity.WARNING if other.assumed else verdict.severity
             run.report(
                 RiskKind.WRONG_TYPE, severity, node, message, remedy, verdict.cause(run.command)
             )
             run.state.replace(value, Value(wanted))
             return
-    is_agent = any(
+    if test.operator not in ("eq", "ne") and any(
         not side.types & ~HANDLE and not side.assumed for side in (test.left, test.right)
-    )
-    if is_agent and test.operator not in ("eq", "ne"):
+    ):
         message = f'agents can only be compared with "eq" and "ne", not "{test.operator}"'
         run.report(RiskKind.WRONG_TYPE, Severity.ERROR, run.command, message)
 
@@ -179,7 +183,7 @@ def _narrow(run: Run, state: State, test: _Test) -> State:
     if test.operator not in _OPPOSITE:
         narrowed = left._replace(examples=())
     elif left.text is not None:
-        is_met = right.text is not None and getattr(operator, test.operator)(left.text, right.text)
+        is_met = right.text is not None and _RELATIONS[test.operator](left.text, right.text)
         narrowed = left if is_met else left._replace(detail=None)
     elif test.is_for_null:
         narrowed = _compared_with_null(run, left, is_null=test.operator == "eq")
@@ -224,7 +228,7 @@ def _compared_with_null(run: Run, value: Value, *, is_null: bool) -> Value | Non
 def _compared_with_number(run: Run, value: Value, relation: str, other: Value) -> Value | None:
     if not value.types & NUMBER:
         return None
-    if max(abs(other.low), abs(other.high)) > _LARGEST_EXACT and other.low == other.high:
+    if other.low == other.high and abs(other.low) > _LARGEST_EXACT:
         return value._replace(examples=())
     low, high = value.low, value.high
     step = 1 if value.types & NUMBER == other.types == INTEGER else 0
@@ -235,14 +239,14 @@ def _compared_with_number(run: Run, value: Value, relation: str, other: Value) -
         low = max(low, other.low + step * (relation == "gt"))
     if relation == "ne" and is_constant:
         low, high = low + step * (low == other.low), high - step * (high == other.low)
-    holds: Callable[[float, float], bool] = getattr(operator, relation)
+    holds = _RELATIONS[relation]
     if low > high or (low == high and is_constant and not holds(low, other.low)):
         return None
     # What is left of the examples now depends on this test, and so on the path.
-    examples = tuple(
-        example._replace(odds=Odds.PATH)
-        for example in value.examples
-        if is_constant and example.number is not None and holds(example.number, other.low)
+    examples = value.examples and tuple(
+        Example(kind, number, origin, Odds.PATH)
+        for kind, number, origin, _ in value.examples
+        if is_constant and number is not None and holds(number, other.low)
     )
     is_proved = relation == "eq" and is_constant and (value.low, value.high) != (low, high)
     return Value(
@@ -258,7 +262,7 @@ def _compared_with_number(run: Run, value: Value, relation: str, other: Value) -
 
 
 def _narrow_type(run: Run, state: State, subject: TypeOf, relation: str, code: int) -> None:
-    holds: Callable[[int, int], bool] = getattr(operator, relation)
+    holds = _RELATIONS[relation]
     # Null is -1 in practice, so a script need not test for -2 as well.
     possible = sum(
         types

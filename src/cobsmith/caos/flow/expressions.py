@@ -1,7 +1,7 @@
 """Working out the value of an argument, and checking the calls within it on the way."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import ceil, floor, inf, isfinite
 
 from cobsmith.caos.classifier import Classifier, ScriptKey
@@ -9,9 +9,9 @@ from cobsmith.caos.commands import ArgumentType, Signature
 from cobsmith.caos.flow import agents
 from cobsmith.caos.flow.arithmetic import as_number, random_number
 from cobsmith.caos.flow.needs import check_argument_type, check_needs
-from cobsmith.caos.flow.run import HAND, Place, Run
+from cobsmith.caos.flow.run import HAND, LOCALS, Place, Run
 from cobsmith.caos.flow.state import CURRENT_PART, TARG, store
-from cobsmith.caos.flow.trace import Opaque, Read, Resolved, RiskKind
+from cobsmith.caos.flow.trace import Opaque, Resolved, RiskKind
 from cobsmith.caos.flow.values import (
     AGENT,
     FLOAT,
@@ -29,7 +29,7 @@ from cobsmith.caos.flow.values import (
     constant,
     maybe_null,
 )
-from cobsmith.caos.syntax.tree import Argument, Call, Token, TokenKind, Variable
+from cobsmith.caos.syntax.tree import Argument, Call, Token, TokenKind, Variable, literal_value
 from cobsmith.diagnostics import Severity, count
 
 _Rule = Callable[[Run, Call, Sequence[Value]], Value]
@@ -37,7 +37,6 @@ _Rule = Callable[[Run, Call, Sequence[Value]], Value]
 TYPE_CODES = {NULL: (-2, -1), INTEGER: (0, 0), FLOAT: (1, 1), STRING: (2, 2), AGENT: (3, 7)}
 """What `type` gives for each type."""
 _DEEPEST = 40
-_SMALL_NUMBERS = {str(number): constant(number) for number in range(-1, 256)}
 _RETURNED = {"int": INTEGER, "float": FLOAT, "string": STRING, "agent": HANDLE}
 _HOLDERS = ("carr", "held", "iitt")
 """These are agents of TARG's, and so change with it."""
@@ -47,14 +46,15 @@ _CREATURES = Classifier(4, 0, 0)
 
 def evaluate(run: Run, node: Argument, depth: int = 0) -> Value:
     if isinstance(node, Token):
-        return _literal(node)
+        return _literal(node.text, node.kind)
     if not isinstance(node, Call) or depth > _DEEPEST:
         return UNKNOWN
+    if slot := LOCALS.get(node.name):
+        return run.read_local(slot, node)
     if isinstance(node, Variable):
-        place = locate(run, node, depth)
-        return read(run, node, place)
-    values = arguments(run, node, depth)
-    if run.checking:
+        return read(run, node, locate(run, node, depth))
+    values = arguments(run, node, depth) if node.arguments else []
+    if run.checking and node.signature.needs:
         check_needs(run, node, values)
     if rule := _RULES.get(node.name):
         return rule(run, node, values)
@@ -68,7 +68,7 @@ def arguments(run: Run, call: Call, depth: int = 0) -> list[Value]:
     values = []
     for index, argument in enumerate(call.arguments):
         if isinstance(argument, Token):
-            values.append(_literal(argument))
+            values.append(_literal(argument.text, argument.kind))
             continue
         values.append(value := evaluate(run, argument, depth + 1))
         if run.checking:
@@ -86,6 +86,8 @@ def locate(run: Run, node: Argument, depth: int = 0) -> Place | None:
     """Where an assignable name keeps its value. None for a property such as `velx`."""
     if not isinstance(node, Call):
         return None
+    if slot := LOCALS.get(node.name):
+        return Place(run.state.script, slot)
     values = arguments(run, node, depth) if node.arguments else []
     if run.checking and node.signature.needs:
         check_needs(run, node, values)
@@ -104,8 +106,7 @@ def locate(run: Run, node: Argument, depth: int = 0) -> Place | None:
 def read(run: Run, variable: Call, place: Place | None) -> Value:
     if place is None:
         return UNKNOWN
-    if run.checking:
-        run.log.append(Read(place.agent, place.slot, run.command, variable))
+    run.note_read(place.agent, place.slot, variable)
     return run.read(place)
 
 
@@ -115,10 +116,9 @@ def _key(value: Value) -> int | str | None:
     return value.integer if value.text is None else value.text
 
 
-def _literal(token: Token) -> Value:
-    if (value := _SMALL_NUMBERS.get(token.text)) and token.kind is TokenKind.INTEGER:
-        return value
-    literal = token.value
+@lru_cache(maxsize=1024)
+def _literal(text: str, kind: TokenKind) -> Value:
+    literal = literal_value(text, kind)
     if isinstance(literal, str):
         return Value(STRING, detail=literal)
     if isinstance(literal, int):

@@ -165,7 +165,7 @@ class Knowledge:
         """Whether every agent of `classifier` in a world is created by this add-on."""
         if classifier is None or classifier not in self._populations or classifier.has_wildcard:
             return False
-        is_computed = any(wider in self._populations for wider in patterns(classifier)[1:])
+        is_computed = not self._populations.keys().isdisjoint(patterns(classifier)[1:])
         return not (is_computed or classifier.is_creature or self._stock_name(classifier))
 
     def world_types(self, slot: Slot) -> int:

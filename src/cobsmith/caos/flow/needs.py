@@ -308,9 +308,9 @@ def _variable_type(
 
 def check_argument_type(run: Run, call: Call, index: int, value: Value) -> None:
     """The compiler checks what is written out, so only a variable can be of the wrong type."""
-    if accepted := _ACCEPTED.get(
-        call.signature.grammar[min(index, len(call.signature.grammar) - 1)]
-    ):
+    grammar = call.signature.grammar
+    accepted = _ACCEPTED.get(grammar[index] if index < len(grammar) else grammar[-1])
+    if accepted and value.types & ~accepted and (value.examples or not value.types & accepted):
         _check_type(run, call, index, value, accepted)
 
 

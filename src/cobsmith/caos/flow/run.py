@@ -17,7 +17,7 @@ from cobsmith.caos.flow.state import (
     look_up,
     store,
 )
-from cobsmith.caos.flow.trace import Cause, Entry, Risk, RiskKind, Write
+from cobsmith.caos.flow.trace import Cause, Entry, Read, Risk, RiskKind, Write
 from cobsmith.caos.flow.values import (
     AGENT,
     FLOAT,
@@ -42,6 +42,10 @@ from cobsmith.sourcetext import TextEdit
 
 TIMER = 9
 HAND = Value(AGENT, detail=Agent(None, AgentKind.SIMPLE, Relation.HAND))
+LOCALS: dict[str, Slot] = {f"va{n:02}": ("va", n) for n in range(100)}
+LOCALS |= {f"var{n}": ("va", n) for n in range(10)}
+"""The slots of a script's own variables, by name."""
+_ANY_LOCAL: Slot = ("va", None)
 _OWNER_IDENTITY = 1
 _RUN_BY_THE_HAND = range(101, 106)
 # From here on, the first two games run an object's scripts on a creature or on the hand.
@@ -82,6 +86,7 @@ class Run:
         self.in_one_go = role is not ScriptRole.EVENT and not self.classic
         """Whether no other agent has a turn before the script ends."""
         self.log: list[Entry] = []
+        self.first_reads: dict[tuple[Classifier | None, Slot], Read] = {}
         self.null_tests: dict[int, tuple[TextEdit, ...]] = {}
         """What the present condition tests for null, by identity, with the edits that nest it."""
         self.searched: set[Classifier] = set()
@@ -105,7 +110,7 @@ class Run:
         return Value(AGENT, detail=agent, origin=maker, identity=_OWNER_IDENTITY)
 
     def _first_state(self) -> State:
-        slots: Table = {("va", None): ZERO, TARG: self.owner, CURRENT_PART: ZERO}
+        slots: Table = {_ANY_LOCAL: ZERO, TARG: self.owner, CURRENT_PART: ZERO}
         if self.classic:
             return State(slots)
         slots["from", 0] = self._sender()
@@ -167,9 +172,7 @@ class Run:
         return self.knowledge.is_opaque or not self.knowledge.sent_events.isdisjoint((event, None))
 
     def identified(self, value: Value) -> Value:
-        if value.identity:
-            return value
-        return Value(*value[:6], next(self._identities), value.assumed)  # `_replace` is slow.
+        return value if value.identity else value.identified_as(next(self._identities))
 
     def retarget(self, value: Value) -> None:
         if not value.identity or value.identity != self.state.targ.identity:
@@ -183,6 +186,21 @@ class Run:
             return Place(state.owner, slot, agent)
         is_target = holder is state.targ or 0 != holder.identity == state.targ.identity
         return Place(state.target if is_target else None, slot, agent)
+
+    def note_read(self, agent: Agent | None, slot: Slot, variable: Call) -> None:
+        subject = (agent.classifier if agent else None, slot)
+        if self.checking and subject not in self.first_reads:
+            self.first_reads[subject] = Read(agent, slot, self.command, variable)
+
+    def read_local(self, slot: Slot, variable: Call) -> Value:
+        """`read` for a `va` variable, which most arguments are and which always has a value."""
+        table = self.state.script
+        if (value := table.get(slot)) is None:
+            self.note_read(None, slot, variable)
+            value = table.get(_ANY_LOCAL, UNKNOWN)
+        if not value.identity:
+            value = table[slot] = value.identified_as(next(self._identities))
+        return value
 
     def read(self, place: Place, default: Value = UNKNOWN) -> Value:
         """`default` is for a slot of which nothing has been learnt."""
@@ -239,6 +257,9 @@ class Run:
 
     def write(self, place: Place, value: Value) -> None:
         table, slot, agent = place
+        if slot[0] == "va" and table is not None:
+            table[slot] = value
+            return
         is_variable = slot[0] in ("ov", "name", "game", "eame")
         if agent and agent.relation is not Relation.NEW:
             self.assigned.add(slot)

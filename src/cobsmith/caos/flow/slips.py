@@ -1,9 +1,12 @@
 """Code that raises no error, but that an add-on's scripts together show to be a likely slip."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.flow.knowledge import Knowledge, TracedScript
+from cobsmith.caos.flow.run import LOCALS
+from cobsmith.caos.flow.state import Slot
 from cobsmith.caos.flow.trace import Read, Risk, RiskKind
 from cobsmith.caos.flow.values import ABSENT
 from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice, assigned_variables
@@ -35,40 +38,34 @@ def _note(command: Command, call: Call, message: str, remedy: str) -> Risk:
 
 
 def _unset_variables(knowledge: Knowledge, scripts: list[TracedScript]) -> Iterator[Risk]:
-    spellings, told = _Spellings(knowledge), set()
+    spellings, locals_set, told = _Spellings(knowledge), cache(_locals_set), set()
     for script, _, trace in scripts:
-        reads = trace.of(Read)
-        assigned = (
-            {(v.bank, v.number) for v in assigned_variables(script.commands)} if reads else set()
-        )
-        for agent, slot, command, call in reads:
+        for agent, slot, command, call in trace.of(Read):
             bank, key = slot
             classifier = agent.classifier if agent else None
             if key is None or (subject := (script if bank == "va" else classifier, slot)) in told:
                 continue
             told.add(subject)
-            message, remedy = (
-                f"{call.code} is read, but nothing here sets it",
-                "set it, or correct its name",
-            )
+            lack, remedy = "nothing here sets it", "set it, or correct its name"
             if bank == "va":
-                is_slip, message = (
-                    slot not in assigned,
-                    f"{call.code} is read, but this script never sets it",
-                )
+                is_slip, lack = slot not in locals_set(script), "this script never sets it"
             elif bank in ("ov", "name"):
                 is_slip = (
                     classifier is not None
                     and knowledge.owns(classifier)
                     and not knowledge.is_given(classifier, slot)
                 )
-                message += f" for {classifier}"
+                lack += f" for {classifier}"
             else:
                 # Any add-on may set a variable of the world, so only a near miss is suspect.
                 meant = spellings.near(bank, key) if slot not in knowledge.world_slots else None
                 is_slip, remedy = meant is not None, f'did you mean "{meant}"?'
             if is_slip:
-                yield _note(command, call, message, remedy)
+                yield _note(command, call, f"{call.code} is read, but {lack}", remedy)
+
+
+def _locals_set(script: ScriptSlice) -> set[Slot | None]:
+    return {LOCALS.get(variable.name) for variable in assigned_variables(script.commands)}
 
 
 class _Spellings:

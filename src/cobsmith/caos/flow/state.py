@@ -7,7 +7,10 @@ not list has the value under its bank's key `None`, and failing that is not trac
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
 from math import inf
+from operator import attrgetter
 
 from cobsmith.caos.flow.values import (
     AGENT,
@@ -35,7 +38,7 @@ _PRIVATE_BANKS = ("va", "targ", "current part", "from", "_p1_", "_p2_", "_it_")
 _SHARED_VARIABLES = ("ov", "name", "game", "eame")
 # Copying and joining take time for every slot, so a script with thousands must not keep them all.
 _MOST_SLOTS = 160
-_UNTRACKED = Value()
+_EXAMPLES = attrgetter("examples")
 
 
 @dataclass(slots=True)
@@ -58,21 +61,32 @@ class State:
     @property
     def size(self) -> int:
         """Copying and joining take time for each of this many slots."""
-        return sum(map(len, self.tables))
+        return len(self.script) + len(self.owner) + len(self.target)
 
     @property
     def targ(self) -> Value:
         return self.script.get(TARG, UNKNOWN)
 
+    @property
+    def has_examples(self) -> bool:
+        return any(
+            map(_EXAMPLES, chain(self.script.values(), self.owner.values(), self.target.values()))
+        )
+
     def copy(self) -> "State":
         return State(
-            {**self.script}, {**self.owner}, {**self.target}, self.inst, self.guards, self.reachable
+            self.script.copy(),
+            self.owner.copy(),
+            self.target.copy(),
+            self.inst,
+            self.guards,
+            self.reachable,
         )
 
     def find(self, value: Value) -> Value:
         """What is known by now of a value that was read earlier."""
         if identity := value.identity:
-            for table in self.tables:
+            for table in (self.script, self.owner, self.target):
                 for each in table.values():
                     if each.identity == identity:
                         return each
@@ -88,9 +102,13 @@ class State:
 
     def replace(self, value: Value, new: Value) -> None:
         """Put `new` in place of every copy of `value`."""
-        if new.identity != value.identity:
-            new = new._replace(identity=value.identity)
-        self.refine(value, lambda _: new)
+        if identity := value.identity:
+            if new.identity != identity:
+                new = new.identified_as(identity)
+            for table in (self.script, self.owner, self.target):
+                for slot, each in table.items():
+                    if each.identity == identity:
+                        table[slot] = new
 
     def change_agents(self, change: Callable[[Value], Value]) -> None:
         """Change every value that may be a live agent."""
@@ -150,7 +168,7 @@ class State:
 
 
 def unreachable() -> State:
-    return State(reachable=False)
+    return State({}, {}, {}, reachable=False)
 
 
 def look_up(table: Table, slot: Slot) -> Value | None:
@@ -175,29 +193,39 @@ def forget_bank(table: Table, bank: str) -> None:
 def join_states(
     first: State, second: State, *, as_examples: tuple[bool, bool] = (True, True)
 ) -> State:
-    return _combine(first, second, lambda one, other: join(one, other, as_examples=as_examples))
+    if not first.reachable or not second.reachable:
+        return first if first.reachable else second
+    return _combine(first, second, partial(join, as_examples=as_examples))
 
 
 def widen_states(head: State, back: State) -> State:
     """The state at the head of a loop, after a round that ended in `back`."""
+    if not head.reachable or not back.reachable:
+        return head if head.reachable else back
     return _combine(head, back, widen)
 
 
 def _combine(first: State, second: State, combine: Callable[[Value, Value], Value]) -> State:
-    if not first.reachable or not second.reachable:
-        return first if first.reachable else second
-    script, owner, target = (
-        _combine_tables(one, other, combine)
-        for one, other in zip(first.tables, second.tables, strict=True)
+    return State(
+        _combine_tables(first.script, second.script, combine),
+        _combine_tables(first.owner, second.owner, combine),
+        _combine_tables(first.target, second.target, combine),
+        None if None in (first.inst, second.inst) else first.inst and second.inst,
+        min(first.guards, second.guards),
     )
-    inst = None if None in (first.inst, second.inst) else first.inst and second.inst
-    return State(script, owner, target, inst, min(first.guards, second.guards))
 
 
 def _combine_tables(first: Table, second: Table, combine: Callable[[Value, Value], Value]) -> Table:
+    if first == second:
+        return first.copy()
     table = first | second
-    for slot, other in table.items():
-        if first.get(slot) is not other or slot not in second:
-            one, two = look_up(first, slot), look_up(second, slot)
-            table[slot] = combine(one, two) if one and two else _UNTRACKED
-    return {slot: value for slot, value in table.items() if value is not _UNTRACKED}
+    differing = [slot for slot, value in second.items() if first.get(slot) is not value]
+    if len(table) > len(second):
+        differing += first.keys() - second.keys()
+    for slot in differing:
+        one, other = look_up(first, slot), look_up(second, slot)
+        if one and other:
+            table[slot] = combine(one, other)
+        else:
+            del table[slot]
+    return table

@@ -80,6 +80,8 @@ class Write(NamedTuple):
 
 
 class Read(NamedTuple):
+    """The first reading of a variable. Of a `va`, only a reading before it is set."""
+
     agent: Agent | None
     slot: Slot
     command: Command
@@ -118,12 +120,18 @@ class Resolved(NamedTuple):
     values: tuple[Value, ...]
 
 
+class Seen(NamedTuple):
+    """The value of a variable that is being watched."""
+
+    value: Value
+
+
 class Opaque(NamedTuple):
     """Code that the analysis cannot follow, which may change anything."""
 
 
-Entry = Command | Risk | FrameUse | Write | Read | Made | Killed | Sent | Resolved | Opaque
-"""A command is an entry for each time that the analysis comes to it."""
+Entry = Command | Risk | FrameUse | Write | Read | Made | Killed | Sent | Resolved | Seen | Opaque
+"""A command is an entry for each time that the second pass comes to it."""
 
 _E = TypeVar("_E")
 
@@ -139,7 +147,7 @@ class Trace:
 
     def risks(self) -> Iterator[Risk]:
         """Each risk once. What fails on only some of the ways to its line is no error."""
-        visits = Counter(self.of(Command))
+        visits = self._visits(risk.command for risk in self.of(Risk))
         alike: dict[tuple[RiskKind, Call], list[Risk]] = defaultdict(list)
         for risk in self.of(Risk):
             alike[risk.kind, risk.call].append(risk)
@@ -155,13 +163,17 @@ class Trace:
 
     def frames(self) -> Iterator[FrameUse]:
         """One use for each command and sprite."""
-        visits = Counter(self.of(Command))
+        visits = self._visits(use.command for use in self.of(FrameUse))
         alike: dict[tuple[Command, str], list[FrameUse]] = defaultdict(list)
         for use in self.of(FrameUse):
             alike[use.command, use.sprite].append(use)
         for (command, _), uses in alike.items():
             certain = min(use.certain for use in uses) if len(uses) >= visits[command] else 0
             yield max(uses, key=lambda use: use.possible)._replace(certain=certain)
+
+    def _visits(self, commands: Iterable[Command]) -> Counter[Command]:
+        """How often the analysis came to each of `commands`."""
+        return Counter(filter(set(commands).__contains__, self.of(Command)))
 
     @cached_property
     def resolved(self) -> dict[Call, list[tuple[Value, ...]]]:

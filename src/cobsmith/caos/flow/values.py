@@ -119,7 +119,18 @@ class Value(NamedTuple):
         return self.detail if isinstance(self.detail, Agent) else _ANY_AGENT
 
     def with_examples(self, keep: Callable[[Example], bool]) -> "Value":
+        if not self.examples:
+            return self
         return self._replace(examples=tuple(filter(keep, self.examples)))
+
+    # These two are needed for most commands, and `_replace` takes three times as long.
+    def given_by(self, origin: Call) -> "Value":
+        types, low, high, detail, _, examples, identity, assumed = self
+        return Value(types, low, high, detail, origin, examples, identity, assumed)
+
+    def identified_as(self, identity: int) -> "Value":
+        types, low, high, detail, origin, examples, _, assumed = self
+        return Value(types, low, high, detail, origin, examples, identity, assumed)
 
 
 _ANY_AGENT = Agent()
@@ -135,30 +146,33 @@ def maybe_null(agent: Agent | None, origin: Call, odds: Odds) -> Value:
     return Value(HANDLE, detail=agent, origin=origin, examples=(Example(NULL, None, origin, odds),))
 
 
-def join(first: Value, second: Value, *, as_examples: tuple[bool, bool] = (True, True)) -> Value:
+def join(first: Value, second: Value, as_examples: tuple[bool, bool] = (True, True)) -> Value:
     """The value where two paths meet. `as_examples` says which of the paths are surely taken."""
     if first == second:
         return first
-    types = first.types | second.types
-    if not second.types & NUMBER:
-        low, high = first.low, first.high
-    elif not first.types & NUMBER:
-        low, high = second.low, second.high
-    else:
-        low, high = min(first.low, second.low), max(first.high, second.high)
-    examples = [*_on_own_path(first, second), *_on_own_path(second, first)]
-    for value, is_taken in zip((first, second), as_examples, strict=True):
-        if is_taken and (value.types, value.low, value.high) != (types, low, high):
-            examples += _as_example(value, types)
+    types, low, high, detail, origin, examples, identity, assumed = first
+    if not types & NUMBER:
+        low, high = (second.low, second.high) if second.types & NUMBER else (low, high)
+    elif second.types & NUMBER:
+        low = second.low if second.low < low else low
+        high = second.high if second.high > high else high
+    types |= second.types
+    if examples or second.examples:
+        examples = (*_on_own_path(first, second), *_on_own_path(second, first))
+    bounds = (types, low, high)
+    if as_examples[0] and first[:3] != bounds:
+        examples += _as_example(first, types)
+    if as_examples[1] and second[:3] != bounds:
+        examples += _as_example(second, types)
     return Value(
         types,
         low,
         high,
-        _join_details(first, second) if first.detail or second.detail else None,
-        first.origin or second.origin,
-        _distinct(examples) if examples else (),
-        first.identity if first.identity == second.identity else 0,
-        first.assumed or second.assumed,
+        _join_details(first, second) if detail or second.detail else None,
+        origin or second.origin,
+        _distinct(examples) if examples[1:] else examples,
+        identity if identity == second.identity else 0,
+        assumed or second.assumed,
     )
 
 
@@ -167,10 +181,10 @@ def widen(before: Value, after: Value) -> Value:
     if before == after:
         return before
     joined = join(before, after)
-    # A counter would bring a new example in every round.
-    kept = {None, *(e.number for e in (*before.examples, *_as_example(before, joined.types)))}
-    joined = joined.with_examples(lambda example: example.number in kept)
-    if not before.types & NUMBER:
+    if joined.examples:  # A counter would bring a new example in every round.
+        kept = {None, *(e.number for e in (*before.examples, *_as_example(before, joined.types)))}
+        joined = joined.with_examples(lambda example: example.number in kept)
+    if not before.types & NUMBER or (joined.low == before.low and joined.high == before.high):
         return joined
     return joined._replace(
         low=joined.low if joined.low == before.low else -inf,
@@ -188,16 +202,16 @@ def _on_own_path(value: Value, other: Value) -> list[Example]:
     ]
 
 
-def _as_example(value: Value, joined_types: int) -> list[Example]:
+def _as_example(value: Value, joined_types: int) -> tuple[Example, ...]:
     """Nothing, unless the join would hide the value's type or its number."""
     if value.assumed or value.types not in _PLAIN_TYPES:
-        return []
+        return ()
     number = value.low if value.low == value.high else None
     is_hidden = number is not None or value.types != joined_types
-    return [Example(value.types, number, value.origin, Odds.PATH)] if is_hidden else []
+    return (Example(value.types, number, value.origin, Odds.PATH),) if is_hidden else ()
 
 
-def _distinct(examples: list[Example]) -> tuple[Example, ...]:
+def _distinct(examples: tuple[Example, ...]) -> tuple[Example, ...]:
     kept: dict[tuple[int, float | None, Odds], Example] = {}
     for example in examples:
         kept.setdefault((example.type, example.number, example.odds), example)
@@ -206,6 +220,8 @@ def _distinct(examples: list[Example]) -> tuple[Example, ...]:
 
 def _join_details(first: Value, second: Value) -> Detail:
     one, other = first.detail, second.detail
+    if one is other:
+        return one
     if isinstance(one, Agent) and isinstance(other, Agent):
         return _join_agents(one, other)
     if isinstance(one, Part) and isinstance(other, Part):

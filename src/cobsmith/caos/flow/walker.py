@@ -8,6 +8,7 @@ is spent, or the nesting is too deep, the analysis forgets what it knew and goes
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import chain
 
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.flow import agents
@@ -45,8 +46,8 @@ _JUMPS = frozenset({"gsub", "goto", "retn", "stop", "endm", "dbg: asrt"})
 
 def follow(script: ScriptSlice, role: ScriptRole, knowledge: Knowledge, *, checking: bool) -> Trace:
     run = Run(script, role, knowledge, checking=checking)
-    _Walker(run).walk()
-    return Trace(run.log)
+    Walker(run).walk()
+    return Trace(chain(run.log, run.first_reads.values()))
 
 
 @dataclass
@@ -58,7 +59,7 @@ class _Frame:
     loops: list[Block] = field(default_factory=list)
 
 
-class _Walker:
+class Walker:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._budget = _STEPS_FOR_ANY_SCRIPT + _STEPS_PER_COMMAND * len(run.script.commands)
@@ -95,17 +96,19 @@ class _Walker:
         if self._depth > _DEEPEST:
             return self._give_up()
         self._depth += 1
+        run = self._run
         for statement in statements:
-            if not self._run.state.reachable:
+            if not run.state.reachable:
                 break
-            self._statement(statement)
+            if isinstance(statement, Command):
+                self._command(statement)
+            else:
+                self._block(statement)
         self._depth -= 1
         return None
 
-    def _statement(self, statement: Statement) -> None:
-        if isinstance(statement, Command):
-            self._command(statement)
-        elif isinstance(statement, If):
+    def _block(self, statement: Statement) -> None:
+        if isinstance(statement, If):
             self._if(statement)
         elif isinstance(statement, Subroutine):
             self._stop()  # Running into a subroutine ends the script.
@@ -119,7 +122,8 @@ class _Walker:
     def _visit(self, command: Command) -> None:
         self._budget -= 1
         self._run.command = command
-        self._run.log.append(command)
+        if self._run.checking:
+            self._run.log.append(command)
 
     def _command(self, command: Command) -> list[Value]:
         self._visit(command)

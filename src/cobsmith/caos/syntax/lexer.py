@@ -1,14 +1,16 @@
 """Cutting a script into tokens, with one regular expression for each generation of the language.
 
 Every character ends up in a token or in the trivia before a token, so nothing fails here. The
-parser judges a token once it knows what the token is for. Tokens are kept as parallel lists, which
-are several times quicker to make than an object for each.
+parser judges a token once it knows what the token is for. Equal tokens share one tuple, which
+is several times quicker and smaller than an object for each.
 """
 
 import re
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
+from operator import add, itemgetter
 
 from cobsmith.caos.problems import MOST_PROBLEMS, Problem, ProblemKind
 from cobsmith.caos.syntax.tree import Comment, Token, TokenKind
@@ -59,28 +61,40 @@ def _patterns(
     )
 
 
+_Piece = tuple[str, str, TokenKind]
+"""A token's trivia, text and kind."""
+
+
+class _Distinct(dict[tuple[str, ...], _Piece]):
+    """The pieces met so far, by their trivia and text."""
+
+    def __init__(self, sorter: re.Pattern[str], kinds: list[TokenKind]) -> None:
+        self._sorter, self._kinds = sorter, kinds
+
+    def __missing__(self, key: tuple[str, ...]) -> _Piece:
+        trivia, text = key
+        found = self._sorter.match(text)
+        kind = self._kinds[(found.lastindex or 0) - 1] if found else TokenKind.WORD
+        self[key] = token = (trivia, text, kind if text else TokenKind.END)
+        return token
+
+
 class Tokens:
     """The tokens of a text. The last is empty, of the kind END, and touches the one before."""
 
     def __init__(self, source: SourceText, variant: Variant, *, stored: bool) -> None:
         cutter, sorter, kinds = _patterns(variant.is_classic, stored)
-        pieces = cutter.split(source.text)
-        del pieces[::3]  # What lies between two matches, which is nothing.
-        del pieces[pieces[1::2].index("") * 2 + 2 :]
-        # A script has few distinct words, so sharing their strings saves most of the memory.
-        distinct: dict[str, str] = {}
-        pieces = list(map(distinct.setdefault, pieces, pieces))
+        pairs = map(re.Match.groups, cutter.finditer(source.text))
+        pieces = list(map(_Distinct(sorter, kinds).__getitem__, pairs))
+        if len(pieces) > 1 and not pieces[-2][1]:
+            pieces.pop()  # After trivia at the end of the text, the end matches once more.
         self.source = source
-        self.trailing, pieces[-2] = pieces[-2], ""
+        self.trailing = pieces[-1][0]
         """The trivia at the end of the text."""
-        self.trivia: list[str] = pieces[::2]
-        self.texts: list[str] = pieces[1::2]
-        self.starts = list(accumulate(map(len, pieces)))[::2]
-        kind_of = {"": TokenKind.END}
-        for text in set(self.texts).difference(kind_of):
-            found = sorter.match(text)
-            kind_of[text] = kinds[(found.lastindex or 0) - 1] if found else TokenKind.WORD
-        self.kinds = [kind_of[text] for text in self.texts]
+        pieces[-1] = ("", "", TokenKind.END)
+        self.pieces = pieces
+        gaps, lengths = (map(len, map(itemgetter(n), pieces)) for n in (0, 1))
+        self.starts: Sequence[int] = array("Q", accumulate(map(add, gaps, chain([0], lengths))))
         if variant.is_classic and _PICTURE_COMMAND in source.text:
             self._mark_pictures()
         self.comments: list[Comment] = []
@@ -91,40 +105,44 @@ class Tokens:
             self._read_trivia(variant)
 
     def __getitem__(self, index: int) -> Token:
-        return Token(
-            self.source,
-            self.trivia[index],
-            self.texts[index],
-            self.starts[index],
-            self.kinds[index],
-        )
+        trivia, text, kind = self.pieces[index]
+        return Token(self.source, trivia, text, self.starts[index], kind)
 
     def __iter__(self) -> Iterator[Token]:
         """Without the token that marks the end."""
-        return map(self.__getitem__, range(len(self.texts) - 1))
+        return map(self.__getitem__, range(len(self.pieces) - 1))
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for _, text, _ in self.pieces]
+
+    def kind(self, index: int) -> TokenKind:
+        return self.pieces[index][2]
 
     def end(self, index: int) -> int:
-        return self.starts[index] + len(self.texts[index])
+        return self.starts[index] + len(self.pieces[index][1])
 
     def name_at(self, index: int, prefixes: set[str]) -> str:
         """The word at `index` in lower case, and as many more as `prefixes` call for."""
-        name = self.texts[index].lower()
-        while name in prefixes and self.kinds[index + 1] is TokenKind.WORD:
+        name = self.pieces[index][1].lower()
+        while name in prefixes and self.kind(index + 1) is TokenKind.WORD:
             index += 1
-            name = f"{name} {self.texts[index].lower()}"
+            name = f"{name} {self.pieces[index][1].lower()}"
         return name
 
     def _mark_pictures(self) -> None:
-        for index, start in enumerate(self.starts):
+        for index, ((trivia, text, _), start) in enumerate(
+            zip(self.pieces, self.starts, strict=True)
+        ):
             follows_command = self.source.text.endswith(_PICTURE_COMMAND, 0, max(0, start - 1))
-            if follows_command and self.trivia[index] in (" ", ",") and len(self.texts[index]) == 3:
-                self.kinds[index] = TokenKind.PICTURE
+            if follows_command and trivia in (" ", ",") and len(text) == 3:
+                self.pieces[index] = (trivia, text, TokenKind.PICTURE)
 
     def _read_trivia(self, variant: Variant) -> None:
         """Note the comments, and the commas that the later games refuse."""
         wanted = re.compile(_COMMENT if variant.is_classic else f"{_COMMENT}|,")
-        notable = {trivia for trivia in set(self.trivia) if wanted.search(trivia)}
-        gaps = zip(self.trivia, self.starts, strict=True)
+        notable = set(filter(wanted.search, set(map(itemgetter(0), self.pieces))))
+        gaps = zip(map(itemgetter(0), self.pieces), self.starts, strict=True) if notable else ()
         spans = [(end - len(trivia), end) for trivia, end in gaps if trivia in notable]
         for span in [*spans, (self.starts[-1], len(self.source.text))]:
             for found in wanted.finditer(self.source.text, *span):
@@ -137,21 +155,21 @@ class Tokens:
 
     def _bad_separators(self) -> Iterator[Problem]:
         """The first two games step over exactly one character between words, whatever it is."""
-        if len(self.texts) == 1:
+        if len(self.pieces) == 1:
             return
-        if self.trivia[0]:
+        if self.starts[0]:
             yield _separator("the script starts with a separator", 0, self.starts[0], "")
-        for index in range(1, len(self.texts) - 1):
-            gap, end = self.trivia[index], self.starts[index]
+        for index in range(1, len(self.pieces) - 1):
+            (gap, _, kind), end = self.pieces[index], self.starts[index]
             if len(gap) > 1:
                 message = "the game misreads what follows a doubled separator"
                 yield _separator(message, end - len(gap), end, "," if "," in gap else " ")
-            elif not gap and self.kinds[index] is not TokenKind.BRACKETS:
+            elif not gap and kind is not TokenKind.BRACKETS:
                 yield _separator("a separator is missing here", end, end, ",")
         if self.trailing:
             message = "the script ends with a separator"
             problem = _separator(message, self.starts[-1], len(self.source.text), "")
-            is_harmless = self.texts[-2] == "endm"
+            is_harmless = self.pieces[-2][1] == "endm"
             yield problem._replace(severity=Severity.WARNING) if is_harmless else problem
 
 

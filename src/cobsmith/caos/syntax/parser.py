@@ -20,6 +20,7 @@ from cobsmith.caos.syntax.tree import (
     Argument,
     Call,
     Command,
+    Comment,
     Comparison,
     Condition,
     Error,
@@ -64,19 +65,33 @@ def parse(
 
 def _parse(source: SourceText, variant: Variant, limits: Limits, policy: Policy) -> Program:
     stored = variant.is_classic and policy is Policy.STORED
-    tokens = Tokens(source, variant, stored=stored)
-    reader = _Reader(tokens, variant, limits)
-    reader.read()
-    parts = list(split(reader.statements, variant, policy))
-    problems = tokens.problems + reader.problems
+    statements, trailing, comments, problems = _read(source, variant, limits, stored=stored)
+    parts = list(split(statements, variant, policy))
     for part in parts:
         if isinstance(part, ScriptSlice):
             problems += nest(part, variant, limits)
     problems.sort(key=lambda problem: problem.start)
-    commands = [statement for statement in reader.statements if isinstance(statement, Command)]
-    return Program(
-        source, variant, stored, parts, tokens.trailing, commands, tokens.comments, problems
-    )
+    commands = [statement for statement in statements if isinstance(statement, Command)]
+    return Program(source, variant, stored, parts, trailing, commands, comments, problems)
+
+
+def _read(
+    source: SourceText, variant: Variant, limits: Limits, *, stored: bool
+) -> tuple[list[Command | Error], str, list[Comment], list[Problem]]:
+    """The tokens are let go on return, since a long script has many."""
+    tokens = Tokens(source, variant, stored=stored)
+    reader = _Reader(tokens, variant, limits)
+    reader.read()
+    return reader.statements, tokens.trailing, tokens.comments, tokens.problems + reader.problems
+
+
+def has_problems(text: str, variant: Variant, limits: Limits, *, at_least: int) -> bool:
+    """A quick test, which stops at that many and misses the problems of blocks and labels."""
+    tokens = Tokens(SourceText(text), variant, stored=False)
+    reader = _Reader(tokens, variant, limits)
+    if len(tokens.problems) < at_least:
+        reader.read(at_least)
+    return len(tokens.problems) + len(reader.problems) >= at_least
 
 
 def _if_docked(problem: Problem) -> Problem:
@@ -106,27 +121,26 @@ class _Reader:
         self._accepted = ACCEPTED_CLASSIC_KINDS if self._classic else ACCEPTED_KINDS
         self._next = 0
 
-    def read(self) -> None:
-        kinds, mistakes = self._tokens.kinds, 0
-        while kinds[self._next] is not _END and mistakes < MOST_PROBLEMS:
+    def read(self, most_mistakes: int = MOST_PROBLEMS) -> None:
+        last, mistakes = len(self._tokens.pieces) - 1, 0
+        while self._next < last and mistakes < most_mistakes:
             try:
                 self._command()
             except _MistakeError as mistake:
                 mistakes += 1
                 self._recover(mistake.problem)
-        self._skip_to(len(kinds) - 1)
+        self._skip_to(last)
 
     def _command(self) -> None:
         tokens, index = self._tokens, self._next
-        name = text = tokens.texts[index]
-        if signature := self._commands.get(name):
+        trivia, text, kind = tokens.pieces[index]
+        if signature := self._commands.get(name := text):
             self._next += 1
-        elif tokens.kinds[index] is _WORD:
+        elif kind is _WORD:
             signature, name, text = self._unusual_name(NameRole.COMMAND)
         else:
             raise _MistakeError(errors.surplus(tokens[index], self.statements[-1:]))
-        trivia, start = tokens.trivia[index], tokens.starts[index]
-        arguments = [] if signature.grammar else _NO_ARGUMENTS
+        start, arguments = tokens.starts[index], [] if signature.grammar else _NO_ARGUMENTS
         command = Command(tokens.source, trivia, text, start, signature, name, arguments, False)
         self.statements.append(command)
         for wanted in signature.grammar:
@@ -138,6 +152,8 @@ class _Reader:
                 argument = self._argument(command, command.arguments, wanted)
                 if isinstance(argument, Call) and not argument.signature.serves_as:
                     break  # As in `setv cls2 2 6 200`, the variable has taken the values.
+        if arguments:
+            command.arguments = arguments[:]  # A list that was added to has room to spare.
         command.complete = True
 
     def _argument(self, owner: Call, into: list[Argument], wanted: ArgumentType) -> Call | Token:
@@ -162,10 +178,10 @@ class _Reader:
     def _operand(self, owner: Call, wanted: ArgumentType) -> Call | Token:
         """A literal, or a call that has none of its arguments yet."""
         tokens, index = self._tokens, self._next
-        kind, text = tokens.kinds[index], tokens.texts[index]
+        trivia, text, kind = tokens.pieces[index]
         if kind in self._accepted[wanted]:
             self._next += 1
-            token = Token(tokens.source, tokens.trivia[index], text, tokens.starts[index], kind)
+            token = Token(tokens.source, trivia, text, tokens.starts[index], kind)
             # Most arguments are small numbers, with which nothing can be wrong.
             plain = wanted is _NUMBER and text.isdigit() and len(text) < 10
             if not plain and (problem := literal_problem(token, wanted, self._variant)):
@@ -183,8 +199,7 @@ class _Reader:
             self._next = index
             raise _MistakeError(self._unsuitable(owner, wanted, name, signature))
         node = Variable if signature.is_variable else Call
-        trivia, start = tokens.trivia[index], tokens.starts[index]
-        arguments = [] if signature.grammar else _NO_ARGUMENTS
+        start, arguments = tokens.starts[index], [] if signature.grammar else _NO_ARGUMENTS
         return node(tokens.source, trivia, text, start, signature, name, arguments)
 
     def _unusual_operand(self, owner: Call, wanted: ArgumentType) -> tuple[Signature, str, str]:
@@ -231,7 +246,7 @@ class _Reader:
             left = self._argument(command, parts, _NUMBER if self._classic else ArgumentType.ANY)
             parts.append(self._operator(command))
             self._argument(command, parts, _NUMBER if self._classic else _type_of(left))
-            if self._tokens.texts[self._next].lower() not in _JOINERS:
+            if self._tokens.pieces[self._next][1].lower() not in _JOINERS:
                 return
             condition.arguments.append(joiner := self._tokens[self._next])
             self._next += 1
@@ -260,7 +275,7 @@ class _Reader:
 
     def _points(self, command: Command) -> None:
         declared, given = integer_of(command.arguments[-1]), 0
-        while self._tokens.kinds[self._next] is TokenKind.INTEGER or (
+        while self._tokens.kind(self._next) is TokenKind.INTEGER or (
             self._is(NameRole.VALUE, self._next) and not self._is(NameRole.COMMAND, self._next)
         ):
             self._argument(command, command.arguments, _NUMBER)
@@ -301,21 +316,21 @@ class _Reader:
 
     def _next_command(self) -> int:
         """The index of the first token after the present one that seems to start a command."""
-        kinds = self._tokens.kinds
-        for index in range(self._next + 1, len(kinds)):
-            if kinds[index] is _WORD and (
+        last = len(self._tokens.pieces) - 1
+        for index in range(self._next + 1, last):
+            if self._tokens.kind(index) is _WORD and (
                 self._starts_command(index)
                 or (self._on_new_line(index) and not self._is(NameRole.VALUE, index))
             ):
                 return index
-        return len(kinds) - 1
+        return last
 
     def _skip_to(self, index: int) -> None:
         tokens, first = self._tokens, self._next
         if first < index:
             start = tokens.starts[first]
             text = tokens.source.text[start : tokens.end(index - 1)]
-            self.statements.append(Error(tokens.source, tokens.trivia[first], text, start))
+            self.statements.append(Error(tokens.source, tokens[first].trivia, text, start))
             self._next = index
 
     def _starts_line_and_command(self, index: int) -> bool:
@@ -331,7 +346,7 @@ class _Reader:
         return errors.look_up(self._tokens, index, role, self._variant)[1] is not None
 
     def _on_new_line(self, index: int) -> bool:
-        gap = self._tokens.trivia[index]
+        gap = self._tokens.pieces[index][0]
         return index == 0 or "\n" in gap or "\r" in gap or "," in gap
 
 

@@ -19,7 +19,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
-from cobsmith.caos.commands import ArgumentType, Signature
+from cobsmith.caos.commands import Signature
 from cobsmith.caos.problems import Problem, ProblemKind
 from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
 from cobsmith.profiles.games import Variant
@@ -106,6 +106,10 @@ class Leaf(Node):
     def start(self) -> int:
         return self.offset
 
+    @property
+    def position(self) -> Position:
+        return self.source.position(self.offset)
+
 
 @dataclass(slots=True, eq=False)
 class Error(Leaf):
@@ -120,14 +124,18 @@ class Token(Leaf):
 
     @property
     def value(self) -> int | float | str:
-        """What it stands for, without quotes, escapes or brackets."""
-        if self.kind is TokenKind.INTEGER:
-            return _integer(self.text)
-        if self.kind is TokenKind.FLOAT:
-            return float(self.text)
-        if self.kind is TokenKind.STRING:
-            return _unescaped(self.text[1:].removesuffix('"'))
-        return self.text[1:].removesuffix("]") if self.kind is TokenKind.BRACKETS else self.text
+        return literal_value(self.text, self.kind)
+
+
+def literal_value(text: str, kind: TokenKind) -> int | float | str:
+    """What a token stands for, without quotes, escapes or brackets."""
+    if kind is TokenKind.INTEGER:
+        return _integer(text)
+    if kind is TokenKind.FLOAT:
+        return float(text)
+    if kind is TokenKind.STRING:
+        return _unescaped(text[1:].removesuffix('"'))
+    return text[1:].removesuffix("]") if kind is TokenKind.BRACKETS else text
 
 
 def _integer(text: str) -> int:
@@ -157,19 +165,20 @@ class Call(Leaf):
 
     def calls(self) -> list["Call"]:
         """This call and the calls in its arguments, in the order of the text."""
-        calls: list[Call] = []
-        waiting: list[Argument] = [self]
+        calls = [self]
+        waiting = self.arguments[::-1]
         while waiting:
             node = waiting.pop()
             if not isinstance(node, Token):
-                calls += [node] if isinstance(node, Call) else []
-                waiting += node.arguments[::-1]
+                if isinstance(node, Call):
+                    calls.append(node)
+                if node.arguments:
+                    waiting += node.arguments[::-1]
         return calls
 
     def integers(self, first: int, count: int) -> list[int] | None:
         """A run of arguments, if all are there and all are written out as whole numbers."""
-        values = [integer_of(node) for node in self.arguments[first : first + count]]
-        known = [value for value in values if value is not None]
+        known = [n for n in map(integer_of, self.arguments[first : first + count]) if n is not None]
         return known if len(known) == count else None
 
 
@@ -258,10 +267,13 @@ def integer_of(node: Node) -> int | None:
 
 def assigned_variables(commands: Iterable[Command]) -> Iterator[Variable]:
     """The variables that the commands, or the calls in their arguments, are given to write to."""
-    for call in (call for command in commands for call in command.calls()):
-        for argument, wanted in zip(call.arguments, call.signature.grammar, strict=False):
-            if wanted is ArgumentType.VARIABLE and isinstance(argument, Variable):
-                yield argument
+    for command in commands:
+        for call in command.calls():
+            for index in call.signature.assigned:
+                if index < len(call.arguments) and isinstance(
+                    each := call.arguments[index], Variable
+                ):
+                    yield each
 
 
 def string_of(node: Node) -> str | None:
@@ -340,15 +352,16 @@ class ScriptSlice(Node):
     """Its last `endm`."""
     commands: list[Command] = field(default_factory=list)
     """Every command of `body`, however deep, in the order of the text."""
+    key: ScriptKey | None = field(init=False)
+    """Of an event script whose header has its four numbers."""
+
+    def __post_init__(self) -> None:
+        numbers = self.header.integers(0, 4) if self.header else None
+        self.key = ScriptKey(*numbers) if numbers else None
 
     @property
     def children(self) -> Sequence[Node]:
         return [node for node in (self.header, *self.body, self.closer) if node]
-
-    @property
-    def key(self) -> ScriptKey | None:
-        numbers = self.header.integers(0, 4) if self.header else None
-        return ScriptKey(*numbers) if numbers else None
 
     @property
     def start(self) -> int:

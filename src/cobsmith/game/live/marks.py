@@ -4,7 +4,7 @@ The code is made to print one mark as it starts, and another wherever it can end
 the second mark is an error, whatever its wording.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,7 +54,7 @@ def mark(code: str, variant: Variant) -> MarkedCode:
     return MarkedCode(f"{_OPENING} {apply_edits(code, edits)}".rstrip(), shows_end=True)
 
 
-def _early_ends(words: list[str], starts: list[int]) -> Iterator[int]:
+def _early_ends(words: list[str], starts: Sequence[int]) -> Iterator[int]:
     for (before, word), start in zip(pairwise(["", *words]), starts, strict=True):
         if word in _ENDINGS and before not in _BEFORE_A_LABEL:
             yield start

@@ -1,5 +1,6 @@
 """Rules about remove scripts: one must exist, undo the whole injection, and undo nothing else."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 
@@ -165,7 +166,7 @@ def _removal_commands(script: Script) -> list[Command]:
     if script.role is ScriptRole.REMOVE:
         return program.commands
     start = next(s.start for s in program.scripts if s.role is ScriptRole.REMOVE)
-    return [command for command in program.commands if command.start >= start]
+    return program.commands[bisect_left(program.commands, start, key=lambda each: each.start) :]
 
 
 def typed_scrp(script: Script) -> list[Command]:
