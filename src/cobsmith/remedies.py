@@ -24,10 +24,10 @@ class Means(Enum):
     OUTPUT = auto()
     RELOAD = auto()
 
-    BUILD = auto()
     BUILD_ALL = auto()
     SEARCH = auto()
     BASELINE = auto()
+    BASELINE_FILE = auto()
 
     NEW = auto()
     UNPACK = auto()

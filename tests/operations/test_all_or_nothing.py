@@ -127,8 +127,9 @@ def test_the_next_command_recovers_from_a_real_death_and_says_so(run, tmp_path, 
 def test_a_program_hears_of_a_recovery_below_the_folder_that_it_named(tmp_path, caplog):
     folder = project(tmp_path / "above/work")
     start(KILLED_WITH_THE_OLD_FILES_ASIDE, "renumber", folder, "2,21,1000", "2,21,1001").wait()
-    cobsmith.check(folder.parent)
-    assert caplog.messages == [f"{folder}: an earlier change was cut short; nothing of it remains"]
+    [warning] = cobsmith.check(folder.parent).warnings
+    assert str(warning) == f"{folder}: an earlier change was cut short; nothing of it remains"
+    assert caplog.messages == []
 
 
 def test_of_two_renumberings_at_once_the_second_finds_the_number_gone(tmp_path):

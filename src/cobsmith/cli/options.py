@@ -79,6 +79,19 @@ def zip_encoding_option(command: Callable[..., None]) -> Callable[..., None]:
     return with_encoding
 
 
+search_option = click.option(
+    "--search",
+    type=PATH,
+    multiple=True,
+    metavar="DIR",
+    help="A folder of shared sprites, sounds and scripts. May be repeated.",
+)
+exclude_option = click.option(
+    "--exclude",
+    multiple=True,
+    metavar="GLOB",
+    help='Leave out what matches, such as attic or "*.old.cos". May be repeated.',
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 force_option = click.option("--force", is_flag=True, help="Replace what is already there.")
 encoding_option = click.option(

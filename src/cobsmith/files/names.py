@@ -3,7 +3,10 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
+
+AnyPath = str | os.PathLike[str]
 
 _FORBIDDEN = r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*]'
 _DEVICE = r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)"
@@ -29,6 +32,11 @@ def split_suffix(name: str) -> tuple[str, str]:
 def suffix_of(name: str) -> str:
     """The extension in lower case, with its dot."""
     return split_suffix(name)[1].lower()
+
+
+def as_paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
+    """A caller may give a single path in place of a list."""
+    return [Path(path) for path in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def names_folder(path: str | os.PathLike[str]) -> bool:

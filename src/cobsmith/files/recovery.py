@@ -49,6 +49,18 @@ def telling_recoveries(listener: _Listener) -> Iterator[None]:
         _LISTENER.reset(token)
 
 
+@contextmanager
+def collecting_recoveries() -> Iterator[list[Diagnostic]]:
+    """For a caller that returns warnings. If the block fails, the listener is told after all."""
+    notes: list[Diagnostic] = []
+    try:
+        with telling_recoveries(notes.extend):
+            yield notes
+    except BaseException:
+        _LISTENER.get(_log)(notes)
+        raise
+
+
 def _log(notes: list[Diagnostic]) -> None:
     import logging
 

@@ -7,11 +7,12 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import open_addon_or_sprite
 from cobsmith.addon.load.scan import Found, scan
 from cobsmith.addon.load.sniff import ADDON_SUFFIXES
-from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.diagnostics import Diagnostic, Location, Severity, count, listing
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.remedies import Means, by
 
 
 def inspect(paths: Iterable[Path], limits: Limits = DEFAULT_LIMITS) -> Iterator[AddOn | Diagnostic]:
@@ -45,8 +46,28 @@ def _addons_in(path: Path, limits: Limits) -> Iterator[AddOn | Diagnostic]:
             yield from map(Diagnostic.as_warning, _breed_damage(found.addon))
         else:
             others.append(found.entry)
+    if others and others[0].path != str(path):
+        yield from _sources_among(others, path, limits)
     if others:
         yield from _loose_breed(path, others, limits)
+
+
+def _sources_among(entries: list[Entry], path: Path, limits: Limits) -> Iterator[Diagnostic]:
+    """A source is no add-on until it is built, but its user will wonder what became of it."""
+    from cobsmith.project.layout import MANIFEST  # An add-on by itself does not wait for these.
+    from cobsmith.sources.recognise import SOURCE_SUFFIXES, is_source
+
+    manifests = [entry for entry in entries if entry.name.lower() == MANIFEST]
+    projects = tuple(entry.folder for entry in manifests)
+    texts = (e for e in entries if suffix_of(e.name) in SOURCE_SUFFIXES)
+    sources = [e for e in texts if not e.path.startswith(projects) and is_source(e, limits)]
+    if found := [*sources, *(e for e in manifests if e.disk_file.parent != path or e.members)]:
+        names = (
+            e.path.removeprefix(str(path)).lstrip("/\\") if path.name else e.path for e in found
+        )
+        message = f"it holds {count(len(found), 'source')}, not shown until built: {listing(names)}"
+        remedy = by(Means.BUILD_ALL, "unzip and build" if found[0].members else "build the folder")
+        yield Diagnostic(message, Location(str(path)), remedy, Severity.NOTE)
 
 
 def _loose_breed(path: Path, entries: list[Entry], limits: Limits) -> Iterator[AddOn | Diagnostic]:

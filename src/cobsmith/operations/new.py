@@ -21,7 +21,7 @@ from cobsmith.formats.genome import read_genome
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.images.load import load_frames
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.operations.build.build import BUILD_FOLDER
+from cobsmith.operations.build.outputs import BUILD_FOLDER
 from cobsmith.profiles.games import Game
 from cobsmith.project.compiling import compile_project
 from cobsmith.remedies import Means, by

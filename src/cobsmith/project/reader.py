@@ -74,7 +74,7 @@ class ProjectReader:
 
     def use(self, path: Path, table: Table, key: str) -> None:
         self.inputs.append(path)
-        if self.search.is_outside(path, self._real_folder):
+        if self.search.is_outside(path, self._real_folder) and self.inputs.count(path) == 1:
             message = f"{path.resolve()} lies outside the project, and is being packed"
             table.warn(key, message, "make sure that you mean to share it")
 

@@ -6,7 +6,7 @@ written may lie outside it.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -66,6 +66,13 @@ def repository_of(path: Path, limits: Limits = DEFAULT_LIMITS) -> Repository:
             shown = folder if path.anchor else Path(os.path.relpath(folder))
             return read_settings(shown / SETTINGS, limits)
     return Repository()
+
+
+def repository_for(paths: Sequence[Path], search: Sequence[Path], limits: Limits) -> Repository:
+    """The settings for a run over `paths`: the first path's. A wrong `search` stops the run now."""
+    for folder in search:
+        _require_folder(folder)
+    return repository_of(paths[0], limits) if paths else Repository()
 
 
 def read_settings(file: Path, limits: Limits = DEFAULT_LIMITS) -> Repository:

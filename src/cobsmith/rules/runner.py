@@ -5,7 +5,7 @@ between processes. `check_together` sets those records against each other and ag
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -127,9 +127,15 @@ def _checked(
 
 
 def check_together(
-    checked: Sequence[Checked], worlds: Sequence[World] = (), playable: Collection[Game] = ()
+    checked: Sequence[Checked],
+    worlds: Sequence[World] = (),
+    playable: Collection[Game] = (),
+    review: Callable[[Iterable[Finding]], Iterable[Finding]] = iter,
 ) -> list[Finding]:
-    """All findings that involve one of `checked`, the worst first."""
+    """All findings that involve one of `checked`, the worst first.
+
+    `review` may change or drop findings while each is still about one line.
+    """
     asked = (key for each in checked for _, question in each.questions for key in question.keys)
     summaries, authors = [each.summary for each in checked], _by_file(checked)
     index = ClaimIndex(summaries, worlds, asked, playable, partial(_all_ignore, authors))
@@ -138,11 +144,11 @@ def check_together(
         own = (*each.findings, *_answers(each, Surroundings(index, holder, beside=each.beside)))
         content = each.summary.digest or each.summary.path
         by_content[content] += (f for f in own if not each.ignores(f.rule, f.locations[0]))
-    findings = [finding for own in by_content.values() for finding in _merged(own)]
+    findings = [finding for own in by_content.values() for finding in _merged(review(own))]
     between = [
         rule.finding(fault) for rule, fault in INDEXES.run(index) if isinstance(fault, Fault)
     ]
-    between = [f for f in between if not index.is_ignored(f.rule, f.locations)]
+    between = list(review(f for f in between if not index.is_ignored(f.rule, f.locations)))
     findings += (finding for finding in between if not isinstance(finding.message, Listed))
     findings += _merged(finding for finding in between if isinstance(finding.message, Listed))
     return worst_first(findings)

@@ -19,14 +19,20 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.progress import Progress, no_progress
 from cobsmith.remedies import Means, by
 from cobsmith.sources.context import BuildContext
-from cobsmith.sources.recognise import Language, is_c2_listing, is_source_file, language_of
+from cobsmith.sources.recognise import (
+    SOURCE_SUFFIXES,
+    Language,
+    is_c2_listing,
+    is_source_file,
+    language_of,
+)
 
-SOURCE_SUFFIXES = (".txt", ".ps", ".pray", ".cos")
 # The IntelliJ plugin's marks for a file that is only a part of another source.
 _PART_MARK = re.compile(
     r"(?im)^[ \t]*\*++[ \t]*(is[ \t]*|@|caos2(pray|cob)[ \t]+)(link|join)(ed)?[^\S\n]*$"
 )
 _INCLUDE = re.compile(r"(?im)^[ \t]*\*#[ \t]*(?:link|join|iscr|inst|rscr|remov)([^*\n]*)")
+_OUTPUT_NAME = re.compile(r"(?im)^[ \t]*\*#[ \t]*(pray|cob)[ _-]?file\b")
 _ARGUMENT = re.compile(r"""(["'])(.*?)\1|([^\s"']+)""")
 
 
@@ -41,6 +47,15 @@ def main_sources(folder: Path, limits: Limits) -> list[Path]:
     sources = [file for file in sources if not _PART_MARK.search(texts[file])] or sources
     included = {name for file in sources for name in _included_names(file, texts[file])}
     return [file for file in sources if name_key(file.name) not in included] or sources
+
+
+def is_marked_as_part(text: str) -> bool:
+    return bool(_PART_MARK.search(text.replace("\r", "\n")))
+
+
+def names_its_output(text: str) -> bool:
+    """Whether a .cos file has a directive for the name of the file to build."""
+    return bool(_OUTPUT_NAME.search(text.replace("\r", "\n")))
 
 
 def _included_names(file: Path, text: str) -> set[str]:

@@ -45,6 +45,7 @@ class BuildContext:
         self._inputs: dict[Path, None] = {}
         self._texts: list[TypedText] = []
         self._noted: list[Diagnostic] = []
+        self._warned: set[str] = set()
         self._converted: dict[tuple[Path, str], bytes] = {}
         self.text = self._read_text(main)
 
@@ -109,9 +110,9 @@ class BuildContext:
 
     def _file(self, folder: Path, relative: str) -> Path | None:
         path = _find(folder, relative)
-        return path if path and path.is_file() and not self.is_copy_of_shared(path) else None
+        return path if path and path.is_file() and not self._is_copy_of_shared(path) else None
 
-    def is_copy_of_shared(self, path: Path) -> bool:
+    def _is_copy_of_shared(self, path: Path) -> bool:
         """A build leaves a C1 COB's files beside it. The next build must use the shared files."""
         if not self.search.folders or not was_built(path):
             return False
@@ -133,14 +134,21 @@ class BuildContext:
         if path is None:
             name.complain(f'there is no file "{_as_meant(name)}"', _hint(name))
         elif self.is_outside(path):
-            name.warn(
+            self.warn_of_file(
+                name,
                 f"{path.resolve()} is outside the source's folder, and is being packed",
                 "if the source is not your own, be sure that you want to share that file",
             )
         elif _tails(name) and not Path(_as_meant(name)).exists():
             message = f"this path is not on this computer, so {path} is used"
-            name.warn(message, "write the path from the folder of the source file")
+            self.warn_of_file(name, message, "write the path from the folder of the source file")
         return path
+
+    def warn_of_file(self, name: Typed, message: str, remedy: str) -> None:
+        """A file may be named many times, and only the first place gets the warning."""
+        if message not in self._warned:
+            self._warned.add(message)
+            name.warn(message, remedy)
 
     def is_outside(self, path: Path) -> bool:
         home = self.main.parent.resolve()

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from cobsmith.files.names import UniqueNames, name_key, suffix_of
 from cobsmith.limits import Limits
-from cobsmith.sources.compiling import SOURCE_SUFFIXES
-from cobsmith.sources.recognise import is_source_file
+from cobsmith.sources.recognise import SOURCE_SUFFIXES, is_source_file
 
 _MANIFEST = "cobsmith.toml"  # Projects lie beside sources in the layers, so it is not imported.
 

@@ -9,6 +9,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.files.walk import Entry, disk_entry
 from cobsmith.limits import Limits
 
+SOURCE_SUFFIXES = (".txt", ".ps", ".pray", ".cos")
 COB_HEADER = re.compile(r"(?im)^[ \t]*\*++[ \t]*caos2cob\b(?:[ \t]*(?P<game>c[12])\b)?")
 
 _DIRECTIVE = r"(?im)^[^\S\n]*\*#[^\S\n]*"

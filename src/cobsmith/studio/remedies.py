@@ -30,7 +30,7 @@ WORDINGS = {
     Means.LIBRARY_UPDATE: 'choose "Look again"',
     # The studio has no way to follow the rest.
     **dict.fromkeys([Means.OVERWRITE, Means.OUTPUT, Means.NEW, Means.SALVAGE, Means.NO_SHEET]),
-    **dict.fromkeys([Means.BUILD, Means.BUILD_ALL, Means.BASELINE]),
+    **dict.fromkeys([Means.BUILD_ALL, Means.BASELINE, Means.BASELINE_FILE]),
     **dict.fromkeys([Means.UNPACK, Means.UNPACK_SOURCE, Means.CONVERT, Means.CONVERT_PIXELS]),
     **dict.fromkeys([Means.AGENT, Means.EJECT, Means.ADDRESS, Means.TRANSPORT, Means.CPX]),
     **dict.fromkeys([Means.RESLOT, Means.FROM_SLOT]),

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
 
 from cobsmith.cli import output
+from cobsmith.cli.built import show_built, show_report
 from cobsmith.cli.live import address_options, show_injected
-from cobsmith.cli.options import PATH, force_option, limits_option
+from cobsmith.cli.options import PATH, exclude_option, force_option, limits_option, search_option
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.compression import Compression
 from cobsmith.game.live.address import GameAddress
 from cobsmith.limits import Limits
-from cobsmith.operations.build.build import Built, build
+from cobsmith.operations.build.build import Built, StrictBuildError, build
 
 
 @click.command("build")
@@ -24,6 +26,10 @@ from cobsmith.operations.build.build import Built, build
     type=click.Choice([level.value for level in Compression]),
     help="How hard to compress the blocks of a PRAY file.",
 )
+@click.option("--all", "everything", is_flag=True, help="Build all that lies below the folder.")
+@exclude_option
+@search_option
+@click.option("--strict/--no-strict", default=None, help="Write nothing if there is an error.")
 @click.option("--watch", is_flag=True, help="Build again after each change, until Ctrl+C.")
 @click.option("--zip", "release", is_flag=True, help="Also pack a zip for players, with a readme.")
 @click.option(
@@ -36,6 +42,10 @@ def command(
     source: Path,
     target: str | None,
     compress: str | None,
+    everything: bool,
+    exclude: tuple[str, ...],
+    search: tuple[Path, ...],
+    strict: bool | None,
     watch: bool,
     release: bool,
     inject: bool,
@@ -46,10 +56,32 @@ def command(
     """Build an add-on from a project folder or a source file.
 
     SOURCE is a project folder, PRAY source, or a .cos file with CAOS2Pray or CAOS2Cob directives.
-    A project builds into its build folder, and a source file beside itself.
+    A project builds into its build folder, and a source file beside itself. With --all, SOURCE is
+    a folder of any number of these, and a failure does not stop the rest.
     """
     if address != GameAddress() and not inject:
         raise click.UsageError("the options that name a running game need --inject")
+    if exclude and not everything:
+        raise click.UsageError("--exclude goes with --all")
+    if everything:
+        if watch or inject:
+            raise click.UsageError("--watch and --inject take one add-on, so not --all")
+        from cobsmith.operations.build.everything import build_all  # Would slow every plain build.
+
+        with output.progress_bar("Building") as progress:
+            report = build_all(
+                source,
+                Path(target) if target else None,
+                compression=Compression(compress) if compress else None,
+                release=release,
+                search=search,
+                exclude=exclude,
+                strict=strict,
+                force=force,
+                limits=limits,
+                progress=progress,
+            )
+        raise click.exceptions.Exit(show_report(report, release=release))
 
     def build_once() -> Built:
         with output.progress_bar("Building") as progress:
@@ -58,25 +90,35 @@ def command(
                 target,
                 compress=compress,
                 release=release,
+                search=search,
+                strict=strict,
                 force=force,
                 limits=limits,
                 progress=progress,
             )
 
-    after_build = _reloading(address, limits) if inject else _show
+    show = partial(show_built, release=release)
+    after_build = _reloading(show, address, limits) if inject else show
     if watch:
         _keep_building(source, build_once, after_build)
-    else:
-        after_build(build_once())
+        return
+    try:
+        built = build_once()
+    except StrictBuildError as error:
+        output.report(error.diagnostics)
+        raise click.exceptions.Exit(output.ANSWER_IS_NO) from None
+    after_build(built)
 
 
-def _reloading(address: GameAddress, limits: Limits) -> Callable[[Built], None]:
+def _reloading(
+    show: Callable[[Built], None], address: GameAddress, limits: Limits
+) -> Callable[[Built], None]:
     from cobsmith.operations.inject import Reloader  # Would slow every plain build.
 
     reloader = Reloader(address, limits)
 
     def show_and_reload(built: Built) -> None:
-        _show(built)
+        show(built)
         show_injected(reloader.reload(built.addon))
 
     return show_and_reload
@@ -104,13 +146,3 @@ def _despite_failure(after_build: Callable[[Built], None], built: Built) -> None
         output.report(error.diagnostics)
     except click.exceptions.Exit:
         pass  # The reasons have been shown.
-
-
-def _show(built: Built) -> None:
-    output.report(built.warnings)
-    packed = sum(asset.packed for asset in built.addon.assets)
-    held = output.counts({"agent": len(built.addon.agents), "file": packed})
-    details = ", ".join(filter(None, [held, output.size_text(built.path.stat().st_size)]))
-    output.say("Built ", output.style(str(built.path), bold=True), f" ({details})")
-    for file in built.files[1:]:
-        output.say(f"Wrote {file} ({output.size_text(file.stat().st_size)})")

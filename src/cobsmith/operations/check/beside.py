@@ -1,9 +1,10 @@
-"""The files that a loose script uses and that lie near it, when only the script was named.
+"""The files that a loose script uses and that lie near it, or in the folders of shared files.
 
 They answer the script's questions, and are not themselves checked or compared with anything.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from cobsmith.files.names import name_key, suffix_of
 from cobsmith.files.walk import disk_entry
 from cobsmith.limits import Limits
 from cobsmith.project.layout import ASSET_FOLDERS
+from cobsmith.project.repository import repository_of
 from cobsmith.rules.runner import Checked
 
 _ANY_CATALOGUE = ".catalogue"
@@ -25,20 +27,24 @@ _ASSET_FOLDERS = {name.lower() for name in ASSET_FOLDERS}
 class Neighbours:
     """It lists each folder and reads each file once, however many scripts ask."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, search: Sequence[Path] = ()) -> None:
         self._limits = limits
+        self._search_path = cache(lambda folder: repository_of(folder, limits).search_path(search))
         self._files_near = cache(files_near)
+        self._files_in = cache(lambda folder: _by_name(_listed(folder)))
         self._summary = cache(self._summarise)
 
-    def add_to(self, checked: Checked, file: Path) -> Checked:
+    def add_to(self, checked: Checked, file: Path, *, is_named: bool = True) -> Checked:
+        """A script that was found in a folder has its neighbours checked along with it."""
         keys = [key for _, question in checked.questions for key in question.keys]
         if checked.summary.standing is not Standing.LOOSE or not keys:
             return checked
         names = names_in(keys, ClaimKind.FILE)
         if names_in(keys, ClaimKind.CATALOGUE_TAG):
             names.add(_ANY_CATALOGUE)
-        near = self._files_near(file.parent)
-        wanted = (path for name in sorted(names) for path in near.get(name, ()))
+        places = [self._files_near(file.parent)] if is_named else []
+        places += map(self._files_in, self._search_path(file.parent).folders)
+        wanted = (path for near in places for name in sorted(names) for path in near.get(name, ()))
         return checked._replace(beside=tuple(filter(None, map(self._summary, wanted))))
 
     def _summarise(self, path: Path) -> Summary | None:
@@ -54,8 +60,12 @@ def files_near(folder: Path) -> dict[str, list[Path]]:
     around = (*inside, *_listed(folder.absolute().parent))
     folders = (path for path in around if path.name.lower() in _ASSET_FOLDERS)
     others = (path for each in folders for path in _listed(each))
+    return _by_name((*inside, *others))
+
+
+def _by_name(paths: Iterable[Path]) -> dict[str, list[Path]]:
     by_name = defaultdict(list)
-    for path in filter(Path.is_file, (*inside, *others)):
+    for path in filter(Path.is_file, paths):
         is_catalogue = suffix_of(path.name) == _ANY_CATALOGUE
         by_name[_ANY_CATALOGUE if is_catalogue else name_key(path.name)].append(path)
     return by_name

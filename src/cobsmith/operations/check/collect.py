@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from cobsmith import codepage
-from cobsmith.addon.compiled import Compiled, PartlyCompiledError
+from cobsmith.addon.compiled import PartlyCompiledError
 from cobsmith.addon.load.companions import DiskFile, list_files
 from cobsmith.addon.load.scan import Found, scan_file
 from cobsmith.addon.loose import LooseScript
@@ -15,12 +15,13 @@ from cobsmith.claims.summary import excess_loose_text, summarise_loose
 from cobsmith.concurrency.processes import map_in_order
 from cobsmith.diagnostics import Diagnostic, Location, Severity, did_you_mean
 from cobsmith.errors import CobsmithError, as_error, located
-from cobsmith.files.names import suffix_of
-from cobsmith.files.reading import read_text
+from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.inputs import compile_source, resolve
 from cobsmith.limits import Limits
+from cobsmith.operations.check.compiled import ignored_by, sources_of_outputs, syntax_findings
 from cobsmith.operations.check.selection import every_rule
+from cobsmith.operations.exclusion import Exclusion
 from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress
 from cobsmith.project.layout import MANIFEST
@@ -28,14 +29,12 @@ from cobsmith.rules.checks.caos import caos_syntax
 from cobsmith.rules.checks.damage import DAMAGED_FILE, SOURCE_MISTAKE
 from cobsmith.rules.checks.downloads import PASSED_OVER, ZIP_ENCODING
 from cobsmith.rules.findings import Fault, Finding
-from cobsmith.rules.ignoring import ignored_in
 from cobsmith.rules.registry import Rule
 from cobsmith.rules.runner import (
     Checked,
     check_alone,
     check_file,
     check_script,
-    check_together,
     pass_over_too_long,
 )
 from cobsmith.rules.subjects import File
@@ -52,6 +51,8 @@ class Target(NamedTuple):
     """The other files that it stands for: an RCB, or a source's inputs and what it builds."""
     is_checked: bool = True
     """False if it only carries a finding about a file that was passed over, or a zip's names."""
+    unbuilt: tuple[str, ...] = ()
+    """Of a source, the paths that stand for its add-on in findings."""
 
     @property
     def path(self) -> str:
@@ -59,15 +60,26 @@ class Target(NamedTuple):
 
 
 def check_each_file(
-    paths: Sequence[Path], game: Game | None, limits: Limits, progress: Progress
+    paths: Sequence[Path],
+    game: Game | None,
+    limits: Limits,
+    progress: Progress,
+    *,
+    search: Sequence[Path] = (),
+    exclusion: Exclusion | None = None,
 ) -> list[Target]:
     """`game` is for the loose files that do not tell their game."""
     for path in paths:
         _require_readable(path)
     listed = list(list_files(paths))
-    targets = [_unread(each) for each in listed if isinstance(each, Unreadable)]
+    unread = [each for each in listed if isinstance(each, Unreadable)]
     files = _worth_opening([each for each in listed if isinstance(each, DiskFile)], set(paths))
-    for found in map_in_order(partial(_check_file, game=game, limits=limits), files, progress):
+    if exclusion:
+        unread = [each for each in unread if exclusion.allows(Path(each.path))]
+        files = [file for file in files if exclusion.allows(file.path)]
+    targets = list(map(_unread, unread))
+    check = partial(_check_file, game=game, search=search, limits=limits)
+    for found in map_in_order(check, files, progress):
         targets += found
     if not any(target.is_checked for target in targets) and not any(map(Path.is_dir, paths)):
         _refuse_passed_over(targets)
@@ -137,7 +149,9 @@ def _tone_down(failed: Target, built: set[PurePath], checked: set[str]) -> Targe
     return failed._replace(checked=failed.checked._replace(findings=findings))
 
 
-def _check_file(file: DiskFile, game: Game | None, limits: Limits) -> list[Target]:
+def _check_file(
+    file: DiskFile, game: Game | None, search: Sequence[Path], limits: Limits
+) -> list[Target]:
     targets, given = [], set()
     for found in scan_file(file, limits):
         if isinstance(found, Unreadable):
@@ -147,13 +161,15 @@ def _check_file(file: DiskFile, game: Game | None, limits: Limits) -> list[Targe
             given.add(warning)
             targets.append(_remark(ZIP_ENCODING, str(warning.at.file), [warning]))
         try:
-            targets += _check_found(found, game, limits)
+            targets += _check_found(found, game, search, limits)
         except (CobsmithError, OSError) as error:
             targets.append(_failure(DAMAGED_FILE, found.entry.path, error))
     return targets
 
 
-def _check_found(found: Found, game: Game | None, limits: Limits) -> Iterator[Target]:
+def _check_found(
+    found: Found, game: Game | None, search: Sequence[Path], limits: Limits
+) -> Iterator[Target]:
     entry, addon = found
     on_disk = None if entry.members or not entry.disk_file.is_file() else entry.disk_file
     if addon is not None:
@@ -161,7 +177,7 @@ def _check_found(found: Found, game: Game | None, limits: Limits) -> Iterator[Ta
         rcbs = tuple(file for file in removers if file and file != entry.path)
         yield Target(check_alone(addon), on_disk, parts=rcbs)
     elif on_disk and b"\0\0" not in entry.head() and resolve(on_disk, limits).is_source:
-        yield _check_source(on_disk, limits)
+        yield _check_source(on_disk, search, limits)
     elif checked := _check_loose(entry, game, limits):
         yield Target(checked, on_disk)
 
@@ -182,38 +198,25 @@ def _check_loose(entry: Entry, game: Game | None, limits: Limits) -> Checked | N
     )
 
 
-def _check_source(path: Path, limits: Limits) -> Target:
+def _check_source(path: Path, search: Sequence[Path], limits: Limits) -> Target:
     try:
-        compiled = compile_source(path, limits=limits)
+        compiled = compile_source(path, search=search, limits=limits)
     except CobsmithError as error:
         failure = _failure(SOURCE_MISTAKE, str(path), error)
         if isinstance(error, PartlyCompiledError):
             failure.checked.findings.extend(syntax_findings(error.compiled))
         return failure._replace(is_source=True)
-    checked = check_alone(compiled.addon, ignored=_ignored_in(compiled))
+    checked = check_alone(compiled.addon, ignored=ignored_by(compiled))
     checked.findings.extend(SOURCE_MISTAKE.finding(Fault.of(w)) for w in compiled.warnings)
     checked = checked._replace(summary=checked.summary._replace(path=str(path)))
     built = Path(compiled.addon.path or compiled.file_name)
     beside = map(built.with_name, compiled.addon.companions(built.name))
-    parts = tuple(map(str, (*compiled.inputs, built, *beside)))
-    return Target(_report_unknown_ignores(checked), path, is_source=True, parts=parts)
-
-
-def syntax_findings(compiled: Compiled) -> list[Finding]:
-    """For a source with mistakes. Other rules would only find what the mistakes left out."""
-    try:
-        checked = check_alone(compiled.addon, ignored=_ignored_in(compiled), comparable=False)
-    except CobsmithError:  # The mistakes, which are being reported, left it unreadable.
-        return []
-    found = (f for f in check_together([checked]) if f.rule == caos_syntax.name)
-    return [finding._replace(fixable=False) for finding in found]
-
-
-def _ignored_in(compiled: Compiled) -> set[str]:
-    """The rules that a manifest turns off, or a comment that the build may have dropped."""
-    scripts = (path for path in compiled.inputs if suffix_of(path.name) == ".cos")
-    texts = (read_text(path, compiled.addon.limits) for path in scripts)
-    return set(compiled.ignored_rules).union(*map(ignored_in, texts))
+    outputs = [built, *beside]
+    release = built.with_name(f"{split_suffix(built.name)[0]}.zip")
+    zipped = (f"{release}/{file.name}" for file in outputs)
+    parts = (*map(str, (*compiled.inputs, *outputs)), *zipped)
+    unbuilt = tuple(sources_of_outputs(compiled))
+    return Target(_report_unknown_ignores(checked), path, True, parts, unbuilt=unbuilt)
 
 
 def _report_unknown_ignores(checked: Checked) -> Checked:

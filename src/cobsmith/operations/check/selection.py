@@ -5,7 +5,8 @@ from importlib import import_module
 from typing import NamedTuple
 
 from cobsmith.diagnostics import did_you_mean
-from cobsmith.errors import CobsmithError
+from cobsmith.errors import CobsmithError, located
+from cobsmith.project.repository import Repository
 from cobsmith.rules.registry import Rule, all_rules
 
 
@@ -32,6 +33,11 @@ class Selection(NamedTuple):
     def of(cls, select: Iterable[str], ignore: Iterable[str]) -> "Selection":
         """Each name may be a list with commas."""
         return cls(_names(select), _names(ignore))
+
+    def within(self, repository: Repository) -> "Selection":
+        """Less the rules that the settings turn off."""
+        with located(str(repository.file)):
+            return self._replace(ignored=self.ignored | _names(repository.ignore))
 
     def includes(self, name: str) -> bool:
         return name not in self.ignored and (not self.selected or name in self.selected)

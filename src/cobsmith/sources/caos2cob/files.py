@@ -55,7 +55,8 @@ def add_used_files(agent: Agent, context: BuildContext) -> None:
     for name in dict.fromkeys(name.lower() for use in uses for name in use.candidates):
         if name != safe_name(name) or agent.addon.find_asset(name):
             continue
-        if path := next(_near_source(name, context), None):
+        # A copy that an earlier build left beside the source gives way to its original.
+        if path := min(_near_source(name, context), key=was_built, default=None):
             if context.is_outside(path):
                 message = f"this leads to {path.resolve()}, outside the source's folder"
                 context.note(Diagnostic(message, Location(str(path))))
@@ -91,8 +92,6 @@ def _near_source(name: str, context: BuildContext) -> Iterator[Path]:
     home, usual = context.main.parent, Game.C1.profile.folder_for(name)
     for folder in (home, locate(home, usual.value), *context.search.folders) if usual else ():
         path, pictures = find_loose_file(folder, name), pictures_for(folder, name)
-        if path and context.is_copy_of_shared(path):
-            path = None
         if path and not (pictures and _pictures_win(path, pictures, context)):
             yield path
         elif pictures:

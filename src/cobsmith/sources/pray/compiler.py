@@ -4,6 +4,7 @@ Nothing is added or corrected, except for a line end without which the game woul
 """
 
 import re
+from functools import partial
 from pathlib import Path
 
 from cobsmith import codepage
@@ -56,7 +57,8 @@ def _value(tag: Tag, context: BuildContext) -> Value | SourceMap:
     if tag.from_file or _names_script_file(tag, context):
         if content := context.read(tag.value):
             with context.noting_errors(), located(str(content.path)):
-                return SourceMap.of(SourceText(_text_of(content.data[:], tag), str(content.path)))
+                text = _text_of(content.data[:], tag, context)
+                return SourceMap.of(SourceText(text, str(content.path)))
         return ""
     if not tag.value.is_quoted:
         return tag.value.integer()
@@ -73,20 +75,21 @@ def _names_script_file(tag: Tag, context: BuildContext) -> bool:
     return text.lower().endswith(".cos") or context.find(tag.value) is not None
 
 
-def _text_of(data: bytes, tag: Tag) -> str:
+def _text_of(data: bytes, tag: Tag, context: BuildContext) -> str:
     """A file's exact bytes, unless it is a script that the game could not read a word of."""
-    file, remedy = base_name(tag.value), "save it as ANSI (Windows-1252)"
+    file = base_name(tag.value)
+    warn = partial(context.warn_of_file, tag.value, remedy="save it as ANSI (Windows-1252)")
     saved, is_code = codepage.read_saved(data), CODE_TAG.fullmatch(tag.name.value)
     if saved.encoding.startswith(("utf_16", "utf_32")):
         form = f"UTF-{saved.encoding[4:6]}"
         if is_code:
-            tag.value.warn(f"{file} is saved as {form}, and was converted for the game", remedy)
+            warn(f"{file} is saved as {form}, and was converted for the game")
             return codepage.decode(codepage.encode(saved.text, "the script"))
-        tag.value.warn(f"{file} is saved as {form}, which the game cannot read", remedy)
+        warn(f"{file} is saved as {form}, which the game cannot read")
     elif saved.has_mark:
-        tag.value.warn(f"{file} starts with a byte order mark, which is packed with it", remedy)
+        warn(f"{file} starts with a byte order mark, which is packed with it")
     elif saved.encoding == "utf_8" and _shows_accents(saved.text, is_code=bool(is_code)):
-        tag.value.warn(f"{file} is saved as UTF-8, so the game will garble its accents", remedy)
+        warn(f"{file} is saved as UTF-8, so the game will garble its accents")
     return codepage.decode(data)
 
 
