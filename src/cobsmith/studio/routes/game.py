@@ -1,6 +1,6 @@
 """My game, and everything that changes a game. Each change is shown as a plan before it is made."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -8,13 +8,11 @@ from fastapi import APIRouter, Response
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.breed.picture import line_up
-from cobsmith.addon.load.companions import find_rcb
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.editor.code import nth
 from cobsmith.errors import CobsmithError, as_error
-from cobsmith.files.names import safe_name, suffix_of
+from cobsmith.files.names import safe_name
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.live.address import GameAddress
 from cobsmith.game.state.breeds import Slot
 from cobsmith.library.records import ListingKind
@@ -34,7 +32,8 @@ from cobsmith.rules.registry import is_clash
 from cobsmith.studio.breeds import body_view, picture_reply
 from cobsmith.studio.downloads import Download, download_of, loose_files_in
 from cobsmith.studio.folder_picker import folder_named
-from cobsmith.studio.installs import Installed, as_installed
+from cobsmith.studio.installs import as_installed
+from cobsmith.studio.plans import game_at, offer, pages_of
 from cobsmith.studio.rendering import dialog, done, page
 from cobsmith.studio.routes.parameters import Field, Here, Number, Switch
 from cobsmith.studio.standings import Standing, addon_standings, loose_standings
@@ -65,7 +64,7 @@ def show(studio: Here) -> Response:
         inventory=inventory,
         addons=addons,
         by_path={str(each.entry.path): each for each in addons},
-        pages=_pages_of(addons),
+        pages=pages_of(addons),
         checkup=checkup,
         slots=slots,
         clashes=[finding for finding in checkup.findings if is_clash(finding)],
@@ -86,7 +85,7 @@ def slot_picture(studio: Here, root: str, code: str) -> Response:
 
 
 def _slot_in(studio: Studio, root: str, code: str) -> Slot:
-    game = _game_at(studio, root)
+    game = game_at(studio, root)
     slots = list_slots(game.root, game.game, limits=studio.limits)
     if found := next((each for each in slots if each.breed.code == code), None):
         return found
@@ -113,44 +112,44 @@ def forget(studio: Here, root: Field) -> Response:
 
 @router.post("/game/repair")
 def fix(studio: Here, root: Field) -> Response:
-    game = _game_at(studio, root)
+    game = game_at(studio, root)
     plan = doctor(None, game.root, game.game, limits=studio.limits).fixes
-    return _offer(studio, plan, "Fix", {"post": "/game/repair"})
+    return offer(studio, plan, "Fix", {"post": "/game/repair"})
 
 
 @router.post("/game/undo")
 def undo(studio: Here, root: Field) -> Response:
-    game = _game_at(studio, root)
+    game = game_at(studio, root)
     plan = plan_undo(game.root, game.game, limits=studio.limits)
-    return _offer(studio, plan, "Undo", {"post": "/game/undo"})
+    return offer(studio, plan, "Undo", {"post": "/game/undo"})
 
 
 @router.post("/game/uninstall")
 def uninstall(studio: Here, root: Field, name: Field) -> Response:
-    game = _game_at(studio, root)
+    game = game_at(studio, root)
     plan = plan_uninstall([name], game.root, game.game, limits=studio.limits)
-    return _offer(studio, plan, "Uninstall", {"post": "/game/uninstall", "name": name})
+    return offer(studio, plan, "Uninstall", {"post": "/game/uninstall", "name": name})
 
 
 @router.post("/game/uninstall-all")
 def uninstall_all(studio: Here, root: Field) -> Response:
-    game = _game_at(studio, root)
+    game = game_at(studio, root)
     plan = plan_uninstall(None, game.root, game.game, limits=studio.limits)
     staying = [
         each.entry.name for _, each in studio.installs.of(game) or () if not each.entry.package
     ]
-    return _offer(studio, plan, "Uninstall", {"post": "/game/uninstall-all"}, staying=staying)
+    return offer(studio, plan, "Uninstall", {"post": "/game/uninstall-all"}, staying=staying)
 
 
 @router.post("/game/install")
 def install_stray(studio: Here, root: Field, path: Field) -> Response:
     """For what the doctor finds in a game's own folders, such as a zip in My Agents."""
-    game, stray = _game_at(studio, root), Path(path)
+    game, stray = game_at(studio, root), Path(path)
     inside = game.only_reads(stray) or any(each.may_change(stray) for each in studio.home.games)
     if not inside or not stray.exists():
         raise CobsmithError("this is not in your game's folders", Location(path))
     plan = plan_install([stray], game.root, game.game, limits=studio.limits)
-    return _offer(studio, plan, "Install", {"post": "/game/install", "path": path})
+    return offer(studio, plan, "Install", {"post": "/game/install", "path": path})
 
 
 @router.post("/{shelf}/{key}/install")
@@ -166,7 +165,7 @@ def install(
         paths, only = [container], []
     plan = plan_install(paths, game.root, game.game, only=only, limits=studio.limits)
     suited = [each.game for each in standings if each.suits and each.readable]
-    return _offer(
+    return offer(
         studio,
         plan,
         "Install",
@@ -242,7 +241,7 @@ def _game_for(
 ) -> Installation:
     """The game that the page names, or else the likeliest."""
     if root:
-        return _game_at(studio, root)
+        return game_at(studio, root)
     if not standings:
         message = f"this is for {meant_for}, and no such game has been found"
         raise CobsmithError(message, remedy="open My game and show where yours is")
@@ -258,49 +257,3 @@ def _report(summary: str, warnings: list[Diagnostic], output: str) -> Response:
     if warnings or output.strip():
         return dialog("report", summary=summary, warnings=warnings, output=output)
     return done(summary)
-
-
-def _game_at(studio: Studio, root: str) -> Installation:
-    """A page names its game, since another tab may have chosen a different game."""
-    found = next((game for game in studio.home.games if str(game.root) == root), None)
-    if found is None:
-        raise CobsmithError("this is not one of your games", remedy="choose it in My game")
-    return found
-
-
-def _pages_of(addons: Iterable[Installed]) -> dict[str, str]:
-    """A COB's page also shows its RCB."""
-    pages: dict[str, str] = {}
-    for each in addons:
-        if each.address and (path := each.entry.path):
-            rcb = find_rcb(path) if suffix_of(path.name) == ".cob" else None
-            pages |= {str(file): each.address for file in (path, rcb) if file}
-    return pages
-
-
-def _offer(
-    studio: Studio,
-    plan: Plan,
-    verb: str,
-    request: dict[str, str],
-    *,
-    pages: Mapping[str, str] | None = None,
-    instead: Sequence[Installation] = (),
-    staying: Sequence[str] = (),
-) -> Response:
-    """`request` is the `data-` values of a button that asks for the same plan again.
-
-    `instead` are other games to offer it in, and `staying` the add-ons that it leaves alone.
-    """
-    has_findings = plan.clashes or plan.findings
-    installed = (studio.installs.of(plan.installation) or []) if has_findings else []
-    return dialog(
-        "plan",
-        plan=plan,
-        key=studio.plans.add(plan),
-        verb=verb,
-        request={f"data-{name}": value for name, value in request.items()},
-        pages=_pages_of(each for _, each in installed) | dict(pages or {}),
-        instead=instead,
-        staying=staying,
-    )
