@@ -6,9 +6,9 @@ from pathlib import Path
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.sniff import ADDON_SUFFIXES
 from cobsmith.caos.classifier import Classifier
-from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
+from cobsmith.diagnostics import Diagnostic
 from cobsmith.edits.remover import require_own_classifier
-from cobsmith.edits.settle.moves import ClaimMove, MoveKind
+from cobsmith.edits.settle.moves import MoveKind
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_text
@@ -18,10 +18,9 @@ from cobsmith.game.live.eject import Ejected, eject_classifier, eject_payloads
 from cobsmith.game.live.inject import Injected, Injection
 from cobsmith.game.live.payload import Payload, choose, fit_for, payloads_of, script_payload
 from cobsmith.game.live.transports.base import GameAbsentError, GameSilentError
-from cobsmith.game.settle.moving import Precedents
-from cobsmith.game.state.open_game import open_game
 from cobsmith.inputs import InputKind, one_addon, resolve
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.settled import as_installed
 from cobsmith.profiles.games import Game
 
 
@@ -55,21 +54,11 @@ def _open_payloads(
     beside = path.parent if suffix_of(path.name) in ADDON_SUFFIXES else None
     offered = payloads_of(addon, beside)
     session = Session(address, offered[0].generation)
-    settled, moves = _as_installed(addon, session, limits)
-    if not moves:
-        return session, choose(session.game, offered, agents), []
+    settled, moves, notes = as_installed(addon, session, limits)
     renamed = {m.old.strip().casefold(): m.new for m in moves if m.kind is MoveKind.AGENT}
     names = [renamed.get(name.strip().casefold(), name) for name in agents]
-    message = f"as in the installed copy, which was changed to settle a clash: {listing(moves)}"
-    note = Diagnostic(message, Location(addon.path), severity=Severity.NOTE)
-    return session, choose(session.game, payloads_of(settled, beside), names), [note]
-
-
-def _as_installed(addon: AddOn, session: Session, limits: Limits) -> tuple[AddOn, list[ClaimMove]]:
-    """As it was downloaded, a settled add-on would replace its rival, or remove it."""
-    if session.installation is None:
-        return addon, []
-    return Precedents(open_game(session.installation, limits)).as_installed(addon)
+    offered = payloads_of(settled, beside) if moves else offered
+    return session, choose(session.game, offered, names), notes
 
 
 class Reloader:

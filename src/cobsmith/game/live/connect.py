@@ -153,5 +153,12 @@ class Session:
         """The folder that was named, or else this computer's only copy of the running game."""
         if self._named or not is_local(self.running.transport):
             return self._named
-        found = [each for each in find_installations() if each.game is self.running.game]
+        found = [each for each in self.possible_installations if each.game is self.running.game]
         return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def possible_installations(self) -> list[Installation]:
+        """What `installation` may turn out to be. The game is not asked."""
+        if self._named:
+            return [self._named]
+        return [each for each in find_installations() if each.game in self._games]

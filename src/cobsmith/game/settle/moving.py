@@ -109,9 +109,13 @@ class Precedents:
             return replace(parcel, olds=olds), moves_of(package)
         return parcel, ()
 
+    def knows(self, addon: AddOn) -> bool:
+        """Whether some version of `addon` is installed, and was settled."""
+        return bool(self._settled) and any(self._versions_of(summarise(addon)))
+
     def as_installed(self, addon: AddOn) -> tuple[AddOn, list[ClaimMove]]:
         """`addon` with the moves that its installed version has had, and those moves."""
-        for _, package in self._versions_of(summarise(addon)) if self._settled else ():
+        for _, package in self._versions_of(summarise(addon)):
             side = Side(addon, (), self._game.installation.game, self._game.limits)
             made = [move for move in moves_of(package) if side.make(move)]
             return side.result()[0] or addon, made
