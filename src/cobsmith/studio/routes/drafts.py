@@ -7,6 +7,7 @@ from fastapi import APIRouter, Body, Response
 from fastapi.responses import JSONResponse
 
 from cobsmith.diagnostics import count
+from cobsmith.editor.assistance import assist
 from cobsmith.editor.code import nth
 from cobsmith.editor.draft import Draft
 from cobsmith.editor.edit import Edit, make, question_before
@@ -92,9 +93,13 @@ def editor(studio: Here, key: str, agent: int = 0, shown: str = "") -> Response:
     with studio.draft(key) as draft:
         session = draft.session
         if shown:
-            agent = next((n for n, form in enumerate(session.forms) if form.id == shown), 0)
+            agent = _number_of(session, shown)
         portrait = portrait_of(session.form(agent).agent)
         return page(studio, "editor", 200, portrait=portrait, **_view(draft, agent))
+
+
+def _number_of(session: EditSession, shown: str) -> int:
+    return next((n for n, form in enumerate(session.forms) if form.id == shown), 0)
 
 
 def _view(draft: Draft, agent: int) -> dict[str, Any]:
@@ -151,6 +156,25 @@ def typed(studio: Here, key: str, edit: Edit) -> Response:
                 "dependencies": form.dependencies,
             }
         )
+
+
+@router.post("/drafts/{key}/assist")
+def assistance(
+    studio: Here, key: str, shown: Field, before: Field, after: Field, completing: Switch = False
+) -> Response:
+    """Help and completions at the caret of a script box. The draft does not change."""
+    with studio.editing:
+        session = studio.drafts.get(key).session
+        agent = session.form(_number_of(session, shown)).agent
+        found = assist(agent, before, after, completing=completing)
+    return JSONResponse(
+        {
+            "help": render("editor/word_help", hover=found.hover, usage=found.usage),
+            "completions": render("editor/completions", completions=found.completions),
+            "typed": found.typed,
+            "rest": found.rest,
+        }
+    )
 
 
 @router.post("/drafts/{key}/change")

@@ -44,6 +44,20 @@ function listFindings(area) {
 
 on("input", ".writing textarea", mirror);
 
+/** Where the caret would be drawn at an offset. A text area cannot tell, but its copy can. */
+export function caretRectangle(area, offset) {
+  const lines = area.value.slice(0, offset).split("\n");
+  const row = coloursOf(area).children[lines.length - 1];
+  const { top, bottom } = row.getBoundingClientRect();
+  const texts = document.createTreeWalker(row.firstChild, NodeFilter.SHOW_TEXT);
+  const before = new Range();
+  before.setStart(row.firstChild, 0);
+  for (let left = lines.at(-1).length; left > 0 && texts.nextNode(); left -= texts.currentNode.length) {
+    before.setEnd(texts.currentNode, Math.min(left, texts.currentNode.length));
+  }
+  return { top, bottom, left: row.firstChild.getBoundingClientRect().left + before.getBoundingClientRect().width };
+}
+
 /** Select a line, counted from 0, and bring it into view. */
 export function markLine(area, index) {
   const lines = area.value.split("\n");

@@ -1,5 +1,6 @@
 // Each module listens on the document, so its behaviour survives a page being drawn again.
 import "./actions.js";
+import "./assist.js";
 import "./collection.js";
 import "./editor.js";
 import "./pictures.js";
