@@ -28,7 +28,9 @@ def test_the_route_answers_for_unstored_text_and_changes_nothing(draft):
     revision = client.get(f"{address}/revision").json()
 
     def ask(before, after=""):
-        return client.act(f"{address}/assist", shown="", before=before, after=after, completing=True)
+        return client.act(
+            f"{address}/assist", shown="", before=before, after=after, completing=True
+        )
 
     assert "mouseable (2)" in words(ask("* 😀\nattr 1", "95")["help"])
     reply = ask('outs "😀" gall "bä')
@@ -63,7 +65,8 @@ def test_by_keyboard(page, box):
     keys.press("Enter")
     keys.type("s")
     expect(options.first).to_be_visible()
-    keys.type("lo\t")
+    keys.type("lo")
+    keys.press("Tab")
     expect(box).to_have_value('* Café 😀😀\nouts "😀" mesg wrt+ ownr 9 0 0 0\nsto\nslow')
 
     keys.type(" stim writ from ")
@@ -79,7 +82,9 @@ def test_by_keyboard(page, box):
 def test_by_mouse(page, box):
     page.keyboard.type("gall ")
     page.get_by_role("button", name="Complete").click()
-    with page.expect_response(lambda r: r.url.endswith("/type") and "llchen" in r.request.post_data):
+    with page.expect_response(
+        lambda r: r.url.endswith("/type") and "llchen" in r.request.post_data
+    ):
         page.get_by_role("listbox").get_by_text("bällchen", exact=True).click()
     expect(box).to_have_value('* Café 😀😀\ngall "bällchen"')
     expect(box).to_be_focused()

@@ -80,7 +80,9 @@ def file_sites(call: Call, variant: Variant) -> Iterator[FileSite]:
             node, kind = call.arguments[index], FileKind(subject)
             name = _classic_name(node, kind) if variant.is_classic else string_of(node)
             if name != "":
-                first = integer_of(call.arguments[frame_indexes[0]]) if frame_indexes else None
+                # A command that is still being typed may end before its first frame.
+                given = call.integers(frame_indexes[0], 1) if frame_indexes else None
+                first = given[0] if given else None
                 yield FileSite(node, kind, name, _frames_needed(call, frame_indexes), first)
 
 
