@@ -24,6 +24,12 @@ _BROWSERS = {
     "browser.sh": '#!/bin/sh\nexport -p >environment.txt\necho "$1" >>opened.txt\n',
     "browser.cmd": "@echo off\nset >environment.txt\n>>opened.txt echo %*\n",
 }
+# A command starts workers only when its job proves slow, so this asks for them outright.
+_SHARE_OUT = """
+import operator, os
+from cobsmith.concurrency.processes import map_in_order
+assert len({*map_in_order(operator.call, [os.getpid] * 8, workers=2)} - {os.getpid()}) == 2
+"""
 
 
 class Computer:
@@ -74,7 +80,7 @@ def try_download(download: Path) -> None:
     # A player's folder may have any name.
     with TemporaryDirectory(prefix="cobsmith trial é ", ignore_cleanup_errors=True) as folder:
         computer = Computer(Path(folder).resolve(), download)
-        for step in (_commands, _workers, _studio):
+        for step in (_commands, _workers, _language_server, _studio):
             print(f"Trying {step.__doc__} ...", flush=True)
             step(computer)
 
@@ -90,12 +96,30 @@ def _commands(computer: Computer) -> None:
 
 
 def _workers(computer: Computer) -> None:
-    """each program as a worker, importing every module"""
-    imports = [f"import {module}" for module in contents.modules()]
+    """each program as a worker that imports every module, and starts workers of its own"""
+    jobs = [*(f"import {module}" for module in contents.modules()), _SHARE_OUT]
     for program in (COMMAND, STUDIO):
-        answer = computer.run(program, WORKER_ARGUMENT, given=pickle.dumps((exec, imports)))
+        answer = computer.run(program, WORKER_ARGUMENT, given=pickle.dumps((exec, jobs)))
         results, error = pickle.loads(answer)
-        _require(len(results) == len(imports), f"in {program}: {error!r}")
+        _require(len(results) == len(jobs), f"in {program}: {error!r}")
+
+
+def _language_server(computer: Computer) -> None:
+    """lsp"""
+    script = {"uri": (computer.home / "kite.cos").as_uri()}
+    typed = {**script, "languageId": "caos", "version": 1, "text": "setv va00 1"}
+    word = {"textDocument": script, "position": {"line": 0, "character": 1}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": typed}},
+        {"id": 2, "method": "textDocument/hover", "params": word},
+        {"id": 3, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages]
+    given = b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
+    replies = computer.run(COMMAND, "lsp", "--for", "ds", given=given)
+    _require(b"setv" in replies.lower(), f"lsp gave no help on a command: {replies!r}")
 
 
 def _studio(computer: Computer) -> None:
