@@ -95,3 +95,9 @@ def test_a_fix_that_a_literal_string_cannot_hold_is_not_made(run, tmp_path):
     (tmp_path / "toy.cos").write_text(EVENT)
     assert "not fixed" in run("check", tmp_path, "--fix", status=None).stderr
     assert (tmp_path / TOML).read_text() == text
+
+
+@pytest.mark.parametrize("text", ["", "a", "a\n", "a\r\nbb\r\rccc\n\nd"])
+def test_a_line_alone_is_the_same_as_among_the_lines(text):
+    source = SourceText(text)
+    assert [source.line(n + 1) for n in range(len(source.lines))] == source.lines

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import BASELINES, COBSMITH, PYTHON, Row, against, compare
-from benchmarks.sprite_data import write_sprites
+from benchmarks.real_data import SPRITES, write_sprites
 
 _MEGABYTES = 50
 _SCRIPT = """\
@@ -25,10 +25,14 @@ def run(work: Path) -> Iterator[Row]:
         [PYTHON, BASELINES, "build_with_libdeflate", work / "sprites", work / "limit.agents"],
         *([COBSMITH, "build", s, "-o", o] for s, o in zip(sources.values(), outputs, strict=True)),
     )
-    jobs = {f"`build` from {kind}": ours for kind, ours in zip(sources, runs, strict=True)}
+    jobs = {
+        f"`build` of {SPRITES} from {kind}": ours for kind, ours in zip(sources, runs, strict=True)
+    }
     for job, ours in jobs.items():
         speed, detail = baseline.seconds / ours.seconds, against(ours, baseline)
         yield Row(f"{job}, against zlib 6", speed, "times as fast", at_least=3.5, detail=detail)
+    job, time = "`build` from a project, against libdeflate alone", runs[0].seconds / limit.seconds
+    yield Row(job, time, "times as long", at_most=1.2, detail=against(runs[0], limit))
     job = "The limit: libdeflate alone on two threads, against zlib 6"
     speed = baseline.seconds / limit.seconds
     yield Row(job, speed, "times as fast", detail=against(limit, baseline))

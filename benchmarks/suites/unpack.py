@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import BASELINES, COBSMITH, PYTHON, Row, against, compare, measure
-from benchmarks.sprite_data import write_sprites
+from benchmarks.real_data import SPRITES, write_sprites
 
 
 def run(work: Path) -> Iterator[Row]:
@@ -26,8 +26,8 @@ def run(work: Path) -> Iterator[Row]:
         repeats=15,
         before_each=clear,
     )
-    job, speed = "`unpack --raw`, against zlib", bare.seconds / ours.seconds
-    yield Row(job, speed, "times as fast", at_least=1, detail=against(ours, bare))
+    job, speed = f"`unpack --raw` of {SPRITES}, against zlib", bare.seconds / ours.seconds
+    yield Row(job, speed, "times as fast", at_least=1.5, detail=against(ours, bare))
     job, speed = "The limit: a plain copy of the files, against zlib", bare.seconds / copy.seconds
     yield Row(job, speed, "times as fast", detail=against(copy, bare))
 
@@ -39,12 +39,19 @@ def run(work: Path) -> Iterator[Row]:
         repeats=3,
         before_each=clear,
     )
-    job, speed = "`unpack` to PNG, against Pillow's save", pillow.seconds / ours.seconds
-    yield Row(job, speed, "times as fast", at_least=4, detail=against(ours, pillow))
+    job, speed = f"`unpack` of {SPRITES} to PNG, against Pillow", pillow.seconds / ours.seconds
+    yield Row(job, speed, "times as fast", at_least=6.5, detail=against(ours, pillow))
 
-    ours, python = compare([COBSMITH, "info", addon], [PYTHON, "-c", "pass"], repeats=31)
+    ours, click, python = compare(
+        [COBSMITH, "info", addon],
+        [PYTHON, "-c", "import click"],
+        [PYTHON, "-c", "pass"],
+        repeats=31,
+    )
     job, time = "`info`, against `python -c pass`", ours.seconds / python.seconds
-    yield Row(job, time, "times as long", at_most=6, detail=against(ours, python))
+    yield Row(job, time, "times as long", at_most=5, detail=against(ours, python))
+    job, time = "The limit: importing click, against the same", click.seconds / python.seconds
+    yield Row(job, time, "times as long", detail=against(click, python))
     yield from _hostile(work)
 
 

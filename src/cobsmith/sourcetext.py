@@ -1,10 +1,11 @@
 """Text that a person typed: its lines, edits of it, and the way back to it from a built text."""
 
 import re
+from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 from operator import eq
 from typing import NamedTuple
 
@@ -37,12 +38,17 @@ class SourceText:
         self.file = file
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in LINE_END.finditer(self.text))]
+    def _line_starts(self) -> Sequence[int]:
+        return array("Q", chain([0], map(re.Match.end, LINE_END.finditer(self.text))))
 
     @cached_property
     def lines(self) -> list[str]:
         return LINE_END.split(self.text)
+
+    def line(self, number: int) -> str:
+        """One of `lines`, without the cost of the rest."""
+        start = self.offset(number)
+        return self.text[start : self.line_end(start)]
 
     @property
     def newline(self) -> str:

@@ -55,7 +55,7 @@ class TypedText(SourceText):
         last_was_error = bool(self.problems) and self.problems[-1].severity is Severity.ERROR
         if not self.is_full or (severity is Severity.ERROR and not last_was_error):
             at = self.locate(offset)
-            excerpt = self.lines[(at.line or 1) - 1]
+            excerpt = self.line(at.line or 1)
             self.problems.append(Diagnostic(message, at, remedy, severity, excerpt))
 
     def warn(self, offset: int, message: str, remedy: str | None = None) -> None:

@@ -100,7 +100,7 @@ class Manifest:
         return Places(self._source.text)
 
     def _line(self, number: int) -> str:
-        return self._source.lines[number - 1][:_LONGEST_EXCERPT]
+        return self._source.line(number)[:_LONGEST_EXCERPT]
 
     def _syntax_error(self, message: str) -> Diagnostic:
         cause, _, place = message.partition(" (at ")

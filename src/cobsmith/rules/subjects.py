@@ -183,7 +183,7 @@ def excerpt_at(script: Script, offset: int) -> str | None:
     program = script.facts.program
     position = program.source.position(offset)
     is_as_typed = position.column == script.locate(offset).column and not program.stored
-    return program.source.lines[position.line - 1] if is_as_typed else None
+    return program.source.line(position.line) if is_as_typed else None
 
 
 class File(NamedTuple):

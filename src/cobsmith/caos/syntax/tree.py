@@ -433,7 +433,7 @@ class Program(Node):
     def diagnostic(self, problem: Problem, at: Location = NOWHERE) -> Diagnostic:
         """A problem as a message for the user, with its line, its column and the text there."""
         position = self.source.position(problem.start)
-        excerpt = self.source.lines[position.line - 1]
+        excerpt = self.source.line(position.line)
         return Diagnostic(
             problem.message, position.within(at), problem.remedy, problem.severity, excerpt
         )

@@ -65,7 +65,7 @@ class PraySourceWriter(SourceWriter):
             edits = [TextEdit(start, tag.value.end, f"{' ' * tag.from_file}{spelt}")]
         else:
             last = group.tags[-1].name if group.tags else group.name
-            line = source.lines[source.position(last.start).line - 1]
+            line = source.line(source.position(last.start).line)
             indent = line[: len(line) - len(line.lstrip())]
             end = source.line_end((group.tags[-1].value if group.tags else group.name).end)
             edits = [TextEdit(end, end, f"\n{indent}{quoted(name)} {spelt}")]
