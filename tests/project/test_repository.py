@@ -115,3 +115,17 @@ def test_settings_cannot_vouch_for_files_outside_the_repository(tmp_path):
     files = {"r/k.cos": '*# DS-Name "K"\n*# Inline diary.txt\n', "diary.txt": "Private."}
     compiled = compile_source(put(tmp_path, {**files, f"r/{SETTINGS}": 'search = ".."'}))
     assert ["is being packed" in warning.message for warning in compiled.warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("k.cos", '*# DS-Name "K"\n*# Attach kitevendor.c16\n'),
+        ("cobsmith.toml", 'files = ["kitevendor.c16"]\n[[agent]]\nname = "K"\n'),
+    ],
+)
+def test_the_advice_for_a_missing_file_leads_to_shared_files(run, tmp_path, name, text):
+    source = put(tmp_path, {f"toys/k/{name}": text, "toys/k/Kite Vendor (C3).cos": ""})
+    assert "shared files with --search" in run("build", source, status=2).stderr
+    shared = put(tmp_path, {"toys/KiteVendor.c16": ""})
+    assert f"{shared}; name its folder with --search" in run("build", source, status=2).stderr

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from cobsmith import codepage
-from cobsmith.diagnostics import Diagnostic, did_you_mean
+from cobsmith.diagnostics import Diagnostic
 from cobsmith.errors import FormatError, located
 from cobsmith.files.names import find_ignoring_case, safe_name
 from cobsmith.files.reading import read_text
-from cobsmith.files.search import SearchPath
+from cobsmith.files.search import SearchPath, hint_from_above, hint_from_names
 from cobsmith.formats.compression import Compression
 from cobsmith.formats.tokens import with_stand_ins_in
 from cobsmith.limits import Limits
@@ -64,7 +64,11 @@ class ProjectReader:
         written = table.get(key, str, "")
         path = find_named(written, (self.folder, *self.search.folders))
         if not written or path is None or not (path.is_file() or path.is_dir()):
-            remedy = did_you_mean(written, self._listing()) or WHERE_PATHS_START
+            remedy = (
+                hint_from_above(self.folder, written)
+                or hint_from_names(written, self._listing())
+                or WHERE_PATHS_START
+            )
             if not written.isprintable():
                 remedy = "a backslash starts an escape here: write paths with /"
             table.error(key, f'there is no file "{written}"', remedy)

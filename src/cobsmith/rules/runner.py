@@ -144,7 +144,8 @@ def check_together(
         own = (*each.findings, *_answers(each, Surroundings(index, holder, beside=each.beside)))
         content = each.summary.digest or each.summary.path
         by_content[content] += (f for f in own if not each.ignores(f.rule, f.locations[0]))
-    findings = [finding for own in by_content.values() for finding in _merged(review(own))]
+    told: set[object] = set()
+    findings = [f for own in by_content.values() for f in _merged(_untold(review(own), told))]
     between = [
         rule.finding(fault) for rule, fault in INDEXES.run(index) if isinstance(fault, Fault)
     ]
@@ -171,6 +172,14 @@ def _answers(checked: Checked, surroundings: Surroundings) -> Iterator[Finding]:
     for name, question in checked.questions:
         faults = question.decide(surroundings._replace(games=question.games))
         yield from map(all_rules()[name].finding, faults)
+
+
+def _untold(findings: Iterable[Finding], told: set[object]) -> list[Finding]:
+    """Several sources may take in one script, whose faults are told once. `told` is added to."""
+    keyed = [((f.rule, f.severity, f.message, f.locations), f) for f in findings]
+    untold = [finding for key, finding in keyed if key not in told]
+    told.update(key for key, finding in keyed if finding.locations[0].file)
+    return untold
 
 
 def _merged(findings: Iterable[Finding]) -> list[Finding]:

@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.compiled import Compiled, PartlyCompiledError
-from cobsmith.diagnostics import Diagnostic, Severity, did_you_mean
+from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.errors import CobsmithError, SourceError
 from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
 from cobsmith.files.reading import FileBytes, read_text, unsaved_content
 from cobsmith.files.receipt import was_built
-from cobsmith.files.search import NO_SEARCH, SearchPath
+from cobsmith.files.search import NO_SEARCH, SearchPath, hint_from_above, hint_from_names
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.formats.tokens import TypedText
 from cobsmith.limits import Limits
@@ -249,10 +249,12 @@ def _as_meant(name: Typed) -> str:
 def _hint(name: Typed) -> str:
     wanted, home = base_name(name), _folder_of(name)
     prefix = _as_meant(name).removesuffix(wanted)
+    if shared := hint_from_above(home, _as_meant(name)):
+        return shared
     folder = _find(home, prefix)
     if folder and folder.is_dir():
         names = [entry.name for entry in folder.iterdir() if entry.is_file()]
-        if close := did_you_mean(wanted, names):
+        if close := hint_from_names(wanted, names):
             return close
     nearby = (_find(place, wanted) for place in (home, *sorted(home.glob("*/"))))
     if found := next((path for path in nearby if path and path.is_file()), None):

@@ -53,6 +53,13 @@ def test_moved_and_respaced_lines_are_still_known(checkout):
     assert new() == []
 
 
+def test_an_accent_may_be_composed_either_way(checkout):
+    edit("aaaa", "caf\u00e9")
+    cobsmith.check(".", baseline="known.json", update_baseline=True)
+    edit("\\u00e9", "e\\u0301", Path("known.json"))
+    assert new() == []
+
+
 def test_another_checkout_and_any_way_to_name_it(checkout, tmp_path):
     other = shutil.copytree(checkout, tmp_path / "other 2" / "CI")
     (other / "toys").rename(other / "Toys")
@@ -101,7 +108,8 @@ def test_the_settings_name_the_baseline(run, tmp_path):
         ('{"version": 2}', "format version 2, from a newer cobsmith"),
         ("<<<<<<< HEAD", "known.json:1:1: error: this is not valid JSON"),
         ('{"name": "mine"}', "this is not a baseline"),
-        ('{"version": 1, "known": [{"file": 1}]}', "this is not a baseline"),
+        ('{"version": 1, "known": [{"file": 1}]}', 'entry 1 needs text for "file"'),
+        ('{"version": 1, "known": [["file"]]}', "this is not a baseline"),
     ],
 )
 def test_another_file_is_refused_and_never_replaced(run, checkout, text, message):

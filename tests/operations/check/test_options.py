@@ -111,3 +111,17 @@ def test_info_names_the_sources_in_a_folder(run, tmp_path):
     put(tmp_path, {"d/kite.txt": TWO_PASSES, "d/readme.txt": "Hi.", "d/p/cobsmith.toml": ""})
     told = run("info", "d", status=2).stderr.replace("\\", "/")
     assert "2 sources, not shown until built: kite.txt and p/cobsmith.toml" in told
+
+
+def test_a_fault_of_a_shared_script_is_told_once(tmp_path):
+    files = {f"{n}/{n}.cos": f'*# DS-Name "{n}"\n*# Link bit.cos\n' for n in "ab"}
+    put(tmp_path, files | {"lib/bit.cos": WRONG})
+    findings = cobsmith.check(".", search="lib", select="caos-syntax").findings
+    assert [finding.locations[0].file for finding in findings] == [str(Path("lib/bit.cos"))]
+
+
+def test_format_leaves_out_what_check_does(run, tmp_path):
+    untidy = "scrp 2 21 900 1\n     outv 1\nendm\n"
+    put(tmp_path, {SETTINGS: 'exclude = "old"', "old/x.cos": WRONG, "y.cos": untidy})
+    assert run("format", ".", "--exclude", "y.*").stdout == "2 files excluded\n"
+    assert run("format", ".").stdout.endswith("1 file changed, 1 file excluded\n")

@@ -66,15 +66,23 @@ def read_baseline(file: Path, limits: Limits) -> list[Entry]:
         if (version := stored["version"]) > BASELINE_VERSION:
             message = f"this baseline has format version {version}, from a newer cobsmith"
             raise FormatError(message, at, "upgrade cobsmith")
-        entries = [Entry(**each) for each in stored["known"]]
-        if not all(isinstance(field, str) for entry in entries for field in entry):
-            raise TypeError
+        return [_entry(each, n, at, remedy) for n, each in enumerate(stored["known"], 1)]
     except json.JSONDecodeError as error:
         place = at._replace(line=error.lineno, column=error.colno)
         raise FormatError(f"this is not valid JSON: {error.msg}", place, remedy) from None
-    except (KeyError, TypeError, ValueError, RecursionError):
-        raise FormatError("this is not a baseline of cobsmith", at, remedy) from None
-    return entries
+    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
+        message = 'this is not a baseline, which has a number "version" and a list "known"'
+        raise FormatError(message, at, remedy) from None
+
+
+def _entry(stored: dict[str, object], number: int, at: Location, remedy: str) -> Entry:
+    """Other keys, such as a reason that was typed in, would be lost when the file is renewed."""
+    for key in (*Entry._fields, *stored):
+        if key not in Entry._fields:
+            raise FormatError(f'entry {number} has the unknown key "{key}"', at, remedy)
+        if not isinstance(stored.get(key), str):
+            raise FormatError(f'entry {number} needs text for "{key}"', at, remedy)
+    return Entry(*(str(stored[key]) for key in Entry._fields))
 
 
 def write_baseline(file: Path, entries: Sequence[Entry]) -> None:
@@ -187,12 +195,12 @@ def _folded(path: str) -> str:
 
 
 def _squeezed(code: str) -> str:
-    return "".join(code.split()).casefold()
+    return name_key("".join(code.split()))
 
 
 def _particulars(entry: Entry) -> set[str]:
     without_folders = re.sub(r'[^\s"]*/', "", entry.message[: 20 * _LONGEST_CODE])
-    return set(_PARTICULAR.findall(without_folders.casefold()))
+    return set(_PARTICULAR.findall(name_key(without_folders)))
 
 
 def _closeness(entry: Entry) -> tuple[int, bool, int]:

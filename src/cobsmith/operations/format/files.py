@@ -1,7 +1,7 @@
 """Formatting the scripts under some paths. A script that must be left alone stops no other."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from cobsmith.files.reading import holds, read_bytes
 from cobsmith.files.recovery import folder_of, recover_in_passing
 from cobsmith.files.walk import HEAD_SIZE, Unreadable, walk
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.exclusion import Exclusion
 from cobsmith.operations.format.script import format_script
 from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress, no_progress
@@ -34,6 +35,8 @@ class Formatted:
     failed: list[Path] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     """Why each file failed or was passed over."""
+    excluded: int = 0
+    """The scripts that a pattern left out."""
 
 
 class _Rewrite(NamedTuple):
@@ -46,17 +49,21 @@ def format_files(
     paths: Sequence[Path],
     *,
     game: Game | None = None,
+    exclude: Iterable[str] = (),
     dry_run: bool = False,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Formatted:
     """`game` is for the loose scripts that do not tell their game."""
     result, scripts = Formatted(), dict[Path, Path]()
+    exclusion = Exclusion(paths, exclude, limits)
     for found in (found for path in paths for found in _scripts_at(path)):
         if isinstance(found, Unreadable):
-            _set_aside(Path(found.path), found.error, result)
-        else:
+            if exclusion.allows(Path(found.path)):
+                _set_aside(Path(found.path), found.error, result)
+        elif exclusion.allows(found):
             scripts.setdefault(found.resolve(), found)
+    result.excluded = len(exclusion.excluded)
     plans = map_in_order(partial(_plan, game=game, limits=limits), [*scripts.values()], progress)
     for plan, path in zip(plans, scripts.values(), strict=True):
         if isinstance(plan, CobsmithError):
