@@ -11,7 +11,7 @@ from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.profiles.games import Game
 from cobsmith.rules.runner import check_addon
 from tests.support import editions
-from tests.support.browser import drop, follow, open_card, press, visit
+from tests.support.browser import agree, drop, follow, open_card, press, visit
 from tests.support.player import BLUE, sprite, toy, write, zipped
 from tests.support.studio_client import page_of
 from tests.support.studio_samples import snapshot
@@ -22,12 +22,6 @@ BALL = "My Agents/ball.agents"
 @pytest.fixture
 def dialog(page):
     return page.get_by_role("dialog")
-
-
-def agree(page, verb):
-    press(page.get_by_role("dialog"), verb)
-    expect(page.get_by_role("dialog")).to_be_hidden()
-    expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
 
 
 def two_game_ball(script, games=("AGNT", "DSAG")):

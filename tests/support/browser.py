@@ -52,6 +52,12 @@ def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
 
+def agree(page, verb):
+    press(page.get_by_role("dialog"), verb)
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(page.locator("body")).not_to_have_attribute("aria-busy", "true")
+
+
 def follow(page, control):
     """Click, and wait until the next page's scripts have run."""
     with page.expect_event("load"):

@@ -55,9 +55,9 @@ def download_of(home: StudioHome, listing: Listing, addon: AddOn | None) -> Down
     return Download(paths, [], container if has_more else None)
 
 
-def addons_in(home: StudioHome, container: Path) -> list[Listing]:
-    """Enough of them to tell a download from a collection."""
-    return _listed_in(home, container, ADDON_KINDS, _MOST_ADDONS + 1)
+def addons_in(home: StudioHome, container: Path, *, every: bool = False) -> list[Listing]:
+    """Without `every`, only enough of them to tell a download from a collection."""
+    return _listed_in(home, container, ADDON_KINDS, _MOST_FILES if every else _MOST_ADDONS + 1)
 
 
 def loose_files_in(home: StudioHome, container: Path) -> list[Listing]:

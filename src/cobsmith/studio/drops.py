@@ -91,6 +91,11 @@ class Drops:
                     )
             return self._report or []
 
+    @property
+    def latest_folder(self) -> Path | None:
+        latest = self._latest
+        return latest.folder if latest else None
+
     def dismiss(self) -> None:
         with self._lock:
             self._latest = self._report = None

@@ -5,9 +5,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from cobsmith.addon.load.companions import find_rcb
 from cobsmith.errors import CobsmithError
 from cobsmith.files.digests import digest_of_file
+from cobsmith.files.names import suffix_of
 from cobsmith.game.installation import Installation
+from cobsmith.game.ledger.records import FileRole
 from cobsmith.game.ledger.store import Store
 from cobsmith.game.state.inventory import InventoryEntry, Status
 from cobsmith.library.records import fingerprint
@@ -31,6 +34,19 @@ class Installed(NamedTuple):
         if self.entry.path is None or unreadable:
             return None
         return f"/game/addons/{fingerprint(str(self.entry.path))}"
+
+    @property
+    def addon_files(self) -> list[str]:
+        """The add-on's own file, and a COB's RCB."""
+        path = self.entry.path
+        rcb = find_rcb(path) if path and suffix_of(path.name) == ".cob" else None
+        return [str(file) for file in (path, rcb) if file]
+
+    @property
+    def files(self) -> list[str]:
+        """With the loose files that were installed along with it."""
+        owned = self.entry.package.files if self.entry.package else ()
+        return [*self.addon_files, *(str(f.path) for f in owned if f.role is FileRole.LOOSE)]
 
 
 def as_installed(
@@ -71,7 +87,9 @@ class Installs:
 
 
 def _digest(entry: InventoryEntry) -> str | None:
-    """The digest by which the library knows the same file."""
+    """The digest by which the library knows the same file, or the download that was settled."""
+    if entry.status is Status.INSTALLED and entry.package and entry.package.original:
+        return entry.package.original
     owned = entry.package.addon_file if entry.package else None
     if entry.status is Status.INSTALLED and owned and owned.fingerprint:
         return owned.fingerprint.digest

@@ -1,16 +1,23 @@
-"""Putting a plan to the player, for the routes that change a game."""
+"""What the routes that change a game share: finding the game, and putting a plan to the player."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import mkdtemp
 
 from fastapi import Response
 
-from cobsmith.addon.load.companions import find_rcb
+from cobsmith.addon.addon import AddOn
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import suffix_of
+from cobsmith.files.names import safe_name
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
+from cobsmith.remedies import Means, offers
+from cobsmith.rules.findings import Finding
+from cobsmith.studio.clashes import Sides
 from cobsmith.studio.installs import Installed
+from cobsmith.studio.orders import Order
 from cobsmith.studio.rendering import dialog
+from cobsmith.studio.standings import Standing
 from cobsmith.studio.state import Studio
 
 
@@ -22,14 +29,30 @@ def game_at(studio: Studio, root: str) -> Installation:
     return found
 
 
+def game_for(
+    studio: Studio, root: str, standings: Sequence[Standing], meant_for: str
+) -> Installation:
+    """The game that the page names, or else the likeliest."""
+    if root:
+        return game_at(studio, root)
+    if not standings:
+        message = f"this is for {meant_for}, and no such game has been found"
+        raise CobsmithError(message, remedy="open My game and show where yours is")
+    return standings[0].game
+
+
+def stage(studio: Studio, addon: AddOn) -> list[Path]:
+    """Write the add-on, and what goes beside it, for the operations that take files."""
+    return addon.save(Path(mkdtemp(dir=studio.scratch), safe_name(addon.file_name)))
+
+
+def installed_in(studio: Studio, game: Installation) -> list[Installed]:
+    return [each for _, each in studio.installs.of(game) or ()]
+
+
 def pages_of(addons: Iterable[Installed]) -> dict[str, str]:
     """A COB's page also shows its RCB."""
-    pages: dict[str, str] = {}
-    for each in addons:
-        if each.address and (path := each.entry.path):
-            rcb = find_rcb(path) if suffix_of(path.name) == ".cob" else None
-            pages |= {str(file): each.address for file in (path, rcb) if file}
-    return pages
+    return {file: each.address for each in addons if each.address for file in each.addon_files}
 
 
 def offer(
@@ -38,23 +61,25 @@ def offer(
     verb: str,
     request: dict[str, str],
     *,
-    pages: Mapping[str, str] | None = None,
-    instead: Sequence[Installation] = (),
+    order: Order | None = None,
     staying: Sequence[str] = (),
 ) -> Response:
     """`request` is the `data-` values of a button that asks for the same plan again.
 
-    `instead` are other games to offer it in, and `staying` the add-ons that it leaves alone.
+    The plan of an `order` has buttons for deciding. `staying` are the add-ons that it leaves alone.
     """
     has_findings = plan.clashes or plan.findings
-    installed = (studio.installs.of(plan.installation) or []) if has_findings else []
+    installed = installed_in(studio, plan.installation) if has_findings else []
+    remedies = (each.remedy for each in (*plan.refusals, *map(Finding.diagnostic, plan.clashes)))
     return dialog(
         "plan",
         plan=plan,
         key=studio.plans.add(plan),
         verb=verb,
         request={f"data-{name}": value for name, value in request.items()},
-        pages=pages_of(each for _, each in installed) | dict(pages or {}),
-        instead=instead,
+        pages=pages_of(installed) | dict(order.pages if order else {}),
+        order=order,
+        sides=order and Sides(order.game, installed, order),
+        may_settle=any(offers(remedy, Means.SETTLE) for remedy in remedies),
         staying=staying,
     )

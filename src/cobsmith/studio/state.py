@@ -20,6 +20,7 @@ from cobsmith.limits import Limits
 from cobsmith.operations.library.query import look_up
 from cobsmith.studio.drops import Drops
 from cobsmith.studio.installs import Installed, Installs
+from cobsmith.studio.orders import Order
 from cobsmith.studio.scanner import Scanner
 from cobsmith.studio.settings import StudioHome
 from cobsmith.studio.uploads import Drop
@@ -82,6 +83,7 @@ class Studio:
         self.drops = Held[Drop]("those files did not arrive; drop them again")
         self.dropped = Drops(home, self.scanner, scratch, limits)
         self.plans = Held[Plan]("this plan has been used or is too old; ask again", most=4)
+        self.orders = Held[Order]("this plan is too old; close it, and install again", most=64)
         self.editing = threading.RLock()
         """Held while a draft is read or changed."""
         self.quitting = False

@@ -65,6 +65,7 @@ def show(
         scanning=scanning,
         notes=[note for note in scanner.notes if note.at.file not in reported],
         report=report,
+        drop_folder=studio.dropped.latest_folder,
         removed=studio.dropped.removed,
     )
 

@@ -1,27 +1,21 @@
-"""My game, and everything that changes a game. Each change is shown as a plan before it is made."""
+"""My game, and the changes that are made there. Each is shown as a plan before it is made."""
 
-from collections.abc import Sequence
+import json
 from pathlib import Path
-from tempfile import mkdtemp
 
 from fastapi import APIRouter, Response
 
-from cobsmith.addon.addon import AddOn
 from cobsmith.addon.breed.picture import line_up
-from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.diagnostics import Diagnostic
 from cobsmith.editor.code import nth
 from cobsmith.errors import CobsmithError, as_error
-from cobsmith.files.names import safe_name
-from cobsmith.game.installation import Installation
 from cobsmith.game.live.address import GameAddress
 from cobsmith.game.state.breeds import Slot
-from cobsmith.library.records import ListingKind
 from cobsmith.operations.breeds import list_slots
-from cobsmith.operations.doctor import doctor
+from cobsmith.operations.doctor import doctor, plan_settling
 from cobsmith.operations.game import (
     apply_plan,
     list_installed,
-    plan_install,
     plan_undo,
     plan_uninstall,
 )
@@ -30,13 +24,13 @@ from cobsmith.profiles.games import Game, titles
 from cobsmith.remedies import Means, values_for
 from cobsmith.rules.registry import is_clash
 from cobsmith.studio.breeds import body_view, picture_reply
-from cobsmith.studio.downloads import Download, download_of, loose_files_in
+from cobsmith.studio.clashes import Sides
 from cobsmith.studio.folder_picker import folder_named
 from cobsmith.studio.installs import as_installed
-from cobsmith.studio.plans import game_at, offer, pages_of
+from cobsmith.studio.plans import game_at, game_for, installed_in, offer, pages_of, stage
 from cobsmith.studio.rendering import dialog, done, page
-from cobsmith.studio.routes.parameters import Field, Here, Number, Switch
-from cobsmith.studio.standings import Standing, addon_standings, loose_standings
+from cobsmith.studio.routes.parameters import Field, Here, Number, Strings, Switch
+from cobsmith.studio.standings import addon_standings
 from cobsmith.studio.state import Shelf, Studio
 
 router = APIRouter()
@@ -66,6 +60,7 @@ def show(studio: Here) -> Response:
         by_path={str(each.entry.path): each for each in addons},
         pages=pages_of(addons),
         checkup=checkup,
+        sides=Sides(game, addons),
         slots=slots,
         clashes=[finding for finding in checkup.findings if is_clash(finding)],
         others=[finding for finding in checkup.findings if not is_clash(finding)],
@@ -141,53 +136,21 @@ def uninstall_all(studio: Here, root: Field) -> Response:
     return offer(studio, plan, "Uninstall", {"post": "/game/uninstall-all"}, staying=staying)
 
 
-@router.post("/game/install")
-def install_stray(studio: Here, root: Field, path: Field) -> Response:
-    """For what the doctor finds in a game's own folders, such as a zip in My Agents."""
-    game, stray = game_at(studio, root), Path(path)
-    inside = game.only_reads(stray) or any(each.may_change(stray) for each in studio.home.games)
-    if not inside or not stray.exists():
-        raise CobsmithError("this is not in your game's folders", Location(path))
-    plan = plan_install([stray], game.root, game.game, limits=studio.limits)
-    return offer(studio, plan, "Install", {"post": "/game/install", "path": path})
+@router.post("/game/keep")
+def keep_one(studio: Here, root: Field, files: Strings) -> Response:
+    """`files` are the sides of a clash that go."""
+    game = game_at(studio, root)
+    names = Sides(game, installed_in(studio, game)).owners(files)
+    plan = plan_uninstall(names, game.root, game.game, limits=studio.limits)
+    return offer(studio, plan, "Uninstall", {"post": "/game/keep", "files": json.dumps(files)})
 
 
-@router.post("/{shelf}/{key}/install")
-def install(
-    studio: Here, shelf: Shelf, key: str, whole: Switch = False, root: Field = ""
-) -> Response:
-    """`whole` installs all of the zip or folder that the add-on came in."""
-    download, standings, title = _to_install(studio, shelf, key)
-    game = _game_for(studio, root, standings, title)
-    paths, only, container = download
-    own = only[0] if only else str(paths[0])
-    if whole and container:
-        paths, only = [container], []
-    plan = plan_install(paths, game.root, game.game, only=only, limits=studio.limits)
-    suited = [each.game for each in standings if each.suits and each.readable]
-    return offer(
-        studio,
-        plan,
-        "Install",
-        {"post": f"/{shelf}/{key}/install", "whole": str(whole)},
-        pages={own: f"/addons/{key}"} if shelf is Shelf.ADDONS else {},
-        instead=[] if game in suited else suited,
-    )
-
-
-def _to_install(studio: Studio, shelf: Shelf, key: str) -> tuple[Download, list[Standing], str]:
-    """The download, how it stands in each game, and the games that it is for, in words."""
-    listing = studio.listing(key) if shelf is Shelf.ADDONS else None
-    if listing and listing.kind is ListingKind.FILE:
-        download = download_of(studio.home, listing, None)
-        files = [file.file_name for file in loose_files_in(studio.home, download.paths[0])]
-        return download, loose_standings(studio, download.paths[0].name, files), "another game"
-    with studio.addon(shelf, key) as addon:
-        if listing:
-            download = download_of(studio.home, listing, addon)
-        else:
-            download = Download(_stage(studio, addon), [])
-        return download, addon_standings(studio, addon), titles(addon.usable_games)
+@router.post("/game/settle")
+def keep_both(studio: Here, root: Field, files: Strings = ()) -> Response:
+    """`files` are the sides that may change. Without any, every clash is settled."""
+    game = game_at(studio, root)
+    plan = plan_settling((), game.root, game.game, change=files, limits=studio.limits)
+    return offer(studio, plan, "Settle", {"post": "/game/settle", "files": json.dumps(files)})
 
 
 @router.post("/plans/{key}")
@@ -231,26 +194,9 @@ def _injection(
             remedy="with a real game running, this button works on the world that is open",
         )
     with studio.addon(shelf, key) as addon:
-        game = _game_for(studio, root, addon_standings(studio, addon), titles(addon.usable_games))
+        game = game_for(studio, root, addon_standings(studio, addon), titles(addon.usable_games))
         name = nth(addon.agents, agent, "agent").name.strip() or addon.file_name
-        return _stage(studio, addon)[0], GameAddress(game.game, game.root), name
-
-
-def _game_for(
-    studio: Studio, root: str, standings: Sequence[Standing], meant_for: str
-) -> Installation:
-    """The game that the page names, or else the likeliest."""
-    if root:
-        return game_at(studio, root)
-    if not standings:
-        message = f"this is for {meant_for}, and no such game has been found"
-        raise CobsmithError(message, remedy="open My game and show where yours is")
-    return standings[0].game
-
-
-def _stage(studio: Studio, addon: AddOn) -> list[Path]:
-    """Write the add-on, and what goes beside it, for the operations that take files."""
-    return addon.save(Path(mkdtemp(dir=studio.scratch), safe_name(addon.file_name)))
+        return stage(studio, addon)[0], GameAddress(game.game, game.root), name
 
 
 def _report(summary: str, warnings: list[Diagnostic], output: str) -> Response:

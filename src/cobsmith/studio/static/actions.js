@@ -4,7 +4,7 @@ import { hasUnsent, typingSettled } from "./typing.js";
 import { ask, dialog, obey, on, tell, tellIfSlow } from "./page.js";
 
 const VALUES = [
-  "agent", "discard", "force", "name", "number", "part", "path", "picture",
+  "agent", "cards", "discard", "files", "force", "name", "number", "part", "path", "picture",
   "purpose", "replace", "revision", "root", "tag", "what", "whole",
 ];
 const BUSY = "The studio is still working on the last thing. Try again in a moment.";

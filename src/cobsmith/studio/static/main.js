@@ -5,6 +5,7 @@ import "./collection.js";
 import "./editor.js";
 import "./pictures.js";
 import "./quit.js";
+import "./selection.js";
 import "./sounds.js";
 import "./uploads.js";
 import { announceDrawn } from "./page.js";
