@@ -209,7 +209,9 @@ def test_files_that_the_first_release_kept_are_shown_and_can_go(launch):
     toy("Ball").save(folder / "ball.agents")
     (folder / "toys.rar").write_bytes(b"Rar!\x1a")
     client = launch()
-    assert re.search("ball Remove all 2 Not read toys.rar .* Added ball", client.read("/dropped"))
+    assert re.search(
+        "ball Install all Remove all 2 Not read toys.rar .* Added ball", client.read("/dropped")
+    )
     client.act("/dropped/remove", path=str(folder))
     assert (client.cards(), folder.exists()) == ([], False)
 

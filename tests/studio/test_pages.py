@@ -155,7 +155,7 @@ def test_inject_and_eject_reach_the_running_game(launch, shelf, game, engine, li
 def test_the_demo_has_a_clash_a_fix_a_comparison_and_a_creature(launch):
     client = launch(demo=True)
     assert re.search(
-        r"bath_duck.agents \S+ Loses Uninstall clockwork_robot.agents \S+ Wins",
+        r"bath_duck.agents \S+ Loses Keep this one clockwork_robot.agents \S+ Wins",
         client.read("/game"),
     )
     root = client.studio.home.games[0].root

@@ -15,11 +15,13 @@ from cobsmith.errors import CobsmithError
 from cobsmith.game.detect.find import open_installation
 from cobsmith.game.ledger import store, transaction
 from cobsmith.game.ledger.transaction import OutdatedPlanError, recover
-from cobsmith.operations.doctor import doctor
+from cobsmith.operations.doctor import doctor, plan_settling
 from cobsmith.operations.game import apply_plan, plan_install, plan_undo, plan_uninstall
+from cobsmith.profiles.games import Game
 from tests.support.editions import snapshot
 from tests.support.failures import FAILURES, Killed, failing, rewound
 from tests.support.player import BLUE, GREEN, sprite, toy
+from tests.support.rivals import CLASHES, rival, unpack
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -55,6 +57,19 @@ def undo(player):
     return plan_undo(player.root)
 
 
+def settle_newcomer(player):
+    player.install("kite.zip", rival(Game.DS, 0, CLASHES))
+    download = player.download("drum.zip", rival(Game.DS, 1, CLASHES))
+    return plan_install([download], player.root, settle=True)
+
+
+def settle_unpacked(player):
+    player.install("kite.zip", rival(Game.DS, 0, ["classifier", "sprite"]))
+    player.install("drum.zip", rival(Game.DS, 1, ["classifier", "sprite"]), "--force")
+    unpack(player, Game.DS, 1)
+    return plan_settling((), player.root)
+
+
 def state(plan):
     ledger = store.Store(plan.installation).read_ledger()
     return snapshot(plan.installation.root), ledger.packages, len(ledger.history)
@@ -64,7 +79,7 @@ def state(plan):
     ("job", "failure"),
     [
         *product([install, upgrade, uninstall, fix], ["kill", "full disk", "read-only"]),
-        (undo, "kill"),
+        *product([undo, settle_newcomer, settle_unpacked], ["kill"]),
         (uninstall, "interrupt"),
     ],
 )
