@@ -295,8 +295,14 @@ def ledgers() -> list[bytes]:
     journal = Journal(
         "1f", (FileChange(home / "Images" / "top.c16", "2e", None),), (home / "Images",)
     )
-    sample = _TESTS / "game" / "samples" / "ledger-1" / "dot-cobsmith" / "ledger.json"
-    return [sample.read_bytes(), LedgerFormat(home).write_journal(journal)]
+    samples = sorted(_TESTS.glob("game/samples/ledger-*/dot-cobsmith/ledger.json"))
+    return [*(sample.read_bytes() for sample in samples), LedgerFormat(home).write_journal(journal)]
+
+
+def sets() -> list[bytes]:
+    samples = _TESTS / "game" / "samples"
+    with zipfile.ZipFile(samples / "exported-set-1" / "Mine.zip") as exported:
+        return [(samples / "sets-1" / "sets.json").read_bytes(), exported.read("cobsmith-set.json")]
 
 
 def doors() -> list[bytes]:

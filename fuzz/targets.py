@@ -52,4 +52,5 @@ TARGETS = {
     "door": Target(records.door, seeds.doors),
     "netbabel": Target(records.netbabel, seeds.netbabel),
     "ledger": Target(records.ledger, seeds.ledgers),
+    "sets": Target(records.sets, seeds.sets),
 }

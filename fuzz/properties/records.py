@@ -1,7 +1,9 @@
 """Binary and JSON records: the parts of a creature, NetBabel packets, and what cobsmith stores."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from cobsmith.addon.load.open import parse_addon
@@ -14,6 +16,8 @@ from cobsmith.formats.netbabel.to_client import encode_to_client
 from cobsmith.formats.netbabel.to_server import encode_to_server
 from cobsmith.formats.netbabel.users import User, UserId
 from cobsmith.game.ledger.store import LedgerFormat
+from cobsmith.game.sets.contents import read_contents, write_contents
+from cobsmith.game.sets.store import read_sets, write_sets
 from cobsmith.project.creature_views import write_views
 from cobsmith.studio.running import door_record, read_door
 from cobsmith.warp.vetting.message import vet
@@ -22,6 +26,7 @@ from fuzz.properties.addons import use
 from tests.support.creatures import blocks_of, file_of
 from tests.support.packets import client_side, decode, server_side
 
+_T = TypeVar("_T")
 _SENDER = User(UserId(7, 1), "ann")
 _LEDGER = LedgerFormat(Path("game").absolute())
 
@@ -81,16 +86,23 @@ def _packets(decoder: Decoder[object], data: bytes, step: int) -> list[object]:
     return packets
 
 
+def sets(data: bytes) -> None:
+    """As a game's sets or as an exported set's table of contents, what is read survives writing."""
+    _survives(data, read_sets, write_sets)
+    _survives(data, read_contents, write_contents)
+
+
 def ledger(data: bytes) -> None:
     """As a ledger or as a journal, what is read survives writing."""
-    for read, write in (
-        (_LEDGER.read_ledger, _LEDGER.write_ledger),
-        (_LEDGER.read_journal, _LEDGER.write_journal),
-    ):
-        with refusal_allowed():
-            record = read(data)
-            with no_refusal():
-                assert read(write(record)) == record
+    _survives(data, _LEDGER.read_ledger, _LEDGER.write_ledger)
+    _survives(data, _LEDGER.read_journal, _LEDGER.write_journal)
+
+
+def _survives(data: bytes, read: Callable[[bytes], _T], write: Callable[[_T], bytes]) -> None:
+    with refusal_allowed():
+        record = read(data)
+        with no_refusal():
+            assert read(write(record)) == record
 
 
 def door(data: bytes) -> None:

@@ -50,6 +50,8 @@ class Means(Enum):
     REINSTALL = auto()  # path
     UNINSTALL = auto()  # path: an add-on that cobsmith did not install
     UNDO = auto()
+    DISABLE = auto()  # path
+    LIST_SETS = auto()
     SETTLE = auto()  # claims: the kind and name of each claim that is contested
 
     AGENT = auto()

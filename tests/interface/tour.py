@@ -105,6 +105,7 @@ def _game(keys, shelf, root):
     yield from keys("games", *game)
     yield from keys("install", shelf / "ball.agents", *game)
     yield from keys("list", *game)
+    yield from _sets(keys, shelf, root)
     yield from keys("install", shelf / "rival.agents", "--settle", "--dry-run", *game)
     yield from keys("install", shelf / "rival.agents", "--skip-refused", *game)
     yield from keys("install", shelf / "rival.agents", "--force", *game)
@@ -120,6 +121,22 @@ def _game(keys, shelf, root):
     yield from keys("install", write(shelf.parent / "old.cob", toy(cobsmith.Game.C2)), *game)
     # An upgrade that drops a file is a reason to warn.
     yield from keys("install", shelf / "new" / "ball.agents", *game)
+
+
+def _sets(keys, shelf, root):
+    """The game ends as it began, with the ball."""
+    game = ("--game", root)
+    yield from keys("install", shelf / "kite.agents", *game)
+    yield from keys("sets save", "Toys", *game)
+    yield from keys("uninstall", "Kite", *game)
+    yield from keys("disable", "Ball", *game)
+    yield from keys("doctor", *game)
+    rival = write(root / "My Agents" / "rival.agents", (shelf / "rival.agents").read_bytes())
+    yield from keys("enable", "Ball", *game)
+    yield from keys("sets list", *game)
+    yield from keys("sets export", "Toys", "-o", root.parent / "toys.zip", *game)
+    rival.unlink()
+    yield from keys("sets use", "Toys", *game)
 
 
 async def _warp(keys, server):

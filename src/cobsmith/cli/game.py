@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -22,6 +22,7 @@ _COLOURS = {Verb.ADD: "green", Verb.REPLACE: "yellow", Verb.REMOVE: "red", Verb.
 _LABELS = {Verb.SKIP: "leave out"}
 _LONGEST_RUN = 8
 _ATTEMPTS = 5
+_T = TypeVar("_T")
 
 
 class Consent(NamedTuple):
@@ -61,6 +62,16 @@ def plan_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (limits_option, json_option, yes, dry_run, for_option, game_option):
         command = option(command)
     return command
+
+
+def reading(operation: Callable[..., _T], *arguments: Any, **options: Any) -> Callable[[], _T]:
+    """A call of an operation that reads a whole game, with a progress bar."""
+
+    def call() -> _T:
+        with output.progress_bar("Reading") as progress:
+            return operation(*arguments, **options, progress=progress)
+
+    return call
 
 
 def run_plan(make_plan: Callable[[], Plan], consent: Consent) -> Plan:
@@ -198,7 +209,7 @@ def _say_how_to_go_on(plan: Plan) -> None:
     """--force is a poor answer to a folder of downloads of which a few are refused."""
     if not plan.unsettled and any(offers(clash.remedy, Means.SETTLE) for clash in plan.clashes):
         output.say("To keep both sides of a clash, add --settle.")
-    if len(plan.choices) < 2:
+    if len(plan.choices) - len(plan.left_out) < 2:
         output.say("Nothing was changed. To go ahead all the same, add --force.")
         return
     output.say("Nothing was changed. To install the rest, add --skip-refused.")

@@ -24,6 +24,7 @@ SECTIONS = {
     "Write CAOS": ("caos", "format", "lsp"),
     "Make room": ("renumber", "reslot", "map"),
     "Manage a game": ("games", "install", "uninstall", "list", "undo", "doctor", "inject", "eject"),
+    "Switch add-ons": ("disable", "enable", "sets"),
     "Collect and share": ("library", "warp"),
 }
 

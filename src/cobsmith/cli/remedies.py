@@ -33,6 +33,8 @@ WORDINGS = {
     Means.REINSTALL: '{advice} with: cobsmith install --force "{path}"',
     Means.UNINSTALL: '{advice} with: cobsmith uninstall --force "{path}"',
     Means.UNDO: "{advice} with `cobsmith undo`",
+    Means.DISABLE: '{advice} with: cobsmith disable "{path}"',
+    Means.LIST_SETS: "{advice} with `cobsmith sets list`",
     Means.SETTLE: "{advice} with install --settle or doctor --settle",
     Means.AGENT: "{advice} with --agent NAME, which may be repeated",
     Means.EJECT: '{advice} with: cobsmith eject "{target}"',

@@ -1,10 +1,11 @@
 """Checking a whole game folder. The fixes come as a plan, for `operations.game.apply_plan`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
+from cobsmith.addon.agent import Agent
 from cobsmith.diagnostics import Severity, count
 from cobsmith.game.detect.find import choose_installation
 from cobsmith.game.doctor.rules import check_game, may_hide_an_agent
@@ -38,6 +39,8 @@ class Checkup(NamedTuple):
     """The number of add-ons."""
     fixes: Plan
     sightings: list[Sighting]
+    disabled: Sequence[Path] = ()
+    """The disabled add-ons, which are not checked. With a name, only the add-ons that have it."""
 
     @property
     def ok(self) -> bool:
@@ -59,12 +62,19 @@ def doctor(
     addons = [installed.addon for installed in opened.scan.addons]
     checked = len(addons) + len(opened.scan.unreadable)
     if name is None:
-        return Checkup(findings, checked, fixes, [])
+        return Checkup(findings, checked, fixes, [], opened.scan.disabled_files)
     # A stray with no finding is a spare copy, which the player put aside.
     reported = {file for finding in findings for file in _files(finding)}
     addons += [addon for addon in strays if addon.path in reported]
     findings, sightings = _about(name, findings, addons, opened.installation)
-    return Checkup(findings, checked, fixes, sightings)
+    disabled = [each.path for each in opened.scan.disabled if _agents_called(name, each.addon)]
+    return Checkup(findings, checked, fixes, sightings, disabled)
+
+
+def _agents_called(name: str, addon: AddOn) -> list[Agent]:
+    wanted = name.strip().casefold()
+    in_file_name = wanted in addon.file_name.casefold()
+    return [agent for agent in addon.agents if in_file_name or wanted in agent.name.casefold()]
 
 
 def plan_settling(
@@ -96,12 +106,7 @@ def _about(
     name: str, findings: list[Finding], addons: Iterable[AddOn], installation: Installation
 ) -> tuple[list[Finding], list[Sighting]]:
     wanted = name.strip().casefold()
-    agents = [
-        agent
-        for addon in addons
-        for agent in addon.agents
-        if wanted in agent.name.casefold() or wanted in addon.file_name.casefold()
-    ]
+    agents = [agent for addon in addons for agent in _agents_called(name, addon)]
     paths = {agent.addon.path for agent in agents}
     findings = [
         finding

@@ -17,6 +17,7 @@ from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.records import Transaction
 from cobsmith.game.ledger.transaction import commit
+from cobsmith.game.sets.contents import separate_exports
 from cobsmith.game.settle.planning import install_with_moves
 from cobsmith.game.state.inventory import InventoryEntry, find_entries, take_inventory
 from cobsmith.game.state.open_game import OpenGame, open_game
@@ -88,6 +89,7 @@ def plan_install(
     while True:
         # Planning uses the add-ons up, as when it gives a COB a remover, so each round reads anew.
         gathered = gather(paths, limits, progress, strict=not (skip_refused or leave))
+        separate_exports(gathered)
         set_aside_damaged(gathered, damage)
         members = {m.entry.path for download in gathered.downloads for m in download.members}
         try:

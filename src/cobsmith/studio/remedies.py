@@ -25,6 +25,8 @@ WORDINGS = {
     Means.REINSTALL: "{advice} by installing the add-on again",
     Means.UNINSTALL: "{advice} in My game",
     Means.UNDO: "{advice} with Undo",
+    Means.DISABLE: "{advice} with Disable in My game",
+    Means.LIST_SETS: "{advice} in My game",
     Means.SETTLE: "{advice}",
     Means.LIBRARY_ADD: "open a folder of add-ons",
     Means.LIBRARY_UPDATE: 'choose "Look again"',

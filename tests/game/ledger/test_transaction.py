@@ -17,11 +17,12 @@ from cobsmith.game.ledger import store, transaction
 from cobsmith.game.ledger.transaction import OutdatedPlanError, recover
 from cobsmith.operations.doctor import doctor, plan_settling
 from cobsmith.operations.game import apply_plan, plan_install, plan_undo, plan_uninstall
+from cobsmith.operations.sets import plan_disable, plan_enable, plan_use_set, save_set
 from cobsmith.profiles.games import Game
 from tests.support.editions import snapshot
 from tests.support.failures import FAILURES, Killed, failing, rewound
 from tests.support.player import BLUE, GREEN, sprite, toy
-from tests.support.rivals import CLASHES, rival, unpack
+from tests.support.rivals import CLASHES, assert_each_has_its_own, moves, rival, unpack
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -70,6 +71,24 @@ def settle_unpacked(player):
     return plan_settling((), player.root)
 
 
+def disable(player):
+    player.install("ball.zip", {"ball.agents": toy(), "Bootstrap/Ball/ball.cos": b"setv va00 1"})
+    return plan_disable(["Ball"], player.root)
+
+
+def enable(player):
+    apply_plan(disable(player))
+    return plan_enable(["Ball"], player.root)
+
+
+def switch_sets(player):
+    player.install("ball.agents", toy())
+    save_set("Old", player.root)
+    player.run("disable", "Ball")
+    player.install("ball.agents", toy(name="Kite", species=7, files={}))
+    return plan_use_set("Old", player.root)
+
+
 def state(plan):
     ledger = store.Store(plan.installation).read_ledger()
     return snapshot(plan.installation.root), ledger.packages, len(ledger.history)
@@ -80,6 +99,8 @@ def state(plan):
     [
         *product([install, upgrade, uninstall, fix], ["kill", "full disk", "read-only"]),
         *product([undo, settle_newcomer, settle_unpacked], ["kill"]),
+        *product([disable, enable, switch_sets], ["kill"]),
+        (disable, "full disk"),
         (uninstall, "interrupt"),
     ],
 )
@@ -261,3 +282,39 @@ def test_migration_keeps_all_that_format_1_holds(tmp_path):
     added = b'"disabled": false, "moves": [], "original": null, '
     expected = json.loads(stored.replace(b'"uninstalled"', added + b'"uninstalled"'))
     assert json.loads(written) == expected | {"format": 2}
+
+
+def test_an_old_history_is_undone_after_the_migration_has_been_written(player):
+    shutil.copytree(SAMPLES / "ledger-1", player.root, dirs_exist_ok=True)
+    (player.root / "dot-cobsmith").rename(player.root / ".cobsmith")
+    player.run("disable", "Ball")
+    assert json.loads(player.read(".cobsmith/ledger.json"))["format"] == 2
+    for _ in range(3):
+        player.run("undo")
+    assert player.read("Images/ball.s16") == sprite(BLUE)
+    assert not any((player.root / "My Agents").iterdir())
+
+
+def test_a_ledger_of_format_2_still_works(player):
+    """The sample is never regenerated. Drum was settled with Kite, then disabled with a script."""
+    empty = snapshot(player.root)
+    shutil.copytree(SAMPLES / "ledger-2", player.root, dirs_exist_ok=True)
+    (player.root / "dot-cobsmith").rename(player.root / ".cobsmith")
+    statuses = {addon["name"]: addon["status"] for addon in player.ask("list")["addons"]}
+    assert statuses == {
+        "drum.agents": "disabled",
+        "kite.agents": "installed",
+        "rain.cos": "disabled",
+    }
+    upgrade = rival(Game.DS, 1, ("classifier", "sprite", "tag"), version=2)
+    assert moves(player.install("drum.zip", upgrade)) == [
+        ("classifier", "2 13 100", "2 13 64053"),
+        ("file", "look.s16", "look_2.s16"),
+        ("tag", "Words", "Words 2"),
+    ]
+    player.run("undo")
+    player.run("undo")
+    assert player.read("Bootstrap/010 Docking Station/rain.cos")
+    assert_each_has_its_own(player, Game.DS)
+    player.run("uninstall", "--all")
+    assert snapshot(player.root) == empty

@@ -73,6 +73,7 @@ def command(
     if consent.as_json:
         sightings = [sighting._asdict() for sighting in checkup.sightings]
         answer = {"findings": findings_json(checkup.findings), "agents": sightings}
+        answer["disabled"] = [{"path": str(path)} for path in checkup.disabled]
         output.say_json({**plan_json(plan, applied=applied), **answer})
     elif name is None:
         _show(checkup, in_full=in_full)
@@ -111,6 +112,8 @@ def _show(checkup: Checkup, *, in_full: bool) -> None:
     show_findings(shown, brief=not in_full, see_all="--all")
     hint = " --all shows the notes." if len(shown) < len(checkup.findings) else ""
     output.say(f"Checked {count(checkup.checked, 'add-on')}: {tally(checkup.findings)}.", hint)
+    if checkup.disabled:
+        output.say(f"Not checked: {count(len(checkup.disabled), 'disabled add-on')}.")
     _offer_fixes(checkup)
 
 
@@ -120,7 +123,9 @@ def _answer(name: str, checkup: Checkup) -> None:
         verdict = "may be kept out of {} by the above" if in_doubt else "should be in {}"
         shown = checkup.fixes.installation.shown(Path(path))
         output.say(f'"{agent.strip()}", in {shown}, {verdict.format(listed_in)}.')
-    if not checkup.sightings and not checkup.findings:
+    for file in checkup.disabled:
+        output.say(f'{file.name} is disabled. To bring it back: cobsmith enable "{file.name}"')
+    if not checkup.sightings and not checkup.findings and not checkup.disabled:
         output.say(f'No agent or add-on here has "{name}" in its name.')
         output.say("If you have downloaded it, `cobsmith install` puts it in the right place.")
     elif checkup.sightings and not any(sighting.in_doubt for sighting in checkup.sightings):

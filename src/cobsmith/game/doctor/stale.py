@@ -61,7 +61,8 @@ def stale_files(game: OpenGame) -> Iterator[Finding]:
 
 def orphan_files(game: OpenGame, strays: Sequence[AddOn]) -> Iterator[Finding]:
     """`strays` are add-ons that are out of the game's sight, but may be brought back."""
-    addons = [*(installed.addon for installed in game.scan.addons), *strays]
+    installed_addons = (*game.scan.addons, *game.scan.disabled)
+    addons = [*(installed.addon for installed in installed_addons), *strays]
     needed = cache(lambda: needed_names(addons))
     for number, package in list(game.owners.packages.items()):
         if not game.owners.is_gone(package):

@@ -9,6 +9,7 @@ from cobsmith.addon.load.sniff import ADDON_SUFFIXES
 from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import files_under
 from cobsmith.game.paths import subfolders
+from cobsmith.game.state.filenames import is_hidden
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.profiles.games import is_folder_name
 
@@ -52,4 +53,8 @@ class Subfolders:
 
     def _files_below(self, folder: Path) -> Iterator[Path]:
         if folder != self._game.store.folder and not folder.is_symlink():
-            yield from (file for file in files_under(folder) if isinstance(file, Path))
+            yield from (
+                file
+                for file in files_under(folder)
+                if isinstance(file, Path) and not is_hidden(file)
+            )

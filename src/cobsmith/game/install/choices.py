@@ -195,14 +195,12 @@ def _name_of(file: Unreadable) -> str:
 def _goes_with(share: _Share, damaged: Unreadable) -> bool:
     """An add-on goes with a file that it needs, and loose files go with the file beside them."""
     first, name = share.members[0], _name_of(damaged)
+    is_near = damaged.path.startswith(first.entry.path[: -len(str(first.place))])
     if first.addon and not first.addon.is_remover:
-        download = first.entry.path[: -len(str(first.place))]
         wanted = first.addon.needs(name) or is_rcb_of(damaged.path, first.entry.path)
-        return wanted and damaged.path.startswith(download)
-    if share.download.by_name or damaged.is_passed_over:
+        return wanted and is_near
+    if share.users or share.download.by_name or damaged.is_passed_over:
         return False
-    is_its_addon = suffix_of(name) in ADDON_SUFFIXES and not share.users
-    if is_its_addon:
+    if suffix_of(name) in ADDON_SUFFIXES:
         return first.entry.path.startswith(damaged.path.removesuffix(name))
-    in_zip = first.entry.members and damaged.path.startswith(str(first.entry.disk_file))
-    return bool(in_zip) and not share.users
+    return is_near and bool(first.entry.members)

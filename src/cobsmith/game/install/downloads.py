@@ -22,6 +22,7 @@ from cobsmith.claims.records import ClaimKind, Summary
 from cobsmith.claims.summary import summarise
 from cobsmith.claims.versions import classifiers, plain_names, recency, replaces
 from cobsmith.diagnostics import Diagnostic, Severity
+from cobsmith.edits.settle.moves import ClaimMove
 from cobsmith.errors import CobsmithError, UnextractedError
 from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import Entry, Unreadable
@@ -56,6 +57,10 @@ class Download:
     members: list[Member] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
     """Reasons, by the file's name as shown."""
+    moves: tuple[ClaimMove, ...] = ()
+    """For an add-on of an exported set, the moves that it has had already."""
+    original: str | None = None
+    """The digest of that add-on's file before the moves."""
 
     @property
     def addons(self) -> list[Member]:

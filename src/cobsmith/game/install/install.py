@@ -30,6 +30,7 @@ from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
 from cobsmith.game.state import filenames
+from cobsmith.game.state.hiding import clashes_with_disabled, follow_packages
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.packed_files import packed_files, suits
 from cobsmith.game.state.scan import InstalledAddOn
@@ -65,10 +66,13 @@ def install(game: OpenGame, gathered: Gathered, parcels: Sequence[Parcel]) -> Pl
     for unreadable in gathered.unreadable:
         game.changes.skip(unreadable.path, "it cannot be read")
         installer.refusals += unreadable.error.diagnostics
+    newcomers = [each.addon for each in candidates]
+    follow_packages(game, [*newcomers, *(each.addon for each in game.untouched_addons())])
     findings = check_together(installer.checked, [GameWorld(game)])
-    findings = for_the_player(findings, (each.addon for each in candidates), game.installation)
+    findings = for_the_player(findings, newcomers, game.installation)
+    dormant = clashes_with_disabled(game, installer.checked)
     return replace(
-        game.plan(installer.summary, installer.warnings),
+        game.plan(installer.summary, [*installer.warnings, *dormant]),
         refusals=installer.refusals,
         for_other_games=_for_other_games(candidates, game.installation),
         clashes=[finding for finding in findings if is_clash(finding)],
@@ -134,11 +138,17 @@ class _Installer:
             self.checked.append(check_newcomer(addon))
         verb, displaced = _SUCCESSIONS[age]
         builder.give_up(parcel.vacated, self._parcels)
+        is_revived = bool(olds) and all(filenames.is_hidden(old.path) for old in olds)
+        is_unchanged = is_revived and is_same(olds[0], candidate)
+        if is_unchanged:
+            verb, displaced = "enable", "it is brought back"
+        elif is_revived:
+            verb = f"enable and {verb}"
         files = builder.finish(
             addon, "it has another name now" if parcel.is_installed else displaced
         )
         self._record(builder, parcel, files, earlier, verb if is_upgrade else "install")
-        if is_upgrade and age is Age.SAME and not parcel.is_installed:
+        if is_upgrade and age is Age.SAME and not (parcel.is_installed or is_unchanged):
             message = (
                 f"this and the installed {olds[0].path.name} are two editions of one version, "
                 "and the game can use only one of them"
@@ -153,7 +163,8 @@ class _Installer:
             self._place_loose(builder, member, parcel.download)
         builder.give_up(parcel.vacated, self._parcels)
         files = builder.finish(None)
-        self._record(builder, parcel, files, earlier, "upgrade" if olds else "install")
+        verb = "enable" if any(earlier[number].disabled for number in olds) else "upgrade"
+        self._record(builder, parcel, files, earlier, verb if olds else "install")
 
     def _record(
         self,
@@ -165,7 +176,7 @@ class _Installer:
     ) -> None:
         """Add the package, or go back to the `earlier` packages if it changes no file."""
         package, member = parcel.package(files), parcel.first_member
-        if not any(self._changes.alters(owned.path) for owned in package.files):
+        if verb != "enable" and not any(self._changes.alters(each.path) for each in package.files):
             self._owners.go_back_to(earlier)
             self._changes.keep(package.files[0].path, "it is installed already")
             return
@@ -206,7 +217,7 @@ class _Installer:
         addon, given = candidate.addon, candidate.member.entry.name
         reason = listing(addon.agent_names) or f"from {candidate.member.shown}"
         for old in olds:
-            if is_same(old, candidate):
+            if is_same(old, candidate) and not filenames.is_hidden(old.path):
                 return old.path, reason
         folder = self._installation.write_folder(filenames.addon_folder(addon, self._installation))
         name = filenames.addon_name(addon, given)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from cobsmith.addon.load.companions import is_rcb_of
 from cobsmith.edits.settle.moves import ClaimMove
@@ -10,6 +11,7 @@ from cobsmith.game.install.downloads import Candidate, Download, Member
 from cobsmith.game.install.selection import users_of
 from cobsmith.game.ledger.records import OwnedFile, Package, RecordedMove
 from cobsmith.game.ledger.transaction import now
+from cobsmith.game.state.filenames import is_hidden
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.scan import InstalledAddOn
 
@@ -66,21 +68,28 @@ def _shared_out(
     for member in loose:
         for user in users_of(member, addons):
             shares[user.shown].append(member)
+    parcel = partial(Parcel, moves=download.moves, original=download.original)
     for candidate in candidates:
         member, olds = candidate.member, _old_versions(game, candidate)
-        yield Parcel(member.entry.name, download, candidate, shares[member.shown], olds)
+        yield parcel(member.entry.name, download, candidate, shares[member.shown], olds)
     if loose and not candidates:
-        yield Parcel(download.name, download, None, loose)
+        yield parcel(download.name, download, None, loose)
 
 
 def _old_versions(game: OpenGame, candidate: Candidate) -> list[InstalledAddOn]:
-    """An exported creature lives nowhere else, so no other export takes its place."""
-    return [
+    """An exported creature lives nowhere else, so no other export takes its place.
+
+    Of the disabled versions, which sets may stand for, no more are replaced than must be.
+    """
+    versions = [
         installed
-        for installed in game.scan.versions_of(candidate.summary)
+        for installed in game.scan.versions_of(candidate.summary, with_disabled=True)
         if game.installation.may_change(installed.path)
         and (not installed.addon.is_creature or is_same(installed, candidate))
     ]
+    enabled = [each for each in versions if not is_hidden(each.path)]
+    same = [each for each in versions if is_hidden(each.path) and is_same(each, candidate)]
+    return [*enabled, *same[:1]] or versions[:1]
 
 
 def is_same(installed: InstalledAddOn, candidate: Candidate) -> bool:

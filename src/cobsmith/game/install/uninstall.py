@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity, listing, listing_in_full
-from cobsmith.errors import CobsmithError
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.records import FileRole, OwnedFile
-from cobsmith.game.state.inventory import InventoryEntry, Status
+from cobsmith.game.state.filenames import is_hidden
+from cobsmith.game.state.hiding import follow_packages
+from cobsmith.game.state.inventory import InventoryEntry, Status, is_displaced, require_own_folder
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.ownership import is_needed
 from cobsmith.game.state.scan import InstalledAddOn
-from cobsmith.profiles.games import Game
-from cobsmith.remedies import Means, by, either, joined
+from cobsmith.remedies import Means, by, either
 
 SAVED_WORLDS = (
     "objects that are already in a saved world still need their sprites and sounds, so remove "
@@ -31,27 +31,27 @@ _REASONS = {
 
 def uninstall(game: OpenGame, entries: Sequence[InventoryEntry]) -> Plan:
     for entry in entries:
-        _require_own_folder(game, entry)
-    leaving = {entry.path for entry in entries if not _is_displaced(game, entry)}
-    staying = [installed for installed in game.scan.addons if installed.path not in leaving]
+        require_own_folder(game, entry, "uninstall")
+    leaving = {entry.path for entry in entries if not is_displaced(game, entry)}
+    addons = [*game.scan.addons, *game.scan.disabled]
+    staying = [installed for installed in addons if installed.path not in leaving]
     refusals = []
     for entry in sorted(entries, key=lambda entry: entry.number or 0, reverse=True):
-        changed = entry.status is Status.CHANGED and not _is_displaced(game, entry)
-        if entry.path and (changed or entry.package is None):
+        if entry.path and (entry.package is None or _is_edited(game, entry)):
             refusals.append(_remove_by_force(game, entry, entry.path))
         if entry.number is not None:
             _release(game, entry.number, staying)
     # Files that were kept only for the sake of an add-on which now goes too.
-    gone = [installed.addon for installed in game.scan.addons if installed.path in leaving]
+    gone = [installed.addon for installed in addons if installed.path in leaving]
     for number, package in list(game.owners.packages.items()):
         if package.uninstalled and any(is_needed(a, f) for a in gone for f in package.files):
             _release(game, number, staying)
-    titles = [entry.package.title if entry.package else entry.name for entry in entries]
+    follow_packages(game, [each.addon for each in staying if not is_hidden(each.path)])
     has_agents = any(entry.agents for entry in entries)
     warnings = [Diagnostic(SAVED_WORLDS, remedy=BRING_BACK)] if has_agents else []
     earlier = [path for entry in entries for path in _earlier_copies(game, entry)]
     with listing_in_full(False):  # The history keeps the summary as a title.
-        summary = f"uninstall {listing(titles)}".rstrip()
+        summary = f"uninstall {listing(entry.title for entry in entries)}".rstrip()
         if earlier:
             summary += f", which leaves the earlier {listing(path.name for path in earlier)}"
     for path in earlier:
@@ -87,7 +87,8 @@ def undo(game: OpenGame) -> Plan:
     for number, earlier in latest.earlier.items():
         if earlier:
             owners.store(number, earlier)
-    staying, written = game.untouched_addons(), {change.path for change in latest.changes}
+    staying = game.untouched_addons(with_disabled=True)
+    written = {change.path for change in latest.changes}
     for package in undone:
         for owned in package.files:
             unpacked_since = owned.role is FileRole.UNPACKED and owned.path not in written
@@ -140,19 +141,6 @@ def let_go(
     return None
 
 
-def _require_own_folder(game: OpenGame, entry: InventoryEntry) -> None:
-    if entry.path is None or not game.installation.only_reads(entry.path):
-        return
-    at, root = Location(str(entry.path)), entry.path.parent.parent
-    if entry.status is not Status.DOCKED:
-        message = "this is in a folder that the game only reads, and cobsmith changes nothing there"
-        raise CobsmithError(message, at, "to be rid of it, move it out of that folder yourself")
-    title = Game.C3.profile.title
-    there = by(Means.FOUND_GAME, f'"{root}"', path=root, title=title)
-    message = f"this is installed in {title}, and is seen here because the games are docked"
-    raise CobsmithError(message, at, joined(": ", "uninstall it in that game", there))
-
-
 def _earlier_copies(game: OpenGame, entry: InventoryEntry) -> list[Path]:
     """The add-on files that are left as they were before the entry's package came."""
     return [
@@ -191,10 +179,11 @@ def _relies_on(game: OpenGame, user: InstalledAddOn, owned: OwnedFile) -> bool:
     return game.owners.package_of(user.path) not in dict(game.owners.records_of(owned.path))
 
 
-def _is_displaced(game: OpenGame, entry: InventoryEntry) -> bool:
-    """Whether another package was forced into the place of the entry's file."""
-    path = entry.path
-    return entry.status is Status.CHANGED and path is not None and bool(game.owners.holders(path))
+def _is_edited(game: OpenGame, entry: InventoryEntry) -> bool:
+    owned = entry.package.addon_file if entry.package else None
+    if entry.status is Status.DISABLED and entry.path and owned:
+        return not game.changes.holds(entry.path, owned.fingerprint)
+    return entry.status is Status.CHANGED and not is_displaced(game, entry)
 
 
 def _remove_by_force(game: OpenGame, entry: InventoryEntry, path: Path) -> Diagnostic:
@@ -204,7 +193,7 @@ def _remove_by_force(game: OpenGame, entry: InventoryEntry, path: Path) -> Diagn
         why = "this has been changed since cobsmith installed it"
     else:
         why = "cobsmith did not install this, so it does not know which other files are its own"
-        for installed in game.scan.addons:
+        for installed in (*game.scan.addons, *game.scan.disabled):
             if installed.path == path and installed.rcb:
                 game.changes.remove(installed.rcb, "its remover")
     remedy = by(Means.INSIST, "remove it all the same; a backup is kept")

@@ -205,4 +205,5 @@ class PackageBuilder:
         return not (owned or self._scan.stock.is_stock(path))
 
     def _others(self) -> list[InstalledAddOn]:
-        return [other for other in self._game.untouched_addons() if other not in self._olds]
+        addons = self._game.untouched_addons(with_disabled=True)
+        return [other for other in addons if other not in self._olds]

@@ -1,26 +1,32 @@
 """The `.cobsmith` folder in a game: the ledger, the journal, the backups and the lock.
 
 The ledger and the journal are JSON, described in docs/game-folders.md. Paths are stored relative
-to the game's writable folder, so a game can be moved or copied. Nothing that is read is believed:
-a value of the wrong shape is a damaged file.
+to the game's writable folder, so a game can be moved or copied.
 """
 
-import json
 import os
-import re
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from cobsmith.diagnostics import Location
-from cobsmith.errors import CobsmithError, FormatError, located
+from cobsmith.errors import CobsmithError, located
 from cobsmith.files.atomic import atomic_file, write_file
 from cobsmith.files.digests import digest_of_file
 from cobsmith.files.names import names_in
 from cobsmith.files.temporary import TEMPORARY_SUFFIX
 from cobsmith.game.installation import Installation
+from cobsmith.game.ledger.documents import (
+    DamagedRecordError,
+    Json,
+    hexadecimal,
+    optional_digest,
+    reading,
+    typed,
+    write_document,
+)
 from cobsmith.game.ledger.fingerprint import Fingerprint
 from cobsmith.game.ledger.records import (
     FileChange,
@@ -41,12 +47,10 @@ _KEYS = {"files": "claims", "fingerprint": "content", "changes": "steps"}
 _ADDED_IN_2 = {"disabled": False, "moves": (), "original": None}
 """What a package of format 1 lacks. A ledger is migrated as it is read."""
 
-Json = dict[str, Any]
-T = TypeVar("T")
-
-
-class DamagedRecordError(FormatError):
-    """The ledger or the journal cannot be read."""
+_START_AFRESH = (
+    "put back a copy, or rename the .cobsmith folder to start afresh: "
+    "add-ons stay installed, and count as copied in by hand"
+)
 
 
 class Journal(NamedTuple):
@@ -72,14 +76,14 @@ class LedgerFormat:
         return self._write(journal, JOURNAL_FORMAT)
 
     def _write(self, record: Ledger | Journal, version: int) -> bytes:
-        return json.dumps({"format": version, **self._json(record)}, indent=1).encode() + b"\n"
+        return write_document(version, self._json(record))
 
     def read_ledger(self, data: bytes) -> Ledger:
         with _reading(data, LEDGER_FORMAT) as document:
             if document["format"] < 2:
                 _migrate_from_1(document)
             return Ledger(
-                _hex(document["revision"]),
+                hexadecimal(document["revision"]),
                 {int(number): self._package(p) for number, p in document["packages"].items()},
                 tuple(map(self._path, document["folders"])),
                 tuple(map(self._transaction, document["history"])),
@@ -88,7 +92,7 @@ class LedgerFormat:
     def read_journal(self, data: bytes) -> Journal:
         with _reading(data, JOURNAL_FORMAT) as document:
             return Journal(
-                _hex(document["id"]),
+                hexadecimal(document["id"]),
                 tuple(map(self._change, document["steps"])),
                 tuple(map(self._path, document["new_folders"])),
             )
@@ -114,36 +118,38 @@ class LedgerFormat:
 
     def _package(self, entry: Json) -> Package:
         return Package(
-            _typed(entry["name"], str),
-            tuple(_typed(name, str) for name in entry["agents"]),
-            _typed(entry["download"], str),
-            _typed(entry["time"], str),
+            typed(entry["name"], str),
+            tuple(typed(name, str) for name in entry["agents"]),
+            typed(entry["download"], str),
+            typed(entry["time"], str),
             tuple(map(self._owned, entry["claims"])),
-            _typed(entry["uninstalled"], bool),
-            _typed(entry["disabled"], bool),
+            typed(entry["uninstalled"], bool),
+            typed(entry["disabled"], bool),
             tuple(map(read_move, entry["moves"])),
-            _digest(entry["original"]),
+            optional_digest(entry["original"]),
         )
 
     def _owned(self, entry: Json) -> OwnedFile:
         path, role = self._path(entry["path"]), FileRole(entry["role"])
-        return OwnedFile(path, role, _fingerprint(entry["content"]), _digest(entry["before"]))
+        return OwnedFile(
+            path, role, _fingerprint(entry["content"]), optional_digest(entry["before"])
+        )
 
     def _change(self, entry: Json) -> FileChange:
         path = self._path(entry["path"])
-        return FileChange(path, _digest(entry["before"]), _fingerprint(entry["after"]))
+        return FileChange(path, optional_digest(entry["before"]), _fingerprint(entry["after"]))
 
     def _transaction(self, entry: Json) -> Transaction:
         return Transaction(
-            _typed(entry["summary"], str),
-            _typed(entry["time"], str),
+            typed(entry["summary"], str),
+            typed(entry["time"], str),
             tuple(map(self._change, entry["steps"])),
             {int(n): None if p is None else self._package(p) for n, p in entry["earlier"].items()},
         )
 
 
 def read_move(entry: Json) -> RecordedMove:
-    return RecordedMove(*(_typed(entry[field], str) for field in RecordedMove._fields))
+    return RecordedMove(*(typed(entry[field], str) for field in RecordedMove._fields))
 
 
 def _migrate_from_1(ledger: Json) -> None:
@@ -152,45 +158,16 @@ def _migrate_from_1(ledger: Json) -> None:
             package.update(_ADDED_IN_2)
 
 
-@contextmanager
-def _reading(data: bytes, newest: int) -> Iterator[Json]:
-    try:
-        document = json.loads(data)
-        if _typed(document["format"], int) > newest:
-            raise FormatError(
-                f"this record is in format {document['format']}, from a newer cobsmith; "
-                f"this one reads up to format {newest}",
-                remedy="upgrade cobsmith",
-            )
-        yield document
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        raise DamagedRecordError(
-            "cobsmith's record of this game is damaged",
-            remedy="put back a copy, or rename the .cobsmith folder to start afresh: "
-            "add-ons stay installed, and count as copied in by hand",
-        ) from None
-
-
-def _typed(value: object, kind: type[T]) -> T:
-    if not isinstance(value, kind):
-        raise TypeError(value)
-    return value
-
-
-def _hex(value: object) -> str:
-    """Ids and digests become parts of file names."""
-    text = _typed(value, str)
-    if not re.fullmatch("[0-9a-f]{1,64}", text):
-        raise ValueError(text)
-    return text
-
-
-def _digest(value: object) -> str | None:
-    return None if value is None else _hex(value)
+def _reading(data: bytes, newest: int) -> AbstractContextManager[Json]:
+    return reading(data, newest, "cobsmith's record of this game", _START_AFRESH)
 
 
 def _fingerprint(entry: Json | None) -> Fingerprint | None:
-    return None if entry is None else Fingerprint(_hex(entry["digest"]), _digest(entry.get("look")))
+    return (
+        None
+        if entry is None
+        else Fingerprint(hexadecimal(entry["digest"]), optional_digest(entry.get("look")))
+    )
 
 
 class Store:

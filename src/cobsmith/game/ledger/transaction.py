@@ -25,9 +25,10 @@ from cobsmith.files.digests import digest_of, digest_of_file
 from cobsmith.files.swaps import Swap, delete, move, new_file, swap_back, swap_in, sync_folders
 from cobsmith.files.temporary import TEMPORARY_SUFFIX
 from cobsmith.game.installation import Installation
+from cobsmith.game.ledger.documents import DamagedRecordError
 from cobsmith.game.ledger.records import FileChange, Ledger, Package, Transaction
 from cobsmith.game.ledger.rescue import rescue
-from cobsmith.game.ledger.store import DamagedRecordError, Journal, Store
+from cobsmith.game.ledger.store import Journal, Store
 from cobsmith.limits import MIB
 
 TRANSACTIONS_KEPT = 20

@@ -93,7 +93,7 @@ class Precedents:
 
     def _settled_addons(self) -> Iterator[tuple[InstalledAddOn, list[Summary], Package]]:
         scan = self._game.scan
-        for installed in scan.addons:
+        for installed in (*scan.addons, *scan.disabled):
             number = self._game.owners.package_of(installed.path)
             if number in self._packages and (summary := scan.summary(installed)):
                 package = self._packages[number]

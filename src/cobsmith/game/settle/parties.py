@@ -51,8 +51,11 @@ class Party:
 
     @property
     def is_changeable(self) -> bool:
-        """False for an add-on of a docked game, and for a creature."""
-        in_reach = all(self._game.installation.may_change(old.path) for old in self.parcel.olds)
+        """False for an add-on of a docked game, a disabled add-on and a creature."""
+        paths = [old.path for old in self.parcel.olds]
+        if self.parcel.is_installed and any(map(filenames.is_hidden, paths)):
+            return False
+        in_reach = all(map(self._game.installation.may_change, paths))
         return in_reach and not (self.addon and self.addon.is_creature)
 
     @cached_property
@@ -116,17 +119,21 @@ class Party:
 
 
 def installed_parties(game: OpenGame, newcomers: Sequence[Parcel]) -> list[Party]:
-    """What stays beside the newcomers, the latest install first, and then what came by hand."""
+    """What stays beside the newcomers, the latest install first, and then what came by hand.
+
+    A newcomer also makes way for what is disabled, so that the player can have that back.
+    """
     leaving = {old.path for parcel in newcomers for old in parcel.olds}
     renewed = {parcel.name for parcel in newcomers if parcel.candidate is None}
     packages, numbered = game.owners.packages, []
-    for installed in game.untouched_addons():
+    for installed in game.untouched_addons(with_disabled=bool(newcomers)):
         if installed.path not in leaving and (summary := game.scan.summary(installed)):
             number = game.owners.package_of(installed.path) or 0
             numbered.append((number, _addon_parcel(game, installed, summary, packages.get(number))))
     for number, package in packages.items():
-        is_loose = not (package.addon_file or package.uninstalled or package.disabled)
-        if is_loose and package.name not in renewed and (loose := _own_files(game, package)):
+        is_loose = not (package.addon_file or package.uninstalled)
+        counts = package.name not in renewed and (newcomers or not package.disabled)
+        if is_loose and counts and (loose := _own_files(game, package)):
             download, moves = Download(package.name, False, game.limits), moves_of(package)
             parcel = Parcel(package.name, download, None, loose, is_installed=True, moves=moves)
             numbered.append((number, parcel))

@@ -76,7 +76,7 @@ class _Planner:
 
     def repeat_moves(self, parcel: Parcel) -> Parcel:
         parcel, moves = self._precedents.of(parcel)
-        if not moves:
+        if not moves or parcel.moves:  # An add-on of an exported set comes with its own moves.
             return parcel
         try:
             moved = make_moves(self._game, parcel, moves)

@@ -95,7 +95,7 @@ class Vacancies:
     @cached_property
     def _other_keys(self) -> set[str]:
         """The claims of what is no party: start-up scripts, catalogues and disabled add-ons."""
-        summaries = GameWorld(self._game).holding(())
+        summaries = GameWorld(self._game, with_disabled=True).holding(())
         return {claim_key for summary in summaries for claim_key in summary.keys}
 
     @cached_property

@@ -1,7 +1,8 @@
 """Who holds each breed slot of a game.
 
 A slot is in use if a file of it is in any folder that the game reads, or is still packed in an
-add-on: the game unpacks an egg agent's files only when the first of its eggs is made.
+add-on: the game unpacks an egg agent's files only when the first of its eggs is made. A disabled
+add-on keeps its slot.
 """
 
 from collections import defaultdict
@@ -61,7 +62,7 @@ def breed_slots(game: OpenGame) -> list[Slot]:
         bodies.setdefault(body.breed, body)
         holders[body.breed] += _installed_by(game, body)
     unclaimed = {breed for breed in bodies if not holders[breed]}
-    for addon in (installed.addon for installed in game.scan.addons):
+    for addon in (installed.addon for installed in (*game.scan.addons, *game.scan.disabled)):
         if addon.generation != generation:
             continue
         packed = bodies_of(addon)

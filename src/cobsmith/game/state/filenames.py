@@ -6,7 +6,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.files.names import safe_name, split_suffix
+from cobsmith.files.names import locate, safe_name, split_suffix
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.changeset import ChangeSet
 from cobsmith.profiles.games import Folder
@@ -20,6 +20,22 @@ LOWER_CASE_FOLDERS = (
     Folder.BODY_DATA,
 )
 _EXTENSION = re.compile(r"\.(agents?|blueprint|family|creatures?|cob|rcb)(?=$|[. ])", re.I)
+_HIDING_FOLDER = "Disabled by cobsmith"
+_HIDING_FOLDERS = re.compile(rf"{_HIDING_FOLDER}( [0-9]+)?", re.I)
+
+
+def hiding_folders(folder: Path) -> Iterator[Path]:
+    """Where the disabled files of `folder` may go. A second file of one name goes in the next."""
+    yield locate(folder, _HIDING_FOLDER)
+    yield from (locate(folder, f"{_HIDING_FOLDER} {number}") for number in count(2))
+
+
+def is_hiding_folder(folder: Path) -> bool:
+    return bool(_HIDING_FOLDERS.fullmatch(folder.name))
+
+
+def is_hidden(path: Path) -> bool:
+    return is_hiding_folder(path.parent)
 
 
 def addon_folder(addon: AddOn, installation: Installation) -> Folder:

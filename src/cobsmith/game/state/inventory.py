@@ -10,8 +10,10 @@ from cobsmith.diagnostics import Location, did_you_mean, listing
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix
 from cobsmith.game.ledger.records import FileRole, Package
+from cobsmith.game.state.filenames import is_hidden
 from cobsmith.game.state.open_game import OpenGame
-from cobsmith.remedies import Means, by
+from cobsmith.profiles.games import Game
+from cobsmith.remedies import Means, by, joined
 
 
 class Status(StrEnum):
@@ -24,6 +26,8 @@ class Status(StrEnum):
     DOCKED = "docked"
     """In the Creatures 3 that this Docking Station is docked with."""
     UNREADABLE = "unreadable"
+    DISABLED = "disabled"
+    """Put aside, however it came into the game."""
 
 
 class InventoryEntry(NamedTuple):
@@ -34,6 +38,10 @@ class InventoryEntry(NamedTuple):
     """None for loose files that came with no add-on."""
     number: int | None = None
     package: Package | None = None
+
+    @property
+    def title(self) -> str:
+        return self.package.title if self.package else self.name
 
 
 def take_inventory(game: OpenGame) -> list[InventoryEntry]:
@@ -51,13 +59,20 @@ def take_inventory(game: OpenGame) -> list[InventoryEntry]:
         if path not in recorded:
             status = _unrecorded(game, path, Status.UNREADABLE)
             entries.append(InventoryEntry(path.name, (), status, path))
+    agents = {each.path: each.addon.agent_names for each in game.scan.disabled}
+    for path in game.scan.disabled_files:
+        if path not in recorded and not game.installation.only_reads(path.parent):
+            entries.append(InventoryEntry(path.name, agents.get(path, ()), Status.DISABLED, path))
     return sorted(entries, key=lambda entry: entry.name.casefold())
 
 
 def find_entries(
-    name: str, inventory: list[InventoryEntry], game_folder: Path
+    name: str, inventory: list[InventoryEntry], game_folder: Path, *, disabled: bool | None = None
 ) -> list[InventoryEntry]:
-    """The entry that a file's or an agent's name stands for, or all that came in one download."""
+    """The entry that a file's or an agent's name stands for, or all that came in one download.
+
+    Among namesakes, the entry is meant that is `disabled`, or that is not.
+    """
     wanted = {name.strip().casefold(), PureWindowsPath(name).name.casefold()}
 
     def matching(names_of: Callable[[InventoryEntry], Iterable[str]]) -> list[InventoryEntry]:
@@ -66,6 +81,7 @@ def find_entries(
     for names_of in (_file_names, attrgetter("agents"), _stems):
         found = matching(names_of)
         found = [entry for entry in found if entry.path == Path(name).absolute()] or found
+        found = [entry for entry in found if (entry.status is Status.DISABLED) is disabled] or found
         found = [entry for entry in found if entry.package] or found
         if len(found) > 1:
             raise CobsmithError(
@@ -84,6 +100,25 @@ def find_entries(
     )
 
 
+def require_own_folder(game: OpenGame, entry: InventoryEntry, verb: str) -> None:
+    if entry.path is None or not game.installation.only_reads(entry.path):
+        return
+    at, root = Location(str(entry.path)), entry.path.parent.parent
+    if entry.status is not Status.DOCKED:
+        message = "this is in a folder that the game only reads, and cobsmith changes nothing there"
+        raise CobsmithError(message, at, "to be rid of it, move it out of that folder yourself")
+    title = Game.C3.profile.title
+    there = by(Means.FOUND_GAME, f'"{root}"', path=root, title=title)
+    message = f"this is installed in {title}, and is seen here because the games are docked"
+    raise CobsmithError(message, at, joined(": ", f"{verb} it in that game", there))
+
+
+def is_displaced(game: OpenGame, entry: InventoryEntry) -> bool:
+    """Whether another package was forced into the place of the entry's file."""
+    path = entry.path
+    return entry.status is Status.CHANGED and path is not None and bool(game.owners.holders(path))
+
+
 def _unrecorded(game: OpenGame, path: Path, status: Status) -> Status:
     installation = game.installation
     return Status.DOCKED if installation.docked and installation.only_reads(path) else status
@@ -92,9 +127,12 @@ def _unrecorded(game: OpenGame, path: Path, status: Status) -> Status:
 def _package_entry(game: OpenGame, number: int, package: Package) -> InventoryEntry:
     owned = package.addon_file
     if owned is None:
-        return InventoryEntry(package.name, package.agents, Status.INSTALLED, None, number, package)
+        status = Status.DISABLED if package.disabled else Status.INSTALLED
+        return InventoryEntry(package.name, package.agents, status, None, number, package)
     path = game.changes.spelt(owned.path)
-    if game.changes.holds(path, owned.fingerprint):
+    if is_hidden(path) and game.changes.digest(path):
+        status = Status.DISABLED
+    elif game.changes.holds(path, owned.fingerprint):
         status = Status.INSTALLED
     else:
         status = Status.CHANGED if game.changes.digest(path) else Status.MISSING

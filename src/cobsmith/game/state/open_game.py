@@ -34,9 +34,10 @@ class OpenGame:
         """Made when first needed, since it opens every add-on."""
         return GameScan(self.installation, self.limits, self.progress)
 
-    def untouched_addons(self) -> list[InstalledAddOn]:
+    def untouched_addons(self, *, with_disabled: bool = False) -> list[InstalledAddOn]:
         """The add-ons that the planned edits neither replace nor remove."""
-        return [each for each in self.scan.addons if not self.changes.alters(each.path)]
+        addons = (*self.scan.addons, *(self.scan.disabled if with_disabled else ()))
+        return [each for each in addons if not self.changes.alters(each.path)]
 
     def plan(
         self, summary: str, warnings: Iterable[Diagnostic] = (), *, is_undo: bool = False

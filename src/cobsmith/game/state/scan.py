@@ -18,6 +18,7 @@ from cobsmith.files.walk import Unreadable, is_clutter
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import is_same_content
 from cobsmith.game.paths import is_folder, subfolders
+from cobsmith.game.state.filenames import is_hidden, is_hiding_folder
 from cobsmith.game.state.packed_files import PackedFile, packed_files
 from cobsmith.game.state.stock import StockSigns
 from cobsmith.limits import Limits
@@ -44,17 +45,27 @@ class GameScan:
         self._limits = limits
         self.stock = StockSigns(installation)
         self.addons: list[InstalledAddOn] = []
+        """The add-ons that the game sees."""
+        self.disabled: list[InstalledAddOn] = []
         self.unreadable: list[Unreadable] = []
         self._listings: dict[Path, dict[str, list[Path]]] = {}
         self._summaries: dict[Path, Summary | None] = {}
         self._sources: dict[Path, list[PackedFileOwner]] = {}
-        paths = [p for f in self.addon_folders for p in self.files_in(f) if self.is_scanned(p.name)]
+        hiding = [f for top in self.addon_folders for f in subfolders(top) if is_hiding_folder(f)]
+        self.disabled_files = self._scanned_in(hiding)
+        """The files of the disabled add-ons, whether or not they can be read."""
+        paths = [*self._scanned_in(self.addon_folders), *self.disabled_files]
         for done, path in enumerate(paths, start=1):
+            is_disabled = path.parent in hiding
             try:
-                self.addons.append(self._open(path))
+                (self.disabled if is_disabled else self.addons).append(self._open(path))
             except (CobsmithError, OSError) as error:
-                self.unreadable.append(Unreadable(str(path), as_error(error, str(path))))
+                if not is_disabled:
+                    self.unreadable.append(Unreadable(str(path), as_error(error, str(path))))
             progress(done, len(paths))
+
+    def _scanned_in(self, folders: list[Path]) -> list[Path]:
+        return [path for f in folders for path in self.files_in(f) if self.is_scanned(path.name)]
 
     @cached_property
     def addon_folders(self) -> list[Path]:
@@ -100,39 +111,48 @@ class GameScan:
                 self._summaries[installed.path] = None
         return self._summaries[installed.path]
 
-    def versions_of(self, summary: Summary) -> list[InstalledAddOn]:
+    def versions_of(self, summary: Summary, *, with_disabled: bool = False) -> list[InstalledAddOn]:
         """The installed add-ons that the summarised add-on would take the place of."""
         akin = {a.path: a for name in plain_names(summary) for a in self._by_name.get(name, ())}
         return [
             installed
-            for _, installed in sorted(akin.items())
+            for _, installed in sorted(akin.items(), key=lambda pair: (is_hidden(pair[0]), pair[0]))
+            if with_disabled or not is_hidden(installed.path)
             if (old := self.summary(installed)) and replaces(summary, old)
         ]
 
     @cached_property
     def _by_name(self) -> dict[str, list[InstalledAddOn]]:
         index: dict[str, list[InstalledAddOn]] = {}
-        for installed in self.addons:
+        for installed in (*self.addons, *self.disabled):
             for name in (installed.path.stem, *(item.name for item in installed.addon.items)):
                 index.setdefault(plain_name(name), []).append(installed)
         return index
 
     def unpackers(self, path: Path) -> list[InstalledAddOn]:
-        """The add-ons that the file at `path` could have been unpacked from."""
+        """The add-ons, disabled or not, that the file at `path` could have been unpacked from."""
         return [source.installed for source in self.sources_of(path)]
 
     def sources_of(self, path: Path) -> list[PackedFileOwner]:
         """The packed files that the file at `path` could have been unpacked from."""
         if path not in self._sources:
-            packers = self.packers.get(name_key(path.name), [])
+            key = name_key(path.name)
+            packers = (*self.packers.get(key, ()), *self._disabled_packers.get(key, ()))
             self._sources[path] = [p for p in packers if self._is_unpacked_from(path, p.packed)]
         return self._sources[path]
 
     @cached_property
     def packers(self) -> dict[str, list[PackedFileOwner]]:
-        """For each file name, the add-ons that hold such a file."""
+        """For each file name, the enabled add-ons that hold such a file."""
+        return self._packers_among(self.addons)
+
+    @cached_property
+    def _disabled_packers(self) -> dict[str, list[PackedFileOwner]]:
+        return self._packers_among(self.disabled)
+
+    def _packers_among(self, addons: list[InstalledAddOn]) -> dict[str, list[PackedFileOwner]]:
         index: dict[str, list[PackedFileOwner]] = {}
-        for installed in self.addons:
+        for installed in addons:
             for packed in packed_files(installed.addon, self._installation):
                 owner = PackedFileOwner(installed, packed)
                 index.setdefault(name_key(packed.name), []).append(owner)

@@ -14,6 +14,7 @@ from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.files.walk import files_under
 from cobsmith.formats.catalogue import read_catalogue
 from cobsmith.game.installation import Installation
+from cobsmith.game.state.filenames import is_hidden
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.games import Folder
 
@@ -30,7 +31,7 @@ class StockSigns:
         """The scripts that run when a world is created."""
         folders = self._installation.read_folders(Folder.BOOTSTRAP)
         found = (file for folder in folders for file in files_under(folder))
-        return [f for f in found if isinstance(f, Path) and suffix_of(f.name) == ".cos"]
+        return [f for f in found if isinstance(f, Path) and _is_run(f)]
 
     @cached_property
     def classifiers(self) -> set[Classifier]:
@@ -85,6 +86,10 @@ class StockSigns:
     @cached_property
     def _texts(self) -> list[str]:
         return [codepage.decode(_read(path)) for path in self.scripts]
+
+
+def _is_run(path: Path) -> bool:
+    return suffix_of(path.name) == ".cos" and not is_hidden(path)
 
 
 def _read(path: Path) -> bytes:

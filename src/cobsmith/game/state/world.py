@@ -19,6 +19,7 @@ from cobsmith.files.names import name_key
 from cobsmith.files.walk import Entry, disk_entry
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.records import FileRole
+from cobsmith.game.state.filenames import is_hidden
 from cobsmith.game.state.open_game import OpenGame, open_game
 from cobsmith.game.state.packed_files import is_listed
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -41,11 +42,14 @@ def game_world(installation: Installation, limits: Limits = DEFAULT_LIMITS) -> "
 class GameWorld:
     """The game, less the files that its planned edits replace or remove."""
 
-    def __init__(self, game: OpenGame, *, with_addons: bool = True) -> None:
+    def __init__(
+        self, game: OpenGame, *, with_addons: bool = True, with_disabled: bool = False
+    ) -> None:
         self._game = game
         self._scan = game.scan
         self._installation = game.installation
         self._with_addons = with_addons
+        self._with_disabled = with_disabled
         self._loose: dict[Path, Summary | None] = {}
 
     @property
@@ -74,7 +78,8 @@ class GameWorld:
             or breed_slot(name, generation) in slots
             or (kind is Folder.GENETICS and any(matches(name, each) for each in genomes))
         ]
-        addons = map(self._scan.summary, self._game.untouched_addons() if self._with_addons else ())
+        installed = self._game.untouched_addons(with_disabled=self._with_disabled)
+        addons = map(self._scan.summary, installed if self._with_addons else ())
         loose = map(self._summary, (*self._scan.stock.scripts, *files))
         return [summary for summary in (*addons, *loose) if summary]
 
@@ -139,16 +144,26 @@ class GameWorld:
         installed_loose = any(owned.role is FileRole.LOOSE for owned in written)
         if changes.alters(path) or (not installed_loose and self._stands_for_an_addon(path)):
             return None
-        stock = not any(changes.holds(path, owned.fingerprint) for owned in written)
+        is_owned = any(changes.holds(path, owned.fingerprint) for owned in written)
+        stock = not is_owned and not self._is_left_behind(path)
         game = self._installation.game
         return summarise_loose(disk_entry(path, limits), limits, game=game, stock=stock)
 
     def _stands_for_an_addon(self, path: Path) -> bool:
         """Whether the file was unpacked from an add-on that is here, in any of its versions."""
+        alters, unpackers = self._game.changes.alters, self._scan.unpackers(path)
+        if any(is_hidden(each.path) and alters(each.path) for each in unpackers):
+            return True  # The add-on is being enabled.
         packers = self._scan.packers.get(name_key(path.name), [])
-        if all(self._game.changes.alters(installed.path) for installed, _ in packers):
+        if all(alters(installed.path) for installed, _ in packers):
             return False
-        return bool(self._scan.unpackers(path)) or not self._scan.stock.may_be_stock(path)
+        if unpackers:
+            return not all(is_hidden(each.path) for each in unpackers)
+        return not self._scan.stock.may_be_stock(path)
+
+    def _is_left_behind(self, path: Path) -> bool:
+        """Whether an add-on that the game will not see accounts for the file."""
+        return bool(self._scan.unpackers(path)) and not self._scan.stock.may_be_stock(path)
 
 
 def check_newcomer(addon: AddOn) -> Checked:

@@ -1,0 +1,28 @@
+"""`cobsmith enable`"""
+
+from pathlib import Path
+
+import click
+
+from cobsmith.cli.game import Consent, plan_options, reading, run_plan
+from cobsmith.limits import Limits
+from cobsmith.operations.sets import plan_enable
+from cobsmith.profiles.games import Game
+
+
+@click.command("enable")
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@click.option("--force", is_flag=True, help="Go ahead despite a clash.")
+@plan_options
+def command(
+    names: tuple[str, ...],
+    game_folder: Path | None,
+    game: Game | None,
+    limits: Limits,
+    **consent: bool,
+) -> None:
+    """Bring disabled add-ons back.
+
+    Each NAME is an agent's, a file's or a download's. Exits with 1 over a clash.
+    """
+    run_plan(reading(plan_enable, names, game_folder, game, limits=limits), Consent(**consent))

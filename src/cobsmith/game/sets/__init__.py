@@ -1,0 +1,1 @@
+"""Disabling and enabling add-ons, and named sets of them."""
