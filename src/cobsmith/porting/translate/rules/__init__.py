@@ -1,0 +1,1 @@
+"""The rules for single commands and values, by subject. `table` gathers them."""

@@ -1,0 +1,236 @@
+"""Positions and moves. Albia's places mean nothing now, and a move into a wall is an error.
+
+So every new object starts somewhere safe, and each later move is made only if the object fits.
+"""
+
+from math import fmod, inf
+
+from cobsmith.caos.syntax.tree import Call, Command
+from cobsmith.porting.translate.creations import Creation
+from cobsmith.porting.translate.output import Piece, choice
+from cobsmith.porting.translate.state import Operand, Sort, literal
+from cobsmith.porting.translate.survey import OwnClass
+from cobsmith.porting.translate.writer import Rules, Writer
+from cobsmith.profiles.games import Game
+
+rules = Rules()
+
+_INJECTORS = {Game.DS: (6110, 9200), Game.C3: (5440, 3580)}
+_ON_THE_SCREEN = "flto 40 40"
+_SIGHT = 500
+"""In pixels: how far `obst` looks, until `rnge` changes that."""
+_LIMITS = {
+    "liml": ("left", "left", "posl", "subv"),
+    "limr": ("right", "rght", "posr", "addv"),
+    "limt": ("top", "_up_", "post", "subv"),
+    "limb": ("bottom", "down", "posb", "addv"),
+}
+_FURTHEST = 400
+_UNKNOWN_STEP, _LONGEST_STEP = 10, 40
+_ALBIA = "this is a place in Albia"
+
+
+def set_up(w: Writer, own: OwnClass, made: Creation) -> None:
+    """For a new object, which is TARG."""
+    body = own.body
+    if not w.is_install and not body.stays_in_rooms and made.does("mvto", "mcrt"):
+        return
+    with w.applying("placing"):
+        if body.floats:
+            w.approximate("it floats near the top left of the screen")
+            w.emit(_ON_THE_SCREEN)
+            return
+        x, y = w.spare.named("x"), w.spare.named("y")
+        (_find_injector if w.is_install else _find_owner)(w, x, y)
+        w.emit(*[f"subv {y} hght", f"mvto {x} {y}"] if body.is_huge else [f"mvsf {x} {y}"])
+
+
+def _find_injector(w: Writer, x: str, y: str) -> None:
+    w.approximate("it starts at the injector")
+    usual_x, usual_y = _INJECTORS[w.survey.target]
+    lines: list[Piece] = [f'setv {x} game "CreatorX"', f'setv {y} game "CreatorY"']
+    lines += choice((f"{x} eq 0 and {y} eq 0", [f"setv {x} {usual_x}", f"setv {y} {usual_y}"]))
+    w.call_helper("find_injector", f"Put the injector's place in {x} and {y}.", lines)
+
+
+def _find_owner(w: Writer, x: str, y: str) -> None:
+    kept, (usual_x, usual_y) = w.spare.named("new"), _INJECTORS[w.survey.target]
+    here = [f"seta {kept} targ", "targ ownr", f"setv {x} posl", f"setv {y} post", f"targ {kept}"]
+    elsewhere = [f"setv {x} {usual_x}", f"setv {y} {usual_y}"]
+    purpose = f"Put the owner's place in {x} and {y}, or the injector's if it is in no room."
+    w.call_helper("find_owner", purpose, choice(("room ownr ne -1", here), (None, elsewhere)))
+
+
+@rules.command("edit")
+def placing_by_hand(w: Writer, _: Command) -> None:
+    if w.targ.creation:
+        w.approximate("it is not put in the hand, but the player may pick it up")
+    else:
+        w.drop("an object can no longer be put in the hand for placing")
+
+
+@rules.command("mvto", "mcrt")
+def move_to(w: Writer, command: Command) -> None:
+    if not _can_move(w):
+        return
+    x, y = map(w.number, command.arguments)
+    made = w.targ.creation
+    if x.is_fixed and y.is_fixed and w.is_install and made:
+        _keep_offset(w, w.survey.class_of(made), x, y)
+        return
+    if x.is_fixed:
+        w.todo(_ALBIA)
+        return
+    if y.is_fixed:
+        w.approximate("the height is a place in Albia, so it stays level with where it came from")
+        y = Operand(_level_with_owner(w) if made and not w.is_install else "post")
+    if not w.targ.own or w.targ.own.body.stays_in_rooms:
+        w.hurry()
+    if own := w.targ.own:
+        w.pieces += (
+            _fitted(x.code, y.code) if own.body.stays_in_rooms else [f"mvto {x.code} {y.code}"]
+        )
+        return
+    feet = w.computed(y.code, ("addv", "hght"))
+    walking = choice((f"tmvf {x.code} {feet} eq 1", [f"mvft {x.code} {feet}"]))
+    if w.targ.sort is Sort.CREATURE:
+        w.pieces += walking
+    else:
+        w.pieces += choice(("crea targ eq 1", walking), ("targ ne pntr", _fitted(x.code, y.code)))
+
+
+def _can_move(w: Writer) -> bool:
+    if w.targ.sort in (Sort.HAND, Sort.NOBODY) or (w.targ.own and w.targ.own.body.floats):
+        w.drop("there is nothing here that has a place in the world")
+        return False
+    w.need_targ()
+    return True
+
+
+def _level_with_owner(w: Writer) -> str:
+    with w.borrowing_targ():
+        w.emit("targ ownr")
+        top = w.computed("posb")
+    w.emit(f"subv {top} hght")
+    return top
+
+
+def _fitted(x: str, y: str) -> list[Piece]:
+    """Floors are seldom level now, so a move that would end in the floor keeps its height."""
+    heights = dict.fromkeys((y, "post"))
+    return choice(*((f"tmvt {x} {each} eq 1", [f"mvto {x} {each}"]) for each in heights))
+
+
+def _keep_offset(w: Writer, own: OwnClass, x: Operand, y: Operand) -> None:
+    """Each object is at the injector, which stands for the first place of the install code."""
+    body = own.body
+    is_grounded = not (body.falls or body.is_huge or (body.flies and not own.is_vehicle))
+    finds_floor = is_grounded and "floor" not in w.origins
+    right, down = _offset(w, x, "x"), _offset(w, y, "floor" if is_grounded else "y")
+    if right.constant != 0 or down.constant != 0:
+        w.approximate(f"it keeps its offset from the first object, up to {_FURTHEST} pixels")
+    if is_grounded:
+        fall = w.spare.named("fall")
+        if finds_floor:
+            w.explain("Down to the floor, since it does not fall.")
+            w.emit(f"setv {fall} obst down", f"subv {fall} 1")
+            w.clamp(Operand(fall, low=0), 0, _SIGHT)
+        down = Operand(fall if down.constant == 0 else w.computed(down.code, ("addv", fall)))
+    if right.constant != 0 or down.constant != 0:
+        _shift(w, right, down, is_tested=not body.is_huge)
+
+
+def _offset(w: Writer, place: Operand, axis: str) -> Operand:
+    """A long way in Albia would be another metaroom now."""
+    least = next(bound for bound in (place.low, place.high, 0) if abs(bound) < inf)
+    origin = w.origins.setdefault(axis, int(least))
+    if place.constant is not None:
+        return literal(int(fmod(place.constant - origin, _FURTHEST)))
+    is_near = max(place.high - origin, origin - place.low) < _FURTHEST
+    return Operand(w.computed(place.code, ("subv", origin), *[("modv", _FURTHEST)] * (not is_near)))
+
+
+@rules.command("mvby")
+def move_by(w: Writer, command: Command) -> None:
+    if not _can_move(w):
+        return
+    x, y = map(w.number, command.arguments)
+    own = w.targ.own
+    for axis, step in enumerate((x, y)):
+        size = max(abs(step.low), abs(step.high))
+        w.lessons.raise_to(
+            ("step", own, axis), int(size) if size <= _LONGEST_STEP else _UNKNOWN_STEP
+        )
+    _shift(w, x, y, is_tested=own is None or own.body.stays_in_rooms)
+
+
+def _shift(w: Writer, x: Operand, y: Operand, *, is_tested: bool) -> None:
+    if is_tested:
+        # It may fall between the test and the move.
+        w.hurry()
+    with w.when(f"tmvb {x.code} {y.code} eq 1" if is_tested else None):
+        w.emit(f"mvby {x.code} {y.code}")
+
+
+@rules.value("posl", "posr", "post", "posb", "posx", "posy")
+def edge(w: Writer, call: Call) -> Operand:
+    w.need_targ()
+    return Operand(f"ftoi {call.name}")
+
+
+@rules.value("wdth", "hght")
+def size(w: Writer, call: Call) -> Operand:
+    w.need_targ()
+    return Operand(call.name, 1)
+
+
+@rules.value("relx", "rely")
+def offset_from_owner(w: Writer, call: Call) -> Operand:
+    if w.is_install:
+        return w.stand_in("install code has no owner to measure from")
+    w.need_targ()
+    return Operand(f"ftoi {call.name} ownr targ")
+
+
+@rules.value("flor", *_LIMITS)
+def limit(w: Writer, call: Call) -> Operand:
+    """It stops short by one step, since a tested move never quite reaches a wall."""
+    w.need_targ()
+    side, direction, start, operation = _LIMITS.get(call.name, _LIMITS["limb"])
+    axis = int(side in ("top", "bottom"))
+    moves_blindly = not axis and w.targ.own and w.targ.own.body.does("mvto")
+    step = max(w.lessons.highest(("step", w.targ.own, axis)), _UNKNOWN_STEP if moves_blindly else 1)
+    found, gap = w.spare.named(side), w.spare.named("gap")
+    w.approximate(f'"{call.name}" is the nearest wall or floor, within {_SIGHT} pixels')
+    lines: list[Piece] = [f"setv {gap} obst {direction}"]
+    lines += choice((f"{gap} gt {_SIGHT}", [f"setv {gap} {_SIGHT}"]))
+    lines += [f"subv {gap} {step}", f"setv {found} ftoi {start}", f"{operation} {found} ftoi {gap}"]
+    w.call_helper(f"find_{side}", f"Put the {side} limit of TARG's movement in {found}.", lines)
+    return Operand(found)
+
+
+@rules.value("obst", "obdt")
+def obstacle(w: Writer, call: Call) -> Operand:
+    w.need_targ()
+    w.approximate("the distance to a wall is now measured from the edge, not from the centre")
+    direction = w.within(w.number(call.arguments[0]), 0, 3)
+    return Operand(f"obst {direction.code}", 0, _SIGHT, scale=1)
+
+
+@rules.command("sys: camt")
+def camera_on_target(w: Writer, _: Command) -> None:
+    w.need_targ()
+    own = w.targ.own
+    is_in_a_room = w.targ.creation and own and own.body.collides
+    with w.when(None if is_in_a_room else "room targ ne -1"):
+        w.emit("cmrt 0")
+
+
+@rules.command("sys: cmra", "sys: cmrp")
+def camera(w: Writer, command: Command) -> None:
+    x, y = map(w.number, command.arguments)
+    if x.is_fixed or y.is_fixed:
+        w.drop(_ALBIA)
+        return
+    with w.when(f"gmap {x.code} {y.code} ne -1"):
+        w.emit(f"{command.name[-4:]} {x.code} {y.code} {int(command.name == 'sys: cmrp')}")

@@ -1,0 +1,61 @@
+"""Waiting, timers, and who may interrupt a script."""
+
+from cobsmith.caos.syntax.tree import Call, Command
+from cobsmith.porting.translate.lessons import Use
+from cobsmith.porting.translate.state import Operand
+from cobsmith.porting.translate.survey import TIMER, OwnClass
+from cobsmith.porting.translate.writer import Rules, Writer
+
+rules = Rules()
+
+TICKS_PER_CLASSIC_TICK = 2
+TICKS_IN_A_MINUTE = 1200
+CANNOT_WAIT = "install code cannot wait"
+
+
+@rules.command("wait")
+def wait(w: Writer, command: Command) -> None:
+    if w.is_install:
+        w.drop(CANNOT_WAIT)
+        return
+    ticks = w.number(command.arguments[0])
+    w.emit(f"wait {w.scaled(ticks, TICKS_PER_CLASSIC_TICK) if ticks.high > 0 else 1}")
+    w.state = w.state.after_waiting()._replace(may_have_sent=False)
+
+
+@rules.command("tick")
+def timer(w: Writer, command: Command) -> None:
+    ticks = w.number(command.arguments[0])
+
+    def write(own: OwnClass) -> None:
+        if TIMER not in own.scripts:
+            w.omit('"tick" is left out: the object has no timer script')
+        elif ticks.high > 0:
+            w.lessons.learn_use(own, Use.START_TIMER)
+            w.emit(f"tick {w.scaled(ticks, TICKS_PER_CLASSIC_TICK)}")
+        else:
+            w.emit("tick 0")
+
+    w.for_own_targ(write)
+
+
+@rules.value("tick")
+def timer_rate(w: Writer, _: Call) -> Operand:
+    w.need_targ()
+    return Operand("tick", 0, scale=1 / TICKS_PER_CLASSIC_TICK)
+
+
+@rules.command("inst")
+def instant(w: Writer, _: Command) -> None:
+    w.hurry()
+    w.state = w.state._replace(is_meant_instant=True)
+
+
+@rules.command("slow", "lock", "unlk")
+def interruption(w: Writer, command: Command) -> None:
+    if w.is_install:
+        w.omit(f'"{command.name}" is left out: install code always runs in one go')
+        return
+    w.emit(command.name)
+    if command.name == "slow":
+        w.state = w.state.after_waiting()

@@ -1,0 +1,50 @@
+"""Translating the scripts of one classic agent."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cobsmith.porting.notes import CannotPortError, Note
+from cobsmith.porting.supplies import Supplies
+from cobsmith.porting.translate.lessons import Lessons
+from cobsmith.porting.translate.output import Piece, render
+from cobsmith.porting.translate.rules.animation import even_out_frames
+from cobsmith.porting.translate.scripts import write_scripts
+from cobsmith.porting.translate.survey import Survey
+from cobsmith.profiles.games import Game, Variant
+
+
+class Translation(NamedTuple):
+    text: str
+    """Install code, then event scripts. It has no remove code."""
+    notes: list[Note]
+
+
+def translate(
+    install: Sequence[str],
+    events: Sequence[str],
+    source: Variant,
+    target: Game,
+    supplies: Supplies,
+    companions: Sequence[str] = (),
+) -> Translation:
+    """`companions` are the other scripts of the download, which may make or serve its objects.
+
+    Raises `CannotPortError` for an agent that could not work even with hand work.
+    """
+    survey, lessons = Survey([*install, *events], companions, source, target, supplies), Lessons()
+    if not survey.ported and not any(script.commands for script in survey.installs):
+        raise CannotPortError("it makes no object, and only changes the old game's own scripts")
+    _settled(survey, lessons)
+    lessons.forget_guesses()
+    pieces = _settled(survey, lessons)
+    even_out_frames(survey, lessons)
+    return Translation(*render(pieces, target.variant))
+
+
+def _settled(survey: Survey, lessons: Lessons) -> list[Piece]:
+    """The first round that teaches nothing new."""
+    while True:
+        known = lessons.count
+        pieces = write_scripts(survey, lessons)
+        if lessons.count == known:
+            return pieces
