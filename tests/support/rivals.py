@@ -1,8 +1,11 @@
 """Add-ons that clash in chosen ways, and what a game would make of them."""
 
+import re
+from collections import Counter
 from itertools import chain, combinations
 from pathlib import Path
 
+from cobsmith import diff
 from cobsmith.addon.load.open import new_addon, open_addon
 from cobsmith.caos.classifier import Classifier
 from cobsmith.formats.catalogue import read_catalogue
@@ -105,3 +108,22 @@ def assert_each_has_its_own(player, game, count=2, versions=(1, 1, 1)):
 
 def moves(answer):
     return [(move["kind"], move["old"], move["new"]) for move in answer["moves"]]
+
+
+def assert_only_the_moves(old, new, made):
+    """Every word that `diff` shows as gone or as new is a word of a move."""
+    names = [name for _, *pair in made for name in pair]
+    kinds = (
+        Classifier.parse(name) for kind, *pair in made if kind == "classifier" for name in pair
+    )
+    allowed = _words([*names, *(str(kind.packed) for kind in kinds if kind.species < 256)]).keys()
+    for each in diff(old, new).differences:
+        gone, come = (_words(line for line in each.lines if line[0] == sign) for sign in "-+")
+        changed = (gone - come) + (come - gone)
+        assert changed.keys() <= allowed, each
+        assert changed or _words([each.name, each.summary]).keys() & allowed, each
+        assert not each.frames
+
+
+def _words(texts):
+    return Counter(re.findall("[a-z0-9]+", " ".join(texts).lower()))

@@ -9,6 +9,7 @@ from tests.support.rivals import (
     CLASHES,
     CLASSIC_CLASHES,
     assert_each_has_its_own,
+    assert_only_the_moves,
     installed,
     mixes,
     moves,
@@ -46,6 +47,7 @@ def test_a_newcomer_moves_and_both_work(player_of, game, mix):
     assert not answer["warnings"]
     assert download.read_bytes() == as_downloaded
     assert installed(player, game, 0).to_bytes() == first
+    assert_only_the_moves(download, installed(player, game, 1), moves(answer))
     assert_each_has_its_own(player, game)
     assert not rules(player.ask("doctor"))
     player.run("uninstall", "kite.zip", "drum.zip")

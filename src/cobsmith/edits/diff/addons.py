@@ -5,6 +5,7 @@ stored twice, only the value that counts is compared. Sprites are compared by fr
 and other files by their bytes.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TypeVar
@@ -16,7 +17,7 @@ from cobsmith.addon.containers.sprite import LoneSprite
 from cobsmith.addon.items import Asset, Item
 from cobsmith.addon.script import Script
 from cobsmith.addon.tags import Value
-from cobsmith.caos.classifier import ScriptRole
+from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.diagnostics import Diagnostic, count
 from cobsmith.edits.diff.records import Change, Difference, Differences, Part
 from cobsmith.edits.diff.text import code_diff
@@ -94,7 +95,8 @@ def _item_differences(old: Item, new: Item) -> Iterator[Difference]:
         yield from _count_differences(old, new)
         yield from _dependency_differences(old, new)
         yield from _picture_differences(_thumbnail(old), _thumbnail(new))
-        for name, before, after in _side_by_side(_scripts(old), _scripts(new)):
+        scripts = _scripts(old, _renumbered(old, new)), _scripts(new, {})
+        for name, before, after in _side_by_side(*scripts):
             yield from _script_differences(name, before, after)
 
 
@@ -157,12 +159,38 @@ def _picture_differences(old: Thumbnail | None, new: Thumbnail | None) -> Iterat
         yield Difference(Part.PICTURE, Change.between(old, new), "picture", " -> ".join(sizes))
 
 
-def _scripts(agent: Agent) -> dict[str, Script]:
+def _renumbered(old: Agent, new: Agent) -> dict[Classifier, Classifier]:
+    """A COB's class that has gone, with a new class of its genus that has the same events."""
+    before, after = _events_by_class(old), _events_by_class(new)
+    arrivals = defaultdict(list)
+    for kind in (kind for kind in reversed(after) if kind not in before):
+        arrivals[kind.family, kind.genus, frozenset(after[kind])].append(kind)
+    return {
+        kind: alike.pop()
+        for kind, events in before.items()
+        if kind not in after and (alike := arrivals[kind.family, kind.genus, frozenset(events)])
+    }
+
+
+def _events_by_class(agent: Agent) -> dict[Classifier, set[int]]:
+    events = defaultdict(set)
+    for key in filter(None, map(_key_of, agent.scripts)):
+        events[key.classifier].add(key.event)
+    return events
+
+
+def _key_of(script: Script) -> ScriptKey | None:
+    return script.events[0] if script.role is ScriptRole.EVENT and script.events else None
+
+
+def _scripts(agent: Agent, renumbered: Mapping[Classifier, Classifier]) -> dict[str, Script]:
     """A COB's event scripts go by their keys, so that their order does not matter."""
     named = {}
     for script in agent.scripts:
-        keyed = script.role is ScriptRole.EVENT and script.events
-        named[f"scrp {script.events[0]}" if keyed else str(script.location.part)] = script
+        if key := _key_of(script):
+            named[f"scrp {renumbered.get(key.classifier, key.classifier)} {key.event}"] = script
+        else:
+            named[str(script.location.part)] = script
     for number, script in enumerate(agent.removers, 1):
         named["Remove script" + (f" {number}" if number > 1 else "")] = script
     return named
