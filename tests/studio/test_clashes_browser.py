@@ -130,7 +130,6 @@ def test_a_selection_is_installed_and_outlasts_a_search(page, dialog, launch, sh
     agree(page, "Install")
     assert agents_in(game) == ["Ball", "Drum"]
     assert (game / "Images" / "b00z.s16").is_file()
-    press(page, "Clear")
     expect(page.locator("#selection")).to_be_hidden()
 
 

@@ -130,13 +130,14 @@ def _narrow(
     whole: Collection[Path],
 ) -> Installation:
     """Find the game, and leave out what was not asked for and what that game cannot use."""
-    chosen = find_addons(only, gathered.downloads)
+    damaged = {file.path for file in gathered.unreadable}
+    chosen = find_addons([name for name in only if name not in damaged], gathered.downloads)
     members = chosen or [member for each in gathered.downloads for member in each.addons]
     suited = {each for member in members if member.addon for each in member.addon.usable_games}
     installation = choose_installation(game_folder, game, suited=suited)
     for download in gathered.downloads:
         files = (member.entry.disk_file for member in download.members)
-        if chosen and not all(any(map(file.is_relative_to, whole)) for file in files):
+        if only and not all(any(map(file.is_relative_to, whole)) for file in files):
             keep_only(chosen, download, installation)
         sort_out(download, installation)
     return installation

@@ -25,7 +25,8 @@ on("click", "[data-select-all]", () => {
   showSelection();
 });
 
-on("click", "[data-select-none]", () => {
+// A selection has done its job once its plan is agreed to.
+on("click", "[data-select-none], [data-post^='/plans/']", () => {
   selected.clear();
   showSelection();
 });
