@@ -10,10 +10,11 @@ import pytest
 from cobsmith.addon.load.open import new_addon, open_addon
 from cobsmith.files.names import suffix_of
 from cobsmith.formats.catalogue import read_catalogue
+from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.profiles.games import Game
 from tests.support.corpus import corpus_files
 from tests.support.editions import snapshot
-from tests.support.player import catalogue, rules, sprite, zipped
+from tests.support.player import Player, catalogue, rules, sprite, zipped
 from tests.support.rivals import assert_only_the_moves, moves, noise
 
 EVERY = int(os.environ.get("COBSMITH_SETTLE_EVERY", "8"))
@@ -44,12 +45,17 @@ def rival_of(addon, game):
     return zipped({file.name: content for file, content in rival.to_files(path).items()})
 
 
+def target_of(answer):
+    [target] = (a["target"] for a in answer["actions"] if re.search(r"\.(cob|agents?)$", a["path"]))
+    return Path(target)
+
+
 def media_of(addon):
     return sorted(a.read() for a in addon.assets if suffix_of(a.name) not in (".catalogue", ".cos"))
 
 
 @pytest.mark.parametrize("path", corpus_files("pray/**/*.agent*", "cob/*.cob")[::EVERY])
-def test_it_is_settled_or_refused_with_a_place(player_of, path):
+def test_it_is_settled_or_refused_with_a_place(player_of, run, tmp_path, path):
     addon = open_addon(path)
     game = addon.usable_games[-1]
     player = player_of(game)
@@ -65,14 +71,12 @@ def test_it_is_settled_or_refused_with_a_place(player_of, path):
         assert "cannot be changed" in answer["refusals"][0]["message"]
         assert snapshot(player.root) == before
         return
-    [target] = (a["target"] for a in answer["actions"] if re.search(r"\.(cob|agents?)$", a["path"]))
-    settled = open_addon(Path(target))
-    assert_only_the_moves(addon, settled, moves(answer))
+    # Installing alone gives a COB with no remover an RCB too.
+    alone = Player(run, make_practice_game(tmp_path / "alone", game).root, tmp_path)
+    plain, settled = (open_addon(target_of(each)) for each in (alone.ask("install", path), answer))
+    assert_only_the_moves(plain, settled, moves(answer))
     assert media_of(settled) == media_of(addon)
-    together = rules(player.ask("doctor", status=None))
-    player.run("uninstall", "rival.zip")
-    player.run("uninstall", Path(target).name)
+    faults += rules(alone.ask("doctor", status=None))
+    assert Counter(rules(player.ask("doctor", status=None))) <= Counter(faults)
+    player.run("uninstall", "rival.zip", target_of(answer).name)
     assert snapshot(player.root) == empty
-    player.run("install", path)
-    faults += rules(player.ask("doctor", status=None))
-    assert Counter(together) <= Counter(faults)
