@@ -20,7 +20,7 @@ from cobsmith.version import __version__
 
 SECTIONS = {
     "Start here": ("demo", "studio", "info", "check"),
-    "Make add-ons": ("new", "unpack", "build", "convert", "remover", "diff"),
+    "Make add-ons": ("new", "unpack", "build", "convert", "port", "remover", "diff"),
     "Write CAOS": ("caos", "format", "lsp"),
     "Make room": ("renumber", "reslot", "map"),
     "Manage a game": ("games", "install", "uninstall", "list", "undo", "doctor", "inject", "eject"),

@@ -1,0 +1,94 @@
+"""`cobsmith port`"""
+
+from pathlib import Path
+
+import click
+
+from cobsmith.cli import output
+from cobsmith.cli.options import (
+    PATH,
+    force_option,
+    index_option,
+    limits_option,
+    zip_encoding_option,
+)
+from cobsmith.diagnostics import count
+from cobsmith.limits import Limits
+
+
+@click.command("port")
+@click.argument("file", type=PATH)
+@click.option(
+    "--to",
+    required=True,
+    type=click.Choice(["ds", "c3"], case_sensitive=False),
+    help="The game to port it to.",
+)
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=PATH,
+    metavar="DIR",
+    help="The project to write.  [default: the file's name, with _ds or _c3]",
+)
+@click.option(
+    "--from-game",
+    type=PATH,
+    metavar="DIR",
+    help="The old game's folder, for the sprites and sounds that came with that game.",
+)
+@click.option("--agent", "agents", metavar="NAME", multiple=True, help="Port only this agent.")
+@index_option
+@force_option
+@zip_encoding_option
+@limits_option
+def command(
+    file: Path,
+    to: str,
+    folder: Path | None,
+    from_game: Path | None,
+    agents: tuple[str, ...],
+    index: Path | None,
+    force: bool,
+    limits: Limits,
+) -> None:
+    """Port an add-on to Docking Station or Creatures 3.
+
+    FILE is an agent of the sister game, a zip, a folder or a project.
+    The result is a project, with a report of all that differs from the original. The exit status
+    is 1 if hand work is left, and the project is written either way.
+
+    \b
+      cobsmith port ball.agents --to ds --from-game "C:/Games/Creatures 3"
+    """
+    from cobsmith.operations.port.port import port
+    from cobsmith.operations.port.report import UNTRIED, headline, sections
+    from cobsmith.porting.notes import Fit
+
+    with output.progress_bar("Porting") as progress:
+        ported = port(
+            file,
+            to,
+            folder,
+            from_game=from_game,
+            agents=agents,
+            library=index,
+            force=force,
+            limits=limits,
+            progress=progress,
+        )
+    output.report(ported.warnings)
+    output.say(output.style(headline(ported), bold=True), f", in {ported.folder}")
+    for heading, lines in sections(ported):
+        output.say(output.style(heading, bold=True))
+        for line in lines:
+            output.say("  ", line)
+    output.say(f"This report is kept as {ported.report}")
+    output.say(ported.reminder)
+    output.say(UNTRIED)
+    output.say("Build it with: ", output.command_line("build", ported.folder))
+    if not ported.complete:
+        left = count(sum(note.fit is Fit.TODO for note in ported.notes), "thing")
+        output.say(output.style(f"The port is not complete: {left} left to do.", "yellow"))
+        raise click.exceptions.Exit(output.ANSWER_IS_NO)

@@ -1,0 +1,125 @@
+"""Porting an add-on, and writing the result as a project with a report."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from cobsmith.addon.agent import Agent
+from cobsmith.codepage import readable
+from cobsmith.diagnostics import NOWHERE, Location
+from cobsmith.errors import CobsmithError, OverwriteError
+from cobsmith.examples.template import file_stem
+from cobsmith.files.atomic import refuse_existing, refuse_file, staged_folder
+from cobsmith.files.names import split_suffix
+from cobsmith.files.recovery import folder_of, recover
+from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.port.originals import Originals, originals_at
+from cobsmith.operations.port.report import REPORT, Ported, report_text
+from cobsmith.operations.port.selection import only_pray_file, wanted_in
+from cobsmith.operations.port.taken import TakenInLibrary
+from cobsmith.operations.port.verdict import notes_in_project
+from cobsmith.porting.naming import Namer
+from cobsmith.porting.notes import Fit, PortNote
+from cobsmith.porting.sister.twins import port_to_sister
+from cobsmith.profiles.games import Game
+from cobsmith.progress import Progress, no_progress
+from cobsmith.project.compiling import compile_project
+from cobsmith.project.layout import MANIFEST
+from cobsmith.project.unpacking import write_project
+from cobsmith.remedies import Means, by
+from cobsmith.rules.runner import check_addon
+
+AnyPath = str | os.PathLike[str]
+
+_LONGEST_STEM = 40
+
+
+def port(
+    file: AnyPath,
+    to: Game | str = Game.DS,
+    folder: AnyPath | None = None,
+    *,
+    from_game: AnyPath | None = None,
+    agents: Collection[str] = (),
+    library: AnyPath | None = None,
+    force: bool = False,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
+) -> Ported:
+    """Write an add-on, a zip or a project as a project for Docking Station or Creatures 3.
+
+    The add-on is still its author's: show the result's `reminder` to whoever asked for the port.
+
+    `from_game` is a folder of the old game, for the sprites and sounds that came with that game.
+    `agents` names the agents to port, if not all are wanted. New names are
+    free in `library`, by default the user's. The folder appears whole or not at
+    all, and a folder that is not empty needs `force`.
+    """
+    path, target = Path(file), _target(to)
+    project = Path(folder if folder is not None else f"{_stem_of(path)}_{target}")
+    warnings = [*recover(folder_of(path)), *recover(project)]
+    _require_room(project, path, force=force)
+    originals = originals_at(path, None if from_game is None else Path(from_game), limits)
+    wanted = wanted_in(originals.addons, agents, path)
+    taken = TakenInLibrary(target, None if library is None else Path(library))
+    if any(each.agent.game.is_classic for each in wanted):
+        raise CobsmithError("only agents of Creatures 3 and Docking Station can be ported")
+    original = only_pray_file(wanted, target, path)
+    inherited, its_agents = check_addon(original.addon), [a for o, a in wanted if o is original]
+    result = port_to_sister(original, its_agents, target, Namer(target, taken))
+    warnings += originals.warnings
+    warnings += (d.as_warning() for each in originals.unread for d in each.error.diagnostics)
+    result.notes += _unread(originals)
+
+    with staged_folder(project, force=force) as staging:
+        warnings += write_project(result.addon, staging, progress=progress)
+        written = compile_project(staging, limits=limits).addon
+        ported = Ported(
+            project,
+            target,
+            [agent.name for agent in result.agents],
+            [game for game in Game if any(agent.game is game for agent in result.originals)],
+            _authors(result.originals),
+            notes_in_project(result.notes, written, staging, inherited),
+            result.classifiers,
+            result.renamed,
+            warnings,
+        )
+        (staging / REPORT).write_bytes(report_text(ported).encode())
+    return ported
+
+
+def stem_for(file_name: str) -> str:
+    """What a port's folder and files are named after."""
+    stem = split_suffix(file_name.removesuffix(".gz"))[0]
+    return file_stem(stem)[:_LONGEST_STEM].rstrip("_")
+
+
+def _stem_of(path: Path) -> str:
+    named = path.resolve()
+    return stem_for(named.parent.name if named.name.lower() == MANIFEST else named.name)
+
+
+def _target(to: Game | str) -> Game:
+    if str(to).lower() not in (Game.DS, Game.C3):
+        raise CobsmithError(f'nothing can be ported to "{to}"', remedy="write ds or c3")
+    return Game(str(to).lower())
+
+
+def _require_room(project: Path, path: Path, *, force: bool) -> None:
+    """Before the work, and so that no original is ever replaced by its port."""
+    refuse_file(project)
+    if path.resolve().is_relative_to(project.resolve()) and (project / MANIFEST).exists():
+        remedy = by(Means.OUTPUT, "choose another folder")
+        raise OverwriteError("the port would replace its original", Location(str(project)), remedy)
+    refuse_existing(project, force=force)
+
+
+def _authors(agents: Sequence[Agent]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (readable(agent.author).strip() for agent in agents))))
+
+
+def _unread(originals: Originals) -> Iterator[PortNote]:
+    for each in originals.unread:
+        message = f"{Path(each.path).name} was not read: {each.error.diagnostics[0].message}"
+        yield PortNote(Fit.DROPPED if each.is_passed_over else Fit.TODO, "unread", message, NOWHERE)
