@@ -86,7 +86,9 @@ def remover_for_scripts(scripts: Iterable[Script], variant: Variant) -> DerivedR
     footprint = Footprint.of(scripts)
     warnings = [*_doubts(footprint, variant)]
     warnings += [warning for script in scripts for warning in _blind_spots(script)]
-    return DerivedRemover(_script(footprint.killable, footprint.installed, variant), warnings)
+    return DerivedRemover(
+        remover_script(footprint.killable, footprint.installed, variant), warnings
+    )
 
 
 def cautious_remover(
@@ -123,7 +125,7 @@ def cautious_remover(
     keys = [key for key in footprint.installed if key.classifier not in spared]
     # The remedies for these are edits to the remover, which here is never written down.
     blind_spots = (w._replace(remedy=None) for script in scripts for w in _blind_spots(script))
-    text = _script(kills, keys, variant) if kills or keys else ""
+    text = remover_script(kills, keys, variant) if kills or keys else ""
     return DerivedRemover(text, [*spared.values(), *blind_spots])
 
 
@@ -137,7 +139,7 @@ def remover_for_classifier(classifier: Classifier, variant: Variant) -> DerivedR
     warning = Diagnostic(
         f"this removes every {classifier} object and its scripts for the usual events, {whose}"
     )
-    return DerivedRemover(_script([classifier], keys, variant), [warning])
+    return DerivedRemover(remover_script([classifier], keys, variant), [warning])
 
 
 def require_own_classifier(classifier: Classifier, variant: Variant) -> None:
@@ -158,7 +160,7 @@ def _reason_to_spare(classifier: Classifier) -> str | None:
     return "0 matches everything" if classifier.has_wildcard else None
 
 
-def _script(kills: Iterable[Classifier], keys: Iterable[ScriptKey], variant: Variant) -> str:
+def remover_script(kills: Iterable[Classifier], keys: Iterable[ScriptKey], variant: Variant) -> str:
     gap = "," if variant.is_classic else " "
     steps = [
         "inst",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.caos.classifier import Classifier
+from cobsmith.diagnostics import Diagnostic
 from cobsmith.files.names import split_suffix
 from cobsmith.porting.notes import PortNote
 
@@ -40,6 +41,7 @@ class Port:
     """Each old classifier with its new classifier."""
     renamed: list[tuple[str, str]] = field(default_factory=list)
     """The old and the new name of each file."""
+    warnings: list[Diagnostic] = field(default_factory=list)
 
 
 def title_of(agent: Agent) -> str:

@@ -11,7 +11,7 @@ from cobsmith.project.layout import FORMAT_VERSION, MANIFEST
 from cobsmith.project.toml_text import Section, write_toml
 from cobsmith.project.writer import Keys, ProjectWriter
 
-_HEADING = "# A cobsmith project. To make the add-on again, run here: cobsmith build .\n"
+HEADING = "# A cobsmith project. To make the add-on again, run here: cobsmith build .\n"
 _GIT_ATTRIBUTES = b"# Line ends are part of the add-on, so git must leave them alone.\n* -text\n"
 
 
@@ -34,7 +34,7 @@ def write_project(
     keys: Keys = {"version": FORMAT_VERSION, "format": addon.format}
     if addon.file_name:
         keys["output"] = safe_name(addon.file_name)
-    manifest = _HEADING + write_toml([Section("", keys | top.keys), *tables])
+    manifest = HEADING + write_toml([Section("", keys | top.keys), *tables])
     (folder / MANIFEST).write_bytes(manifest.encode())
     (folder / ".gitattributes").write_bytes(_GIT_ATTRIBUTES)
     if addon.creatures:

@@ -16,6 +16,7 @@ WORDINGS = {
     Means.SEARCH: "{advice} in cobsmith-repository.toml",
     Means.REMOVER: "{advice} in the editor",
     Means.RENUMBER: "{advice}",
+    Means.OLD_GAME: "{advice}",
     Means.FIND_GAMES: "choose the folder that the game is in",
     Means.GAME_FOLDER: "choose the game in My game",
     Means.FOUND_GAME: "{advice}",

@@ -16,6 +16,13 @@ from cobsmith.diagnostics import count
 from cobsmith.limits import Limits
 
 
+def _pairs(_: click.Context, __: click.Parameter, typed: tuple[str, ...]) -> dict[str, str]:
+    pairs = [each.split("=") for each in typed]
+    if any(len(pair) != 2 for pair in pairs):
+        raise click.BadParameter("write OLD=NEW, as in 2,6,20=2,11,40000")
+    return dict(pairs)
+
+
 @click.command("port")
 @click.argument("file", type=PATH)
 @click.option(
@@ -39,6 +46,15 @@ from cobsmith.limits import Limits
     help="The old game's folder, for the sprites and sounds that came with that game.",
 )
 @click.option("--agent", "agents", metavar="NAME", multiple=True, help="Port only this agent.")
+@click.option(
+    "--classifier",
+    "classifiers",
+    metavar="OLD=NEW",
+    multiple=True,
+    callback=_pairs,
+    help="Give a class this classifier, as in 2,6,20=2,11,40000.",
+)
+@click.option("--species", type=int, help="Number the classes from here.  [default: free numbers]")
 @index_option
 @force_option
 @zip_encoding_option
@@ -49,18 +65,20 @@ def command(
     folder: Path | None,
     from_game: Path | None,
     agents: tuple[str, ...],
+    classifiers: dict[str, str],
+    species: int | None,
     index: Path | None,
     force: bool,
     limits: Limits,
 ) -> None:
     """Port an add-on to Docking Station or Creatures 3.
 
-    FILE is an agent of the sister game, a zip, a folder or a project.
+    FILE is a COB of Creatures 1 or 2, an agent of the sister game, a zip, a folder or a project.
     The result is a project, with a report of all that differs from the original. The exit status
     is 1 if hand work is left, and the project is written either way.
 
     \b
-      cobsmith port ball.agents --to ds --from-game "C:/Games/Creatures 3"
+      cobsmith port puppy.cob --to ds --from-game "C:/Games/Creatures 1"
     """
     from cobsmith.operations.port.port import port
     from cobsmith.operations.port.report import UNTRIED, headline, sections
@@ -73,6 +91,8 @@ def command(
             folder,
             from_game=from_game,
             agents=agents,
+            classifiers=classifiers,
+            species=species,
             library=index,
             force=force,
             limits=limits,

@@ -34,7 +34,7 @@ def find_installations() -> list[Installation]:
 def open_installation(folder: Path, game: Game | None = None) -> Installation:
     """The game in `folder`. `game` is the user's word on which it is."""
     host = Host.current()
-    folder = _existing_folder(folder)
+    folder = existing_folder(folder)
     inside = [] if has_game_folders(folder) else list(_inside(folder, host))
     if inside:
         return _only_one(inside, [game] if game else [], f"in {folder}")
@@ -65,7 +65,7 @@ def choose_installation(
     return _only_one(found, [game] if game else [], "on this computer")
 
 
-def _existing_folder(folder: Path) -> Path:
+def existing_folder(folder: Path) -> Path:
     absolute = folder.expanduser().absolute()
     # The Windows shell turns "C:\Games\" into C:\Games", with the quote.
     found = locate(Path(absolute.anchor), "/".join(absolute.parts[1:]).removesuffix('"'))

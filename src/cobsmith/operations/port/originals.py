@@ -15,7 +15,7 @@ from cobsmith.errors import CobsmithError, SourceError
 from cobsmith.files.names import locate, name_key
 from cobsmith.files.reading import read_bytes
 from cobsmith.files.walk import Entry, Unreadable
-from cobsmith.game.detect.find import open_installation
+from cobsmith.game.detect.find import existing_folder, open_installation
 from cobsmith.inputs import InputKind, compile_source, resolve
 from cobsmith.limits import Limits
 from cobsmith.porting.original import FoundFile, Original
@@ -33,8 +33,7 @@ class Originals(NamedTuple):
 
 
 def originals_at(path: Path, from_game: Path | None, limits: Limits) -> Originals:
-    if from_game is not None and not from_game.is_dir():
-        raise CobsmithError("there is no such folder", Location(str(from_game)))
+    from_game = from_game and existing_folder(from_game)
     kind = resolve(path, limits)
     entries: list[Entry] = []
     unread: list[Unreadable] = []

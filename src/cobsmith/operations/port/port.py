@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from cobsmith.addon.agent import Agent
@@ -10,12 +11,16 @@ from cobsmith.diagnostics import NOWHERE, Location
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.examples.template import file_stem
 from cobsmith.files.atomic import refuse_existing, refuse_file, staged_folder
+from cobsmith.files.digests import digest_of
 from cobsmith.files.names import split_suffix
 from cobsmith.files.recovery import folder_of, recover
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.port.choices import Choices, read_choices, require_honoured, rivals
+from cobsmith.operations.port.classic import port_classic
 from cobsmith.operations.port.originals import Originals, originals_at
+from cobsmith.operations.port.project import write_ported_cobs
 from cobsmith.operations.port.report import REPORT, Ported, report_text
-from cobsmith.operations.port.selection import only_pray_file, wanted_in
+from cobsmith.operations.port.selection import Wanted, only_pray_file, wanted_in
 from cobsmith.operations.port.taken import TakenInLibrary
 from cobsmith.operations.port.verdict import notes_in_project
 from cobsmith.porting.naming import Namer
@@ -41,6 +46,8 @@ def port(
     *,
     from_game: AnyPath | None = None,
     agents: Collection[str] = (),
+    classifiers: Choices | None = None,
+    species: int | None = None,
     library: AnyPath | None = None,
     force: bool = False,
     limits: Limits = DEFAULT_LIMITS,
@@ -51,28 +58,45 @@ def port(
     The add-on is still its author's: show the result's `reminder` to whoever asked for the port.
 
     `from_game` is a folder of the old game, for the sprites and sounds that came with that game.
-    `agents` names the agents to port, if not all are wanted. New names are
-    free in `library`, by default the user's. The folder appears whole or not at
+    `agents` names the agents to port, if not all are wanted. `classifiers` maps old classifiers to
+    new, and `species` numbers the other classes from there up. Otherwise they get numbers that are
+    free in the game and in `library`, by default the user's. The folder appears whole or not at
     all, and a folder that is not empty needs `force`.
     """
     path, target = Path(file), _target(to)
     project = Path(folder if folder is not None else f"{_stem_of(path)}_{target}")
+    chosen = read_choices(classifiers or {}, species, target)
     warnings = [*recover(folder_of(path)), *recover(project)]
     _require_room(project, path, force=force)
     originals = originals_at(path, None if from_game is None else Path(from_game), limits)
     wanted = wanted_in(originals.addons, agents, path)
     taken = TakenInLibrary(target, None if library is None else Path(library))
-    if any(each.agent.game.is_classic for each in wanted):
-        raise CobsmithError("only agents of Creatures 3 and Docking Station can be ported")
-    original = only_pray_file(wanted, target, path)
-    inherited, its_agents = check_addon(original.addon), [a for o, a in wanted if o is original]
-    result = port_to_sister(original, its_agents, target, Namer(target, taken))
-    warnings += originals.warnings
-    warnings += (d.as_warning() for each in originals.unread for d in each.error.diagnostics)
-    result.notes += _unread(originals)
+    seed = _seed(wanted, chosen, species)
+    new_namer = partial(Namer, target, taken, seed=seed, chosen=chosen, species=species)
 
+    if is_classic := any(each.agent.game.is_classic for each in wanted):
+        inherited, files = [], {original.addon.file_name for original, _ in wanted}
+        stem = stem_for(files.pop()) if len(files) == 1 else _stem_of(path)
+        result = port_classic(originals.addons, wanted, target, stem, new_namer, progress)
+    else:
+        if chosen or species:
+            message = "an agent keeps its classifiers between Creatures 3 and Docking Station"
+            raise CobsmithError(message, remedy=by(Means.RENUMBER, "change them afterwards"))
+        original = only_pray_file(wanted, target, path)
+        inherited, its_agents = check_addon(original.addon), [a for o, a in wanted if o is original]
+        result = port_to_sister(original, its_agents, target, new_namer())
+    require_honoured(chosen, result.classifiers, target)
+    warnings += [*originals.warnings, *result.warnings, *rivals(result.classifiers, taken)]
+    warnings += (d.as_warning() for each in originals.unread for d in each.error.diagnostics)
+    if not agents:  # Otherwise all that was asked for has been found.
+        result.notes += _unread(originals)
+
+    is_in_use = project.is_dir() and any(project.iterdir())
     with staged_folder(project, force=force) as staging:
-        warnings += write_project(result.addon, staging, progress=progress)
+        if is_classic:
+            write_ported_cobs(result, staging, progress, list_files=is_in_use)
+        else:
+            warnings += write_project(result.addon, staging, progress=progress)
         written = compile_project(staging, limits=limits).addon
         ported = Ported(
             project,
@@ -115,11 +139,22 @@ def _require_room(project: Path, path: Path, *, force: bool) -> None:
     refuse_existing(project, force=force)
 
 
+def _seed(wanted: Sequence[Wanted], *choices: object) -> str:
+    """The game never replaces a file that it has, so other choices must give other names."""
+    scripts = [script.text for _, agent in wanted for script in agent.scripts]
+    return digest_of(ascii([scripts, choices]).encode())
+
+
 def _authors(agents: Sequence[Agent]) -> list[str]:
     return list(dict.fromkeys(filter(None, (readable(agent.author).strip() for agent in agents))))
 
 
 def _unread(originals: Originals) -> Iterator[PortNote]:
+    for addon, _ in originals.addons:
+        if not addon.items and not addon.assets:
+            yield PortNote(
+                Fit.TODO, "unread", f"nothing could be read in {addon.file_name}", NOWHERE
+            )
     for each in originals.unread:
         message = f"{Path(each.path).name} was not read: {each.error.diagnostics[0].message}"
         yield PortNote(Fit.DROPPED if each.is_passed_over else Fit.TODO, "unread", message, NOWHERE)
