@@ -23,6 +23,7 @@ from cobsmith.studio.routes import (
     game,
     installing,
     lifetime,
+    ports,
     world_map,
 )
 from cobsmith.studio.state import Studio
@@ -40,7 +41,8 @@ def create_app(studio: Studio, *, token: str, port: int, quit_studio: Callable[[
     app.mount("/static", StaticFiles(packages=[("cobsmith.studio", "static")]))
     for routes in (collection, drops, addons, drafts, draft_files, game, world_map, contents):
         app.include_router(routes.router)
-    app.include_router(installing.router)
+    for routes in (installing, ports):
+        app.include_router(routes.router)
     app.include_router(lifetime.router)
     for kind in FAILURES:
         app.add_exception_handler(kind, _refused)

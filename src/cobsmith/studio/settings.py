@@ -45,6 +45,10 @@ class StudioHome:
         return self.folder / "My add-ons"
 
     @property
+    def ports(self) -> Path:
+        return self.folder / "Ports"
+
+    @property
     def drafts(self) -> Path:
         return self.folder / "Drafts"
 

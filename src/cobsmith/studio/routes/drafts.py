@@ -12,6 +12,7 @@ from cobsmith.editor.code import nth
 from cobsmith.editor.draft import Draft
 from cobsmith.editor.edit import Edit, make, question_before
 from cobsmith.editor.places import place_of
+from cobsmith.editor.port_report import port_report
 from cobsmith.editor.session import EditSession, new_session, session_of, stem_of
 from cobsmith.editor.sources.opening import open_source, sources_in
 from cobsmith.editor.sources.saving import foreseen_problems, save_into_source, try_saving
@@ -95,7 +96,8 @@ def editor(studio: Here, key: str, agent: int = 0, shown: str = "") -> Response:
         if shown:
             agent = _number_of(session, shown)
         portrait = portrait_of(session.form(agent).agent)
-        return page(studio, "editor", 200, portrait=portrait, **_view(draft, agent))
+        values = {"portrait": portrait, "port_report": port_report(session), **_view(draft, agent)}
+        return page(studio, "editor", 200, **values)
 
 
 def _number_of(session: EditSession, shown: str) -> int:
