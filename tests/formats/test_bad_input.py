@@ -5,6 +5,7 @@ import re
 import struct
 import zipfile
 import zlib
+from contextlib import suppress
 
 import pytest
 
@@ -247,3 +248,47 @@ def test_a_block_type_in_text_near_an_empty_unknown_block_is_no_damage(before, n
 def test_a_block_type_in_the_name_of_an_unknown_block_is_no_damage():
     data = pray(block("odd!", "IMSG", b"\1\0\0\0", flags=256), b"\0\0")
     assert cobsmith.open(data).to_bytes() == data
+
+
+# Types, names and contents that look like parts of headers when they are read out of step.
+_SCRAPS = [b"FILE", b"DSAG", b"warp", b"a", b"\n", b"\1\0\0\0", bytes(124), bytes(128), bytes(3)]
+_SCRAPS += [block("FILE", "a", b"x\n"), block("FILE", "a", b"x" * 9)[:-4], zipped()]
+
+
+def contrived(chance):
+    def scraps(most):
+        return b"".join(chance.choices(_SCRAPS, k=chance.randint(0, most)))
+
+    def any_block():
+        kind = chance.choice([b"FILE", b"odd!", b"aFIL", b"CHUM", bytes(4), b"\xff\n\0a"])
+        name, content = scraps(3)[:128], scraps(3)
+        size = chance.choice([len(content), len(content), -1])
+        return struct.pack("<4s128siiI", kind, name, len(content), size, 0) + content
+
+    return pray(*(any_block() for _ in range(chance.randint(0, 4))), scraps(1)[:143])
+
+
+def test_a_valid_file_is_never_called_damaged():
+    chance = random.Random(1)
+    for _ in range(1500):
+        data = contrived(chance)
+        assert cobsmith.open(data).to_bytes() == data
+        with suppress(cobsmith.LimitError):
+            cobsmith.open(data, limits=cobsmith.Limits(blocks=1))
+
+
+def test_a_valid_file_is_checked_and_rebuilt_however_contrived(tmp_path):
+    chance = random.Random(2)
+    for number in range(40):
+        file = tmp_path / f"{number}.agents"
+        file.write_bytes(contrived(chance))
+        built = cobsmith.build(cobsmith.unpack(file, tmp_path / str(number)).folder)
+        assert built.path.read_bytes() == file.read_bytes()
+        report = cobsmith.check(file, select="damaged-file")
+        assert (report.addons, report.findings) == (1, [])
+
+
+def test_a_block_that_no_game_reads_need_not_hold_tags():
+    addon = cobsmith.open(pray(block("CHUM", "list", b"anne, bob")))
+    assert addon.asset("list").read() == b"anne, bob"
+    assert ["usually holds tags" in warning.message for warning in addon.warnings] == [True]

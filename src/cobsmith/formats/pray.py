@@ -2,12 +2,16 @@
 
 Reading touches only the headers. A block keeps its data as stored, so an unedited block goes
 back unchanged, whichever library compressed it.
+
+Any bytes can be a block's type, name or content. So a file is whole if its sizes lead from header
+to header up to its end, and only where they do not is damage looked for by how the bytes look.
 """
 
 import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice
 from typing import Self
 
@@ -24,10 +28,12 @@ MAGIC = b"PRAY"
 HEADER = struct.Struct("<4s128siiI")
 COMPRESSED = 0x1
 
+OTHERS_TAG_IDS = frozenset({"LIVE", "MACH", "HAND", "MONK", "IMSG", "OMSG", "ICHT", "CHUM"})
+"""Other programs keep tags under these types. Neither game reads them, so anything may be there."""
 TAG_IDS = frozenset(
-    {"AGNT", "DSAG", "EGGS", "DSGB", "LIVE", "MACH", "HAND", "MONK"}
+    {"AGNT", "DSAG", "EGGS", "DSGB", "MESG", "CHAT", "REQU"}
     | {"EXPC", "DSEX", "SFAM", "DFAM", "warp"}
-    | {"MESG", "CHAT", "REQU", "IMSG", "OMSG", "ICHT", "CHUM"}
+    | OTHERS_TAG_IDS
 )
 RAW_IDS = frozenset({"FILE", "GLST", "CREA", "GENE", "PHOT"})
 
@@ -98,9 +104,9 @@ def read_pray(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> PrayFile:
     if reader.take(len(MAGIC), "the signature") != MAGIC:
         raise reader.error("the file does not start with PRAY", None, back=len(MAGIC))
     blocks: list[Block] = []
-    inflated = 0
+    inflated, whole = 0, cache(lambda: is_whole(data, limits))
     while reader.remaining >= HEADER.size and not _is_stray_tail(data, reader.position, blocks):
-        if _is_out_of_step(data, reader.position):
+        if _is_out_of_step(data, reader.position) and not whole():
             raise _no_header(reader.position)
         block = read_block(reader, limits)
         blocks.append(block)
@@ -111,13 +117,26 @@ def read_pray(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> PrayFile:
     return PrayFile(blocks, reader.rest())
 
 
+def is_whole(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> bool:
+    """Whether the blocks' sizes lead to the file's end, or past the limit on blocks."""
+    position = len(MAGIC)
+    for _ in range(limits.blocks + 1):
+        if len(data) - position < HEADER.size:
+            break
+        stored_size = _stored_size(data[position : position + HEADER.size])
+        position += HEADER.size + stored_size
+        if stored_size < 0 or position > len(data):
+            return False
+    return True
+
+
 def read_block(reader: Reader, limits: Limits = DEFAULT_LIMITS) -> Block:
     offset = reader.offset
     header = reader.take(HEADER.size, "a block header")
     block_id, name_field, stored_size, size, flags = HEADER.unpack(header)
     name, terminator, stray = name_field.partition(b"\0")
     at = Location(block=codepage.decode(name), offset=offset)
-    if not 0 <= stored_size <= reader.remaining or size < 0:
+    if not 0 <= stored_size <= reader.remaining or (size < 0 and flags & COMPRESSED):
         if not _is_header(header):
             raise _no_header(offset)
         if min(stored_size, size) < 0:

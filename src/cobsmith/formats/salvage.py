@@ -135,7 +135,7 @@ def _intact_block(data: ByteSource, extent: _Extent, grown: bool, limits: Limits
     stretched = extent.surplus < pray.HEADER.size and extent.end < len(data)
     if extent.surplus and not block.compressed and (stretched or (grown and b"\n" in content)):
         raise FormatError(f"it has {count(extent.surplus, 'byte')} too many")
-    if block.id in pray.TAG_IDS:
+    if block.id in pray.TAG_IDS - pray.OTHERS_TAG_IDS:
         limits.check("tag_bytes", len(content), "the size of its tags")
         read_tags(content, limits)
     return block

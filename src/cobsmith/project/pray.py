@@ -146,7 +146,7 @@ class _BlockMaker:
         """`plain`, compressed as asked and with the oddities that the table states."""
         content, level = plain.stored[:], self._reader.compression
         wanted = table.get("compress", bool, self._compress)
-        size = table.integer("stated_size", plain.size, 0, 2**31 - 1)
+        size = table.integer("stated_size", plain.size, -(2**31), 2**31 - 1)
         if level is Compression.NONE or (level is None and not wanted):
             block = replace(plain, size=size)
         elif level is None and (stream := self._cached(str(owner), content)):

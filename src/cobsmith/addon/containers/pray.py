@@ -17,7 +17,16 @@ from cobsmith.addon.containers.pray_message import MESSAGE_CLASSES
 from cobsmith.addon.items import Asset, Item
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import FormatError, located
-from cobsmith.formats.pray import HEADER, RAW_IDS, TAG_IDS, Block, PrayFile, read_pray, stream_pray
+from cobsmith.formats.pray import (
+    HEADER,
+    OTHERS_TAG_IDS,
+    RAW_IDS,
+    TAG_IDS,
+    Block,
+    PrayFile,
+    read_pray,
+    stream_pray,
+)
 from cobsmith.formats.tags import TagLists, read_tags, write_tags
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 from cobsmith.profiles.games import Game
@@ -59,13 +68,24 @@ class PrayAddOn(AddOn):
                 )
             )
         with located(self.path, block.name):
-            read = self._read_tags if block.id in TAG_IDS else self._guess_tags
-            lists = read(block, at)
+            lists = self._tags_of(block, at)
         if lists is None:
             return BlockAsset(self, block)
         self._tags += len(lists.integers) + len(lists.strings)
         self.limits.check("tags", self._tags, "the number of tags so far", at)
         return _item_class(block.id, lists)(self, block, lists)
+
+    def _tags_of(self, block: Block, at: Location) -> TagLists | None:
+        if block.id not in TAG_IDS:
+            return self._guess_tags(block, at)
+        try:
+            return self._read_tags(block, at)
+        except FormatError:
+            if block.id not in OTHERS_TAG_IDS:
+                raise
+        message = f"a {block.id} block usually holds tags, but these bytes are kept as they are"
+        self.warnings.append(Diagnostic(message, at))
+        return None
 
     def _read_tags(self, block: Block, at: Location) -> TagLists:
         self._tag_bytes += block.content_size

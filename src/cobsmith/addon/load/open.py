@@ -12,7 +12,7 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import find_rcb
 from cobsmith.addon.load.sniff import COMPRESSED, OPENABLE, FileType, sniff
 from cobsmith.diagnostics import Location
-from cobsmith.errors import CobsmithError, FormatError, located
+from cobsmith.errors import CobsmithError, FormatError, LimitError, located
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import open_bytes, read_stream
 from cobsmith.files.recovery import recover
@@ -123,8 +123,11 @@ def _parse(data: ByteSource, path: str | None, limits: Limits) -> AddOn:
 
 
 def _explain_pray(error: CobsmithError, data: ByteSource, limits: Limits) -> CobsmithError:
+    from cobsmith.formats.pray import is_whole
     from cobsmith.formats.salvage import pray_text_mode_damage
 
+    if isinstance(error, LimitError) and is_whole(data, limits):
+        return error
     if not (damage := pray_text_mode_damage(data, limits)):
         return error
     return FormatError(
