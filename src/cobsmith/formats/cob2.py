@@ -3,6 +3,7 @@
 Each chunk is parsed inside its declared size, and whatever is left of it is kept.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -176,18 +177,32 @@ def _read_author(reader: Reader) -> AuthorChunk:
 
 
 def write_cob2(cob: Cob2File) -> bytes:
-    return b"".join([MAGIC, *map(write_chunk, cob.chunks), cob.trailing])
+    return b"".join(stream_cob2(cob))
+
+
+def stream_cob2(cob: Cob2File) -> Iterator[bytes]:
+    """The file's bytes, in pieces."""
+    yield MAGIC
+    for chunk in cob.chunks:
+        for part in _parts_of(chunk):
+            yield from chunks(part)
+    yield cob.trailing
 
 
 def write_chunk(chunk: Chunk) -> bytes:
-    writer = Writer()
+    return b"".join(part[:] for part in _parts_of(chunk))
+
+
+def _parts_of(chunk: Chunk) -> list[ByteSource]:
+    """A packed file's content is a part of its own, and is not read."""
+    writer, content = Writer(), list[ByteSource]()
     match chunk:
         case AgentChunk():
             chunk_type = b"agnt"
             _write_agent(writer, chunk)
         case FileChunk():
-            chunk_type = b"file"
-            _write_file(writer, chunk)
+            chunk_type, content = b"file", [chunk.data, chunk.trailing]
+            _write_file_header(writer, chunk)
         case AuthorChunk():
             chunk_type = b"auth"
             _write_author(writer, chunk)
@@ -195,9 +210,9 @@ def write_chunk(chunk: Chunk) -> bytes:
             chunk_type = codepage.encode(chunk.type, f'the chunk type "{chunk.type}"')
             if len(chunk_type) != 4:
                 raise FormatError(f'the chunk type "{chunk.type}" must be four characters')
-            writer.raw(chunk.data[:])
-    body = writer.getvalue()
-    return chunk_type + len(body).to_bytes(4, "little") + body
+            content = [chunk.data]
+    body = [writer.getvalue(), *content]
+    return [chunk_type + sum(map(len, body)).to_bytes(4, "little"), *body]
 
 
 def _write_agent(writer: Writer, agent: AgentChunk) -> None:
@@ -225,13 +240,11 @@ def _write_agent(writer: Writer, agent: AgentChunk) -> None:
     writer.raw(pixels + agent.trailing)
 
 
-def _write_file(writer: Writer, file: FileChunk) -> None:
+def _write_file_header(writer: Writer, file: FileChunk) -> None:
     writer.u16(file.category, f'the type of "{file.name}"')
     writer.u32(file.reserved, f'the reserved field of "{file.name}"')
     writer.u32(len(file.data), f'the size of "{file.name}"')
     writer.terminated_text(file.name, f'the file name "{file.name}"')
-    writer.raw(file.data[:])
-    writer.raw(file.trailing)
 
 
 def _write_author(writer: Writer, author: AuthorChunk) -> None:

@@ -1,6 +1,7 @@
 """zlib and gzip streams: libdeflate where the size is known, zlib where it is not."""
 
 import zlib
+from collections.abc import Iterator
 from enum import StrEnum
 from io import BytesIO
 
@@ -30,6 +31,13 @@ class Compression(StrEnum):
 def compress(data: bytes, level: Compression = Compression.DEFAULT) -> bytes:
     """One zlib stream. Releases the GIL, so threads help."""
     return bytes(deflate.zlib_compress(data, 12 if level is Compression.BEST else 6))
+
+
+def compress_in_pieces(data: bytes, level: Compression) -> Iterator[bytes]:
+    """One zlib stream. It is slower than `compress`, which holds its result in memory twice."""
+    deflater = zlib.compressobj(9 if level is Compression.BEST else 6)
+    yield from map(deflater.compress, chunks(data))
+    yield deflater.flush()
 
 
 def inflate_exactly(stream: ByteSource, size: int) -> bytes:

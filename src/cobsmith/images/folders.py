@@ -5,23 +5,26 @@ the interpreter's lock. Pillow is imported only to read.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Protocol, TypeVar
 
 from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.diagnostics import Location, count
 from cobsmith.errors import FormatError, located
 from cobsmith.files.names import natural_order, suffix_of
-from cobsmith.files.reading import read_bytes
-from cobsmith.formats.sprites.codec import encode_sprite
+from cobsmith.files.reading import open_bytes, read_bytes
+from cobsmith.formats.sprites.codec import encode_background, encode_frames, encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
-from cobsmith.formats.sprites.records import Frame, Sprite, batches
+from cobsmith.formats.sprites.records import AnyFrame, Frame, Sprite, batches
 from cobsmith.images.backgrounds import background_from, pictures_of
 from cobsmith.images.png import frame_to_png
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 
 PICTURE_SUFFIXES = (".png", ".gif", ".bmp", ".jpg", ".jpeg")
+
+_FrameT = TypeVar("_FrameT", covariant=True)
 
 _FILES_A_BATCH = 32
 _USUAL_BATCH_BYTES = MIB
@@ -61,19 +64,37 @@ def picture_files(source: Path) -> list[Path]:
     return [source / name for name in sorted(names, key=natural_order)]
 
 
+class _Undecoded(Protocol[_FrameT]):
+    @property
+    def pixel_count(self) -> int: ...
+
+    def frame(self, pixel_format: PixelFormat) -> _FrameT: ...
+
+
 def read_pictures(
     paths: Sequence[Path], pixel_format: PixelFormat, limits: Limits = DEFAULT_LIMITS
 ) -> list[Frame]:
     """One frame from each file."""
     from cobsmith.images.pictures import Picture  # It loads Pillow.
 
+    return _read(
+        paths, lambda path: Picture(read_bytes(path, limits), limits), pixel_format, limits
+    )
+
+
+def _read(
+    paths: Sequence[Path],
+    open_picture: Callable[[Path], _Undecoded[_FrameT]],
+    pixel_format: PixelFormat,
+    limits: Limits,
+) -> list[_FrameT]:
     sizes: dict[int, int] = {}
 
-    def read(first: int) -> list[Frame]:
+    def read(first: int) -> list[_FrameT]:
         frames = []
         for path in paths[first : first + _FILES_A_BATCH]:
             with located(str(path)):
-                picture = Picture(read_bytes(path, limits), limits)
+                picture = open_picture(path)
                 sizes[first] = sizes.get(first, 0) + picture.pixel_count
                 so_far = sum(sizes.copy().values())
                 limits.check("sprite_pixels", so_far, "the number of pixels so far")
@@ -84,17 +105,29 @@ def read_pictures(
     return list(chain.from_iterable(map_on_threads(read, firsts, lambda _: _USUAL_BATCH_BYTES)))
 
 
-def read_frames(
+def encode_pictures(
     source: Path,
     kind: SpriteKind,
     pixel_format: PixelFormat | None = None,
     limits: Limits = DEFAULT_LIMITS,
-) -> Sprite:
-    """A sprite from a folder of pictures, or from one picture. The default is the usual format."""
+) -> bytes:
+    """A sprite file from a folder of pictures, or from one. The default is the usual format."""
+    from cobsmith.images.large_png import LargePng  # It loads Pillow.
+    from cobsmith.images.pictures import Picture
+
+    def open_picture(path: Path) -> _Undecoded[AnyFrame]:
+        data = open_bytes(path, limits)
+        return LargePng.of(data, str(path), limits) or Picture(data[:], limits)
+
     with located(str(source)):
         pixel_format = writable_format(kind, pixel_format)
-        frames = read_pictures(picture_files(source), pixel_format, limits)
-        return sprite_of(frames, kind, pixel_format)
+        frames = _read(picture_files(source), open_picture, pixel_format, limits)
+        if kind is not SpriteKind.BLK:
+            return encode_frames(kind, pixel_format, frames)
+        picture = _only_picture(frames)
+        if isinstance(picture, Frame):
+            return encode_sprite(background_from(picture))
+        return encode_background(picture)
 
 
 def compile_sprite(
@@ -111,7 +144,7 @@ def compile_sprite(
                 f'pictures cannot become "{name}"', remedy="name it .c16, .s16, .spr or .blk"
             )
         require_pictures(source)
-        return encode_sprite(read_frames(source, kind, pixel_format, limits))
+        return encode_pictures(source, kind, pixel_format, limits)
 
 
 def require_pictures(source: Path) -> list[Path]:
@@ -137,9 +170,13 @@ def sprite_of(pictures: Sequence[Frame], kind: SpriteKind, pixel_format: PixelFo
     """The inverse of `pictures_of`."""
     if kind is not SpriteKind.BLK:
         return Sprite(kind, pixel_format, tuple(pictures))
+    return background_from(_only_picture(pictures))
+
+
+def _only_picture(pictures: Sequence[_FrameT]) -> _FrameT:
     if len(pictures) != 1:
         raise FormatError(
             f"a BLK is made from one picture, not {count(len(pictures), 'picture')}",
             remedy="give the whole background as a single picture",
         )
-    return background_from(pictures[0])
+    return pictures[0]

@@ -5,6 +5,7 @@ size that the picture claims has passed the limits.
 """
 
 import struct
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -20,7 +21,7 @@ from PIL.PngImagePlugin import PngImageFile
 
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.kinds import SIXTEEN_BITS, TILE, PixelFormat
-from cobsmith.formats.sprites.records import Frame, Pixels, pixel_type
+from cobsmith.formats.sprites.records import LONGEST_SIDE, Frame, Pixels, pixel_type
 from cobsmith.formats.sprites.s32 import mend_transparent_white
 from cobsmith.images.colours import convert_frame, from_rgba
 from cobsmith.images.palette import is_game_palette
@@ -40,11 +41,11 @@ _PILLOW_ERRORS = (
     EOFError,
     IndexError,
     struct.error,
+    zlib.error,
     Image.DecompressionBombError,
 )
 _REMEDY = "open it in a picture editor and save it as PNG"
 _PNG_DEPTH_AT = 24
-_LONGEST_FRAME = 0xFFFF
 _BAND_PIXELS = 1 << 20
 
 
@@ -78,7 +79,7 @@ class Picture:
         if reader is None:
             raise FormatError("this is not a PNG, GIF, BMP or JPEG picture", remedy=_REMEDY)
         self._data, self._limits, self._frames = data, limits, 1
-        with _decoding():
+        with decoding():
             stream = BytesIO(data)
             is_gif = reader is GifImageFile
             self._image = _GrowingGif(stream, self._check_size) if is_gif else reader(stream)
@@ -87,7 +88,7 @@ class Picture:
 
     def _check_size(self, size: tuple[int, int]) -> None:
         # A picture too long for a frame can only become a background, padded to whole tiles.
-        padded = TILE * max(size) if max(size) > _LONGEST_FRAME else 0
+        padded = TILE * max(size) if max(size) > LONGEST_SIDE else 0
         pixels = self._frames * max(size[0] * size[1], padded)
         self._limits.check("sprite_pixels", pixels, "the number of pixels")
 
@@ -100,7 +101,7 @@ class Picture:
         return self._image.has_transparency_data
 
     def frame(self, pixel_format: PixelFormat) -> Frame:
-        with _decoding():
+        with decoding():
             if self._has_game_palette():
                 indices = np.asarray(self._image) * (self._rgba()[..., 3] >= 128)
                 return convert_frame(Frame(indices, PixelFormat.PALETTE), pixel_format)
@@ -110,7 +111,7 @@ class Picture:
 
     def animation(self, pixel_format: PixelFormat) -> list[Frame]:
         """Every frame of an animated GIF or PNG. A still picture gives a single frame."""
-        with _decoding():
+        with decoding():
             frames, self._frames = [], getattr(self._image, "n_frames", 1)
             self._limits.check("blocks", self._frames, "the number of frames")
             self._check_size(self._image.size)
@@ -185,7 +186,7 @@ class Picture:
 
 
 @contextmanager
-def _decoding() -> Iterator[None]:
+def decoding() -> Iterator[None]:
     try:
         yield
     except _PILLOW_ERRORS as error:

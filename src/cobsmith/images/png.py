@@ -31,16 +31,16 @@ def frame_to_png(frame: Frame) -> bytes:
     """An indexed PNG for a palette frame, and RGBA for any other frame."""
     chunks = []
     if frame.pixels.size == 0:
-        chunks.append(_chunk(EMPTY_CHUNK, struct.pack(">II", frame.width, frame.height)))
+        chunks.append(chunk(EMPTY_CHUNK, struct.pack(">II", frame.width, frame.height)))
         frame = Frame(np.zeros((1, 1, 4), np.uint8), PixelFormat.RGBA)
     indexed = frame.pixel_format is PixelFormat.PALETTE
     if indexed:
-        chunks += [_chunk(b"PLTE", palette_rgba()[:, :3].tobytes()), _chunk(b"tRNS", b"\0")]
+        chunks += [chunk(b"PLTE", palette_rgba()[:, :3].tobytes()), chunk(b"tRNS", b"\0")]
     if frame.pixel_format is PixelFormat.RGB555 and frame.pixels.max() >> 15:
-        chunks.append(_chunk(SPARE_BIT_CHUNK, np.packbits(frame.pixels >= 0x8000).tobytes()))
+        chunks.append(chunk(SPARE_BIT_CHUNK, np.packbits(frame.pixels >= 0x8000).tobytes()))
     header = struct.pack(">IIBB3x", frame.width, frame.height, 8, _INDEXED if indexed else _RGBA)
-    chunks += [_chunk(b"IDAT", _compressed_rows(frame)), _chunk(b"IEND", b"")]
-    return b"".join([SIGNATURE, _chunk(b"IHDR", header), *chunks])
+    chunks += [chunk(b"IDAT", _compressed_rows(frame)), chunk(b"IEND", b"")]
+    return b"".join([SIGNATURE, chunk(b"IHDR", header), *chunks])
 
 
 def _compressed_rows(frame: Frame) -> bytes:
@@ -62,6 +62,6 @@ def _scanlines(frame: Frame) -> Pixels:
     return lines.ravel()
 
 
-def _chunk(kind: bytes, data: bytes) -> bytes:
+def chunk(kind: bytes, data: bytes) -> bytes:
     body = kind + data
     return b"".join([len(data).to_bytes(4), body, deflate.crc32(body).to_bytes(4)])

@@ -49,16 +49,23 @@ def looks_like_sheet(picture: Frame) -> bool:
 
     A drawing can have a plain border too, so any but the usual colour needs two rectangles.
     """
-    colours = packed_colours(picture)
-    if min(colours.shape) <= 2 * _GAP or colours[0, 0] <= OPAQUE:
+    if min(picture.width, picture.height) <= 2 * _GAP or not has_plain_border(picture):
         return False
+    colours = packed_colours(picture)
     drawn = colours != colours[0, 0]
-    if drawn[:_GAP].any() or drawn[:, :_GAP].any() or not drawn.any():
+    if not drawn.any():
         return False
     parts = [drawn[box] for box in islice(_cut(drawn), _MOST_FRAMES)]
     if colours[0, 0] in (_USUAL_GROUND, _SPARE_GROUND):
         return all(map(_is_rectangle, parts))
     return len(parts) > 1 and all(part.all() for part in parts)
+
+
+def has_plain_border(picture: Frame) -> bool:
+    """Whether the top and left edges have one colour, which is neither transparent nor black."""
+    colours = packed_colours(picture)
+    edges = (colours[:_GAP], colours[:, :_GAP])
+    return bool(colours[0, 0] > OPAQUE) and all((edge == colours[0, 0]).all() for edge in edges)
 
 
 def split_sheet(picture: Frame, *, has_alpha: bool) -> list[Frame]:

@@ -1,5 +1,7 @@
 """A Creatures 2 COB as a project: `[[agent]]` and `[author]` tables, and `files`."""
 
+from functools import partial
+
 from cobsmith.addon.containers.cob2 import (
     INSTALL_SCRIPT,
     REMOVE_SCRIPT,
@@ -46,7 +48,7 @@ def read_project(reader: ProjectReader) -> Cob2AddOn:
     for table, chunk in tabled:
         with table.blame():
             write_chunk(chunk)
-    files = load_files(reader, list_files(reader), _read_file)
+    files = load_files(reader, list_files(reader), partial(_read_file, reader))
     record = Cob2File(arrange(tabled, [chunk for _, chunk in files]))
     addon = Cob2AddOn(record, reader.output(".cob"), reader.limits, classic.read_wrapper(reader))
     record.trailing = root.hexadecimal("trailing")
@@ -105,8 +107,8 @@ def _read_author(reader: ProjectReader, table: Table) -> AuthorChunk:
     return AuthorChunk(name, email, url, comments, created, version, revision, trailing)
 
 
-def _read_file(file: ProjectFile, content: bytes) -> Chunk:
-    table = file.table
+def _read_file(reader: ProjectReader, file: ProjectFile, data: bytes) -> Chunk:
+    table, content = file.table, reader.spool.keep(data)
     if "type" in table:
         return UnknownChunk(table.get("type", str, ""), content)
     if file.pixel_format is PixelFormat.RGB555:

@@ -7,7 +7,7 @@ from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
 from cobsmith.formats.sprites.header import SpriteHeader, read_header
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind, can_write
 from cobsmith.formats.sprites.records import Sprite
-from cobsmith.images.folders import read_frames, require_pictures, write_frames
+from cobsmith.images.folders import encode_pictures, require_pictures, write_frames
 from cobsmith.project.cache import frames_owner
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader
@@ -70,5 +70,5 @@ def sprite_from_frames(
     for other in sorted(path.glob("*")):
         if other.suffix.lower() in _OTHER_PICTURES:
             table.warn("path", f"{other.name} is left out of the frames", "save it as a PNG")
-    content = encode_sprite(read_frames(path, kind, pixel_format, reader.limits))
+    content = encode_pictures(path, kind, pixel_format, reader.limits)
     return reader.cache.find(frames_owner(path.name), content, canonical_form) or content

@@ -10,9 +10,10 @@ from cobsmith.addon.script import SCRIPT_TAG, loses_last_line
 from cobsmith.diagnostics import Location, did_you_mean
 from cobsmith.files.reading import FileBytes
 from cobsmith.formats import tags as tag_format
-from cobsmith.formats.compression import Compression, inflate_exactly
+from cobsmith.formats.compression import Compression, compress_in_pieces, inflate_exactly
 from cobsmith.formats.pray import COMPRESSED, RAW_IDS, TAG_IDS, Block, PrayFile
 from cobsmith.formats.sprites.kinds import SpriteKind
+from cobsmith.limits import MIB
 from cobsmith.profiles.games import Game
 from cobsmith.project.assets import ProjectFile, list_files, load_files, write_assets
 from cobsmith.project.dependencies import derive_dependencies_if_asked, derived_remover
@@ -31,6 +32,7 @@ from cobsmith.project.toml_text import Section
 from cobsmith.project.writer import Keys, ProjectWriter, position_keys, stated
 from cobsmith.spans import ByteSource
 
+_LARGE_BLOCK = 48 * MIB
 _GAMES = {block_id: game.value for game, block_id in BLOCK_IDS.items()}
 _KNOWN_IDS = {block_id.upper(): block_id for block_id in TAG_IDS | RAW_IDS}
 
@@ -151,10 +153,14 @@ class _BlockMaker:
             block = replace(plain, size=size)
         elif level is None and (stream := self._cached(str(owner), content)):
             block = replace(plain, stored=stream, flags=COMPRESSED)
+        elif len(content) > _LARGE_BLOCK:
+            pieces = compress_in_pieces(content, level or Compression.DEFAULT)
+            block = replace(plain, stored=self._reader.spool.keep_pieces(pieces), flags=COMPRESSED)
         else:
             block = Block.create(plain.id, plain.name, content, level or Compression.DEFAULT)
         block = replace(
             block,
+            stored=self._reader.spool.keep(block.stored),
             flags=block.flags | table.integer("flags", 0, 0, 2**32 - 1) & ~COMPRESSED,
             after_name=table.hexadecimal("after_name", b"\0"),
         )

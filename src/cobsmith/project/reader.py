@@ -10,6 +10,7 @@ from cobsmith.errors import FormatError, located
 from cobsmith.files.names import find_ignoring_case, safe_name
 from cobsmith.files.reading import read_text
 from cobsmith.files.search import SearchPath, hint_from_above, hint_from_names
+from cobsmith.files.spool import Spool
 from cobsmith.formats.compression import Compression
 from cobsmith.formats.tokens import with_stand_ins_in
 from cobsmith.limits import Limits
@@ -45,6 +46,7 @@ class ProjectReader:
         self.limits = limits
         self.progress = progress
         self.cache = Cache(self.folder)
+        self.spool = Spool()
         self.inputs = [manifest]
         self.shared: Sequence[str] = ()
         """The names of shared files to pack along with the files in the usual folders."""

@@ -20,6 +20,7 @@ from cobsmith.formats.cob2 import (
     FileChunk,
     UnknownChunk,
     read_cob2,
+    stream_cob2,
     write_cob2,
 )
 from cobsmith.formats.wrapper import Wrapper
@@ -82,7 +83,7 @@ class Cob2AddOn(AddOn):
                 Diagnostic("the author's details are damaged and kept as they are", Location(path))
             )
         if cob.trailing:
-            self._warn_of_trailing(cob.trailing, len(write_cob2(cob)), "chunk")
+            self._warn_of_trailing(cob.trailing, sum(map(len, stream_cob2(cob))), "chunk")
 
     def author_chunk(self, create: bool) -> AuthorChunk:
         """The file's `auth` chunk. Failing that, a blank chunk, which `create` adds to the file."""
@@ -122,8 +123,10 @@ class Cob2AddOn(AddOn):
             self._assets = [asset for asset in self._assets if asset is not part]
 
     def _stream(self) -> Iterator[bytes]:
-        content = write_cob2(self.record)
-        yield self.wrapper.wrap(content) if self.wrapper else content
+        if self.wrapper:
+            yield self.wrapper.wrap(write_cob2(self.record))
+        else:
+            yield from stream_cob2(self.record)
 
 
 class ChunkAsset(Asset):

@@ -6,37 +6,49 @@ Frames are laid end to end and encoded a batch at a time, so that small frames a
 
 import struct
 from collections.abc import Iterator, Sequence
+from io import BytesIO
+from itertools import chain
 
 import numpy as np
 
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.header import ENTRY_SIZE
 from cobsmith.formats.sprites.kinds import PixelFormat
-from cobsmith.formats.sprites.records import Frame, Mask, Numbers, Pixels, batches
+from cobsmith.formats.sprites.records import BATCH_PIXELS, AnyFrame, Frame, Mask, Numbers, Pixels
 
 _LONGEST_RUN = 0x7FFF
-_BAND_PIXELS = 1 << 18
 _END_OF_FRAME = Frame(np.zeros((1, 0), "<u2"), PixelFormat.RGB565)
 """A frame's last zero is just what a row of no width encodes to."""
 
 
-def encode_c16(frames: Sequence[Frame], table_start: int) -> list[bytes]:
-    """The pieces of the file from `table_start` on."""
-    offset = table_start + sum(ENTRY_SIZE + 4 * max(frame.height - 1, 0) for frame in frames)
-    bands, rows, row_offsets = [], [], []
-    for frame in frames:
-        bands += [*frame.bands(_BAND_PIXELS), _END_OF_FRAME]
-    for batch in batches(bands):
-        words, row_starts = _encode_rows(bands[batch])
-        if offset + words.nbytes > 0xFFFF_FFFF:
+def write_c16(frames: Sequence[AnyFrame], file: BytesIO) -> None:
+    """Write the table and the rows, from where `file` stands."""
+    table_start, row_offsets = file.tell(), []
+    file.write(bytes(sum(ENTRY_SIZE + 4 * max(frame.height - 1, 0) for frame in frames)))
+    for bands in _batches_of_bands(frames):
+        words, row_starts = _encode_rows(bands)
+        if file.tell() + words.nbytes > 0xFFFF_FFFF:
             raise FormatError("the frames take more than the 4 GiB that a sprite file can hold")
-        row_offsets.append((offset + 2 * row_starts).astype("<u4").tobytes())
-        rows.append(words.tobytes())
-        offset += words.nbytes
-    return [*_table(frames, b"".join(row_offsets)), *rows]
+        row_offsets.append((file.tell() + 2 * row_starts).astype("<u4").tobytes())
+        file.write(words.data)
+    file.seek(table_start)
+    file.writelines(_table(frames, b"".join(row_offsets)))
 
 
-def _table(frames: Sequence[Frame], row_offsets: bytes) -> Iterator[bytes]:
+def _batches_of_bands(frames: Sequence[AnyFrame]) -> Iterator[list[Frame]]:
+    batch, pixels = [], 0
+    for frame in frames:
+        for band in chain(frame.bands(BATCH_PIXELS), [_END_OF_FRAME]):
+            batch.append(band)
+            pixels += (band.width + 1) * (band.height + 1)
+            if pixels >= BATCH_PIXELS:
+                yield batch
+                batch, pixels = [], 0
+    if batch:
+        yield batch
+
+
+def _table(frames: Sequence[AnyFrame], row_offsets: bytes) -> Iterator[bytes]:
     at = 0
     for frame in frames:
         yield row_offsets[at : at + 4]

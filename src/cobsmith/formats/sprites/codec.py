@@ -4,7 +4,9 @@ A sprite that was not edited is written as the bytes it was read from, however o
 Any other sprite is encoded in the way that every game accepts: frames in order, with true offsets.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 
@@ -12,13 +14,20 @@ from cobsmith.diagnostics import count
 from cobsmith.errors import FormatError
 from cobsmith.formats.binary import Writer
 from cobsmith.formats.sprites.c16_decoder import decode_c16
-from cobsmith.formats.sprites.c16_encoder import encode_c16
+from cobsmith.formats.sprites.c16_encoder import write_c16
 from cobsmith.formats.sprites.header import ENTRY_SIZE, FrameEntry, SpriteHeader, read_header
 from cobsmith.formats.sprites.kinds import TILE, PixelFormat, SpriteKind, can_write
-from cobsmith.formats.sprites.records import Frame, Origin, Sprite, pixel_type
+from cobsmith.formats.sprites.records import (
+    BATCH_PIXELS,
+    LONGEST_SIDE,
+    AnyFrame,
+    BandedFrame,
+    Frame,
+    Origin,
+    Sprite,
+    pixel_type,
+)
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-
-_LARGEST = 0xFFFF
 
 
 def read_sprite(data: bytes, name: str = "", limits: Limits = DEFAULT_LIMITS) -> Sprite:
@@ -46,31 +55,78 @@ def write_sprite(sprite: Sprite) -> bytes:
 
 def encode_sprite(sprite: Sprite) -> bytes:
     """The canonical encoding, whatever the sprite was read from."""
-    _check_fit(sprite)
-    writer = Writer()
-    if sprite.kind is not SpriteKind.SPR:
-        compressed = 2 if sprite.kind is SpriteKind.C16 else 0
-        wide_green = 1 if sprite.pixel_format is PixelFormat.RGB565 else 0
-        writer.u32(compressed | wide_green, "the flags")
-    if sprite.kind is SpriteKind.BLK:
-        columns, rows = _checked_grid(sprite)
-        writer.u16(columns, "the width in tiles")
-        writer.u16(rows, "the height in tiles")
-    writer.u16(len(sprite.frames), "the number of frames")
-    start = writer.getvalue()
-    if sprite.kind is SpriteKind.C16:
-        return b"".join([start, *encode_c16(sprite.frames, len(start))])
+    if sprite.kind is not SpriteKind.BLK:
+        return encode_frames(sprite.kind, sprite.pixel_format, sprite.frames)
+    _check_fit(sprite.kind, sprite.pixel_format, sprite.frames)
+    file = _start_blk(sprite.pixel_format, *_checked_grid(sprite))
+    file.writelines(tile.pixels.tobytes() for tile in sprite.frames)
+    return file.getvalue()
 
-    is_blk = sprite.kind is SpriteKind.BLK
-    # Every real BLK states offsets that are 4 short.
-    offset = len(start) + ENTRY_SIZE * len(sprite.frames) - (4 if is_blk else 0)
-    for frame in sprite.frames:
+
+def encode_frames(kind: SpriteKind, pixel_format: PixelFormat, frames: Sequence[AnyFrame]) -> bytes:
+    """A sprite file of any kind but BLK. Only a band of pixels is in memory beside the file."""
+    _check_fit(kind, pixel_format, frames)
+    file = _start(kind, pixel_format, len(frames))
+    if kind is SpriteKind.C16:
+        write_c16(frames, file)
+    else:
+        sizes = [(frame.width, frame.height) for frame in frames]
+        file.write(_plain_table(sizes, pixel_format, file.tell()))
+        for frame in frames:
+            file.writelines(band.keyed_pixels().tobytes() for band in frame.bands(BATCH_PIXELS))
+    return file.getvalue()
+
+
+def encode_background(picture: BandedFrame) -> bytes:
+    """A BLK of the picture. Black fills what is transparent, and pads the last tiles."""
+    _check_fit(SpriteKind.BLK, picture.pixel_format, [picture])
+    columns, rows = -(-picture.width // TILE), -(-picture.height // TILE)
+    file = _start_blk(picture.pixel_format, columns, rows)
+    start, line_size = file.tell(), TILE * pixel_type(picture.pixel_format).itemsize
+    # The tiles go down each column, so a column is one picture that is a tile wide.
+    column_size, top = rows * TILE * line_size, 0
+    file.seek(start + columns * column_size - 1)
+    file.write(b"\0")
+    for band in picture.bands(BATCH_PIXELS):
+        pixels = np.pad(band.pixels, ((0, 0), (0, -picture.width % TILE)))
+        for column, part in enumerate(np.hsplit(pixels, columns)):
+            file.seek(start + column * column_size + top * line_size)
+            file.write(part.tobytes())
+        top += band.height
+    return file.getvalue()
+
+
+def _start(
+    kind: SpriteKind, pixel_format: PixelFormat, frames: int, grid: tuple[int, int] | None = None
+) -> BytesIO:
+    """A file with all that precedes the table of frames."""
+    writer, file = Writer(), BytesIO()
+    if kind is not SpriteKind.SPR:
+        compressed = 2 if kind is SpriteKind.C16 else 0
+        wide_green = 1 if pixel_format is PixelFormat.RGB565 else 0
+        writer.u32(compressed | wide_green, "the flags")
+    if grid:
+        writer.u16(grid[0], "the width in tiles")
+        writer.u16(grid[1], "the height in tiles")
+    writer.u16(frames, "the number of frames")
+    file.write(writer.getvalue())
+    return file
+
+
+def _start_blk(pixel_format: PixelFormat, columns: int, rows: int) -> BytesIO:
+    """A BLK up to its tiles. Every real BLK states offsets that are 4 short."""
+    file = _start(SpriteKind.BLK, pixel_format, columns * rows, (columns, rows))
+    file.write(_plain_table([(TILE, TILE)] * (columns * rows), pixel_format, file.tell() - 4))
+    return file
+
+
+def _plain_table(sizes: Sequence[tuple[int, int]], pixel_format: PixelFormat, start: int) -> bytes:
+    writer, offset = Writer(), start + ENTRY_SIZE * len(sizes)
+    for width, height in sizes:
         writer.u32(offset, "a frame's offset")
-        writer.u16(frame.width, "a frame's width")
-        writer.u16(frame.height, "a frame's height")
-        offset += frame.pixels.nbytes
-    for frame in sprite.frames:
-        writer.raw((frame.pixels if is_blk else frame.keyed_pixels()).tobytes())
+        writer.u16(width, "a frame's width")
+        writer.u16(height, "a frame's height")
+        offset += width * height * pixel_type(pixel_format).itemsize
     return writer.getvalue()
 
 
@@ -85,21 +141,21 @@ def _plain_frame(data: bytes, entry: FrameEntry, header: SpriteHeader) -> Frame:
     return Frame(pixels.reshape(shape), header.pixel_format, black)
 
 
-def _check_fit(sprite: Sprite) -> None:
-    if not can_write(sprite.kind, sprite.pixel_format):
+def _check_fit(kind: SpriteKind, pixel_format: PixelFormat, frames: Sequence[AnyFrame]) -> None:
+    if not can_write(kind, pixel_format):
         raise FormatError(
-            f"{sprite.kind.name} files with {sprite.pixel_format} pixels cannot be written",
+            f"{kind.name} files with {pixel_format} pixels cannot be written",
             remedy="write SPR with the palette, or S16, C16 or BLK in 555 or 565",
         )
-    for number, frame in enumerate(sprite.frames):
-        if frame.pixel_format is not sprite.pixel_format:
+    for number, frame in enumerate(frames):
+        if frame.pixel_format is not pixel_format:
             raise FormatError(
-                f"frame {number} has {frame.pixel_format} pixels in a {sprite.pixel_format} sprite"
+                f"frame {number} has {frame.pixel_format} pixels in a {pixel_format} sprite"
             )
-        if max(frame.pixels.shape) > _LARGEST:
+        if max(frame.width, frame.height) > LONGEST_SIDE:
             raise FormatError(
                 f"frame {number} is {frame.width:,} x {frame.height:,}, "
-                f"but neither side can be over {_LARGEST:,}"
+                f"but neither side can be over {LONGEST_SIDE:,}"
             )
 
 

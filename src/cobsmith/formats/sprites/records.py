@@ -1,6 +1,6 @@
 """Sprites and their frames, with the pixels as the file has them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,7 +17,8 @@ Numbers = NDArray[np.int64]
 NEAR_BLACK = {PixelFormat.PALETTE: 11, PixelFormat.RGB555: 0x0421, PixelFormat.RGB565: 0x0821}
 """What stands in for black where 0 can only mean transparent. In 16 bits, the engine's own."""
 
-_BATCH_PIXELS = 1 << 18
+LONGEST_SIDE = 0xFFFF
+BATCH_PIXELS = 1 << 18
 
 
 def pixel_type(pixel_format: PixelFormat) -> np.dtype[np.integer[Any]]:
@@ -90,6 +91,22 @@ class Frame:
         )
 
 
+class BandedFrame(NamedTuple):
+    """A picture too large to hold, whose pixels are made as they are wanted."""
+
+    width: int
+    height: int
+    pixel_format: PixelFormat
+    read: Callable[[int], Iterator[Frame]]
+    """Gives the picture from the top, in bands of that many rows."""
+
+    def bands(self, pixels: int) -> Iterator[Frame]:
+        return self.read(max(1, pixels // self.width))
+
+
+AnyFrame = Frame | BandedFrame
+
+
 class Origin(NamedTuple):
     """The file a sprite was read from, so that what is not edited goes back as it came."""
 
@@ -116,6 +133,6 @@ def batches(frames: Sequence[Frame]) -> Iterator[slice]:
     first = pixels = 0
     for end, frame in enumerate(frames, 1):
         pixels += (frame.width + 1) * (frame.height + 1)
-        if pixels >= _BATCH_PIXELS or end == len(frames):
+        if pixels >= BATCH_PIXELS or end == len(frames):
             yield slice(first, end)
             first, pixels = end, 0

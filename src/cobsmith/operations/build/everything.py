@@ -26,7 +26,7 @@ from cobsmith.files.digests import digest_of, digest_of_file
 from cobsmith.files.names import name_key, suffix_of
 from cobsmith.files.reading import read_text
 from cobsmith.formats.compression import Compression
-from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 from cobsmith.operations.build.build import (
     StrictBuildError,
     as_warnings,
@@ -164,7 +164,9 @@ def _spool(
     faults = faults_in(compiled)
     if options.strict:
         refuse_errors(compiled, faults)
-    spool.write_bytes(pickle.dumps((outputs, compiled.addon.to_bytes())))
+    with spool.open("wb") as stream:
+        pickle.dump(outputs, stream)
+        stream.writelines(compiled.addon.stream())
     files = [outputs.target, *outputs.beside]
     shared = {file: digest_of(outputs.beside[file]) for file in outputs.on_receipt}
     messages, errors = as_warnings(compiled, faults), errors_among(faults)
@@ -214,10 +216,11 @@ def _conflicts(wholes: Sequence[_Prepared]) -> dict[Path, Diagnostic]:
 def _write(outcome: Outcome, spool: Path, written: set[str]) -> Outcome:
     """`written` has the files of this run so far. Several COBs may bring the same sprite."""
     try:
-        outputs: Outputs
-        outputs, addon = pickle.loads(spool.read_bytes())
-        foreign = [file for file in outputs.foreign if _key(file) not in written]
-        cautions = write_outputs(outputs._replace(foreign=foreign), [addon])
+        with spool.open("rb") as stream:
+            outputs: Outputs = pickle.load(stream)
+            foreign = [file for file in outputs.foreign if _key(file) not in written]
+            addon = iter(partial(stream.read, MIB), b"")
+            cautions = write_outputs(outputs._replace(foreign=foreign), addon)
     except FAILURES as error:
         return _failed(outcome.source, error)
     written.update(map(_key, outcome.files))
