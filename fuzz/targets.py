@@ -30,6 +30,7 @@ _ENGINE = [variant for variant in Variant if not variant.is_classic]
 
 TARGETS = {
     "pray": Target(partial(addons.container, "sample.agents"), seeds.pray_files),
+    "valid-pray": Target(addons.valid_pray, seeds.pray_files),
     "cob1": Target(partial(addons.container, "sample.cob"), seeds.cob1_files),
     "cob2": Target(partial(addons.container, "sample.cob"), seeds.cob2_files),
     "project": Target(addons.project, seeds.container_files),
@@ -37,6 +38,7 @@ TARGETS = {
     "zip": Target(addons.zipped, seeds.zips),
     "sprite": Target(pixels.sprite, seeds.sprite_files),
     "picture": Target(pixels.picture, seeds.pictures),
+    "large-png": Target(pixels.png_in_bands, seeds.pictures),
     "caos-classic": Target(partial(texts.caos, _CLASSIC), seeds.classic_scripts),
     "caos-engine": Target(partial(texts.caos, _ENGINE), seeds.engine_scripts),
     "format": Target(texts.formatting, lambda: seeds.classic_scripts() + seeds.engine_scripts()),

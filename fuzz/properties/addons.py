@@ -14,7 +14,15 @@ from cobsmith.addon.load.scan import Found, scan
 from cobsmith.cli.info.data import describe_addon
 from cobsmith.cli.info.text import show_addon
 from cobsmith.formats.compression import Compression
-from cobsmith.formats.pray import Block, PrayFile, write_pray
+from cobsmith.formats.pray import (
+    HEADER,
+    MAGIC,
+    OTHERS_TAG_IDS,
+    TAG_IDS,
+    Block,
+    PrayFile,
+    write_pray,
+)
 from cobsmith.formats.tags import TagLists, write_tags
 from cobsmith.library.index.titles import captions_of, preview_png
 from cobsmith.library.summaries import packed, unpacked
@@ -67,6 +75,20 @@ def tags(data: bytes) -> None:
     pray = write_pray(PrayFile(blocks))
     container("sample.agents", pray)
     project(pray)
+
+
+def valid_pray(data: bytes) -> None:
+    """With its sizes made true, and no tags to be wrong, any PRAY file is read."""
+    blocks, position = [], len(MAGIC)
+    while len(data) - position >= HEADER.size:
+        block_id, name, stored_size, size, flags = HEADER.unpack_from(data, position)
+        content = data[position + HEADER.size :][: abs(stored_size)]
+        position += HEADER.size + len(content)
+        if codepage.decode(block_id) not in TAG_IDS - OTHERS_TAG_IDS:
+            blocks.append(HEADER.pack(block_id, name, len(content), size, flags & ~1) + content)
+    valid = b"".join([MAGIC, *blocks, data[position:]])
+    with no_refusal():
+        assert parse_addon(valid, "sample.agents", LIMITS).to_bytes() == valid
 
 
 def spelt_out(addon: AddOn) -> bytes:

@@ -1,9 +1,14 @@
 """Sprite files, and the ordinary pictures that they are made from."""
 
+from unittest.mock import patch
+
+import numpy as np
+
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite, write_sprite
 from cobsmith.formats.sprites.header import is_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, can_write
 from cobsmith.images.compare import fingerprint
+from cobsmith.images.large_png import LargePng
 from cobsmith.images.pictures import Picture, read_picture
 from cobsmith.images.png import frame_to_png
 from fuzz.harness import LIMITS, no_refusal, refusal_allowed
@@ -38,3 +43,15 @@ def picture(data: bytes) -> None:
         frame = Picture(data, LIMITS).animation(pixel_format)[0]
         with no_refusal():
             assert read_picture(frame_to_png(frame), pixel_format, LIMITS) == frame
+
+
+def png_in_bands(data: bytes) -> None:
+    """Read as a huge PNG is, it has the pixels that it has when it is read whole."""
+    with patch("cobsmith.images.large_png._LARGE_PIXELS", 0):
+        large = LargePng.of(data, "sample.png", LIMITS)
+    if large:
+        banded = large.frame(PixelFormat.RGBA)
+        bands = list(banded.bands(max(2 * banded.width, large.pixel_count // 3)))
+        whole = read_picture(data, PixelFormat.RGBA, LIMITS)
+        if whole.pixels.size:
+            assert np.array_equal(np.concatenate([band.pixels for band in bands]), whole.pixels)

@@ -52,6 +52,8 @@ def tour(folder, run):
     yield from keys("diff", shelf / "ball.agents", shelf / "new" / "ball.agents")
     yield from _library(keys, shelf, folder / "library.sqlite3")
     yield from _game(keys, shelf, make_practice_game(folder / "game", cobsmith.Game.DS).root)
+    known = ("--baseline", folder / "known.json", "--update-baseline")
+    yield from keys("check", shelf, "--exclude", "new", *known)
     yield from keys("check", shelf, "--fix")
     with relay_process(folder / "relay") as relay:
         yield from asyncio.run(_warp(keys, str(relay.address)))
