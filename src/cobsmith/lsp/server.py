@@ -1,8 +1,9 @@
 """The server's life: its pipes, the texts that the editor sends, and the findings that go back."""
 
 import logging
+import sys
 from collections.abc import Callable
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 from typing import Any, BinaryIO
 
 from lsprotocol import types
@@ -39,6 +40,8 @@ class Server(LanguageServer):
         """Until the editor says `exit`, or closes either pipe."""
         gone = Event()
         self.protocol.set_writer(_Replies(replies, gone))
+        # A request waits this long for the checking thread at each turn. Python's default is 5 ms.
+        sys.setswitchinterval(0.0005)
         Thread(target=self._keep_checking, name="check", daemon=True).start()
         io_.run(gone, requests, self.protocol, error_handler=self.report_server_error)
 
@@ -61,16 +64,19 @@ class Server(LanguageServer):
 
 
 class _Replies:
-    """An editor that has stopped listening ends the server quietly."""
+    """Two threads write here. An editor that has stopped listening ends the server quietly."""
 
     def __init__(self, stream: BinaryIO, gone: Event) -> None:
         self._stream = stream
         self._gone = gone
+        self._writing = Lock()
 
     def write(self, data: bytes) -> None:
         try:
-            self._stream.write(data)
-            self._stream.flush()
+            with self._writing:
+                while data:  # An unbuffered pipe may take only a part.
+                    data = data[self._stream.write(data) :]
+                self._stream.flush()
         except OSError:
             self._gone.set()
 
