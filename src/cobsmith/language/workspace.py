@@ -127,10 +127,13 @@ class Workspace:
         if last and owner and last.basis == self._basis(owner, texts):
             return []
         memo = last.memo if last else Memo()
-        with memo.round(), _as_if_saved(texts):
+        with _as_if_saved(texts):
             owner = self._find_owner(path, file, texts[path])
-            basis = self._basis(owner, texts)
+        basis = self._basis(owner, texts)
+        with memo.round(), _as_if_saved(texts):
             found = marks_of(owner, self._options)
+            if not owner.is_source:  # The check has just told the game, so this costs nothing.
+                file.owner = owner._replace(variant=variant_of_text(texts[path], self._options))
         spellings = {realpath(each): each for each in texts}
         marks = {spellings.get(realpath(each), each): found[each] for each in found}
         marks.setdefault(path, [])
@@ -150,8 +153,6 @@ class Workspace:
         basis = self._owner_basis(text)
         if file.owner is None or file.owner_basis != basis:
             file.owner, file.owner_basis = owner_of(path, text, self._options), basis
-        elif not file.owner.is_source:
-            file.owner = file.owner._replace(variant=variant_of_text(text, self._options))
         return file.owner
 
     def _owner(self, path: Path) -> Owner:

@@ -38,6 +38,7 @@ from cobsmith.caos.syntax.tree import (
     string_of,
 )
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.memo import recall
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import Position
 
@@ -236,9 +237,26 @@ def _spelling(token: Token, command: Call) -> str:
 
 
 def _event_script(key: ScriptKey, script: ScriptSlice) -> EventScript:
+    digest, length = recall(_digest_and_length, script)
+    return EventScript(key, digest, len(f"scrp {key}  endm") + length, script.position)
+
+
+def _digest_and_length(script: ScriptSlice) -> tuple[str, int]:
     code = normalised_code(script.commands)
-    digest = hashlib.blake2b(code.encode("utf-8", "replace"), digest_size=12).hexdigest()
-    return EventScript(key, digest, len(f"scrp {key} {code} endm"), script.position)
+    return hashlib.blake2b(code.encode("utf-8", "replace"), digest_size=12).hexdigest(), len(code)
+
+
+def _telling_calls(script: ScriptSlice, variant: Variant) -> tuple[list[Call], bool]:
+    """The calls that give facts, and whether the script both finds agents and kills."""
+    calls, finds_agents, kills = [], False, False
+    noted = _ALSO_READ_IN_CLASSIC if variant.is_classic else _ALSO_READ
+    for command in script.commands:
+        for call in command.calls() if command.complete else ():
+            if call.signature.references or call.name in noted:
+                calls.append(call)
+            finds_agents |= call.name in _CHOOSERS
+        kills |= command.complete and command.name in ("kill", "dead")
+    return calls, finds_agents and kills
 
 
 class _ScriptReader:
@@ -249,16 +267,11 @@ class _ScriptReader:
         self._variant = facts.program.variant
 
     def read(self) -> None:
-        finds_agents = kills = False
-        noted = _ALSO_READ_IN_CLASSIC if self._variant.is_classic else _ALSO_READ
-        for command in self._script.commands:
-            for call in command.calls() if command.complete else ():
-                if call.signature.references or call.name in noted:
-                    for form in self._forms(call):
-                        self._read_call(form, call)
-                finds_agents |= call.name in _CHOOSERS
-            kills |= command.complete and command.name in ("kill", "dead")
-        if finds_agents and kills:
+        calls, hunts = recall(_telling_calls, self._script, self._variant)
+        for call in calls:
+            for form in self._forms(call):
+                self._read_call(form, call)
+        if hunts:
             self._read_kills()
 
     def _forms(self, call: Call) -> list[Call]:

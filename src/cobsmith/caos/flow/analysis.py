@@ -10,12 +10,14 @@ from functools import cache
 from typing import NamedTuple
 
 from cobsmith.caos.flow.knowledge import Knowledge, TracedScript
+from cobsmith.caos.flow.reuse import follow_again
 from cobsmith.caos.flow.slips import slips
 from cobsmith.caos.flow.trace import FrameUse, Risk, RiskKind, Trace
 from cobsmith.caos.flow.triggers import trigger_risks
 from cobsmith.caos.flow.walker import follow
 from cobsmith.caos.syntax.tree import Program, ScriptSlice
 from cobsmith.diagnostics import Severity
+from cobsmith.memo import recall
 from cobsmith.profiles.games import Variant
 
 
@@ -26,6 +28,10 @@ class Analysis(NamedTuple):
 
 def first_pass(script: ScriptSlice, variant: Variant) -> Trace:
     """What a script creates, kills and assigns, as far as it shows by itself."""
+    return recall(_follow_alone, script, variant)
+
+
+def _follow_alone(script: ScriptSlice, variant: Variant) -> Trace:
     return follow(script, script.role, _no_knowledge(variant), checking=False)
 
 
@@ -41,7 +47,7 @@ def analyse(
     knowledge = Knowledge(variant, scripts)
     knowledge.is_opaque |= bool(uncompilable)
     checked = [
-        TracedScript(script, role, follow(script, role, knowledge, checking=True))
+        TracedScript(script, role, follow_again(script, role, knowledge))
         for script, role, _ in scripts
         if script not in uncompilable
     ]

@@ -256,7 +256,7 @@ def _source(run: Run, call: Call, values: Sequence[Value]) -> Value:
         key
         and not run.state.guards
         and run.knowledge.owns(key.classifier)
-        and key not in run.knowledge.scripts
+        and not run.knowledge.installs(key)
     ):
         message = f'"sorc" asks for script {key}, which nothing here installs'
         run.report(RiskKind.BAD_VALUE, Severity.WARNING, call, message, 'test "sorq" first')

@@ -6,7 +6,7 @@ classifier is every agent that the add-on creates with it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, lru_cache, reduce
 from itertools import product
 from operator import or_
@@ -33,6 +33,7 @@ from cobsmith.caos.flow.values import (
     join,
 )
 from cobsmith.caos.syntax.tree import Call, ScriptSlice, integer_of
+from cobsmith.memo import recall
 from cobsmith.profiles.games import Variant
 from cobsmith.profiles.stock import StockKind, stock_of
 
@@ -94,7 +95,7 @@ class Knowledge:
         if script.key:
             self.scripts[script.key] = script
         self.is_opaque |= bool(trace.of(Opaque))
-        self.named_events.update(_named_events(script))
+        self.named_events.update(recall(_named_events, script))
         for sent in trace.of(Sent):
             self.sent_events.add(sent.event)
             self._parameters[sent.event].append(sent.parameters)
@@ -234,6 +235,9 @@ class Knowledge:
     def has_constructor(self, classifier: Classifier) -> bool:
         return self.variant is Variant.DS and bool(self.script_for(classifier, CONSTRUCTOR))
 
+    def installs(self, key: ScriptKey) -> bool:
+        return key in self.scripts
+
     def script_for(self, classifier: Classifier, event: int) -> ScriptSlice | None:
         """The add-on's script that the game would find for this event."""
         found = (self.scripts.get(key) for key in ScriptKey(*classifier, event).lookups)
@@ -267,11 +271,13 @@ def _widened(types: int) -> int:
     return types | HANDLE if types & HANDLE else types
 
 
-def _named_events(script: ScriptSlice) -> Iterator[int | None]:
+def _named_events(script: ScriptSlice) -> set[int | None]:
+    events = set()
     for command in script.commands:
         for index in _message_indexes(command.signature):
             message = integer_of(command.arguments[index]) if command.complete else None
-            yield None if message is None else event_of_message(message)
+            events.add(None if message is None else event_of_message(message))
+    return events
 
 
 @cache

@@ -14,6 +14,7 @@ from cobsmith.caos.syntax import errors
 from cobsmith.caos.syntax.blocks import check_depth, nest
 from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.literals import ACCEPTED_CLASSIC_KINDS, ACCEPTED_KINDS, literal_problem
+from cobsmith.caos.syntax.reuse import Reuse
 from cobsmith.caos.syntax.scripts import Policy, split
 from cobsmith.caos.syntax.tree import (
     OPERATOR_WORDS,
@@ -34,6 +35,7 @@ from cobsmith.caos.syntax.tree import (
 )
 from cobsmith.diagnostics import Severity, count
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.memo import present_memo
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import SourceText
 
@@ -65,24 +67,26 @@ def parse(
 
 def _parse(source: SourceText, variant: Variant, limits: Limits, policy: Policy) -> Program:
     stored = variant.is_classic and policy is Policy.STORED
-    statements, trailing, comments, problems = _read(source, variant, limits, stored=stored)
+    reader = _reader_of(source, variant, limits, policy)
+    reader.read()
+    statements, trailing, comments, problems = reader.finish()
     parts = list(split(statements, variant, policy))
-    for part in parts:
+    for index, part in enumerate(parts):
         if isinstance(part, ScriptSlice):
-            problems += nest(part, variant, limits)
+            parts[index] = reader.nested(part, problems)
     problems.sort(key=lambda problem: problem.start)
     commands = [statement for statement in statements if isinstance(statement, Command)]
     return Program(source, variant, stored, parts, trailing, commands, comments, problems)
 
 
-def _read(
-    source: SourceText, variant: Variant, limits: Limits, *, stored: bool
-) -> tuple[list[Command | Error], str, list[Comment], list[Problem]]:
-    """The tokens are let go on return, since a long script has many."""
-    tokens = Tokens(source, variant, stored=stored)
-    reader = _Reader(tokens, variant, limits)
-    reader.read()
-    return reader.statements, tokens.trailing, tokens.comments, tokens.problems + reader.problems
+def _reader_of(source: SourceText, variant: Variant, limits: Limits, policy: Policy) -> "_Reader":
+    tokens = Tokens(source, variant, stored=variant.is_classic and policy is Policy.STORED)
+    if (memo := present_memo()) is None:
+        return _Reader(tokens, variant, limits)
+    # A job parses its texts in one order, so the next of about this length is the text as it was.
+    key = (Reuse, variant, limits, policy, len(source.text).bit_length())
+    memo.leave(key, reuse := Reuse(tokens, memo.take(key)))
+    return _ReusingReader(reuse, variant, limits)
 
 
 def has_problems(text: str, variant: Variant, limits: Limits, *, at_least: int) -> bool:
@@ -130,6 +134,16 @@ class _Reader:
                 mistakes += 1
                 self._recover(mistake.problem)
         self._skip_to(last)
+
+    def finish(self) -> tuple[list[Command | Error], str, list[Comment], list[Problem]]:
+        """The tokens are let go, since a long script has many."""
+        tokens = self._tokens
+        del self._tokens
+        return self.statements, tokens.trailing, tokens.comments, tokens.problems + self.problems
+
+    def nested(self, script: ScriptSlice, problems: list[Problem]) -> ScriptSlice:
+        problems += nest(script, self._variant, self._limits)
+        return script
 
     def _command(self) -> None:
         tokens, index = self._tokens, self._next
@@ -348,6 +362,38 @@ class _Reader:
     def _on_new_line(self, index: int) -> bool:
         gap = self._tokens.pieces[index][0]
         return index == 0 or "\n" in gap or "\r" in gap or "," in gap
+
+
+class _ReusingReader(_Reader):
+    """Reads only what `reuse` lacks. Whatever has a problem is read anew each time."""
+
+    def __init__(self, reuse: Reuse, variant: Variant, limits: Limits) -> None:
+        super().__init__(reuse.tokens, variant, limits)
+        self._reuse = reuse
+
+    def nested(self, script: ScriptSlice, problems: list[Problem]) -> ScriptSlice:
+        known, statements = len(problems), (script.header, *script.body, script.closer)
+        script = self._reuse.earlier_scripts.pop(statements, None) or super().nested(
+            script, problems
+        )
+        if len(problems) == known:
+            self._reuse.scripts[statements] = script
+        return script
+
+    def _command(self) -> None:
+        first, known = self._next, len(self.problems)
+        if sound := self._reuse.commands.get(first):
+            self.statements.append(sound.command)
+            self._next += sound.length
+            return
+        super()._command()
+        if len(self.problems) == known and isinstance(command := self.statements[-1], Command):
+            self._reuse.keep_command(command, first, self._next)
+
+    def _recover(self, problem: Problem) -> None:
+        if self.statements and isinstance(command := self.statements[-1], Command):
+            self._reuse.drop_command(command)  # Recovering may cut it short.
+        super()._recover(problem)
 
 
 def _drop_tail(call: Call, offset: int) -> None:

@@ -1,0 +1,69 @@
+"""Taking the commands and scripts that an edit did not touch over from the parse before it.
+
+The new text is cut into tokens as ever. A command that had nothing wrong with it, and whose tokens
+lie before the first change or after the last, would be read just as it was, so its nodes are moved
+into the new text. That spoils the old tree. In return, an untouched script is the same object
+after the edit, which lets later steps recall what they made of it. So no answer that is recalled
+may hold an offset.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import compress, count
+from operator import ne
+from typing import NamedTuple
+
+from cobsmith.caos.syntax.lexer import Tokens
+from cobsmith.caos.syntax.tree import Command, Leaf, Node, ScriptSlice
+
+_Statements = tuple[Node | None, ...]
+_LOOK_AHEAD = 3
+"""How many tokens after a command can bear on its reading: the words of the longest name."""
+
+
+class SoundCommand(NamedTuple):
+    command: Command
+    length: int
+    """In tokens."""
+    leaves: list[Leaf]
+
+
+class Reuse:
+    """What one parse takes over from the parse before, and keeps for the next."""
+
+    def __init__(self, tokens: Tokens, earlier: "Reuse | None") -> None:
+        self.tokens = tokens
+        self.commands: dict[int, SoundCommand] = dict(earlier._moved_to(tokens)) if earlier else {}
+        """By the index of the first token."""
+        self.scripts: dict[_Statements, ScriptSlice] = {}
+        """With their blocks nested."""
+        self.earlier_scripts: dict[_Statements, ScriptSlice] = earlier.scripts if earlier else {}
+
+    def keep_command(self, command: Command, first: int, end: int) -> None:
+        self.commands[first] = SoundCommand(command, end - first, list(command.leaves()))
+
+    def drop_command(self, command: Command) -> None:
+        self.commands.pop(bisect_left(self.tokens.starts, command.offset), None)
+
+    def _moved_to(self, tokens: Tokens) -> Iterator[tuple[int, SoundCommand]]:
+        old, new = self.tokens.pieces, tokens.pieces
+        head = _shared_length(old, new, min(len(old), len(new)))
+        tail = _shared_length(reversed(old), reversed(new), min(len(old), len(new)) - head)
+        last_before = len(old) if head == len(old) else head - _LOOK_AHEAD
+        source, first_after, added = tokens.source, len(old) - tail, len(new) - len(old)
+        for first, sound in self.commands.items():
+            if first >= first_after:
+                index = first + added
+            elif first + sound.length <= last_before:
+                index = first
+            else:
+                continue
+            shift = tokens.starts[index] - sound.command.offset
+            for leaf in sound.leaves:
+                leaf.source = source
+                leaf.offset += shift
+            yield index, sound
+
+
+def _shared_length(first: Iterable[object], second: Iterable[object], most: int) -> int:
+    return min(most, next(compress(count(), map(ne, first, second)), most))
