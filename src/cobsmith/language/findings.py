@@ -61,7 +61,8 @@ def _findings(owner: Owner, options: Options) -> list[Finding]:
             script = loose_script(owner.root, options)
             return check_together([check_script(script, owner.root.name)])
         require_settled(owner.root)
-        return check(owner.root, game=options.game, limits=options.limits).findings
+        game, search, limits = options
+        return check(owner.root, game=game, search=search, limits=limits).findings
     except (CobsmithError, OSError) as error:
         causes = as_error(error, str(owner.root)).diagnostics
         return [SOURCE_MISTAKE.finding(Fault.of(cause)) for cause in causes]

@@ -1,6 +1,6 @@
 """Help, as plain text, on the word at the caret and on the command that is being typed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cobsmith.caos.analysis.arguments import FileKind, candidate_names, classifier_site, file_sites
@@ -12,6 +12,7 @@ from cobsmith.edits.numbering import stock_object
 from cobsmith.language.caret import caret_at
 from cobsmith.language.directives import directive_on_line
 from cobsmith.language.document import Document
+from cobsmith.language.holding import holding
 from cobsmith.language.scope import Scope, frames_of
 from cobsmith.language.seats import Seat, argument_at
 from cobsmith.profiles.games import Variant
@@ -36,7 +37,10 @@ class Usage(NamedTuple):
     summary: str
 
 
-def hover(document: Document, offset: int, scope: Scope) -> Hover | None:
+def hover(
+    document: Document, offset: int, scope: Scope, others: Iterable[Document] = ()
+) -> Hover | None:
+    """`others` are the add-on's other scripts."""
     if (directive := directive_on_line(document, offset)) is not None:
         start, end, found = directive
         return Hover(start, end, found.usage, [found.summary]) if start <= offset <= end else None
@@ -48,7 +52,8 @@ def hover(document: Document, offset: int, scope: Scope) -> Hover | None:
         return None
     if isinstance(node, Call):
         title = help_of(node, document.variant).usage
-        return Hover(start, end, title, list(_about_call(node, document)))
+        held = [holding(node, document, others)] if isinstance(node, Variable) else []
+        return Hover(start, end, title, [*held, *_about_call(node, document)])
     if seat is None or seat.is_operator:
         return None
     title = f"{seat.before[0].code if seat.before else seat.parameter.name}: {node.text}"

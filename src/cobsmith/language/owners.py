@@ -18,7 +18,7 @@ from cobsmith.files.temporary import JOURNAL_FOLDER
 from cobsmith.inputs import compile_source
 from cobsmith.language.scope import Scope
 from cobsmith.limits import DEFAULT_LIMITS, Limits
-from cobsmith.operations.check.beside import files_near
+from cobsmith.operations.check.beside import Neighbours
 from cobsmith.profiles.games import Game, Variant
 from cobsmith.project.layout import MANIFEST
 from cobsmith.rules.subjects import File
@@ -108,7 +108,10 @@ def _variant(compiled: Compiled) -> Variant:
 
 
 def _near(folder: Path, options: Options) -> tuple[File, ...]:
-    paths = (path for same in files_near(folder).values() for path in same)
+    try:
+        paths = Neighbours(options.limits, options.search).files(folder)
+    except CobsmithError:  # The findings tell of a mistake in the repository's settings.
+        return ()
     return tuple(
         File(path.name, Location(str(path)), partial(read_bytes, path, options.limits), ())
         for path in paths

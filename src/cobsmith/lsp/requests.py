@@ -87,7 +87,7 @@ def _complete(ls: Server, params: types.CompletionParams) -> types.CompletionLis
 @_answers(types.TEXT_DOCUMENT_HOVER)
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     path, document, offset = _at(ls, params)
-    found = hover.hover(document, offset, ls.scripts.scope(path))
+    found = hover.hover(document, offset, ls.scripts.scope(path), ls.scripts.other_documents(path))
     editor = ls.client_capabilities.text_document
     formats = editor.hover.content_format if editor and editor.hover else None
     markdown = types.MarkupKind.Markdown in (formats or ())

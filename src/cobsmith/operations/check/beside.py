@@ -30,7 +30,7 @@ class Neighbours:
     def __init__(self, limits: Limits, search: Sequence[Path] = ()) -> None:
         self._limits = limits
         self._search_path = cache(lambda folder: repository_of(folder, limits).search_path(search))
-        self._files_near = cache(files_near)
+        self._files_near = cache(_files_near)
         self._files_in = cache(lambda folder: _by_name(_listed(folder)))
         self._summary = cache(self._summarise)
 
@@ -42,10 +42,18 @@ class Neighbours:
         names = names_in(keys, ClaimKind.FILE)
         if names_in(keys, ClaimKind.CATALOGUE_TAG):
             names.add(_ANY_CATALOGUE)
-        places = [self._files_near(file.parent)] if is_named else []
-        places += map(self._files_in, self._search_path(file.parent).folders)
+        places = self._places(file.parent, is_named=is_named)
         wanted = (path for near in places for name in sorted(names) for path in near.get(name, ()))
         return checked._replace(beside=tuple(filter(None, map(self._summary, wanted))))
+
+    def files(self, folder: Path) -> list[Path]:
+        """All that a script in `folder` may use, the nearest first."""
+        places = self._places(folder, is_named=True)
+        return [path for near in places for same in near.values() for path in same]
+
+    def _places(self, folder: Path, *, is_named: bool) -> list[dict[str, list[Path]]]:
+        near = [self._files_near(folder)] if is_named else []
+        return [*near, *map(self._files_in, self._search_path(folder).folders)]
 
     def _summarise(self, path: Path) -> Summary | None:
         """A file that cannot be read answers nothing, so the script's finding stands."""
@@ -54,7 +62,7 @@ class Neighbours:
         return None
 
 
-def files_near(folder: Path) -> dict[str, list[Path]]:
+def _files_near(folder: Path) -> dict[str, list[Path]]:
     """In `folder`, and in a folder such as Images or sounds that lies within it or next to it."""
     inside = _listed(folder)
     around = (*inside, *_listed(folder.absolute().parent))
