@@ -161,8 +161,8 @@ def test_only_the_scripts_that_an_edit_bears_on_are_followed_again(tmp_path, mon
     for module in (analysis, reuse):
         monkeypatch.setattr(module, "follow", noting)
     text = (
-        'new: simp 2 21 40000 "top" 2 0 500\nsetv ov00 1\n'
-        "scrp 2 21 40000 1\ndivv va00 ov00\nendm\nscrp 2 21 40000 2\nwait 1\nendm\n"
+        'new: simp 2 21 40000 "top" 2 0 500\nmvsf 9 9\nsetv ov00 1\n'
+        "scrp 2 21 40000 1\ndivv va00 ov00\nendm\nscrp 2 21 40000 2\nwait 1000\nwait 1000\nendm\n"
     )
     put(tmp_path, {"a.cos": text})
     workspace, file = Workspace(Options()), tmp_path / "a.cos"
@@ -172,8 +172,8 @@ def test_only_the_scripts_that_an_edit_bears_on_are_followed_again(tmp_path, mon
         return {finding.rule for finding, _, _ in checked(workspace, file, edited)}
 
     assert "bad-value" not in after(text)
-    after("\n" + text)  # It moves every script.
-    assert followed == [(None, False), (None, True)]
-    assert "bad-value" in after(text.replace("ov00 1", "ov00 0"))
+    after(text := text.replace("divv va00", "divv  va01"))
+    assert followed == [(1, False), (1, True)]
+    assert "bad-value" in after(text.replace("setv ov00 1", "setv ov00 0"))
     assert (1, True) in followed
     assert {(1, False), (2, False), (2, True)}.isdisjoint(followed)
