@@ -1,7 +1,7 @@
 """Code that raises no error, but that an add-on's scripts together show to be a likely slip."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.flow.knowledge import Knowledge, TracedScript
@@ -11,7 +11,6 @@ from cobsmith.caos.flow.trace import Read, Risk, RiskKind
 from cobsmith.caos.flow.values import ABSENT
 from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice, assigned_variables
 from cobsmith.diagnostics import Severity
-from cobsmith.memo import recall
 
 _EAT = 12
 _MEALS = {Classifier(2, 3, 0): 77, Classifier(2, 8, 0): 78, Classifier(2, 11, 0): 79}
@@ -39,7 +38,7 @@ def _note(command: Command, call: Call, message: str, remedy: str) -> Risk:
 
 
 def _unset_variables(knowledge: Knowledge, scripts: list[TracedScript]) -> Iterator[Risk]:
-    spellings, locals_set, told = _Spellings(knowledge), cache(partial(recall, _locals_set)), set()
+    spellings, locals_set, told = _Spellings(knowledge), cache(_locals_set), set()
     for script, _, trace in scripts:
         for agent, slot, command, call in trace.of(Read):
             bank, key = slot

@@ -373,9 +373,8 @@ class _ReusingReader(_Reader):
 
     def nested(self, script: ScriptSlice, problems: list[Problem]) -> ScriptSlice:
         known, statements = len(problems), (script.header, *script.body, script.closer)
-        script = self._reuse.earlier_scripts.pop(statements, None) or super().nested(
-            script, problems
-        )
+        earlier = self._reuse.earlier_scripts.pop(statements, None)
+        script = earlier or super().nested(script, problems)
         if len(problems) == known:
             self._reuse.scripts[statements] = script
         return script
