@@ -116,6 +116,19 @@ def test_no_worker_outlives_a_parent_that_is_killed():
     assert (done.returncode, done.stderr) == (7, b"")
 
 
+def test_a_worker_ends_quietly_at_a_closed_pipe_as_windows_reports_it():
+    program = (
+        "import errno\n"
+        "from cobsmith.concurrency import workers\n"
+        "def closed(*_): raise OSError(errno.EINVAL, 'Invalid argument')\n"
+        "workers._send = closed\n"
+        "workers.serve()\n"
+    )
+    batch = pickle.dumps((abs, [-7]))
+    done = subprocess.run([sys.executable, "-c", program], input=batch, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 def test_somebody_elses_frozen_program_works_without_workers(monkeypatch, started):
     clock = SimpleNamespace(perf_counter=itertools.count().__next__)
     monkeypatch.setattr(processes, "time", clock)

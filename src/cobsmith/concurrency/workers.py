@@ -96,7 +96,8 @@ def serve() -> None:
     """Answer batches until the input closes. This is a worker's main function."""
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     sys.stdout = sys.stderr  # A stray print must not land among the answers.
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), answers:
+    # On Windows, writing to a parent that has gone is an invalid argument, not a broken pipe.
+    with suppress(EOFError, OSError, pickle.UnpicklingError), answers:
         while True:
             _send(_work(*pickle.load(sys.stdin.buffer)), answers)
 
