@@ -15,7 +15,7 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.stored_form import to_stored
 from cobsmith.examples.creature import example_history
-from cobsmith.examples.toys import EXAMPLES, toy_project
+from cobsmith.examples.starters import EXAMPLES, starter_project
 from cobsmith.formats.archive import C3_VERSION, DS_VERSION, Archive, write_archive
 from cobsmith.formats.history import GenomeList, write_genome_list
 from cobsmith.formats.settings import write_settings
@@ -170,7 +170,7 @@ def _saved(image: Image.Image, kind: str, **options: object) -> bytes:
 
 @cache
 def _example_texts(number: int) -> dict[str, bytes]:
-    files = toy_project(EXAMPLES[number])
+    files = starter_project(EXAMPLES[number])
     return {name: data for name, data in files.items() if not name.endswith((".png", ".wav"))}
 
 

@@ -19,6 +19,7 @@ from cobsmith.editor.state import state_of
 from cobsmith.editor.store import Deed, StaleError
 from cobsmith.editor.workbench import Workbench
 from cobsmith.errors import CobsmithError
+from cobsmith.examples.kinds import Kind
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.limits import DEFAULT_LIMITS
@@ -66,7 +67,7 @@ def every_edit(game):
 
 @pytest.mark.parametrize("game", ["c1", "c2", "ds"])
 def test_every_edit_outlasts_the_studio_and_can_be_undone_and_redone(start, restart, game):
-    draft = start(new_session("Ball", Game(game), toy=True))
+    draft = start(new_session("Ball", Game(game), Kind.TOY))
     states = [state_of(draft.session)]
     for edit in every_edit(game):
         make(draft, edit)
@@ -267,7 +268,7 @@ def test_only_a_page_is_asked_and_only_when_work_would_be_replaced():
 
 
 def test_a_rename_keeps_comments_ids_and_derived_lists(start):
-    draft = start(new_session("Ball", Game.C2, toy=False))
+    draft = start(new_session("Ball", Game.C2, None))
     with draft.editing(Deed("adding")) as session:
         session.add_files({"boom.wav": b"RIFF"})
     typed = "* Loud.\ninst\n  snde boom\nendm\n\nscrp 2 13 9 1\n  * boom\n  sndc boom\nendm"
@@ -283,7 +284,7 @@ def test_a_rename_keeps_comments_ids_and_derived_lists(start):
 
 
 def test_a_place_leads_to_its_agent_and_to_the_line_as_typed():
-    session = new_session("Ball", Game.C2, toy=False)
+    session = new_session("Ball", Game.C2, None)
     session.add_agent(0)
     session.form(1).set_script(0, "* One\n\ninst\n* Two\nbogus\nendm")
     (finding,) = (each for each in findings_of(session.addon) if "bogus" in each.message)

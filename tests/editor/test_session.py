@@ -12,6 +12,7 @@ from cobsmith.editor.files import contents_of
 from cobsmith.editor.form import AgentForm
 from cobsmith.editor.session import new_session, session_of
 from cobsmith.errors import CobsmithError, OverwriteError
+from cobsmith.examples.kinds import Kind
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.profiles.games import Game, Variant
 from cobsmith.sourcetext import LINE_END
@@ -75,7 +76,7 @@ def test_real_text_comes_back_from_a_form_as_it_was(path):
 
 
 def test_blank_fields_add_no_author_to_a_cob():
-    session = new_session("Ball", Game.C2, toy=False)
+    session = new_session("Ball", Game.C2, None)
     before = session.build()
     retype_everything(session, "")
     assert session.build() == before
@@ -111,9 +112,15 @@ def test_a_refused_edit_changes_nothing(shelf, game):
         assert not session.unsaved
 
 
-@pytest.mark.parametrize("game", Game)
-def test_the_template_is_sound(game):
-    session = new_session("Crème Ball", game, toy=True)
+@pytest.mark.parametrize(
+    ("game", "kind"),
+    [*((game, Kind.TOY) for game in Game), (Game.C1, Kind.VENDOR), (Game.C2, Kind.PLANT)],
+)
+def test_the_template_is_sound_and_keeps_its_comments(game, kind):
+    session = new_session("Crème Ball", game, kind)
+    form = session.form(0)
+    assert "* Pushed" in form.script_fields[0].typed
+    assert "\nenum " in form.remover.typed
     assert session.unsaved
     assert next(iter(session.build())) == f"creme_ball{game.profile.addon_suffix}"
     assert [f for f in findings_of(session.addon) if f.severity is not Severity.NOTE] == []
@@ -121,7 +128,7 @@ def test_the_template_is_sound(game):
 
 @pytest.mark.parametrize("game", ["c1", "c2"])
 def test_a_finding_is_at_the_line_that_was_typed(game):
-    session = new_session("Ball", Game(game), toy=False)
+    session = new_session("Ball", Game(game), None)
     form = session.form(0)
     form.set_script(0, "* One\niscr\ninst\nendm\n\nscrp 2 13 9 1\n* Two\n\n  bogus\nendm")
     lines = form.lines_of(form.script_fields[0], findings_of(session.addon))
@@ -134,13 +141,13 @@ def test_a_finding_is_at_the_line_that_was_typed(game):
 
 
 def test_a_classic_remover_in_a_script_field_is_not_taken_for_an_installer():
-    form = new_session("Ball", Game.C2, toy=False).form(0)
+    form = new_session("Ball", Game.C2, None).form(0)
     with pytest.raises(CobsmithError, match="move that code"):
         form.set_script(0, "inst\nendm\nrscr\nscrx 2 13 9 1\nendm")
 
 
 def test_pictures_become_frames_and_dependencies_follow_the_scripts(tmp_path):
-    session = new_session("Ball", Game.DS, toy=False)
+    session = new_session("Ball", Game.DS, None)
     form, files = session.form(0), []
     for number in (10, 2):
         files.append(tmp_path / f"Ball_{number}.png")
@@ -270,7 +277,7 @@ def test_an_agent_that_is_added_and_removed_leaves_no_trace(shelf, game):
 
 @pytest.mark.parametrize(("game", "other"), [(Game.DS, Game.C3), (Game.C3, Game.DS)])
 def test_a_twin_is_the_same_agent_for_the_other_game(game, other):
-    session = new_session("Ball", game, toy=True)
+    session = new_session("Ball", game, Kind.TOY)
     session.add_twin(0)
     session.derive()
     first, twin = session.addon.agents

@@ -6,6 +6,7 @@ from cobsmith.editor.session import new_session
 from cobsmith.editor.sources.opening import open_source
 from cobsmith.editor.sources.saving import foreseen_problems, save_into_source, try_saving
 from cobsmith.errors import CobsmithError
+from cobsmith.examples.kinds import Kind
 from cobsmith.files.atomic import write_files
 from cobsmith.limits import DEFAULT_LIMITS
 from cobsmith.profiles.games import Game
@@ -197,7 +198,7 @@ def test_a_twin_comes_and_goes(tmp_path, kind):
 
 @pytest.mark.parametrize("game", Game)
 def test_an_unpacked_project_takes_an_edit_and_its_undoing(tmp_path, game):
-    write_project(new_session("Ball", game, toy=True).addon, tmp_path)
+    write_project(new_session("Ball", game, Kind.TOY).addon, tmp_path)
     before, session = snapshot(tmp_path), open_source(tmp_path, DEFAULT_LIMITS).session
     name = session.addon.assets[0].name
     for new in ("orbs", name):

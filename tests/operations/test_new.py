@@ -4,14 +4,17 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
+from cobsmith import check
 from cobsmith.caos.analysis.lint import pitfalls
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.engine_loader import hazards
-from cobsmith.examples.toys import Toy
+from cobsmith.edits.numbering import stock_object
+from cobsmith.examples.kinds import Kind
+from cobsmith.examples.starters import Starter
 from cobsmith.formats.catalogue import read_catalogue
 from cobsmith.formats.genome import Gene, Genome, write_genome
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
-from cobsmith.profiles.games import Game
+from cobsmith.profiles.games import Game, Variant
 from cobsmith.project.compiling import compile_project
 from tests.support.sprites import noise, sprite
 
@@ -51,6 +54,55 @@ def test_a_new_toy_is_complete(run, tmp_path, game):
         assert {d.name for d in agent.dependencies} == {asset.name for asset in addon.assets}
 
 
+GENERA = {
+    "toy": {"c1": [13], "c2": [13], "c3": [21], "ds": [21]},
+    "food": {"c1": [6], "c2": [6], "c3": [11], "ds": [11]},
+    "vendor": {"c1": [8, 6], "c2": [8, 6], "c3": [23, 11], "ds": [23, 11]},
+    "plant": {"c1": [4], "c2": [4, 25], "c3": [4, 8], "ds": [4, 8]},
+}
+
+
+@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("kind", Kind)
+def test_each_kind_is_complete_clean_and_formatted(run, tmp_path, kind, game):
+    said = run("new", tmp_path / "it", "--for", game, "--kind", kind, "--species", 199).stdout
+    report = check(tmp_path / "it")
+    assert (report.addons, report.findings) == (1, [])
+    run("format", "--check", tmp_path / "it")
+
+    addon = compiled(tmp_path / "it").addon
+    (agent,) = addon.agents
+    code, removal = [script.facts for script in agent.scripts], agent.remover.facts
+    classifiers = [Classifier(2, genus, 199) for genus in GENERA[kind][game]]
+    assert " and ".join(map(str, classifiers)) in said
+    assert {made.classifier for facts in code for made in facts.created} == set(classifiers)
+    assert [kill.classifier for kill in removal.kills] == classifiers
+    installed = {script.key for facts in code for script in facts.scripts}
+    assert {script.key for script in removal.removed_scripts} == installed
+    if kind is not Kind.TOY:  # Something can be eaten.
+        assert (*classifiers[-1], 17 if game is Game.C1 else 12) in installed
+
+    (drawn,) = (asset for asset in addon.assets if asset.name[-4:] in (".spr", ".s16", ".c16"))
+    frames = read_sprite(drawn.read()).frames
+    assert len({frame.pixels.tobytes() for frame in frames}) > 2
+    own = frames[:-1] if classifiers[1:] else frames
+    assert len({frame.pixels.shape for frame in own}) == 1  # Or a pose could push it into a floor.
+
+
+def test_naming_the_kind_toy_changes_only_the_indentation(run, tmp_path):
+    def words(*options):
+        run("new", tmp_path / "kite", "--for", "ds", "--force", *options)
+        return {path: path.read_bytes().split() for path in tmp_path.rglob("*") if path.is_file()}
+
+    assert words() == words("--kind", "toy")
+
+
+def test_a_stock_classifier_of_the_product_is_warned_of(run, tmp_path):
+    species = next(n for n in range(1, 99) if stock_object(Classifier(2, 11, n), Variant.DS))
+    result = run("new", tmp_path / "it", "--for", "ds", "--kind", "vendor", "--species", species)
+    assert f"2 11 {species} is " in result.stderr
+
+
 @pytest.mark.parametrize(
     ("folder", "name", "file_name"),
     [
@@ -71,7 +123,7 @@ def test_any_folder_name_gives_a_name_that_the_game_takes(run, tmp_path, folder,
 
 
 def test_two_toys_share_neither_species_nor_file_names():
-    first, second = (Toy.named(name, Game.DS) for name in ("Ball One", "Ball Two"))
+    first, second = (Starter.named(name, Game.DS) for name in ("Ball One", "Ball Two"))
     assert first.species != second.species and first.stem != second.stem
 
 
@@ -111,6 +163,7 @@ def test_a_folder_in_use_needs_force_and_keeps_other_files(run, tmp_path):
     [
         ([], "say which game"),
         (["--for", "c1", "--egg"], "only Creatures 3"),
+        (["--egg", "--kind", "food"], "has no --kind"),
         (["--for", "c1", "--species", "256"], "from 1 to 255"),
         (["--for", "ds", "--species", "0"], "from 1 to"),
         (["--for", "ds", "--male", "x.png"], "go with --egg"),

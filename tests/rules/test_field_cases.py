@@ -16,7 +16,7 @@ from cobsmith.diagnostics import listing, listing_in_full
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.pray import HEADER
 from cobsmith.operations.library.compare import free
-from cobsmith.operations.new import new_toy
+from cobsmith.operations.new import new_object
 from cobsmith.operations.renumber import renumber
 from cobsmith.profiles.games import Game
 from tests.support.rules import cos, findings, other, sprite, toy, verdicts
@@ -105,11 +105,11 @@ def test_the_library_goes_by_the_wrapped_number_and_offers_no_stock_species(tmp_
 
 
 def test_new_warns_of_a_number_that_wraps(tmp_path):
-    [warning] = new_toy(tmp_path / "a", Game.DS, species=70000).warnings
+    [warning] = new_object(tmp_path / "a", Game.DS, species=70000).warnings
     assert warning.message == f"the game takes {WRAPS} for {WRAPPED} [classifier-range]"
-    assert new_toy(tmp_path / "b", Game.DS, species=65535).warnings == []
+    assert new_object(tmp_path / "b", Game.DS, species=65535).warnings == []
     with pytest.raises(CobsmithError, match="wraps to 2 21 0"):
-        new_toy(tmp_path / "c", Game.DS, species=65536)
+        new_object(tmp_path / "c", Game.DS, species=65536)
 
 
 def test_renumber_warns_of_a_number_that_wraps_or_is_stock(tmp_path):

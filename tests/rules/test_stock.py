@@ -10,8 +10,8 @@ import pytest
 import cobsmith
 from cobsmith.caos.classifier import Classifier
 from cobsmith.edits.remover import cautious_remover, derive_remover, remover_for_classifier
-from cobsmith.examples.toys import Toy
-from cobsmith.operations.new import new_toy
+from cobsmith.examples.starters import Starter
+from cobsmith.operations.new import new_object
 from cobsmith.profiles.games import Game, Variant
 from cobsmith.profiles.stock import Presence, Stock
 from tests.support.rules import cos, findings, remover, sprite, stock, toy, verdicts
@@ -198,11 +198,11 @@ def test_derived_removers_name_a_stock_object_and_eject_spares_it():
 
 @pytest.mark.parametrize("game", list(Game))
 def test_new_never_picks_a_stock_species(game):
-    picked = {Toy.named(f"Toy {number}", game).species for number in range(3000)}
+    picked = {Starter.named(f"Toy {number}", game).species for number in range(3000)}
     assert picked.isdisjoint(Stock((game,)).species())
 
 
 def test_new_warns_of_a_stock_species_that_it_is_given(tmp_path):
-    [warning] = new_toy(tmp_path / "a", Game.DS, species=20).warnings
+    [warning] = new_object(tmp_path / "a", Game.DS, species=20).warnings
     assert warning.message == "2 21 20 is the Robot Toy of Docking Station"
-    assert new_toy(tmp_path / "b", Game.DS, species=19).warnings == []
+    assert new_object(tmp_path / "b", Game.DS, species=19).warnings == []

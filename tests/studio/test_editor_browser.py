@@ -326,3 +326,11 @@ def test_an_edit_that_the_source_cannot_take_is_flagged_at_once(page, launch, sh
     press(page, "Save")
     expect(page.get_by_role("dialog")).to_contain_text("Put it in Script 1")
     expect(page.get_by_role("button", name="Save into the source")).to_have_count(0)
+
+
+def test_a_new_addon_starts_as_the_chosen_kind(page, launch):
+    visit(page, launch(), "/drafts")
+    page.get_by_label("Its name").fill("Snack Bar")
+    page.get_by_label("A vendor").check()
+    press(page, "Start")
+    expect(field(page, "Script 1")).to_have_value(re.compile("new: simp 2 23 "))

@@ -15,6 +15,7 @@ from cobsmith import codepage
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script, join_stored
 from cobsmith.addon.tags import BlockTags, Value, parse_date
+from cobsmith.caos.stored_form import to_source
 from cobsmith.editor.code import CodeLine, code_lines, nth, places_in
 from cobsmith.editor.hints import HINTS
 from cobsmith.editor.script_field import ScriptField, new_id, shown, stored_like
@@ -247,7 +248,8 @@ class AgentForm:
         agent = self.agent
         served = agent.addon.agents if agent.addon.takes_rcb else [agent]  # One RCB for all.
         scripts = [script for each in served if each.classifiers for script in each.scripts]
-        return remover_for_scripts(scripts, agent.variant).text if scripts else ""
+        text = remover_for_scripts(scripts, agent.variant).text if scripts else ""
+        return to_source(text, agent.variant) if text and agent.variant.is_classic else text
 
     def _derived_dependencies(self) -> list[str]:
         listed = [*self.categories, *(each.name for each in self.agent.dependencies)]

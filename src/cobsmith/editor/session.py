@@ -17,12 +17,13 @@ from cobsmith.diagnostics import Location
 from cobsmith.editor.code import nth
 from cobsmith.editor.form import AgentForm
 from cobsmith.editor.save import OnDisk, files_of, replace_files, write_copy
-from cobsmith.editor.script_field import new_id, stored_like
+from cobsmith.editor.script_field import ScriptField, new_id, stored_like
 from cobsmith.edits.changes import TextChange
 from cobsmith.edits.rename import Renamed, rename_file
 from cobsmith.errors import CobsmithError, FormatError, located
+from cobsmith.examples.kinds import Kind
+from cobsmith.examples.starters import Starter, starter_project, starter_script
 from cobsmith.examples.template import file_stem, title_from
-from cobsmith.examples.toys import Toy, toy_project
 from cobsmith.files.atomic import write_files
 from cobsmith.files.digests import digest_of
 from cobsmith.files.names import safe_name, split_suffix, suffix_of
@@ -215,31 +216,37 @@ def _detached(addon: AddOn) -> AddOn:
 
 
 def new_session(
-    name: str, game: Game, *, toy: bool, limits: Limits = DEFAULT_LIMITS
+    name: str, game: Game, kind: Kind | None, limits: Limits = DEFAULT_LIMITS
 ) -> EditSession:
-    """A working toy, or an agent with nothing in it."""
-    name = name.strip() or "New Toy"
-    title = title_from(name, "New Toy")
-    if toy:
-        addon = compile_toy(Toy.named(title, game), limits)
+    """A working object of that kind, or without `kind` an agent with nothing in it."""
+    fallback = (kind or Kind.TOY).default_name
+    name = name.strip() or fallback
+    title = title_from(name, fallback)
+    starter = Starter.named(title, game, kind=kind) if kind else None
+    if starter:
+        addon = compile_starter(starter, limits)
         addon.agents[0].rename(name)
     else:
         addon = new_addon(game, limits=limits)
         addon.add_agent(name, game)
     addon.path = file_stem(title) + game.profile.addon_suffix
     addon = _detached(addon)
-    session = EditSession(addon, [AgentForm(agent, derived=True) for agent in addon.agents])
-    session.derive()
-    if not toy:
-        session.form(0).add_script_field()
-    return session
+    form = AgentForm(addon.agents[0], derived=True)
+    if starter is None:
+        form.add_script_field()
+    elif game.is_classic:  # The COB has lost the comments.
+        form.script_fields = [ScriptField()]
+        form.set_script(0, starter_script(starter))
+    form.derive()
+    return EditSession(addon, [form])
 
 
-def compile_toy(toy: Toy, limits: Limits = DEFAULT_LIMITS) -> AddOn:
+def compile_starter(starter: Starter, limits: Limits = DEFAULT_LIMITS) -> AddOn:
     with TemporaryDirectory() as scratch:
-        write_files({Path(scratch, path): content for path, content in toy_project(toy).items()})
+        files = starter_project(starter)
+        write_files({Path(scratch, path): content for path, content in files.items()})
         addon = compile_project(Path(scratch), limits=limits).addon
-        addon.path = toy.file_name
+        addon.path = starter.file_name
         return _detached(addon)
 
 

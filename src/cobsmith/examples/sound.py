@@ -1,4 +1,4 @@
-"""The toys' sounds, as WAV files in the form that every game plays: 22,050 Hz, 16 bits, mono."""
+"""The examples' sounds, as WAV files that every game plays: 22,050 Hz, 16 bits, mono."""
 
 import wave
 from collections.abc import Sequence
@@ -34,8 +34,31 @@ def jingle() -> bytes:
     return _wav([*notes, _Note(1047, 1047, 0.3)], overtones=(1, 0, 0.33, 0, 0.2), warble=0)
 
 
+def chime() -> bytes:
+    notes = [_Note(988, 988, 0.1), _Note(1319, 1319, 0.45)]
+    return _wav(notes, overtones=(1, 0.2, 0.1), warble=0)
+
+
+def crunch() -> bytes:
+    return _encoded(_bursts((0.07, 0.05, 0.13), dullness=6))
+
+
+def rustle() -> bytes:
+    return _encoded(_bursts((0.12, 0.1, 0.12, 0.25), dullness=2))
+
+
+def _bursts(lengths: Sequence[float], dullness: int) -> NDArray[np.float64]:
+    """Noise that dies away in each of `lengths` seconds. Averaging takes the hiss out of it."""
+    fades = np.concatenate([np.linspace(1, 0, round(each * _RATE)) ** 2 for each in lengths])
+    noise = np.random.default_rng(0).uniform(-1, 1, len(fades))
+    return np.convolve(noise * fades, np.ones(dullness))
+
+
 def _wav(notes: Sequence[_Note], overtones: Sequence[float], warble: float) -> bytes:
-    samples = np.concatenate([_play(note, overtones, warble) for note in notes])
+    return _encoded(np.concatenate([_play(note, overtones, warble) for note in notes]))
+
+
+def _encoded(samples: NDArray[np.float64]) -> bytes:
     stream = BytesIO()
     with wave.open(stream, "wb") as file:
         file.setnchannels(1)

@@ -1,4 +1,4 @@
-"""Starting projects that already build: a toy, a breed's egg agent, or the three demo toys."""
+"""Starting projects that already build: an object, a breed's egg agent, or the demo's toys."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +8,15 @@ from tempfile import TemporaryDirectory
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.classifier import Classifier, largest_key
+from cobsmith.caos.formatter import format_caos
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.edits.numbering import cautions_about
 from cobsmith.edits.remover import require_own_classifier
 from cobsmith.errors import CobsmithError, located
 from cobsmith.examples.eggs import ANY_NORN, EggRecipe, GenomeFile, egg_project
+from cobsmith.examples.kinds import Kind
+from cobsmith.examples.starters import EXAMPLES, Starter, starter_project
 from cobsmith.examples.template import ProjectFiles, file_stem, title_from
-from cobsmith.examples.toys import EXAMPLES, Toy, toy_project
 from cobsmith.files.atomic import refuse_existing, refuse_file, write_files
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.genome import read_genome
@@ -33,22 +35,35 @@ class NewProject:
     name: str
     files: list[str]
     """Paths within the folder."""
-    classifier: Classifier | None = None
+    classifiers: list[Classifier] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
 
 
-def new_toy(
-    folder: Path, game: Game, *, species: int | None = None, force: bool = False
+def new_object(
+    folder: Path,
+    game: Game,
+    kind: Kind | None = None,
+    *,
+    species: int | None = None,
+    force: bool = False,
 ) -> NewProject:
-    """The toy is named after the folder."""
+    """The object is named after the folder. Without `kind`, it is a toy in the demo's layout."""
     largest = game.profile.largest_species
     if species is not None and not 1 <= species <= largest_key(game.variant).species:
         raise CobsmithError(f"a species in {game.profile.title} is from 1 to {largest:,}")
-    toy = Toy.named(title_from(folder.resolve().name, "New Toy"), game, species)
-    require_own_classifier(toy.classifier, game.variant)
-    warnings = list(cautions_about(toy.classifier, game.variant))
-    files = _write(folder, toy_project(toy), force)
-    return NewProject(folder, toy.name, files, toy.classifier, warnings)
+    name = title_from(folder.resolve().name, (kind or Kind.TOY).default_name)
+    starter = Starter.named(name, game, species, kind or Kind.TOY)
+    warnings: list[Diagnostic] = []
+    for classifier in starter.classifiers:
+        require_own_classifier(classifier, game.variant)
+        warnings += cautions_about(classifier, game.variant)
+    files = _formatted(starter_project(starter), game) if kind else starter_project(starter)
+    return NewProject(folder, name, _write(folder, files, force), starter.classifiers, warnings)
+
+
+def _formatted(files: ProjectFiles, game: Game) -> ProjectFiles:
+    scripts = {path: content.decode() for path, content in files.items() if path.endswith(".cos")}
+    return files | {path: format_caos(s, game.variant).encode() for path, s in scripts.items()}
 
 
 def new_egg(
@@ -72,7 +87,7 @@ def new_egg(
         message = "no genome was given, so the eggs will hold any Norn that the player has"
         remedy = f'put yours in genetics/, and its name in place of "{ANY_NORN}" in the manifest'
         warnings.append(Diagnostic(message, remedy=remedy, severity=Severity.NOTE))
-    return NewProject(folder, egg.name, _write(folder, egg_project(egg), force), None, warnings)
+    return NewProject(folder, egg.name, _write(folder, egg_project(egg), force), [], warnings)
 
 
 def _read_genome(path: Path, limits: Limits) -> GenomeFile:
@@ -107,7 +122,7 @@ def demo(folder: Path, *, force: bool = False) -> Demo:
     refuse_file(folder)
     result = Demo([], [], [])
     for toy in EXAMPLES:
-        files = toy_project(toy)
+        files = starter_project(toy)
         project = folder / file_stem(toy.name)
         addon = project / BUILD_FOLDER / toy.file_name
         result.projects.append(project)

@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from cobsmith.addon.addon import AddOn
-from cobsmith.editor.session import compile_toy
+from cobsmith.editor.session import compile_starter
 from cobsmith.examples import art, creature, sound
-from cobsmith.examples.toys import EXAMPLES, Toy
+from cobsmith.examples.starters import EXAMPLES, Starter
 from cobsmith.files.atomic import write_file
 from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
@@ -40,7 +40,7 @@ def demo_home(scratch: Path, paths: list[Path]) -> StudioHome:
         ],
         is_demo=True,
     )
-    top, _, robot = (_save(compile_toy(toy), examples) for toy in EXAMPLES)
+    top, _, robot = (_save(compile_starter(toy), examples) for toy in EXAMPLES)
     _save(_later_robot(), examples / "Version 2")
     duck, humming_top = (_save(addon, examples) for addon in (_rival_duck(), _humming_top()))
     write_file(examples / creature.FILE_NAME, creature.example_creature())
@@ -71,19 +71,19 @@ def _rival_duck() -> AddOn:
 
 
 def _humming_top() -> AddOn:
-    toy = Toy("Humming Top", "csht", _ROBOT.species + 1, (Game.DS,))
+    toy = Starter("Humming Top", "csht", _ROBOT.species + 1, (Game.DS,))
     description = "The old favourite from Albia, brought aboard the ship."
     return _repainted(toy, description, art.spinning_top, _GREEN_FOR_RED, sound.hum)
 
 
 def _repainted(
-    toy: Toy,
+    toy: Starter,
     description: str,
     draw: Callable[[int], Frame],
     channels: list[int],
     noise: Callable[[], bytes],
 ) -> AddOn:
-    addon = compile_toy(toy)
+    addon = compile_starter(toy)
     pictures = (to_rgba(draw(number))[..., channels] for number in range(art.FRAMES))
     frames = tuple(from_rgba(picture.copy(), PixelFormat.RGB565) for picture in pictures)
     sprite = Sprite(SpriteKind.C16, PixelFormat.RGB565, frames)

@@ -108,7 +108,7 @@ def loose(folder, case):
 
 
 def studio(folder, case):
-    session = new_session("Toy", Game(case.game), toy=False)
+    session = new_session("Toy", Game(case.game), None)
     session.form(0).set_script(0, case.text)
     return session.save_copy(folder, "toy")
 

@@ -1,7 +1,7 @@
 """The editor. The page sends each edit as it is made, with the revision that it was made to."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Response
 from fastapi.responses import JSONResponse
@@ -17,6 +17,7 @@ from cobsmith.editor.session import EditSession, new_session, session_of, stem_o
 from cobsmith.editor.sources.opening import open_source, sources_in
 from cobsmith.editor.sources.saving import foreseen_problems, save_into_source, try_saving
 from cobsmith.editor.store import Deed
+from cobsmith.examples.kinds import Kind
 from cobsmith.profiles.games import Game
 from cobsmith.project.layout import is_project
 from cobsmith.rules.findings import Finding
@@ -44,9 +45,15 @@ def start_page(studio: Here) -> Response:
 
 @router.post("/drafts")
 def start_new(
-    studio: Here, name: Field, game: Annotated[Game, Body()], toy: Switch = True
+    studio: Here,
+    name: Field,
+    game: Annotated[Game, Body()],
+    kind: Annotated[Kind | Literal["nothing"], Body()] = Kind.TOY,
+    toy: Switch = True,
 ) -> Response:
-    session = new_session(name, game, toy=toy, limits=studio.limits)
+    """`toy` set to false is the older way to ask for nothing."""
+    wanted = kind if toy and isinstance(kind, Kind) else None
+    session = new_session(name, game, wanted, studio.limits)
     with studio.editing:
         return done(go=f"/drafts/{studio.drafts.add(session)}")
 
