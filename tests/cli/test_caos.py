@@ -23,6 +23,10 @@ import pytest
         ("seen 21", ["category 21: toy"], "doif"),
         ("stim", ["stim shou", "stim writ"], "sway"),
         ("genera", ["genera of family 2", "21  toy", "genera of family 4"], "stimuli"),
+        ("GE", ["the left value is at least the right"], "Needs"),
+        ("<>", ["differs from"], "Needs"),
+        ("or", ["either side holds", "left to right"], "Needs"),
+        ("bt --for c1", ["a bit in common"], "Needs"),
         ("bmps --for cv", ["Creatures Village", "No source says"], "Needs"),
     ],
 )
@@ -41,6 +45,10 @@ def test_a_name_may_be_one_quoted_argument(run):
     [
         ("mesg wirt", 'did you mean "mesg writ"?'),
         ("call --for c3", "it belongs to Docking Station\n  help: name the game with --for"),
+        ("bt", "it belongs to Creatures 1"),
+        ("and --for c2", "it belongs to Creatures"),
+        ("gravity", '"accg"'),
+        ("sound", '"snde"'),
         ("attr --fro c1", "--for"),
         ("\x1b[2J", r'has no "\x1b[2j"'),
     ],

@@ -33,6 +33,7 @@ def test_the_route_answers_for_unstored_text_and_changes_nothing(draft):
         )
 
     assert "mouseable (2)" in words(ask("* 😀\nattr 1", "95")["help"])
+    assert "is at least" in ask("doif ov00 >", "= 1")["help"]
     reply = ask('outs "😀" gall "bä')
     assert (reply["typed"], words(reply["completions"])) == ("bä", "bällchen bällchen.c16")
     for reply in (ask('outs read "<'), ask('outs read "<', f'{HOSTILE_TAG[1:]}" 0')):

@@ -1,11 +1,12 @@
 """Help on a name of CAOS, as plain records for the terminal, the studio and other editors."""
 
+import re
 from typing import NamedTuple
 
 from cobsmith.caos.commands import ArgumentType, NameRole, Parameter, Signature, table_for
 from cobsmith.caos.legends import Legend, legends_of
 from cobsmith.caos.syntax.errors import advice_on, belongs_elsewhere, nearest_name
-from cobsmith.caos.syntax.tree import Call, Command, Variable
+from cobsmith.caos.syntax.tree import OPERATOR_WORDS, Call, Command, Variable
 from cobsmith.diagnostics import listing
 from cobsmith.errors import CobsmithError
 from cobsmith.profiles.games import Variant
@@ -38,6 +39,17 @@ _STATES = {
     "nonzero": "is not 0",
     "nonempty": "is not empty",
 }
+_COMPARISONS = {
+    "eq": "equals",
+    "ne": "differs from",
+    "gt": "is greater than",
+    "lt": "is less than",
+    "ge": "is at least",
+    "le": "is at most",
+}
+_BIT_TESTS = {"bt": "has a bit in common with", "bf": "has no bit in common with"}
+_JOINERS = {"and": "both sides hold", "or": "either side holds"}
+_MOST_MENTIONS = 12
 
 
 class NameHelp(NamedTuple):
@@ -84,20 +96,52 @@ def help_of(call: Call, variant: Variant) -> NameHelp:
     return _help(call.name, role, call.signature, variant)
 
 
+def operator_help(word: str, variant: Variant) -> str | None:
+    """What `word`, in lower case, does in a condition. None if this game has no such operator."""
+    if variant.is_classic:
+        relation = (_COMPARISONS | _BIT_TESTS).get(word)
+    elif word in _JOINERS:
+        return (
+            f"In a condition: true if {_JOINERS[word]}. Both sides are always worked out, and "
+            '"and" and "or" apply strictly from left to right.'
+        )
+    else:
+        relation = _COMPARISONS.get(OPERATOR_WORDS.get(word, word))
+    return relation and f"In a condition: true if the left value {relation} the right value."
+
+
 def look_up(typed: str, variant: Variant) -> list[NameHelp]:
     """Every role of a name. A first word, such as `stim`, gives every name that starts with it."""
     name = " ".join(typed.lower().split())
     if found := _matches(name, variant):
         return found
     advice = advice_on(name, variant)
-    if owners := [other for other in Variant if _matches(name, other)]:
+    if owners := [
+        other for other in Variant if _matches(name, other) or operator_help(name, other)
+    ]:
         advice = advice or by(Means.GAME_KIND, "name the game")
         raise CobsmithError(belongs_elsewhere(name, variant, owners), remedy=advice)
     names = (each for words in table_for(variant).values() for each in words.signatures)
     if longer := sorted(f'"{each}"' for each in names if name in each.split()):
         advice = f"it is a word of {listing(longer)}"
-    remedy = advice or nearest_name(name, variant, *NameRole)
+    remedy = advice or _mentions(name, variant) or nearest_name(name, variant, *NameRole)
     raise CobsmithError(f'{variant.title_of_game} has no "{name}"', remedy=remedy)
+
+
+def _mentions(word: str, variant: Variant) -> str | None:
+    """For somebody who knows the subject, such as `sound`, but not what CAOS calls it."""
+    pattern = re.compile(rf"\b{re.escape(word)}s?\b", re.IGNORECASE)
+    names = sorted(
+        f'"{each.name}"'
+        for role in table_for(variant).values()
+        for each in role.signatures.values()
+        if any(
+            pattern.search(text or "") for text in (each.help, *(p.name for p in each.parameters))
+        )
+    )
+    if not (word and names):
+        return None
+    return f"the word is in the help on {listing(names, _MOST_MENTIONS)}"
 
 
 def _matches(typed: str, variant: Variant) -> list[NameHelp]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cobsmith.caos.analysis.arguments import FileKind, candidate_names, classifier_site, file_sites
 from cobsmith.caos.classifier import Classifier
-from cobsmith.caos.help import help_of
+from cobsmith.caos.help import help_of, operator_help
 from cobsmith.caos.syntax.tree import Call, Token, Variable, integer_of, string_of
 from cobsmith.diagnostics import count
 from cobsmith.edits.numbering import stock_object
@@ -54,8 +54,11 @@ def hover(
         title = help_of(node, document.variant).usage
         held = [holding(node, document, others)] if isinstance(node, Variable) else []
         return Hover(start, end, title, [*held, *_about_call(node, document)])
-    if seat is None or seat.is_operator:
+    if seat is None:
         return None
+    if seat.is_operator:
+        meaning = operator_help(node.text.lower(), document.variant)
+        return Hover(start, end, node.text, [meaning]) if meaning else None
     title = f"{seat.before[0].code if seat.before else seat.parameter.name}: {node.text}"
     lines = list(_about_literal(node, seat, document.variant, scope))
     return Hover(start, end, title.removeprefix(": "), lines)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cobsmith.caos.commands import NameRole
-from cobsmith.caos.help import NameHelp, help_for, look_up
+from cobsmith.caos.help import NameHelp, help_for, look_up, operator_help
 from cobsmith.caos.legends import Legend, legend_at, legends
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.tree import integer_of
@@ -30,10 +30,14 @@ class Answer(NamedTuple):
     """Of a line of code, in its order."""
     legends: list[Legend]
     """The lists that were asked for."""
+    operator: str | None = None
+    """What the word does, if it is a word of conditions such as `eq`."""
 
 
 def explain(question: str, variant: Variant) -> Answer:
     words = question.lower().split()
+    if operator := operator_help(" ".join(words), variant):
+        return Answer(variant, [], [], [], operator)
     for length in range(min(len(words) - 1, _LONGEST_NAME), 0, -1):
         name = " ".join(words[:length])
         if roles := [found for role in _LEAD_INS if (found := help_for(name, role, variant))]:

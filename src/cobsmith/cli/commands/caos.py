@@ -32,6 +32,9 @@ def command(words: tuple[str, ...], variant: Variant) -> None:
         raise click.NoSuchOption(flag, possibilities=["--for"])
     answer = explain(" ".join(words), variant)
     output.say(output.style(variant.title_of_game, dim=True))
+    if answer.operator:
+        output.say()
+        output.say(answer.operator)
     for name in answer.names:
         _say_name(name)
     if answer.numbers:
