@@ -14,6 +14,7 @@ from cobsmith.addon.items import Asset
 from cobsmith.addon.load.companions import is_rcb
 from cobsmith.addon.load.open import attach_rcb, new_addon, parse_addon
 from cobsmith.diagnostics import Location
+from cobsmith.editor.checking import findings_for, fixes_for
 from cobsmith.editor.code import nth
 from cobsmith.editor.form import AgentForm
 from cobsmith.editor.save import OnDisk, files_of, replace_files, write_copy
@@ -33,7 +34,8 @@ from cobsmith.profiles.games import Game
 from cobsmith.project.compiling import compile_project
 from cobsmith.project.layout import is_project
 from cobsmith.project.release import release_zip
-from cobsmith.rules.fix.compiled import fix_addon
+from cobsmith.rules.findings import Finding
+from cobsmith.rules.fix.compiled import PASSES, make_fixes
 
 
 class EditSession:
@@ -121,10 +123,18 @@ class EditSession:
         for form in self.forms:
             form.derive()
 
+    def findings(self) -> list[Finding]:
+        return findings_for(self.addon, self.forms, self.ignored_rules)
+
     def fix(self) -> list[TextChange]:
         """Make every fix that the rules offer, and say what changed."""
-        with self._catching_up():
-            return fix_addon(self.addon, lambda rule: rule not in self.ignored_rules)
+        changes = []
+        for _ in range(PASSES):  # The boxes catch up each time, since a fix can move their lines.
+            if not (fixes := fixes_for(self.addon, self.forms, self.ignored_rules)):
+                break
+            with self._catching_up():
+                changes += make_fixes(self.addon, fixes)
+        return changes
 
     @contextmanager
     def _catching_up(self) -> Iterator[None]:

@@ -5,12 +5,13 @@ above that line. A COB holds no comments, so they are also read from the text th
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from cobsmith.addon.script import Script
 from cobsmith.diagnostics import Location
-from cobsmith.sourcetext import SourceText
+from cobsmith.sourcetext import SourceMap, SourceText
 
 _START = r"(?im)(?:^|(?<=\r))[ \t]*[*#]+[ \t]*cobsmith:[ \t]*ignore"
 _NEXT_LINE = r"[- ]next[- ]line"
@@ -50,6 +51,21 @@ def ignored_lines(scripts: Iterable[Script]) -> frozenset[IgnoredLine]:
         for source in sources
         for name, offset in _next_lines(source.text)
     )
+
+
+def ignored_as_typed(script: Script, code: SourceMap, typed: str) -> Iterator[IgnoredLine]:
+    """The same for comments that only an editor holds. `code` leads from `script` to `typed`."""
+    if not (comments := list(_next_lines(typed))):
+        return
+    shown, source, text = code.respaced(script.source), SourceText(script.source), SourceText(typed)
+    names: dict[int | None, set[str]] = defaultdict(set)
+    for name, offset in comments:
+        names[text.locate(offset).line].add(name)
+    # One typed line may hold several commands, and in `script.source` each has its own line.
+    for number, line in enumerate(source.lines, 1):
+        start = source.offset(number, len(line) - len(line.lstrip()) + 1)
+        for name in names[shown.locate(start).line] if line.strip() else ():
+            yield IgnoredLine.at(name, script.location._replace(line=number))
 
 
 def _typed_files(scripts: list[Script]) -> set[SourceText]:

@@ -14,6 +14,7 @@ from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.scripts import Policy
 from cobsmith.diagnostics import Location
+from cobsmith.editor.checking import rules_ignored_in
 from cobsmith.editor.script_field import ScriptField
 from cobsmith.editor.session import EditSession, session_of
 from cobsmith.errors import CobsmithError
@@ -24,6 +25,7 @@ from cobsmith.profiles.games import Variant
 from cobsmith.project.classic import stored_scripts
 from cobsmith.project.editing import agent_tables
 from cobsmith.project.layout import is_project
+from cobsmith.rules.ignoring import ignored_rules
 from cobsmith.sources.compiling import main_sources
 from cobsmith.sourcetext import SourceMap, SourceText, TextEdit
 
@@ -48,11 +50,14 @@ def open_source(path: Path, limits: Limits) -> Opened:
         raise CobsmithError("this is no project and no source", Location(str(path)), remedy)
     compiled = compile_source(path, compression=None, limits=limits)
     session = session_of(compiled.addon)
-    session.source, session.ignored_rules = compiled.inputs[0], sorted(compiled.ignored_rules)
+    session.source = compiled.inputs[0]
     for form, agent in zip(session.forms, compiled.addon.agents, strict=True):
         if agent.variant.is_classic:
             form.script_fields = [_as_typed(script) for script in agent.scripts]
             form.remover = replace(_as_typed(agent.remover), id=form.remover.id)
+    # A comment between the scripts of a file is in no box.
+    unseen = ignored_rules(compiled.addon.all_scripts) - rules_ignored_in(session.forms)
+    session.ignored_rules = sorted(compiled.ignored_rules | unseen)
     if is_project(session.source):
         _tick_what_is_derived(session, compiled, read_text(session.source, limits))
     session.derive()

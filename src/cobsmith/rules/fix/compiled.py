@@ -1,6 +1,6 @@
 """Gathering the fixes that rules offer, and making them in a compiled add-on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.script import Script
@@ -37,14 +37,21 @@ def fix_addon(addon: AddOn, wanted: Wanted) -> list[TextChange]:
         fixes = fixes_in(addon_outcomes(addon), wanted)
         if not fixes:
             break
-        edits = {fix.script: fix.edits for fix in fixes if isinstance(fix, EditScript)}
-        for fix in fixes:
-            if not isinstance(fix, EditScript):
-                changes += _rename_tag(fix) if isinstance(fix, RenameTag) else _set_tag(fix)
-        for agent in addon.agents:
-            # A fix of a tag may have changed which scripts there are. The next pass will see.
-            texts = {s: apply_edits(s.text, edits[s]) for s in agent.all_scripts if s in edits}
-            changes += change_scripts(agent, texts) if texts else []
+        changes += make_fixes(addon, fixes)
+    return changes
+
+
+def make_fixes(addon: AddOn, fixes: Sequence[Fix]) -> list[TextChange]:
+    """One pass of `fix_addon`."""
+    changes: list[TextChange] = []
+    edits = {fix.script: fix.edits for fix in fixes if isinstance(fix, EditScript)}
+    for fix in fixes:
+        if not isinstance(fix, EditScript):
+            changes += _rename_tag(fix) if isinstance(fix, RenameTag) else _set_tag(fix)
+    for agent in addon.agents:
+        # A fix of a tag may have changed which scripts there are. The next pass will see.
+        texts = {s: apply_edits(s.text, edits[s]) for s in agent.all_scripts if s in edits}
+        changes += change_scripts(agent, texts) if texts else []
     return changes
 
 

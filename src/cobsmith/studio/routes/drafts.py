@@ -20,12 +20,11 @@ from cobsmith.editor.store import Deed
 from cobsmith.examples.kinds import Kind
 from cobsmith.profiles.games import Game
 from cobsmith.project.layout import is_project
-from cobsmith.rules.findings import Finding
 from cobsmith.studio.folder_picker import look_into, path_named
 from cobsmith.studio.rendering import ActionReply, dialog, done, download, page, render, sentence
 from cobsmith.studio.routes.parameters import Field, Here, Number, Switch
 from cobsmith.studio.state import Studio
-from cobsmith.studio.views import findings_of, portrait_of
+from cobsmith.studio.views import portrait_of
 
 router = APIRouter()
 
@@ -113,7 +112,7 @@ def _number_of(session: EditSession, shown: str) -> int:
 
 def _view(draft: Draft, agent: int) -> dict[str, Any]:
     session = draft.session
-    findings = _findings(session)
+    findings = session.findings()
     return {
         "base": f"/drafts/{draft.key}",
         "draft": draft,
@@ -125,10 +124,6 @@ def _view(draft: Draft, agent: int) -> dict[str, Any]:
         "place_of": lambda at: place_of(session, at, agent),
         "unsavable": foreseen_problems(session),
     }
-
-
-def _findings(session: EditSession) -> list[Finding]:
-    return [each for each in findings_of(session.addon) if each.rule not in session.ignored_rules]
 
 
 @router.get("/drafts/{key}/revision")
@@ -223,7 +218,7 @@ def _stepped(draft: Draft, verb: str, deed: Deed) -> Response:
 @router.get("/drafts/{key}/build")
 def build(studio: Here, key: str) -> Response:
     with studio.draft(key) as draft:
-        files, findings = draft.session.build(), _findings(draft.session)
+        files, findings = draft.session.build(), draft.session.findings()
     return dialog("build", base=f"/drafts/{key}", files=files, findings=findings)
 
 
