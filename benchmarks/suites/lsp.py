@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import COBSMITH, Row, measure
@@ -10,7 +10,7 @@ from tests.support.lsp_client import Editor, position
 
 _LINES = 2000
 _REPEATS = 5
-_EDITS = 3
+_EDITS = 2
 """For each run of `check`."""
 
 _INSTALL = """\
@@ -64,72 +64,73 @@ def _one_script() -> str:
 
 def run(work: Path) -> Iterator[Row]:
     manifest = '[[agent]]\nname = "Top"\ngame = "ds"\nscripts = ["top.cos"]\n'
-    for number, (shape, text, is_project) in enumerate(
-        (
-            ("40 scripts, loose", _many_scripts(), False),
-            ("40 scripts, with directives", '*# DS-Name "Top"\n' + _many_scripts(), False),
-            ("40 scripts, in a project", _many_scripts(), True),
-            ("one script, loose", _one_script(), False),
-        )
+    for shape, text, is_project in (
+        ("40 scripts, loose", _many_scripts(), False),
+        ("40 scripts with directives", '*# DS-Name "Top"\n' + _many_scripts(), False),
+        ("40 scripts in a project", _many_scripts(), True),
+        ("One script, loose", _one_script(), False),
     ):
         assert text.count("\n") >= _LINES
-        (folder := work / str(number)).mkdir()
-        (file := folder / "top.cos").write_text(text, encoding="utf-8")
+        (folder := work / shape).mkdir()
+        (file := folder / "top.cos").write_bytes(text.encode())
         if is_project:
-            (folder / "cobsmith.toml").write_text(manifest, encoding="utf-8")
-        yield from _rows(shape, file, text, folder if is_project else file)
+            (folder / "cobsmith.toml").write_bytes(manifest.encode())
+        with Editor() as editor:
+            yield from _rows(shape, _Typist(editor, file, text), folder if is_project else file)
 
 
-def _rows(shape: str, file: Path, text: str, checked: Path) -> Iterator[Row]:
-    """Each edit adds or removes one character in the middle of the file."""
-    middle = len(text) // 2
-    number = text.index("va00 lt 10", middle) + len("va00 lt 10")
-    word = text.index("velo", middle)
-    caret = position(text, word + 1)
-    with Editor() as editor:
+class _Typist:
+    """Each job changes one character in the middle of the file, gives its time, and undoes that."""
 
-        def edit(edited: str) -> None:
-            editor.type(file, edited)
-            editor.findings(file)
-
-        def complete() -> float:
-            """The findings of the key that was just typed are being worked out meanwhile."""
-            editor.type(file, text[: word + 1] + text[word + 2 :])
-            editor.findings(file)
-            start = time.perf_counter()
-            editor.type(file, text)
-            assert editor.ask("completion", file, position=caret)["items"]
-            seconds = time.perf_counter() - start
-            editor.findings(file)
-            return seconds
-
-        def there_and_back(edited: str) -> float:
-            start = time.perf_counter()
-            edit(edited)
-            seconds = time.perf_counter() - start
-            edit(text)
-            return seconds
-
-        jobs: dict[str, tuple[Callable[[], float], int]] = {
-            "Findings after changing a number": (
-                lambda: there_and_back(f"{text[:number]}0{text[number:]}"),
-                20,
-            ),
-            "Findings after breaking a word": (
-                lambda: there_and_back(text[:word] + text[word + 1 :]),
-                20,
-            ),
-            "Completion": (complete, 2),
-        }
+    def __init__(self, editor: Editor, file: Path, text: str) -> None:
+        self._editor, self._file, self._text = editor, file, text
+        self._word = text.index("velo", len(text) // 2)
         editor.open(file)
         editor.findings(file)
-        checks, times = [], {job: list[float]() for job in jobs}
-        for _ in range(_REPEATS):
-            checks.append(measure([COBSMITH, "check", checked], statuses=(0, 1)).seconds)
-            for job, (timed, _) in jobs.items():
-                times[job] += (timed() for _ in range(_EDITS))
+
+    def change_number(self) -> float:
+        end = self._text.index("\n", self._word)
+        return self._findings(f"{self._text[:end]}1{self._text[end:]}")
+
+    def break_word(self) -> float:
+        return self._findings(self._text[: self._word] + self._text[self._word + 1 :])
+
+    def complete(self) -> float:
+        """As in an editor, the request follows the key at once, while the check is to be done."""
+        text = f"{self._text[: self._word]}s{self._text[self._word :]}"
+        caret, start = position(text, self._word + 1), time.perf_counter()
+        self._editor.type(self._file, text)
+        assert self._editor.ask("completion", self._file, position=caret)["items"]
+        seconds = time.perf_counter() - start
+        self._editor.findings(self._file)
+        self._type(self._text)
+        return seconds
+
+    def _findings(self, text: str) -> float:
+        start = time.perf_counter()
+        self._type(text)
+        seconds = time.perf_counter() - start
+        self._type(self._text)
+        return seconds
+
+    def _type(self, text: str) -> None:
+        self._editor.type(self._file, text)
+        self._editor.findings(self._file)
+
+
+def _rows(shape: str, typist: _Typist, checked: Path) -> Iterator[Row]:
+    jobs = {
+        "findings after changing a number": (typist.change_number, 20),
+        "findings after breaking a word": (typist.break_word, 20),
+        "completion": (typist.complete, 2),
+    }
+    checks, times = [], {job: [] for job in jobs}
+    for _ in range(_REPEATS):
+        checks.append(measure([COBSMITH, "check", checked], statuses=(0, 1)).seconds)
+        for job, (timed, _) in jobs.items():
+            times[job] += (timed() for _ in range(_EDITS))
     check = statistics.median(checks)
     for job, (_, most) in jobs.items():
         seconds = statistics.median(times[job])
         detail = f"{1000 * seconds:.1f} ms against {1000 * check:.0f} ms"
-        yield Row(f"{job}: {shape}", 100 * seconds / check, "%", at_most=most, detail=detail)
+        yield Row(f"{shape}: {job}", 100 * seconds / check, "%", at_most=most, detail=detail)

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import time
 from collections.abc import Callable
 from threading import Event, Lock, Thread
 from typing import Any, BinaryIO
@@ -16,6 +17,8 @@ from cobsmith.lsp.convert import Converter
 from cobsmith.version import __version__
 
 _log = logging.getLogger("cobsmith")
+_HEAD_START = 0.003
+"""In seconds. It lets the completion that follows a key be answered before the check starts."""
 
 
 class Server(LanguageServer):
@@ -51,6 +54,7 @@ class Server(LanguageServer):
     def _keep_checking(self) -> None:
         """The edits that arrive during one check are all taken up by the next."""
         while self._has_changed.wait():
+            time.sleep(_HEAD_START)
             self._has_changed.clear()
             try:
                 for path in self.scripts.refresh():
