@@ -26,6 +26,7 @@ from cobsmith.game.ledger.records import FileChange
 from cobsmith.game.ledger.store import Journal, LedgerFormat
 from cobsmith.images.png import frame_to_png
 from cobsmith.project.layout import MANIFEST
+from cobsmith.project.repository import SETTINGS
 from cobsmith.project.unpacking import write_project
 from cobsmith.sources.writing import write_source
 from fuzz.harness import folder_of
@@ -307,3 +308,12 @@ def sets() -> list[bytes]:
 
 def doors() -> list[bytes]:
     return [(_TESTS / "studio" / "samples" / "door-1" / "door.json").read_bytes()]
+
+
+def repository_settings() -> list[bytes]:
+    return [(_TESTS / "project" / "samples" / "repository-1" / SETTINGS).read_bytes()]
+
+
+def baselines() -> list[bytes]:
+    sample = _TESTS / "operations" / "check" / "samples" / "baseline-1" / "baseline.json"
+    return [sample.read_bytes()]
