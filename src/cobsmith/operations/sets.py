@@ -47,11 +47,13 @@ def plan_enable(
     game_folder: Path | None = None,
     game: Game | None = None,
     *,
+    settle: bool = False,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Plan:
+    """With `settle`, an add-on that comes back to a clash is changed so that both sides work."""
     opened = open_game(choose_installation(game_folder, game), limits, progress)
-    return enable(opened, _entries(opened, names, disabled=True))
+    return enable(opened, _entries(opened, names, disabled=True), settle=settle)
 
 
 def _entries(game: OpenGame, names: Iterable[str], *, disabled: bool) -> list[InventoryEntry]:
@@ -111,12 +113,13 @@ def plan_use_set(
     game_folder: Path | None = None,
     game: Game | None = None,
     *,
+    settle: bool = False,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Plan:
-    """Enable the set's add-ons and disable all others."""
+    """Enable the set's add-ons and disable all others. `settle` is as for enabling."""
     opened = open_game(choose_installation(game_folder, game), limits, progress)
-    return use_set(opened, _resolved(opened, name))
+    return use_set(opened, _resolved(opened, name), settle=settle)
 
 
 def export_set(

@@ -24,6 +24,7 @@ from cobsmith.studio.routes import (
     installing,
     lifetime,
     ports,
+    sets,
     world_map,
 )
 from cobsmith.studio.state import Studio
@@ -39,11 +40,9 @@ def create_app(studio: Studio, *, token: str, port: int, quit_studio: Callable[[
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(packages=[("cobsmith.studio", "static")]))
-    for routes in (collection, drops, addons, drafts, draft_files, game, world_map, contents):
+    pages = (collection, drops, addons, drafts, draft_files, game, world_map, contents)
+    for routes in (*pages, installing, ports, sets, lifetime):
         app.include_router(routes.router)
-    for routes in (installing, ports):
-        app.include_router(routes.router)
-    app.include_router(lifetime.router)
     for kind in FAILURES:
         app.add_exception_handler(kind, _refused)
     app.add_exception_handler(StaleError, drafts.refuse_stale)

@@ -36,6 +36,18 @@ class Installed(NamedTuple):
         return f"/game/addons/{fingerprint(str(self.entry.path))}"
 
     @property
+    def is_disabled(self) -> bool:
+        return self.entry.status is Status.DISABLED
+
+    @property
+    def can_switch(self) -> bool:
+        """Whether it can be disabled or enabled. What an injection left has agents but no file."""
+        path, keeper = self.entry.path, self.keeper
+        if path is None:
+            return not self.entry.agents
+        return self.entry.status is not Status.MISSING and bool(keeper and keeper.may_change(path))
+
+    @property
     def addon_files(self) -> list[str]:
         """The add-on's own file, and a COB's RCB."""
         path = self.entry.path
@@ -88,7 +100,11 @@ class Installs:
 
 def _digest(entry: InventoryEntry) -> str | None:
     """The digest by which the library knows the same file, or the download that was settled."""
-    if entry.status is Status.INSTALLED and entry.package and entry.package.original:
+    if (
+        entry.status in (Status.INSTALLED, Status.DISABLED)
+        and entry.package
+        and entry.package.original
+    ):
         return entry.package.original
     owned = entry.package.addon_file if entry.package else None
     if entry.status is Status.INSTALLED and owned and owned.fingerprint:

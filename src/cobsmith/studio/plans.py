@@ -63,10 +63,12 @@ def offer(
     *,
     order: Order | None = None,
     staying: Sequence[str] = (),
+    offers_settling: bool = False,
 ) -> Response:
     """`request` is the `data-` values of a button that asks for the same plan again.
 
     The plan of an `order` has buttons for deciding. `staying` are the add-ons that it leaves alone.
+    With `offers_settling`, a clash gets a button that repeats the request with `what=settle`.
     """
     has_findings = plan.clashes or plan.findings
     installed = installed_in(studio, plan.installation) if has_findings else []
@@ -82,4 +84,5 @@ def offer(
         sides=order and Sides(order.game, installed, order),
         may_settle=any(offers(remedy, Means.SETTLE) for remedy in remedies),
         staying=staying,
+        offers_settling=offers_settling,
     )

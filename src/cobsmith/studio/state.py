@@ -15,6 +15,7 @@ from cobsmith.editor.workbench import Workbench
 from cobsmith.errors import CobsmithError
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.game.ledger.plan import Plan
+from cobsmith.game.sets.export import Exported
 from cobsmith.library.records import Listing
 from cobsmith.limits import Limits
 from cobsmith.operations.library.query import look_up
@@ -84,6 +85,7 @@ class Studio:
         self.dropped = Drops(home, self.scanner, scratch, limits)
         self.plans = Held[Plan]("this plan has been used or is too old; ask again", most=4)
         self.orders = Held[Order]("this plan is too old; close it, and install again", most=64)
+        self.exports = Held[Exported]("this zip is too old; export the set again", most=4)
         self.editing = threading.RLock()
         """Held while a draft is read or changed."""
         self.quitting = False
@@ -155,8 +157,9 @@ class Studio:
         self.scanner.start([path])
 
     def installed(self) -> dict[str, Installed]:
-        """The add-ons of all known games, by digest."""
-        return {digest: installed for digest, installed in self.installs.everywhere() if digest}
+        """The add-ons of all known games, by digest. An enabled copy counts before others."""
+        copies = sorted(self.installs.everywhere(), key=lambda copy: not copy[1].is_disabled)
+        return {digest: installed for digest, installed in copies if digest}
 
     def game_changed(self) -> None:
         self.installs.forget()

@@ -37,7 +37,8 @@ def test_switching_is_one_change_that_undo_reverses(rivals):
     before = snapshot(rivals.root)
     assert not rivals.ask("sets", "use", "old", "--dry-run")["applied"]
     assert snapshot(rivals.root) == before
-    rivals.run("sets", "use", "old")
+    told = [each["message"] for each in rivals.ask("sets", "use", "old")["warnings"]]
+    assert told == ["this disables Rival", "this enables Ball"]
     assert enabled(rivals) == {"ball.agents", "kite.agents"}
     assert {name: each["in_use"] for name, each in listed(rivals).items()} == {
         "New": False,
@@ -94,6 +95,8 @@ def test_a_clash_stops_a_switch_only_if_it_is_new(player):
     player.run("sets", "use", "Nothing")
     assert player.ask("sets", "use", "Both", status=1)["needs_force"]
     assert enabled(player) == set()
+    assert player.ask("sets", "use", "Both", "--settle")["moves"]
+    assert (listed(player)["Both"]["in_use"], rules(player.ask("doctor"))) == (True, [])
 
 
 def test_two_versions_of_one_file_change_places(player):

@@ -6,7 +6,14 @@ from cobsmith.profiles.games import Game
 from tests.support.breeds import breed_files, egg_agent, in_game_folders
 from tests.support.editions import snapshot
 from tests.support.player import BLUE, GREEN, actions, c1_sprite, catalogue, rules, sprite, toy
-from tests.support.rivals import CLASHES, assert_each_has_its_own, moves, rival, unpack
+from tests.support.rivals import (
+    CLASHES,
+    CLASSIC_CLASHES,
+    assert_each_has_its_own,
+    moves,
+    rival,
+    unpack,
+)
 
 HIDDEN = "Disabled by cobsmith"
 SCRIPT = "Bootstrap/010 Docking Station/ball.cos"
@@ -297,15 +304,38 @@ def test_a_settled_addon_that_is_disabled_gets_its_moves_again(player):
     assert_each_has_its_own(player, Game.DS, versions=(1, 2))
 
 
-def test_the_advice_over_a_clash_with_a_disabled_addon_works(player):
+@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("unpacked", [False, True])
+def test_an_addon_that_comes_back_to_a_clash_is_settled_in_the_same_step(player_of, game, unpacked):
+    player, shared = player_of(game), CLASSIC_CLASHES if game.is_classic else CLASHES
+    empty = snapshot(player.root)
+    player.install("kite.zip", rival(game, 0, shared))
+    player.install("yoyo.zip", rival(game, 2))
+    if unpacked:
+        unpack(player, game, 0)
+    player.run("disable", "Kite", "Yoyo")
+    player.install("drum.zip", rival(game, 1, shared), "--force")
+    before = snapshot(player.root)
+    assert "add --settle" in player.run("enable", "Kite", status=1).stdout
+    assert moves(player.ask("enable", "Kite", "Yoyo", "--settle"))
+    assert set(statuses(player).values()) == {"installed"}
+    player.run("undo")
+    assert snapshot(player.root) == before
+    player.run("enable", "Kite", "Yoyo", "--settle")
+    assert_each_has_its_own(player, game, 3)
+    assert rules(player.ask("doctor")) == []
+    player.run("uninstall", "--all")
+    assert snapshot(player.root) == empty
+
+
+def test_a_version_that_is_kept_disabled_does_not_stop_settling(player):
+    player.put(f"My Agents/{HIDDEN}/drum.agents", rival(Game.DS, 1, ["classifier"])["drum.agents"])
+    player.put("My Agents/drum.agents", rival(Game.DS, 1, version=2)["drum.agents"])
     player.install("kite.zip", rival(Game.DS, 0, ["classifier"]))
-    player.run("disable", "Kite")
-    player.install("drum.zip", rival(Game.DS, 1, ["classifier"]))
-    refused = player.run("enable", "Kite", status=1).stdout
-    assert ("--force" in refused, "add --settle" in refused) == (True, False)
-    player.run("enable", "Kite", "--force")
-    player.run("doctor", "--settle")
-    assert_each_has_its_own(player, Game.DS)
+    assert moves(
+        player.install("drum.zip", rival(Game.DS, 1, ["classifier"], version=3), "--settle")
+    )
+    assert player.read(f"My Agents/{HIDDEN}/drum.agents")
 
 
 def test_installing_loose_files_again_enables_them_though_none_had_to_move(player):

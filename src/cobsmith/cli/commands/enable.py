@@ -13,9 +13,11 @@ from cobsmith.profiles.games import Game
 @click.command("enable")
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
 @click.option("--force", is_flag=True, help="Go ahead despite a clash.")
+@click.option("--settle", is_flag=True, help="Change what comes back to a clash, to keep both.")
 @plan_options
 def command(
     names: tuple[str, ...],
+    settle: bool,
     game_folder: Path | None,
     game: Game | None,
     limits: Limits,
@@ -25,4 +27,5 @@ def command(
 
     Each NAME is an agent's, a file's or a download's. Exits with 1 over a clash.
     """
-    run_plan(reading(plan_enable, names, game_folder, game, limits=limits), Consent(**consent))
+    make_plan = reading(plan_enable, names, game_folder, game, settle=settle, limits=limits)
+    run_plan(make_plan, Consent(**consent))

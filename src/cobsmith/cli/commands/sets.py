@@ -60,16 +60,22 @@ def save_command(name: str, as_json: bool, **options: Any) -> None:
 @command.command("use")
 @click.argument("name")
 @click.option("--force", is_flag=True, help="Go ahead despite a clash.")
+@click.option("--settle", is_flag=True, help="Change what comes back to a clash, to keep both.")
 @plan_options
 def use_command(
-    name: str, game_folder: Path | None, game: Game | None, limits: Limits, **consent: bool
+    name: str,
+    settle: bool,
+    game_folder: Path | None,
+    game: Game | None,
+    limits: Limits,
+    **consent: bool,
 ) -> None:
     """Enable a set's add-ons, and disable all others.
 
     It is one change, which `undo` reverses. Exits with 1 over a clash, and when an add-on of the
     set is no longer in the game; the rest of the set is then used all the same.
     """
-    make_plan = reading(sets.plan_use_set, name, game_folder, game, limits=limits)
+    make_plan = reading(sets.plan_use_set, name, game_folder, game, settle=settle, limits=limits)
     run_plan(make_plan, Consent(**consent))
 
 

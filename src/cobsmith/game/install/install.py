@@ -140,14 +140,19 @@ class _Installer:
         builder.give_up(parcel.vacated, self._parcels)
         is_revived = bool(olds) and all(filenames.is_hidden(old.path) for old in olds)
         is_unchanged = is_revived and is_same(olds[0], candidate)
-        if is_unchanged:
-            verb, displaced = "enable", "it is brought back"
-        elif is_revived:
-            verb = f"enable and {verb}"
-        files = builder.finish(
-            addon, "it has another name now" if parcel.is_installed else displaced
+        if parcel.is_installed:
+            verb, displaced = "settle", "it has another name now"
+        if is_revived:
+            verb = "enable" if is_unchanged else f"enable and {verb}"
+            displaced = "the disabled copy"
+        files = builder.finish(addon, displaced)
+        self._record(
+            builder,
+            parcel,
+            files,
+            earlier,
+            verb if is_upgrade or parcel.is_installed else "install",
         )
-        self._record(builder, parcel, files, earlier, verb if is_upgrade else "install")
         if is_upgrade and age is Age.SAME and not (parcel.is_installed or is_unchanged):
             message = (
                 f"this and the installed {olds[0].path.name} are two editions of one version, "
@@ -163,8 +168,9 @@ class _Installer:
             self._place_loose(builder, member, parcel.download)
         builder.give_up(parcel.vacated, self._parcels)
         files = builder.finish(None)
-        verb = "enable" if any(earlier[number].disabled for number in olds) else "upgrade"
-        self._record(builder, parcel, files, earlier, verb if olds else "install")
+        verb = "settle" if parcel.is_installed else "upgrade" if olds else "install"
+        is_revived = any(earlier[number].disabled for number in olds)
+        self._record(builder, parcel, files, earlier, "enable" if is_revived else verb)
 
     def _record(
         self,
@@ -182,7 +188,7 @@ class _Installer:
             return
         files = tuple(owned for owned in package.files if owned.fingerprint or owned.before)
         self._owners.add(package._replace(files=files))
-        self._titles["settle" if parcel.is_installed else verb].append(package.title)
+        self._titles[verb].append(package.title)
         if shown := [self._installation.shown(path) for path in builder.displaced]:
             files_replaced = count(len(shown), "different file")
             message = f"{files_replaced} of the same name would be replaced: {listing(shown)}"

@@ -15,7 +15,7 @@ from cobsmith.game.sets.belongings import Belongings
 from cobsmith.game.sets.contents import FILE_NAME, ExportedAddOn, write_contents
 from cobsmith.game.sets.members import ResolvedSet
 from cobsmith.game.settle.moving import moves_of
-from cobsmith.game.state.filenames import is_hidden
+from cobsmith.game.state.filenames import in_sight
 from cobsmith.game.state.inventory import InventoryEntry
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.profiles.games import Folder
@@ -116,7 +116,7 @@ class _Bundler:
 
 def _place(game: OpenGame, file: Path) -> str:
     """The usual name of the file's folder, whatever this computer calls it."""
-    folder = file.parent.parent if is_hidden(file) else file.parent
+    folder = in_sight(file).parent
     if suffix_of(file.name) == ".cos":
         return f"{Folder.BOOTSTRAP.value}/{_portable(folder.name)}"
     kinds = (kind for kind, folders in game.installation.searched.items() if folder in folders)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.claims.versions import classifiers, plain_name
-from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
 from cobsmith.files.names import name_key, split_suffix
 from cobsmith.game.ledger.plan import Choice, Plan
 from cobsmith.game.sets.store import AddOnSet, SetMember
@@ -135,11 +135,19 @@ class Selectable:
         return game.installation.may_change(entry.path) and not is_creature
 
 
-def use_set(game: OpenGame, resolved: ResolvedSet) -> Plan:
+def use_set(game: OpenGame, resolved: ResolvedSet, *, settle: bool = False) -> Plan:
     together = {entry.path for entry in resolved.found.keys() - resolved.changed if entry.path}
     summary = f'switch to the set "{resolved.saved.name}"'
-    plan = switch(game, summary, resolved.to_disable, resolved.to_enable, accepted=together)
-    return replace(plan, warnings=[*plan.warnings, *resolved.notes()], choices=resolved.left_out())
+    plan = switch(
+        game, summary, resolved.to_disable, resolved.to_enable, accepted=together, settle=settle
+    )
+    overview = [
+        Diagnostic(f"this {verb} {listing(e.title for e in entries)}", severity=Severity.NOTE)
+        for verb, entries in (("disables", resolved.to_disable), ("enables", resolved.to_enable))
+        if entries
+    ]
+    warnings = [*plan.warnings, *resolved.notes(), *overview]
+    return replace(plan, warnings=warnings, choices=resolved.left_out())
 
 
 def _traits(name: str, agents: tuple[str, ...], digest: str | None) -> set[str]:

@@ -10,14 +10,15 @@ from cobsmith.diagnostics import Diagnostic, Location, Severity, listing, listin
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import name_key, suffix_of
 from cobsmith.game.ledger.plan import Plan
-from cobsmith.game.state.filenames import Neighbours
+from cobsmith.game.settle.planning import settle_returning
+from cobsmith.game.state.filenames import Neighbours, in_sight
 from cobsmith.game.state.hiding import follow_packages, hide, unhide
 from cobsmith.game.state.inventory import InventoryEntry, Status, is_displaced, require_own_folder
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.ownership import needed_names
 from cobsmith.game.state.scan import InstalledAddOn
 from cobsmith.game.state.world import GameWorld, check_newcomer, for_the_player
-from cobsmith.remedies import Means, by, either, offers
+from cobsmith.remedies import Means, by
 from cobsmith.rules.findings import Finding
 from cobsmith.rules.registry import is_clash
 from cobsmith.rules.runner import check_together
@@ -32,13 +33,13 @@ def disable(game: OpenGame, entries: Sequence[InventoryEntry]) -> Plan:
     return switch(game, _summary("disable", off), off, [])
 
 
-def enable(game: OpenGame, entries: Sequence[InventoryEntry]) -> Plan:
+def enable(game: OpenGame, entries: Sequence[InventoryEntry], *, settle: bool = False) -> Plan:
     for entry in entries:
         _require_switchable(game, entry, "enable")
         if entry.status is not Status.DISABLED:
             _remark(game, entry, "it is enabled already")
     on = [entry for entry in entries if entry.status is Status.DISABLED]
-    return switch(game, _summary("enable", on), [], on)
+    return switch(game, _summary("enable", on), [], on, settle=settle)
 
 
 def switch(
@@ -48,35 +49,46 @@ def switch(
     on: Sequence[InventoryEntry],
     *,
     accepted: Collection[Path] = (),
+    settle: bool = False,
 ) -> Plan:
-    """A clash among the `accepted` add-ons is no reason to stop: the player has lived with it."""
-    scan, coming = game.scan, {entry.path for entry in on}
-    arriving = [each for each in scan.disabled if each.path in coming]
-    leaving = {entry.path for entry in off}
-    staying = [each for each in scan.addons if each.path not in leaving]
-    _move_files(game, off, on)
+    """A clash among the `accepted` add-ons is no reason to stop: the player has lived with it.
+
+    With `settle`, an add-on that comes back to a clash is changed so that both sides work.
+    """
+    scan, coming = game.scan, {entry.path for entry in on if entry.path}
+    _put_aside(game, off)
+    staying = game.untouched_addons()
+    settled = settle_returning(game, coming) if settle else game.plan(summary)
+    staying += (each for each in scan.disabled if game.changes.alters(each.path))
+    moved = {each.path for each in staying}
+    arriving = [each for each in scan.disabled if each.path in coming - moved]
+    _bring_back(game, [entry for entry in on if entry.path not in moved])
     follow_packages(game, [each.addon for each in (*staying, *arriving)])
     findings = _findings(game, arriving)
     clashes = [f for f in findings if is_clash(f) and not _is_among(f, accepted)]
-    refusals = _second_versions(game, arriving, staying, accepted)
+    plan = game.plan(summary, [*_needs_lost(game, off, [*staying, *arriving]), *_what_stays(off)])
     return replace(
-        game.plan(summary, [*_needs_lost(game, off, [*staying, *arriving]), *_what_stays(off)]),
-        refusals=refusals,
-        clashes=[_with_advice(clash) for clash in clashes],
+        plan,
+        warnings=list(dict.fromkeys([*plan.warnings, *settled.warnings])),
+        refusals=[*settled.refusals, *_second_versions(game, arriving, staying, accepted)],
+        clashes=[*settled.clashes, *clashes],
         findings=[finding for finding in findings if finding not in clashes],
+        moves=settled.moves,
+        unsettled=settled.unsettled,
     )
 
 
-def _move_files(
-    game: OpenGame, off: Sequence[InventoryEntry], on: Sequence[InventoryEntry]
-) -> None:
-    changes, owners = game.changes, game.owners
-    for entry in off:
-        if entry.path:
-            hide(game, entry.path, *_rcb_of(game, entry.path))
+def _put_aside(game: OpenGame, entries: Sequence[InventoryEntry]) -> None:
+    for path in (entry.path for entry in entries if entry.path):
+        hide(game, path, *_rcb_of(game, path))
+    _mark(game, entries, disabled=True)
+
+
+def _bring_back(game: OpenGame, entries: Sequence[InventoryEntry]) -> None:
+    changes = game.changes
     neighbours = cache(lambda folder: Neighbours(folder, changes))
-    for path in (entry.path for entry in on if entry.path):
-        folder, name = path.parent.parent, path.name
+    for path in (entry.path for entry in entries if entry.path):
+        folder, name = in_sight(path).parent, path.name
         is_masked = not game.installation.game.is_classic and neighbours(folder).hider(name, ())
         if is_masked or changes.digest(changes.spelt(folder / name)):
             name = neighbours(folder).free_name(name)
@@ -85,9 +97,12 @@ def _move_files(
         for rcb in _rcb_of(game, path):
             beside = rcb.name if name == path.name else rcb_name(name)
             unhide(game, rcb, changes.spelt(folder / beside))
-    for entries, disabled in ((off, True), (on, False)):
-        for number in (entry.number for entry in entries if entry.number is not None):
-            owners.store(number, owners.packages[number]._replace(disabled=disabled))
+    _mark(game, entries, disabled=False)
+
+
+def _mark(game: OpenGame, entries: Sequence[InventoryEntry], *, disabled: bool) -> None:
+    for number in (entry.number for entry in entries if entry.number is not None):
+        game.owners.store(number, game.owners.packages[number]._replace(disabled=disabled))
 
 
 def _rcb_of(game: OpenGame, path: Path) -> list[Path]:
@@ -106,13 +121,6 @@ def _findings(game: OpenGame, arriving: Sequence[InstalledAddOn]) -> list[Findin
 
 def _is_among(clash: Finding, paths: Collection[Path]) -> bool:
     return all(at.file is None or Path(at.file) in paths for at in clash.locations)
-
-
-def _with_advice(clash: Finding) -> Finding:
-    """Only an add-on that the game sees can be settled."""
-    can_settle = offers(clash.remedy, Means.SETTLE)
-    insisting = "have both, and then let the doctor settle it" if can_settle else "have both"
-    return clash._replace(remedy=either("disable the other side", by(Means.INSIST, insisting)))
 
 
 def _second_versions(

@@ -78,7 +78,7 @@ class Objections:
         if contest.kind is None or is_duplicate(contest.finding):
             return f'the game and other add-ons find "{contest.name}" by that name alone'
         if not party.is_changeable:
-            return "it is a creature, is disabled, or lies in a folder that cobsmith only reads"
+            return "it is a creature, or lies in a folder that cobsmith only reads"
         return None
 
     def _versions_of(self, party: Party) -> Iterator[Party]:

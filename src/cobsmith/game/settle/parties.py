@@ -4,7 +4,7 @@ What is installed is made into a parcel too, as if it were being downloaded agai
 puts a changed newcomer and a changed old-timer in place.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -51,11 +51,8 @@ class Party:
 
     @property
     def is_changeable(self) -> bool:
-        """False for an add-on of a docked game, a disabled add-on and a creature."""
-        paths = [old.path for old in self.parcel.olds]
-        if self.parcel.is_installed and any(map(filenames.is_hidden, paths)):
-            return False
-        in_reach = all(map(self._game.installation.may_change, paths))
+        """False for an add-on of a docked game, and for a creature."""
+        in_reach = all(self._game.installation.may_change(old.path) for old in self.parcel.olds)
         return in_reach and not (self.addon and self.addon.is_creature)
 
     @cached_property
@@ -118,15 +115,21 @@ class Party:
         return f"party {id(self)}/{member.place.parent.name} {member.entry.name}"
 
 
-def installed_parties(game: OpenGame, newcomers: Sequence[Parcel]) -> list[Party]:
+def installed_parties(
+    game: OpenGame, newcomers: Sequence[Parcel], returning: Collection[Path] = ()
+) -> list[Party]:
     """What stays beside the newcomers, the latest install first, and then what came by hand.
 
     A newcomer also makes way for what is disabled, so that the player can have that back.
+    Otherwise the only disabled add-ons that count are the `returning`.
     """
     leaving = {old.path for parcel in newcomers for old in parcel.olds}
     renewed = {parcel.name for parcel in newcomers if parcel.candidate is None}
     packages, numbered = game.owners.packages, []
-    for installed in game.untouched_addons(with_disabled=bool(newcomers)):
+    disabled = _disabled_besides(game, newcomers) if newcomers else returning
+    for installed in game.untouched_addons(with_disabled=True):
+        if filenames.is_hidden(installed.path) and installed.path not in disabled:
+            continue
         if installed.path not in leaving and (summary := game.scan.summary(installed)):
             number = game.owners.package_of(installed.path) or 0
             numbered.append((number, _addon_parcel(game, installed, summary, packages.get(number))))
@@ -139,6 +142,13 @@ def installed_parties(game: OpenGame, newcomers: Sequence[Parcel]) -> list[Party
             numbered.append((number, parcel))
     numbered.sort(key=lambda each: each[0])
     return [Party(game, parcel) for _, parcel in reversed(numbered)]
+
+
+def _disabled_besides(game: OpenGame, newcomers: Sequence[Parcel]) -> set[Path]:
+    """A newcomer's other versions are no rivals: only one version is ever enabled."""
+    summaries = (parcel.candidate.summary for parcel in newcomers if parcel.candidate)
+    versions = (v for each in summaries for v in game.scan.versions_of(each, with_disabled=True))
+    return {each.path for each in game.scan.disabled} - {version.path for version in versions}
 
 
 def _addon_parcel(
@@ -187,4 +197,5 @@ def _loose(files: Iterable[OwnedFile]) -> Iterator[OwnedFile]:
 def _member(game: OpenGame, path: Path, source: Path) -> Member:
     """The folders above a file say where it goes, as they do in a download."""
     entry = disk_entry(source, game.limits)._replace(path=str(path), name=path.name)
-    return Member(entry, None, PurePosixPath(*path.parts[-3:]), game.installation.shown(path))
+    place = filenames.in_sight(path).parts[-3:]
+    return Member(entry, None, PurePosixPath(*place), game.installation.shown(path))

@@ -6,6 +6,7 @@ checked by the same rules.
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.edits.reslot.addon import BreedMove, consequences
@@ -63,6 +64,13 @@ def settle_installed(game: OpenGame, picked: Collection[str] = ()) -> Plan:
     plan = planner.plan(Gathered([], []), parcels)
     # What still clashes was there before, and is no reason to stop.
     return replace(plan, summary=plan.summary if parcels else "settle", clashes=(), findings=())
+
+
+def settle_returning(game: OpenGame, returning: Collection[Path]) -> Plan:
+    """Enable each of these disabled add-ons that has to move, and can. The others stay hidden."""
+    planner, parties = _Planner(game), installed_parties(game, (), returning)
+    movers = [party for party in parties if any(o.path in returning for o in party.parcel.olds)]
+    return planner.plan(Gathered([], []), planner.settle([], parties, movers))
 
 
 class _Planner:

@@ -38,6 +38,11 @@ def is_hidden(path: Path) -> bool:
     return is_hiding_folder(path.parent)
 
 
+def in_sight(path: Path) -> Path:
+    """Where a file belongs when it is not hidden."""
+    return path.parent.parent / path.name if is_hidden(path) else path
+
+
 def addon_folder(addon: AddOn, installation: Installation) -> Folder:
     if addon.is_creature and Folder.MY_CREATURES in installation.searched:
         return Folder.MY_CREATURES

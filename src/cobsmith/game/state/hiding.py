@@ -13,7 +13,7 @@ from cobsmith.addon.breed.eggs import genome_patterns, matches
 from cobsmith.diagnostics import Diagnostic, listing
 from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
-from cobsmith.game.state.filenames import hiding_folders, is_hidden
+from cobsmith.game.state.filenames import hiding_folders, in_sight, is_hidden
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.world import GameWorld
 from cobsmith.rules.registry import is_clash
@@ -119,7 +119,7 @@ def _genome_patterns(addons: list[AddOn]) -> set[str]:
 
 def _bring_back(game: OpenGame, path: Path) -> None:
     """An install may just have put the package's own new copy in the file's place."""
-    owners, target = game.owners, game.changes.spelt(path.parent.parent / path.name)
+    owners, target = game.owners, game.changes.spelt(in_sight(path))
     records, renewed = _records(game, path), dict(owners.current_records_of(target))
     if renewed.keys().isdisjoint(number for number, _ in records):
         unhide(game, path, target)

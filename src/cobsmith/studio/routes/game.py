@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from fastapi import APIRouter, Response
 
@@ -9,6 +10,7 @@ from cobsmith.addon.breed.picture import line_up
 from cobsmith.diagnostics import Diagnostic
 from cobsmith.editor.code import nth
 from cobsmith.errors import CobsmithError, as_error
+from cobsmith.game.installation import Installation
 from cobsmith.game.live.address import GameAddress
 from cobsmith.game.state.breeds import Slot
 from cobsmith.operations.breeds import list_slots
@@ -20,6 +22,7 @@ from cobsmith.operations.game import (
     plan_uninstall,
 )
 from cobsmith.operations.inject import eject, inject
+from cobsmith.operations.sets import list_sets
 from cobsmith.profiles.games import Game, titles
 from cobsmith.remedies import Means, values_for
 from cobsmith.rules.registry import is_clash
@@ -62,9 +65,21 @@ def show(studio: Here) -> Response:
         checkup=checkup,
         sides=Sides(game, addons),
         slots=slots,
+        **_sets_of(studio, game),
         clashes=[finding for finding in checkup.findings if is_clash(finding)],
         others=[finding for finding in checkup.findings if not is_clash(finding)],
     )
+
+
+def _sets_of(studio: Studio, game: Installation) -> dict[str, Any]:
+    """Sets that cannot be read leave the rest of the page in working order."""
+    try:
+        return {
+            "sets": list_sets(game.root, game.game, limits=studio.limits).sets,
+            "set_trouble": [],
+        }
+    except (CobsmithError, OSError) as error:
+        return {"sets": [], "set_trouble": as_error(error).diagnostics}
 
 
 @router.get("/game/breeds/{code}")
