@@ -83,6 +83,9 @@ def find_entries(
         found = [entry for entry in found if entry.path == Path(name).absolute()] or found
         found = [entry for entry in found if (entry.status is Status.DISABLED) is disabled] or found
         found = [entry for entry in found if entry.package] or found
+        if len({entry.path for entry in found}) == 1 and found[0].path:
+            # Several were forced into one place, and the add-on that lies there is meant.
+            found = [entry for entry in found if entry.status is not Status.CHANGED][-1:] or found
         if len(found) > 1:
             raise CobsmithError(
                 f'"{name}" could mean {listing([str(e.path or e.name) for e in found])}',
