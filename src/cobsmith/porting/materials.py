@@ -73,7 +73,8 @@ class Materials:
     def sprite(self, name: str, found: FoundFile) -> PortedSprite:
         if found.content not in self._sprites:
             frames = self._frames(name, found)
-            self._sprites[found.content] = PortedSprite(self._name(split_suffix(name)[0]), frames)
+            new_name = self._name(split_suffix(name)[0], found.content)
+            self._sprites[found.content] = PortedSprite(new_name, frames)
         self.renamed.append((name, self._sprites[found.content].name))
         return self._sprites[found.content]
 
@@ -90,7 +91,7 @@ class Materials:
     def extra_frame(self, purpose: str, frame: Frame) -> tuple[PortedSprite, int]:
         """Keep a frame that was in no sprite file. Returns its new sprite, and its number there."""
         if purpose not in self._sprites:
-            self._sprites[purpose] = PortedSprite(self._name(purpose), [])
+            self._sprites[purpose] = PortedSprite(self._name(purpose, frame.pixels.tobytes()), [])
         sprite = self._sprites[purpose]
         if frame not in sprite.frames:
             sprite.frames.append(frame)
@@ -98,12 +99,12 @@ class Materials:
 
     def sound(self, name: str, found: FoundFile) -> str:
         if found.content not in self._sounds:
-            self._sounds[found.content] = self.namer.file(name)
+            self._sounds[found.content] = self.namer.file(name, found.content)
         self.renamed.append((name, self._sounds[found.content]))
         return self._sounds[found.content]
 
-    def _name(self, ending: str) -> str:
-        return self.namer.file("_".join(dict.fromkeys([self.stem, ending])) + ".c16")
+    def _name(self, ending: str, content: bytes) -> str:
+        return self.namer.file("_".join(dict.fromkeys([self.stem, ending])) + ".c16", content)
 
 
 class CobSupplies:

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.edits.free_names import free_classifier, free_file_name, free_title
+from cobsmith.files.digests import digest_of
 from cobsmith.profiles.games import Game
 
 
@@ -69,12 +70,13 @@ class Namer:
             seed=f"{old} {self._seed}",
         )
 
-    def file(self, like: str) -> str:
+    def file(self, like: str, content: bytes = b"") -> str:
+        """The game never replaces a file that it has, so other content should get another name."""
         name = free_file_name(
             like,
             self._target,
             lambda name: name in self._files or self._taken.file(name),
-            seed=self._seed,
+            seed=self._seed + digest_of(content),
         )
         self._files.add(name)
         return name

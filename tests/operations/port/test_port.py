@@ -201,6 +201,12 @@ def test_a_port_is_repeatable_and_avoids_the_library(run, bun, tmp_path):
     assert "library" in chosen.warnings[-1].message
 
 
+def test_another_picture_gets_another_name_since_the_game_keeps_the_first(bun):
+    first = dict(cobsmith.port(bun, folder="first").renamed)
+    bun.with_name("bunn.spr").write_bytes(stand_in("bunn.spr", seed=99))
+    assert dict(cobsmith.port(bun, folder="recoloured").renamed)["bunn.spr"] != first["bunn.spr"]
+
+
 def test_the_user_may_choose_the_classifiers(run, tmp_path):
     file = saved(fixture_cob("c2_vendor"), tmp_path / "nuts.cob")
     run("port", file, "--to", "ds", "--classifier", "2 25 41013 = 2,3,500", "--species", "7000")
@@ -257,7 +263,7 @@ def test_a_zip_becomes_one_project_and_accounts_for_every_cob(tmp_path):
     assert set(addon.agent("Sweets").events) < set(addon.agent("Vendor").events)
     assert not [asset for asset in addon.assets if "lift" in asset.name]
 
-    alone = cobsmith.port(file, folder="alone", agents=["sweets"])
+    alone = cobsmith.port(file, folder="alone", agents="sweets")
     assert (alone.names, built(alone).file_name) == (["Sweets"], "sweets.agents")
     assert ([old for old, _ in alone.classifiers], alone.renamed) == ([(2, 6, 213)], [])
 

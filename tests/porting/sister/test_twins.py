@@ -68,6 +68,13 @@ def test_a_place_in_creatures_3_becomes_the_injector(port, placing):
     assert 'game "CreatorX"' in twin.scripts[0].text
 
 
+def test_a_test_of_the_old_place_does_not_kill_the_moved_object(port):
+    placing = "setv va00 5400 addv va00 40\ndoif tmvt va00 3580 ne 1\nkill targ stop\nendi\n"
+    ported, twin = port("c3", f"{MAKE}{placing}mvto va00 3580\n")
+    code = [command.code for command in twin.scripts[0].facts.program.commands]
+    assert (ported.complete, code[4], code[-1]) == (True, "doif 1 ne 1", "mvsf va98 va99")
+
+
 def test_objects_that_start_together_keep_their_distance(port):
     _, twin = port("c3", f"{MAKE}mvto 5440 3580\n{MAKE}mvto 5500 3580\n")
     assert "addv va98 60\nmvsf va98 va99" in twin.scripts[0].text

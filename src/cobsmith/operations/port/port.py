@@ -45,7 +45,7 @@ def port(
     folder: AnyPath | None = None,
     *,
     from_game: AnyPath | None = None,
-    agents: Collection[str] = (),
+    agents: str | Collection[str] = (),
     classifiers: Choices | None = None,
     species: int | None = None,
     library: AnyPath | None = None,
@@ -69,7 +69,7 @@ def port(
     warnings = [*recover(folder_of(path)), *recover(project)]
     _require_room(project, path, force=force)
     originals = originals_at(path, None if from_game is None else Path(from_game), limits)
-    wanted = wanted_in(originals.addons, agents, path)
+    wanted = wanted_in(originals.addons, [agents] if isinstance(agents, str) else agents, path)
     taken = TakenInLibrary(target, None if library is None else Path(library))
     seed = _seed(wanted, chosen, species)
     new_namer = partial(Namer, target, taken, seed=seed, chosen=chosen, species=species)
@@ -140,7 +140,7 @@ def _require_room(project: Path, path: Path, *, force: bool) -> None:
 
 
 def _seed(wanted: Sequence[Wanted], *choices: object) -> str:
-    """The game never replaces a file that it has, so other choices must give other names."""
+    """Other choices give another catalogue, which then needs another name."""
     scripts = [script.text for _, agent in wanted for script in agent.scripts]
     return digest_of(ascii([scripts, choices]).encode())
 

@@ -26,13 +26,17 @@ from cobsmith.profiles.games import Game
 
 _MOVES = frozenset({"mvto", "mvsf"})
 _VIEWS = frozenset({"cmra", "cmrp"})
-_WITH_A_POINT = _MOVES | _VIEWS | {"mvft"}
+_TEST = "tmvt"
+_WITH_A_POINT = _MOVES | _VIEWS | {"mvft", _TEST}
+_STEPS = {"addv": 1, "subv": -1}
 _NEAR = 400
 """In pixels. Objects that start further apart are fittings of a place, and cannot just be moved."""
 
 
 class _Spot(NamedTuple):
     command: Command
+    call: Call
+    """The command itself, or a value in it."""
     point: tuple[float, float]
     room: str | None
     """The metaroom there, if it is one that the new game lacks."""
@@ -58,17 +62,26 @@ def mend_places(mending: Mending, own_rooms: Sequence[Rectangle]) -> None:
 
 
 def _spots(script: ScriptSlice, mending: Mending, own: Sequence[Rectangle]) -> Iterator[_Spot]:
-    """Each command whose position is written out, or has just been put into variables."""
+    """Each use of a position that is written out, or has just been put into variables."""
     rooms, known = stock_rooms([mending.source]), dict[str, float | None]()
     for command in script.commands:
-        if command.complete and command.name in _WITH_A_POINT:
-            x, y = (_number(argument, known) for argument in command.arguments[:2])
+        calls = command.calls() if command.complete else ()
+        for call in (each for each in calls if each.name in _WITH_A_POINT):
+            x, y = (_number(argument, known) for argument in call.arguments[:2])
             if x is not None and y is not None and not any(_holds(area, x, y) for area in own):
                 names = (room.name for room in rooms if _holds(room.area, x, y))
-                yield _Spot(command, (x, y), next(names, None))
+                yield _Spot(command, call, (x, y), next(names, None))
         for variable in assigned_variables([command]):
-            is_set = command.complete and command.name == "setv"
-            known[variable.code.lower()] = _number(command.arguments[1], known) if is_set else None
+            known[variable.code.lower()] = _assigned(command, known)
+
+
+def _assigned(command: Command, known: dict[str, float | None]) -> float | None:
+    if not command.complete or command.name not in ("setv", *_STEPS):
+        return None
+    before, value = (_number(argument, known) for argument in command.arguments)
+    if command.name == "setv":
+        return value
+    return None if before is None or value is None else before + _STEPS[command.name] * value
 
 
 def _number(node: Argument, known: dict[str, float | None]) -> float | None:
@@ -106,7 +119,7 @@ def _room(spot: _Spot, mending: Mending) -> str:
 
 
 def _move_or_mark(mending: Mending, script: ScriptSlice, lost: list[_Spot]) -> None:
-    moves = [spot for spot in lost if spot.command.name in _MOVES]
+    moves = [spot for spot in lost if spot.call.name in _MOVES]
     is_install = script.role is ScriptRole.INSTALL and mending.script.role is ScriptRole.FILE
     is_huddle = all(dist(a.point, b.point) <= _NEAR for a, b in combinations(moves, 2))
     spare = _spare_variables(script)
@@ -119,7 +132,11 @@ def _move_or_mark(mending: Mending, script: ScriptSlice, lost: list[_Spot]) -> N
             mending.note(spot.command, Fit.TODO, "sister-place", message)
         return
     for spot in lost:
-        if spot.command.name in _VIEWS:
+        if spot.call.name == _TEST:
+            reason = f"* It is now moved to where it fits, so 1 stands for: {spot.call.code}"
+            mending.insert(spot.command, [reason])
+            mending.respell(spot.call, "1")
+        elif spot.call.name in _VIEWS:
             mending.drop(spot.command, "sister-place", f"the camera went to {_room(spot, mending)}")
         elif spot in moves:
             _move_to_injector(mending, spot, moves[0], spare)
