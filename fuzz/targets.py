@@ -8,7 +8,7 @@ from cobsmith.profiles.games import Variant
 from cobsmith.project.layout import MANIFEST
 from fuzz import seeds
 from fuzz.harness import refusal_allowed
-from fuzz.properties import addons, breeds, pixels, ports, records, texts
+from fuzz.properties import addons, breeds, pixels, ports, records, repositories, texts
 
 
 class Target(NamedTuple):
@@ -47,6 +47,8 @@ TARGETS = {
     "caos2pray": Target(_source("sample.cos"), seeds.caos2pray_sources),
     "caos2cob": Target(_source("sample.cos"), seeds.caos2cob_sources),
     "port": Target(ports.scripts, ports.seeds),
+    "repository": Target(repositories.settings, seeds.repository_settings),
+    "baseline": Target(repositories.baseline, seeds.baselines),
     "catalogue": Target(texts.catalogue, seeds.catalogue_files),
     "settings": Target(texts.settings, seeds.settings),
     "creature": Target(records.creature, seeds.creature_parts),
