@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
-from cobsmith.diagnostics import Severity, count
+from cobsmith.diagnostics import Location, Severity, count
+from cobsmith.errors import CobsmithError
 from cobsmith.game.detect.find import choose_installation
 from cobsmith.game.doctor.rules import check_game, may_hide_an_agent
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.settle.planning import settle_installed
-from cobsmith.game.state.inventory import InventoryEntry, find_entries, take_inventory
+from cobsmith.game.state.inventory import InventoryEntry, Status, find_entries, take_inventory
 from cobsmith.game.state.open_game import open_game
 from cobsmith.game.state.packed_files import is_listed
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -93,7 +94,10 @@ def plan_settling(
     """
     opened = open_game(choose_installation(game_folder, game), limits, progress)
     inventory, root = take_inventory(opened), opened.installation.root
-    entries = (entry for name in names for entry in find_entries(name, inventory, root))
+    entries = [e for name in names for e in find_entries(name, inventory, root, disabled=False)]
+    if entry := next((each for each in entries if each.status is Status.DISABLED), None):
+        remedy = "enable it, and settle it as it comes back"
+        raise CobsmithError("this is disabled", Location(str(entry.path or entry.name)), remedy)
     return settle_installed(opened, [*change, *map(_file_of, entries)])
 
 

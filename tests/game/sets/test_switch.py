@@ -343,3 +343,13 @@ def test_installing_loose_files_again_enables_them_though_none_had_to_move(playe
     player.run("disable", "ding.wav")
     assert player.install("ding.wav", b"RIFF")["summary"] == "enable ding.wav"
     assert statuses(player) == {"ding.wav": "installed"}
+
+
+def test_a_disabled_addon_is_ejected_with_its_moves(player, engine, over_tcp):
+    player.install("kite.zip", rival(Game.DS, 0, ["classifier"]))
+    download = player.download("drum.zip", rival(Game.DS, 1, ["classifier"]))
+    [(_, old, new)] = moves(player.ask("install", download, "--settle"))
+    player.run("disable", "Drum")
+    player.run("eject", download, *over_tcp)
+    assert (new in " ".join(engine.log), old in " ".join(engine.log)) == (True, False)
+    assert "is disabled" in player.run("doctor", "--settle", "Drum", status=2).stderr
