@@ -124,7 +124,7 @@ class _Porter:
 
     def finish(self) -> Port:
         port, materials = self._port, self._materials
-        # The translator also asks about the objects of other COBs in the download.
+        # The translator also asks about the objects of a COB's companions.
         used = {name for a in port.agents for name in derive_dependencies(a, materials.names)}
         for name, content in materials.files(used):
             port.addon.add_asset(name, content)

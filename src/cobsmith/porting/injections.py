@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script
 from cobsmith.caos.analysis.facts import normalised_code
@@ -17,6 +18,9 @@ from cobsmith.porting.original import Original, title_of
 
 _PLACING = frozenset({"mvto", "mcrt", "sys: cmra", "sys: cmrp"})
 
+_Editions = dict[Classifier, Hashable]
+"""For each class with scripts, a value that is equal where COBs give it the same scripts."""
+
 
 class Injection(NamedTuple):
     original: Original
@@ -24,9 +28,8 @@ class Injection(NamedTuple):
     install: list[Script]
     events: list[Script]
     companions: list[Script]
-    """The other scripts of the same game in the download."""
-    editions: dict[Classifier, Hashable]
-    """For each class with scripts, a value that is equal where COBs give it the same scripts."""
+    """The other scripts of its COB, and of the COBs in the download that it works with."""
+    editions: _Editions
     alternatives: int
     """How many install scripts the Injector chooses from."""
 
@@ -47,11 +50,8 @@ def injections_of(
 ) -> list[Injection]:
     """`download` has all the COBs that came together, `original` among them."""
     others = [o.addon for o in download if o.addon.format == original.addon.format]
-    addons = list(dict.fromkeys([original.addon, *others]))
+    addons, editions = _family(original.addon, others)
     agents = list(dict.fromkeys([agent, *(a for addon in addons for a in addon.agents)]))
-    editions: dict[Classifier, Hashable] = {}
-    for addon in reversed(addons):
-        editions |= _editions(script for each in addon.agents for script in each.scripts)
     choices = list(_install_choices(agent))
     injections = []
     for install in {_without_places(choice): choice for choice in choices}.values():
@@ -59,6 +59,30 @@ def injections_of(
         rest = [s for each in agents for s in each.scripts if s not in install and s not in events]
         injections.append(Injection(original, agent, install, events, rest, editions, len(choices)))
     return injections
+
+
+def _family(addon: AddOn, others: Sequence[AddOn]) -> tuple[list[AddOn], _Editions]:
+    """The COBs that share classes with this COB, however indirectly, and their editions.
+
+    A COB that gives one of those classes other scripts is a rival, and stays out.
+    """
+    family, classes, editions = [addon], _classes(addon), _editions(addon)
+    waiting = {other: _classes(other) for other in others if other is not addon}
+    while joining := [other for other, theirs in waiting.items() if theirs & classes]:
+        for other in joining:
+            their_classes, theirs = waiting.pop(other), _editions(other)
+            if all(editions.get(each, edition) == edition for each, edition in theirs.items()):
+                family.append(other)
+                classes |= their_classes
+                editions |= theirs
+    return family, editions
+
+
+def _classes(addon: AddOn) -> set[Classifier]:
+    all_facts = [script.facts for agent in addon.agents for script in agent.scripts]
+    named = {each.classifier for facts in all_facts for each in (*facts.created, *facts.mentions)}
+    named.update(event.key.classifier for facts in all_facts for event in facts.scripts)
+    return {classifier for classifier in named if not classifier.has_wildcard}
 
 
 def _install_choices(agent: Agent) -> Iterator[list[Script]]:
@@ -77,8 +101,9 @@ def _without_places(install: Iterable[Script]) -> str:
     return normalised_code([command for command in commands if command.name not in _PLACING])
 
 
-def _editions(scripts: Iterable[Script]) -> dict[Classifier, Hashable]:
+def _editions(addon: AddOn) -> _Editions:
     by_class = defaultdict(set)
+    scripts = (script for agent in addon.agents for script in agent.scripts)
     for event in (event for script in scripts for event in script.facts.scripts):
         by_class[event.key.classifier].add((event.key.event, event.digest))
     return {classifier: frozenset(events) for classifier, events in by_class.items()}

@@ -122,7 +122,9 @@ class CobSupplies:
         self._sounds: dict[str, str | None] = {}
 
     def classifier(self, old: Classifier, family: int, genus: int) -> Classifier:
-        edition = self._source, self._injection.editions.get(old)
+        # Scenery has no classifier, and one COB's remover must leave another's scenery alone.
+        unscripted = self._original.addon if old.has_wildcard else None
+        edition = self._source, self._injection.editions.get(old, unscripted)
         return self._materials.namer.classifier(old, edition, family, genus)
 
     def sprite(self, name: str) -> SpriteFile:

@@ -277,13 +277,22 @@ def test_a_cob_is_not_held_up_by_the_missing_sprite_of_its_neighbour(tmp_path):
 
 
 def test_two_cobs_that_mean_different_things_by_one_classifier_are_kept_apart(tmp_path):
-    older = [script.replace("wait 4,kill", "kill") for script in scripts_of("c1_food")]
+    older = [script for script in scripts_of("c1_food") if "210 4," not in script]
     cobs = {"v1/bun.cob": cob("c1", {"Bun": older}), "v2/bun.cob": fixture_cob("c1_food")}
     cobs["v1/bun.cob"].add_asset("bunn.spr", stand_in("x.spr", frames=3))
     ported = cobsmith.port(archive(tmp_path / "buns.zip", cobs))
     assert [old for old, _ in ported.classifiers] == [BUN, BUN]
-    assert len({agent.classifiers for agent in built(ported).agents}) == 2
+    agents = built(ported).agents
+    assert len({agent.classifiers for agent in agents}) == 2
+    assert [4 in {key.event for key in agent.events} for agent in agents] == [False, True]
     assert len(dict(map(reversed, ported.renamed))) == 2
+
+
+def test_the_scenery_of_two_cobs_is_removed_apart(tmp_path):
+    scripts = ["inst,new: scen tree 2 1 100,mvto 3000 700,endm"]
+    cobs = {f"{name}.cob": cob("c1", {name: scripts}) for name in ("Oak", "Elm")}
+    oak, elm = built(cobsmith.port(archive(tmp_path / "trees.zip", cobs))).agents
+    assert oak.remover.text != elm.remover.text
 
 
 def test_a_c2_cob_may_hold_several_agents(tmp_path):
