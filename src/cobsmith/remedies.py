@@ -40,6 +40,7 @@ class Means(Enum):
     RENUMBER = auto()
     RESLOT = auto()
     FROM_SLOT = auto()  # slot
+    PORT = auto()  # target
     OLD_GAME = auto()  # The game that an add-on is being ported from.
 
     FIND_GAMES = auto()

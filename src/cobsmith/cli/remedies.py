@@ -24,6 +24,7 @@ WORDINGS = {
     Means.RENUMBER: "{advice} with cobsmith renumber",
     Means.RESLOT: "{advice} with cobsmith reslot",
     Means.FROM_SLOT: "{advice}, as in --from {slot}",
+    Means.PORT: "{advice} with cobsmith port --to {target}",
     Means.OLD_GAME: "{advice} with --from-game",
     Means.FIND_GAMES: "`cobsmith games` lists the games on this computer",
     Means.GAME_FOLDER: "{advice} with --game",

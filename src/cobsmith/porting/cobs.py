@@ -18,7 +18,7 @@ from cobsmith.porting.frames import blank_frame
 from cobsmith.porting.injections import Injection
 from cobsmith.porting.materials import CobSupplies, Materials
 from cobsmith.porting.notes import CannotPortError, Fit, Note
-from cobsmith.porting.original import Port
+from cobsmith.porting.original import Port, author_of, one_line
 from cobsmith.porting.sister.tags import BIOENERGY
 from cobsmith.porting.translate.translation import translate
 from cobsmith.profiles.games import Game
@@ -26,6 +26,8 @@ from cobsmith.progress import Progress
 from cobsmith.remedies import Means, by
 
 _SCRIPT = "Script 1"
+_LONGEST_COMMENT = 900
+"""Docking Station breaks a line after 1,023 characters, even within a comment."""
 _PLAIN_REMOVAL = frozenset({"inst", "enum", "kill", "next", "scrx", "endm", "rscr"})
 
 Refusal = tuple[Injection, CannotPortError]
@@ -106,7 +108,7 @@ class _Porter:
             }
         )
         agent.tags.update(BIOENERGY if self._target is Game.C3 else {"Agent Sprite First Image": 0})
-        if author := old.author.strip():
+        if author := author_of(old):
             agent.tags["Agent Author"] = author
         if url := (old.tags.text("Author URL") or "").strip():
             agent.tags.update({"Web URL": url, "Web Label": author or url})
@@ -156,13 +158,13 @@ def _heading(old: Agent, title: str) -> str:
     """With whatever the COB says of its author, who is to be asked before the port is shared."""
     said = {
         "A port of": f"{title}, from {old.game.profile.title}.",
-        "It is still the work of": f"{old.author.strip() or 'its author'}.",
+        "It is still the work of": f"{author_of(old) or 'its author'}.",
         "Contact:": old.tags.text("Author Email") or "",
         "The author adds:": old.tags.text("Comments") or "",
     }
     # The fixed words come first, so that no stranger's text can make a directive of a comment.
-    lines = (" ".join(["*", lead, *text.split()]) for lead, text in said.items() if text.strip())
-    return "\n".join(lines).replace("\0", "") + "\n\n"
+    lines = ((lead, one_line(text, _LONGEST_COMMENT)) for lead, text in said.items())
+    return "".join(f"* {lead} {text}\n" for lead, text in lines if text) + "\n"
 
 
 def _description(old: Agent) -> str:
@@ -171,7 +173,7 @@ def _description(old: Agent) -> str:
 
 
 def _help_text(old: Agent) -> str:
-    return _description(old) + (f"\nBy {old.author.strip()}." if old.author.strip() else "")
+    return _description(old) + (f"\nBy {author_of(old)}." if author_of(old) else "")
 
 
 def _catalogue(help_texts: dict[Classifier, tuple[str, str]]) -> str:

@@ -13,6 +13,7 @@ from cobsmith.porting.notes import PortNote
 
 _LONGEST_TITLE = 100
 """A block's name has room for 127 characters, and a port may add a few."""
+_LONGEST_AUTHOR = 200
 
 
 class FoundFile(NamedTuple):
@@ -49,5 +50,13 @@ def title_of(agent: Agent) -> str:
     name = agent.name
     if name.strip().lower() in ("", "unknown"):
         name = split_suffix(agent.addon.file_name)[0].encode("cp1252", "replace").decode("cp1252")
-    words = "".join(" " if each < " " else each for each in name).split()
-    return " ".join(words)[:_LONGEST_TITLE].strip() or "Unnamed"
+    return one_line(name, _LONGEST_TITLE) or "Unnamed"
+
+
+def author_of(agent: Agent) -> str:
+    return one_line(agent.author, _LONGEST_AUTHOR)
+
+
+def one_line(text: str, most: int) -> str:
+    words = "".join(" " if each < " " else each for each in text).split()
+    return " ".join(words)[:most].strip()

@@ -36,7 +36,7 @@ WORDINGS = {
     **dict.fromkeys([Means.BUILD_ALL, Means.BASELINE, Means.BASELINE_FILE]),
     **dict.fromkeys([Means.UNPACK, Means.UNPACK_SOURCE, Means.CONVERT, Means.CONVERT_PIXELS]),
     **dict.fromkeys([Means.AGENT, Means.EJECT, Means.ADDRESS, Means.TRANSPORT, Means.CPX]),
-    **dict.fromkeys([Means.RESLOT, Means.FROM_SLOT]),
+    **dict.fromkeys([Means.RESLOT, Means.FROM_SLOT, Means.PORT]),
     **dict.fromkeys([Means.TIMEOUT, Means.WHO, Means.RELAY_FOLDER, Means.ENCODING]),
     **dict.fromkeys([Means.LIBRARY_FILE, Means.LIBRARY_REMOVE, Means.EXPORT_FORMAT]),
 }

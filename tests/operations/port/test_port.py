@@ -10,9 +10,11 @@ from cobsmith.caos.classifier import Classifier
 from cobsmith.edits.remover import Footprint
 from cobsmith.formats.catalogue import read_catalogue
 from cobsmith.formats.sprites.codec import read_sprite
+from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.images.png import frame_to_png
 from cobsmith.operations.new import demo
 from cobsmith.porting.notes import TODO, Fit
+from cobsmith.profiles.games import Game
 from tests.support.classic import FIXTURES, SOUND, cob, fixture_cob, saved, scripts_of, stand_in
 from tests.support.corpus import corpus_files
 from tests.support.sprites import noise
@@ -92,7 +94,9 @@ def test_the_picture_the_words_and_the_author_come_along(tmp_path):
     old.set_preview(frame_to_png(picture))
     old.description = 'A "pie" \\ café.\r\nTAG "x"'
     old.tags.update({"Author": "A. Baker", "Author URL": "example.org", "Quantity": 5})
-    old.tags.update({"Author Email": "baker@example.org", "Comments": "Enjoy!\r\nkill norn"})
+    old.tags.update(
+        {"Author Email": "baker@example.org", "Comments": "Enjoy!\x1a\nkill norn" + "!" * 2000}
+    )
     ported = cobsmith.port(saved(addon, tmp_path / "pie.cob"))
 
     [agent] = built(ported).agents
@@ -105,7 +109,7 @@ def test_the_picture_the_words_and_the_author_come_along(tmp_path):
     [entry] = read_catalogue(catalogue).entries
     assert entry.name == f"Agent Help {agent.classifiers[0]}"
     assert entry.strings == ["Food", f"{agent.description}\nBy A. Baker."]
-    assert "* Contact: baker@example.org\n* The author adds: Enjoy! kill norn\n" in (
+    assert "* Contact: baker@example.org\n* The author adds: Enjoy! kill norn!" in (
         agent.scripts[0].text
     )
     assert "A. Baker" in ported.reminder
@@ -179,6 +183,12 @@ def test_hand_work_gives_status_1_and_is_reported_until_its_mark_goes(run, tmp_p
     assert "port-todo" in run("check", "ball_ds").output
     script.write_text("".join(f"{line}\n" for line in lines if TODO not in line))
     assert "port-todo" not in run("check", "ball_ds").output
+
+
+def test_install_points_to_porting(run, bun, tmp_path):
+    game = make_practice_game(tmp_path / "game", Game.DS).root
+    refusal = run("install", bun, "--game", game, status=1).output
+    assert "port it with cobsmith port --to ds" in refusal
 
 
 def test_a_lift_is_refused_with_the_reason(run, tmp_path):

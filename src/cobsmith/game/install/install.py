@@ -208,7 +208,9 @@ class _Installer:
         message = f"this is for {meant}, and the game here is {game.profile.title}"
         if game is Game.DS and candidate.addon.generation == 3:
             message += ", not docked with it"
-        remedy = by(Means.GAME_FOLDER, "name the right game's folder")
+        remedy: str = by(Means.GAME_FOLDER, "name the right game's folder")
+        if not game.is_classic and candidate.addon.agents:
+            remedy = either(remedy, by(Means.PORT, "port it", target=game))
         self._refuse(message, candidate.member.shown, remedy)
 
     def _old_packages(self, candidate: Candidate, olds: list[InstalledAddOn]) -> list[int]:

@@ -25,6 +25,7 @@ from cobsmith.operations.port.taken import TakenInLibrary
 from cobsmith.operations.port.verdict import notes_in_project
 from cobsmith.porting.naming import Namer
 from cobsmith.porting.notes import Fit, PortNote
+from cobsmith.porting.original import author_of
 from cobsmith.porting.sister.twins import port_to_sister
 from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress, no_progress
@@ -146,7 +147,7 @@ def _seed(wanted: Sequence[Wanted], *choices: object) -> str:
 
 
 def _authors(agents: Sequence[Agent]) -> list[str]:
-    return list(dict.fromkeys(filter(None, (readable(agent.author).strip() for agent in agents))))
+    return list(dict.fromkeys(filter(None, (readable(author_of(agent)) for agent in agents))))
 
 
 def _unread(originals: Originals) -> Iterator[PortNote]:
