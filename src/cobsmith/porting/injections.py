@@ -80,7 +80,8 @@ def _family(addon: AddOn, others: Sequence[AddOn]) -> tuple[list[AddOn], _Editio
 
 def _classes(addon: AddOn) -> set[Classifier]:
     all_facts = [script.facts for agent in addon.agents for script in agent.scripts]
-    named = {each.classifier for facts in all_facts for each in (*facts.created, *facts.mentions)}
+    named = {creation.classifier for facts in all_facts for creation in facts.created}
+    named.update(mention.classifier for facts in all_facts for mention in facts.mentions)
     named.update(event.key.classifier for facts in all_facts for event in facts.scripts)
     return {classifier for classifier in named if not classifier.has_wildcard}
 
