@@ -5,12 +5,16 @@ import re
 
 import pytest
 
+from cobsmith.addon.loose import LooseScript
 from cobsmith.caos.flow import analysis, reuse
 from cobsmith.caos.syntax.parser import parse
+from cobsmith.diagnostics import NOWHERE
 from cobsmith.language.owners import Options
 from cobsmith.language.workspace import Workspace
 from cobsmith.memo import Memo
-from cobsmith.profiles.games import Variant
+from cobsmith.profiles.games import Game, Variant
+from cobsmith.rules.subjects import Code
+from cobsmith.sourcetext import apply_edits
 from tests.support.rules import sprite
 from tests.support.sources import put
 
@@ -119,6 +123,31 @@ def test_the_tree_after_each_edit_is_that_of_a_fresh_parse(text, variant):
         with memo.round():
             reused = parse(version, variant)
         assert shape(reused) == shape(parse(version, variant)), version
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("doif posx gt 1 an posy gt 1 endi", "doif posx gt 1 and posy gt 1 endi"),
+        ("doif posx gt 1 inst posy gt 1 endi", "doif posx gt 1 and posy gt 1 endi"),
+        ("velo 1\npose inst", "velo 1\npose 100"),
+    ],
+)
+def test_a_command_is_read_again_if_the_words_after_it_change_its_reading(before, after):
+    memo = Memo()
+    for version in (before, after, before):
+        with memo.round():
+            reused = parse(version.ljust(40), Variant.DS)
+        assert shape(reused) == shape(parse(version.ljust(40), Variant.DS))
+
+
+def test_the_fix_of_an_untouched_script_moves_with_it():
+    memo = Memo()
+    for gap in ("", "\n\n"):
+        text = f"scrp 2 21 9 1\n{gap}inst\nslow\nendm\niscr\nwait 1\nendm\n"
+        with memo.round():
+            [risk] = Code.of_script(LooseScript(text, Game.DS, NOWHERE)).analysis.risks
+        assert apply_edits(text, risk.fix) == text.replace("wait 1", "")
 
 
 def checked(workspace, file, text):

@@ -245,6 +245,15 @@ def test_detects_the_variant(text, variant):
     assert detect_variant(text) is variant
 
 
+@pytest.mark.parametrize(
+    ("telling", "variant"),
+    [("wiat 1", DS), ("doif", DS), ("volm 1", C3), ("pat: char 1", CV), ("snde whir", C1)],
+)
+def test_one_line_of_a_long_script_tells_its_variant(telling, variant):
+    filler = "wait 1\n" * 200
+    assert detect_variant(f"{filler}{telling}\n{filler}") is variant
+
+
 def test_detects_among_candidates():
     assert detect_variant("inst", [C2, C1]) is C1
 
