@@ -17,8 +17,8 @@ from cobsmith.lsp.convert import Converter
 from cobsmith.version import __version__
 
 _log = logging.getLogger("cobsmith")
-_HEAD_START = 0.003
-"""In seconds. It lets the completion that follows a key be answered before the check starts."""
+_HEAD_START = 0.002
+"""Seconds for the request that follows a key to arrive. It is answered before the check starts."""
 
 
 class Server(LanguageServer):
@@ -28,6 +28,7 @@ class Server(LanguageServer):
         self.scripts = Workspace(options)
         self.convert = Converter()
         self._has_changed = Event()
+        self._is_idle = Event()
         notifications: dict[str, Callable[[Server, Any], None]] = {
             types.INITIALIZED: _initialized,
             types.TEXT_DOCUMENT_DID_OPEN: _opened,
@@ -46,7 +47,8 @@ class Server(LanguageServer):
         # A request waits this long for the checking thread at each turn. Python's default is 5 ms.
         sys.setswitchinterval(0.0005)
         Thread(target=self._keep_checking, name="check", daemon=True).start()
-        io_.run(gone, requests, self.protocol, error_handler=self.report_server_error)
+        reader = _Requests(requests, self._is_idle)
+        io_.run(gone, reader, self.protocol, error_handler=self.report_server_error)
 
     def check_soon(self) -> None:
         self._has_changed.set()
@@ -55,6 +57,7 @@ class Server(LanguageServer):
         """The edits that arrive during one check are all taken up by the next."""
         while self._has_changed.wait():
             time.sleep(_HEAD_START)
+            self._is_idle.wait()
             self._has_changed.clear()
             try:
                 for path in self.scripts.refresh():
@@ -65,6 +68,23 @@ class Server(LanguageServer):
                 _log.exception("the check failed")
                 message = f"cobsmith failed to check this, so its findings are stale: {error!r}"
                 self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+
+
+class _Requests:
+    """It sets `is_idle` for as long as the server waits for the editor."""
+
+    def __init__(self, stream: BinaryIO, is_idle: Event) -> None:
+        self._stream = stream
+        self._is_idle = is_idle
+
+    def readline(self) -> bytes:
+        self._is_idle.set()
+        line = self._stream.readline()
+        self._is_idle.clear()
+        return line
+
+    def read(self, n: int) -> bytes:
+        return self._stream.read(n)
 
 
 class _Replies:
