@@ -81,6 +81,7 @@ class Originals:
             command
             for command in program.commands
             if not command.complete
+            or (command.name != "setv" and len(command.arguments) < len(command.signature.grammar))
             or len(command.calls()) > _MOST_CALLS_IN_A_COMMAND
             # Creatures 2 has another way to set a classifier, but this way's meaning is clear.
             or (has_mistake(command) and command.code[:10] != "setv clas ")

@@ -56,7 +56,7 @@ class Walker:
                         w.drop("the script has ended by now", statement)
             elif head not in w.survey.absorbed or name_of(head) == "new: part":
                 w.keep_comments(head)
-                with w.translating(head):
+                with w.translating(statement):
                     self._statement(statement, head)
 
     def _with_own_death_last(self, body: Sequence[Statement]) -> Iterator[Statement]:

@@ -9,7 +9,6 @@ from cobsmith.caos.syntax.tree import (
     Argument,
     Call,
     Command,
-    Error,
     Node,
     ScriptSlice,
     integer_of,
@@ -63,6 +62,18 @@ class Rules:
         return lambda rule: self.setters.update(dict.fromkeys(names, rule)) or rule
 
 
+@dataclass
+class _Needs:
+    """What one classic command turns out to need."""
+
+    command: Node | None = None
+    tests: list[str] = field(default_factory=list)
+    """Each inside the one before, since a condition has no short circuit."""
+    why_hopeless: str | None = None
+    """Set if TARG is sure to fail a test."""
+    temporaries: int = 0
+
+
 class Writer:
     def __init__(
         self,
@@ -88,11 +99,8 @@ class Writer:
         """Whether install code relies on the TARG that it started with."""
         self.origins: dict[str, int] = {}
         """The coordinates in Albia that stand for the injector, and for the floor below it."""
-        self.statement: Command | Error | None = None
+        self._needs = _Needs()
         self._rule = "script"
-        self._guards: list[str] = []
-        self._hurries = False
-        self._temporaries = 0
 
     @property
     def is_install(self) -> bool:
@@ -157,8 +165,8 @@ class Writer:
 
     def temporary(self) -> str:
         """A variable that is free until the end of this classic command."""
-        self._temporaries += 1
-        return self.spare.named(self._temporaries)
+        self._needs.temporaries += 1
+        return self.spare.named(self._needs.temporaries)
 
     def call_helper(self, label: str, purpose: str, lines: Sequence[Piece]) -> None:
         """The label must be longer than the four characters of a classic label."""
@@ -184,38 +192,42 @@ class Writer:
     # Guards
 
     @contextmanager
-    def translating(self, statement: Command | Error) -> Iterator[None]:
+    def translating(self, statement: Node) -> Iterator[None]:
         """Translate one command or block, inside the guards that it turns out to need."""
-        outer = (self.statement, self._guards, self._hurries, self._temporaries)
-        self.statement, self._guards, self._hurries, self._temporaries = statement, [], False, 0
-        before = self.state
+        outer, needs, before = self._needs, _Needs(next(statement.leaves())), self.state
+        self._needs = needs
         with self.apart() as body:
             yield
-        if not self._guards:
-            self.pieces += body
-        elif any(map(is_code, body)):
+        if needs.why_hopeless:
+            self.state = before
+            with self.applying("wrong-target"):
+                self.drop(needs.why_hopeless, statement)
+        elif needs.tests and any(map(is_code, body)):
             after, self.state = self.state, before
-            if self._hurries:
-                self.hurry()
+            self.hurry()
             self.state = self.state.join(after)
             lasts = not any(map(_may_undo_a_guard, body))
-            for test in reversed(self._guards):
+            for test in reversed(needs.tests):
                 body = [guard := Nest(f"doif {test}", body, is_open_guard=lasts)]
             add_guarded(self.pieces, guard)
         else:
             self.pieces += body
-            self.state = before
-        self.statement, self._guards, self._hurries, self._temporaries = outer
+            self.state = before if needs.tests else self.state
+        self._needs = outer
+
+    @property
+    def statement(self) -> Node | None:
+        """The command that is being translated, or the head of the block."""
+        return self._needs.command
 
     @property
     def is_guarded(self) -> bool:
-        return bool(self._guards)
+        return bool(self._needs.tests)
 
     def guard(self, test: str) -> None:
         """Run the whole command only if a test of TARG holds, with no turn in between."""
-        if test not in self._guards:
-            self._guards.append(test)
-        self._hurries = True
+        if test not in self._needs.tests:
+            self._needs.tests.append(test)
         self.state = self.state._replace(is_instant=True, may_be_instant=True)
 
     def use_targ(self) -> None:
@@ -223,16 +235,18 @@ class Writer:
 
     def need_targ(self) -> None:
         self.use_targ()
+        if self.targ.sort is Sort.NOBODY:
+            self._needs.why_hopeless = "there is no object here to act on"
         if not self.targ.exists:
             self.guard("targ ne null")
             self.state = self.state._replace(targ=self.targ._replace(exists=True))
 
     def need_creature(self) -> None:
-        if self.targ.sort is Sort.CREATURE:
-            self.need_targ()
-        else:
+        self.need_targ()
+        if self.targ.sort in (Sort.OWN, Sort.HAND):
+            self._needs.why_hopeless = "it is meant for a creature, and has no creature to act on"
+        if self.targ.sort is not Sort.CREATURE:
             self.guard("crea targ eq 1")
-            self.state = self.state._replace(targ=self.targ._replace(exists=True))
 
     def for_own_targ(self, write: Callable[[OwnClass], None]) -> None:
         """For a command whose translation depends on which of the add-on's objects TARG is."""

@@ -163,10 +163,3 @@ def classifier(w: Writer, call: Call) -> Operand:
         return Operand(call.name, 0)
     shift = ("mulv", 256)
     return Operand(w.computed("fmly", shift, ("addv", "gnus"), shift, ("addv", "spcs"), shift))
-
-
-@rules.value("neid")
-def category(w: Writer, _: Call) -> Operand:
-    w.need_targ()
-    w.todo("the categories have other numbers now")
-    return Operand("cata")

@@ -80,6 +80,7 @@ _UNREADABLE = _by_name(
             "door, gnd#, gndw, grnd, isar, obsv, rmn#, rmnd, rmnr, rms#, room, wldh, wldw"
         ),
         "rooms have no such property": "hsrc, lsrc, psrc, rsrc, pres, radn, rain",
+        "the categories have other numbers now": "neid",
         "monikers and genomes are not the same": "baby, crea, lcus, monk",
         "the later games keep no such setting": (
             "edit, eggl, exec, game, hatl, lacb, lang, lng+, musc, rndr, scor, snds, thrt"
