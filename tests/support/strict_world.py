@@ -20,8 +20,12 @@ from tests.support.translating import FRAMES
 
 _TESTS = {name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 _SUMS = {
-    **{"addv": operator.add, "subv": operator.sub, "mulv": operator.mul},
-    **{"andv": operator.and_, "orrv": operator.or_, "modv": operator.mod},
+    "addv": operator.add,
+    "subv": operator.sub,
+    "mulv": operator.mul,
+    "andv": operator.and_,
+    "orrv": operator.or_,
+    "modv": operator.mod,
     "divv": lambda a, b: a / b if float in (type(a), type(b)) else int(a / b),
 }
 _KINDS = {"simple": 3, "hand": 4, "compound": 5, "vehicle": 6, "creature": 7}
@@ -181,7 +185,8 @@ class _Run:
             for _ in range(min(values[0], 3)):
                 self.block(block.body)
         elif isinstance(block, Enum):
-            for self.target in self.world.find(*values)[:5]:
+            for member in self.world.find(*values)[:5]:
+                self.target = member
                 self.block(block.body)
             self.target = self.owner
         elif isinstance(block, Loop):
@@ -256,8 +261,12 @@ class _Run:
     def known_values(self):
         world, target = self.world, self.target
         return {
-            **{"targ": lambda: target, "ownr": lambda: self.owner, "from": lambda: self.sender},
-            **{"pntr": lambda: world.hand, "norn": lambda: world.norn, "null": lambda: None},
+            "targ": lambda: target,
+            "ownr": lambda: self.owner,
+            "from": lambda: self.sender,
+            "pntr": lambda: world.hand,
+            "norn": lambda: world.norn,
+            "null": lambda: None,
             **{n: lambda i=i: target.classifier[i] for i, n in enumerate(("fmly", "gnus", "spcs"))},
             "attr": lambda: target.settings["attr"],
             "base": lambda: part.base if (part := self.current_part()) else -1,

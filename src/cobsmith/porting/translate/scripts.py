@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from cobsmith.caos.classifier import ScriptKey
 from cobsmith.caos.events import event_name
 from cobsmith.caos.syntax.tree import ScriptSlice
-from cobsmith.porting.translate import genera, meals
+from cobsmith.porting.translate import genera, mimes
 from cobsmith.porting.translate.lessons import Lessons, Use
 from cobsmith.porting.translate.output import Nest, Piece, is_code
 from cobsmith.porting.translate.rules import controls, physics, variables
@@ -125,12 +125,11 @@ def _event_script(w: Writer, old_event: int | None) -> None:
     assert w.own
     assert w.event is not None
     walkers = [Walker(w, script) for script in w.scripts]
-    is_meal = w.event == EAT
     with w.apart() as body:
-        w.emit(*["lock"] if is_meal else [])
+        w.emit(*["lock"] if w.event == EAT else [])
         variables.prepare(w)
         controls.begin(w, old_event)
-        with meals.eating(w, is_meal), physics.under_own_power(w, old_event):
+        with mimes.with_creatures_part(w), physics.under_own_power(w, old_event):
             for walker, script in zip(walkers, w.scripts, strict=True):
                 walker.statements(script.body)
         w.pieces += _subroutines(w, walkers)

@@ -16,10 +16,12 @@ from cobsmith.porting.translate.originals import Originals
 from cobsmith.profiles.games import Game, Variant
 
 DEACTIVATE, PUSH, PULL, HIT, COLLISION, ENTER_SCOPE, TIMER, EAT = 0, 1, 2, 3, 6, 7, 9, 12
-CREATURE_PUSHES = 17
+CREATURE_PUSHES, CREATURE_PULLS = 17, 18
 ACTIONS = range(16, 73)
 """The events that creatures and the hand run, although they are filed under an object."""
 _HERBS = (genera.PLANT, genera.WEED)
+_MOST_WORK = 200_000
+"""In statements, over all rounds. A large real add-on needs a few thousand."""
 _VARIABLES_IN_A_BANK = 100
 
 
@@ -77,6 +79,13 @@ class Survey:
         self.ported = self._classes_needed_by(own)
         """The classes whose scripts go into this port."""
         self._spare = SpareVariables("ov", self.originals.scripts)
+        self.animates = any(c.name == "anim" for s in self.originals.scripts for c in s.commands)
+        self._work = 0
+
+    def count_work(self, statements: int) -> None:
+        self._work += statements
+        if self._work > _MOST_WORK:
+            raise CannotPortError("the scripts are too long or too tangled to translate")
 
     def _add(self, creation: Creation) -> None:
         old = creation.old

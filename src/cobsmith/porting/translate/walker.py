@@ -30,6 +30,7 @@ from cobsmith.porting.translate.writer import Writer
 _WAITS = {"wait", "over"}
 _ENDINGS = ("stop", "endm")
 _VISIBLE = {"mvto", "mvby", "pose", "base"}
+_SCANNED_FOR_ONE_TRANSLATED = 10
 _MOST_ROUNDS = 1000
 _UNREADABLE = "this could not be read as a command"
 
@@ -43,6 +44,7 @@ class Walker:
 
     def statements(self, body: Sequence[Statement]) -> None:
         w = self._writer
+        w.survey.count_work(len(body))
         for statement in self._with_own_death_last(body):
             head = next(statement.leaves())
             assert isinstance(head, Command | Error)
@@ -145,7 +147,7 @@ class Walker:
 
     def _reps(self, block: Reps) -> None:
         w, names = self._writer, self._names_in(block)
-        count = w.number(block.head.arguments[0])
+        count = w.steady(block.head.arguments[0])
         if count.high < 1:
             w.drop("it has no rounds to run", block)
             return
@@ -238,6 +240,7 @@ class Walker:
             if called and called not in entered:
                 entered.add(called)
                 commands += commands_in([called])
+        self._writer.survey.count_work(len(commands) // _SCANNED_FOR_ONE_TRANSLATED)
         return commands
 
     def _call(self, command: Command) -> None:

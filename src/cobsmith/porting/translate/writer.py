@@ -11,6 +11,7 @@ from cobsmith.caos.syntax.tree import (
     Command,
     Node,
     ScriptSlice,
+    Variable,
     integer_of,
 )
 from cobsmith.porting.notes import TODO, Fit, Note
@@ -319,6 +320,14 @@ class Writer:
         self.emit(f"setv {variable} {start}")
         self.emit(*(f"{operation} {variable} {amount}" for operation, amount in steps))
         return variable
+
+    def steady(self, node: Argument) -> Operand:
+        """A number that will not change between a test of it and its use."""
+        value = self.number(node)
+        is_read_from_the_world = isinstance(node, Call) and not isinstance(node, Variable)
+        if is_read_from_the_world and not value.code.removeprefix("va").isdecimal():
+            return value._replace(code=self.computed(value.code))
+        return value
 
     def scaled(self, value: Operand, factor: float) -> str:
         if value.constant is None:

@@ -119,7 +119,7 @@ def part(w: Writer, command: Command) -> None:
 
 @rules.command("pose")
 def pose(w: Writer, command: Command) -> None:
-    value = w.number(command.arguments[0])
+    value = w.steady(command.arguments[0])
 
     def code(room: int) -> str:
         return f"pose {value.code if value.constant is None else max(0, min(value.constant, room))}"
@@ -153,7 +153,7 @@ def animation(w: Writer, command: Command) -> None:
 
 @rules.command("base")
 def base(w: Writer, command: Command) -> None:
-    value = w.number(command.arguments[0])
+    value = w.steady(command.arguments[0])
 
     def write(strip: _Strip) -> None:
         w.state = w.state._replace(base=0)

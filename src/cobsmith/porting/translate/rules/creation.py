@@ -76,7 +76,7 @@ def _plane(w: Writer, made: Creation) -> Operand:
 def _set_up_part(w: Writer, own: OwnClass, made: Creation, part: int) -> None:
     if own.body.attributes(first_attributes(made)) & (CLICKABLE | MOUSEABLE):
         w.emit(f"tran 0 {part}")
-    animates = any(c.name == "anim" for s in w.survey.originals.scripts for c in s.commands)
+    animates = w.survey.animates
     if part and (animates or made.does("pose", "base")):
         _select(w, part)
     if animates:

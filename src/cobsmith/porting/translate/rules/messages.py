@@ -4,9 +4,10 @@ from cobsmith.caos.events import event_of_message
 from cobsmith.caos.syntax.tree import Command
 from cobsmith.porting.translate.lessons import Slot
 from cobsmith.porting.translate.rules import controls
+from cobsmith.porting.translate.rules.stimuli import SEARCHES
 from cobsmith.porting.translate.rules.timing import TICKS_PER_CLASSIC_TICK
 from cobsmith.porting.translate.state import ZERO, Operand, Sort, Who
-from cobsmith.porting.translate.survey import EAT, ENTER_SCOPE, HIT, OwnClass
+from cobsmith.porting.translate.survey import EAT, ENTER_SCOPE, HIT, TIMER, OwnClass
 from cobsmith.porting.translate.writer import Rules, Writer
 
 rules = Rules()
@@ -14,7 +15,6 @@ rules = Rules()
 ENTER_SCOPE_MESSAGE = 8
 _SCOPE_EVENTS = {ENTER_SCOPE_MESSAGE: ENTER_SCOPE, 9: 8}
 _PICK_UP, _DROP = 4, 5
-_SEARCHES = {"mesg shou": "esee", "mesg sign": "esee", "mesg tact": "etch"}
 
 
 @rules.command("mesg writ", "mesg wrt+")
@@ -73,7 +73,7 @@ def _learn(w: Writer, who: Who, old: Operand, values: list[Operand]) -> tuple[st
     if old.constant is None:
         w.approximate("the message is computed, so it does not follow a renumbered script")
         events = [event for own in _receivers(w, who) for event in own.scripts]
-        events = [event for event in events if w.survey.later_event(event) == event]
+        events = [event for event in events if w.survey.later_event(event) == event != TIMER]
         for event in events:
             w.lessons.learn_use(who.own, event)
         later = old.code
@@ -95,13 +95,13 @@ def _may_echo(w: Writer, who: Who, events: list[int]) -> bool:
     return not w.is_install and any(name.startswith("mesg wr") for name in names)
 
 
-@rules.command(*_SEARCHES)
+@rules.command("mesg shou", "mesg sign", "mesg tact")
 def broadcast(w: Writer, command: Command) -> None:
     number = w.number(command.arguments[0]).constant
     if w.is_install or number is None or not 0 <= number <= HIT:
         w.drop("creatures would not get or understand this message")
         return
-    with w.borrowing_targ(), w.nest(f"{_SEARCHES[command.name]} 4 0 0", "next"):
+    with w.borrowing_targ(), w.nest(f"{SEARCHES[command.name[-4:]]} 4 0 0", "next"):
         w.emit(f"mesg writ targ {number}")
     w.state = w.state._replace(may_have_sent=True)
 

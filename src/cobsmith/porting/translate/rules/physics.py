@@ -214,7 +214,7 @@ def sight(w: Writer, _: Call, value: Operand) -> None:
 
 @rules.setter("puhl", "pupt")
 def grip(w: Writer, target: Call, _: Operand) -> None:
-    pose, x, y = map(w.number, target.arguments)
+    pose, x, y = map(w.steady, target.arguments)
 
     def write(own: OwnClass) -> None:
         sprite = w.survey.supplies.sprite

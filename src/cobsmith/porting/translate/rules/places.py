@@ -6,16 +6,15 @@ So every new object starts somewhere safe, and each later move is made only if t
 from math import fmod, inf
 
 from cobsmith.caos.syntax.tree import Call, Command
+from cobsmith.porting.injector import USUAL_PLACE, at_injector
 from cobsmith.porting.translate.creations import Creation
 from cobsmith.porting.translate.output import Piece, choice
 from cobsmith.porting.translate.state import Operand, Sort, literal
 from cobsmith.porting.translate.survey import OwnClass
 from cobsmith.porting.translate.writer import Rules, Writer
-from cobsmith.profiles.games import Game
 
 rules = Rules()
 
-_INJECTORS = {Game.DS: (6110, 9200), Game.C3: (5440, 3580)}
 _ON_THE_SCREEN = "flto 40 40"
 _SIGHT = 500
 """In pixels: how far `obst` looks, until `rnge` changes that."""
@@ -47,14 +46,12 @@ def set_up(w: Writer, own: OwnClass, made: Creation) -> None:
 
 def _find_injector(w: Writer, x: str, y: str) -> None:
     w.approximate("it starts at the injector")
-    usual_x, usual_y = _INJECTORS[w.survey.target]
-    lines: list[Piece] = [f'setv {x} game "CreatorX"', f'setv {y} game "CreatorY"']
-    lines += choice((f"{x} eq 0 and {y} eq 0", [f"setv {x} {usual_x}", f"setv {y} {usual_y}"]))
+    lines = at_injector(w.survey.target, x, y)
     w.call_helper("find_injector", f"Put the injector's place in {x} and {y}.", lines)
 
 
 def _find_owner(w: Writer, x: str, y: str) -> None:
-    kept, (usual_x, usual_y) = w.spare.named("new"), _INJECTORS[w.survey.target]
+    kept, (usual_x, usual_y) = w.spare.named("new"), USUAL_PLACE[w.survey.target]
     here = [f"seta {kept} targ", "targ ownr", f"setv {x} posl", f"setv {y} post", f"targ {kept}"]
     elsewhere = [f"setv {x} {usual_x}", f"setv {y} {usual_y}"]
     purpose = f"Put the owner's place in {x} and {y}, or the injector's if it is in no room."
@@ -228,7 +225,7 @@ def camera_on_target(w: Writer, _: Command) -> None:
 
 @rules.command("sys: cmra", "sys: cmrp")
 def camera(w: Writer, command: Command) -> None:
-    x, y = map(w.number, command.arguments)
+    x, y = map(w.steady, command.arguments)
     if x.is_fixed or y.is_fixed:
         w.drop(_ALBIA)
         return

@@ -11,9 +11,10 @@ rules = Rules()
 def sound(w: Writer, command: Command) -> None:
     token, *delay = command.arguments
     assert isinstance(token, Token)
-    name = w.survey.supplies.sound(str(token.value) if command.name == "sndv" else token.text)
+    old = str(token.value) if command.name == "sndv" else token.text
+    name = w.survey.supplies.sound(old)
     if name is None:
-        w.drop("the sound was not supplied")
+        w.drop(f"{old[:4]}.wav was not supplied")
         return
     w.need_targ()
     ticks = [w.scaled(w.number(node), TICKS_PER_CLASSIC_TICK) for node in delay]

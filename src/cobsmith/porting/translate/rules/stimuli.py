@@ -15,7 +15,7 @@ from cobsmith.porting.translate.writer import Rules, Writer
 
 rules = Rules()
 
-_SEARCHES = {"shou": "esee", "sign": "esee", "tact": "etch"}
+SEARCHES = {"shou": "esee", "sign": "esee", "tact": "etch"}
 _DRIVES, _HUNGERS = range(148, 168), range(149, 152)
 _PAIRS = 4
 
@@ -78,7 +78,7 @@ def give(w: Writer, audience: str, pairs: Sequence[Pair]) -> None:
     w.explain(f"Gives {listing([*dict.fromkeys(dose.summary for dose in doses)])}.")
     # A `sway` teaches the creature, but it needs an owner and is only documented for drives.
     drives = [dose for dose in doses if dose.chemical in _DRIVES and not w.is_install]
-    way = audience if audience in _SEARCHES else f"writ {audience}"
+    way = audience if audience in SEARCHES else f"writ {audience}"
     for start in range(0, len(drives), _PAIRS):
         ids = [(chemicals.sway_id(d.chemical), d.amount) for d in drives[start : start + _PAIRS]]
         ids += [(chemicals.NO_SWAY, "0")] * (_PAIRS - len(ids))
@@ -93,8 +93,8 @@ def _inject(w: Writer, audience: str, lines: Sequence[str]) -> None:
         w.emit(*lines)
         return
     with w.borrowing_targ():
-        if audience in _SEARCHES:
-            with w.nest(f"{_SEARCHES[audience]} 4 0 0", "next"):
+        if audience in SEARCHES:
+            with w.nest(f"{SEARCHES[audience]} 4 0 0", "next"):
                 w.emit(*lines)
         else:
             w.emit(f"targ {audience}")
@@ -146,7 +146,7 @@ def built_in_stimulus(w: Writer, command: Command) -> None:
     elif (number := chemicals.stimulus(old, w.survey.source)) is None:
         w.drop("creatures no longer have this stimulus")
     else:
-        w.emit(f"stim {audience if audience in _SEARCHES else f'writ {audience}'} {number} 1")
+        w.emit(f"stim {audience if audience in SEARCHES else f'writ {audience}'} {number} 1")
 
 
 @rules.value("chem")

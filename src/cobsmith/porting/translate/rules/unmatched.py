@@ -28,7 +28,6 @@ _NEEDLESS = _by_name(
         "it tests for a build of the old game": "vrsn",
         "the remover deletes the scripts": "scrx",
         "there is no event bar": "evnt, rmev",
-        "it only marks a part of a source file": "iscr, rscr",
     }
 )
 _DROPPED = _by_name(

@@ -166,8 +166,9 @@ def arithmetic(w: Writer, command: Command) -> None:
     if target.signature.name not in w.rules.values:
         w.todo(f'"{target.name}" cannot be read')
         return
-    amount = literal(-1) if name == "negv" else w.number(command.arguments[1])
     is_division = name in ("divv", "modv")
+    read = w.steady if is_division else w.number
+    amount = literal(-1) if name == "negv" else read(command.arguments[1])
     if is_division and amount.constant == 0:
         w.drop("it divides by 0")
         return
