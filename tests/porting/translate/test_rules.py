@@ -67,6 +67,11 @@ def in_script(code, game="c2"):
         ),
         ("setv puhl -1 5 6", "puhl -1 5 6"),
         ("doif lite gt 51,stop,endi", "doif prop room targ 1 gt 0.2 | stop | endi"),
+        ("doif rmno eq -1,stop,endi", "doif room targ eq -1 | stop | endi"),
+        (
+            "enum 4 0 0,slow,aslp 1,next",
+            "enum 4 0 0 | slow | inst | doif targ ne null | aslp 1 | endi | next",
+        ),
         ("rtar 4 1 0,aslp 1", "rtar 4 1 0 | inst | doif targ ne null | aslp 1 | endi"),
         (
             "targ from,aslp 1,sayn",
@@ -97,6 +102,7 @@ def test_a_command(old, new):
     [
         ("mvto 3000 900", "place in Albia"),
         ("doif posl gt 3000,stop,endi", "place in Albia"),
+        ("doif rmno eq 12,stop,endi", "place in Albia"),
         ("enum 2 6 1,kill targ,next", "an object of the old game"),
         ("setv cls2 2 13 9", "cannot change"),
         ("setv var0 grnd 4", "map of Albia, so 0 stands in"),

@@ -35,7 +35,7 @@ def translate_test(w: Writer, command: Command) -> Test:
     if operator not in _OPPOSITES:
         masked = w.computed(w.number(left).code, ("andv", w.number(right).code))
         return _plain(w, masked, "ne" if operator == "bt" else "eq", "0")
-    if name in _EDGES and number is not None:
+    if number is not None and (name in _EDGES or (name == "rmno" and number >= 0)):
         w.todo("this number is a place in Albia")
     if number is not None and operator in ("eq", "ne") and (test := _kind(w, name, number)):
         return test if operator == "eq" else _reversed(test)

@@ -28,6 +28,8 @@ from cobsmith.porting.translate.survey import TIMER
 from cobsmith.porting.translate.writer import Writer
 
 _WAITS = {"wait", "over"}
+_MAY_WAIT = {*_WAITS, "slow", "loop", "reps"}
+"""A loop may be given a wait."""
 _ENDINGS = ("stop", "endm")
 _VISIBLE = {"mvto", "mvby", "pose", "base"}
 _SCANNED_FOR_ONE_TRANSLATED = 10
@@ -207,14 +209,16 @@ class Walker:
             w.emit("targ null" if w.is_install else "targ ownr")
         else:
             commands = self._reached_from(block)
-            waits = not w.is_install and any(command.name in _WAITS for command in commands)
-            kills = any(c.name == "kill" and c.code != "kill targ" for c in commands)
+            waits = not w.is_install and any(each.name in _MAY_WAIT for each in commands)
+            victims = {command.code for command in commands if command.name == "kill"}
+            strays = any(map(changes_targ, commands[1:]))
+            kills_others = bool(victims - (set() if strays else {"kill targ"}))
             if not waits:
                 w.hurry()
             before = w.state
             for classifier, who in found:
                 name = "enum" if head.name == "escn" or w.is_install else head.name
-                member = who._replace(exists=not waits and not kills)
+                member = who._replace(exists=not waits and not kills_others)
                 with w.nest(f"{name} {classifier}", "next"):
                     self._members(block, w.state._replace(targ=member, present=frozenset()))
                 w.state = w.state.join(before)
@@ -257,7 +261,7 @@ class Walker:
         # Other callers have other agents as TARG, which need not spoil what is known of this one.
         commands = self._reached_from(called)
         if not any(map(changes_targ, commands)):
-            is_safe = not any(each.name in (*_WAITS, "kill", "loop", "reps") for each in commands)
+            is_safe = not any(each.name in (*_MAY_WAIT, "kill") for each in commands)
             after = after._replace(targ=before.targ if is_safe else before.targ.later(), base=None)
         w.state = after
 

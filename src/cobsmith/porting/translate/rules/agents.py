@@ -34,7 +34,7 @@ def well_known_agent(_: Writer, call: Call) -> Operand:
 def sender(w: Writer, call: Call) -> Operand:
     if w.own is None:
         return owner(w, call)
-    events = (script.key.event for script in w.scripts if script.key)
+    events = [EAT] if w.event == EAT else [each.key.event for each in w.scripts if each.key]
     is_inside = any(w.lessons.has_use(w.own, event) for event in events)
     if w.event in (TIMER, COLLISION) and not is_inside:
         return w.owner

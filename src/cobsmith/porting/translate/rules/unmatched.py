@@ -76,9 +76,9 @@ _DROPPED_SETTINGS = _by_name(
 _UNREADABLE = _by_name(
     {
         "this describes the map of Albia": (
-            "door, gnd#, gndw, grnd, isar, obsv, rmn#, rmnd, rmnr, rms#, room, wldh, wldw"
+            "door, gnd#, gndw, grnd, obsv, rmn#, rmnd, rmnr, rms#, room, wldh, wldw"
         ),
-        "rooms have no such property": "hsrc, lsrc, psrc, rsrc, pres, radn, rain",
+        "rooms have no such property": "hsrc, lsrc, psrc, rsrc, pres, rain",
         "the categories have other numbers now": "neid",
         "monikers and genomes are not the same": "baby, crea, lcus, monk",
         "the later games keep no such setting": (
@@ -124,12 +124,6 @@ def refused_setting(_: Writer, target: Call, __: Operand) -> None:
 @rules.value(*_UNREADABLE)
 def no_such_value(w: Writer, call: Call) -> Operand:
     return w.stand_in(_UNREADABLE[call.name], NULL if call.name in _AGENTS else literal(0))
-
-
-@rules.value("wind", "wndx", "wndy")
-def wind(w: Writer, _: Call) -> Operand:
-    w.approximate("there is no wind")
-    return Operand("0")
 
 
 @rules.value("vrsn")

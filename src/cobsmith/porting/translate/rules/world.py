@@ -72,5 +72,22 @@ def room_type(w: Writer, _: Call) -> Operand:
 @rules.value("rmno")
 def room_number(w: Writer, _: Call) -> Operand:
     w.need_targ()
-    w.todo("rooms have other numbers now")
+    w.approximate("rooms have other numbers now")
     return Operand("room targ")
+
+
+@rules.value("isar")
+def room_exists(w: Writer, call: Call) -> Operand:
+    room = w.number(call.arguments[0])
+    if room.is_fixed:
+        return w.stand_in("this is a room of Albia")
+    exists = w.computed("0")
+    with w.when(f"rtyp {room.code} ne -1"):
+        w.emit(f"setv {exists} 1")
+    return Operand(exists, 0, 1)
+
+
+@rules.value("wind", "wndx", "wndy", "radn")
+def calm(w: Writer, _: Call) -> Operand:
+    w.approximate("wind and radiation are always taken to be 0")
+    return Operand("0")
