@@ -54,6 +54,7 @@ def in_script(code, game="c2"):
         ("loop,pose 1,ever", "loop | pose 1 | wait 2 | ever"),
         ("sndq abcd 5,sndv [abcdefg],snde none", 'sndq "abcd" 10 | snde "abcd"'),
         ("anim [012R]", "anim [0 1 2 255]"),
+        ("anim [01R],over,pose 0", "anim [0 1 255] | stop"),
         ("pose 9", "pose 7"),
         ("pose obv0", "doif ov00 ge 0 and ov00 le 7 | pose ov00 | endi"),
         ("rndv var0 0 3,pose var0", "setv va00 rand 0 3 | pose va00"),
@@ -75,7 +76,8 @@ def in_script(code, game="c2"):
         ("rtar 4 1 0,aslp 1", "rtar 4 1 0 | inst | doif targ ne null | aslp 1 | endi"),
         (
             "targ from,aslp 1,sayn",
-            "targ from | inst | doif targ ne null | doif crea targ eq 1 | aslp 1 | sayn | endi | endi",
+            "targ from | inst | doif targ ne null | doif crea targ eq 1"
+            " | aslp 1 | sayn | endi | endi",
         ),
         (
             "targ from,doif carr eq 0,stop,endi",

@@ -23,6 +23,7 @@ from cobsmith.porting.translate.originals import (
 )
 
 MAKERS = ("new: simp", "new: scen", "new: comp", "new: vhcl")
+ENDINGS = ("stop", "endm")
 _SETTINGS = ("attr", "accg", "aero", "rest", "size")
 _NO_SPOT = -1
 _MOST_PARTS = 50
@@ -172,7 +173,7 @@ def _while_still_targ(
     waiting, entered = list(reversed(rest)), set()
     while waiting and not isinstance(statement := waiting.pop(), Subroutine):
         for command in commands_in([statement]):
-            if changes_targ(command):
+            if changes_targ(command) or (command is statement and command.name in ENDINGS):
                 return
             yield command, command is statement
         if isinstance(statement, Command) and statement.name == "gsub":

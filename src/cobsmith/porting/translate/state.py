@@ -108,6 +108,8 @@ class State(NamedTuple):
     part: Operand = ZERO
     base: int | None = None
     """Of TARG's current part, if this script has set it."""
+    is_repeating: bool = False
+    """Whether that part surely plays an animation that never ends."""
     variables: Mapping[int, Operand] = MappingProxyType({})
     """The script's own, by their classic numbers. A missing variable is still 0."""
     present: frozenset[str] = frozenset()
@@ -130,6 +132,7 @@ class State(NamedTuple):
             self.targ.join(other.targ),
             self.part.join(other.part, widen=widen),
             self.base if self.base == other.base else None,
+            self.is_repeating and other.is_repeating,
             {
                 number: mine.get(number, ZERO).join(theirs.get(number, ZERO), widen=widen)
                 for number in {*mine, *theirs}
@@ -141,6 +144,9 @@ class State(NamedTuple):
             self.may_have_sent or other.may_have_sent,
             self.has_fed and other.has_fed,
         )
+
+    def on_another_part(self) -> "State":
+        return self._replace(base=None, is_repeating=False)
 
     def with_agents_in_doubt(self) -> "State":
         variables = {

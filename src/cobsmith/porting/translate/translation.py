@@ -8,6 +8,7 @@ from cobsmith.porting.supplies import Supplies
 from cobsmith.porting.translate.lessons import Lessons
 from cobsmith.porting.translate.output import Piece, render
 from cobsmith.porting.translate.rules.animation import even_out_frames
+from cobsmith.porting.translate.rules.timing import notes_on_time
 from cobsmith.porting.translate.scripts import write_scripts
 from cobsmith.porting.translate.survey import Survey
 from cobsmith.profiles.games import Game, Variant
@@ -38,7 +39,8 @@ def translate(
     lessons.forget_guesses()
     pieces = _settled(survey, lessons)
     even_out_frames(survey, lessons)
-    return Translation(*render(pieces, target.variant))
+    text, notes = render(pieces, target.variant)
+    return Translation(text, [*notes, *notes_on_time(survey)])
 
 
 def _settled(survey: Survey, lessons: Lessons) -> list[Piece]:

@@ -18,7 +18,7 @@ from cobsmith.caos.syntax.tree import (
     Subroutine,
 )
 from cobsmith.porting.translate.conditions import translate_test
-from cobsmith.porting.translate.creations import changes_targ
+from cobsmith.porting.translate.creations import ENDINGS, changes_targ
 from cobsmith.porting.translate.originals import commands_in, label_of, name_of, subroutines_of
 from cobsmith.porting.translate.output import Nest, Piece, choice
 from cobsmith.porting.translate.rules.timing import TICKS_PER_CLASSIC_TICK
@@ -30,7 +30,6 @@ from cobsmith.porting.translate.writer import Writer
 _WAITS = {"wait", "over"}
 _MAY_WAIT = {*_WAITS, "slow", "loop", "reps"}
 """A loop may be given a wait."""
-_ENDINGS = ("stop", "endm")
 _VISIBLE = {"mvto", "mvby", "pose", "base"}
 _SCANNED_FOR_ONE_TRANSLATED = 10
 _MOST_ROUNDS = 1000
@@ -55,7 +54,7 @@ class Walker:
                 if statement not in self._script.body:
                     self._stop()
             elif not w.state.is_reachable:
-                if name_of(statement) not in (*_ENDINGS, "retn"):
+                if name_of(statement) not in (*ENDINGS, "retn"):
                     with w.applying("unreachable"):
                         w.drop("the script has ended by now", statement)
             elif head not in w.survey.absorbed or name_of(head) == "new: part":
@@ -73,11 +72,14 @@ class Walker:
                 brief = list(takewhile(self._is_brief, rest))
                 if victim == "ownr" or not any(map(changes_targ, commands_in(brief))):
                     del rest[: len(brief)]
+                    if brief:
+                        with w.applying("kill"):
+                            w.approximate('"kill" has moved to the end, since it stops the script')
                     yield from brief
             yield statement
 
     def _is_brief(self, statement: Statement) -> bool:
-        lasting = {*_WAITS, *_ENDINGS, "retn", "loop", "subr", "kill"}
+        lasting = {*_WAITS, *ENDINGS, "retn", "loop", "subr", "kill"}
         return self._names_in(statement).isdisjoint(lasting)
 
     def _statement(self, statement: Statement, head: Command | Error) -> None:
@@ -89,7 +91,7 @@ class Walker:
         elif isinstance(statement, Block | If):
             with w.applying(head.name):
                 self._block(statement)
-        elif head.name in _ENDINGS:
+        elif head.name in ENDINGS:
             self._stop()
         elif head.name in ("gsub", "retn"):
             with w.applying("subroutine"):

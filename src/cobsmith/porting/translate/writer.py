@@ -112,7 +112,8 @@ class Writer:
         return self.state.targ
 
     def retarget(self, who: Who) -> None:
-        self.state = self.state._replace(targ=who, base=None, present=self.state.present & _LASTING)
+        present = self.state.present & _LASTING
+        self.state = self.state.on_another_part()._replace(targ=who, present=present)
 
     def return_to_owner(self) -> None:
         """Note the TARG that `next` leaves."""

@@ -75,10 +75,13 @@ class _Strip:
             )
         tests = [] if pose.constant is not None else pose.tests_for(0, room)
         if not is_base_known and min(pose.high, room) + self.highest_base > self.last:
-            highest = pose.code if pose.constant is None else max(0, min(pose.constant, room))
-            tests.append(f"{w.computed('base', ('addv', highest))} le {self.last}")
+            if pose.constant is None:
+                tests.append(f"{w.computed('base', ('addv', pose.code))} le {self.last}")
+            else:
+                tests.append(f"base le {self.last - max(0, min(pose.constant, room))}")
         with w.when(self.test, *tests):
-            w.emit(write(max(room, 0)))
+            w.emit(code := write(max(room, 0)))
+            w.state = w.state._replace(is_repeating=code.endswith(f" {_REPEAT}]"))
 
 
 def _usable(survey: Survey, lessons: Lessons, own: OwnClass, made: Creation, part: int) -> int:
@@ -114,7 +117,7 @@ def _for_part(w: Writer, write: Callable[[_Strip], None]) -> None:
 def part(w: Writer, command: Command) -> None:
     number = w.number(command.arguments[0])
     w.emit(f"part {number.code}")
-    w.state = w.state._replace(part=Operand("", number.low, number.high), base=None)
+    w.state = w.state.on_another_part()._replace(part=Operand("", number.low, number.high))
 
 
 @rules.command("pose")
@@ -169,7 +172,7 @@ def base(w: Writer, command: Command) -> None:
             # A running animation might not fit after the new base.
             w.emit("anim []", f"base {safe.code}")
             w.emit(*["pose 0"] if w.survey.source is Variant.C1 else [])
-            w.state = w.state._replace(base=safe.constant)
+            w.state = w.state._replace(base=safe.constant, is_repeating=False)
 
     _for_part(w, write)
 
@@ -178,6 +181,11 @@ def base(w: Writer, command: Command) -> None:
 def over(w: Writer, _: Command) -> None:
     if w.is_install:
         w.drop(CANNOT_WAIT)
+        return
+    if w.state.is_repeating:
+        w.approximate('"over" waited for ever here, and would now hold up the timer')
+        w.emit("stop")
+        w.state = w.state._replace(is_reachable=False)
         return
 
     def write(strip: _Strip) -> None:

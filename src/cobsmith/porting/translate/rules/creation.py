@@ -86,7 +86,7 @@ def _set_up_part(w: Writer, own: OwnClass, made: Creation, part: int) -> None:
 def _select(w: Writer, part: int) -> None:
     if w.state.part.constant != part:
         w.emit(f"part {part}")
-        w.state = w.state._replace(part=literal(part), base=0)
+        w.state = w.state.on_another_part()._replace(part=literal(part), base=0)
 
 
 @rules.command("new: part")

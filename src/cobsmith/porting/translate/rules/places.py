@@ -26,6 +26,7 @@ _LIMITS = {
 }
 _FURTHEST = 400
 _UNKNOWN_STEP, _LONGEST_STEP = 10, 40
+_IF_IT_FITS = "it moves only to where it fits"
 _ALBIA = "this is a place in Albia"
 
 
@@ -82,6 +83,7 @@ def move_to(w: Writer, command: Command) -> None:
         w.approximate("the height is a place in Albia, so it stays level with where it came from")
         y = Operand(_level_with_owner(w) if made and not w.is_install else "post")
     if not w.targ.own or w.targ.own.body.stays_in_rooms:
+        w.approximate(_IF_IT_FITS)
         w.hurry()
     if own := w.targ.own:
         w.pieces += (
@@ -163,6 +165,7 @@ def move_by(w: Writer, command: Command) -> None:
 
 def _shift(w: Writer, x: Operand, y: Operand, *, is_tested: bool) -> None:
     if is_tested:
+        w.approximate(_IF_IT_FITS)
         # It may fall between the test and the move.
         w.hurry()
     with w.when(f"tmvb {x.code} {y.code} eq 1" if is_tested else None):

@@ -1,16 +1,27 @@
 """Waiting, timers, and who may interrupt a script."""
 
 from cobsmith.caos.syntax.tree import Call, Command
+from cobsmith.porting.notes import Fit, Note
 from cobsmith.porting.translate.lessons import Use
 from cobsmith.porting.translate.state import Operand
-from cobsmith.porting.translate.survey import TIMER, OwnClass
+from cobsmith.porting.translate.survey import TIMER, OwnClass, Survey
 from cobsmith.porting.translate.writer import Rules, Writer
 
 rules = Rules()
 
 TICKS_PER_CLASSIC_TICK = 2
 TICKS_IN_A_MINUTE = 1200
+_TIMED = frozenset({"wait", "tick", "anim", "sndq", "mesg wrt+"})
 CANNOT_WAIT = "install code cannot wait"
+
+
+def notes_on_time(survey: Survey) -> list[Note]:
+    """Said once for the whole port, since nearly every script counts ticks."""
+    names = (c.name for script in (*survey.installs, *survey.events) for c in script.commands)
+    message = (
+        "times are doubled, as a tick is half as long. The timer no longer interrupts a script"
+    )
+    return [] if _TIMED.isdisjoint(names) else [Note(Fit.APPROXIMATE, "time", message)]
 
 
 @rules.command("wait")
