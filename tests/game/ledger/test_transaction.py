@@ -318,3 +318,9 @@ def test_a_ledger_of_format_2_still_works(player):
     assert_each_has_its_own(player, Game.DS)
     player.run("uninstall", "--all")
     assert snapshot(player.root) == empty
+
+
+def test_a_move_of_no_known_kind_is_damage(player):
+    ledger = (SAMPLES / "ledger-2/dot-cobsmith/ledger.json").read_bytes()
+    player.put(".cobsmith/ledger.json", ledger.replace(b'"classifier"', b'"colour"'))
+    assert "is damaged" in player.run("list", status=2).stderr

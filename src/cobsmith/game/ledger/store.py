@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cobsmith.diagnostics import Location
+from cobsmith.edits.settle.moves import MoveKind
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.atomic import atomic_file, write_file
 from cobsmith.files.digests import digest_of_file
@@ -149,7 +150,8 @@ class LedgerFormat:
 
 
 def read_move(entry: Json) -> RecordedMove:
-    return RecordedMove(*(typed(entry[field], str) for field in RecordedMove._fields))
+    kind = MoveKind(entry["kind"]).value
+    return RecordedMove(kind, typed(entry["old"], str), typed(entry["new"], str))
 
 
 def _migrate_from_1(ledger: Json) -> None:
