@@ -63,6 +63,7 @@ class Agent:
     parts: dict = field(default_factory=lambda: {0: Part(0, 1)})
     buttons: list = field(default_factory=list)
     is_alive: bool = True
+    is_placed: bool = False
 
 
 class World:
@@ -367,6 +368,8 @@ class _Run:
 
     def act(self, name, values):
         world, target = self.world, self.target
+        if name in ("mvto", "mvsf"):
+            target.is_placed = True
         if name == "targ":
             [self.target] = values
         elif name == "part":
@@ -383,6 +386,8 @@ class _Run:
             test = "tmvt" if name == "mvto" else "tmvb"
             self.require(self.facts.get((test, target, *values)), "it may not fit")
         elif name in ("attr", "bhvr", "clac"):
+            must_fit = name == "attr" and values[0] & 64 and target.is_placed
+            self.require(not must_fit or self.facts.get(("tmvb", target, 0, 0)), "it may not fit")
             target.settings[name] = values[0]
             for bit, event in _BEHAVIOURS.items() if name == "bhvr" else ():
                 is_scripted = ScriptKey(*target.classifier, event) in world.scripts

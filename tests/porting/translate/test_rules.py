@@ -52,6 +52,11 @@ def in_script(code, game="c2"):
         ("reps obv0,wait 3,repe", "doif ov00 gt 0 | reps ov00 | wait 6 | repe | endi"),
         ("reps 2,pose 1,repe", "reps 2 | pose 1 | wait 2 | repe"),
         ("loop,pose 1,ever", "loop | pose 1 | wait 2 | ever"),
+        ("loop,wait 1,inst,ever", "loop | wait 2 | inst | ever"),
+        (
+            "loop,inst,doif obv0 eq 1,wait 1,endi,ever",
+            "loop | inst | doif ov00 eq 1 | wait 2 | endi | wait 2 | ever",
+        ),
         ("sndq abcd 5,sndv [abcdefg],snde none", 'sndq "abcd" 10 | snde "abcd"'),
         ("anim [012R]", "anim [0 1 2 255]"),
         ("anim [01R],over,pose 0", "anim [0 1 255] | stop"),
@@ -64,7 +69,13 @@ def in_script(code, game="c2"):
         ("setv velx 9,addv vely -3,negv velx", "setv velx 4.5 | addv vely -1.5 | negv velx"),
         (
             "setv accg 6,setv rest 30,setv aero 19,setv size 255",
-            "accg 1.5 | elas 70 | aero 10 | perm 100",
+            "accg 1.5 | elas 70 | aero 10 | inst | doif tmvb 0 0 eq 1 | perm 100 | endi",
+        ),
+        ("setv attr 195", "inst | doif tmvb 0 0 eq 1 | attr 195 | endi"),
+        (
+            "rndv var0 2400 2900,mvto var0 905",
+            "setv va00 rand 2400 2900 | setv va99 rand -100 100 | inst"
+            " | doif tmvb va99 0 eq 1 | mvby va99 0 | endi",
         ),
         ("setv puhl -1 5 6", "puhl -1 5 6"),
         ("doif lite gt 51,stop,endi", "doif prop room targ 1 gt 0.2 | stop | endi"),

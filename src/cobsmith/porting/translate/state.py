@@ -121,6 +121,8 @@ class State(NamedTuple):
     """Whether the author's own `inst` is on."""
     may_have_sent: bool = False
     """Whether a message of this script may be undelivered."""
+    has_waited: bool = False
+    """Whether this round of the innermost `loop` has surely run a `wait`."""
     has_fed: bool = False
     is_reachable: bool = True
 
@@ -142,6 +144,7 @@ class State(NamedTuple):
             self.may_be_instant or other.may_be_instant,
             self.is_meant_instant and other.is_meant_instant,
             self.may_have_sent or other.may_have_sent,
+            self.has_waited and other.has_waited,
             self.has_fed and other.has_fed,
         )
 

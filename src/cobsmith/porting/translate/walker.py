@@ -145,7 +145,7 @@ class Walker:
         if w.state.is_reachable and needs_pause():
             w.approximate("each round waits for a classic tick, as the game is much quicker")
             w.emit(f"wait {TICKS_PER_CLASSIC_TICK}")
-            w.state = w.state.after_waiting()
+            w.state = w.state.after_waiting()._replace(has_waited=True)
         w.keep_comments(block.closer)
         w.lessons.arrive((w.identity, block), w.state)
 
@@ -169,7 +169,6 @@ class Walker:
         if w.is_install and (is_endless or waits):
             w.todo("install code cannot wait, so this loop needs an event script", block)
             return
-        always_waits = any(name_of(statement) == "wait" for statement in block.body)
         spins = w.is_install or (w.state.is_meant_instant and not is_endless and not waits)
         rounds = w.spare.named(block) if spins else None
         if rounds:
@@ -179,8 +178,9 @@ class Walker:
             w.approximate("the timer no longer interrupts this loop")
 
         def needs_pause() -> bool:
-            return not spins and not always_waits and (not waits or w.state.may_be_instant)
+            return not spins and not w.state.has_waited and (not waits or w.state.may_be_instant)
 
+        w.state = w.state._replace(has_waited=False)
         with w.apart() as body:
             self._repeat(block, needs_pause)
             ending = "ever" if closer is None or is_endless else self._until(closer, rounds)

@@ -12,7 +12,15 @@ from cobsmith.porting.translate.lessons import Controls, Lessons, Use
 from cobsmith.porting.translate.originals import commands_in
 from cobsmith.porting.translate.output import Piece, choice
 from cobsmith.porting.translate.state import ZERO, Operand, literal
-from cobsmith.porting.translate.survey import COLLISION, DEACTIVATE, EAT, HIT, PULL, PUSH, OwnClass
+from cobsmith.porting.translate.survey import (
+    DEACTIVATE,
+    EAT,
+    HIT,
+    INTERRUPTIONS,
+    PULL,
+    PUSH,
+    OwnClass,
+)
 from cobsmith.porting.translate.writer import Rules, Writer
 from cobsmith.profiles.games import Variant
 
@@ -26,7 +34,6 @@ _TOUCH_BITS = {PUSH: 1, PULL: 2, DEACTIVATE: 4, HIT: 8, EAT: 64}
 _EDIBLE, _PICK_UP = 16, 32
 _STATES = (DEACTIVATE, PUSH, PULL)
 """A state has the number of the event that leads to it."""
-_INTERRUPTIONS = range(HIT, COLLISION + 1)
 _RESET = "setv actv 0"
 _FOR_CREATURES, _FOR_THE_HAND = 1, 2
 _KNOBS_EACH = 3
@@ -140,7 +147,7 @@ def begin(w: Writer, old_event: int | None) -> None:
     ends_unseen = any(_resets_unseen(each, is_locked=w.event == EAT) for each in w.scripts)
     if old_event in _STATES and (is_seen or not ends_unseen):
         _set_state(w, own, literal(old_event))
-    elif old_event in _INTERRUPTIONS and not is_seen and _may_stick(w, own):
+    elif old_event in INTERRUPTIONS and not is_seen and _may_stick(w, own):
         _set_state(w, own, ZERO, "Ready again, in case this has cut an activation short.")
 
 

@@ -7,7 +7,6 @@ from math import sqrt
 from cobsmith.caos.syntax.tree import Call, Command
 from cobsmith.diagnostics import listing
 from cobsmith.porting.translate.bodies import (
-    CARRYABLE,
     CLICKABLE,
     COLLIDES,
     FALLS,
@@ -21,7 +20,7 @@ from cobsmith.porting.translate.bodies import (
 from cobsmith.porting.translate.creations import Creation
 from cobsmith.porting.translate.output import choice
 from cobsmith.porting.translate.state import Operand, Sort, literal
-from cobsmith.porting.translate.survey import OwnClass
+from cobsmith.porting.translate.survey import INTERRUPTIONS, OwnClass
 from cobsmith.porting.translate.writer import Rules, Writer
 from cobsmith.profiles.games import Variant
 
@@ -80,6 +79,9 @@ def under_own_power(w: Writer, old_event: int | None) -> Iterator[None]:
     if jumps:
         w.explain("No gravity while the script lifts it.")
         w.emit("accg 0")
+    elif w.own and old_event in INTERRUPTIONS and any(map(w.own.body.jumps_in, w.own.scripts)):
+        w.explain("Gravity again, in case this has cut a jump short.")
+        w.emit(_C1_GRAVITY)
     yield
     if jumps and w.state.is_reachable:
         w.approximate("it falls again when the script ends")
@@ -104,7 +106,11 @@ def _setting(w: Writer, name: str, value: Operand) -> str:
 
 @rules.setter("accg", "aero", "rest", "size")
 def physical_property(w: Writer, target: Call, value: Operand) -> None:
-    w.for_own_targ(lambda _: w.emit(_setting(w, target.name, value)))
+    def write(own: OwnClass) -> None:
+        line = _setting(w, target.name, value)
+        _if_it_fits(w, own, line) if target.name == "size" else w.emit(line)
+
+    w.for_own_targ(write)
 
 
 @rules.value(*_SCALES)
@@ -150,20 +156,29 @@ def attributes(w: Writer, _: Call, value: Operand) -> None:
         body = own.body
         if value.constant is None:
             w.approximate("only the bits for carrying, clicking and being seen can change here")
-            changing = CARRYABLE | MOUSEABLE | CLICKABLE | UNSEEN
+            changing = PORTABLE | CLICKABLE | UNSEEN
             kept = w.computed("attr", ("andv", ~changing))
-            w.emit(f"attr {w.computed(value.code, ('andv', changing), ('orrv', kept))}")
+            changed = w.computed(value.code, ("andv", changing), ("orrv", kept))
+            _if_it_fits(w, own, f"attr {changed}")
             return
         bits = body.attributes(value.constant) & ~(0 if body.collides else PHYSICAL)
-        if bits & COLLIDES and not body.always_collides:
-            w.hurry()
-            w.explain("It can only start to collide where it fits.")
-            unbound = bits & ~(COLLIDES | FALLS)
-            w.pieces += choice(("tmvb 0 0 eq 1", [f"attr {bits}"]), (None, [f"attr {unbound}"]))
-        else:
+        if not bits & COLLIDES:
             w.emit(f"attr {bits}")
+        else:
+            unbound = None if body.always_collides else f"attr {bits & ~PHYSICAL}"
+            _if_it_fits(w, own, f"attr {bits}", unbound)
 
     w.for_own_targ(write)
+
+
+def _if_it_fits(w: Writer, own: OwnClass, line: str, otherwise: str | None = None) -> None:
+    """`attr` and `perm` fail for an object that collides and is held partly inside a wall."""
+    if not own.body.collides:
+        w.emit(line)
+        return
+    w.hurry()
+    w.approximate("the change is made only if the object fits where it is")
+    w.pieces += choice(("tmvb 0 0 eq 1", [line]), *[(None, [otherwise])] if otherwise else [])
 
 
 @rules.value("attr")

@@ -24,7 +24,7 @@ _LIMITS = {
     "limt": ("top", "_up_", "post", "subv"),
     "limb": ("bottom", "down", "posb", "addv"),
 }
-_FURTHEST = 400
+_FURTHEST, _SCATTER = 400, 100
 _UNKNOWN_STEP, _LONGEST_STEP = 10, 40
 _IF_IT_FITS = "it moves only to where it fits"
 _ALBIA = "this is a place in Albia"
@@ -32,9 +32,18 @@ _ALBIA = "this is a place in Albia"
 
 def set_up(w: Writer, own: OwnClass, made: Creation) -> None:
     """For a new object, which is TARG."""
+    if not _waits_for_its_move(w, own, made):
+        _start(w, own)
+
+
+def _waits_for_its_move(w: Writer, own: OwnClass, made: Creation) -> bool:
+    """Whether the script's own `mvto` can place it, with no risk."""
     body = own.body
-    if not w.is_install and not body.stays_in_rooms and made.does("mvto", "mcrt"):
-        return
+    return not (w.is_install or body.stays_in_rooms or body.floats) and made.does("mvto", "mcrt")
+
+
+def _start(w: Writer, own: OwnClass) -> None:
+    body = own.body
     with w.applying("placing"):
         if body.floats:
             w.approximate("it floats near the top left of the screen")
@@ -77,7 +86,7 @@ def move_to(w: Writer, command: Command) -> None:
         _keep_offset(w, w.survey.class_of(made), x, y)
         return
     if x.is_fixed:
-        w.todo(_ALBIA)
+        _stay_nearby(w, x)
         return
     if y.is_fixed:
         w.approximate("the height is a place in Albia, so it stays level with where it came from")
@@ -104,6 +113,18 @@ def _can_move(w: Writer) -> bool:
         return False
     w.need_targ()
     return True
+
+
+def _stay_nearby(w: Writer, x: Operand) -> None:
+    own, made = w.targ.own, w.targ.creation
+    if own and made and _waits_for_its_move(w, own, made):
+        _start(w, own)
+    if own and x.constant is None:
+        w.approximate("a place nearby stands for a place chosen by chance in Albia")
+        step = Operand(w.computed(f"rand -{_SCATTER} {_SCATTER}"))
+        _shift(w, step, literal(0), is_tested=not own.body.is_huge)
+    else:
+        w.todo(_ALBIA)
 
 
 def _level_with_owner(w: Writer) -> str:

@@ -31,7 +31,7 @@ def wait(w: Writer, command: Command) -> None:
         return
     ticks = w.number(command.arguments[0])
     w.emit(f"wait {w.scaled(ticks, TICKS_PER_CLASSIC_TICK) if ticks.high > 0 else 1}")
-    w.state = w.state.after_waiting()._replace(may_have_sent=False)
+    w.state = w.state.after_waiting()._replace(may_have_sent=False, has_waited=True)
 
 
 @rules.command("tick")
