@@ -67,6 +67,7 @@ def test_every_kind_of_cob_ports_whole(fixture, to, tmp_path):
     assert set(agent.classifiers) == {new for _, new in ported.classifiers}
     assert {asset.name for asset in agent.addon.assets} == {d.name for d in agent.dependencies}
     assert all(line_of(ported, note) for note in ported.notes if note.at.line)
+    assert "cobsmith.toml" not in {note.at.file for note in ported.notes}
     if "food" in fixture:
         assert [key[:2] for key in agent.events if key.event == 12] == [(2, 11)]
 

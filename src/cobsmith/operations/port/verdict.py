@@ -35,9 +35,9 @@ def _typed_place(at: Location, written: AddOn) -> Location:
         return asset.location
     agent = written.agent(at.block)
     script = next((each for each in agent.all_scripts if each.location.part == at.part), None)
-    if script is None or at.line is None:
+    if script is None:
         return agent.locate()
-    return script.locate(SourceText(script.text).offset(at.line))
+    return script.locate(SourceText(script.text).offset(at.line or 1))
 
 
 def _findings(written: AddOn, notes: list[PortNote], known: set[str]) -> Iterator[PortNote]:
