@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -43,7 +44,7 @@ class ProjectFile:
     """Set where `path` is pictures that become a sprite."""
     pixel_format: PixelFormat | None
 
-    @property
+    @cached_property
     def size(self) -> int:
         files = self.path.iterdir() if self.path.is_dir() else [self.path]
         return sum(file.stat().st_size for file in files)

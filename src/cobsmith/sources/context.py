@@ -42,6 +42,7 @@ class BuildContext:
         self.limits = limits
         self.fallback_folders: Sequence[Path] = ()
         """Where to look for what is neither beside the source nor shared."""
+        self._home = main.parent.resolve()
         self._inputs: dict[Path, None] = {}
         self._texts: list[TypedText] = []
         self._noted: list[Diagnostic] = []
@@ -151,9 +152,8 @@ class BuildContext:
             name.warn(message, remedy)
 
     def is_outside(self, path: Path) -> bool:
-        home = self.main.parent.resolve()
         entries = [path, *path.iterdir()] if path.is_dir() else [path]
-        return any(self.search.is_outside(entry, home) for entry in entries)
+        return any(self.search.is_outside(entry, self._home) for entry in entries)
 
     def note(self, problem: Diagnostic) -> None:
         self._noted.append(problem)
