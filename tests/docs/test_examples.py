@@ -24,12 +24,10 @@ from tests.support.warp_peers import relay_process
 ROBOT = "clockwork_robot/build/clockwork_robot.agents"
 WITH_A_TEST_OF_THEIR_OWN = {
     "README.md",
-    "breeds.md",
     "creatures.md",
     "injecting.md",
     "player-guide.md",
     "source-formats.md",
-    "starting.md",
     "tutorial.md",
     "warp.md",
 }
@@ -95,17 +93,13 @@ def test_the_readme(read):
     assert read(ROOT / "README.md")
 
 
-def test_starting(read):
-    put(Path(), {"him.png": png(), "her.png": png()})
-    read(DOCS / "starting.md")
+def test_breeds_and_creatures(read):
+    egg_agent().save("moss.agents")
+    put(Path(), {"him.png": png(), "her.png": png(), "Pippin.creature": creature_file()})
+    read(DOCS / "creatures.md")
+    assert open_addon("moss.agents").find_asset("a30q.c16")
     (egg,) = open_addon(Path("moss_norns/build/moss_norns.agents")).items
     assert egg.kind == "egg"
-
-
-def test_the_breed_ends_in_another_slot(read):
-    egg_agent().save("moss.agents")
-    read(DOCS / "breeds.md")
-    assert open_addon("moss.agents").find_asset("a30q.c16")
 
 
 def test_the_tutorial_ends_with_an_installed_agent(tmp_path, read):
@@ -129,11 +123,6 @@ def test_the_player_ends_with_the_robot_back_in_the_game(built_demo, game, read)
     put(Path(), {"Downloads/clockwork robot.zip": download})
     read(DOCS / "player-guide.md")
     assert (game / "My Agents/clockwork_robot.agents").read_bytes() == robot
-
-
-def test_creatures(read):
-    Path("Pippin.creature").write_bytes(creature_file())
-    assert read(DOCS / "creatures.md")
 
 
 @pytest.mark.usefixtures("demo", "game")
