@@ -50,7 +50,6 @@ def python(*arguments, **options):
     [
         ("click", "info"),
         ("cobsmith.cli.commands.info", "info"),
-        ("cobsmith.cli.commands.info", "--help"),
     ],
 )
 def test_a_failure_while_starting(module, argument, failure, status, words):

@@ -95,6 +95,12 @@ def test_version_and_help(run):
     assert "info" in run("inof", status=2).stderr
 
 
+def test_the_help_fits_one_screen_with_the_prompt(run):
+    lines = run("--help").stdout.splitlines()
+    assert len(lines) < 24
+    assert max(map(len, lines)) < 80
+
+
 def test_shell_completion():
     words = {"_COBSMITH_COMPLETE": "bash_complete", "COMP_WORDS": "cobsmith unp", "COMP_CWORD": "1"}
     assert CliRunner().invoke(cli, env=words).stdout.split() == ["plain,unpack"]

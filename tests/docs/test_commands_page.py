@@ -1,6 +1,8 @@
 """docs/commands.md is generated. Rewrite it with: python -m tests.docs.test_commands_page"""
 
 import pkgutil
+import re
+from collections import Counter
 
 import click
 
@@ -13,7 +15,7 @@ PAGE = DOCS / "commands.md"
 INTRODUCTION = """\
 # Commands
 
-Every command, as its `--help` gives it.
+Every command, as its `--help` gives it. [Shared options](#shared-options) are described once.
 
 | Exit status | Meaning |
 |---|---|
@@ -23,7 +25,7 @@ Every command, as its `--help` gives it.
 | 130 | Interrupted |
 
 Results go to standard output, and progress and warnings to standard error. Colour and progress bars
-appear only on a terminal, and nothing prompts without one.
+appear only on a terminal, and nothing prompts without a terminal.
 
 | Variable | Effect |
 |---|---|
@@ -45,14 +47,43 @@ For completion with the Tab key, add one line to your shell's start-up file:
 (creatures, mail and other blocks of tags) and `assets` (each with `name`, `size` and `type`). An
 agent has `name`, `kind`, `type`, `description`, `author`, `game`, `classifiers`, `scripts` (each as
 family, genus, species and event), `has_remover`, `dependencies`, `quantity` and `expires`. The JSON
-of other commands is described on their own pages.
+of other commands is described with their topics.
 """
+# An option that this many commands describe alike is described only once.
+SHARED_BY = 4
+
+
+def options_of(context):
+    records = (parameter.get_help_record(context) for parameter in context.command.params)
+    return [record for record in records if record]
+
+
+def section(title, formatter):
+    return f"## {title}\n\n```text\n{formatter.getvalue().rstrip()}\n```\n"
+
+
+def command_section(context, shared):
+    command, formatter = context.command, context.make_formatter()
+    command.format_usage(context, formatter)
+    command.format_help_text(context, formatter)
+    options = options_of(context)
+    if own := [option for option in options if option not in shared]:
+        with formatter.section("Options"):
+            formatter.write_dl(own)
+    if flags := [re.search(r"--[\w-]+", option[0])[0] for option in options if option in shared]:
+        formatter.write_paragraph()
+        formatter.write_text(f"Shared options: {' '.join(flags)}")
+    command.format_epilog(context, formatter)
+    return section(context.command_path.removeprefix("cobsmith "), formatter)
 
 
 def commands_page():
-    helps = {c.command_path.removeprefix("cobsmith "): c.get_help() for c in contexts()}
-    sections = [f"## {name}\n\n```text\n{text}\n```\n" for name, text in helps.items()]
-    return "\n".join([INTRODUCTION, *sections])
+    counts = Counter(option for context in contexts() for option in options_of(context))
+    shared = sorted(option for option, count in counts.items() if count >= SHARED_BY)
+    formatter = next(contexts()).make_formatter()
+    formatter.write_dl(shared)
+    sections = [command_section(context, shared) for context in contexts()]
+    return "\n".join([INTRODUCTION, section("Shared options", formatter), *sections])
 
 
 def test_the_page_is_current():

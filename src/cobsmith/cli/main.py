@@ -12,32 +12,20 @@ from typing import Any, NoReturn
 import click
 
 from cobsmith.cli import output
+from cobsmith.cli.overview import COMMANDS, overview
 from cobsmith.codepage import printable
 from cobsmith.diagnostics import did_you_mean
 from cobsmith.errors import FAILURES, MORE_MEMORY, CobsmithError, as_error
 from cobsmith.files.recovery import telling_recoveries
 from cobsmith.version import __version__
 
-SECTIONS = {
-    "Start here": ("demo", "studio", "info", "check"),
-    "Make add-ons": ("new", "unpack", "build", "convert", "port", "remover", "diff"),
-    "Write CAOS": ("caos", "format", "lsp"),
-    "Make room": ("renumber", "reslot", "map"),
-    "Manage a game": ("games", "install", "uninstall", "list", "undo", "doctor", "inject", "eject"),
-    "Switch add-ons": ("disable", "enable", "sets"),
-    "Collect and share": ("library", "warp"),
-}
-
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in SECTIONS.values() for name in names]
+        return COMMANDS
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in SECTIONS.items():
-            with formatter.section(title):
-                rows = [(f"{name:9}", _load(name).get_short_help_str(200)) for name in names]
-                formatter.write_dl(rows)
+    def get_help(self, ctx: click.Context) -> str:
+        return overview()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return _load(cmd_name) if cmd_name in self.list_commands(ctx) else None
@@ -94,7 +82,6 @@ def _load(name: str) -> click.Command:
 @click.version_option(__version__, "--version", message="cobsmith %(version)s")
 @click.pass_context
 def cli(ctx: click.Context) -> None:
-    """Open, build, check, index and install add-ons for the Creatures games."""
     if os.environ.get("NO_COLOR"):
         ctx.color = False
     # What Pillow says of an odd picture is meant for programmers.
