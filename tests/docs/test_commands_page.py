@@ -54,7 +54,8 @@ SHARED_BY = 4
 
 
 def options_of(context):
-    records = (parameter.get_help_record(context) for parameter in context.command.params)
+    options = (one for one in context.command.params if isinstance(one, click.Option))
+    records = (option.get_help_record(context) for option in options)
     return [record for record in records if record]
 
 
