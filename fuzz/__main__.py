@@ -27,22 +27,30 @@ class Campaign:
         self._inputs, self._finds = _WORK / name / "inputs", _WORK / name / "finds"
         self._log = _WORK / name / "log.txt"
 
-    def run(self, seconds: int) -> bool:
+    def run(self, seconds: int, least_runs: int) -> bool:
         """Whether it ran to its end with no find."""
         self._prepare()
         started, status = time.monotonic(), 0
-        while (left := round(started + seconds - time.monotonic())) > 0:
-            status = self._engine(str(self._inputs), f"-max_total_time={left}")
-            if not status or not self._was_false_alarm():
-                break
-            status = 0
-        counts = re.findall(rb"number_of_executed_units: (\d+)", self._log.read_bytes())
-        runs, taken = sum(map(int, counts)), time.monotonic() - started
+        while not status and (end := self._end(started + seconds, least_runs)):
+            status = self._engine(str(self._inputs), end)
+            if status and self._was_false_alarm():
+                status = 0
+        runs, taken = self._runs(), time.monotonic() - started
         found = sorted(self._finds.iterdir())
         print(f"{self._name:<13}{runs:>10,} runs {taken:>5.0f} s {len(found):>3} found", flush=True)
         for path in [*found, self._log] if status else found:
             print(f"    {path}", flush=True)
         return not status and not found
+
+    def _end(self, deadline: float, least_runs: int) -> str | None:
+        """libFuzzer's flag for what is still to do."""
+        if (seconds := round(deadline - time.monotonic())) > 0:
+            return f"-max_total_time={seconds}"
+        return f"-runs={runs}" if (runs := least_runs - self._runs()) > 0 else None
+
+    def _runs(self) -> int:
+        counts = re.findall(rb"number_of_executed_units: (\d+)", self._log.read_bytes())
+        return sum(map(int, counts))
 
     def _prepare(self) -> None:
         self._inputs.mkdir(parents=True, exist_ok=True)
@@ -67,8 +75,11 @@ class Campaign:
         return True
 
     def _engine(self, *arguments: str) -> int:
+        target = TARGETS[self._name]
         command = [
-            *(sys.executable, "-m", "fuzz.engine", self._name, str(self._finds), *arguments),
+            *(sys.executable, "-m", "fuzz.engine", self._name, str(self._finds)),
+            *(",".join(target.watched), *arguments),
+            *([f"-max_len={target.longest}", "-len_control=0"] if target.longest else []),
             f"-timeout={_SECONDS_AN_INPUT}",
             f"-rss_limit_mb={_MEGABYTES}",
             f"-artifact_prefix={self._finds}{os.sep}",
@@ -82,6 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m fuzz", description=__doc__)
     parser.add_argument("targets", nargs="*", metavar="TARGET", help=", ".join(TARGETS))
     parser.add_argument("--seconds", type=int, default=120, help="for each target (default 120)")
+    parser.add_argument("--runs", type=int, default=0, help="then go on until it has had this many")
     parser.add_argument(
         "--replay", type=Path, metavar="FILE", help="run one input, without atheris"
     )
@@ -95,7 +107,7 @@ def main() -> None:
         return
     if find_spec("atheris") is None:
         parser.error("atheris is not installed: on Linux or macOS, run python3 dev.py fuzz")
-    results = [Campaign(name).run(options.seconds) for name in names]
+    results = [Campaign(name).run(options.seconds, options.runs) for name in names]
     sys.exit(0 if all(results) else 1)
 
 

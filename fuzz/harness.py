@@ -1,5 +1,6 @@
 """What the properties share: small limits, scratch folders, and the right to refuse."""
 
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,3 +42,18 @@ def folder_of(files: Mapping[str, bytes]) -> Iterator[Path]:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
         yield Path(scratch)
+
+
+@contextmanager
+def showing(*made: object) -> Iterator[None]:
+    """Choices mean nothing to a reader, so a traceback ends with what they made."""
+    try:
+        yield
+    except Exception as error:
+        error.add_note("\n".join(map(str, made)))
+        raise
+
+
+def is_sampled(data: bytes) -> bool:
+    """True for one input in 16. For a step that costs many times as much as the reading."""
+    return zlib.crc32(data) % 16 == 0

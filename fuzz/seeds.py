@@ -1,12 +1,14 @@
 """Where fuzzing starts: small, valid inputs, from the examples and the tests' own fixtures."""
 
 import gzip
+import re
 import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import cache
 from io import BytesIO
+from itertools import cycle
 from pathlib import Path
 
 from PIL import Image
@@ -25,10 +27,13 @@ from cobsmith.formats.sprites.records import Sprite
 from cobsmith.game.ledger.records import FileChange
 from cobsmith.game.ledger.store import Journal, LedgerFormat
 from cobsmith.images.png import frame_to_png
+from cobsmith.profiles.games import Variant
 from cobsmith.project.layout import MANIFEST
 from cobsmith.project.repository import SETTINGS
 from cobsmith.project.unpacking import write_project
 from cobsmith.sources.writing import write_source
+from fuzz import programs
+from fuzz.choices import Choices, some_choices
 from fuzz.harness import folder_of
 from fuzz.properties.addons import spelt_out
 from tests.support import breeds, catalogues, containers, creatures, packets, sprites
@@ -191,6 +196,21 @@ def engine_scripts() -> list[bytes]:
         subr spin esee 2 0 0 loop kill targ untl targ = null next retn"""
     scripts = [containers.SCRIPT, _ENGINE_CODE, varied]
     return [*_example_files(2, ".cos"), *(text.encode() for text in scripts)]
+
+
+def short_scripts() -> list[bytes]:
+    """Of every game, in pieces that mostly compile."""
+    texts = [*classic_scripts(), *engine_scripts()]
+    whole = (part for text in texts for part in re.split(rb"(?=scrp )|\n\n", text))
+    written = (
+        programs.typed(programs.scripts(Choices(data), variant)).encode()
+        for data, variant in zip(some_choices(), cycle(Variant))
+    )
+    return [text for text in (*whole, *written) if 0 < len(text) <= 160]
+
+
+def edited_scripts() -> list[bytes]:
+    return [bytes([number, 20, 3]) + text for number, text in enumerate(short_scripts())]
 
 
 def _plain_addons() -> Iterator[AddOn]:

@@ -6,7 +6,7 @@ from cobsmith.formats.att import Att, read_att, write_att
 from cobsmith.formats.genome import read_any_genome, write_genome
 from cobsmith.profiles.breeds import SKELETONS, Sex
 from cobsmith.rules.runner import check_addon
-from fuzz.harness import LIMITS, no_refusal
+from fuzz.harness import LIMITS, is_sampled, no_refusal
 from tests.support.breeds import body_files, egg_agent
 
 
@@ -16,9 +16,13 @@ def att(data: bytes) -> None:
     with no_refusal():
         assert write_att(read) == data
         assert read_att(write_att(Att(read.rows))).rows == read.rows
-        addon = egg_agent(body_files(sexes=[Sex.MALE], parts="bc") | {"b00y.att": data})
-        assert portrait(addon) is not None
-        check_addon(addon)
+        for shape in (10, 2), (16, 6):
+            if read.shape.fault(*shape) is None:
+                assert sum(map(len, read.rows)) >= 2 * shape[0] * shape[1]
+        if is_sampled(data):
+            addon = egg_agent(body_files(sexes=[Sex.MALE], parts="bc") | {"b00y.att": data})
+            assert portrait(addon) is not None
+            check_addon(addon)
 
 
 def genome(data: bytes) -> None:
@@ -32,4 +36,5 @@ def genome(data: bytes) -> None:
             moved = with_breed_moved(read, old, new)
             assert breeds_named(moved) == breeds_named(read) - {old} | {new}
             assert len(write_genome(moved)) == len(data)
-        check_addon(egg_agent({"moss.gen": data}))
+        if is_sampled(data):
+            check_addon(egg_agent({"moss.gen": data}))

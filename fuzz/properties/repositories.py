@@ -6,7 +6,7 @@ from cobsmith.operations.check.baseline import read_baseline, write_baseline
 from cobsmith.operations.check.check import check
 from cobsmith.operations.exclusion import Exclusion
 from cobsmith.project.repository import SETTINGS, repository_of
-from fuzz.harness import LIMITS, folder_of, no_refusal
+from fuzz.harness import LIMITS, folder_of, is_sampled, no_refusal
 
 _FILES: Mapping[str, bytes] = {"shared/Images/top.c16": b"", "toys/box.cos": b"divv va00 0\n"}
 
@@ -32,5 +32,6 @@ def baseline(data: bytes) -> None:
         with no_refusal():
             write_baseline(file, entries)
             assert read_baseline(file, LIMITS) == sorted(entries)
-            check(toys, game="ds", baseline=file, update_baseline=True)
-            assert not check(toys, game="ds", baseline=file).findings
+            if is_sampled(data):
+                check(toys, game="ds", baseline=file, update_baseline=True)
+                assert not check(toys, game="ds", baseline=file).findings
