@@ -194,6 +194,30 @@ def test_a_damaged_or_newer_draft_is_named_and_left_alone(start, restart, tmp_pa
     assert snapshot(tmp_path) == before
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "draft SET standing = substr(standing, 2)",
+        "draft SET standing = replace(standing, 'on_disk', 'on_dusk')",
+        "draft SET standing = json_set(standing, '$.games[0]', 'dx')",
+        "draft SET changed_at = 1e300",
+        "draft SET step = 9",
+        "steps SET edit = '[' WHERE number = 0",
+        "steps SET form = replace(form, 'first_tags', 'first_togs') WHERE number = 0",
+        "pieces SET digest = 'x' || digest",
+        "pieces SET content = CAST(content || 'x' AS BLOB)",
+    ],
+)
+def test_damage_that_sqlite_does_not_notice_is_named(damage, start, restart, tmp_path):
+    good, bad = (start(session_of(toy(name))) for name in ("Ball", "Bell"))
+    make(bad, Edit("name", text="Gong"))
+    with closing(sqlite3.connect(tmp_path / "Drafts" / f"{bad.key}.sqlite3")) as database, database:
+        database.execute(f"UPDATE {damage}")
+    assert good.key in restart().listed().heads
+    with pytest.raises(CobsmithError, match=f"{bad.key}.*the file is damaged"):
+        restart().get(bad.key).undo()
+
+
 def test_what_the_first_release_rescued_is_taken_in_once(restart, tmp_path):
     rescued = shutil.copytree(SAMPLES / "unsaved-work-1", tmp_path / "Unsaved work")
     (rescued / "2026-01-01 x" / "torn").mkdir(parents=True)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.editor.session import EditSession
-from cobsmith.editor.state import session_from, standing_of, state_of
+from cobsmith.editor.state import State, session_from, standing_of, state_of
 from cobsmith.editor.store import Deed, DraftStore, Head, StaleError
 from cobsmith.errors import CobsmithError
 from cobsmith.limits import Limits
@@ -27,7 +27,11 @@ class Draft:
         self._limits = limits
         self._burst: tuple[Deed, float] | None = None
         self._state = store.state(head.step)
-        self.session = session_from(self._state, head.standing, limits)
+        self.session = self._session_of(self._state)
+
+    def _session_of(self, state: State) -> EditSession:
+        with self._store.decoding():
+            return session_from(state, self.head.standing, self._limits)
 
     @property
     def addon(self) -> AddOn:
@@ -79,7 +83,7 @@ class Draft:
             elif standing != self.head.standing:
                 self.head = self._store.write(self.revision, self.head.step, standing)
         except BaseException:
-            self.session = session_from(self._state, self.head.standing, self._limits)
+            self.session = self._session_of(self._state)
             raise
 
     def _goes_on(self, deed: Deed) -> bool:
@@ -99,7 +103,7 @@ class Draft:
             raise CobsmithError(refusal)
         step, self._burst = self.head.step + by, None
         state = self._store.state(step)
-        session = session_from(state, self.head.standing, self._limits)
+        session = self._session_of(state)
         self.head = self._store.write(self.revision, step, standing_of(session))
         self._state, self.session = state, session
         return deed

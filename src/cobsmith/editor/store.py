@@ -11,13 +11,15 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import datetime
+from operator import index
 from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith.editor.state import Standing, State
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.digests import digest_of
-from cobsmith.files.sqlite import explaining_errors, migrate, transaction
+from cobsmith.files.sqlite import decoding, explaining_errors, migrate, transaction
+from cobsmith.profiles.games import Game
 
 MOST_STEPS = 200
 
@@ -39,6 +41,7 @@ _VERSIONS = [
         "CREATE TABLE pieces (digest TEXT PRIMARY KEY, content BLOB NOT NULL)",
     )
 ]
+_LATEST_TIME = 2**34
 _PIECE_BYTES = 32 * 1024
 _DROP_UNUSED_PIECES = """
     DELETE FROM pieces WHERE digest NOT IN (
@@ -94,26 +97,28 @@ class DraftStore:
             migrate(database, _APPLICATION_ID, _VERSIONS, what="draft", elsewhere="move it away")
             yield database
 
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """For code that makes sense of stored values, which may have been damaged."""
+        with explaining_errors(self.path, "draft", {}), located(str(self.path)), decoding():
+            yield
+
     def head(self) -> Head | None:
         """None if the studio was killed before the first step was written."""
-        with self._opened() as database:
+        with self._opened() as database, decoding():
             row = database.execute("SELECT * FROM draft").fetchone()
-        return Head(row[0], row[1], row[2], Standing(**json.loads(row[3]))) if row else None
+            return _head_from(*row) if row else None
 
     def deed(self, step: int) -> Deed | None:
-        with self._opened() as database:
+        with self._opened() as database, decoding():
             row = database.execute("SELECT edit FROM steps WHERE number = ?", [step]).fetchone()
-        return Deed(**json.loads(row[0])) if row else None
+            return Deed(**json.loads(row[0])) if row else None
 
     def state(self, step: int) -> State:
-        with self._opened() as database:
+        with self._opened() as database, decoding():
             query = "SELECT form, contents FROM steps WHERE number = ?"
             form, contents = map(json.loads, database.execute(query, [step]).fetchone())
-            query = "SELECT content FROM pieces WHERE digest = ?"
-            self._pieces = [
-                [_Piece(each, database.execute(query, [each]).fetchone()[0]) for each in digests]
-                for digests in contents
-            ]
+            self._pieces = [[_piece(database, each) for each in digests] for digests in contents]
         return State(form, [b"".join(piece.content for piece in each) for each in self._pieces])
 
     def write(
@@ -151,6 +156,23 @@ class DraftStore:
 class _Piece(NamedTuple):
     digest: str
     content: bytes
+
+
+def _head_from(revision: int, step: int, changed_at: float, stored: str) -> Head:
+    """A damaged draft must not keep the others from being listed."""
+    standing = Standing(**json.loads(stored))
+    if not 0 <= changed_at < _LATEST_TIME or not set(standing.games) <= set(Game):
+        raise ValueError(stored)
+    return Head(index(revision), index(step), changed_at, standing)
+
+
+def _piece(database: sqlite3.Connection, digest: str) -> _Piece:
+    (content,) = database.execute(
+        "SELECT content FROM pieces WHERE digest = ?", [digest]
+    ).fetchone()
+    if digest_of(content) != digest:  # Otherwise the damage would be saved over a good file.
+        raise ValueError(digest)
+    return _Piece(digest, content)
 
 
 def _cut(content: bytes, earlier: Sequence[_Piece]) -> list[_Piece]:
