@@ -37,12 +37,9 @@ if TYPE_CHECKING:
     from cobsmith.operations.parse import CaosScript as CaosScript
     from cobsmith.operations.parse import parse_caos as parse_caos
     from cobsmith.operations.port.port import port as port
-    from cobsmith.operations.port.report import Ported as Ported
     from cobsmith.operations.renumber import renumber as renumber
     from cobsmith.operations.unpack import unpack as unpack
     from cobsmith.porting.notes import CannotPortError as CannotPortError
-    from cobsmith.porting.notes import Fit as Fit
-    from cobsmith.porting.notes import PortNote as PortNote
     from cobsmith.profiles.games import Game as Game
     from cobsmith.rules.findings import Finding as Finding
 
@@ -71,11 +68,10 @@ else:
             "operations.format.script": "format_caos=format_text",
             "operations.frames": "sprite_frames",
             "operations.parse": "CaosCall CaosScript parse_caos",
-            "operations.renumber": "renumber",
             "operations.port.port": "port",
-            "operations.port.report": "Ported",
+            "operations.renumber": "renumber",
             "operations.unpack": "unpack",
-            "porting.notes": "CannotPortError Fit PortNote",
+            "porting.notes": "CannotPortError",
             "rules.findings": "Finding",
             "version": "__version__",
         },

@@ -38,7 +38,6 @@ MEMBERS = {
     "Asset": "name size read replace",
     "Block": "create read compressed",
     "CheckReport": "ok",
-    "Ported": "complete report reminder",
     "Frame": "width height opaque",
     "Client": "send mail receive who look_up is_online",
     "Delivery": "acknowledge",

@@ -9,6 +9,7 @@ import json
 import cobsmith
 from cobsmith.examples.creature import example_creature
 from cobsmith.game.detect.practice import make_practice_game
+from cobsmith.operations.new import demo
 from cobsmith.warp.client import connect
 from tests.support.breeds import egg_agent
 from tests.support.creatures import file_of, tag_block
@@ -47,6 +48,8 @@ def tour(folder, run):
 
     shelf = _shelf(folder / "shelf")
     yield from _results(shelf / "ball.agents", folder)
+    yield from _edits(shelf / "ball.agents", folder)
+    yield from _port(folder)
     yield from keys("info", shelf)
     yield from keys("map", shelf, "--free", "9000x9000")
     yield from keys("diff", shelf / "ball.agents", shelf / "new" / "ball.agents")
@@ -89,6 +92,27 @@ def _results(file, folder):
         names = enumerate(getattr(agent, name)[0]._fields, 1)
         yield from (f"cobsmith.Agent.{name}[]({field}): position {n}" for n, field in names)
     yield from fields("cobsmith.CobsmithError", cobsmith.CobsmithError("no"), "diagnostics")
+
+
+def _edits(file, folder):
+    moved = folder / "moved.agents"
+    renumbered = cobsmith.renumber(file, "2 13 100", "2 13 200", moved)
+    yield from fields("cobsmith.renumber()", renumbered, "written backups warnings texts")
+    yield from fields("cobsmith.renumber().texts[]", renumbered.texts[0], "at before after")
+    compared = cobsmith.diff(file, moved)
+    yield from fields("cobsmith.diff()", compared, "differences warnings")
+    names = "change part name item summary old new lines"
+    yield from fields("cobsmith.diff().differences[]", compared.differences[0], names)
+
+
+def _port(folder):
+    duck = demo(folder / "demo").projects[1]
+    ported = cobsmith.port(duck, "ds", folder / "ported")
+    names = "folder report complete reminder notes classifiers renamed"
+    yield from fields("cobsmith.port()", ported, f"{names} game from_games names authors warnings")
+    note = ported.notes[0]
+    yield from fields("cobsmith.port().notes[]", note, "message at fit")
+    yield from (f"cobsmith.port().notes[].fit = {fit}" for fit in type(note.fit))
 
 
 def _library(keys, shelf, index):
@@ -135,6 +159,8 @@ def _sets(keys, shelf, root):
     yield from keys("doctor", *game)
     rival = write(root / "My Agents" / "rival.agents", (shelf / "rival.agents").read_bytes())
     yield from keys("enable", "Ball", *game)
+    yield from keys("enable", "Ball", "--settle", "--dry-run", *game)
+    yield from keys("sets use", "Toys", "--settle", "--dry-run", *game)
     yield from keys("sets list", *game)
     yield from keys("sets export", "Toys", "-o", root.parent / "toys.zip", *game)
     rival.unlink()
