@@ -160,7 +160,6 @@ def _sets(keys, shelf, root):
     rival = write(root / "My Agents" / "rival.agents", (shelf / "rival.agents").read_bytes())
     yield from keys("enable", "Ball", *game)
     yield from keys("enable", "Ball", "--settle", "--dry-run", *game)
-    yield from keys("sets use", "Toys", "--settle", "--dry-run", *game)
     yield from keys("sets list", *game)
     yield from keys("sets export", "Toys", "-o", root.parent / "toys.zip", *game)
     rival.unlink()

@@ -6,15 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from cobsmith import check
 from cobsmith.claims.records import ClaimKind, key
-from cobsmith.errors import CobsmithError
-from cobsmith.library import database, summaries
+from cobsmith.library import database
 from cobsmith.library.database import index_path
-from cobsmith.library.index import update
 from cobsmith.library.records import ListingKind, Query
-from cobsmith.library.world import library_world
 from cobsmith.operations.library.add import add
-from cobsmith.operations.library.compare import duplicates, free, gallery
+from cobsmith.operations.library.compare import free, gallery
 from cobsmith.operations.library.export import export
 from cobsmith.operations.library.query import preview, search
 from cobsmith.profiles.games import Game
@@ -96,16 +94,28 @@ def test_a_library_that_was_cut_short_says_what_to_do(run, shelf):
     assert "delete it" in run("library", "search", "drum", status=2).stderr
 
 
-def test_summaries_from_another_release_are_not_trusted_until_read_again(shelf, monkeypatch):
-    monkeypatch.setattr(summaries, "SUMMARY_VERSION", -1)
-    monkeypatch.setattr(update, "_READER", "another")
-    with pytest.raises(CobsmithError) as caught, library_world() as world:
-        world.holding(["file:aaac.wav"])
-    assert len(duplicates().versions) == 1
-    assert offers(caught.value.diagnostics[0].remedy, Means.LIBRARY_UPDATE)
+def test_the_files_of_stale_summaries_are_read_again(shelf, tmp_path):
+    rival = toy("Rival", species=1102, number=9, version=3).save(tmp_path / "rival.agents")
+    fresh = check(rival, library=True)
+    assert "script-clash" in {finding.rule for finding in fresh.findings}
+    assert fresh.warnings == []
+
+    execute(index_path(None), "UPDATE summaries SET version = 3, deflated_json = x''")
+    execute(index_path(None), "UPDATE files SET stamp = ''")
+    stale = check(rival, library=True)
+    assert stale.findings == fresh.findings
+    assert [offers(each.remedy, Means.LIBRARY_UPDATE) for each in stale.warnings] == [True]
+
     assert add().read == 5
-    with library_world() as world:
-        assert len(world.holding(["file:aaac.wav"])) == 1
+    assert check(rival, library=True) == fresh
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_old_library_whose_files_have_gone_stops_no_check(tmp_path, version):
+    index = Path(shutil.copy(SAMPLES / f"version-{version}.sqlite3", tmp_path))
+    rival = toy("Rival", species=1102, number=9, version=3).save(tmp_path / "rival.agents")
+    (warning,) = check(rival, library=index).warnings
+    assert offers(warning.remedy, Means.LIBRARY_UPDATE)
 
 
 def test_several_adds_can_start_one_library_at_once(tmp_path):

@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 from cobsmith.claims.records import SUMMARY_VERSION, Claim, ClaimKind, Standing, Summary, key
 from cobsmith.diagnostics import Location
-from cobsmith.errors import CobsmithError
 from cobsmith.files.sqlite import decoding
 from cobsmith.profiles.games import Game
-from cobsmith.remedies import Means, by
 
 
 class StoredSummary(NamedTuple):
@@ -59,17 +57,17 @@ def key_range(kind: ClaimKind, start: str = "") -> tuple[str, str]:
     return first, first + chr(0x10FFFF)
 
 
-def summaries_at(connection: sqlite3.Connection, positions: Iterable[int]) -> dict[int, Summary]:
-    """The summaries of these entries, by position. An unreadable entry has no summary."""
-    statement, found = "SELECT version, deflated_json FROM summaries WHERE entry = ?", {}
-    for position in sorted(positions):
-        for version, deflated in connection.execute(statement, (position,)):
-            if version != SUMMARY_VERSION:
-                remedy = by(Means.LIBRARY_UPDATE, "bring it up to date")
-                message = "the library was filled by another version of cobsmith"
-                raise CobsmithError(message, remedy=remedy)
-            found[position] = unpacked(deflated)
-    return found
+def any_is_stale(connection: sqlite3.Connection) -> bool:
+    """Whether another release, which may claim other things for a file, stored any summary."""
+    rows = connection.execute("SELECT 1 FROM summaries WHERE version != ?", (SUMMARY_VERSION,))
+    return rows.fetchone() is not None
+
+
+def summary_at(connection: sqlite3.Connection, position: int) -> Summary | None:
+    """None for an entry whose summary is stale, and for an unreadable entry."""
+    statement = "SELECT deflated_json FROM summaries WHERE entry = ? AND version = ?"
+    row = connection.execute(statement, (position, SUMMARY_VERSION)).fetchone()
+    return None if row is None else unpacked(row[0])
 
 
 def _stored_key(claimed: str) -> str:

@@ -20,7 +20,7 @@ from cobsmith.operations.check.collect import Target, check_each_file
 from cobsmith.operations.check.compiled import in_sources
 from cobsmith.operations.check.selection import Selection
 from cobsmith.operations.exclusion import Exclusion
-from cobsmith.profiles.games import Game
+from cobsmith.profiles.games import Game, game_named
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.repository import Repository, repository_for
 from cobsmith.remedies import Means, by
@@ -83,7 +83,7 @@ def check(
     `strict` and `baseline` unless these are given. The findings in the baseline are left out.
     `update_baseline` first puts every finding there.
     """
-    listed, folders, meant = as_paths(paths), as_paths(search), _game_named(game)
+    listed, folders, meant = as_paths(paths), as_paths(search), game_named(game)
     repository = repository_for(listed, folders, limits)
     selection = Selection.of(select, ignore).within(repository)
     exclusion = Exclusion(listed, exclude, limits)
@@ -100,7 +100,9 @@ def check(
             from cobsmith.library.world import library_world
 
             index = None if library is True else Path(library)
-            worlds.append(stack.enter_context(library_world(index)))
+            indexed = stack.enter_context(library_world(index, limits))
+            worlds.append(indexed)
+            warnings += indexed.warnings
         targets = check_each_file(
             listed, meant, limits, progress, search=folders, exclusion=exclusion
         )
@@ -200,13 +202,6 @@ def _game_of(paths: Sequence[Path], limits: Limits) -> Game | None:
     if Game.DS in games:
         games.discard(Game.C3)
     return games.pop() if len(games) == 1 else None
-
-
-def _game_named(game: Game | str | None) -> Game | None:
-    try:
-        return None if game is None else Game(game)
-    except ValueError:
-        raise CobsmithError(f'"{game}" is not a game', remedy="write c1, c2, c3 or ds") from None
 
 
 def _require_something(targets: Sequence[Target], paths: Sequence[Path]) -> None:
