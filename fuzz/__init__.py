@@ -1,1 +1,1 @@
-"""Fuzzing of every parser. See docs/fuzzing.md."""
+"""Fuzzing of every parser. See docs/contributing.md."""

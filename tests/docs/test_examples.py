@@ -89,6 +89,7 @@ def test_a_page_that_needs_only_the_demo(page, read):
     assert read(page)
 
 
+@pytest.mark.usefixtures("game")
 def test_the_readme(read):
     assert read(ROOT / "README.md")
 

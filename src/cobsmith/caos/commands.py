@@ -1,7 +1,7 @@
 """What is known of every name in CAOS, which has no punctuation to show where arguments end.
 
-The facts are in `commands.tsv`, whose columns docs/caos.md describes. A row serves every variant
-that it lists, and a variant's rows are read on first use.
+The facts are in `commands.tsv`, whose columns docs/contributing.md describes. A row serves
+every variant that it lists, and a variant's rows are read on first use.
 """
 
 from collections.abc import Iterator
