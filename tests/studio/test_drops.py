@@ -144,12 +144,14 @@ def test_an_addon_is_taken_out_of_a_zip_of_several(launch):
     assert (file.read_bytes(), len(client.cards())) == (toys, 2)
 
 
-def test_a_zip_whose_names_would_change_is_left_as_it_is(launch):
+def test_the_names_that_stay_in_a_zip_keep_their_bytes(launch):
     client = launch()
     toys = zipped_unflagged({b"ball.agents": BALL, b"kite.agents": KITE, b"caf\xe9.wav": b"RIFF"})
     client.drop({"toys.zip": toys})
-    assert "Remove the whole zip" in client.refusal(f"{client.card('ball')}/remove")
-    assert list(snapshot(client.studio.home.dropped).values()) == [toys]
+    client.act(f"{client.card('ball')}/remove")
+    (left,) = snapshot(client.studio.home.dropped).values()
+    names = [name.encode("cp437") for name in ZipFile(BytesIO(left)).namelist()]
+    assert names == [b"kite.agents", b"caf\xe9.wav"]
 
 
 def test_one_version_can_go_alone_or_all_together(launch):

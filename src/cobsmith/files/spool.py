@@ -1,4 +1,4 @@
-"""Keeping the content of a large build in a temporary file until it is written."""
+"""Keeping large content, such as a build's blocks or a zip's member, in a temporary file."""
 
 import os
 import threading
@@ -51,7 +51,7 @@ class Spool:
 
     def _opened(self) -> BinaryIO:
         if self._file is None:
-            from tempfile import TemporaryFile  # Few builds need it.
+            from tempfile import TemporaryFile  # Few runs need it.
 
             self._file = TemporaryFile(prefix="cobsmith-")  # noqa: SIM115 - `finalize` closes it.
             weakref.finalize(self, self._file.close)

@@ -18,7 +18,8 @@ from cobsmith import codepage
 ASSUMED_ENCODING = "cp437"
 """What the zip standard prescribes, and so what zipfile has used for a name with no flag."""
 
-_UTF8_FLAG = 0x800
+UTF8_FLAG = 0x800
+
 _UNICODE_PATH_FIELD = 0x7075
 _FIELD_HEADER = struct.Struct("<HH")
 # The second byte of a Japanese or Chinese character can be a backslash.
@@ -69,7 +70,7 @@ def _stored_name(member: ZipInfo) -> bytes:
 def _declared_name(member: ZipInfo) -> str | None:
     """The name, if it is ASCII or the zip says how to read it."""
     name = _name(member)
-    if member.flag_bits & _UTF8_FLAG or name.isascii():
+    if member.flag_bits & UTF8_FLAG or name.isascii():
         return name
     # WinRAR and WinZip add the name in UTF-8, after a version and the stored name's checksum.
     # zipfile reads that field only from Python 3.12 on.

@@ -6,9 +6,6 @@ import io
 import lzma
 import stat
 import sys
-import tempfile
-import threading
-import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,6 +15,7 @@ from typing import IO, TYPE_CHECKING
 
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError, FormatError, PassedOverError, UnextractedError, as_error
+from cobsmith.files.spool import Spool
 from cobsmith.files.walk import HEAD_SIZE, Entry, Unreadable, is_clutter, is_zip, may_end_in_zip
 from cobsmith.files.zip_names import MemberName, member_names
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
@@ -26,6 +24,8 @@ from cobsmith.spans import ByteSource
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
+
+ENCRYPTED_FLAG = 0x1
 
 _ZSTANDARD = 93
 _INFLATERS: dict[int, Callable[[IO[bytes]], IO[bytes]]] = {zipfile.ZIP_BZIP2: bz2.BZ2File}
@@ -42,7 +42,6 @@ _METHOD_NAMES = {1: "Shrink", 6: "Implode", 9: "Deflate64", _ZSTANDARD: "Zstanda
 _UNZIP_FIRST = "unzip it first"
 _IN_MEMORY_UP_TO = 32 * MIB
 _DIRECTORY_ENTRY = b"PK\x01\x02"
-_ENCRYPTED = 0x1
 
 
 def members_of(archive: Entry, limits: Limits = DEFAULT_LIMITS) -> Iterator[Entry | Unreadable]:
@@ -65,7 +64,7 @@ def holds_zip(entry: Entry, limits: Limits = DEFAULT_LIMITS) -> bool:
 
 def _opened(archive: Entry, limits: Limits) -> zipfile.ZipFile:
     source = archive.open()
-    with _explained(archive.path):
+    with explaining_damage(archive.path):
         return zipfile.ZipFile(_Seekable(source, limits, Location(archive.path)))
 
 
@@ -135,7 +134,7 @@ def _name_warning(names: list[MemberName], tried: str | None, at: Location) -> D
 
 def _obstacle(info: zipfile.ZipInfo) -> str | None:
     """What keeps a sound member from being read, as the predicate of a sentence."""
-    if info.flag_bits & _ENCRYPTED:
+    if info.flag_bits & ENCRYPTED_FLAG:
         return "has a password"
     if info.compress_type in _METHODS_READ:
         return None
@@ -152,7 +151,7 @@ def _content(
 ) -> ByteSource:
     limits.check("file_bytes", info.file_size, "the file's size", Location(path))
     pieces = _pieces(archive, info, path, MIB)
-    return b"".join(pieces) if info.file_size <= _IN_MEMORY_UP_TO else _Spooled(pieces)
+    return b"".join(pieces) if info.file_size <= _IN_MEMORY_UP_TO else Spool().keep_pieces(pieces)
 
 
 def _pieces(
@@ -162,7 +161,7 @@ def _pieces(
         if not info.file_size:
             return
         raise UnextractedError(f"it {obstacle}", Location(path), _UNZIP_FIRST)
-    with _explained(path):
+    with explaining_damage(path):
         if info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             with archive.open(info) as member:
                 yield from iter(partial(member.read, size), b"")
@@ -199,7 +198,7 @@ def _inflating(stream: IO[bytes], info: zipfile.ZipInfo) -> IO[bytes]:
 
 
 @contextmanager
-def _explained(path: str) -> Iterator[None]:
+def explaining_damage(path: str | None) -> Iterator[None]:
     try:
         yield
     except NotImplementedError as error:
@@ -244,23 +243,3 @@ class _Seekable(io.RawIOBase):
         view[: len(data)] = data
         self._position += len(data)
         return len(data)
-
-
-class _Spooled:
-    """A large member, kept in a temporary file."""
-
-    def __init__(self, pieces: Iterator[bytes]) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as this object
-        weakref.finalize(self, self._file.close)
-        self._file.writelines(pieces)
-        self._size = self._file.tell()
-        self._lock = threading.Lock()
-
-    def __len__(self) -> int:
-        return self._size
-
-    def __getitem__(self, part: slice, /) -> bytes:
-        start, stop, _ = part.indices(self._size)
-        with self._lock:
-            self._file.seek(start)
-            return self._file.read(max(0, stop - start))

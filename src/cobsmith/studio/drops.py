@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cobsmith.addon.load.companions import is_rcb_of
 from cobsmith.errors import CobsmithError, located
 from cobsmith.files.atomic import atomic_file
-from cobsmith.files.zip_editing import copy_without
+from cobsmith.files.zip_edits import edit_zip
 from cobsmith.library.readmes import is_readme_name
 from cobsmith.library.records import Listing, ListingKind, NeedKind, container_of
 from cobsmith.limits import Limits
@@ -157,7 +157,7 @@ class Drops:
                     shutil.move(file, aside)
                     undoing.callback(shutil.move, aside, file)
                     if file in members:
-                        _put_back_without(aside, file, members[file])
+                        _put_back_without(aside, file, members[file], self._limits)
                 if indexed := list(contents(waiting, index=self._home.index)):
                     remove(indexed, index=self._home.index)
                 undoing.pop_all()
@@ -207,10 +207,10 @@ def _from_zip(listing: Listing, versions: Sequence[Listing], entries: list[Listi
     return Removal(listing, [file], members, others)
 
 
-def _put_back_without(aside: Path, file: Path, members: Sequence[str]) -> None:
+def _put_back_without(aside: Path, file: Path, members: Sequence[str], limits: Limits) -> None:
     """The zip keeps its date, which may be what orders its add-ons among their versions."""
-    with located(str(file)), atomic_file(file) as stream:
-        copy_without(aside, stream, members)
+    with located(str(file)), aside.open("rb") as old, atomic_file(file) as new:
+        edit_zip(old, new, dict.fromkeys(members), limits)
     shutil.copystat(aside, file)
 
 

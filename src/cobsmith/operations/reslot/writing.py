@@ -17,7 +17,7 @@ from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_bytes
 from cobsmith.files.transaction import Transaction
 from cobsmith.files.walk import Entry
-from cobsmith.files.zip_edits import MemberEdit, edit_zip
+from cobsmith.files.zip_edits import MemberEdit, edited_zip
 from cobsmith.limits import Limits
 from cobsmith.project.cache import Cache
 from cobsmith.project.layout import is_project
@@ -54,12 +54,12 @@ class FolderChange:
         self.texts: list[TextChange] = []
         self._renames: dict[Path, Path] = {}
         self.contents: dict[Path, bytes] = {}
-        self._zips: defaultdict[Path, dict[tuple[str, ...], MemberEdit]] = defaultdict(dict)
+        self._zips: defaultdict[Path, dict[str, MemberEdit]] = defaultdict(dict)
 
     def add(self, entry: Entry, name: str | None, content: bytes | None) -> None:
         file = entry.disk_file
         if entry.members:
-            self._zips[file][entry.members] = MemberEdit(name, content)
+            self._zips[file]["/".join(entry.members)] = MemberEdit(name, content)
             return
         if name not in (None, entry.name):
             self._renames[file] = file.with_name(name)
@@ -79,7 +79,7 @@ class FolderChange:
         """Work out the zips in the folder, and refuse a change that could not be made whole."""
         for file, edits in self._zips.items():
             with located(str(file)):
-                self.contents[file] = edit_zip(read_bytes(file, limits), edits, limits)
+                self.contents[file] = edited_zip(read_bytes(file, limits), edits, limits)
         for path in (*self._renames, *self.contents):
             if Path(os.path.relpath(path, self._root)).parts[0] == "..":
                 message = "this lies outside the breed's folder, and other add-ons may use it"
