@@ -4,13 +4,18 @@ A C1 sprite cannot say where it came from, so the folder gets a receipt: a line 
 with the hash of what was written. A file that anyone has changed since no longer counts.
 """
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from cobsmith.diagnostics import Location
+from cobsmith.errors import FormatError
 from cobsmith.files.digests import digest_of, digest_of_file
 from cobsmith.files.names import name_key
 
 RECEIPT = ".cobsmith-built"
+FORMAT = 1
+"""The first release wrote this format without the line that states it."""
 
 
 def was_built(file: Path) -> bool:
@@ -26,11 +31,15 @@ def receipt_for(folder: Path, files: Mapping[Path, bytes]) -> dict[Path, bytes]:
     hashes = _hashes(folder)
     hashes |= {file.name.lower(): digest_of(data) for file, data in files.items()}
     lines = (f"{digest}  {name}\n" for name, digest in sorted(hashes.items()))
-    return {folder / RECEIPT: "".join(lines).encode()}
+    return {folder / RECEIPT: "".join([f"# format {FORMAT}\n", *lines]).encode()}
 
 
 def _hashes(folder: Path) -> dict[str, str]:
     if not (folder / RECEIPT).is_file():
         return {}
-    lines = (folder / RECEIPT).read_text("utf-8", errors="replace").splitlines()
+    text = (folder / RECEIPT).read_text("utf-8", errors="replace")
+    if (stated := re.match("# format ([0-9]{1,9})", text)) and int(stated[1]) > FORMAT:
+        message = f"this receipt is in format {stated[1]}, from a newer cobsmith"
+        raise FormatError(message, Location(str(folder / RECEIPT)), "upgrade cobsmith")
+    lines = text.splitlines()
     return {name: digest for digest, _, name in (line.partition("  ") for line in lines) if name}
