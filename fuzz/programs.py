@@ -36,7 +36,7 @@ _LITERALS = {
     ArgumentType.LABEL: (_LABEL,),
     ArgumentType.BYTES: ("[0 1 255]", "[]", "[9]", "[255]", "[0 1 255 7]"),
     ArgumentType.TOKEN: ("toys", "huge", "none", "1234", "a-b."),
-    ArgumentType.TEXT: ("[Hi]", "[]", '[a "b" \\ * endm]'),
+    ArgumentType.TEXT: ("[Hi]", "[]", '[some "b" \\ * endm]'),
     ArgumentType.ANIMATION: ("[012R]", "[]", "[9]", "[R]", "[0R1]", "[010203]"),
     ArgumentType.PICTURE: ("A|B",),
 }

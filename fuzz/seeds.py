@@ -206,7 +206,7 @@ def short_scripts() -> list[bytes]:
         programs.typed(programs.scripts(Choices(data), variant)).encode()
         for data, variant in zip(some_choices(), cycle(Variant))
     )
-    return [text for text in (*whole, *written) if 0 < len(text) <= 160]
+    return [text for text in (*whole, *written) if 0 < len(text) <= 100]
 
 
 def edited_scripts() -> list[bytes]:
