@@ -19,6 +19,11 @@ _WORD_OR_SPACE = re.compile(rf"{_SAVED_LINE_END.pattern}|[ \t]|[^ \t\r\n]+")
 _WORD = re.compile(r"[\[\]]|[^\[\]\s,]+", re.ASCII)
 _ESCAPE = re.compile(r"\\.")
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"})
+_INVISIBLE = {
+    "\xa0": "it holds a no-break space; use an ordinary one",
+    "\u200b\u2009\u202f\u3000\ufeff": "it holds an invisible special space; type it again",
+    "\x1a": "delete this Ctrl-Z, with which old editors end a file",
+}
 
 
 class Position(NamedTuple):
@@ -254,3 +259,8 @@ class SourceMap:
 
 def _words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
+
+
+def advice_on_invisible(word: str) -> str | None:
+    """The remedy for a word that is wrong in a way that its author cannot see."""
+    return next((remedy for each, remedy in _INVISIBLE.items() if set(each) & set(word)), None)

@@ -12,7 +12,16 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, did_you_mean
 from cobsmith.errors import FormatError
-from cobsmith.formats.tokens import LINE_COMMENT, Dialect, Token, TokenKind, TypedText, tokenize
+from cobsmith.formats.tokens import (
+    CURLY_QUOTES,
+    LINE_COMMENT,
+    Dialect,
+    Token,
+    TokenKind,
+    TypedText,
+    tokenize,
+)
+from cobsmith.sourcetext import advice_on_invisible
 
 _KEYWORDS = ("TAG", "ARRAY")
 _OVERRIDE = "OVERRIDE"
@@ -160,11 +169,9 @@ class _Parser:
             )
             self._strings()
             return
-        close = None if self._source.is_full else did_you_mean(stray.value[:20], _KEYWORDS)
-        remedy = close or (
-            r"put it in quotes, with \" for each quote inside them, or start a comment with #"
-        )
-        self._source.complain(stray.start, f"{stray.value[:40]} is outside quotes", remedy)
+        word = codepage.readable(stray.value)[:40]
+        remedy = None if self._source.is_full else _advice_on(word)
+        self._source.complain(stray.start, f"{word} is outside quotes", remedy)
         self._skip_line(stray.start)
 
     def _skip_line(self, offset: int) -> None:
@@ -173,6 +180,16 @@ class _Parser:
         while self._next.kind is not TokenKind.END and self._next.start < end:
             del self._source.problems[said:]
             self._take()
+
+
+def _advice_on(stray: str) -> str:
+    if stray[0] in CURLY_QUOTES:  # Saved as UTF-8, so the lexer did not know it.
+        return 'use the straight quote: "'
+    return (
+        advice_on_invisible(stray)
+        or did_you_mean(stray[:20], _KEYWORDS)
+        or r"put it in quotes, with \" for each quote inside them, or start a comment with #"
+    )
 
 
 def _is_keyword(token: Token) -> bool:

@@ -10,6 +10,7 @@ from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.tree import Call, Command, Node, Token
 from cobsmith.diagnostics import did_you_mean, listing
 from cobsmith.profiles.games import Variant
+from cobsmith.sourcetext import advice_on_invisible
 
 _ROLE_NAMES = {
     NameRole.COMMAND: "a command",
@@ -31,7 +32,6 @@ _FROM_OTHER_LANGUAGES = {
 _LOOKALIKES = {
     "“”„": 'use the straight quote " instead of curly ones',
     "‘’": "use the straight quote ' instead of curly ones",
-    "\xa0": "it holds a no-break space; use an ordinary one",
     "–—−": "use a plain - instead of the dash",
 }
 
@@ -90,6 +90,8 @@ def _wrong_role(
 
 def advice_on(name: str, variant: Variant) -> str | None:
     """A remedy for the mistakes that are more than a slip of the finger."""
+    if invisible := advice_on_invisible(name):
+        return invisible
     for characters, remedy in _LOOKALIKES.items():
         if any(character in name for character in characters):
             return remedy
