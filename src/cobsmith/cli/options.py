@@ -111,7 +111,7 @@ for_option = click.option(
     "--for",
     "game",
     type=GAME,
-    help="Which game is meant, if there are several or its folder does not tell.",
+    help="Which game is meant, if there are several or it is not recognised.",
 )
 index_option = click.option(
     "--index",

@@ -26,7 +26,7 @@ from cobsmith.operations.build.build import Built, StrictBuildError, build
     type=click.Choice([level.value for level in Compression]),
     help="How hard to compress the blocks of a PRAY file.",
 )
-@click.option("--all", "everything", is_flag=True, help="Build all that lies below the folder.")
+@click.option("--all", "everything", is_flag=True, help="Build every add-on below the folder.")
 @exclude_option
 @search_option
 @click.option("--strict/--no-strict", default=None, help="Write nothing if there is an error.")

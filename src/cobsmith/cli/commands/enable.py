@@ -13,7 +13,7 @@ from cobsmith.profiles.games import Game
 @click.command("enable")
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
 @click.option("--force", is_flag=True, help="Go ahead despite a clash.")
-@click.option("--settle", is_flag=True, help="Change what comes back to a clash, to keep both.")
+@click.option("--settle", is_flag=True, help="Change an add-on that clashes, to keep both.")
 @plan_options
 def command(
     names: tuple[str, ...],

@@ -17,7 +17,7 @@ from cobsmith.profiles.games import Game
 @click.option(
     "--check", is_flag=True, help="Change nothing, and exit with 1 if a file would change."
 )
-@click.option("--for", "game", type=GAME, help="The game of loose scripts that do not tell theirs.")
+@click.option("--for", "game", type=GAME, help="The game that loose scripts are for.")
 @exclude_option
 @limits_option
 def command(

@@ -183,7 +183,9 @@ def _family_and_genus(_: click.Context, __: click.Parameter, words: tuple[str, .
 
 @command.command()
 @click.argument("group", metavar="[FAMILY [GENUS]]", nargs=-1, callback=_family_and_genus)
-@click.option("--for", "--game", "game", type=GAME, default="ds", help="C3 and DS if not given.")
+@click.option(
+    "--for", "--game", "game", type=GAME, default="ds", help="Default: C3 and DS together."
+)
 @click.option(
     "--from",
     "first",
@@ -230,7 +232,7 @@ def free(
 
 @command.command("export")
 @click.option(
-    "-o", "--output", "file", type=output_file, metavar="FILE", help="Else standard output."
+    "-o", "--output", "file", type=output_file, metavar="FILE", help="Default: standard output."
 )
 @click.option(
     "--format",

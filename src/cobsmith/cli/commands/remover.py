@@ -33,7 +33,7 @@ from cobsmith.profiles.games import Game
     "--for",
     "game",
     type=GAME,
-    help="Which game is meant, if the file serves several or does not tell.",
+    help="Which game is meant, if the file serves several or names no game.",
 )
 @force_option
 @zip_encoding_option
@@ -46,7 +46,7 @@ def command(
     force: bool,
     limits: Limits,
 ) -> None:
-    """Derive what takes an add-on out of a world again.
+    """Derive the script that takes an add-on out of a world.
 
     For Creatures 1 that is an RCB, which is written beside the COB. For the other games it is the
     remove script, which is printed.

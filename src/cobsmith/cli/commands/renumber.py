@@ -33,7 +33,7 @@ def command(
     """Move a classifier everywhere it is mentioned.
 
     SOURCE is a compiled add-on, a project folder or a source file. Write OLD and NEW as in
-    "2 21 1000" or 2,21,1000. Each file that changes is kept beside the new one, as NAME.bak.
+    "2 21 1000" or 2,21,1000. The original of each changed file is kept as NAME.bak.
     """
     old, new = _two_classifiers(classifiers)
     result = renumber(source, old, new, target, dry_run=dry_run, force=force, limits=limits)

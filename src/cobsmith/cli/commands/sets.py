@@ -60,7 +60,7 @@ def save_command(name: str, as_json: bool, **options: Any) -> None:
 @command.command("use")
 @click.argument("name")
 @click.option("--force", is_flag=True, help="Go ahead despite a clash.")
-@click.option("--settle", is_flag=True, help="Change what comes back to a clash, to keep both.")
+@click.option("--settle", is_flag=True, help="Change an add-on that clashes, to keep both.")
 @plan_options
 def use_command(
     name: str,

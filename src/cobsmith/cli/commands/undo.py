@@ -15,7 +15,7 @@ from cobsmith.profiles.games import Game
 @click.option("--force", is_flag=True, help="Undo the rest when a file cannot be put back.")
 @plan_options
 def command(game_folder: Path | None, game: Game | None, limits: Limits, **consent: bool) -> None:
-    """Reverse the latest install, uninstall or fix in a game.
+    """Reverse the latest change to a game.
 
     Run it again to go further back. Exits with 1 if there is nothing to undo, or if a file cannot
     be put back.

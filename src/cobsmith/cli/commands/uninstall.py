@@ -13,7 +13,9 @@ from cobsmith.profiles.games import Game
 @click.command("uninstall")
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every add-on that cobsmith installed.")
-@click.option("--force", is_flag=True, help="Remove one that was copied in by hand, or changed.")
+@click.option(
+    "--force", is_flag=True, help="Remove an add-on that was copied in by hand, or changed."
+)
 @plan_options
 def command(
     names: tuple[str, ...],

@@ -40,8 +40,10 @@ _to_option = click.option("--to", required=True, metavar="ID", help="A user id, 
 def _with_account(function: Callable[..., None]) -> Callable[..., None]:
     """Adds `--server` and `--user`, and passes them on as an `Account`."""
 
-    @click.option("--server", required=True, metavar="HOST:PORT", help="There is no default.")
-    @click.option("--user", required=True, metavar="NAME", help="A first login makes the account.")
+    @click.option("--server", required=True, metavar="HOST:PORT", help="The Warp server.")
+    @click.option(
+        "--user", required=True, metavar="NAME", help="Your name. A first login makes the account."
+    )
     @functools.wraps(function)
     def wrapper(server: str, user: str, **options: Any) -> None:
         from cobsmith.operations.warp.client import Account

@@ -26,8 +26,8 @@ STALE_FILE = declare(
     overwrites them, so after an update it goes on using the old ones. A sprite that the game has
     only converted between 565 and 555 is not stale. The doctor's fix puts the add-on's own copy in
     place and keeps a backup. It leaves alone a file that the game's start-up scripts use, and a
-    breed's body files. Where nothing shows that the file did not come with the game, as in
-    Creatures 2 unless cobsmith installed the old version, this is a warning with no fix.""",
+    breed's body files. If the file may have come with the game, this is a warning with no fix. In
+    Creatures 2 that goes for any file that cobsmith did not install.""",
 )
 ORPHAN_FILE = declare(
     "orphan-file",

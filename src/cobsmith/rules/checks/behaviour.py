@@ -45,12 +45,12 @@ def behaviour_unscripted(code: Code) -> Iterator[Question]:
     """`bhvr` lets creatures push, pull, stop, hit or eat an object that has no script for it.
 
     The game looks for the scripts as the command runs. A script for the whole genus or family also
-    serves. The games have some for whole families, and the list of stock content does not say for
-    which events, so this is never an error.
+    serves. The games have such scripts for events that cobsmith does not know, so this is never an
+    error.
 
     Without `--game`, nothing is said of a stock classifier. It is a note where the classifier may
     be the game's or another add-on's, and where the game has scripts for the whole genus, as for
-    eggs. So is a lack of only the hit script, which released agents do without.
+    eggs. A missing hit script is a note too, since released agents do without it.
     """
     installed = {script.wrapped(Variant.DS) for script in code.footprint.installed}
     own = _surely_own(code)

@@ -45,8 +45,9 @@ BREED_INCOMPLETE = declare(
     There is one finding for a breed, whether its files are packed or loose. It is an error if a
     sex or the baby stage is absent, if a part is absent at every stage, if a sprite has too few
     frames, or if the game would misread an ATT file. For Docking Station alone, an absent sex or
-    baby stage is a warning. So are a part that one stage lacks, a sprite or an ATT file without
-    its partner, a genome that does not wear the breed, and an egg's picture that names no sprite.
+    baby stage is a warning. Other warnings are for a part that one stage lacks, a sprite or an ATT
+    file without its partner, a genome that does not wear the breed, and an egg's picture that names
+    no sprite.
 
     Later stages may be left out, and so may parts that the breed's genome takes from another slot.
     In the slot of a breed that comes with the game, only the files that are there are checked.
@@ -283,9 +284,9 @@ def _how_missing(pattern: str, around: Surroundings, *, packs_any: bool) -> Seve
 def breed_missing(addon: AddOn) -> Iterator[Question]:
     """A creature or a genome asks for a breed slot that the game has no body files in.
 
-    It needs `--game`. Without, there is a note for a genome that wears a slot which neither comes
-    with it nor with the game. A breed that is packed in an installed egg agent counts as present,
-    though the game unpacks its files only when the first of its eggs is made.
+    Without `--game`, this is only a note, for a genome whose slot is neither packed with it nor
+    official. A breed that is packed in an installed egg agent counts as present, though the game
+    unpacks its files only when the first of its eggs is made.
     """
     for creature in addon.creatures:
         if needs := creature.breeds:

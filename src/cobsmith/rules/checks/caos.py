@@ -118,7 +118,7 @@ def comment_swallows_code(code: Code) -> Iterator[Fault]:
     effect="a script is not installed, or code runs at the wrong time",
 )
 def script_layout(code: Code) -> Iterator[Fault]:
-    """The game will cut a file into scripts otherwise than its author meant.
+    """The game will not cut a file into the scripts that its author meant.
 
     To count, `scrp`, `iscr`, `rscr` and `endm` must be lower case and come first on their line.
     Code after them on that line is lost, as is all past the first `rscr`, and a last line that

@@ -50,8 +50,8 @@ def script_clash(index: ClaimIndex) -> Iterator[Fault]:
     only in layout and comments is the same. A Creatures 3 agent and a Docking Station one can
     clash, since a docked game runs both.
 
-    It is a note when they take turns with one object, as installers that share a dialog box do:
-    all give it the same stock sprite, and each clears the class away when it is injected.
+    It is a note when the add-ons take turns with one object, as installers do with a shared dialog
+    box. That shows as the same stock sprite, and as install code that first clears the class away.
     """
     by_class: dict[tuple[int, str], list[Holding]] = defaultdict(list)
     for holdings in index.shared(ClaimKind.SCRIPT):
@@ -135,12 +135,12 @@ def classifier_clash(index: ClaimIndex) -> Iterator[Fault]:
     """Two add-ons create different objects with one classifier, even with no event in common.
 
     Neither wins: to the game they are one kind of thing. Objects count as different when their
-    sprites are, or when both add-ons script them and for no event in common. An add-on that makes
-    more of somebody else's object is left alone. It is a warning when one side has no scripts for
-    the class, or is the game itself.
+    sprites differ, or when the add-ons script them for wholly different events. An add-on that
+    makes more of somebody else's object is left alone. It is a warning when one side has no scripts
+    for the class, or is the game itself.
 
-    Without `--game`, the game's side comes from the list of stock content: a stock classifier is
-    given a sprite that is not stock. That is a note if the two meet only in a docked game.
+    Without `--game`, an add-on clashes with the game if it gives a stock classifier a sprite of its
+    own. That is a note if the two meet only in a docked game.
     """
     for holdings in index.shared(ClaimKind.OBJECT):
         owners = [holding for holding in holdings if _scripts_of(holding) or _is_drawn(holding)]

@@ -114,12 +114,10 @@ def _miscategorised(dependency: Dependency, agent: Agent) -> str | None:
 def dependency_missing(code: Code) -> Iterator[Fault | Question]:
     """An agent depends on a file that is not packed with it.
 
-    That is normal for a file that comes with the game. A file that the list of stock content rules
-    out is a warning. It is a note where that list is partial, and for a file that only a docked
-    game has.
-
-    It is an error once `--game` shows that the game lacks the file, and whenever the file is packed
-    under another spelling: the game matches letter case, even on Windows.
+    That is normal for a file that comes with the game. Any other file is a warning, or a note where
+    the list of stock content is partial or only a docked game has the file. It is an error once
+    `--game` shows that the game lacks the file, and whenever the file is packed under another
+    spelling: the game matches letter case, even on Windows.
     """
     if (agent := code.agent) is None:
         return

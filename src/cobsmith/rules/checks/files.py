@@ -71,9 +71,9 @@ def file_undeclared(code: Code) -> Iterator[Question]:
     nowhere is a warning. It is a note where that list is partial, and for a file that only a docked
     game has.
 
-    `--game` overrules the list, and makes it an error if install code needs the file. A folder
-    without the game's own sprites, such as a practice game, shows nothing. For a Creatures 1 COB,
-    check its folder or zip, so that the files beside it are seen.
+    `--game` overrules the list, and makes it an error if install code needs the file. A game folder
+    with no stock sprites, such as a practice game, does not overrule the list. For a Creatures 1
+    COB, check its folder or zip, so that the files beside it are seen.
     """
     declared = _declared(code)
     needs: dict[tuple[str, ...], list[_Need]] = {}

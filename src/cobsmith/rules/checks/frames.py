@@ -35,9 +35,9 @@ def sprite_frames(code: Code) -> Iterator[Fault | Question]:
     """A script, or the agent's picture, asks for a frame that its part or its sprite lacks.
 
     A pose counts from the part's first frame and its `base`. It must lie within the frame count
-    that `new:` or `pat: butt` gave, and within the sprite. It is a warning where the pose only can
-    be too large, as with `rand`, and in Creatures 1 and 2. A count that goes past the end of the
-    sprite does no harm until a pose gets there, and is a note.
+    that `new:` or `pat: butt` gave, and within the sprite. It is a warning where the pose is too
+    large only some of the time, as with `rand`, and in Creatures 1 and 2. A count that goes past
+    the end of the sprite does no harm until a pose gets there, and is a note.
     """
     yield from code.faults(RiskKind.FRAME)
     demands: dict[tuple[str, ...], list[_Demand]] = {}

@@ -92,8 +92,8 @@ def _advice(wanted: Size, rooms: Iterable[Rectangle], size: Size) -> str:
 def metaroom_overlap(index: ClaimIndex) -> Iterator[Fault]:
     """Two add-ons put metarooms on the same part of the map. The one injected first keeps it.
 
-    Adding the same rectangle with the same background, as an update does, is a warning. A
-    companion agent that removes the other and puts back what was there is left alone.
+    Adding the same rectangle with the same background, as an update does, is a warning. A companion
+    agent that removes the room and restores the map is left alone.
 
     Without `--game`, a room on one of the game's own is a warning, unless the add-on deletes rooms
     first. It is a note if the two meet only in a docked game.

@@ -47,9 +47,9 @@ def file_clash(index: ClaimIndex) -> Iterator[Fault]:
     """Two add-ons have different files of the same name. The same content is harmless.
 
     A game has one folder for each kind of file and never overwrites what it has unpacked, so the
-    add-on whose content is in that folder wins. Before that, Docking Station takes the file from
-    the add-on whose name sorts last. Where one side is a loose file or the game's own, the
-    replacement may be meant, and this is a warning.
+    add-on whose content is in that folder wins. If neither is unpacked yet, Docking Station takes
+    the file from the add-on whose name sorts last. Where one side is a loose file or the game's
+    own, the replacement may be meant, and this is a warning.
     """
     by_rivals: dict[frozenset[object], list[Holding]] = defaultdict(list)
     for holdings in _contested_files(index):

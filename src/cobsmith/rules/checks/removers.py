@@ -102,9 +102,9 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
     Creatures 1 they fill the scriptorium. `scrp` typed for `scrx` is an error. The fix adds or
     corrects the `scrx` commands, and only for classes that the remover already kills.
 
-    A remover that creates objects is taken to put back what the agent replaced, and is left alone.
-    So are a stock classifier, a class that another agent in the file shares, and a pop-up of family
-    1 that the add-on's own scripts take away again.
+    A remover that creates objects is assumed to restore what the agent replaced, and is not
+    reported. Nor are a stock classifier, a class that another agent in the file shares, and a
+    pop-up of family 1 that the add-on's own scripts take away again.
     """
     if not code.removers:
         return
@@ -226,10 +226,10 @@ def _appending(script: Script, additions: list[str]) -> EditScript | None:
 def remover_overreach(code: Code) -> Iterator[Fault | Question]:
     """A remove script kills by wildcard, kills creatures, or deletes what is not its own.
 
-    A 0 in `enum` matches everything. A kill under a `doif` is taken to choose with care. With
-    `--game`, deleting a stock script is found too: removal does not bring the original back.
-    Deleting another add-on's script or objects is a warning, and so is deleting a script for
-    creatures or for a whole genus that the agent did not install.
+    A 0 in `enum` matches everything. A kill under a `doif` is assumed to be careful. With `--game`,
+    deleting a stock script is found too: removal does not bring the original back. Deleting another
+    add-on's script or objects is a warning, and so is deleting a script for creatures or for a
+    whole genus that the agent did not install.
 
     Without `--game`, it is a warning to take the objects or scripts of a classifier in the list of
     stock content, or a note if the agent brought such objects or scripts itself. Any other script

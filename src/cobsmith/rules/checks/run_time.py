@@ -56,9 +56,9 @@ def bad_value(code: Code) -> Iterator[Fault]:
     """A number or a string is outside what its command accepts.
 
     This covers a divisor of 0, `reps 0`, a string index, a chemical, a smell and the other numbers
-    with a range, an empty genome slot, and a stream that nothing opens. It is a warning where the
-    value only can be bad, as with `rand` or a count of 0, and where the game does not check it, as
-    with a stimulus or `perm`. A position outside the standard map is a note.
+    with a range, an empty genome slot, and a stream that nothing opens. It is only a warning if the
+    value is bad some of the time, as with `rand`, or if the game does not check it, as with a
+    stimulus or `perm`. A position outside the standard map is a note.
 
     In Creatures 1 and 2 only a divisor of 0 is looked for.
     """
@@ -95,7 +95,7 @@ def wrong_agent_kind(code: Code) -> Iterator[Fault]:
 def cannot_wait(code: Code) -> Iterator[Fault]:
     """Install or remove code waits, which only an event script may do.
 
-    `over`, `appr` and the `net:` commands are a warning unless they are sure to wait. The fix
+    `over`, `appr` and the `net:` commands may not have to wait, and are then a warning. The fix
     deletes a `wait` or an `over`.
     """
     return code.faults(RiskKind.CANNOT_WAIT)

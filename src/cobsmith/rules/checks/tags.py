@@ -75,7 +75,7 @@ def _folded(text: str) -> str:
     effect="the game does not find the tag: no remove button, picture or text, or no injection",
 )
 def tag_misspelt(agent: Agent) -> Iterator[Fault]:
-    """A tag's name is nearly one that the game reads, and that one is absent.
+    """A tag that the game reads is absent, and another tag has nearly its name.
 
     Names are compared exactly, so `Remove Script` is never found: the game asks for
     `Remove script`. It is an error where the agent cannot be injected or removed without the tag.
