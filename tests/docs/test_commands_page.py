@@ -29,11 +29,14 @@ appear only on a terminal, and nothing prompts without a terminal.
 
 | Variable | Effect |
 |---|---|
-| `COBSMITH_HOME` | cobsmith's data folder, which holds the library and the relay's store |
+| `COBSMITH_HOME` | cobsmith's data folder, for the library, the studio and the relay |
 | `COBSMITH_LIMITS` | [Limits](limits-and-safety.md) for every command but the relay |
 | `COBSMITH_WARP_PASSWORD` | The password for the [Warp](warp.md) |
 | `CPX_HOST`, `CPX_PORT` | The CPX server for [injecting](injecting.md) |
 | `NO_COLOR` | No colour |
+
+By default the data folder is `cobsmith` in `%LOCALAPPDATA%` on Windows, in `~/.local/share` on
+Linux, and in `~/Library/Application Support` on macOS.
 
 For completion with the Tab key, add one line to your shell's start-up file:
 
