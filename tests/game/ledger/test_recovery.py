@@ -20,7 +20,7 @@ def before(player):
     old = snapshot(player.root)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(store.Store, "write_ledger", lambda *_: None)
-        patch.setattr(transaction, "_settle", lambda *_: [])
+        patch.setattr(transaction, "_conclude", lambda *_, **__: [])
         player.install("ball2.agents", toy(files={"ball.s16": sprite(GREEN)}))
     assert snapshot(player.root) != old
     return old

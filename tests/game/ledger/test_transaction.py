@@ -100,7 +100,8 @@ def state(plan):
         *product([install, upgrade, uninstall, fix], ["kill", "full disk", "read-only"]),
         *product([undo, settle_newcomer, settle_unpacked], ["kill"]),
         *product([disable, enable, switch_sets], ["kill"]),
-        (disable, "full disk"),
+        (switch_sets, "full disk"),
+        (enable, "full disk"),
         (uninstall, "interrupt"),
     ],
 )
@@ -147,7 +148,7 @@ def test_recovery_can_itself_be_killed(player):
     old = state(plan)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(store.Store, "write_ledger", lambda *_: None)
-        patch.setattr(transaction, "_settle", lambda *_: None)
+        patch.setattr(transaction, "_conclude", lambda *_, **__: None)
         apply_plan(plan)
     assert state(plan) != old
     for step in count():
@@ -324,3 +325,14 @@ def test_a_move_of_no_known_kind_is_damage(player):
     ledger = (SAMPLES / "ledger-2/dot-cobsmith/ledger.json").read_bytes()
     player.put(".cobsmith/ledger.json", ledger.replace(b'"classifier"', b'"colour"'))
     assert "is damaged" in player.run("list", status=2).stderr
+
+
+def test_an_emptied_folder_that_is_held_open_blocks_nothing(player, monkeypatch):
+    def held(path):
+        raise PermissionError(errno.EACCES, "Access is denied", path)
+
+    plan = enable(player)
+    monkeypatch.setattr(os, "rmdir", held)
+    apply_plan(plan)
+    assert "cannot be deleted: Access is denied" in player.run("list").stderr
+    assert player.run("list").stderr == ""

@@ -65,7 +65,7 @@ def now() -> str:
 def commit(installation: Installation, proposal: Proposal) -> None:
     store = Store(installation)
     with _explained("nothing was changed"), store.locked():
-        _settle(installation, store)
+        _conclude(installation, store)
         ledger = store.read_ledger()
         _check_current(installation, proposal, ledger)
         journal = Journal(os.urandom(8).hex(), proposal.changes, _missing_folders(proposal.changes))
@@ -76,12 +76,12 @@ def commit(installation: Installation, proposal: Proposal) -> None:
             store.write_ledger(_next_ledger(store, ledger, journal, proposal))
         except BaseException as failure:
             with _explained("the next cobsmith command on this game will put things in order"):
-                _settle(installation, store)
+                _conclude(installation, store)
                 done = store.read_ledger().revision == journal.id
             if not (done and isinstance(failure, OSError)):
                 raise
         with suppress(OSError):  # The change stands, and the next command will tidy up.
-            _settle(installation, store)
+            _conclude(installation, store, will_retry=True)
 
 
 def recover(installation: Installation) -> list[Diagnostic]:
@@ -90,7 +90,7 @@ def recover(installation: Installation) -> list[Diagnostic]:
     if store.journal_file is None:
         return []
     with _explained("an earlier change is still half done"), store.locked():
-        return _settle(installation, store)
+        return _conclude(installation, store)
 
 
 @contextmanager
@@ -189,8 +189,14 @@ def _trimmed(store: Store, history: tuple[Transaction, ...]) -> tuple[Transactio
     return history[-kept:]
 
 
-def _settle(installation: Installation, store: Store) -> list[Diagnostic]:
-    """Tidy up after the journal, if there is a journal, or go back. Says what came of it."""
+def _conclude(
+    installation: Installation, store: Store, *, will_retry: bool = False
+) -> list[Diagnostic]:
+    """Tidy up after the journal, if there is a journal, or go back. Says what came of it.
+
+    With `will_retry`, an emptied folder that cannot be deleted keeps the journal for the next
+    command. That command only warns, so a folder that some program holds open blocks nothing.
+    """
     path = store.journal_file
     if path is None:
         return []
@@ -213,8 +219,14 @@ def _settle(installation: Installation, store: Store) -> list[Diagnostic]:
     touched = {folder for change in journal.changes for folder in change.path.parents}
     made = ledger.folders if done else journal.new_folders
     for folder in sorted(touched.intersection(made), reverse=True):
-        with suppress(OSError):  # It is not empty, or was never made.
-            folder.rmdir()
+        try:
+            if folder.is_dir() and not folder.is_symlink() and not any(folder.iterdir()):
+                folder.rmdir()
+        except OSError as error:
+            if will_retry:
+                raise
+            message = f"this folder is no longer needed, and cannot be deleted: {error.strerror}"
+            warnings.append(Diagnostic(message, Location(str(folder))))
     store.sweep(ledger)
     delete(store.journal_file)
     outcome = "it has now been finished" if done else "the game is now as it was before it"
