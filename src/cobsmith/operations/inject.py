@@ -72,7 +72,8 @@ class Reloader:
     def reload(self, addon: AddOn) -> Injected:
         """Eject the last version, whose classifiers may have been others, and inject `addon`."""
         session = Session(self._address, addon.generation)
-        payloads = fit_for(session.game, payloads_of(addon))
+        settled, _, notes = as_installed(addon, session, self._limits)
+        payloads = fit_for(session.game, payloads_of(settled))
         # The first time, the world may still hold what an earlier run put there.
         old = [
             payload for payload in self._in_world if payload.generation == addon.generation
@@ -80,7 +81,7 @@ class Reloader:
         warnings = [warning for payload in old for warning in self._eject(session, payload)]
         self._in_world = payloads
         result = Injection(session, payloads, force=False, limits=self._limits).run()
-        result.warnings = list(dict.fromkeys([*warnings, *result.warnings]))
+        result.warnings = list(dict.fromkeys([*notes, *warnings, *result.warnings]))
         return result
 
     def _eject(self, session: Session, payload: Payload) -> list[Diagnostic]:

@@ -2,11 +2,15 @@
 
 import pytest
 
+from cobsmith.addon.load.open import parse_addon
 from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.game.live import connect
+from cobsmith.game.live.address import GameAddress
 from cobsmith.operations.game import games
+from cobsmith.operations.inject import Reloader
 from cobsmith.profiles.games import Game
 from tests.support.editions import snapshot
+from tests.support.engine import tcp
 from tests.support.player import rules
 from tests.support.rivals import (
     CLASHES,
@@ -103,3 +107,12 @@ def test_a_ledger_that_cannot_be_read_does_not_stop_an_eject(player, engine, ove
     said = player.run("eject", player.download("drum.zip", drum()), *over_tcp).stderr
     assert "whether this was changed to settle a clash is unknown" in said
     assert "2 13 100" in " ".join(engine.log)
+
+
+def test_each_build_is_reloaded_as_it_was_installed(player, engine, listen):
+    [(_, old, new), *_] = moves(settle(player))
+    reloader = Reloader(GameAddress(Game.DS, player.root, port=listen(tcp(engine)).port))
+    for version in (1, 2):
+        built = parse_addon(drum(version=version)["drum.agents"], "drum.agents")
+        assert "changed to settle a clash" in reloader.reload(built).warnings[0].message
+    assert (new in " ".join(engine.log), old in " ".join(engine.log)) == (True, False)
