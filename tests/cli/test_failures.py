@@ -1,11 +1,13 @@
 """Whatever the computer does to a command, the user gets the cause and no traceback."""
 
+import errno
 import os
 import subprocess
 import sys
 import threading
 from pathlib import Path
 
+import click
 import pytest
 
 from cobsmith.concurrency.threads import map_on_threads
@@ -100,3 +102,12 @@ def test_output_to_a_full_disk(run, addon, arguments):
 def test_closed_output(addon):
     result = python("-m", "cobsmith", "info", addon, preexec_fn=lambda: os.close(1))
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]], ids=str)
+def test_a_pipe_that_closes_on_windows_ends_the_run_quietly(run, addon, monkeypatch, options):
+    def closed(*_, **__):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(click, "echo", closed)
+    assert run("info", addon, *options, status=1).stderr == ""

@@ -52,7 +52,8 @@ class _Commands(click.Group):
 def _reporting_failures() -> Iterator[None]:
     try:
         yield
-        sys.stdout.flush()  # A full disk must show now, and not while Python shuts down.
+        with output.writing():
+            sys.stdout.flush()  # A full disk must show now, and not while Python shuts down.
     except BrokenPipeError:
         raise  # click ends quietly when the reader of our output has gone.
     except FAILURES as error:

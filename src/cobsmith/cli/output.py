@@ -1,5 +1,6 @@
 """Writing to the terminal. All text passes through here, so that no text can become an escape."""
 
+import errno
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -34,12 +35,25 @@ def style(text: str, colour: str | None = None, *, bold: bool = False, dim: bool
 
 def say(*pieces: str) -> None:
     """One line of the result, on standard output."""
-    click.echo(_line(pieces))
+    with writing():
+        click.echo(_line(pieces))
 
 
 def tell(*pieces: str) -> None:
     """One line about the run, on standard error."""
-    click.echo(_line(pieces), err=True)
+    with writing():
+        click.echo(_line(pieces), err=True)
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """Around a write to our own output. Windows reports a closed pipe as an invalid argument."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.EINVAL and error.filename is None:
+            raise BrokenPipeError(errno.EPIPE, error.strerror) from error
+        raise
 
 
 def _line(pieces: Iterable[str]) -> str:
@@ -49,7 +63,8 @@ def _line(pieces: Iterable[str]) -> str:
 def say_json(value: Any) -> None:
     import json
 
-    click.echo(json.dumps(value, indent=2))
+    with writing():
+        click.echo(json.dumps(value, indent=2))
 
 
 def report(diagnostics: Iterable[Diagnostic]) -> None:

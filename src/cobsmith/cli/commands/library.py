@@ -4,6 +4,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -260,9 +261,10 @@ def export_command(
     from cobsmith.operations.library.export import export
 
     target = file or sys.stdout.buffer
-    total = export(
-        target, form, title=title, within=within, force=force, index=index, link_base=link_base
-    )
+    with nullcontext() if file else output.writing():
+        total = export(
+            target, form, title=title, within=within, force=force, index=index, link_base=link_base
+        )
     if file:
         output.say(f"Wrote {count(total, 'add-on')} to {file}")
 
