@@ -41,7 +41,7 @@ def test_a_name_is_shown_as_text(failure):
 
 def test_later_settings_are_refused_with_the_remedy(failure, private_home):
     write(private_home / "studio" / "settings.json", b'{"format": 99}')
-    assert "a later cobsmith wrote the studio's settings (upgrade cobsmith)" in failure()
+    assert "from a newer cobsmith (upgrade cobsmith)" in failure()
 
 
 def test_a_data_folder_that_cannot_be_made_is_named(failure, private_home):

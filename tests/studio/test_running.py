@@ -20,7 +20,7 @@ def test_the_first_format_is_read():
 
 
 def test_a_later_format_is_refused_by_name():
-    with pytest.raises(CobsmithError, match="a later cobsmith"):
+    with pytest.raises(CobsmithError, match="a newer cobsmith"):
         read_door(b'{"format": 2}')
 
 

@@ -22,7 +22,7 @@ def test_the_first_format_opens_whole_and_is_kept(private_home, tmp_path):
 def test_a_later_format_is_not_overwritten(private_home):
     (private_home / "studio").mkdir()
     (private_home / "studio" / "settings.json").write_text('{"format": 2}')
-    with pytest.raises(CobsmithError, match="a later cobsmith"):
+    with pytest.raises(CobsmithError, match="a newer cobsmith"):
         open_home([])
 
 

@@ -83,7 +83,7 @@ def read_door(record: bytes) -> Door | None:
         return None
     match fields:
         case {"format": int(number)} if number > _FORMAT:
-            message = "the studio of a later cobsmith is running"
+            message = f"the running studio's record is in format {number}, from a newer cobsmith"
             remedy = "start that version, or choose Quit on its page"
             raise CobsmithError(message, Location(str(record_file())), remedy)
         case {"port": int(port), "token": str(token)}:

@@ -148,7 +148,8 @@ def _restore(home: StudioHome) -> None:
         settings = json.loads(file.read_bytes())
         # The first release wrote format 1 without its number.
         if "format" in settings and settings["format"] > _FORMAT:
-            message = "a later cobsmith wrote the studio's settings"
+            number = settings["format"]
+            message = f"the studio's settings are in format {number}, from a newer cobsmith"
             raise CobsmithError(message, Location(str(file)), "upgrade cobsmith")
         home.remembered = [Path(folder) for folder in settings["folders"]]
         home.browsed = [(str(root), Game(game).value) for root, game in settings["games"]]
