@@ -1,8 +1,8 @@
 """What the commands on a game's folders share: naming the game, and agreeing on a plan."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable
-from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 import click
@@ -16,11 +16,11 @@ from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Action, Choice, Plan, Verb
 from cobsmith.game.ledger.transaction import OutdatedPlanError
 from cobsmith.operations.game import apply_plan
-from cobsmith.remedies import Means, offers
+from cobsmith.progress import over_all_passes
 
 _COLOURS = {Verb.ADD: "green", Verb.REPLACE: "yellow", Verb.REMOVE: "red", Verb.RESTORE: "green"}
 _LABELS = {Verb.SKIP: "leave out"}
-_LONGEST_RUN = 8
+_LARGEST_GROUP = 8
 _ATTEMPTS = 5
 _T = TypeVar("_T")
 
@@ -64,12 +64,14 @@ def plan_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def reading(operation: Callable[..., _T], *arguments: Any, **options: Any) -> Callable[[], _T]:
-    """A call of an operation that reads a whole game, with a progress bar."""
+def with_progress(
+    operation: Callable[..., _T], *arguments: Any, **options: Any
+) -> Callable[[], _T]:
+    """A call of an operation that looks through a whole game, with a progress bar."""
 
     def call() -> _T:
-        with output.progress_bar("Reading") as progress:
-            return operation(*arguments, **options, progress=progress)
+        with output.progress_bar("Checking") as progress:
+            return operation(*arguments, **options, progress=over_all_passes(progress))
 
     return call
 
@@ -81,10 +83,13 @@ def run_plan(make_plan: Callable[[], Plan], consent: Consent) -> Plan:
     if consent.as_json:
         findings = [*findings_json(plan.clashes), *findings_json(plan.findings)]
         output.say_json({**plan_json(plan, applied=applied), "findings": findings})
-    elif refused:
-        _say_how_to_go_on(plan)
     else:
-        say_outcome(plan, consent, applied=applied)
+        if plan.may_settle and not plan.unsettled and not consent.force:
+            output.say("To keep both sides of a clash, add --settle.")
+        if refused:
+            _say_how_to_go_on(plan)
+        else:
+            say_outcome(plan, consent, applied=applied)
     if refused or plan.left_out or (plan.proposal and not applied and not consent.dry_run):
         raise click.exceptions.Exit(output.ANSWER_IS_NO)
     return plan
@@ -118,15 +123,17 @@ def carry_out(make_plan: Callable[[], Plan], consent: Consent) -> tuple[Plan, bo
 
 
 def _say_actions(actions: list[Action]) -> None:
-    """A long run of like actions, such as a breed's hundred files, is cut short."""
-    for _, group in groupby(actions, lambda a: (a.verb, a.target and a.target.parent, a.reason)):
-        run = list(group)
-        shown = run if len(run) <= _LONGEST_RUN else run[: _LONGEST_RUN // 2]
+    """Like actions, such as a breed's hundred files or forty readmes, are cut short."""
+    groups = defaultdict(list)
+    for action in actions:
+        groups[action.verb, action.target and action.target.parent, action.reason].append(action)
+    for group in groups.values():
+        shown = group if len(group) <= _LARGEST_GROUP else group[: _LARGEST_GROUP // 2]
         for verb, path, reason, _ in shown:
             label = output.style(f"  {_LABELS.get(verb, verb):<10}", _COLOURS.get(verb))
             output.say(label, path, output.style(f"  ({reason})", dim=True))
-        if len(run) > len(shown):
-            output.say(f"  {'':<10}and {len(run) - len(shown):,} more like these")
+        if len(group) > len(shown):
+            output.say(f"  {'':<10}and {len(group) - len(shown):,} more like these")
 
 
 def say_outcome(plan: Plan, consent: Consent, *, applied: bool) -> None:
@@ -207,18 +214,10 @@ def say_left_out(left_out: list[Choice]) -> None:
 
 def _say_how_to_go_on(plan: Plan) -> None:
     """--force is a poor answer to a folder of downloads of which a few are refused."""
-    if not plan.unsettled and any(offers(clash.remedy, Means.SETTLE) for clash in plan.clashes):
-        output.say("To keep both sides of a clash, add --settle.")
     if len(plan.choices) - len(plan.left_out) < 2:
         output.say("Nothing was changed. To go ahead all the same, add --force.")
         return
     output.say("Nothing was changed. To install the rest, add --skip-refused.")
-    if plan.for_other_games:
-        output.say(
-            f"It leaves out {count(len(plan.for_other_games), 'download')} for another game:"
-        )
-    for download in plan.for_other_games:
-        output.say(f"  {download}")
     output.say("--force would install everything, despite all that is said above.")
 
 

@@ -13,7 +13,7 @@ from cobsmith.game.doctor.rules import check_game, may_hide_an_agent
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.settle.planning import settle_installed
-from cobsmith.game.state.inventory import InventoryEntry, Status, find_entries, take_inventory
+from cobsmith.game.state.inventory import InventoryEntry, Status, entries_named
 from cobsmith.game.state.open_game import open_game
 from cobsmith.game.state.packed_files import is_listed
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -93,8 +93,7 @@ def plan_settling(
     files as a clash names them. The plan's `unsettled` says why any clash is left.
     """
     opened = open_game(choose_installation(game_folder, game), limits, progress)
-    inventory, root = take_inventory(opened), opened.installation.root
-    entries = [e for name in names for e in find_entries(name, inventory, root, disabled=False)]
+    entries = entries_named(opened, names, disabled=False)
     if entry := next((each for each in entries if each.status is Status.DISABLED), None):
         remedy = "enable it, and settle it as it comes back"
         raise CobsmithError("this is disabled", Location(str(entry.path or entry.name)), remedy)

@@ -19,8 +19,8 @@ from cobsmith.game.ledger.records import Transaction
 from cobsmith.game.ledger.transaction import commit
 from cobsmith.game.sets.contents import separate_exports
 from cobsmith.game.settle.planning import install_with_moves
-from cobsmith.game.state.inventory import InventoryEntry, find_entries, take_inventory
-from cobsmith.game.state.open_game import OpenGame, open_game
+from cobsmith.game.state.inventory import InventoryEntry, entries_named, take_inventory
+from cobsmith.game.state.open_game import open_game
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
 from cobsmith.progress import Progress, no_progress
@@ -94,7 +94,7 @@ def plan_install(
         members = {m.entry.path for download in gathered.downloads for m in download.members}
         try:
             installation = _narrow(gathered, game_folder, game, only, whole)
-            candidates = choose_candidates(gathered.downloads, installation.game)
+            candidates = choose_candidates(gathered.downloads, installation.game, progress)
             choices = Choices(gathered)
             left |= {key: [_NOT_CHOSEN] for file in leave for key in choices.keys_of(file)}
             left |= choices.damaged() if skip_refused else {}
@@ -103,7 +103,7 @@ def plan_install(
             choices.leave_out(left)
             candidates = [each for each in candidates if each.member.entry.path not in left]
             opened = open_game(installation, limits, progress)
-            removal = uninstall(opened, _entries_named(instead_of, opened)) if instead_of else None
+            removal = uninstall(opened, entries_named(opened, instead_of)) if instead_of else None
             parcels = parcels_of(opened, gathered.downloads, candidates)
             plan = install_with_moves(
                 opened, gathered, parcels, newcomers_move=settle, picked=change
@@ -162,24 +162,24 @@ def plan_uninstall(
     game: Game | None = None,
     *,
     limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
 ) -> Plan:
     """Each name is an agent's, a file's or a download's. None is all that cobsmith installed."""
-    opened = open_game(choose_installation(game_folder, game), limits)
+    opened = open_game(choose_installation(game_folder, game), limits, progress)
     if names is None:
         return uninstall(opened, [entry for entry in take_inventory(opened) if entry.package])
-    return uninstall(opened, _entries_named(names, opened))
-
-
-def _entries_named(names: Iterable[str], opened: OpenGame) -> list[InventoryEntry]:
-    inventory, root = take_inventory(opened), opened.installation.root
-    return list(dict.fromkeys(e for name in names for e in find_entries(name, inventory, root)))
+    return uninstall(opened, entries_named(opened, names))
 
 
 def plan_undo(
-    game_folder: Path | None = None, game: Game | None = None, *, limits: Limits = DEFAULT_LIMITS
+    game_folder: Path | None = None,
+    game: Game | None = None,
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    progress: Progress = no_progress,
 ) -> Plan:
     """With no change left to reverse, the plan has no proposal."""
-    return undo(open_game(choose_installation(game_folder, game), limits))
+    return undo(open_game(choose_installation(game_folder, game), limits, progress))
 
 
 def apply_plan(plan: Plan, *, force: bool = False) -> None:

@@ -15,7 +15,7 @@ from cobsmith.game.sets import export
 from cobsmith.game.sets.members import ResolvedSet, Selectable, use_set
 from cobsmith.game.sets.store import AddOnSet, SetStore, checked_name, find_set
 from cobsmith.game.sets.switch import disable, enable
-from cobsmith.game.state.inventory import InventoryEntry, find_entries, take_inventory
+from cobsmith.game.state.inventory import entries_named
 from cobsmith.game.state.open_game import OpenGame, open_game
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game
@@ -39,7 +39,7 @@ def plan_disable(
 ) -> Plan:
     """Each name is an agent's, a file's or a download's."""
     opened = open_game(choose_installation(game_folder, game), limits, progress)
-    return disable(opened, _entries(opened, names, disabled=False))
+    return disable(opened, entries_named(opened, names, disabled=False))
 
 
 def plan_enable(
@@ -53,13 +53,7 @@ def plan_enable(
 ) -> Plan:
     """With `settle`, an add-on that comes back to a clash is changed so that both sides work."""
     opened = open_game(choose_installation(game_folder, game), limits, progress)
-    return enable(opened, _entries(opened, names, disabled=True), settle=settle)
-
-
-def _entries(game: OpenGame, names: Iterable[str], *, disabled: bool) -> list[InventoryEntry]:
-    inventory, root = take_inventory(game), game.installation.root
-    named = (e for name in names for e in find_entries(name, inventory, root, disabled=disabled))
-    return list(dict.fromkeys(named))
+    return enable(opened, entries_named(opened, names, disabled=True), settle=settle)
 
 
 def list_sets(

@@ -176,19 +176,19 @@ def test_the_wrong_game_needs_force(player_of, game, other):
     assert player.install(name, toy(other), "--force")["applied"]
 
 
-def test_among_good_downloads_those_for_another_game_are_named_as_the_way_on(player):
+def test_among_good_downloads_the_way_on_is_to_skip_those_for_another_game(player):
     folder = player.download("both.zip", {"a.agents": toy(), "a.cob": toy(Game.C2)}).parent
-    kites = {"kite.cob": toy(Game.C1, "Kite", 101), "top.cob": toy(Game.C1, "Top", 102)}
-    others = [
-        player.download("drum.cob", toy(Game.C2, "Drum", 103)),
-        player.download("k.zip", kites),
-    ]
-    advice = player.run("install", folder, status=1).stdout.partition("leaves out 2 downloads")[2]
-    assert advice.splitlines()[1:-1] == [f"  {path}" for path in others]
-    assert "set aside" not in player.run("install", *others, status=1).stdout
-    for path in others:
-        path.unlink()
-    assert player.ask("install", folder)["applied"]
+    player.download("drum.cob", toy(Game.C2, "Drum", 103))
+    refused = player.run("install", folder, status=1)
+    assert "add --skip-refused" in refused.stdout
+    assert ("drum.cob: error" in refused.stderr, "a.cob: error" in refused.stderr) == (True, False)
+
+
+def test_the_readmes_of_many_downloads_are_cut_short_together(player):
+    for number in range(9):
+        files = {"readme.txt": b"Hi", f"{number}.xyz": b"", f"a{number}.wav": b"RIFF"}
+        folder = player.download(f"{number}.zip", files).parent
+    assert player.run("install", folder).stdout.count("readme.txt") == 4
 
 
 def test_a_docked_game_takes_creatures_3_agents(host, run, tmp_path):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cobsmith.cli.game import Consent, plan_options, reading, run_plan
+from cobsmith.cli.game import Consent, plan_options, run_plan, with_progress
 from cobsmith.limits import Limits
 from cobsmith.operations.sets import plan_disable
 from cobsmith.profiles.games import Game
@@ -25,4 +25,6 @@ def command(
     Each NAME is an agent's, a file's or a download's. Sprites, sounds and catalogues stay, so
     objects and creatures in saved worlds go on working.
     """
-    run_plan(reading(plan_disable, names, game_folder, game, limits=limits), Consent(**consent))
+    run_plan(
+        with_progress(plan_disable, names, game_folder, game, limits=limits), Consent(**consent)
+    )

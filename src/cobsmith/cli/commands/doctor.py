@@ -7,7 +7,15 @@ import click
 
 from cobsmith.cli import output
 from cobsmith.cli.findings import findings_json, show_findings, tally
-from cobsmith.cli.game import Consent, carry_out, plan_json, plan_options, say_heading, say_outcome
+from cobsmith.cli.game import (
+    Consent,
+    carry_out,
+    plan_json,
+    plan_options,
+    say_heading,
+    say_outcome,
+    with_progress,
+)
 from cobsmith.diagnostics import Severity, count, listing_in_full
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.limits import Limits
@@ -52,16 +60,13 @@ def command(
     all_names = in_full or consent.as_json
 
     def check_game() -> Checkup:
-        with output.progress_bar("Checking") as progress, listing_in_full(all_names):
-            return doctor(name, game_folder, game, limits=limits, progress=progress)
-
-    def settle_game() -> Plan:
-        with output.progress_bar("Settling") as progress:
-            return plan_settling(to_change, game_folder, game, limits=limits, progress=progress)
+        with listing_in_full(all_names):
+            return with_progress(doctor, name, game_folder, game, limits=limits)()
 
     if fix:
         checkup, plan, applied = _fix(check_game, consent)
     elif settle:
+        settle_game = with_progress(plan_settling, to_change, game_folder, game, limits=limits)
         plan, applied = _carry_out(settle_game, consent)
         checkup = check_game()
     else:

@@ -4,10 +4,8 @@ from pathlib import Path
 
 import click
 
-from cobsmith.cli import output
-from cobsmith.cli.game import Consent, plan_options, run_plan
+from cobsmith.cli.game import Consent, plan_options, run_plan, with_progress
 from cobsmith.cli.options import PATH, zip_encoding_option
-from cobsmith.game.ledger.plan import Plan
 from cobsmith.limits import Limits
 from cobsmith.operations.game import plan_install
 from cobsmith.profiles.games import Game
@@ -52,18 +50,14 @@ def command(
     """
     if skip_refused and consent["force"]:
         raise click.UsageError("Give either --skip-refused or --force.")
-
-    def make_plan() -> Plan:
-        with output.progress_bar("Reading") as progress:
-            return plan_install(
-                paths,
-                game_folder,
-                game,
-                only=only,
-                skip_refused=skip_refused,
-                settle=settle,
-                limits=limits,
-                progress=progress,
-            )
-
+    make_plan = with_progress(
+        plan_install,
+        paths,
+        game_folder,
+        game,
+        only=only,
+        skip_refused=skip_refused,
+        settle=settle,
+        limits=limits,
+    )
     run_plan(make_plan, Consent(**consent))

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from cobsmith.cli import output
-from cobsmith.cli.game import installation_json, reading, say_heading
+from cobsmith.cli.game import installation_json, say_heading, with_progress
 from cobsmith.cli.options import for_option, game_option, json_option, limits_option
 from cobsmith.diagnostics import count, listing
 from cobsmith.game.state.inventory import InventoryEntry, Status
@@ -33,7 +33,7 @@ _WIDEST_NAME = 36
 @limits_option
 def command(game_folder: Path | None, game: Game | None, as_json: bool, limits: Limits) -> None:
     """Show the add-ons in a game, however they got there."""
-    inventory = reading(list_installed, game_folder, game, limits=limits)()
+    inventory = with_progress(list_installed, game_folder, game, limits=limits)()
     output.report(inventory.warnings)
     if as_json:
         addons = list(map(_as_json, inventory.addons))

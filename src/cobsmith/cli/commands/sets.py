@@ -12,10 +12,10 @@ from cobsmith.cli.game import (
     installation_json,
     left_out_json,
     plan_options,
-    reading,
     run_plan,
     say_heading,
     say_left_out,
+    with_progress,
 )
 from cobsmith.cli.options import (
     for_option,
@@ -48,7 +48,7 @@ def command() -> None:
 @limits_option
 def save_command(name: str, as_json: bool, **options: Any) -> None:
     """Give a name to the add-ons that are enabled now."""
-    found = reading(sets.save_set, name, **options)()
+    found = with_progress(sets.save_set, name, **options)()
     output.report(found.warnings)
     [saved] = found.sets
     if as_json:
@@ -75,7 +75,9 @@ def use_command(
     It is one change, which `undo` reverses. Exits with 1 over a clash, and when an add-on of the
     set is no longer in the game; the rest of the set is then used all the same.
     """
-    make_plan = reading(sets.plan_use_set, name, game_folder, game, settle=settle, limits=limits)
+    make_plan = with_progress(
+        sets.plan_use_set, name, game_folder, game, settle=settle, limits=limits
+    )
     run_plan(make_plan, Consent(**consent))
 
 
@@ -94,7 +96,7 @@ def delete_command(name: str, game_folder: Path | None, game: Game | None) -> No
 @limits_option
 def list_command(as_json: bool, **options: Any) -> None:
     """Show a game's sets, and which of them is in use."""
-    found = reading(sets.list_sets, **options)()
+    found = with_progress(sets.list_sets, **options)()
     output.report(found.warnings)
     if as_json:
         listed = list(map(_as_json, found.sets))
@@ -132,7 +134,7 @@ def export_command(name: str, path: Path, as_json: bool, **options: Any) -> None
     The zip holds each add-on as it is in this game, with its loose files. Exits with 1 if
     something of the set is gone or damaged; the zip then has the rest.
     """
-    exported = reading(sets.export_set, name, path, **options)()
+    exported = with_progress(sets.export_set, name, path, **options)()
     output.report(exported.warnings)
     if as_json:
         written = {"path": str(path), "addons": exported.addons, "files": exported.files}

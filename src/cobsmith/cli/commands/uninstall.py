@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cobsmith.cli.game import Consent, plan_options, run_plan
+from cobsmith.cli.game import Consent, plan_options, run_plan, with_progress
 from cobsmith.limits import Limits
 from cobsmith.operations.game import plan_uninstall
 from cobsmith.profiles.games import Game
@@ -33,4 +33,6 @@ def command(
     if bool(names) == everything:
         raise click.UsageError("Give either the names of add-ons, or --all.")
     chosen = None if everything else names
-    run_plan(lambda: plan_uninstall(chosen, game_folder, game, limits=limits), Consent(**consent))
+    run_plan(
+        with_progress(plan_uninstall, chosen, game_folder, game, limits=limits), Consent(**consent)
+    )

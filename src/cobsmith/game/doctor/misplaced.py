@@ -10,7 +10,6 @@ from cobsmith.addon.load.scan import Found, scan
 from cobsmith.addon.load.sniff import ADDON_SUFFIXES, FileType, sniff
 from cobsmith.claims.age import Age, age_of
 from cobsmith.claims.records import Summary
-from cobsmith.claims.summary import summarise
 from cobsmith.claims.versions import recency, replaces
 from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError
@@ -19,6 +18,7 @@ from cobsmith.files.walk import disk_entry
 from cobsmith.game.doctor.fixes import finding, move
 from cobsmith.game.doctor.subfolders import SET_ASIDE, Subfolders
 from cobsmith.game.state import filenames
+from cobsmith.game.state.analyses import summary_of
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.packed_files import suits
 from cobsmith.profiles.games import Folder, titles
@@ -196,7 +196,7 @@ class MisplacedFiles:
 
     def _other_version(self, path: Path, addon: AddOn) -> Finding | None:
         """Nothing is said of a copy, or of a version that is older or was put aside."""
-        versions = self._scan.versions_of(summarise(addon))
+        versions = self._scan.versions_of(summary_of(addon))
         is_copy = any(each.addon.source[:] == addon.source[:] for each in versions)
         if not versions or is_copy or self._below.is_set_aside(path):
             return None
@@ -247,13 +247,13 @@ class MisplacedFiles:
         """None unless every block of the add-on can be read."""
         try:
             addon = open_addon(path, limits=self._game.limits)
-            summarise(addon)
+            summary_of(addon)
         except (CobsmithError, OSError):
             return None
         return addon
 
     def _version_in_place(self, addon: AddOn) -> bool:
-        summary = summarise(addon)
+        summary = summary_of(addon)
         brought_in = any(replaces(summary, other) for other in self._summaries)
         return brought_in or bool(self._scan.versions_of(summary))
 
@@ -267,7 +267,7 @@ class MisplacedFiles:
         if not move(self._game, path, target, "where the game looks for it"):
             return False
         self._brought_in[path] = addon
-        self._summaries.append(summarise(addon))
+        self._summaries.append(summary_of(addon))
         if rcbs := self._scan.named(path.parent, rcb_name(path.name)):
             move(self._game, rcbs[0], target.with_name(rcb_name(target.name)), "beside its COB")
         return True

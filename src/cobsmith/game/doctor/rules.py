@@ -19,13 +19,15 @@ from cobsmith.game.doctor.misplaced import (
     MisplacedFiles,
 )
 from cobsmith.game.doctor.stale import orphan_files, stale_files
+from cobsmith.game.state.analyses import checked_alone
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.world import GameWorld, check_loose_file, for_the_player
 from cobsmith.profiles.games import Folder
+from cobsmith.progress import tracked
 from cobsmith.rules.checks.damage import DAMAGED_FILE, damage_findings
 from cobsmith.rules.checks.name_clashes import block_name_clash, duplicate_addon, hidden_by_name
 from cobsmith.rules.findings import Finding
-from cobsmith.rules.runner import Checked, check_alone, check_together, worst_first
+from cobsmith.rules.runner import Checked, check_together, worst_first
 
 _HIDING = (
     block_name_clash,
@@ -60,12 +62,11 @@ def _check_addons(game: OpenGame) -> list[Finding]:
     addons = [installed.addon for installed in game.scan.addons]
     findings = [f for unreadable in game.scan.unreadable for f in damage_findings(unreadable.error)]
     checked = []
-    for done, addon in enumerate(addons, start=1):
+    for addon in tracked(addons, game.progress):
         try:
-            checked.append(check_alone(addon))
+            checked.append(checked_alone(addon))
         except CobsmithError as error:
             findings += damage_findings(error)
-        game.progress(done, len(addons))
     addon_paths = {each.summary.path for each in checked}
     checked += _check_loose_catalogues(game)
     checked += check_loose_breeds(game)

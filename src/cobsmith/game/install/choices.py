@@ -104,7 +104,7 @@ class Choices:
         for share in filter(clashes.__contains__, self._shares):
             for clash in clashes[share]:
                 if self._would_clash(share, clash, staying, game, world):
-                    reasons[share.key].append(clash.diagnostic())
+                    reasons[share.key].append(clash.diagnostic()._replace(message=clash.message))
             if share.key not in reasons:
                 staying.add(share)
         return dict(reasons)

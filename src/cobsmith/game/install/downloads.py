@@ -19,7 +19,6 @@ from cobsmith.addon.load.scan import Found, scan_file
 from cobsmith.addon.load.sniff import PROGRAMS, FileType, sniff
 from cobsmith.claims.age import Age, age_of
 from cobsmith.claims.records import ClaimKind, Summary
-from cobsmith.claims.summary import summarise
 from cobsmith.claims.versions import classifiers, plain_names, recency, replaces
 from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.edits.settle.moves import ClaimMove
@@ -27,10 +26,11 @@ from cobsmith.errors import CobsmithError, UnextractedError
 from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.game.installation import Installation
+from cobsmith.game.state.analyses import summary_of
 from cobsmith.game.state.packed_files import suits
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Folder, Game, titles
-from cobsmith.progress import Progress
+from cobsmith.progress import Progress, tracked
 from cobsmith.sources.recognise import is_source
 
 _OPTIONAL = re.compile(
@@ -111,7 +111,7 @@ def gather(
     files = [(path, file) for path in dict.fromkeys(paths) for file in list_files([path])]
     downloads: dict[Path | None, Download] = {}
     unreadable = []
-    for done, (path, file) in enumerate(files, start=1):
+    for path, file in tracked(files, progress):
         for found in [file] if isinstance(file, Unreadable) else scan_file(file, limits):
             checked = _checked(found)
             if isinstance(checked, Found):
@@ -126,7 +126,6 @@ def gather(
                 raise checked.error
             else:
                 unreadable.append(checked)
-        progress(done, len(files))
     return Gathered(list(downloads.values()), unreadable)
 
 
@@ -243,7 +242,9 @@ def _why_not_bootstrap(member: Member, download: Download) -> str | None:
     return "it is a script; to have it run in every new world, install it by itself"
 
 
-def choose_candidates(downloads: Sequence[Download], game: Game) -> list[Candidate]:
+def choose_candidates(
+    downloads: Sequence[Download], game: Game, progress: Progress
+) -> list[Candidate]:
     """The add-ons of the downloads. Older versions and repeats are marked as left out."""
 
     def preference(candidate: Candidate) -> tuple[object, ...]:
@@ -251,10 +252,10 @@ def choose_candidates(downloads: Sequence[Download], game: Game) -> list[Candida
         modified, depth = member.entry.disk_file.stat().st_mtime, len(member.place.parts)
         return game in candidate.addon.games, recency(member.shown), modified, -depth
 
+    addons = [(download, member) for download in downloads for member in download.addons]
     candidates = [
-        Candidate(download, member, member.addon, summarise(member.addon))
-        for download in downloads
-        for member in download.addons
+        Candidate(download, member, member.addon, summary_of(member.addon))
+        for download, member in tracked(addons, progress)
         if member.addon
     ]
     chosen, left_out = _Chosen(), set()

@@ -26,7 +26,6 @@ from cobsmith.game.install.downloads import (
 from cobsmith.game.install.parcels import Parcel, is_same
 from cobsmith.game.install.uninstall import BRING_BACK, SAVED_WORLDS
 from cobsmith.game.install.upgrade import PackageBuilder
-from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
 from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
 from cobsmith.game.state import filenames
@@ -36,6 +35,7 @@ from cobsmith.game.state.packed_files import packed_files, suits
 from cobsmith.game.state.scan import InstalledAddOn
 from cobsmith.game.state.world import GameWorld, check_loose_file, check_newcomer, for_the_player
 from cobsmith.profiles.games import WORLD_SCRIPTS, Folder, Game, titles
+from cobsmith.progress import tracked
 from cobsmith.remedies import Means, by, either, joined, offers
 from cobsmith.rules.registry import is_clash
 from cobsmith.rules.runner import Checked, check_together
@@ -53,9 +53,8 @@ _SUCCESSIONS = {
 
 def install(game: OpenGame, gathered: Gathered, parcels: Sequence[Parcel]) -> Plan:
     """`parcels` are what was chosen from the gathered downloads."""
-    candidates = [parcel.candidate for parcel in parcels if parcel.candidate]
     installer = _Installer(game, parcels)
-    for parcel in parcels:
+    for parcel in tracked(parcels, game.progress):
         installer.install(parcel)
     for download in gathered.downloads:
         for shown, reason in download.left_out.items():
@@ -66,7 +65,7 @@ def install(game: OpenGame, gathered: Gathered, parcels: Sequence[Parcel]) -> Pl
     for unreadable in gathered.unreadable:
         game.changes.skip(unreadable.path, "it cannot be read")
         installer.refusals += unreadable.error.diagnostics
-    newcomers = [each.addon for each in candidates]
+    newcomers = [parcel.candidate.addon for parcel in parcels if parcel.candidate]
     follow_packages(game, [*newcomers, *(each.addon for each in game.untouched_addons())])
     findings = check_together(installer.checked, [GameWorld(game)])
     findings = for_the_player(findings, newcomers, game.installation)
@@ -74,7 +73,6 @@ def install(game: OpenGame, gathered: Gathered, parcels: Sequence[Parcel]) -> Pl
     return replace(
         game.plan(installer.summary, [*installer.warnings, *dormant]),
         refusals=installer.refusals,
-        for_other_games=_for_other_games(candidates, game.installation),
         clashes=[finding for finding in findings if is_clash(finding)],
         findings=[finding for finding in findings if not is_clash(finding)],
     )
@@ -340,10 +338,3 @@ def _bootstrap_folder(member: Member, game: Game) -> str:
     folder = member.place.parent
     in_bootstrap = folder.parent.name.lower() == "bootstrap"
     return safe_name(folder.name) if in_bootstrap else WORLD_SCRIPTS[game]
-
-
-def _for_other_games(candidates: Sequence[Candidate], installation: Installation) -> list[Path]:
-    """The files on disk that hold nothing for this game, unless that is true of them all."""
-    files = dict.fromkeys(candidate.member.entry.disk_file for candidate in candidates)
-    suited = {c.member.entry.disk_file for c in candidates if suits(c.addon, installation)}
-    return [file for file in files if file not in suited] if suited else []

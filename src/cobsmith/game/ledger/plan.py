@@ -10,6 +10,7 @@ from cobsmith.diagnostics import Diagnostic
 from cobsmith.edits.settle.moves import ClaimMove
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.transaction import Proposal
+from cobsmith.remedies import Means, offers
 from cobsmith.rules.findings import Finding
 
 
@@ -64,8 +65,6 @@ class Plan:
     warnings: Sequence[Diagnostic]
     refusals: Sequence[Diagnostic] = ()
     """Reasons to stop, such as an add-on for another game."""
-    for_other_games: Sequence[Path] = ()
-    """The downloads that are refused as another game's, unless all of them are."""
     clashes: Sequence[Finding] = ()
     findings: Sequence[Finding] = ()
     """Faults that are no reason to stop."""
@@ -78,6 +77,13 @@ class Plan:
     def left_out(self) -> list[Choice]:
         """What was asked for, and is not part of the plan."""
         return [choice for choice in self.choices if choice.reasons]
+
+    @property
+    def may_settle(self) -> bool:
+        """Whether settling is a way out of something that stops the plan, or that it leaves out."""
+        reasons = (*self.refusals, *(each for choice in self.choices for each in choice.reasons))
+        remedies = (*(each.remedy for each in reasons), *(each.remedy for each in self.clashes))
+        return any(offers(remedy, Means.SETTLE) for remedy in remedies)
 
     def followed_by(self, later: "Plan") -> "Plan":
         """As one plan. `later` was made on the same open game, so it has the actions of both."""

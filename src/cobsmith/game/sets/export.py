@@ -19,6 +19,7 @@ from cobsmith.game.state.filenames import in_sight
 from cobsmith.game.state.inventory import InventoryEntry
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.profiles.games import Folder
+from cobsmith.progress import tracked
 
 
 class Exported(NamedTuple):
@@ -31,7 +32,7 @@ class Exported(NamedTuple):
     warnings: list[Diagnostic]
 
 
-class _Bundle(NamedTuple):
+class _Folder(NamedTuple):
     """The files of one folder of the zip."""
 
     name: str
@@ -41,53 +42,54 @@ class _Bundle(NamedTuple):
 
 
 def export_set(game: OpenGame, resolved: ResolvedSet, path: Path) -> Exported:
-    bundler = _Bundler(game, resolved)
-    bundles, name = bundler.bundles(), resolved.saved.name
-    if not bundles:
+    packer = _Packer(game, resolved)
+    folders, name = packer.folders(), resolved.saved.name
+    if not folders:
         raise CobsmithError(f'the set "{name}" has no add-on that can be exported')
-    folders, contents, files = UniqueNames(), [], dict[str, Path]()
-    folders.claim(FILE_NAME)
-    for title, package, own, loose in bundles:
-        folder = folders.claim(_portable(split_suffix(title)[0]))
+    names, contents, files = UniqueNames(), [], dict[str, Path]()
+    names.claim(FILE_NAME)
+    for title, package, own, loose in folders:
+        folder = names.claim(_portable(split_suffix(title)[0]))
         record = (package.download, moves_of(package), package.original) if package else (title,)
         contents.append(ExportedAddOn(folder, *record))
         files |= {f"{folder}/{_portable(file.name)}": file for file in own}
         files |= {f"{folder}/{_place(game, file)}/{_portable(file.name)}": file for file in loose}
     with atomic_file(path) as out, ZipFile(out, "w", ZIP_DEFLATED, strict_timestamps=False) as zip_:
         zip_.writestr(FILE_NAME, write_contents(contents))
-        for done, (member, file) in enumerate(files.items(), start=1):
+        for member, file in tracked(files.items(), game.progress):
             zip_.write(file, member)
-            game.progress(done, len(files))
-    warnings = [*game.warnings, *resolved.notes(), *bundler.notes]
-    left_out = [*resolved.left_out(), *bundler.left_out]
-    return Exported(name, path, [each.name for each in bundles], list(files), left_out, warnings)
+    warnings = [*game.warnings, *resolved.notes(), *packer.notes]
+    left_out = [*resolved.left_out(), *packer.left_out]
+    return Exported(name, path, [each.name for each in folders], list(files), left_out, warnings)
 
 
-class _Bundler:
+class _Packer:
     def __init__(self, game: OpenGame, resolved: ResolvedSet) -> None:
         self._game, self._resolved = game, resolved
         self._belongings = Belongings(game)
         addons = (*game.scan.addons, *game.scan.disabled)
-        self._readable = {each.path: each for each in addons if game.scan.summary(each)}
+        self._readable = {
+            each.path: each for each in tracked(addons, game.progress) if game.scan.summary(each)
+        }
         self.left_out: list[Choice] = []
         self.notes: list[Diagnostic] = []
 
-    def bundles(self) -> list[_Bundle]:
-        bundles = [bundle for entry in self._resolved.found for bundle in self._recorded(entry)]
-        members = {own[0]: loose for _, _, own, loose in bundles if own}
-        provided = {name_key(file.name) for bundle in bundles for file in bundle.loose}
+    def folders(self) -> list[_Folder]:
+        folders = [folder for entry in self._resolved.found for folder in self._recorded(entry)]
+        members = {own[0]: loose for _, _, own, loose in folders if own}
+        provided = {name_key(file.name) for folder in folders for file in folder.loose}
         provided |= {name_key(a.name) for m in members for a in self._readable[m].addon.assets}
         used = {path: self._belongings.of(each.addon) for path, each in self._readable.items()}
         for path, loose in members.items():
             loose += (file for file in used[path] if name_key(file.name) not in provided)
         accounted_for = {file for files in used.values() for file in files}
         for breed, files in self._belongings.breeds_besides(accounted_for):
-            bundles.append(_Bundle(f"Breed {breed.code}", None, [], files))
+            folders.append(_Folder(f"Breed {breed.code}", None, [], files))
             message = f"the breed in slot {breed} was copied in by hand, and goes with every set"
             self.notes.append(Diagnostic(message, severity=Severity.NOTE))
-        return bundles
+        return folders
 
-    def _recorded(self, entry: InventoryEntry) -> Iterator[_Bundle]:
+    def _recorded(self, entry: InventoryEntry) -> Iterator[_Folder]:
         """The add-on with the loose files that the ledger gives it, unless it is of no use."""
         installed = self._readable.get(entry.path) if entry.path else None
         if entry.path and installed is None:
@@ -104,7 +106,7 @@ class _Bundler:
             self._leave_out(listing(path.name for path in gone), reason)
         own = [path for path in (installed.path, installed.rcb) if path] if installed else []
         if own or loose:
-            yield _Bundle(entry.name, entry.package, own, loose)
+            yield _Folder(entry.name, entry.package, own, loose)
 
     def _may_read(self, path: Path) -> bool:
         """A ledger that names a file outside the game must not get it into a zip that is shared."""

@@ -14,6 +14,7 @@ from cobsmith.game.sets.store import AddOnSet, SetMember
 from cobsmith.game.sets.switch import switch
 from cobsmith.game.state.inventory import InventoryEntry, Status, is_displaced, take_inventory
 from cobsmith.game.state.open_game import OpenGame
+from cobsmith.progress import tracked
 
 _SIGNS_NEEDED = 2
 
@@ -66,7 +67,8 @@ class Selectable:
         self.entries = list(filter(self._is_selectable, take_inventory(game)))
 
     def enabled(self) -> tuple[SetMember, ...]:
-        return tuple(self._member(e) for e in self.entries if e.status is not Status.DISABLED)
+        entries = [entry for entry in self.entries if entry.status is not Status.DISABLED]
+        return tuple(map(self._member, tracked(entries, self._game.progress)))
 
     def resolve(self, saved: AddOnSet) -> ResolvedSet:
         """Each add-on stands for one member at most, and the best likenesses are paired first."""

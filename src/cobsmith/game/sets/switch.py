@@ -18,6 +18,7 @@ from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.ownership import needed_names
 from cobsmith.game.state.scan import InstalledAddOn
 from cobsmith.game.state.world import GameWorld, check_newcomer, for_the_player
+from cobsmith.progress import tracked
 from cobsmith.remedies import Means, by
 from cobsmith.rules.findings import Finding
 from cobsmith.rules.registry import is_clash
@@ -112,7 +113,11 @@ def _rcb_of(game: OpenGame, path: Path) -> list[Path]:
 
 def _findings(game: OpenGame, arriving: Sequence[InstalledAddOn]) -> list[Finding]:
     """What has to do with other files. An add-on's own faults were told when it was installed."""
-    checked = [check_newcomer(each.addon) for each in arriving if game.scan.summary(each)]
+    checked = [
+        check_newcomer(each.addon)
+        for each in tracked(arriving, game.progress)
+        if game.scan.summary(each)
+    ]
     if not checked:
         return []
     findings = check_together([each._replace(findings=[]) for each in checked], [GameWorld(game)])

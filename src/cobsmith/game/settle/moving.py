@@ -17,6 +17,7 @@ from cobsmith.files.names import name_key
 from cobsmith.game.install.parcels import Parcel
 from cobsmith.game.ledger.records import Package
 from cobsmith.game.state import filenames
+from cobsmith.game.state.analyses import summary_of
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.scan import InstalledAddOn
 
@@ -48,7 +49,7 @@ def make_moves(game: OpenGame, parcel: Parcel, moves: Sequence[ClaimMove]) -> Mo
     if candidate and addon:
         member = candidate.member._replace(entry=candidate.member.entry._replace(name=name))
         original = parcel.original or digest_of(candidate.addon.source[:])
-        summary = summarise(addon)
+        summary = summary_of(addon)
         moved = replace(
             candidate, member=member._replace(addon=addon), addon=addon, summary=summary
         )

@@ -25,6 +25,7 @@ from cobsmith.game.state import filenames
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.scan import InstalledAddOn
 from cobsmith.profiles.language_suffix import hyphen_group
+from cobsmith.progress import tracked
 from cobsmith.rules.ignoring import ignored_lines, ignored_rules
 from cobsmith.rules.runner import Checked
 
@@ -127,7 +128,7 @@ def installed_parties(
     renewed = {parcel.name for parcel in newcomers if parcel.candidate is None}
     packages, numbered = game.owners.packages, []
     disabled = _disabled_besides(game, newcomers) if newcomers else returning
-    for installed in game.untouched_addons(with_disabled=True):
+    for installed in tracked(game.untouched_addons(with_disabled=True), game.progress):
         if filenames.is_hidden(installed.path) and installed.path not in disabled:
             continue
         if installed.path not in leaving and (summary := game.scan.summary(installed)):

@@ -21,6 +21,7 @@ from cobsmith.game.settle.parties import Party
 from cobsmith.game.settle.vacancies import Vacancies
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.profiles.breeds import read_body_name
+from cobsmith.progress import tracked
 
 _MOST_ROUNDS = 3 * len(MoveKind)
 
@@ -37,16 +38,16 @@ def settle(game: OpenGame, parties: Sequence[Party], movers: Sequence[Party]) ->
     settler = _Settler(game, parties)
     clashing = settler.arena.in_any_clash()
     moved, refused = {}, {}
-    for party in (mover for mover in movers if mover in clashing):
+    for party in tracked([mover for mover in movers if mover in clashing], game.progress):
         try:
             if outcome := settler.clear(party):
                 moved[party] = outcome
         except CobsmithError as error:
-            refused[party] = refusal(party.name, error)
+            refused[party] = _refusal(party.name, error)
     return Settlement(moved, [why for party, why in refused.items() if settler.contests(party)])
 
 
-def refusal(name: str, error: CobsmithError) -> Diagnostic:
+def _refusal(name: str, error: CobsmithError) -> Diagnostic:
     cause = error.diagnostics[0]
     message = f"{name} cannot be changed to settle its clash: {cause.message}"
     return Diagnostic(message, cause.at, "keep one of them", Severity.ERROR)

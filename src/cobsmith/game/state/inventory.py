@@ -66,13 +66,20 @@ def take_inventory(game: OpenGame) -> list[InventoryEntry]:
     return sorted(entries, key=lambda entry: entry.name.casefold())
 
 
-def find_entries(
-    name: str, inventory: list[InventoryEntry], game_folder: Path, *, disabled: bool | None = None
+def entries_named(
+    game: OpenGame, names: Iterable[str], *, disabled: bool | None = None
 ) -> list[InventoryEntry]:
-    """The entry that a file's or an agent's name stands for, or all that came in one download.
+    """A name is a file's or an agent's, or else a download's, which stands for all that it brought.
 
     Among namesakes, the entry is meant that is `disabled`, or that is not.
     """
+    inventory, root = take_inventory(game), game.installation.root
+    return list(dict.fromkeys(e for name in names for e in _find(name, inventory, root, disabled)))
+
+
+def _find(
+    name: str, inventory: list[InventoryEntry], game_folder: Path, disabled: bool | None
+) -> list[InventoryEntry]:
     wanted = {name.strip().casefold(), PureWindowsPath(name).name.casefold()}
 
     def matching(names_of: Callable[[InventoryEntry], Iterable[str]]) -> list[InventoryEntry]:

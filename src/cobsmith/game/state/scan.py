@@ -1,6 +1,6 @@
 """What is in a game's folders now. Each folder is listed once, and each add-on is opened once."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +9,6 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import rcb_name
 from cobsmith.addon.load.open import attach_rcb, parse_addon
 from cobsmith.claims.records import Summary
-from cobsmith.claims.summary import summarise
 from cobsmith.claims.versions import plain_name, plain_names, replaces
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.names import locate, name_key, names_in
@@ -18,12 +17,13 @@ from cobsmith.files.walk import Unreadable, is_clutter
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.fingerprint import is_same_content
 from cobsmith.game.paths import is_folder, subfolders
+from cobsmith.game.state.analyses import summary_of
 from cobsmith.game.state.filenames import is_hidden, is_hiding_folder
 from cobsmith.game.state.packed_files import PackedFile, packed_files
 from cobsmith.game.state.stock import StockSigns
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Folder
-from cobsmith.progress import Progress
+from cobsmith.progress import Progress, tracked
 
 
 class InstalledAddOn(NamedTuple):
@@ -43,6 +43,7 @@ class GameScan:
     def __init__(self, installation: Installation, limits: Limits, progress: Progress) -> None:
         self._installation = installation
         self._limits = limits
+        self._progress = progress
         self.stock = StockSigns(installation)
         self.addons: list[InstalledAddOn] = []
         """The add-ons that the game sees."""
@@ -55,14 +56,13 @@ class GameScan:
         self.disabled_files = self._scanned_in(hiding)
         """The files of the disabled add-ons, whether or not they can be read."""
         paths = [*self._scanned_in(self.addon_folders), *self.disabled_files]
-        for done, path in enumerate(paths, start=1):
+        for path in tracked(paths, progress):
             is_disabled = path.parent in hiding
             try:
                 (self.disabled if is_disabled else self.addons).append(self._open(path))
             except (CobsmithError, OSError) as error:
                 if not is_disabled:
                     self.unreadable.append(Unreadable(str(path), as_error(error, str(path))))
-            progress(done, len(paths))
 
     def _scanned_in(self, folders: list[Path]) -> list[Path]:
         return [path for f in folders for path in self.files_in(f) if self.is_scanned(path.name)]
@@ -106,10 +106,17 @@ class GameScan:
         """None for an add-on with a damaged block."""
         if installed.path not in self._summaries:
             try:
-                self._summaries[installed.path] = summarise(installed.addon)
+                self._summaries[installed.path] = summary_of(installed.addon)
             except CobsmithError:
                 self._summaries[installed.path] = None
         return self._summaries[installed.path]
+
+    def summaries(self, addons: Collection[InstalledAddOn]) -> list[Summary]:
+        """Without the damaged add-ons. Making many summaries is slow, so it counts as progress."""
+        new = [each for each in addons if each.path not in self._summaries]
+        for installed in tracked(new, self._progress):
+            self.summary(installed)
+        return list(filter(None, map(self.summary, addons)))
 
     def versions_of(self, summary: Summary, *, with_disabled: bool = False) -> list[InstalledAddOn]:
         """The installed add-ons that the summarised add-on would take the place of."""

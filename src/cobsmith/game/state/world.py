@@ -19,6 +19,7 @@ from cobsmith.files.names import name_key
 from cobsmith.files.walk import Entry, disk_entry
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.records import FileRole
+from cobsmith.game.state.analyses import checked_alone
 from cobsmith.game.state.filenames import is_hidden
 from cobsmith.game.state.open_game import OpenGame, open_game
 from cobsmith.game.state.packed_files import is_listed
@@ -26,7 +27,7 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.games import Folder, Game
 from cobsmith.rules.findings import Finding
-from cobsmith.rules.runner import Checked, check_alone, check_file
+from cobsmith.rules.runner import Checked, check_file
 from cobsmith.rules.subjects import File
 
 FEWEST_STOCK_SPRITES = 20
@@ -79,7 +80,7 @@ class GameWorld:
             or (kind is Folder.GENETICS and any(matches(name, each) for each in genomes))
         ]
         installed = self._game.untouched_addons(with_disabled=self._with_disabled)
-        addons = map(self._scan.summary, installed if self._with_addons else ())
+        addons = self._scan.summaries(installed) if self._with_addons else []
         loose = map(self._summary, (*self._scan.stock.scripts, *files))
         return [summary for summary in (*addons, *loose) if summary]
 
@@ -168,7 +169,7 @@ class GameWorld:
 
 def check_newcomer(addon: AddOn) -> Checked:
     """Without the claim on the add-on's file name, since it is given a name that is free."""
-    checked, own_name = check_alone(addon), (ClaimKind.FILE_STEM, addon.file_name)
+    checked, own_name = checked_alone(addon), (ClaimKind.FILE_STEM, addon.file_name)
     claims = tuple(c for c in checked.summary.claims if (c.kind, c.detail) != own_name)
     return checked._replace(summary=checked.summary._replace(claims=claims))
 
