@@ -308,7 +308,7 @@ def netbabel() -> list[bytes]:
         creatures.file_of(creatures.without(creatures.blocks_of("warp"), "PHOT")),
     ]
     rows = [data for table in tables for _, data in table]
-    return [packets.LOGIN + packets.MAIL, packets.UPLOAD_BYTES, *parcels, *rows]
+    return [packets.LOGIN + packets.MAIL, *parcels, *rows]
 
 
 def ledgers() -> list[bytes]:

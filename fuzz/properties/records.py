@@ -11,7 +11,6 @@ from cobsmith.formats.archive import SIGNATURE, Archive, read_archive, write_arc
 from cobsmith.formats.genome import MAGIC, read_genome, write_genome
 from cobsmith.formats.history import read_genome_list, write_genome_list
 from cobsmith.formats.netbabel.framing import Decoder
-from cobsmith.formats.netbabel.history import read_upload, write_upload
 from cobsmith.formats.netbabel.to_client import encode_to_client
 from cobsmith.formats.netbabel.to_server import encode_to_server
 from cobsmith.formats.netbabel.users import User, UserId
@@ -60,9 +59,6 @@ def _use_creature(block_id: str, content: bytes) -> None:
 
 def netbabel(data: bytes) -> None:
     """At either end, it splits alike however it arrives, into packets that survive writing."""
-    with refusal_allowed():
-        upload = read_upload(data, LIMITS)
-        assert read_upload(write_upload(upload), LIMITS) == upload
     with refusal_allowed():
         vet(data, _SENDER, LIMITS)
     for side, encode in ((server_side, encode_to_server), (client_side, encode_to_client)):

@@ -7,12 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cobsmith.errors import CobsmithError, FormatError, LimitError
-from cobsmith.formats.netbabel import history
 from cobsmith.formats.netbabel import to_client as down
 from cobsmith.formats.netbabel import to_server as up
 from cobsmith.formats.netbabel.messages import Message, Writ
 from cobsmith.formats.netbabel.users import User, UserId
-from cobsmith.limits import Limits
 from tests.support.packets import (
     ANN,
     BOB,
@@ -24,8 +22,6 @@ from tests.support.packets import (
     SERVER,
     TO_CLIENT,
     TO_SERVER,
-    UPLOAD,
-    UPLOAD_BYTES,
     client_side,
     decode,
     server_side,
@@ -176,17 +172,3 @@ def test_what_is_not_a_user_id(text):
 def test_user_ids_as_text():
     assert UserId.parse(" 27 + 1 ") == UserId(27, 1)
     assert str(UserId(27, 1)) == "27+1"
-
-
-@table([(UPLOAD, UPLOAD_BYTES), (history.Upload("m"), words(1) + b"m\0" + words(0, 0, 0))])
-def test_history_upload(packet, data):
-    assert history.read_upload(data) == packet
-    assert history.write_upload(packet) == data
-
-
-def test_a_history_cut_short_or_over_the_limit_is_refused():
-    for size in range(len(UPLOAD_BYTES)):
-        with pytest.raises(FormatError):
-            history.read_upload(UPLOAD_BYTES[:size])
-    with pytest.raises(LimitError):
-        history.read_upload(UPLOAD_BYTES, Limits(blocks=0))

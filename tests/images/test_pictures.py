@@ -179,9 +179,9 @@ def test_a_huge_picture_is_refused_before_it_is_decoded():
 
 
 def test_raw_previews():
-    picture = frame_from_raw(bytes([1, 2, 3, 4]), 2, 2, PALETTE, bottom_up=True)
-    assert picture == frame([[3, 4], [1, 2]], PALETTE)
-    assert frame_to_raw(picture, bottom_up=True) == bytes([1, 2, 3, 4])
+    picture = frame_from_raw(bytes([1, 2, 3, 4]), 2, 2, PALETTE)
+    assert picture == frame([[1, 2], [3, 4]], PALETTE)
+    assert frame_to_raw(picture) == bytes([1, 2, 3, 4])
     assert frame_to_raw(frame([[0, 0, 0xF800]], black=[[1, 0, 0]])) == b"\x21\x08\0\0\0\xf8"
     with pytest.raises(FormatError, match="not a 2 x 2"):
         frame_from_raw(bytes(4), 2, 2, RGB565)

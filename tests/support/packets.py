@@ -2,7 +2,6 @@
 
 import struct
 
-from cobsmith.formats.netbabel import history
 from cobsmith.formats.netbabel import to_client as down
 from cobsmith.formats.netbabel import to_server as up
 from cobsmith.formats.netbabel.circuits import AcceptCircuit, CircuitData, OpenCircuit
@@ -125,19 +124,3 @@ def client_side():
     for question in QUESTIONS:
         decoder.expect(question)
     return decoder
-
-
-EVENT = history.UploadedEvent(16, 100, -1, 0xF000_0000, 4, "a", "", "W", "id", "7+1", 3)
-
-UPLOAD = history.Upload(
-    "m", history.Traits(2, 0, 1, 5, 6), (EVENT,), "Jo", (history.UploadedNote("hi", 3),)
-)
-
-UPLOAD_BYTES = b"".join(
-    [
-        words(1) + b"m\x01" + words(2, 0, 1, 5, 6),
-        words(1, 16, 100, 0xFFFF_FFFF, 0xF000_0000, 4),
-        words(1) + b"a" + words(0, 1) + b"W" + words(2) + b"id" + words(3) + b"7+1" + words(3),
-        words(2) + b"Jo" + words(1, 2) + b"hi" + words(3),
-    ]
-)

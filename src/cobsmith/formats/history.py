@@ -15,7 +15,7 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 MONIKER = re.compile(r"([0-9]{3,10})-[a-z0-9]{4}(?:-[a-z0-9]{5}){4}")
 """The name of a genome. The number is its generation."""
 
-EVENT_START: Layout = {
+_EVENT_START: Layout = {
     "type": "i32",
     "world_tick": "i32",
     "age_ticks": "i32",
@@ -26,7 +26,7 @@ EVENT_START: Layout = {
 }
 # The keys are the versions of the archive that added the fields.
 _EVENT: dict[int, Layout] = {
-    0: EVENT_START | dict.fromkeys(["note", "photo", "world_name", "world_id"], "sized_text"),
+    0: _EVENT_START | dict.fromkeys(["note", "photo", "world_name", "world_id"], "sized_text"),
     16: {"user_id": "sized_text"},
     23: {"needs_upload": "i32"},
     28: {"uploaded_note": "sized_text"},

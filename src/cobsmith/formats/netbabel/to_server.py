@@ -94,7 +94,7 @@ class AskRandomUser:
 class UploadHistory:
     ticket: int
     data: bytes
-    """What `history.read_upload` reads. A server need not look at it."""
+    """An extract of a creature's life history. A server need not look at it."""
 
 
 Question = LookUp | AskOnline | AskStatistics | AskRandomUser | UploadHistory

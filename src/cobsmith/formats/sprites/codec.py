@@ -167,18 +167,14 @@ def _checked_grid(sprite: Sprite) -> tuple[int, int]:
     return sprite.grid
 
 
-def frame_from_raw(
-    data: bytes, width: int, height: int, pixel_format: PixelFormat, *, bottom_up: bool = False
-) -> Frame:
-    """Palette or 16-bit pixels with no padding. A C1 COB stores its rows `bottom_up`."""
+def frame_from_raw(data: bytes, width: int, height: int, pixel_format: PixelFormat) -> Frame:
+    """Palette or 16-bit pixels with no padding."""
     item = pixel_type(pixel_format)
     if min(width, height) < 0 or len(data) != width * height * item.itemsize:
         raise FormatError(f"{len(data):,} bytes are not a {width} x {height} picture")
-    pixels = np.frombuffer(data, item).reshape(height, width)
-    return Frame(pixels[::-1] if bottom_up else pixels, pixel_format)
+    return Frame(np.frombuffer(data, item).reshape(height, width), pixel_format)
 
 
-def frame_to_raw(frame: Frame, *, bottom_up: bool = False) -> bytes:
+def frame_to_raw(frame: Frame) -> bytes:
     """The inverse of `frame_from_raw`. Black becomes nearly black, since 0 is transparent."""
-    pixels = frame.keyed_pixels()
-    return (pixels[::-1] if bottom_up else pixels).tobytes()
+    return frame.keyed_pixels().tobytes()
