@@ -49,7 +49,7 @@ def over_a_folder(folder):
 def killed_before_the_end(folder, job=rounds):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Journal, "record_done", lambda _: None)
-        patch.setattr(Journal, "settle", lambda _: [])
+        patch.setattr(Journal, "clear_up", lambda _: [])
         job(folder)
 
 

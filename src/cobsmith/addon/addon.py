@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from cobsmith.addon.agent import Agent
-from cobsmith.addon.items import Asset, Item, Settled
+from cobsmith.addon.items import Asset, Guarded, Item
 from cobsmith.addon.script import Script
 from cobsmith.diagnostics import Diagnostic, Location, count, did_you_mean
 from cobsmith.errors import CobsmithError, located
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from cobsmith.addon.creature.creature import Creature
 
 
-class AddOn(Settled, ABC):
-    _SETTLED: ClassVar = dict.fromkeys(("format", "generation"), "make a new add-on")
+class AddOn(Guarded, ABC):
+    _READ_ONLY: ClassVar = dict.fromkeys(("format", "generation"), "make a new add-on")
     format: ClassVar[str]
     """`pray`, `cob1` or `cob2`."""
     rcb: "AddOn | None" = None

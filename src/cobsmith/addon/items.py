@@ -28,26 +28,26 @@ class Container(Protocol):
     def assets(self) -> tuple["Asset", ...]: ...
 
 
-class Settled:
+class Guarded:
     """Refuses an assignment that would read back, but that saving would not keep."""
 
-    _SETTLED: ClassVar[Mapping[str, str]] = {}
+    _READ_ONLY: ClassVar[Mapping[str, str]] = {}
     """Each such attribute, and what to do instead."""
 
     if not TYPE_CHECKING:  # A type checker would take this to allow every attribute.
 
         def __setattr__(self, name, value):
-            if name in self._SETTLED:
-                raise AttributeError(f"{name} cannot be assigned: {self._SETTLED[name]}")
+            if name in self._READ_ONLY:
+                raise AttributeError(f"{name} cannot be assigned: {self._READ_ONLY[name]}")
             super().__setattr__(name, value)
 
 
-class Item(Settled, ABC):
+class Item(Guarded, ABC):
     """An agent, egg, creature, message, or any other block of tags."""
 
     kind: ClassVar[str] = "tags"
     tags: Tags
-    _SETTLED: ClassVar = {
+    _READ_ONLY: ClassVar = {
         "kind": "it follows from the block's type",
         "block_id": "for an agent, assign game",
         "games": "assign game",

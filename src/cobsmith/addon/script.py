@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from cobsmith.addon.items import Settled
+from cobsmith.addon.items import Guarded
 from cobsmith.caos.analysis.quick_scan import script_keys
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
 from cobsmith.diagnostics import Location
@@ -28,10 +28,10 @@ SPLITTING_LIMITS = replace(DEFAULT_LIMITS, text_bytes=2**63, caos_depth=2**63)
 """For finding where an author's scripts begin and end: what is too big to check still builds."""
 
 
-class Script(Settled):
+class Script(Guarded):
     text: str
     """As stored. In C1 and C2 that is one line, with commas between commands."""
-    _SETTLED: ClassVar = dict.fromkeys(("text", "source", "events"), "call agent.replace_script")
+    _READ_ONLY: ClassVar = dict.fromkeys(("text", "source", "events"), "call agent.replace_script")
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ from cobsmith.files.names import split_suffix
 from cobsmith.formats.att import AttShape, read_att
 from cobsmith.formats.genome import read_any_genome
 from cobsmith.limits import Limits
-from cobsmith.profiles.breeds import ATT, Breed, Species
+from cobsmith.profiles.breeds import ATT, Breed
 
 
 def breed_file_claims(file: Claim, content: bytes, limits: Limits) -> list[Claim]:
@@ -53,5 +53,4 @@ def _genome_claim(file: Claim, content: bytes, limits: Limits) -> Claim:
 
 def parts_worn(genome: Claim) -> dict[Breed, str]:
     """The letters of the parts that it takes from each slot. Empty if that is not known."""
-    worn = ((*code.split("-"), parts) for code, parts in json.loads(genome.detail).items())
-    return {Breed(Species(species), slot): parts for species, slot, parts in worn}
+    return {Breed.from_code(code): parts for code, parts in json.loads(genome.detail).items()}

@@ -10,8 +10,8 @@ from urllib.parse import quote
 from cobsmith.cli.remedies import advice
 from cobsmith.codepage import printable
 from cobsmith.diagnostics import Location
+from cobsmith.files.names import whole_path
 from cobsmith.operations.check.selection import find_rule
-from cobsmith.operations.exclusion import whole_path
 from cobsmith.rules.findings import Finding
 from cobsmith.rules.registry import Rule
 from cobsmith.version import __version__

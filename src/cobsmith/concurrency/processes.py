@@ -36,7 +36,7 @@ def map_in_order(
 ) -> Generator[_Result, None, None]:
     """`function(job)` for each job. The function, the jobs and the results must pickle.
 
-    An error from `function` or `progress`, Ctrl-C, or closing the generator ends the workers.
+    An error from `function` or `progress`, Ctrl+C, or closing the generator ends the workers.
     `workers` fixes their number, where 0 means this process alone.
     """
     progress(0, len(jobs))

@@ -61,5 +61,5 @@ def _submit(pool: Executor, work: Callable[[_Item], _Result], item: _Item) -> Fu
 
 def _result(future: Future[_Result]) -> _Result:
     while not future.done():
-        wait([future], timeout=0.2)  # Windows holds Ctrl-C back during a wait with no end.
+        wait([future], timeout=0.2)  # Windows holds Ctrl+C back during a wait with no end.
     return future.result()

@@ -64,7 +64,7 @@ def share_out(
 
 class _Worker:
     def __init__(self, command: list[str]) -> None:
-        # In a group of its own, a worker does not get the terminal's Ctrl-C.
+        # In a group of its own, a worker does not get the terminal's Ctrl+C.
         self.process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,

@@ -15,6 +15,7 @@ from cobsmith.diagnostics import Location
 from cobsmith.errors import OverwriteError
 from cobsmith.files.digests import digest_of
 from cobsmith.files.lock import locked
+from cobsmith.files.names import whole_path
 from cobsmith.files.recovery import folder_of, recover_in_passing
 from cobsmith.files.swaps import blamed_on, delete, move, new_file
 from cobsmith.files.temporary import TEMPORARY_SUFFIX
@@ -73,7 +74,7 @@ def common_folder(files: Iterable[Path]) -> Path:
     folders = {file.parent for file in files}
     if len(folders) == 1:
         return folders.pop()
-    return Path(os.path.commonpath([os.path.abspath(folder) for folder in folders]))  # noqa: PTH100
+    return Path(os.path.commonpath([whole_path(folder) for folder in folders]))
 
 
 @contextmanager

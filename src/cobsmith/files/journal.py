@@ -112,7 +112,7 @@ class Journal:
         return self._done.exists()
 
     def recover(self) -> list[Diagnostic]:
-        """Settle what an earlier run left, and say what came of it."""
+        """Clear up what an earlier run left, and say what came of it."""
         if not os.path.lexists(self.folder):
             return []
         if self.folder.is_symlink() or not self.folder.is_dir():
@@ -120,7 +120,7 @@ class Journal:
             raise CobsmithError(message, Location(str(self.folder)), "delete it or rename it")
         outcome = "it has now been finished" if self.is_done else "nothing of it remains"
         try:
-            warnings = self.settle()
+            warnings = self.clear_up()
         except OSError as error:
             cause = as_error(error).diagnostics[0].message
             message = f"a change was cut short, and cannot be cleared up yet: {cause}"
@@ -129,7 +129,7 @@ class Journal:
         message = f"an earlier change was cut short; {outcome}"
         return [Diagnostic(message, Location(str(self._home)), severity=Severity.NOTE), *warnings]
 
-    def settle(self) -> list[Diagnostic]:
+    def clear_up(self) -> list[Diagnostic]:
         """Go back unless the change is done. Then delete the temporary files and the journal."""
         numbers = list(takewhile(lambda n: self._file(n, "staging").exists(), count(1)))
         rounds = [self._read(self._file(number, "staging")) for number in numbers]

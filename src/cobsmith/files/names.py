@@ -39,7 +39,12 @@ def as_paths(given: AnyPath | Iterable[AnyPath]) -> list[Path]:
     return [Path(path) for path in ([given] if isinstance(given, str | os.PathLike) else given)]
 
 
-def names_folder(path: str | os.PathLike[str]) -> bool:
+def whole_path(path: AnyPath) -> Path:
+    """An absolute path without "..". Links stay as they were named."""
+    return Path(os.path.abspath(path))  # noqa: PTH100 - `absolute` would keep each "..".
+
+
+def names_folder(path: AnyPath) -> bool:
     """Whether a path, as typed, is a folder or ends in a slash."""
     return os.fspath(path).endswith(("/", os.sep)) or Path(path).is_dir()
 

@@ -98,7 +98,7 @@ def transaction(folder: Path) -> Iterator[Transaction]:
             journal.recover()
             raise
         with suppress(OSError):  # The change stands, and the next run will tidy up.
-            journal.settle()
+            journal.clear_up()
 
 
 def refuse_folder(file: Path) -> None:

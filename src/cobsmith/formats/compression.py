@@ -15,10 +15,10 @@ from cobsmith.spans import ByteSource, chunks
 
 ZLIB = zlib.MAX_WBITS
 GZIP = zlib.MAX_WBITS | 16
+GREATEST_RATIO = 1032
+"""Deflate's best case. A header that claims more is lying, and nothing need be allocated for it."""
 
 _DAMAGED = either("the file is damaged: download it again", by(Means.SALVAGE, "rescue the rest"))
-# Deflate's best case. A header that claims more is lying, and nothing need be allocated for it.
-_GREATEST_RATIO = 1032
 _STEP = 1 << 20
 
 
@@ -42,7 +42,7 @@ def compress_in_pieces(data: bytes, level: Compression) -> Iterator[bytes]:
 
 def inflate_exactly(stream: ByteSource, size: int) -> bytes:
     """Inflate a zlib stream that must hold exactly `size` bytes."""
-    if size > len(stream) * _GREATEST_RATIO:
+    if size > len(stream) * GREATEST_RATIO:
         raise FormatError(
             f"{len(stream):,} compressed bytes cannot hold the {size:,} that the header states",
             remedy=_DAMAGED,

@@ -37,6 +37,7 @@ TAG_IDS = frozenset(
 )
 RAW_IDS = frozenset({"FILE", "GLST", "CREA", "GENE", "PHOT"})
 
+_BY_CAPITALS = {block_id.upper(): block_id for block_id in TAG_IDS | RAW_IDS}
 _NAME_FIELD = 128
 _SALVAGE = either("download it again", by(Means.SALVAGE, "rescue the intact blocks"))
 _LONGEST_STRAY_TAIL = 1 << 16
@@ -97,6 +98,11 @@ class PrayFile:
     blocks: list[Block] = field(default_factory=list)
     trailing: bytes = b""
     """Bytes after the last block, which the engine ignores."""
+
+
+def as_known_id(typed: str) -> str:
+    """A known block type in its own letter case. Any other type stays as it was typed."""
+    return _BY_CAPITALS.get(typed.upper(), typed)
 
 
 def read_pray(data: ByteSource, limits: Limits = DEFAULT_LIMITS) -> PrayFile:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.sourcetext import LINE_END
 
 _WORD = r'"(?:[^"\\]|\\.)*+"|[^\s"]\S*+'
 _ENTRY = re.compile(rf"({_WORD})\s*+({_WORD})\s*+(?:#.*)?")
@@ -33,7 +34,7 @@ class Settings(NamedTuple):
 
 def parse_settings(data: bytes) -> Settings:
     settings = Settings({}, [])
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", codepage.decode_saved(data)), start=1):
+    for number, line in enumerate(LINE_END.split(codepage.decode_saved(data)), start=1):
         line = line.strip().strip("\x1a")
         if line and not line.startswith("#"):
             _read_entry(line, Location(line=number), settings)

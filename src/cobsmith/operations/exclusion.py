@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cobsmith.files.names import whole_path
 from cobsmith.files.patterns import covers
 from cobsmith.limits import Limits
 from cobsmith.project.repository import repository_of
@@ -44,11 +45,6 @@ class Exclusion:
                 self.excluded.add(path)
                 return False
         return True
-
-
-def whole_path(path: Path | str) -> Path:
-    """An absolute path without "..". Links stay as they were named."""
-    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def _typed_rules(path: Path, patterns: Sequence[str]) -> Iterable[_Rule]:

@@ -101,6 +101,8 @@ PARTS = {
 """By the letter in their names. The engine also knows ears and hair, which no stock breed has."""
 HEAD, BODY = "a", "b"
 ATT = ".att"
+GENETICS = (".gen", ".gno")
+"""A genome, and its captions."""
 
 
 class Skeleton(NamedTuple):
@@ -177,7 +179,7 @@ _IN_A_SLOT = re.compile(r"(?ai)((?:over_)?[a-q])([0-7])([0-6])([a-z0-9])(\.(?:sp
 
 def is_breed_file(file_name: str) -> bool:
     """Whether it is named like a genome, a genome's captions, or any file that lies in a slot."""
-    return file_name.lower().endswith((".gen", ".gno")) or bool(_IN_A_SLOT.fullmatch(file_name))
+    return file_name.lower().endswith(GENETICS) or bool(_IN_A_SLOT.fullmatch(file_name))
 
 
 def moved_name(file_name: str, old: Breed, new: Breed) -> str:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from cobsmith.profiles.breeds import Breed, Species
 from cobsmith.profiles.games import games_of
-from cobsmith.profiles.stock import StockKind, stock_of
+from cobsmith.profiles.stock import SEPARATE_PACK, StockKind, stock_of
 
-_SEPARATE = " (separate pack)"
 # Most official packs of Creatures 3 are known only to lie among these slots. That is unverified.
 _PRESUMED = {3: {Species.NORN: "abcdefghijklmn", Species.GRENDEL: "b"}}
 
@@ -24,7 +23,8 @@ def official_breeds(generation: int) -> dict[Breed, OfficialBreed]:
     for game in games_of(generation):
         for key, name in stock_of(game, StockKind.BREED).items():
             species, slot = key.split()
-            official = OfficialBreed(name.removesuffix(_SEPARATE), not name.endswith(_SEPARATE))
+            is_included = not name.endswith(SEPARATE_PACK)
+            official = OfficialBreed(name.removesuffix(SEPARATE_PACK), is_included)
             found[Breed(Species(species), slot)] = official
     return found
 

@@ -15,6 +15,9 @@ from cobsmith.files.names import name_key, suffix_of
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.games import Folder, Game, Variant, games_of
 
+SEPARATE_PACK = " (separate pack)"
+"""Ends the name of a breed that does not come with the game."""
+
 _LARGEST_SPECIES = 1001
 """Of the start-up scripts of Creatures 3 and Docking Station."""
 _HELP_TAG = "Agent Help "
@@ -135,7 +138,7 @@ def _has_file(game: Game, name: str) -> bool:
     """Body files are not listed one by one, but by their breed."""
     if slot := breed_slot(name, game.profile.generation):
         breed = stock_of(game, StockKind.BREED).get(slot.lower())
-        if breed and not breed.endswith("(separate pack)"):
+        if breed and not breed.endswith(SEPARATE_PACK):
             return True
     return name in stock_of(game, StockKind.FILE)
 

@@ -11,7 +11,7 @@ from cobsmith.diagnostics import Location, did_you_mean
 from cobsmith.files.reading import FileBytes
 from cobsmith.formats import tags as tag_format
 from cobsmith.formats.compression import Compression, compress_in_pieces, inflate_exactly
-from cobsmith.formats.pray import COMPRESSED, RAW_IDS, TAG_IDS, Block, PrayFile
+from cobsmith.formats.pray import COMPRESSED, RAW_IDS, Block, PrayFile, as_known_id
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.limits import MIB
 from cobsmith.profiles.games import Game
@@ -34,7 +34,6 @@ from cobsmith.spans import ByteSource
 
 _LARGE_BLOCK = 48 * MIB
 _GAMES = {block_id: game.value for game, block_id in BLOCK_IDS.items()}
-_KNOWN_IDS = {block_id.upper(): block_id for block_id in TAG_IDS | RAW_IDS}
 
 
 class _Made(NamedTuple):
@@ -88,7 +87,7 @@ def _derive_as_agent(reader: ProjectReader, table: Table, item: BlockItem) -> No
 def _agent_type(table: Table, default: str) -> str:
     """A type that the games know may be written in any letter case. Another is taken as written."""
     written = table.get("type", str, default)
-    block_id = _KNOWN_IDS.get(written.upper(), written)
+    block_id = as_known_id(written)
     if len(block_id) != len(default) or block_id in RAW_IDS:
         remedy = f'give four characters that name a block of tags, such as "{default}"'
         table.error("type", f'type cannot be "{written}"', remedy)

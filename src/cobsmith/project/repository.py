@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import locate, name_key, names_in
+from cobsmith.files.names import locate, name_key, names_in, whole_path
 from cobsmith.files.search import SearchPath
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.project.layout import ASSET_FOLDERS, SCRIPTS
@@ -60,7 +60,7 @@ def repository_of(path: Path, limits: Limits = DEFAULT_LIMITS) -> Repository:
 
     Raises a `SourceError` with every mistake in the settings file.
     """
-    whole = Path(os.path.abspath(path))  # noqa: PTH100 - `absolute` would keep each "..".
+    whole = whole_path(path)
     for folder in (whole, *whole.parents):
         if os.path.isfile(folder / SETTINGS):  # noqa: PTH113 - `is_file` may raise.
             shown = folder if path.anchor else Path(os.path.relpath(folder))

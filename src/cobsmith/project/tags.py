@@ -28,7 +28,7 @@ from cobsmith.sourcetext import SourceMap
 
 _V = TypeVar("_V", int, str)
 Derive = Callable[[Mapping[str, Value]], dict[str, Value]]
-_TEXT_KEYS = {"description": "Agent Description", "preview": "Agent Animation File"}
+TEXT_KEYS = {"description": "Agent Description", "preview": "Agent Animation File"}
 
 
 @dataclass
@@ -144,10 +144,10 @@ def _orders(tags: Sequence[tuple[str, Value]]) -> tuple[list[str], list[str]]:
 
 
 def read_agent_keys(reader: ProjectReader, table: Table, given: GivenTags) -> None:
-    for key, tag in _TEXT_KEYS.items():
+    for key, tag in TEXT_KEYS.items():
         if key in table:
             given.add(tag, reader.text(table, key), table.locate(key))
-    warn_of_folder(table, "preview", str(given.values.get(_TEXT_KEYS["preview"], "")))
+    warn_of_folder(table, "preview", str(given.values.get(TEXT_KEYS["preview"], "")))
     for number, script in enumerate(script_entries(reader, table), 1):
         given.add(f"Script {number}", reader.read(script, Variant.DS))
     if "remover" in table and not asks_to_derive(table, "remover"):
@@ -166,7 +166,7 @@ def read_agent_keys(reader: ProjectReader, table: Table, given: GivenTags) -> No
 def write_agent_keys(writer: ProjectWriter, agent: PrayAgent) -> tuple[Keys, set[str]]:
     """The keys, and the names of the tags that they stand for."""
     tags, keys, given = agent.tags, Keys(), set()
-    for key, tag in _TEXT_KEYS.items():
+    for key, tag in TEXT_KEYS.items():
         if (text := tags.text(tag)) is not None:
             keys[key] = writer.text(text)
             given.add(tag)

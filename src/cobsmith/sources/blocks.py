@@ -14,7 +14,7 @@ from cobsmith.addon.tags import Value
 from cobsmith.concurrency.threads import map_on_threads
 from cobsmith.diagnostics import Location
 from cobsmith.formats.compression import Compression
-from cobsmith.formats.pray import RAW_IDS, TAG_IDS, Block, PrayFile
+from cobsmith.formats.pray import Block, PrayFile, as_known_id
 from cobsmith.formats.tags import TagLists, engine_order, write_tags
 from cobsmith.progress import Progress
 from cobsmith.sources.context import BuildContext
@@ -23,8 +23,6 @@ from cobsmith.sourcetext import SourceMap
 from cobsmith.spans import ByteSource
 
 LONGEST_NAME = 127
-
-_KNOWN_IDS = {block_id.upper(): block_id for block_id in TAG_IDS | RAW_IDS}
 
 
 class BlockSpec(NamedTuple):
@@ -62,7 +60,7 @@ class TagSheet(TagOrigins):
 
 
 def block_type(typed: Typed) -> str:
-    known = _KNOWN_IDS.get(typed.value.upper(), typed.value)
+    known = as_known_id(typed.value)
     if known != typed.value:
         typed.warn(f'the game does not take "{typed.value}" for "{known}"', f"write {known}")
     return typed.storable()

@@ -81,7 +81,7 @@ def open_studio(
 
 @contextmanager
 def until_interrupted() -> Iterator[None]:
-    """Let Ctrl-C or a signal to end leave the block, so that the scratch folder is removed."""
+    """Let Ctrl+C or a signal to end leave the block, so that the scratch folder is removed."""
     before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
         with suppress(KeyboardInterrupt):

@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.items import Asset
+from cobsmith.addon.load.sniff import TEXT_SUFFIXES
 from cobsmith.addon.preview import preview_frames
 from cobsmith.addon.script import Script
 from cobsmith.codepage import decode_saved, readable
@@ -32,8 +33,6 @@ from cobsmith.project.unpacking import write_project
 from cobsmith.rules.checks.damage import damage_findings
 from cobsmith.rules.findings import Finding
 from cobsmith.rules.runner import check_addon
-
-_TEXT_SUFFIXES = (".catalogue", ".cos", ".txt", ".att")
 
 
 class Medium(StrEnum):
@@ -104,7 +103,7 @@ def medium_of(asset: Asset) -> Medium:
         return Medium.SPRITE
     if suffix == ".wav":
         return Medium.SOUND
-    return Medium.TEXT if suffix in _TEXT_SUFFIXES else Medium.OTHER
+    return Medium.TEXT if suffix in TEXT_SUFFIXES else Medium.OTHER
 
 
 def frames_of(asset: Asset) -> Sequence[Frame]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from cobsmith.formats.netbabel.circuits import GREATEST_CIRCUIT_NUMBER, AcceptCircuit, OpenCircuit
 from cobsmith.formats.netbabel.users import UserId
 
-# Roughly what Python needs to hold an received, so that empty messages cannot pile up for free.
+# Roughly what Python needs to hold a `Received`, so that empty messages cannot pile up for free.
 _OVERHEAD = 256
 
 

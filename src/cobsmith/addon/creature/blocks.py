@@ -8,11 +8,10 @@ from collections import Counter
 
 from cobsmith.addon.items import Asset, Container
 from cobsmith.formats.archive import Archive, read_archive
+from cobsmith.formats.compression import GREATEST_RATIO
 from cobsmith.formats.genome import Genome, read_genome
 from cobsmith.formats.history import GenomeList, read_genome_list
 from cobsmith.limits import LimitName
-
-_GREATEST_RATIO = 1032
 
 
 class CreatureBlocks:
@@ -52,7 +51,7 @@ class CreatureBlocks:
     def _archive(self, asset: Asset, cap: LimitName) -> Archive:
         """An archive that fails is charged the most that it could have inflated to."""
         data = self.content(asset)
-        worst = min(len(data) * _GREATEST_RATIO, getattr(self._limits, cap))
+        worst = min(len(data) * GREATEST_RATIO, getattr(self._limits, cap))
         self._spent["inflated_bytes"] += worst
         archive = read_archive(data, self._limits, cap)
         self._spent["inflated_bytes"] -= worst - len(archive.body)

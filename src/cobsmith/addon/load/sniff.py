@@ -126,6 +126,8 @@ PRAY_SUFFIXES = frozenset(
 
 ADDON_SUFFIXES = PRAY_SUFFIXES | {".cob", ".rcb"}
 
+TEXT_SUFFIXES = (".catalogue", ".cos", ".txt", ".att")
+"""Of the packed files that are shown and compared as text."""
 _ARCHIVE_SUFFIXES = frozenset(
     {".zip", ".rar", ".7z", ".sit", ".sitx", ".cab", ".ace", ".arj", ".lzh", ".lha", ".tar", ".tgz"}
     | {".gz", ".bz2", ".xz", ".zst", ".hqx", ".dmg", ".iso", ".msi"}

@@ -98,8 +98,9 @@ def command(
         "--no-baseline goes with no other baseline option": no_baseline
         and (baseline or update_baseline),
     }
-    if misuse := next(filter(misuses.get, misuses), None):
-        raise click.UsageError(misuse)
+    for message, is_misused in misuses.items():
+        if is_misused:
+            raise click.UsageError(message)
     fixed = None
     if fixing:
         from cobsmith.operations.check.fix import fix  # Would slow every plain check.

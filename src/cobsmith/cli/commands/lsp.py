@@ -1,4 +1,4 @@
-"""`cobsmith lsp`."""
+"""`cobsmith lsp`"""
 
 import logging
 import sys
@@ -6,20 +6,15 @@ from pathlib import Path
 
 import click
 
-from cobsmith.cli.options import GAME, PATH, limits_option
+from cobsmith.cli import output
+from cobsmith.cli.options import GAME, limits_option, search_option
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Game
 
 
 @click.command("lsp")
 @click.option("--for", "game", type=GAME, help="The game that loose scripts are for.")
-@click.option(
-    "--search",
-    type=PATH,
-    metavar="DIR",
-    multiple=True,
-    help="Look for shared files in this folder too.",
-)
+@search_option
 @limits_option
 def command(game: Game | None, search: tuple[Path, ...], limits: Limits) -> None:
     """Give a text editor findings, completion and help for CAOS.
@@ -31,7 +26,7 @@ def command(game: Game | None, search: tuple[Path, ...], limits: Limits) -> None
     from cobsmith.lsp.server import Server
 
     if sys.stdin.isatty():
-        click.echo("Waiting for an editor, which normally starts this. Ctrl-C ends it.", err=True)
+        output.tell("Waiting for an editor, which normally starts this. Ctrl+C ends it.")
     logging.getLogger("pygls").setLevel(logging.CRITICAL)  # It logs each refusal as a crash.
     server = Server(Options(game, search, limits))
     answer_requests(server)

@@ -9,6 +9,7 @@ from cobsmith.cli.options import PATH, for_option, game_option, limits_option, z
 from cobsmith.diagnostics import count
 from cobsmith.limits import Limits
 from cobsmith.operations.reslot.reslot import Reslotted, reslot
+from cobsmith.profiles.breeds import GENETICS
 from cobsmith.profiles.games import Game
 
 
@@ -71,7 +72,7 @@ def _show_move(result: Reslotted, *, every_file: bool) -> None:
     old, new, _ = result.move
     output.say(output.style(f"{old} to {new}", bold=True))
     renames = [f"{before} to {after}" for before, after in result.renamed.items()]
-    genomes = [line for line in renames if line.lower().endswith((".gen", ".gno"))]
+    genomes = [line for line in renames if line.lower().endswith(GENETICS)]
     body = [line for line in renames if line not in genomes]
     if body and not every_file:
         body = [f"{count(len(body), 'body file')}, such as {min(body)}"]

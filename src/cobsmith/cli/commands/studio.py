@@ -37,7 +37,7 @@ def command(
 
     Each PATH is a file, folder or zip to show in the collection. The studio can be reached from
     this computer only, at the address that it prints, and runs until you choose Quit on its
-    page or press Ctrl-C.
+    page or press Ctrl+C.
     """
     import webbrowser
 
@@ -53,7 +53,7 @@ def command(
             if not demo and (announce := stack.enter_context(first_studio())):
                 announce(server.door)
         output.say(server.address)
-        output.tell("The studio is open at that address. Press Ctrl-C here to close it.")
+        output.tell("The studio is open at that address. Press Ctrl+C here to close it.")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
         try:

@@ -15,6 +15,7 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.containers.sprite import LoneSprite
 from cobsmith.addon.items import Asset, Item
+from cobsmith.addon.load.sniff import TEXT_SUFFIXES
 from cobsmith.addon.script import Script
 from cobsmith.addon.tags import Value
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
@@ -33,7 +34,6 @@ _Key = TypeVar("_Key")
 _Entry = TypeVar("_Entry")
 _LONGEST_VALUE_ON_ONE_LINE = 60
 _MOST_TO_NAME = 6
-_TEXT_SUFFIXES = (".catalogue", ".cos", ".txt", ".att")
 
 
 def compare(old: AddOn, new: AddOn, progress: Progress = no_progress) -> Differences:
@@ -277,7 +277,7 @@ def _file_difference(
     if SpriteKind.from_name(name):
         with located(new.addon.path, name):
             return _by_frame(found, before, after, limits)
-    if suffix_of(name) in _TEXT_SUFFIXES:
+    if suffix_of(name) in TEXT_SUFFIXES:
         lines = code_diff(codepage.decode(before), codepage.decode(after))
         return replace(found, lines=lines) if lines else None
     return replace(found, summary=f"other content, {found.summary}")

@@ -19,9 +19,8 @@ from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix
 from cobsmith.formats.genome import write_genome
-from cobsmith.profiles.breeds import ATT, Breed, moved_name
+from cobsmith.profiles.breeds import ATT, GENETICS, Breed, moved_name
 
-_GENETICS = (".gen", ".gno")
 _DEPENDENCY = re.compile("Dependency [0-9]+")
 _FILE_TAGS = (*GLYPH_TAGS, "Agent Animation File", "Web Icon")
 _GALLERY_TAGS = (*GLYPH_TAGS.values(), "Agent Animation Gallery")
@@ -70,7 +69,7 @@ class MovedBreed:
         for string in dict.fromkeys(_QUOTED.findall(text.lower())):
             stem, suffix = split_suffix(string)
             # Only a genome is asked for by a pattern, and a bare star still finds the new name.
-            wanted = stem if suffix in (*_GENETICS, ATT, ".c16", ".s16", ".spr") else string
+            wanted = stem if suffix in (*GENETICS, ATT, ".c16", ".s16", ".spr") else string
             found = stems.get(wanted) or next(
                 (asset for old, asset in stems.items() if _loses(wanted, old, asset.name)), None
             )
@@ -157,7 +156,7 @@ class _Names:
 
     def file(self, name: str) -> str:
         stem, suffix = split_suffix(name)
-        if suffix.lower() in _GENETICS and stem.lower() in self._stems:
+        if suffix.lower() in GENETICS and stem.lower() in self._stems:
             return self._genome(stem) + suffix
         return moved_name(name, self.move.old, self.move.new)
 

@@ -16,10 +16,9 @@ from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
 from cobsmith.game.state.filenames import hiding_folders, in_sight, is_hidden
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.world import GameWorld
+from cobsmith.profiles.breeds import GENETICS
 from cobsmith.rules.registry import is_clash
 from cobsmith.rules.runner import Checked, check_together
-
-_GENOMES = (".gen", ".gno")
 
 
 def hide(game: OpenGame, *paths: Path) -> None:
@@ -72,7 +71,7 @@ def follow_packages(game: OpenGame, enabled: list[AddOn]) -> None:
     for path in sorted(filter(game.changes.digest, acting), key=is_hidden):
         records = _records(game, path)
         is_wanted = any(not game.owners.packages[number].disabled for number, _ in records)
-        if suffix_of(path.name) in _GENOMES and not is_wanted:
+        if suffix_of(path.name) in GENETICS and not is_wanted:
             is_wanted = any(matches(split_suffix(path.name)[0], each) for each in patterns())
             is_wanted = is_wanted or any(addon.needs(path.name) for addon in enabled)
         if is_hidden(path) and is_wanted:
@@ -103,7 +102,7 @@ def clashes_with_disabled(game: OpenGame, checked: Sequence[Checked]) -> list[Di
 
 def _acts(package: Package, owned: OwnedFile) -> bool:
     """A start-up script runs in each new world. A breed with no egg agent hatches by genome."""
-    kinds = (".cos",) if package.addon_file else (".cos", *_GENOMES)
+    kinds = (".cos",) if package.addon_file else (".cos", *GENETICS)
     is_its_own = owned.role is FileRole.LOOSE and not owned.was_there
     return is_its_own and suffix_of(owned.path.name) in kinds
 

@@ -56,9 +56,9 @@ def read_file(limits: Limits, pending: PendingFile) -> IndexedFile:
             outcome = _unreadable(pending, outcome)
         entries[outcome.listing.id] = outcome
     # Damage lasts until the file changes. A limit or a permission may be different next time.
-    settled = all(isinstance(failure, FormatError) for failure in failures)
+    is_lasting = all(isinstance(failure, FormatError) for failure in failures)
     problems = [diagnostic for failure in failures for diagnostic in failure.diagnostics]
-    stamped = pending if settled else pending._replace(stamp="")
+    stamped = pending if is_lasting else pending._replace(stamp="")
     return IndexedFile(stamped, [*entries.values()], [*readmes.values()], [*doubts, *problems])
 
 

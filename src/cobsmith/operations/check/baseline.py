@@ -19,11 +19,10 @@ from typing import NamedTuple
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, FormatError
 from cobsmith.files.atomic import write_file
-from cobsmith.files.names import find_ignoring_case, name_key
+from cobsmith.files.names import find_ignoring_case, name_key, whole_path
 from cobsmith.files.reading import read_text
 from cobsmith.files.recovery import folder_of
 from cobsmith.limits import Limits
-from cobsmith.operations.exclusion import whole_path
 from cobsmith.remedies import Means, by, joined
 from cobsmith.rules.findings import Finding
 from cobsmith.sourcetext import LINE_END

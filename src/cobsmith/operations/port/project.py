@@ -9,12 +9,10 @@ from cobsmith.porting.original import Port
 from cobsmith.progress import Progress
 from cobsmith.project.assets import write_assets
 from cobsmith.project.layout import FORMAT_VERSION, MANIFEST
-from cobsmith.project.tags import agent_defaults
+from cobsmith.project.tags import TEXT_KEYS, agent_defaults
 from cobsmith.project.toml_text import Section, write_toml
 from cobsmith.project.unpacking import HEADING
 from cobsmith.project.writer import Keys, ProjectWriter
-
-_KEYS = {"description": "Agent Description", "preview": "Agent Animation File"}
 
 
 def write_ported_cobs(port: Port, folder: Path, progress: Progress, *, list_files: bool) -> None:
@@ -37,7 +35,7 @@ def write_ported_cobs(port: Port, folder: Path, progress: Progress, *, list_file
 def _agent_sections(writer: ProjectWriter, agent: Agent) -> list[Section]:
     stem, [script], [remover] = file_stem(agent.name), agent.scripts, agent.removers
     keys: Keys = {"name": writer.text(agent.name), "game": agent.game.value}
-    keys |= {key: writer.text(str(agent.tags[tag])) for key, tag in _KEYS.items()}
+    keys |= {key: writer.text(str(agent.tags[tag])) for key, tag in TEXT_KEYS.items()}
     keys["scripts"] = [writer.script(stem, script.text)]
     # Deriving has doubts about a class that is only made, or only scripted. The port knows better.
     is_derivable = derive_remover(agent) == (remover.text, [])
@@ -47,6 +45,6 @@ def _agent_sections(writer: ProjectWriter, agent: Agent) -> list[Section]:
     tags: Keys = {
         name: value if isinstance(value, int) else writer.text(value)
         for name, value in agent.plain_tags.items()
-        if name not in _KEYS.values() and value != implied.get(name)
+        if name not in TEXT_KEYS.values() and value != implied.get(name)
     }
     return [Section("[[agent]]", keys), *([Section("[agent.tags]", tags)] if tags else [])]
