@@ -30,14 +30,10 @@ def test_a_chemical_with_no_counterpart_is_named_once():
     assert chemicals.doses([(16, 9), (73, 255), (16, 9)], C2) == ([(5, 1)], [16])
 
 
-def test_every_counterpart_has_a_name_and_a_sway_id():
+def test_every_counterpart_has_a_name():
     shares = [s for game in (C1, C2) for n in range(256) for s in chemicals.counterpart(n, game)]
     later = {share.chemical for share in shares}
     assert not [each for each in later if chemicals.chemical_name(each).startswith("chemical")]
-    ids = {chemicals.sway_id(each) for each in later}
-    assert len(ids) == len(later)
-    assert ids <= set(range(chemicals.NO_SWAY))
-    assert (chemicals.sway_id(159), chemicals.sway_id(5)) == (11, 112)
 
 
 def test_food_is_no_medicine():

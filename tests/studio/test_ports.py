@@ -66,11 +66,11 @@ def test_a_line_of_the_report_leads_to_its_line_in_the_script(launch, shelf, pag
     press(page, "Port to Docking Station")
     page.get_by_label("Folder", exact=True).fill(str(tmp_path))
     press(page, "Port with this folder")
-    link = page.locator("#port-report li", has_text="[stock-sound]").get_by_role("link")
+    link = page.locator("#port-report li", has_text="chwp.wav").get_by_role("link")
     number = int(re.search(r"\d+$", link.inner_text())[0])
     link.click()
     text, start = page.evaluate(
         "[document.activeElement.value, document.activeElement.selectionStart]"
     )
     assert text[:start].count("\n") + 1 == number
-    assert '"chwp"' in text.splitlines()[number - 1]
+    assert "chwp.wav" in text.splitlines()[number - 1]

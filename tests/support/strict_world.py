@@ -67,8 +67,8 @@ class Agent:
 
 
 class World:
-    def __init__(self, text, to="ds", seed=0, *, is_kind=False):
-        """In a kind world, only the scripts kill anything."""
+    def __init__(self, text, to="ds", seed=0, *, is_kind=False, is_empty=False):
+        """In a kind world, only the scripts kill anything. An empty world has only the hand."""
         self.random, self.is_kind = Random(seed), is_kind
         program = parse(text, Game(to).variant)
         assert program.problems == []
@@ -77,6 +77,7 @@ class World:
         self.norn = Agent(Classifier(4, 1, 1), "creature")
         stranger = Agent(Classifier(2, 11, 1), "simple")
         self.agents = [self.hand, self.norn, stranger]
+        self.norn.is_alive = stranger.is_alive = not is_empty
         for agent in self.agents:
             agent.variables.update({"ov00": "text", "ov01": self.hand, "ov02": 0.5})
         self.made, self.messages, self.ran = [], [], []
@@ -362,6 +363,8 @@ class _Run:
             self.depth -= 1
         elif name == "inst":
             self.is_instant = True
+        elif name == "over" and self.target is not self.owner:
+            self.require(holds=False, problem="its object may be killed meanwhile")
         elif name != "over" or self.world.random.random() < 0.5:
             self.is_instant = self.owner is None
             self.pause()

@@ -15,9 +15,8 @@ FULL_DOSE = 255
 NO_SWAY = 255
 """The id that fills an unused pair of `sway`."""
 
-_FIRST_DRIVE = 148
-_LAST_DRIVE = 167
-_SWAY_OFFSET = 107
+DRIVES = range(148, 168)
+"""The later chemicals that are drives. `driv` and `sway` count from the first."""
 
 
 class Share(NamedTuple):
@@ -42,13 +41,13 @@ class _Row(NamedTuple):
 
 
 # By the classic drive's own chemical. The later games have three hungers, and no need for pleasure.
-_DRIVES = {
+_C1_DRIVES = {
     1: (148,),
     2: (159,),
     3: (149, 150, 151),
     **{4 + step: (152 + step,) for step in range(10)},
 }
-_C2_DRIVES = {**_DRIVES, 14: (127,), 17: (128,)}
+_C2_DRIVES = {**_C1_DRIVES, 14: (127,), 17: (128,)}
 _DRIVE_STRIDE = {Variant.C1: 16, Variant.C2: 17}
 """From a drive to the chemical that raises it, and from there to the chemical that lowers it."""
 _DRIVE_NAMES = (
@@ -139,7 +138,7 @@ def _counterparts(source: Variant) -> dict[int, list[Share]]:
         if old := row.c1 if source is Variant.C1 else row.c2:
             table[old] = [Share(row.later, 1)]
     stride = _DRIVE_STRIDE[source]
-    for own, later in (_DRIVES if source is Variant.C1 else _C2_DRIVES).items():
+    for own, later in (_C1_DRIVES if source is Variant.C1 else _C2_DRIVES).items():
         for old, sign in ((own, 1), (own + stride, 1), (own + 2 * stride, -1)):
             table[old] = [Share(each, sign / len(later)) for each in later]
     return table
@@ -159,11 +158,6 @@ def doses(pairs: Iterable[tuple[int, int]], source: Variant) -> Doses:
     return Doses([dose for dose in rounded if dose[1]], list(dict.fromkeys(dropped)))
 
 
-def sway_id(chemical: int) -> int:
-    """What `sway` calls a later chemical. Only its ids for drives are documented."""
-    return chemical - _FIRST_DRIVE if chemical >= _FIRST_DRIVE else chemical + _SWAY_OFFSET
-
-
 def is_medicine(chemical: int) -> bool:
     """Whether a later chemical is a medicine, hormone or toxin, which no stock stimulus gives."""
     return any(row.later == chemical for row in _MEDICINES)
@@ -171,15 +165,15 @@ def is_medicine(chemical: int) -> bool:
 
 def chemical_name(chemical: int) -> str:
     """Of a later chemical, for a comment."""
-    names = {127: "injury", 128: "stress", **dict(enumerate(_DRIVE_NAMES, _FIRST_DRIVE))}
+    names = {127: "injury", 128: "stress", **dict(enumerate(_DRIVE_NAMES, DRIVES.start))}
     names.update((row.later, row.name) for row in (*_BODY, *_MEDICINES))
     return names.get(chemical, f"chemical {chemical}")
 
 
 def drive(number: int, source: Variant) -> int | None:
     """The later drive for a classic `driv` number. Hunger is read as the hunger for starch."""
-    later = (_DRIVES if source is Variant.C1 else _C2_DRIVES).get(number + 1, ())
-    drives = [each - _FIRST_DRIVE for each in later if _FIRST_DRIVE <= each <= _LAST_DRIVE]
+    later = (_C1_DRIVES if source is Variant.C1 else _C2_DRIVES).get(number + 1, ())
+    drives = [DRIVES.index(each) for each in later if each in DRIVES]
     return drives[len(drives) // 2] if drives else None
 
 

@@ -66,7 +66,7 @@ class _Porter:
 
     def add(self, injection: Injection) -> None:
         old, title = injection.agent, self._materials.namer.title(injection.title)
-        supplies = CobSupplies(self._materials, injection, self._target)
+        supplies = CobSupplies(self._materials, injection)
         text, notes = translate(
             [script.text for script in injection.install],
             [script.text for script in injection.events],
@@ -86,7 +86,6 @@ class _Porter:
         self._describe(agent, old)
         for classifier in footprint.created:
             self._help.setdefault(classifier, (title, _help_text(old)))
-        notes += _stock_sounds(agent, supplies)
         self._port.agents.append(agent)
         self._port.originals.append(old)
         self._port.notes += (n.placed(Location(block=title, part=_SCRIPT)) for n in notes)
@@ -145,8 +144,9 @@ class _Porter:
                 note = Note(Fit.APPROXIMATE, "padding", message)
                 port.notes.append(note.placed(Location(block=sprite.name)))
         if missing := materials.missing_sounds:
-            remedy = by(Means.OLD_GAME, "for the original's sounds, name the old game's folder")
-            port.warnings.append(Diagnostic(f"the port lacks {listing(missing, 8)}", remedy=remedy))
+            message = f"the port does without {listing(missing, 8)}, which did not come with it"
+            remedy = by(Means.OLD_GAME, "to keep the sounds, name the old game's folder")
+            port.warnings.append(Diagnostic(message, remedy=remedy))
         code = " ".join(script.text for agent in port.agents for script in agent.scripts)
         given = materials.namer.classifiers
         port.classifiers = [(old, new) for old, new in given if re.search(rf"\b{new}\b", code)]
@@ -182,18 +182,6 @@ def _catalogue(help_texts: dict[Classifier, tuple[str, str]]) -> str:
         for classifier, (title, text) in help_texts.items()
     )
     return "# What Agent Help shows for each object: its title, then its text.\n" + "".join(entries)
-
-
-def _stock_sounds(agent: Agent, supplies: CobSupplies) -> Iterator[Note]:
-    unsaid = set(supplies.stock_sounds)
-    for use in agent.scripts[0].facts.files:
-        if use.name in unsaid:
-            unsaid.remove(use.name)
-            message = (
-                f"{use.name}.wav was not supplied, so this plays the sound of that name "
-                f"that {agent.game.profile.title} has"
-            )
-            yield Note(Fit.APPROXIMATE, "stock-sound", message, use.position.line)
 
 
 def _lost_customs(injection: Injection) -> Iterator[Note]:

@@ -19,7 +19,7 @@ from cobsmith.porting.naming import Namer
 from cobsmith.porting.notes import CannotPortError
 from cobsmith.porting.original import FoundFile
 from cobsmith.porting.supplies import SpriteFile
-from cobsmith.profiles.games import Game, games_of
+from cobsmith.profiles.games import games_of
 from cobsmith.profiles.stock import Presence, Stock
 from cobsmith.remedies import Means, by, either
 
@@ -110,13 +110,10 @@ class Materials:
 class CobSupplies:
     """The `Supplies` for the scripts of one COB."""
 
-    def __init__(self, materials: Materials, injection: Injection, target: Game) -> None:
-        self.stock_sounds: set[str] = set()
-        """The sounds for which the new game's own sound of that name stands in."""
+    def __init__(self, materials: Materials, injection: Injection) -> None:
         self._materials = materials
         self._injection = injection
         self._original = injection.original
-        self._target = target
         [self._source] = games_of(self._original.addon.generation)
         self._sprites: dict[str, PortedSprite] = {}
         self._sounds: dict[str, str | None] = {}
@@ -151,10 +148,7 @@ class CobSupplies:
         if found and sniff(found.content[:HEAD_SIZE], name) is FileType.SOUND:
             return split_suffix(self._materials.sound(name, found))[0]
         self._materials.missing_sounds.append(name)
-        if Stock((self._target,)).file(name) is not Presence.LISTED:
-            return None
-        self.stock_sounds.add(stem)
-        return stem
+        return None
 
     def _sprite(self, stem: str) -> PortedSprite:
         name = self._file_of(stem)
@@ -181,7 +175,7 @@ class CobSupplies:
         title = self._source.profile.title
         is_stock = Stock((self._source,)).file(name) is Presence.LISTED
         whose = f"comes with {title}" if is_stock else "did not come with the COB"
-        from_game = by(Means.OLD_GAME, f"name the folder of a {title} that has it")
+        from_game = by(Means.OLD_GAME, f"name the {title} folder that has it")
         return CannotPortError(
             f"the scripts use the sprite {name}, which {whose}",
             Location(self._original.addon.path),

@@ -66,6 +66,8 @@ def test_every_kind_of_cob_ports_whole(fixture, to, tmp_path):
     assert (ported.folder.name, agent.game) == (f"it_{to}", to)
     assert set(agent.classifiers) == {new for _, new in ported.classifiers}
     assert {asset.name for asset in agent.addon.assets} == {d.name for d in agent.dependencies}
+    used = {use.name for use in agent.scripts[0].facts.files}
+    assert used <= {asset.name[:-4] for asset in agent.addon.assets}, "it needs no stock file"
     assert all(line_of(ported, note) for note in ported.notes if note.at.line)
     assert "cobsmith.toml" not in {note.at.file for note in ported.notes}
     if "food" in fixture:
@@ -146,10 +148,10 @@ def test_a_missing_sprite_is_refused_until_the_old_game_supplies_it(run, tmp_pat
     ported = cobsmith.port(file, from_game=tmp_path / "game")
     renamed = dict(ported.renamed)
     assert renamed.keys() == {"bunn.spr", "drop.wav"}
-    assert [each.message for each in ported.warnings] == ["the port lacks chwp.wav"]
+    assert ["chwp.wav" in each.message for each in ported.warnings] == [True]
     assert built(ported).asset(renamed["drop.wav"]).read() == SOUND
-    [stock] = (note for note in ported.notes if note.rule == "stock-sound")
-    assert line_of(ported, stock).endswith('"chwp"')
+    [lost] = (note for note in ported.notes if note.rule == "sound")
+    assert line_of(ported, lost) == "* Left out: chwp.wav was not supplied."
 
 
 def test_every_missing_sprite_is_named_at_once(tmp_path):
@@ -277,6 +279,24 @@ def test_a_zip_becomes_one_project_and_accounts_for_every_cob(tmp_path):
     alone = cobsmith.port(file, folder="alone", agents="sweets")
     assert (alone.names, built(alone).file_name) == (["Sweets"], "sweets.agents")
     assert ([old for old, _ in alone.classifiers], alone.renamed) == ([(2, 6, 213)], [])
+
+
+def test_a_zips_readmes_come_along_but_not_those_of_its_other_cobs(run, tmp_path):
+    cobs = {"a/bun.cob": fixture_cob("c1_food"), "b/drum.cob": fixture_cob("c1_toy")}
+    texts = {"ReadMe.txt": b"All\xe9", "a/readme.txt": b"Bun", "docs/terms.htm": b"<p>"}
+    file = archive(tmp_path / "two.zip", cobs, {**texts, "b/readme.txt": b"2", "drum.txt": b"3"})
+    ported = cobsmith.port(file, agents="Food")
+    assert {(ported.folder / name).read_bytes() for name in ported.readmes} == {*texts.values()}
+    assert len(built(ported).assets) == 3, "they are not packed"
+    assert "  readmes/terms.htm" in run("port", file, "--to", "c3").output
+
+
+def test_a_text_beside_a_cob_comes_along_only_if_it_is_about_that_cob(bun):
+    for name in ("bun.txt", "README.TXT", "diary.txt"):
+        bun.with_name(name).write_text(name)
+    assert cobsmith.port(bun).readmes == ["readmes/README.TXT", "readmes/bun.txt"]
+    saved(fixture_cob("c1_toy"), bun.with_name("drum.cob"))
+    assert cobsmith.port(bun, folder="crowded").readmes == ["readmes/bun.txt"]
 
 
 def test_a_cob_is_not_held_up_by_the_missing_sprite_of_its_neighbour(tmp_path):

@@ -62,7 +62,7 @@ def test_a_place_in_creatures_3_becomes_the_injector(port, placing):
     moved, dropped = said(ported)
     assert moved[:2] == (Fit.APPROXIMATE, "sister-place")
     assert moved[2].startswith("* Start at the injector")
-    assert dropped == (Fit.DROPPED, "sister-place", "* Dropped: cmra 5000 3400 0")
+    assert dropped == (Fit.DROPPED, "sister-place", "* Left out: cmra 5000 3400 0")
     names = [command.name for command in twin.scripts[0].facts.program.commands]
     assert names[-3:] == ["mvsf", "velo", "cmrt"]
     assert 'game "CreatorX"' in twin.scripts[0].text
@@ -119,7 +119,7 @@ def test_commands_of_one_game_are_mended_dropped_or_marked(port):
     notes = said(ported)
     assert notes[:2] == [
         (Fit.APPROXIMATE, "sister-command", "volm -50"),
-        (Fit.DROPPED, "sister-command", "* Dropped: alph 9 1"),
+        (Fit.DROPPED, "sister-command", "* Left out: alph 9 1"),
     ]
     assert [(fit, rule) for fit, rule, _ in notes[2:]] == [
         (Fit.TODO, "sister-command"),

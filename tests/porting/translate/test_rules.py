@@ -40,14 +40,14 @@ def in_script(code, game="c2"):
         ("rndv va10 1 6", "setv va10 rand 1 6"),
         ("setv var0 from,setv var0 0", "seta va00 from | seta va00 null"),
         ("doif norn gt 0,stop,endi", "inst | doif norn ne null | stop | endi"),
-        ("setv objp from", 'seta mame "objp" from'),
+        ("setv objp from", "seta mv98 from"),
         (
             "setv var0 from,targ var0,setv var0 5,addv var0 1",
             "seta va99 null | seta va99 from | targ va99 | setv va00 5 | addv va00 1",
         ),
         ("doif obv0 bt 4,stop,endi", "setv va99 ov00 | andv va99 4 | doif va99 ne 0 | stop | endi"),
         ("modv var0 obv0", "doif ov00 ne 0 | modv va00 ov00 | endi"),
-        ("divv var0 0", ""),
+        ("divv var0 0", "stop"),
         ("setv var0 posl", "setv va00 ftoi posl"),
         ("reps obv0,wait 3,repe", "doif ov00 gt 0 | reps ov00 | wait 6 | repe | endi"),
         ("reps 2,pose 1,repe", "reps 2 | pose 1 | wait 2 | repe"),
@@ -60,6 +60,15 @@ def in_script(code, game="c2"):
         ("sndq abcd 5,sndv [abcdefg],snde none", 'sndq "abcd" 10 | snde "abcd"'),
         ("anim [012R]", "anim [0 1 2 255]"),
         ("anim [01R],over,pose 0", "anim [0 1 255] | stop"),
+        ("doif spcs eq 200,pose 1,else,pose 2,endi,doif gnus ne 13,pose 3,endi", "pose 1"),
+        ("rndv velx 1 4", "setv va99 rand 1 4 | mulv va99 0.5 | setv velx va99"),
+        ("enum 2 6 0,kill targ,next", "inst | enum 2 11 0 | kill targ | next"),
+        ("sys: camt", "doif room targ ne -1 | cmrt 0 | endi"),
+        (
+            "rtar 2 13 200,anim [012],over",
+            "rtar 2 21 50200 | inst | doif targ ne null | anim [0 1 2] | endi | wait 6",
+        ),
+        ("rtar 2 13 200,over", "rtar 2 21 50200 | doif targ eq ownr | over | endi"),
         ("pose 9", "pose 7"),
         ("pose obv0", "doif ov00 ge 0 and ov00 le 7 | pose ov00 | endi"),
         ("rndv var0 0 3,pose var0", "setv va00 rand 0 3 | pose va00"),
@@ -101,7 +110,7 @@ def in_script(code, game="c2"):
         ("stm# shou 3,stm# writ from 5", "stim shou 3 1"),
         ("stim from 0 0 0 0 45 51 27 102 0 0 0 0", "sway writ from 11 -0.2 10 0.4 255 0 255 0"),
         ("mesg tact 0", "inst | etch 4 0 0 | mesg writ targ 0 | next | targ ownr"),
-        ("dde: puts [hi],sys: wtop,slim,scrx 2 13 200 5", ""),
+        ("dde: puts [hi],sys: wtop,slim,scrx 2 13 200 5", "stop"),
     ],
 )
 def test_a_command(old, new):
@@ -243,10 +252,39 @@ def test_install_code_starts_on_the_norn_and_never_waits():
     assert text == "inst | targ norn | doif targ ne null | aslp 1 | endi"
 
 
-def test_creatures_3_keeps_added_state_in_spare_variables():
-    text, _ = port("c1", made("c1"), f"scrp {TOY} 5,setv objp from,endm", to="c3")
-    assert "seta ov99 null" in text
-    assert "seta mv99 from" in text
+@pytest.mark.parametrize("to", ["ds", "c3"])
+def test_added_state_is_in_spare_variables_that_a_comment_explains(to):
+    text, _ = translated("c1", [made("c1"), f"scrp {TOY} 5,setv objp from,endm"], to)
+    assert text.startswith('* ov98 holds what "objp" held.\n\ninst\n')
+    assert "seta ov98 null" in text
+    assert "seta mv98 from" in text
+
+
+def test_install_code_leaves_the_camera_and_tests_a_place_that_it_has_measured():
+    install = "targ norn,setv var0 posl,new: scen abcd 8 0 5"
+    text, _ = port("c2", f"{install},mvto var0 var0,sys: camt,sys: cmra var0 var0")
+    assert "doif tmvt va00 va00 eq 1 | mvto va00 va00 | endi | stop" in text
+
+
+def test_each_object_that_does_not_fall_stands_on_the_floor_or_above_the_first():
+    places = ("3000 700", "3050 800", "3000 640")
+    text, _ = port("c1", ",".join(f"new: scen abcd 8 0 5,mvto {each}" for each in places))
+    moves = [line for line in text.split(" | ") if line.startswith(("mvby", "gsub put"))]
+    down = "gsub put_on_floor"
+    assert moves[:-1] == [down, "mvby 50 0", down, down, "mvby 0 -60"]
+
+
+def test_a_fall_that_gathers_speed_reaches_the_floor():
+    text, _ = in_script("loop,mvby 0 var0,addv var0 2,untl posb ge limb", "c1")
+    assert "mvby 0 va00 | elif va00 gt 0 | gsub put_on_floor | endi" in text
+
+
+def test_a_meal_is_locked_once_and_hears_its_own_message():
+    food = made(old=FOOD), f"scrp {FOOD} 2,kill ownr,endm"
+    for old in ("lock,", ""):
+        text, _ = port("c2", *food, f"scrp {FOOD} 12,{old}mesg writ ownr 1,endm")
+        assert text.count("lock") == 1
+        assert ("unlk | mesg writ ownr 1" in text) == (not old)
 
 
 def test_the_authors_comments_stay():

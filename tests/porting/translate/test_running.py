@@ -37,13 +37,18 @@ def test_a_sample_has_no_fault_and_runs_with_no_error(sample, to):
     left = [note.message for note in notes if note.fit is Fit.TODO]
     assert left == (["this number is a place in Albia"] if sample == "c1_bees" else [])
     for seed in range(2):
-        World(text, to, seed).play(15)
+        World(text, to, seed, is_empty=seed == 1).play(15)
 
 
-@pytest.mark.parametrize("game", ["c1", "c2"])
-@pytest.mark.parametrize("kind", ["toy", "vendor", "critter", "machine"])
-def test_it_answers_a_click(game, kind):
-    world = world_of(f"{game}_{kind}")
+@pytest.mark.parametrize(
+    "sample",
+    [
+        *(name for name in FIXTURES if name[3:] in ("toy", "vendor", "critter", "machine")),
+        *("c1_attr_after_norn", "c1_computed_class", "c1_late_attr"),
+    ],
+)
+def test_it_answers_a_click(sample):
+    world = world_of(sample)
     assert world.click(world.made[0])
 
 
@@ -61,6 +66,13 @@ def test_a_vendor_sells_food_again_and_again(game):
     world = world_of(f"{game}_vendor")
     assert all(world.click(world.made[0]) for _ in range(2))
     assert [bool(world.eat(each)) for each in world.made] == [False, True, True]
+
+
+@pytest.mark.parametrize(("sample", "stimulus"), [("c2_plain_seed", 77), ("c2_plain_bug", 80)])
+def test_what_the_games_own_script_let_creatures_eat_is_still_eaten(sample, stimulus):
+    world = world_of(sample)
+    assert world.eat(world.made[0])
+    assert ("stim writ", world.norn, stimulus, 1) in world.ran
 
 
 def test_a_toggle_goes_on_and_off():

@@ -47,7 +47,7 @@ def test_every_name_is_translated_or_reported(game, to):
     install = f"new: simp abcd 4 0 9 0,{classifying(variant, CLASSES[0])},setv attr 71,bhvr 1 1"
 
     def ported(code):
-        script = f"scrp {CLASSES[0]} 1,targ from,targ ownr,{code}endm"
+        script = f"scrp {CLASSES[0]} 1,wait 1,targ ownr,{code}endm"
         assert parse(script, variant).errors == [] or "setv clas" in code, script
         return translated(game, [install, script], to)
 

@@ -1,13 +1,13 @@
 """Porting an add-on, and writing the result as a project with a report."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 
 from cobsmith.addon.agent import Agent
 from cobsmith.codepage import readable
-from cobsmith.diagnostics import NOWHERE, Location
+from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.examples.template import file_stem
 from cobsmith.files.atomic import refuse_existing, refuse_file, staged_folder
@@ -17,14 +17,14 @@ from cobsmith.files.recovery import folder_of, recover
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.port.choices import Choices, read_choices, require_honoured, rivals
 from cobsmith.operations.port.classic import port_classic
-from cobsmith.operations.port.originals import Originals, originals_at
+from cobsmith.operations.port.download import download_at, notes_on_unread
 from cobsmith.operations.port.project import write_ported_cobs
+from cobsmith.operations.port.readmes import readmes_for
 from cobsmith.operations.port.report import REPORT, Ported, report_text
 from cobsmith.operations.port.selection import Wanted, only_pray_file, wanted_in
 from cobsmith.operations.port.taken import TakenInLibrary
 from cobsmith.operations.port.verdict import notes_in_project
 from cobsmith.porting.naming import Namer
-from cobsmith.porting.notes import Fit, PortNote
 from cobsmith.porting.original import author_of
 from cobsmith.porting.sister.twins import port_to_sister
 from cobsmith.profiles.games import Game
@@ -69,8 +69,8 @@ def port(
     chosen = read_choices(classifiers or {}, species, target)
     warnings = [*recover(folder_of(path)), *recover(project)]
     _require_room(project, path, force=force)
-    originals = originals_at(path, None if from_game is None else Path(from_game), limits)
-    wanted = wanted_in(originals.addons, [agents] if isinstance(agents, str) else agents, path)
+    download = download_at(path, None if from_game is None else Path(from_game), limits)
+    wanted = wanted_in(download.originals, [agents] if isinstance(agents, str) else agents, path)
     taken = TakenInLibrary(target, None if library is None else Path(library))
     seed = _seed(wanted, chosen, species)
     new_namer = partial(Namer, target, taken, seed=seed, chosen=chosen, species=species)
@@ -78,7 +78,7 @@ def port(
     if is_classic := any(each.agent.game.is_classic for each in wanted):
         inherited, files = [], {original.addon.file_name for original, _ in wanted}
         stem = stem_for(files.pop()) if len(files) == 1 else _stem_of(path)
-        result = port_classic(originals.addons, wanted, target, stem, new_namer, progress)
+        result = port_classic(download.originals, wanted, target, stem, new_namer, progress)
     else:
         if chosen or species:
             message = "an agent keeps its classifiers between Creatures 3 and Docking Station"
@@ -87,17 +87,20 @@ def port(
         inherited, its_agents = check_addon(original.addon), [a for o, a in wanted if o is original]
         result = port_to_sister(original, its_agents, target, new_namer())
     require_honoured(chosen, result.classifiers, target)
-    warnings += [*originals.warnings, *result.warnings, *rivals(result.classifiers, taken)]
-    warnings += (d.as_warning() for each in originals.unread for d in each.error.diagnostics)
+    warnings += [*download.warnings, *result.warnings, *rivals(result.classifiers, taken)]
     if not agents:  # Otherwise all that was asked for has been found.
-        result.notes += _unread(originals)
+        result.notes += notes_on_unread(download)
 
+    readmes = readmes_for(result.originals, download.entries, path, limits)
     is_in_use = project.is_dir() and any(project.iterdir())
     with staged_folder(project, force=force) as staging:
         if is_classic:
             write_ported_cobs(result, staging, progress, list_files=is_in_use)
         else:
             warnings += write_project(result.addon, staging, progress=progress)
+        for name, content in readmes.items():
+            (staging / name).parent.mkdir(exist_ok=True)
+            (staging / name).write_bytes(content)
         written = compile_project(staging, limits=limits).addon
         ported = Ported(
             project,
@@ -109,6 +112,7 @@ def port(
             result.classifiers,
             result.renamed,
             warnings,
+            list(readmes),
         )
         (staging / REPORT).write_bytes(report_text(ported).encode())
     return ported
@@ -148,14 +152,3 @@ def _seed(wanted: Sequence[Wanted], *choices: object) -> str:
 
 def _authors(agents: Sequence[Agent]) -> list[str]:
     return list(dict.fromkeys(filter(None, (readable(author_of(agent)) for agent in agents))))
-
-
-def _unread(originals: Originals) -> Iterator[PortNote]:
-    for addon, _ in originals.addons:
-        if not addon.items and not addon.assets:
-            yield PortNote(
-                Fit.TODO, "unread", f"nothing could be read in {addon.file_name}", NOWHERE
-            )
-    for each in originals.unread:
-        message = f"{Path(each.path).name} was not read: {each.error.diagnostics[0].message}"
-        yield PortNote(Fit.DROPPED if each.is_passed_over else Fit.TODO, "unread", message, NOWHERE)

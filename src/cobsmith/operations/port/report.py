@@ -37,6 +37,8 @@ class Ported:
     renamed: list[tuple[str, str]]
     """The old and the new name of each sprite and sound."""
     warnings: list[Diagnostic]
+    readmes: list[str]
+    """The author's texts that came with the original, relative to `folder`."""
 
     @property
     def complete(self) -> bool:
@@ -76,6 +78,8 @@ def sections(ported: Ported) -> Iterator[tuple[str, list[str]]]:
         notes = [note for note in ported.notes if note.fit is fit]
         if notes:
             yield heading, [f"{note.at}: {note.message} [{note.rule}]" for note in notes]
+    if ported.readmes:
+        yield "The author's readme", ported.readmes
     if changes := [*ported.classifiers, *ported.renamed]:
         yield "New numbers and names", [f"{old} is now {new}" for old, new in changes]
 

@@ -69,7 +69,7 @@ class Mending:
         self._edits.append(TextEdit(call.start, call.end, code))
 
     def drop(self, command: Command, rule: str, message: str) -> None:
-        self.replace(command, [f"* Dropped: {command.code}"])
+        self.replace(command, [f"* Left out: {command.code}"])
         self.note(command, Fit.DROPPED, rule, message)
 
     def finish(self) -> tuple[str, list[Note]]:

@@ -20,8 +20,9 @@ from cobsmith.caos.syntax.tree import (
 )
 from cobsmith.claims.world_map import stock_rooms
 from cobsmith.porting.injector import INJECTOR_VARIABLES, at_injector
-from cobsmith.porting.notes import Fit
+from cobsmith.porting.notes import CannotPortError, Fit
 from cobsmith.porting.sister.mending import Mending
+from cobsmith.porting.spare import SpareVariables
 from cobsmith.profiles.games import Game
 
 _MOVES = frozenset({"mvto", "mvsf"})
@@ -176,6 +177,9 @@ def _stand_in_for_injector(mending: Mending, script: ScriptSlice, reads: list[Ca
 
 
 def _spare_variables(script: ScriptSlice) -> tuple[str, str] | None:
-    used = {call.name for command in script.commands for call in command.calls()}
-    spare = [name for number in range(100) if (name := f"va{number:02}") not in used]
-    return (spare[-2], spare[-1]) if spare[1:] else None
+    spare = SpareVariables("va", [script])
+    try:
+        y, x = spare.named("y"), spare.named("x")
+    except CannotPortError:
+        return None
+    return x, y

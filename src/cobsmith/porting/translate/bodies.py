@@ -6,16 +6,16 @@ from functools import cached_property
 from math import inf
 
 from cobsmith.caos.syntax.tree import Command, integer_of
-from cobsmith.porting.supplies import Supplies
 from cobsmith.porting.translate.creations import Creation
-from cobsmith.porting.translate.originals import subject_of
+from cobsmith.porting.translate.events import ENTER_SCOPE, TIMER
+from cobsmith.porting.translate.reading import subject_of
 from cobsmith.profiles.games import Variant
 
 CARRYABLE, MOUSEABLE, CLICKABLE, GREEDY, UNSEEN, FLOATING, COLLIDES, FALLS = (
     1 << bit for bit in range(8)
 )
 PORTABLE, PHYSICAL = CARRYABLE | MOUSEABLE, COLLIDES | FALLS
-_UNPROMPTED_EVENTS = (7, 9)
+_UNPROMPTED_EVENTS = (ENTER_SCOPE, TIMER)
 _WIDEST, _TALLEST = 400, 250
 """In pixels. A larger object may fit in no room near the injector."""
 
@@ -26,13 +26,16 @@ class Body:
     commands: Mapping[int, Sequence[Command]]
     """By event, without the commands that set up new objects."""
     source: Variant
-    supplies: Supplies
     is_edible: bool
     is_installed_alone: bool
 
     def does(self, *subjects: str) -> bool:
         """Whether its own scripts have any of these commands or assignments."""
         return any(subject_of(c) in subjects for each in self.commands.values() for c in each)
+
+    def reads(self, *names: str) -> bool:
+        calls = (call for each in self.commands.values() for c in each for call in c.calls())
+        return any(call.name in names for call in calls)
 
     def ever_does(self, *subjects: str) -> bool:
         return self.does(*subjects) or any(each.does(*subjects) for each in self.creations)
@@ -79,12 +82,8 @@ class Body:
 
     @cached_property
     def is_huge(self) -> bool:
-        for creation in self.creations:
-            sizes = self.supplies.sprite(creation.sprite).sizes
-            width, height = sizes[creation.frames_of(0, len(sizes)).start]
-            if width > _WIDEST or height > _TALLEST:
-                return True
-        return False
+        sizes = (creation.size for creation in self.creations)
+        return any(width > _WIDEST or height > _TALLEST for width, height in sizes)
 
     @cached_property
     def is_loose(self) -> bool:

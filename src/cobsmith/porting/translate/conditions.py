@@ -5,15 +5,16 @@ from typing import NamedTuple
 from cobsmith.caos.classifier import CREATURE_FAMILY, Classifier
 from cobsmith.caos.syntax.tree import Command, integer_of
 from cobsmith.porting.translate import genera
-from cobsmith.porting.translate.originals import name_of
 from cobsmith.porting.translate.output import decimal
-from cobsmith.porting.translate.searches import counterparts
+from cobsmith.porting.translate.reading import name_of
+from cobsmith.porting.translate.searches import counterparts, old_number
 from cobsmith.porting.translate.state import Operand, Sort, State, Who
 from cobsmith.porting.translate.writer import Writer, classifier_test
 
 _OPPOSITES = {"eq": "ne", "ne": "eq", "gt": "le", "le": "gt", "lt": "ge", "ge": "lt"}
 _MIRRORED = {"gt": "lt", "lt": "gt", "ge": "le", "le": "ge"}
 _EDGES = ("posl", "posr", "post", "posb", "posx", "posy")
+_KINDS = ("clas", "fmly", "gnus", "spcs")
 _SIMPLE_FAMILY = 2
 
 
@@ -45,6 +46,17 @@ def translate_test(w: Writer, command: Command) -> Test:
     if one.scale and other.constant is not None and (operator in _MIRRORED or other.constant == 0):
         return _plain(w, one.code, operator, decimal(other.constant / one.scale))
     return _plain(w, w.as_number(one).code, operator, w.as_number(other).code)
+
+
+def verdict(w: Writer, command: Command) -> bool | None:
+    """The outcome of a test of the owner's classifier, as a script for a whole genus may make."""
+    assert command.condition
+    comparison = command.condition.comparisons[0]
+    name, number = name_of(comparison.left), integer_of(comparison.right)
+    if not (w.own and w.targ.is_owner) or name not in _KINDS or number is None:
+        return None
+    is_equal = old_number(w.own.old, name) == number
+    return {"eq": is_equal, "ne": not is_equal}.get(comparison.operator)
 
 
 def _plain(w: Writer, left: str, operator: str, right: str) -> Test:
@@ -87,7 +99,7 @@ def _with_present(state: State, code: str) -> State:
 
 def _kind(w: Writer, name: str | None, number: int) -> Test | None:
     """Whether a part of TARG's classifier equals a number, for a TARG whose class is not known."""
-    if name not in ("clas", "fmly", "gnus", "spcs") or w.targ.own:
+    if name not in _KINDS or w.targ.own:
         return None
     w.need_targ()
     if name == "clas":

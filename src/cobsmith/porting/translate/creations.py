@@ -1,10 +1,11 @@
 """Each `new:`, together with the commands after it that the later games need at once."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cobsmith.caos.classifier import Classifier, ScriptRole
+from cobsmith.caos.classifier import LARGEST_INTEGER, Classifier
 from cobsmith.caos.syntax.tree import (
     Block,
     Command,
@@ -14,7 +15,8 @@ from cobsmith.caos.syntax.tree import (
     Subroutine,
     integer_of,
 )
-from cobsmith.porting.translate.originals import (
+from cobsmith.porting.supplies import SpriteFile, Supplies
+from cobsmith.porting.translate.reading import (
     assigned,
     commands_in,
     label_of,
@@ -25,6 +27,7 @@ from cobsmith.porting.translate.originals import (
 MAKERS = ("new: simp", "new: scen", "new: comp", "new: vhcl")
 ENDINGS = ("stop", "endm")
 _SETTINGS = ("attr", "accg", "aero", "rest", "size")
+_SUMS = {"addv": operator.add, "subv": operator.sub, "mulv": operator.mul, "orrv": operator.or_}
 _NO_SPOT = -1
 _MOST_PARTS = 50
 
@@ -38,7 +41,7 @@ class Part(NamedTuple):
 @dataclass(eq=False)
 class Creation:
     command: Command
-    is_installed: bool
+    supplies: Supplies
     old: Classifier | None = None
     """None if it is never given a classifier that is known before the game runs."""
     parts: dict[int, Part] = field(default_factory=dict)
@@ -59,6 +62,17 @@ class Creation:
     @property
     def sprite(self) -> str:
         return self.command.arguments[0].code.lower()
+
+    @property
+    def file(self) -> SpriteFile:
+        return self.supplies.sprite(self.sprite)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Enough for each frame that it is declared to have, or for a compound object's first."""
+        frames = self.frames_of(0)[: 1 if self.is_compound else self.declared_frames]
+        widths, heights = zip(*self.file.sizes[frames.start : frames.stop], strict=True)
+        return max(widths), max(heights)
 
     @property
     def is_compound(self) -> bool:
@@ -97,12 +111,12 @@ class Creation:
             (self.spots if command.name == "spot" else self.knob_messages)[key] = values
         return True
 
-    def frames_of(self, part: int, in_file: int) -> range:
+    def frames_of(self, part: int) -> range:
         """The frames from a part's first to the end of its file. It always has a frame.
 
         A first frame that is computed counts as the highest that leaves room for the rest.
         """
-        first = integer_of(self.command.arguments[2])
+        first, in_file = integer_of(self.command.arguments[2]), len(self.file.sizes)
         if first is None:
             first = in_file - self.declared_frames
         offset = self.parts[part].offset if part in self.parts else 0
@@ -132,12 +146,14 @@ class Creation:
         return (left, top, right - left, bottom - top) if right > left and bottom > top else None
 
 
-def creations_in(script: ScriptSlice, garbled: set[Command]) -> Iterator[Creation]:
+def creations_in(
+    script: ScriptSlice, garbled: set[Command], supplies: Supplies
+) -> Iterator[Creation]:
     subroutines = subroutines_of(script)
     for command, rest in _makers(script.body, []):
         if command in garbled:
             continue
-        creation = Creation(command, script.role is ScriptRole.INSTALL)
+        creation = Creation(command, supplies)
         for later, always_runs in _while_still_targ(rest, subroutines):
             if later in garbled:
                 continue
@@ -202,8 +218,14 @@ def _classifier_set_by(command: Command, script: ScriptSlice) -> Classifier | No
 
 
 def _last_assigned(variable: str, before: Command, script: ScriptSlice) -> int | None:
-    """The number in a variable, if the last command to change it assigned that number."""
-    for command in reversed(script.commands[: script.commands.index(before)]):
+    """The number in a variable, if the commands above worked it out from written numbers."""
+    value = None
+    for command in script.commands[: script.commands.index(before)]:
         if command.arguments and command.arguments[0].code == variable:
-            return integer_of(command.arguments[-1]) if command.name == "setv" else None
-    return None
+            amount = integer_of(command.arguments[-1])
+            if command.name == "setv" or amount is None:
+                value = amount
+            elif value is not None:
+                value = _SUMS[command.name](value, amount) if command.name in _SUMS else None
+        value = value if value is None or 0 <= value <= LARGEST_INTEGER else None
+    return value

@@ -38,6 +38,8 @@ class Use(Enum):
     ACTIVATE = auto()
     """They leave it in an activation state other than 0."""
     READ_STATE = auto()
+    ALLOW_CLICKS = auto()
+    """They set an `attr` that may take clicks."""
 
 
 class Lessons:
@@ -52,8 +54,9 @@ class Lessons:
         self._states: dict[Hashable, State] = {}
 
     def forget_guesses(self) -> None:
-        """Keep only which variables hold agents. Until that was known, all passed for numbers."""
+        """Keep only the uses, and which variables hold agents. The rest was built on those."""
         self._counters.clear()
+        self._controls.clear()
         self._states.clear()
         self._highest.clear()
 

@@ -8,16 +8,10 @@ from contextlib import contextmanager
 from itertools import pairwise
 
 from cobsmith.caos.syntax.tree import Command, ScriptSlice
-from cobsmith.porting.translate.originals import commands_in, name_of
+from cobsmith.porting.translate.events import CREATURE_PULLS, CREATURE_PUSHES, EAT, PULL, PUSH
+from cobsmith.porting.translate.reading import commands_in, name_of
 from cobsmith.porting.translate.rules import agents, sounds, stimuli
-from cobsmith.porting.translate.survey import (
-    CREATURE_PULLS,
-    CREATURE_PUSHES,
-    EAT,
-    PULL,
-    PUSH,
-    gives_chemicals,
-)
+from cobsmith.porting.translate.survey import gives_chemicals
 from cobsmith.porting.translate.writer import Writer
 
 _MIMES: dict[int | None, int] = {PUSH: CREATURE_PUSHES, PULL: CREATURE_PULLS}
@@ -50,7 +44,7 @@ def with_creatures_part(w: Writer) -> Iterator[None]:
 def _take_from(w: Writer, mime: ScriptSlice) -> None:
     played = {command.code for script in w.scripts for command in script.commands}
     for statement in mime.body:
-        inner = [c for c in commands_in([statement]) if c not in w.survey.originals.garbled]
+        inner = [c for c in commands_in([statement]) if c not in w.survey.classic.garbled]
         if not any(gives_chemicals(c) or c.name in _SOUNDS for c in inner):
             continue
         with w.translating(statement):

@@ -39,6 +39,10 @@ def is_code(piece: Piece) -> bool:
     return isinstance(piece, Nest) or (isinstance(piece, str) and piece[:1] not in ("", "*"))
 
 
+def code_lines(pieces: Sequence[Piece]) -> Iterator[str]:
+    return (each for each in _flattened(pieces) if isinstance(each, str) and is_code(each))
+
+
 def add_guarded(pieces: list[Piece], guard: Nest) -> None:
     """Add a guard, or lengthen the last guard if that makes the same test."""
     index = next((n for n in reversed(range(len(pieces))) if is_code(pieces[n])), -1)

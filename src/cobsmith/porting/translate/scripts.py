@@ -6,20 +6,19 @@ from cobsmith.caos.classifier import ScriptKey
 from cobsmith.caos.events import event_name
 from cobsmith.caos.syntax.tree import ScriptSlice
 from cobsmith.porting.translate import genera, mimes
-from cobsmith.porting.translate.lessons import Lessons, Use
-from cobsmith.porting.translate.output import Nest, Piece, is_code
-from cobsmith.porting.translate.rules import controls, physics, variables
-from cobsmith.porting.translate.rules.table import RULES
-from cobsmith.porting.translate.survey import (
+from cobsmith.porting.translate.events import (
     ACTIONS,
     COLLISION,
     CREATURE_PUSHES,
     DEACTIVATE,
     EAT,
     TIMER,
-    OwnClass,
-    Survey,
 )
+from cobsmith.porting.translate.lessons import Lessons, Use
+from cobsmith.porting.translate.output import Nest, Piece, is_code
+from cobsmith.porting.translate.rules import controls, physics, variables
+from cobsmith.porting.translate.rules.table import RULES
+from cobsmith.porting.translate.survey import OwnClass, Survey
 from cobsmith.porting.translate.walker import Walker
 from cobsmith.porting.translate.writer import Writer
 from cobsmith.profiles.games import Variant
@@ -126,13 +125,16 @@ def _event_script(w: Writer, old_event: int | None) -> None:
     assert w.event is not None
     walkers = [Walker(w, script) for script in w.scripts]
     with w.apart() as body:
-        w.emit(*["lock"] if w.event == EAT else [])
+        if w.event == EAT:
+            w.lock()
         variables.prepare(w)
         controls.begin(w, old_event)
         with mimes.with_creatures_part(w), physics.under_own_power(w, old_event):
             for walker, script in zip(walkers, w.scripts, strict=True):
                 walker.statements(script.body)
         w.pieces += _subroutines(w, walkers)
+        # `bhvr` needs the script to be installed, which an empty script might not be.
+        w.emit(*[] if any(map(is_code, body)) else ["stop"])
     _introduce(w, w.own, old_event)
     w.pieces.append(Nest(f"scrp {ScriptKey(*w.own.new, w.event)}", body, "endm"))
 
@@ -141,7 +143,7 @@ def _introduce(w: Writer, own: OwnClass, old_event: int | None) -> None:
     header = w.scripts[0].header if w.scripts else None
     event = EAT if w.event == EAT or old_event is None else old_event
     name = event_name(event, Variant.C2 if w.event == EAT else w.survey.source)
-    if header and any(w.survey.originals.comments.get(header, ())) and event == old_event:
+    if header and any(w.survey.classic.comments.get(header, ())) and event == old_event:
         w.keep_comments(header)
     elif name:
         w.explain(f"{name.capitalize()}.")

@@ -43,6 +43,11 @@ def counterparts(w: Writer, old: Classifier) -> list[Found]:
     return found + [Found(own.new, Who(Sort.OWN, own)) for own in rest]
 
 
+def old_number(old: Classifier, name: str) -> int:
+    """What `clas`, `fmly`, `gnus` or `spcs` gave in the old game."""
+    return {"fmly": old.family, "gnus": old.genus, "spcs": old.species}.get(name, old.packed)
+
+
 def _wildcards(w: Writer, old: Classifier) -> list[Classifier]:
     """Family 1 is never searched, since the later games build their own controls from it."""
     if old.species:

@@ -103,13 +103,21 @@ ZERO = literal(0)
 NULL = Operand("null", who=NOBODY)
 
 
+def _longer(one: float | None, other: float | None) -> float | None:
+    """An animation is only known to repeat if it does on both paths."""
+    lengths = [each for each in (one, other) if each is not None and (each < inf or one == other)]
+    return max(lengths, default=None)
+
+
 class State(NamedTuple):
     targ: Who
     part: Operand = ZERO
     base: int | None = None
     """Of TARG's current part, if this script has set it."""
-    is_repeating: bool = False
-    """Whether that part surely plays an animation that never ends."""
+    playing: float | None = None
+    """The poses in the animation that this script has started there. Infinite if that repeats."""
+    activation: int | None = None
+    """The owner's activation state, if this script has set it."""
     variables: Mapping[int, Operand] = MappingProxyType({})
     """The script's own, by their classic numbers. A missing variable is still 0."""
     present: frozenset[str] = frozenset()
@@ -124,6 +132,7 @@ class State(NamedTuple):
     has_waited: bool = False
     """Whether this round of the innermost `loop` has surely run a `wait`."""
     has_fed: bool = False
+    is_locked: bool = False
     is_reachable: bool = True
 
     def join(self, other: "State", *, widen: bool = False) -> "State":
@@ -134,7 +143,8 @@ class State(NamedTuple):
             self.targ.join(other.targ),
             self.part.join(other.part, widen=widen),
             self.base if self.base == other.base else None,
-            self.is_repeating and other.is_repeating,
+            _longer(self.playing, other.playing),
+            self.activation if self.activation == other.activation else None,
             {
                 number: mine.get(number, ZERO).join(theirs.get(number, ZERO), widen=widen)
                 for number in {*mine, *theirs}
@@ -146,10 +156,11 @@ class State(NamedTuple):
             self.may_have_sent or other.may_have_sent,
             self.has_waited and other.has_waited,
             self.has_fed and other.has_fed,
+            self.is_locked and other.is_locked,
         )
 
     def on_another_part(self) -> "State":
-        return self._replace(base=None, is_repeating=False)
+        return self._replace(base=None, playing=None)
 
     def with_agents_in_doubt(self) -> "State":
         variables = {
@@ -160,5 +171,5 @@ class State(NamedTuple):
 
     def after_waiting(self) -> "State":
         return self.with_agents_in_doubt()._replace(
-            is_instant=False, may_be_instant=False, is_meant_instant=False
+            activation=None, is_instant=False, may_be_instant=False, is_meant_instant=False
         )

@@ -1,30 +1,36 @@
 """What an add-on's scripts show at a glance: the classes that it owns, and what each is like."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from itertools import count
 
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.caos.commands import NameRole, table_for
-from cobsmith.caos.syntax.tree import Command, ScriptSlice, Variable, integer_of
+from cobsmith.caos.syntax.tree import Command, ScriptSlice, integer_of
 from cobsmith.porting.notes import CannotPortError
+from cobsmith.porting.spare import SpareVariables
 from cobsmith.porting.supplies import Supplies
 from cobsmith.porting.translate import genera
 from cobsmith.porting.translate.bodies import Body
 from cobsmith.porting.translate.creations import MAKERS, Creation, creations_in
-from cobsmith.porting.translate.originals import Originals
+from cobsmith.porting.translate.events import ACTIONS, CREATURE_PUSHES, EAT, PULL, PUSH, TIMER
+from cobsmith.porting.translate.reading import ClassicCode
 from cobsmith.profiles.games import Game, Variant
 
-DEACTIVATE, PUSH, PULL, HIT, COLLISION, ENTER_SCOPE, TIMER, EAT = 0, 1, 2, 3, 6, 7, 9, 12
-CREATURE_PUSHES, CREATURE_PULLS = 17, 18
-INTERRUPTIONS = range(HIT, COLLISION + 1)
-"""The events that the game may start while an activation is running."""
-ACTIONS = range(16, 73)
-"""The events that creatures and the hand run, although they are filed under an object."""
+MAY_EAT = 64
+"""In the `bhvr` of Creatures 2."""
 _HERBS = (genera.PLANT, genera.WEED)
 _MOST_WORK = 200_000
 """In statements, over all rounds. A large real add-on needs a few thousand."""
-_VARIABLES_IN_A_BANK = 100
+
+
+class Kept(StrEnum):
+    """What a port keeps in its objects' spare variables."""
+
+    STATE = "the activation state"
+    OBJP = 'what "objp" held'
+    MODE = 'which "bhvr" it was last given'
 
 
 @dataclass(eq=False)
@@ -61,16 +67,16 @@ class Survey:
         supplies: Supplies,
     ) -> None:
         self.source, self.target, self.supplies = source, target, supplies
-        self.originals = Originals()
-        own = self.originals.read(texts, source)
-        others = self.originals.read(companions, source)
+        self.classic = ClassicCode()
+        own = self.classic.read(texts, source)
+        others = self.classic.read(companions, source)
         self.installs = [script for script in own if script.role is ScriptRole.INSTALL]
         self.events = [script for script in own if script.role is ScriptRole.EVENT]
         self.creations: dict[Command, Creation] = {}
         self.classes: dict[Classifier, OwnClass] = {}
         self._class_of: dict[Creation, OwnClass] = {}
-        for script in self.originals.scripts:
-            for creation in creations_in(script, self.originals.garbled):
+        for script in self.classic.scripts:
+            for creation in creations_in(script, self.classic.garbled, supplies):
                 self._add(creation)
         self.absorbed = {c for each in self.creations.values() for c in each.absorbed}
         keyed = {script.key: script for script in (*others, *own) if script.key}
@@ -80,8 +86,11 @@ class Survey:
             each.body = self._body_of(each)
         self.ported = self._classes_needed_by(own)
         """The classes whose scripts go into this port."""
-        self._spare = SpareVariables("ov", self.originals.scripts)
-        self.animates = any(c.name == "anim" for s in self.originals.scripts for c in s.commands)
+        self.spare = SpareVariables("ov", self.classic.scripts)
+        for purpose in Kept:
+            # In a fixed order, since the agents of one download may serve each other's objects.
+            self.spare.named(purpose)
+        self.animates = any(c.name == "anim" for s in self.classic.scripts for c in s.commands)
         self._work = 0
 
     def count_work(self, statements: int) -> None:
@@ -117,7 +126,7 @@ class Survey:
         }
         installed = (self.creations.get(c) for script in self.installs for c in script.commands)
         is_alone = {self.class_of(creation) for creation in installed if creation} == {own}
-        return Body(own.creations, commands, self.source, self.supplies, own.is_edible, is_alone)
+        return Body(own.creations, commands, self.source, own.is_edible, is_alone)
 
     def _find_meal(self, own: OwnClass, genus: genera.Genus) -> None:
         if self.source is Variant.C2 and EAT in own.scripts:
@@ -132,6 +141,10 @@ class Survey:
         else:
             own.is_edible = feeds and genus in _HERBS and self.source is Variant.C1
         own.meal = pushed if own.is_edible else None
+        touches = (each.controls[1] for each in own.creations if each.controls)
+        if self.source is Variant.C2 and any(touch & MAY_EAT for touch in touches):
+            # It relied on the eat script that the game has for its whole genus.
+            own.is_edible, own.meal = True, own.meal if feeds else None
 
     def _classes_needed_by(self, scripts: Sequence[ScriptSlice]) -> list[OwnClass]:
         """What the scripts serve or create, and what that creates in turn."""
@@ -154,20 +167,22 @@ class Survey:
         commands = {command for script in here for command in script.commands}
         return any(each.does("tick") for each in own.creations if each.command not in commands)
 
-    def kept(self, key: str, *, by_owner: bool = False) -> str:
+    def kept(self, purpose: str, *, by_owner: bool = False) -> str:
         """A variable of TARG, or of OWNR, that no classic script uses."""
-        name = "mame" if by_owner else "name"
-        if self.target_has(name, NameRole.VARIABLE):
-            return f'{name} "{key}"'
-        variable = self._spare.named(key)
+        variable = self.spare.named(purpose)
         return variable.replace("ov", "mv") if by_owner else variable
+
+    def kept_by_outsider(self, purpose: str) -> str:
+        """The game's own scripts use the numbered variables of creatures and the hand."""
+        has_names = self.target_has("name", NameRole.VARIABLE)
+        return f'name "{purpose}"' if has_names else self.kept(purpose)
 
     def later_event(self, event: int) -> int:
         """The number of a classic event, where the later games use that number for another."""
         shared = (*range(7), TIMER, *([EAT] if self.source is Variant.C2 else []))
         if event in shared or event >= 255:
             return event
-        taken = {script.key.event for script in self.originals.scripts if script.key}
+        taken = {script.key.event for script in self.classic.scripts if script.key}
         return next(number for number in count(event + 1000, 1000) if number not in taken)
 
 
@@ -184,24 +199,3 @@ def gives_chemicals(command: Command) -> bool:
     if command.name.startswith("stim "):
         return any(integer_of(node) != 0 for node in command.arguments[-8:])
     return command.name == "chem"
-
-
-class SpareVariables:
-    """Hands out the variables of a bank that some scripts leave unused, from the top down."""
-
-    def __init__(self, bank: str, scripts: Sequence[ScriptSlice]) -> None:
-        calls = (call for script in scripts for c in script.commands for call in c.calls())
-        used = {call.number for call in calls if isinstance(call, Variable) and call.bank == bank}
-        numbers = reversed(range(_VARIABLES_IN_A_BANK))
-        self._bank = bank
-        self._free: Iterator[int] = (number for number in numbers if number not in used)
-        self._names: dict[object, str] = {}
-
-    def named(self, purpose: object) -> str:
-        """One purpose always gets the same variable."""
-        if purpose not in self._names:
-            number = next(self._free, None)
-            if number is None:
-                raise CannotPortError(f'the scripts leave too few "{self._bank}" variables unused')
-            self._names[purpose] = f"{self._bank}{number:02}"
-        return self._names[purpose]

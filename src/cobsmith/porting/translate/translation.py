@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cobsmith.porting.notes import CannotPortError, Note
 from cobsmith.porting.supplies import Supplies
 from cobsmith.porting.translate.lessons import Lessons
-from cobsmith.porting.translate.output import Piece, render
+from cobsmith.porting.translate.output import Piece, code_lines, comment, render
 from cobsmith.porting.translate.rules.animation import even_out_frames
 from cobsmith.porting.translate.rules.timing import notes_on_time
 from cobsmith.porting.translate.scripts import write_scripts
@@ -39,8 +39,16 @@ def translate(
     lessons.forget_guesses()
     pieces = _settled(survey, lessons)
     even_out_frames(survey, lessons)
-    text, notes = render(pieces, target.variant)
+    text, notes = render([*_legend(survey, pieces), *pieces], target.variant)
     return Translation(text, [*notes, *notes_on_time(survey)])
+
+
+def _legend(survey: Survey, pieces: list[Piece]) -> list[Piece]:
+    """What each object variable that the port has added is for."""
+    words = {word.replace("mv", "ov") for line in code_lines(pieces) for word in line.split()}
+    added = survey.spare.purposes().items()
+    said = (f"{name} holds {purpose}." for name, purpose in added if name in words)
+    return [*(line for text in said for line in comment(text)), ""]
 
 
 def _settled(survey: Survey, lessons: Lessons) -> list[Piece]:

@@ -17,14 +17,14 @@ from cobsmith.caos.syntax.tree import (
     Statement,
     Subroutine,
 )
-from cobsmith.porting.translate.conditions import translate_test
+from cobsmith.porting.translate.conditions import translate_test, verdict
 from cobsmith.porting.translate.creations import ENDINGS, changes_targ
-from cobsmith.porting.translate.originals import commands_in, label_of, name_of, subroutines_of
+from cobsmith.porting.translate.events import TIMER
 from cobsmith.porting.translate.output import Nest, Piece, choice
+from cobsmith.porting.translate.reading import commands_in, label_of, name_of, subroutines_of
 from cobsmith.porting.translate.rules.timing import TICKS_PER_CLASSIC_TICK
 from cobsmith.porting.translate.searches import NOT_FOUND, search
 from cobsmith.porting.translate.state import State
-from cobsmith.porting.translate.survey import TIMER
 from cobsmith.porting.translate.writer import Writer
 
 _WAITS = {"wait", "over"}
@@ -85,7 +85,7 @@ class Walker:
     def _statement(self, statement: Statement, head: Command | Error) -> None:
         w = self._writer
         closer = statement.closer if isinstance(statement, Block | If) else None
-        if isinstance(head, Error) or not w.survey.originals.garbled.isdisjoint((head, closer)):
+        if isinstance(head, Error) or not w.survey.classic.garbled.isdisjoint((head, closer)):
             with w.applying("unreadable"):
                 w.todo(_UNREADABLE, statement)
         elif isinstance(statement, Block | If):
@@ -123,6 +123,10 @@ class Walker:
     def _choice(self, block: If) -> None:
         w = self._writer
         first, *others = block.branches
+        if (holds := verdict(w, first.head)) is not None:
+            w.approximate("only the branch for this object's classifier is kept")
+            self.statements(first.body if holds else others[0].body if others else [])
+            return
         test = translate_test(w, first.head)
         w.state = test.holds
         with w.nest(f"doif {test.code}", None if others else "endi"):
@@ -213,7 +217,7 @@ class Walker:
             commands = self._reached_from(block)
             waits = not w.is_install and any(each.name in _MAY_WAIT for each in commands)
             victims = {command.code for command in commands if command.name == "kill"}
-            strays = any(map(changes_targ, commands[1:]))
+            strays = any(changes_targ(each) for each in commands[1:] if each is not block.closer)
             kills_others = bool(victims - (set() if strays else {"kill targ"}))
             if not waits:
                 w.hurry()

@@ -15,19 +15,21 @@ from cobsmith.caos.syntax.tree import (
     integer_of,
 )
 from cobsmith.porting.notes import TODO, Fit, Note
+from cobsmith.porting.spare import SpareVariables
 from cobsmith.porting.translate.lessons import Lessons
-from cobsmith.porting.translate.originals import old_code, subject_of
 from cobsmith.porting.translate.output import (
     Nest,
     Piece,
     add_guarded,
     choice,
+    code_lines,
     comment,
     decimal,
     is_code,
 )
+from cobsmith.porting.translate.reading import old_code, subject_of
 from cobsmith.porting.translate.state import NOBODY, NULL, ZERO, Operand, Sort, State, Who, literal
-from cobsmith.porting.translate.survey import OwnClass, SpareVariables, Survey
+from cobsmith.porting.translate.survey import OwnClass, Survey
 
 CommandRule = Callable[["Writer", Command], None]
 ValueRule = Callable[["Writer", Call], Operand]
@@ -35,8 +37,10 @@ SetterRule = Callable[["Writer", Call, Operand], None]
 
 _LASTING = frozenset({"from", "norn"})
 """Agents that are the same whatever TARG is."""
-_RETARGETING = ("targ", "new:", "rtar", "star", "enum", "esee", "etch", "gsub", "kill")
-_WAITING = ("wait", "over", "slow")
+_UNDOING_A_GUARD = (
+    *("targ", "new:", "rtar", "star", "enum", "esee", "etch", "gsub", "kill"),
+    *("wait", "over", "slow"),
+)
 
 
 @dataclass
@@ -111,6 +115,10 @@ class Writer:
     def targ(self) -> Who:
         return self.state.targ
 
+    def has_command(self, name: str) -> bool:
+        """Whether the classic code has it."""
+        return any(command.name == name for each in self.scripts for command in each.commands)
+
     def retarget(self, who: Who) -> None:
         present = self.state.present & _LASTING
         self.state = self.state.on_another_part()._replace(targ=who, present=present)
@@ -129,7 +137,7 @@ class Writer:
 
     def keep_comments(self, node: Node | None) -> None:
         """Carry over what the author wrote about a command."""
-        self.pieces += self.survey.originals.comments.get(node, ()) if node else ()
+        self.pieces += self.survey.classic.comments.get(node, ()) if node else ()
 
     @contextmanager
     def apart(self) -> Iterator[list[Piece]]:
@@ -181,6 +189,11 @@ class Writer:
             self.emit("inst")
             self.state = self.state._replace(is_instant=True, may_be_instant=True)
 
+    def lock(self, *, is_on: bool = True) -> None:
+        if not (is_on and self.state.is_locked):
+            self.emit("lock" if is_on else "unlk")
+            self.state = self.state._replace(is_locked=is_on)
+
     @contextmanager
     def borrowing_targ(self) -> Iterator[None]:
         """For code that changes TARG where the classic command did not."""
@@ -208,7 +221,7 @@ class Writer:
             after, self.state = self.state, before
             self.hurry()
             self.state = self.state.join(after)
-            lasts = not any(map(_may_undo_a_guard, body))
+            lasts = not any(line.startswith(_UNDOING_A_GUARD) for line in code_lines(body))
             for test in reversed(needs.tests):
                 body = [guard := Nest(f"doif {test}", body, is_open_guard=lasts)]
             add_guarded(self.pieces, guard)
@@ -322,6 +335,11 @@ class Writer:
         self.emit(*(f"{operation} {variable} {amount}" for operation, amount in steps))
         return variable
 
+    def changeable(self, code: str) -> str:
+        """A variable with this value, which the classic command does not need unchanged."""
+        temporaries = map(self.spare.named, range(1, self._needs.temporaries + 1))
+        return code if code in temporaries else self.computed(code)
+
     def steady(self, node: Argument) -> Operand:
         """A number that will not change between a test of it and its use."""
         value = self.number(node)
@@ -341,7 +359,7 @@ class Writer:
             return literal(max(low, min(value.constant, high)))
         if not value.tests_for(low, high):
             return value
-        return self.clamp(value._replace(code=self.computed(value.code)), low, high)
+        return self.clamp(value._replace(code=self.changeable(value.code)), low, high)
 
     def clamp(self, variable: Operand, low: int, high: int) -> Operand:
         code = variable.code
@@ -387,9 +405,3 @@ def classifier_test(classifier: Classifier, *, matches: bool = True) -> str:
     operator, joiner = ("eq", " and ") if matches else ("ne", " or ")
     parts = zip(("fmly", "gnus", "spcs"), classifier, strict=True)
     return joiner.join(f"{name} {operator} {number}" for name, number in parts if number)
-
-
-def _may_undo_a_guard(piece: Piece) -> bool:
-    if isinstance(piece, Nest):
-        return any(map(_may_undo_a_guard, [piece.head, *piece.body]))
-    return isinstance(piece, str) and piece.startswith(_RETARGETING + _WAITING)

@@ -1,9 +1,9 @@
 """Naming, finding and killing agents, and reading their classifiers."""
 
 from cobsmith.caos.syntax.tree import Call, Command
-from cobsmith.porting.translate.searches import NOT_FOUND, search
+from cobsmith.porting.translate.events import COLLISION, EAT, TIMER
+from cobsmith.porting.translate.searches import NOT_FOUND, old_number, search
 from cobsmith.porting.translate.state import NOBODY, NULL, Operand, Sort, Who, literal
-from cobsmith.porting.translate.survey import COLLISION, EAT, TIMER
 from cobsmith.porting.translate.writer import Rules, Writer
 
 rules = Rules()
@@ -145,7 +145,8 @@ def kill(w: Writer, command: Command) -> None:
 def kill_owner(w: Writer) -> None:
     if w.state.may_have_sent:
         w.explain("Let its messages arrive, since they would die with it.")
-        w.emit(*[] if w.event == EAT else ["lock"], f"wait {_TICKS_FOR_DELIVERY}")
+        w.lock()
+        w.emit(f"wait {_TICKS_FOR_DELIVERY}")
     w.emit("kill ownr")
     w.state = w.state._replace(is_reachable=False)
 
@@ -154,8 +155,7 @@ def kill_owner(w: Writer) -> None:
 def classifier(w: Writer, call: Call) -> Operand:
     if own := w.targ.own:
         w.approximate(f'"{call.name}" gives the old number, to match the rest of the script')
-        numbers = dict(zip(("fmly", "gnus", "spcs"), own.old, strict=True))
-        return Operand(literal(numbers.get(call.name, own.old.packed)).code)
+        return Operand(literal(old_number(own.old, call.name)).code)
     w.need_targ()
     if w.targ.sort is not Sort.CREATURE:
         w.todo("objects have other classifiers now")

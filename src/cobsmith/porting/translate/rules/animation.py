@@ -7,8 +7,8 @@ from string import ascii_lowercase, digits
 from cobsmith.caos.syntax.tree import Call, Command, Token, integer_of
 from cobsmith.porting.translate.creations import Creation
 from cobsmith.porting.translate.lessons import Lessons
-from cobsmith.porting.translate.rules.timing import CANNOT_WAIT
-from cobsmith.porting.translate.state import Operand
+from cobsmith.porting.translate.rules.timing import CANNOT_WAIT, TICKS_PER_CLASSIC_TICK
+from cobsmith.porting.translate.state import Operand, Sort, literal
 from cobsmith.porting.translate.survey import OwnClass, Survey
 from cobsmith.porting.translate.writer import Rules, Writer
 from cobsmith.profiles.games import Variant
@@ -60,10 +60,9 @@ class _Strip:
     @property
     def last(self) -> int:
         """The highest frame that is safe to show, counted from the part's first."""
-        survey, lessons = self._w.survey, self._w.lessons
-        return min(_usable(survey, lessons, self._own, *each) for each in self._parts) - 1
+        return min(_usable(self._w.lessons, self._own, *each) for each in self._parts) - 1
 
-    def show(self, pose: Operand, write: Callable[[int], str]) -> None:
+    def show(self, pose: Operand, write: Callable[[int], str], playing: float = 0) -> None:
         """`pose` is the highest pose of the command, and `write` is given the highest that fits."""
         w = self._w
         self.reach(pose.high)
@@ -80,13 +79,13 @@ class _Strip:
             else:
                 tests.append(f"base le {self.last - max(0, min(pose.constant, room))}")
         with w.when(self.test, *tests):
-            w.emit(code := write(max(room, 0)))
-            w.state = w.state._replace(is_repeating=code.endswith(f" {_REPEAT}]"))
+            w.emit(write(max(room, 0)))
+            w.state = w.state._replace(playing=playing)
 
 
-def _usable(survey: Survey, lessons: Lessons, own: OwnClass, made: Creation, part: int) -> int:
+def _usable(lessons: Lessons, own: OwnClass, made: Creation, part: int) -> int:
     """An object that collides may only show the frames that are padded to its size."""
-    left = len(made.frames_of(part, len(survey.supplies.sprite(made.sprite).sizes)))
+    left = len(made.frames_of(part))
     if part or not own.body.collides:
         return left
     later_parts = (each.offset for each in made.parts.values())
@@ -99,9 +98,9 @@ def even_out_frames(survey: Survey, lessons: Lessons) -> None:
     """A frame that grows into a wall or a floor is an error, for an object that collides."""
     for own in survey.ported:
         for made in own.creations if own.body.collides else ():
-            start = made.frames_of(0, len(survey.supplies.sprite(made.sprite).sizes)).start
+            start = made.frames_of(0).start
             first = 0 if integer_of(made.command.arguments[2]) is None else start
-            count = start - first + _usable(survey, lessons, own, made, 0)
+            count = start - first + _usable(lessons, own, made, 0)
             survey.supplies.even_out(made.sprite, first, count)
 
 
@@ -116,6 +115,8 @@ def _for_part(w: Writer, write: Callable[[_Strip], None]) -> None:
 @rules.command("part")
 def part(w: Writer, command: Command) -> None:
     number = w.number(command.arguments[0])
+    if w.targ.creation and number.constant is not None and number.constant == w.state.part.constant:
+        return  # Setting up the part has chosen it.
     w.emit(f"part {number.code}")
     w.state = w.state.on_another_part()._replace(part=Operand("", number.low, number.high))
 
@@ -150,8 +151,8 @@ def animation(w: Writer, command: Command) -> None:
         shown = [min(each, room) for each in poses[:_LONGEST_ANIMATION]]
         return f"anim [{' '.join(map(str, shown + ending if shown else []))}]"
 
-    highest = max(poses, default=0)
-    _for_part(w, lambda strip: strip.show(Operand(str(highest), highest, highest), code))
+    highest, length = literal(max(poses, default=0)), inf if poses and ending else len(poses)
+    _for_part(w, lambda strip: strip.show(highest, code, length))
 
 
 @rules.command("base")
@@ -172,7 +173,7 @@ def base(w: Writer, command: Command) -> None:
             # A running animation might not fit after the new base.
             w.emit("anim []", f"base {safe.code}")
             w.emit(*["pose 0"] if w.survey.source is Variant.C1 else [])
-            w.state = w.state._replace(base=safe.constant, is_repeating=False)
+            w.state = w.state._replace(base=safe.constant, playing=0)
 
     _for_part(w, write)
 
@@ -182,12 +183,26 @@ def over(w: Writer, _: Command) -> None:
     if w.is_install:
         w.drop(CANNOT_WAIT)
         return
-    if w.state.is_repeating:
+    if w.state.playing == inf:
         w.approximate('"over" waited for ever here, and would now hold up the timer')
         w.emit("stop")
         w.state = w.state._replace(is_reachable=False)
-        return
+    elif w.targ.is_owner:
+        _watch_owner(w)
+    elif w.state.playing:
+        w.approximate('it waits out the animation, since "over" fails if its object is killed')
+        w.emit(f"wait {int(w.state.playing) * TICKS_PER_CLASSIC_TICK}")
+        w.state = w.state.after_waiting()._replace(playing=0, has_waited=True)
+    elif w.owner.who and (w.targ.own is w.own or w.targ.sort is Sort.ANY):
+        w.approximate('"over" waits only for its owner, since it fails if its object is killed')
+        with w.when("targ eq ownr"):
+            w.state = w.state._replace(targ=w.owner.who)
+            _watch_owner(w)
+    else:
+        w.drop("it would fail if the other object were killed meanwhile")
 
+
+def _watch_owner(w: Writer) -> None:
     def write(strip: _Strip) -> None:
         with w.when(strip.test):
             w.emit("over")

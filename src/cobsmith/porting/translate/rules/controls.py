@@ -8,19 +8,12 @@ from cobsmith.caos.events import event_of_message
 from cobsmith.caos.syntax.tree import Call, Command, Enum, ScriptSlice
 from cobsmith.porting.translate.bodies import CLICKABLE
 from cobsmith.porting.translate.creations import Creation, changes_targ
+from cobsmith.porting.translate.events import DEACTIVATE, EAT, HIT, INTERRUPTIONS, PULL, PUSH
 from cobsmith.porting.translate.lessons import Controls, Lessons, Use
-from cobsmith.porting.translate.originals import commands_in
 from cobsmith.porting.translate.output import Piece, choice
+from cobsmith.porting.translate.reading import commands_in
 from cobsmith.porting.translate.state import ZERO, Operand, literal
-from cobsmith.porting.translate.survey import (
-    DEACTIVATE,
-    EAT,
-    HIT,
-    INTERRUPTIONS,
-    PULL,
-    PUSH,
-    OwnClass,
-)
+from cobsmith.porting.translate.survey import MAY_EAT, Kept, OwnClass
 from cobsmith.porting.translate.writer import Rules, Writer
 from cobsmith.profiles.games import Variant
 
@@ -29,7 +22,7 @@ rules = Rules()
 _NO_CLICK = -1
 _DEAF = (_NO_CLICK,) * 3
 _CLICKS = {1: (0, -1, -1), 2: (0, 0, -1), 3: (0, 2, -1), 4: (0, 1, 2)}
-_TOUCH_BITS = {PUSH: 1, PULL: 2, DEACTIVATE: 4, HIT: 8, EAT: 64}
+_TOUCH_BITS = {PUSH: 1, PULL: 2, DEACTIVATE: 4, HIT: 8, EAT: MAY_EAT}
 """In the classic `bhvr`, by event. Only eating has another bit now."""
 _EDIBLE, _PICK_UP = 16, 32
 _STATES = (DEACTIVATE, PUSH, PULL)
@@ -92,7 +85,7 @@ def _look_up(w: Writer, own: OwnClass) -> None:
     tables = [_by_state(w, own, each) for each in modes]
     lines = tables[0] if tables else []
     if len(tables) > 1:
-        lines = choice(*((f"{w.survey.kept('mode')} eq {n}", t) for n, t in enumerate(tables)))
+        lines = choice(*((f"{w.survey.kept(Kept.MODE)} eq {n}", t) for n, t in enumerate(tables)))
     label = "set_controls" if own is w.own else f"set_controls_{w.survey.ported.index(own) + 1}"
     w.call_helper(label, "Allow the clicks and actions that suit its state.", lines)
 
@@ -100,7 +93,7 @@ def _look_up(w: Writer, own: OwnClass) -> None:
 def _by_state(w: Writer, own: OwnClass, controls: Controls) -> list[Piece]:
     usual = _settings(w, own, controls, DEACTIVATE)
     branches = [
-        (f"{w.survey.kept('actv')} eq {state}", changes)
+        (f"{w.survey.kept(Kept.STATE)} eq {state}", changes)
         for state in (PUSH, PULL)
         if (changes := [line for line in _settings(w, own, controls, state) if line not in usual])
     ]
@@ -110,7 +103,7 @@ def _by_state(w: Writer, own: OwnClass, controls: Controls) -> list[Piece]:
 def _set_controls(w: Writer, own: OwnClass, controls: Controls, *, is_new: bool) -> None:
     w.lessons.learn_controls(own, controls)
     if _has_modes(w, own):
-        w.emit(f"setv {w.survey.kept('mode')} {w.lessons.controls_of(own).index(controls)}")
+        w.emit(f"setv {w.survey.kept(Kept.MODE)} {w.lessons.controls_of(own).index(controls)}")
     if is_new or not w.lessons.has_use(own, Use.ACTIVATE):
         w.emit(*_settings(w, own, controls, DEACTIVATE))
     else:
@@ -121,11 +114,14 @@ def _set_controls(w: Writer, own: OwnClass, controls: Controls, *, is_new: bool)
 def _set_state(w: Writer, own: OwnClass, state: Operand, reason: str | None = None) -> None:
     if state.constant != 0:
         w.lessons.learn_use(own, Use.ACTIVATE)
-    if not w.lessons.has_use(own, Use.ACTIVATE):
+    is_unchanged = state.constant is not None and state.constant == w.state.activation
+    if not w.lessons.has_use(own, Use.ACTIVATE) or (is_unchanged and w.targ.is_owner):
         return
+    if own is w.own:
+        w.state = w.state._replace(activation=state.constant if w.targ.is_owner else None)
     needs_table = _has_modes(w, own) or state.constant not in _STATES
     if needs_table or w.lessons.has_use(own, Use.READ_STATE):
-        w.emit(f"setv {w.survey.kept('actv')} {state.code}")
+        w.emit(f"setv {w.survey.kept(Kept.STATE)} {state.code}")
     if needs_table:
         _look_up(w, own)
         return
@@ -154,9 +150,9 @@ def begin(w: Writer, old_event: int | None) -> None:
 def _resets_unseen(script: ScriptSlice, *, is_locked: bool) -> bool:
     """Whether the state is over before anything could try the object again."""
     pauses = {"stop", "endm", "gsub", "loop"} | (set() if is_locked else {"wait", "over", "reps"})
-    is_on_owner = True
+    ends, is_on_owner = (_RESET, "kill targ"), True
     for statement in script.body:
-        if statement.code == "kill ownr" or (statement.code == _RESET and is_on_owner):
+        if statement.code == "kill ownr" or (statement.code in ends and is_on_owner):
             return True
         commands = list(commands_in([statement]))
         if any(command.name in pauses for command in commands):
@@ -189,7 +185,7 @@ def activation_state(w: Writer, _: Call) -> Operand:
         return Operand(ZERO.code)
     w.need_targ()
     w.lessons.learn_use(w.targ.own, Use.READ_STATE)
-    code = w.survey.kept("actv")
+    code = w.survey.kept(Kept.STATE)
     if not w.targ.own:
         w.guard(f"type {code} eq 0")
     return Operand(code)
@@ -205,13 +201,14 @@ def behaviour(w: Writer, command: Command) -> None:
         elif click is None or touch is None:
             w.todo('set "clac" and "bhvr" from these computed values')
         else:
-            _set_controls(w, own, _simple_controls(own, click, touch), is_new=False)
+            _set_controls(w, own, _simple_controls(w, own, click, touch), is_new=False)
 
     w.for_own_targ(write)
 
 
-def _simple_controls(own: OwnClass, click: int, touch: int) -> Controls:
-    return Controls(_CLICKS.get(click, _DEAF) if own.body.had(CLICKABLE) else _DEAF, touch)
+def _simple_controls(w: Writer, own: OwnClass, click: int, touch: int) -> Controls:
+    takes_clicks = own.body.had(CLICKABLE) or w.lessons.has_use(own, Use.ALLOW_CLICKS)
+    return Controls(_CLICKS.get(click, _DEAF) if takes_clicks else _DEAF, touch)
 
 
 @rules.command("spot", "knob", "kmsg")
@@ -225,7 +222,7 @@ def set_up(w: Writer, own: OwnClass, creation: Creation) -> None:
         if creation.is_compound:
             controls = _hotspots(w, creation)
         else:
-            controls = _simple_controls(own, *creation.controls or (0, 0))
+            controls = _simple_controls(w, own, *creation.controls or (0, 0))
         if controls != (_DEAF, 0) and not own.scripts and not own.is_edible:
             w.todo("the old game had the scripts for this object")
         elif controls.clicks[DEACTIVATE] == 0 and PUSH not in own.scripts:

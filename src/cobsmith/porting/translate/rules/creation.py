@@ -23,11 +23,10 @@ def creation(w: Writer, command: Command) -> None:
     w.hurry()
     w.emit(*[""] if w.is_install and w.targ.creation else [])
     _note_genus(w, made)
-    sprite = w.survey.supplies.sprite(made.sprite)
-    first, count = _frames(w, made, 0), len(made.frames_of(0, len(sprite.sizes)))
+    first, count = _frames(w, made, 0), len(made.frames_of(0))
     plane = w.within(_plane(w, made), 0, _FRONT_PLANE)
     maker = "new: simp" if made.is_scenery else command.name
-    w.emit(f'{maker} {own.new} "{sprite.name}" {count} {first} {plane.code}')
+    w.emit(f'{maker} {own.new} "{made.file.name}" {count} {first} {plane.code}')
     w.retarget(Who(Sort.OWN, own, exists=True, creation=made))
     w.state = w.state._replace(base=0, part=ZERO if made.is_compound else w.state.part)
     physics.set_up(w, own, made)
@@ -53,8 +52,7 @@ def _note_genus(w: Writer, made: Creation) -> None:
 
 def _frames(w: Writer, made: Creation, part: int) -> str:
     """The first frame of a part."""
-    in_file = len(w.survey.supplies.sprite(made.sprite).sizes)
-    start, node = made.frames_of(part, in_file).start, made.command.arguments[2]
+    start, node = made.frames_of(part).start, made.command.arguments[2]
     offset = made.parts[part].offset if part in made.parts else 0
     if (first := integer_of(node)) is not None:
         if first + offset != start:
@@ -106,8 +104,8 @@ def new_part(w: Writer, command: Command) -> None:
         depth = w.computed(plane.code, ("subv", behind))
     else:
         depth = str(plane.constant - behind)
-    sprite, first = w.survey.supplies.sprite(made.sprite), _frames(w, made, number)
-    w.emit(f'pat: dull {number} "{sprite.name}" {first} {x.code} {y.code} {depth}')
+    first = _frames(w, made, number)
+    w.emit(f'pat: dull {number} "{made.file.name}" {first} {x.code} {y.code} {depth}')
     _set_up_part(w, w.survey.class_of(made), made, number)
     _finish_parts(w, w.survey.class_of(made), made)
 

@@ -2,12 +2,13 @@
 
 from cobsmith.caos.events import event_of_message
 from cobsmith.caos.syntax.tree import Command
+from cobsmith.porting.translate.events import EAT, ENTER_SCOPE, HIT, TIMER
 from cobsmith.porting.translate.lessons import Slot
 from cobsmith.porting.translate.rules import controls
 from cobsmith.porting.translate.rules.stimuli import SEARCHES
 from cobsmith.porting.translate.rules.timing import TICKS_PER_CLASSIC_TICK
 from cobsmith.porting.translate.state import ZERO, Operand, Sort, Who
-from cobsmith.porting.translate.survey import EAT, ENTER_SCOPE, HIT, TIMER, OwnClass
+from cobsmith.porting.translate.survey import OwnClass
 from cobsmith.porting.translate.writer import Rules, Writer
 
 rules = Rules()
@@ -35,6 +36,9 @@ def message(w: Writer, command: Command) -> None:
         w.explain("A tick's delay, lest the messages chase each other and freeze the game.")
         ticks = "1"
     parameters = " ".join(each.code for each in values or (ZERO, ZERO))
+    if w.event == EAT and w.own in _receivers(w, who) and not w.has_command("lock"):
+        w.explain("A locked script would miss the message.")
+        w.lock(is_on=False)
     with w.when_present(code, who):
         if values or ticks != "0":
             w.emit(f"mesg wrt+ {code} {later} {parameters} {ticks}")

@@ -18,9 +18,11 @@ from cobsmith.porting.translate.bodies import (
     first_attributes,
 )
 from cobsmith.porting.translate.creations import Creation
+from cobsmith.porting.translate.events import INTERRUPTIONS
+from cobsmith.porting.translate.lessons import Use
 from cobsmith.porting.translate.output import choice
 from cobsmith.porting.translate.state import Operand, Sort, literal
-from cobsmith.porting.translate.survey import INTERRUPTIONS, OwnClass
+from cobsmith.porting.translate.survey import OwnClass
 from cobsmith.porting.translate.writer import Rules, Writer
 from cobsmith.profiles.games import Variant
 
@@ -30,9 +32,9 @@ _C1_GRAVITY = "accg 3"
 _C1_PHYSICS = (_C1_GRAVITY, "elas 0", "fric 100", "perm 60")
 _C2_DEFAULTS = {"accg": 10, "aero": 20, "rest": 40, "size": 127}
 _C2_FRICTION = "fric 50"
-_SPEEDS = {"velx": ("velx", 2), "vely": ("vely", 2), "xvec": ("velx", 512), "yvec": ("vely", 512)}
+SPEEDS = {"velx": ("velx", 2), "vely": ("vely", 2), "xvec": ("velx", 512), "yvec": ("vely", 512)}
 """The later name, and how many classic units make one later unit."""
-_SCALES = {"accg": ("accg", 4), "aero": ("aero", 2), "size": ("perm", 2.55), **_SPEEDS}
+_SCALES = {"accg": ("accg", 4), "aero": ("aero", 2), "size": ("perm", 2.55), **SPEEDS}
 _TRAITS = {
     PORTABLE: "can be carried",
     CLICKABLE: "takes clicks",
@@ -67,8 +69,7 @@ def set_up(w: Writer, own: OwnClass, made: Creation) -> None:
         elif body.collides:
             w.emit("elas 0")
         if w.survey.source is Variant.C1 and (bits & PORTABLE or own.is_edible):
-            sizes = w.survey.supplies.sprite(made.sprite).sizes
-            width, height = sizes[made.frames_of(0, len(sizes)).start]
+            width, height = made.size
             w.emit(f"puhl -1 {width // 2} {height // 2}")
 
 
@@ -126,13 +127,13 @@ def bounce_loss(w: Writer, _: Call) -> Operand:
     return Operand(w.computed("100", ("subv", "elas")))
 
 
-@rules.setter(*_SPEEDS)
+@rules.setter(*SPEEDS)
 def speed(w: Writer, target: Call, value: Operand) -> None:
     if w.targ.sort is Sort.HAND:
         w.drop("the player moves the hand")
         return
     w.need_targ()
-    later, scale = _SPEEDS[target.name]
+    later, scale = SPEEDS[target.name]
     w.emit(f"setv {later} {w.scaled(value, 1 / scale)}")
 
 
@@ -141,10 +142,10 @@ def change_speed(w: Writer, target: Call, operation: str, amount: Operand) -> bo
     is_plain = operation in ("addv", "subv", "mulv", "negv") or (
         operation == "divv" and amount.constant is not None
     )
-    if target.name not in _SPEEDS or not is_plain:
+    if target.name not in SPEEDS or not is_plain:
         return False
     w.need_targ()
-    later, scale = _SPEEDS[target.name]
+    later, scale = SPEEDS[target.name]
     code = w.scaled(amount, 1 / scale) if operation in ("addv", "subv") else amount.code
     w.emit(f"negv {later}" if operation == "negv" else f"{operation} {later} {code}")
     return True
@@ -154,6 +155,8 @@ def change_speed(w: Writer, target: Call, operation: str, amount: Operand) -> bo
 def attributes(w: Writer, _: Call, value: Operand) -> None:
     def write(own: OwnClass) -> None:
         body = own.body
+        if value.constant is None or value.constant & CLICKABLE:
+            w.lessons.learn_use(own, Use.ALLOW_CLICKS)
         if value.constant is None:
             w.approximate("only the bits for carrying, clicking and being seen can change here")
             changing = PORTABLE | CLICKABLE | UNSEEN
@@ -232,8 +235,7 @@ def grip(w: Writer, target: Call, _: Operand) -> None:
     pose, x, y = map(w.steady, target.arguments)
 
     def write(own: OwnClass) -> None:
-        sprite = w.survey.supplies.sprite
-        last = min(len(c.frames_of(0, len(sprite(c.sprite).sizes))) for c in own.creations) - 1
+        last = min(len(made.frames_of(0)) for made in own.creations) - 1
         if pose.high < -1 or pose.low > last:
             w.drop("the sprite has no such pose")
             return

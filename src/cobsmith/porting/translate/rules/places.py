@@ -9,7 +9,7 @@ from cobsmith.caos.syntax.tree import Call, Command
 from cobsmith.porting.injector import USUAL_PLACE, at_injector
 from cobsmith.porting.translate.creations import Creation
 from cobsmith.porting.translate.output import Piece, choice
-from cobsmith.porting.translate.state import Operand, Sort, literal
+from cobsmith.porting.translate.state import ZERO, Operand, Sort, literal
 from cobsmith.porting.translate.survey import OwnClass
 from cobsmith.porting.translate.writer import Rules, Writer
 
@@ -25,8 +25,9 @@ _LIMITS = {
     "limb": ("bottom", "down", "posb", "addv"),
 }
 _FURTHEST, _SCATTER = 400, 100
-_UNKNOWN_STEP, _LONGEST_STEP = 10, 40
+_LEAST_MARGIN, _UNKNOWN_STEP, _LONGEST_STEP = 2, 10, 40
 _IF_IT_FITS = "it moves only to where it fits"
+_VIEW_STAYS = "the camera move is left out: the player is already at the injector"
 _ALBIA = "this is a place in Albia"
 
 
@@ -83,7 +84,7 @@ def move_to(w: Writer, command: Command) -> None:
     x, y = map(w.number, command.arguments)
     made = w.targ.creation
     if x.is_fixed and y.is_fixed and w.is_install and made:
-        _keep_offset(w, w.survey.class_of(made), x, y)
+        _keep_offset(w, made, x, y)
         return
     if x.is_fixed:
         _stay_nearby(w, x)
@@ -91,13 +92,15 @@ def move_to(w: Writer, command: Command) -> None:
     if y.is_fixed:
         w.approximate("the height is a place in Albia, so it stays level with where it came from")
         y = Operand(_level_with_owner(w) if made and not w.is_install else "post")
-    if not w.targ.own or w.targ.own.body.stays_in_rooms:
-        w.approximate(_IF_IT_FITS)
-        w.hurry()
-    if own := w.targ.own:
-        w.pieces += (
-            _fitted(x.code, y.code) if own.body.stays_in_rooms else [f"mvto {x.code} {y.code}"]
-        )
+    own = w.targ.own
+    # Install code may have measured from a creature or an object that is not there.
+    if own and not own.body.stays_in_rooms and not w.is_install:
+        w.emit(f"mvto {x.code} {y.code}")
+        return
+    w.approximate(_IF_IT_FITS)
+    w.hurry()
+    if own:
+        w.pieces += _fitted(x.code, y.code, may_keep_height=not w.is_install)
         return
     feet = w.computed(y.code, ("addv", "hght"))
     walking = choice((f"tmvf {x.code} {feet} eq 1", [f"mvft {x.code} {feet}"]))
@@ -122,7 +125,7 @@ def _stay_nearby(w: Writer, x: Operand) -> None:
     if own and x.constant is None:
         w.approximate("a place nearby stands for a place chosen by chance in Albia")
         step = Operand(w.computed(f"rand -{_SCATTER} {_SCATTER}"))
-        _shift(w, step, literal(0), is_tested=not own.body.is_huge)
+        _shift(w, step, ZERO, is_tested=not own.body.is_huge)
     else:
         w.todo(_ALBIA)
 
@@ -135,29 +138,41 @@ def _level_with_owner(w: Writer) -> str:
     return top
 
 
-def _fitted(x: str, y: str) -> list[Piece]:
+def _fitted(x: str, y: str, *, may_keep_height: bool = True) -> list[Piece]:
     """Floors are seldom level now, so a move that would end in the floor keeps its height."""
-    heights = dict.fromkeys((y, "post"))
+    heights = dict.fromkeys((y, "post") if may_keep_height else (y,))
     return choice(*((f"tmvt {x} {each} eq 1", [f"mvto {x} {each}"]) for each in heights))
 
 
-def _keep_offset(w: Writer, own: OwnClass, x: Operand, y: Operand) -> None:
+def _keep_offset(w: Writer, made: Creation, x: Operand, y: Operand) -> None:
     """Each object is at the injector, which stands for the first place of the install code."""
+    own = w.survey.class_of(made)
     body = own.body
     is_grounded = not (body.falls or body.is_huge or (body.flies and not own.is_vehicle))
-    finds_floor = is_grounded and "floor" not in w.origins
-    right, down = _offset(w, x, "x"), _offset(w, y, "floor" if is_grounded else "y")
+    right, down = _offset(w, x, "x"), ZERO if is_grounded else _offset(w, y, "y")
     if right.constant != 0 or down.constant != 0:
         w.approximate(f"it keeps its offset from the first object, up to {_FURTHEST} pixels")
-    if is_grounded:
-        fall = w.spare.named("fall")
-        if finds_floor:
-            w.explain("Down to the floor, since it does not fall.")
-            w.emit(f"setv {fall} obst down", f"subv {fall} 1")
-            w.clamp(Operand(fall, low=0), 0, _SIGHT)
-        down = Operand(fall if down.constant == 0 else w.computed(down.code, ("addv", fall)))
-    if right.constant != 0 or down.constant != 0:
         _shift(w, right, down, is_tested=not body.is_huge)
+    if not is_grounded:
+        return
+    w.approximate("it does not fall, so it is put on the floor")
+    _put_on_floor(w)
+    if y.constant is not None:
+        rise = _offset(w, literal(y.constant + made.size[1]), "floor")
+        if rise.high < 0:
+            _shift(w, ZERO, rise, is_tested=True)
+
+
+def _put_on_floor(w: Writer) -> None:
+    gap = w.spare.named("gap")
+    lines = [*_measuring(gap, "down", 1), *choice((f"tmvb 0 {gap} eq 1", [f"mvby 0 {gap}"]))]
+    w.call_helper("put_on_floor", "Move TARG straight down to the floor.", lines)
+
+
+def _measuring(gap: str, direction: str, margin: int) -> list[Piece]:
+    """Beyond its range, `obst` gives a number too large for an integer."""
+    capping = choice((f"{gap} gt {_SIGHT}", [f"setv {gap} {_SIGHT}"]))
+    return [f"setv {gap} obst {direction}", *capping, f"subv {gap} {margin}"]
 
 
 def _offset(w: Writer, place: Operand, axis: str) -> Operand:
@@ -176,12 +191,22 @@ def move_by(w: Writer, command: Command) -> None:
         return
     x, y = map(w.number, command.arguments)
     own = w.targ.own
-    for axis, step in enumerate((x, y)):
-        size = max(abs(step.low), abs(step.high))
-        w.lessons.raise_to(
-            ("step", own, axis), int(size) if size <= _LONGEST_STEP else _UNKNOWN_STEP
-        )
-    _shift(w, x, y, is_tested=own is None or own.body.stays_in_rooms)
+    is_tested = own is None or own.body.stays_in_rooms
+    # A fall that gathers speed could stop at any height, and its script would wait for the floor.
+    lands = is_tested and own and own.body.reads("limb", "flor") and y.high > _LONGEST_STEP
+    steps = {"left": max(-x.low, x.high), "top": -y.low, "bottom": 0 if lands else y.high}
+    for side, size in (steps | {"right": steps["left"]}).items():
+        known = int(max(size, 0)) if size <= _LONGEST_STEP else _UNKNOWN_STEP
+        w.lessons.raise_to(("step", own, side), known)
+    if not lands:
+        _shift(w, x, y, is_tested=is_tested)
+        return
+    w.approximate(_IF_IT_FITS)
+    w.hurry()
+    with w.nest(f"doif tmvb {x.code} {y.code} eq 1", None):
+        w.emit(f"mvby {x.code} {y.code}")
+    with w.nest(f"elif {y.code} gt 0"):
+        _put_on_floor(w)
 
 
 def _shift(w: Writer, x: Operand, y: Operand, *, is_tested: bool) -> None:
@@ -218,14 +243,13 @@ def limit(w: Writer, call: Call) -> Operand:
     """It stops short by one step, since a tested move never quite reaches a wall."""
     w.need_targ()
     side, direction, start, operation = _LIMITS.get(call.name, _LIMITS["limb"])
-    axis = int(side in ("top", "bottom"))
-    moves_blindly = not axis and w.targ.own and w.targ.own.body.does("mvto")
-    step = max(w.lessons.highest(("step", w.targ.own, axis)), _UNKNOWN_STEP if moves_blindly else 1)
+    moves_blindly = side in ("left", "right") and w.targ.own and w.targ.own.body.does("mvto")
+    least = _UNKNOWN_STEP if moves_blindly else _LEAST_MARGIN
+    step = max(w.lessons.highest(("step", w.targ.own, side)), least)
     found, gap = w.spare.named(side), w.spare.named("gap")
     w.approximate(f'"{call.name}" is the nearest wall or floor, within {_SIGHT} pixels')
-    lines: list[Piece] = [f"setv {gap} obst {direction}"]
-    lines += choice((f"{gap} gt {_SIGHT}", [f"setv {gap} {_SIGHT}"]))
-    lines += [f"subv {gap} {step}", f"setv {found} ftoi {start}", f"{operation} {found} ftoi {gap}"]
+    lines = _measuring(gap, direction, step)
+    lines += [f"setv {found} ftoi {start}", f"{operation} {found} ftoi {gap}"]
     w.call_helper(f"find_{side}", f"Put the {side} limit of TARG's movement in {found}.", lines)
     return Operand(found)
 
@@ -240,15 +264,19 @@ def obstacle(w: Writer, call: Call) -> Operand:
 
 @rules.command("sys: camt")
 def camera_on_target(w: Writer, _: Command) -> None:
+    if w.is_install:
+        w.omit(_VIEW_STAYS)
+        return
     w.need_targ()
-    own = w.targ.own
-    is_in_a_room = w.targ.creation and own and own.body.collides
-    with w.when(None if is_in_a_room else "room targ ne -1"):
+    with w.when("room targ ne -1"):
         w.emit("cmrt 0")
 
 
 @rules.command("sys: cmra", "sys: cmrp")
 def camera(w: Writer, command: Command) -> None:
+    if w.is_install:
+        w.omit(_VIEW_STAYS)
+        return
     x, y = map(w.steady, command.arguments)
     if x.is_fixed or y.is_fixed:
         w.drop(_ALBIA)

@@ -7,16 +7,17 @@ from typing import NamedTuple
 from cobsmith.caos.syntax.tree import Call, Command
 from cobsmith.diagnostics import listing
 from cobsmith.porting import chemicals
+from cobsmith.porting.chemicals import DRIVES
+from cobsmith.porting.translate.events import EAT
 from cobsmith.porting.translate.genera import MEAL_STIMULI
 from cobsmith.porting.translate.output import Piece, choice, decimal
 from cobsmith.porting.translate.state import Operand, Sort
-from cobsmith.porting.translate.survey import EAT
 from cobsmith.porting.translate.writer import Rules, Writer
 
 rules = Rules()
 
 SEARCHES = {"shou": "esee", "sign": "esee", "tact": "etch"}
-_DRIVES, _HUNGERS = range(148, 168), range(149, 152)
+_HUNGERS = range(149, 152)
 _PAIRS = 4
 
 Pair = tuple[Operand, Operand]
@@ -33,7 +34,7 @@ class _Dose(NamedTuple):
         name = "hunger" if self.chemical in _HUNGERS else chemicals.chemical_name(self.chemical)
         if self.is_taken:
             return f"less {name}"
-        return f"more {name}" if self.chemical in _DRIVES else name
+        return f"more {name}" if self.chemical in DRIVES else name
 
 
 def pairs_of(w: Writer, command: Command) -> list[Pair]:
@@ -77,10 +78,10 @@ def give(w: Writer, audience: str, pairs: Sequence[Pair]) -> None:
     w.approximate("the chemicals are the nearest that the later games have")
     w.explain(f"Gives {listing([*dict.fromkeys(dose.summary for dose in doses)])}.")
     # A `sway` teaches the creature, but it needs an owner and is only documented for drives.
-    drives = [dose for dose in doses if dose.chemical in _DRIVES and not w.is_install]
+    drives = [dose for dose in doses if dose.chemical in DRIVES and not w.is_install]
     way = audience if audience in SEARCHES else f"writ {audience}"
     for start in range(0, len(drives), _PAIRS):
-        ids = [(chemicals.sway_id(d.chemical), d.amount) for d in drives[start : start + _PAIRS]]
+        ids = [(DRIVES.index(d.chemical), d.amount) for d in drives[start : start + _PAIRS]]
         ids += [(chemicals.NO_SWAY, "0")] * (_PAIRS - len(ids))
         w.emit(f"sway {way} {' '.join(map(str, chain(*ids)))}")
     if rest := [f"chem {dose.chemical} {dose.amount}" for dose in doses if dose not in drives]:
@@ -103,7 +104,7 @@ def _inject(w: Writer, audience: str, lines: Sequence[str]) -> None:
 
 def _doses(w: Writer, pairs: Sequence[Pair], *, is_meal: bool) -> list[_Dose]:
     def is_wanted(chemical: int) -> bool:
-        is_drive = chemical in _DRIVES and chemical not in _HUNGERS
+        is_drive = chemical in DRIVES and chemical not in _HUNGERS
         return not is_meal or is_drive or chemicals.is_medicine(chemical)
 
     doses: list[_Dose] = []
@@ -168,7 +169,7 @@ def drive_level(w: Writer, call: Call) -> Operand:
     if later is None:
         return w.stand_in("this drive has no counterpart to read")
     w.need_creature()
-    w.approximate(f"it reads {chemicals.chemical_name(_DRIVES[later])}")
+    w.approximate(f"it reads {chemicals.chemical_name(DRIVES[later])}")
     return Operand(f"driv {later}", 0, chemicals.FULL_DOSE, scale=chemicals.FULL_DOSE)
 
 

@@ -2,9 +2,10 @@
 
 from cobsmith.caos.syntax.tree import Call, Command
 from cobsmith.porting.notes import Fit, Note
+from cobsmith.porting.translate.events import TIMER
 from cobsmith.porting.translate.lessons import Use
 from cobsmith.porting.translate.state import Operand
-from cobsmith.porting.translate.survey import TIMER, OwnClass, Survey
+from cobsmith.porting.translate.survey import OwnClass, Survey
 from cobsmith.porting.translate.writer import Rules, Writer
 
 rules = Rules()
@@ -66,7 +67,8 @@ def instant(w: Writer, _: Command) -> None:
 def interruption(w: Writer, command: Command) -> None:
     if w.is_install:
         w.omit(f'"{command.name}" is left out: install code always runs in one go')
-        return
-    w.emit(command.name)
-    if command.name == "slow":
+    elif command.name == "slow":
+        w.emit("slow")
         w.state = w.state.after_waiting()
+    else:
+        w.lock(is_on=command.name == "lock")

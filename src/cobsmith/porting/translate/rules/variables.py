@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from cobsmith.caos.classifier import LARGEST_INTEGER
 from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice, Subroutine, Variable
+from cobsmith.porting.translate.events import COLLISION
 from cobsmith.porting.translate.lessons import Slot
 from cobsmith.porting.translate.output import choice
 from cobsmith.porting.translate.rules import physics
 from cobsmith.porting.translate.state import NOBODY, NULL, ZERO, Operand, Sort, Who, literal
-from cobsmith.porting.translate.survey import COLLISION, OwnClass
+from cobsmith.porting.translate.survey import Kept, OwnClass
 from cobsmith.porting.translate.writer import Rules, Writer
 
 rules = Rules()
@@ -42,7 +43,7 @@ class _Home(NamedTuple):
 
 def _home(w: Writer, call: Call) -> _Home:
     if call.name == "objp":
-        code = w.survey.kept("objp", by_owner=True) if w.own else w.spare.named("objp")
+        code = w.survey.kept(Kept.OBJP, by_owner=True) if w.own else w.spare.named("objp")
         return _Home(Slot("objp", w.own or w.identity), code)
     if not isinstance(call, Variable) or call.number is None:
         return _Home(Slot(call.name, w.event), call.name)
@@ -51,8 +52,7 @@ def _home(w: Writer, call: Call) -> _Home:
         return _Home(Slot(name, w.identity), name, call.number)
     w.need_targ()
     if w.targ.is_outsider:
-        # The game's own scripts use the numbered variables of creatures and the hand.
-        code = w.survey.kept(f"classic {name}")
+        code = w.survey.kept_by_outsider(f"classic {name}")
         return _Home(Slot(f"classic {name}", Sort.OUTSIDER), code, may_be_foreign=True)
     return _Home(Slot(name, w.targ.own), name, may_be_foreign=w.targ.own is None)
 
@@ -60,7 +60,9 @@ def _home(w: Writer, call: Call) -> _Home:
 def _agent_code(w: Writer, slot: Slot, code: str) -> str:
     if not w.lessons.holds_numbers(slot):
         return code
-    purpose = f"agent in {slot.name}"
+    purpose = f"the agent in {slot.name}"
+    if slot.holder is Sort.OUTSIDER:
+        return w.survey.kept_by_outsider(purpose)
     if slot.name == "objp" and isinstance(slot.holder, OwnClass):
         return w.survey.kept(purpose, by_owner=code.startswith("m"))
     return w.survey.kept(purpose) if "ov" in slot.name else w.spare.named(purpose)
@@ -154,7 +156,7 @@ def setv(w: Writer, command: Command) -> None:
 def random_number(w: Writer, command: Command) -> None:
     target, (one, other) = _target_of(command), map(w.number, command.arguments[1:])
     code = f"rand {one.code} {other.code}"
-    if target.signature.name not in _NAMES:
+    if target.signature.name not in (*_NAMES, *physics.SPEEDS):
         code = w.computed(code)
     low, high = min(one.low, other.low), max(one.high, other.high)
     _assign(w, target, Operand(code, low, high, one.is_fixed and other.is_fixed))
@@ -178,7 +180,7 @@ def arithmetic(w: Writer, command: Command) -> None:
     if is_variable:
         w.lessons.learn_number(_home(w, target).slot)
     before = w.number(target)
-    code = before.code if is_variable else w.computed(before.code)
+    code = before.code if is_variable else w.changeable(before.code)
     after = _result("mulv" if name == "negv" else name, before, amount)._replace(code=code)
     may_be_zero = is_division and amount.low <= 0 <= amount.high
     with w.when(f"{amount.code} ne 0" if may_be_zero else None):
@@ -266,7 +268,7 @@ def _slot_name(call: Call) -> str:
 def prepare_object(w: Writer, own: OwnClass) -> None:
     """The same for the variables of a new object, which is TARG."""
     for slot in w.lessons.agent_slots(own):
-        code = w.survey.kept("objp") if slot.name == "objp" else slot.name
+        code = w.survey.kept(Kept.OBJP) if slot.name == "objp" else slot.name
         w.emit(f"seta {_agent_code(w, slot, code)} null")
 
 

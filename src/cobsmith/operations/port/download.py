@@ -1,6 +1,6 @@
 """The add-ons at a path that is to be ported, and the places where their files may be."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import find_loose_file
 from cobsmith.addon.load.open import open_addon
 from cobsmith.addon.load.scan import Found, scan, why_no_addon
-from cobsmith.diagnostics import Diagnostic, Location
+from cobsmith.diagnostics import NOWHERE, Diagnostic, Location
 from cobsmith.errors import CobsmithError, SourceError
 from cobsmith.files.names import locate, name_key
 from cobsmith.files.reading import read_bytes
@@ -18,6 +18,7 @@ from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.game.detect.find import existing_folder, open_installation
 from cobsmith.inputs import InputKind, compile_source, resolve
 from cobsmith.limits import Limits
+from cobsmith.porting.notes import Fit, PortNote
 from cobsmith.porting.original import FoundFile, Original
 from cobsmith.profiles.games import Folder, Game
 from cobsmith.sources.compiling import main_sources
@@ -25,14 +26,16 @@ from cobsmith.sources.compiling import main_sources
 _MEDIA = (Folder.IMAGES, Folder.SOUNDS, Folder.BACKGROUNDS, Folder.GENETICS)
 
 
-class Originals(NamedTuple):
-    addons: list[Original]
+class Download(NamedTuple):
+    originals: list[Original]
+    entries: list[Entry]
+    """The files of a zip or a folder of add-ons."""
     unread: list[Unreadable]
     """Files of a zip or a folder that may hold more add-ons."""
     warnings: list[Diagnostic]
 
 
-def originals_at(path: Path, from_game: Path | None, limits: Limits) -> Originals:
+def download_at(path: Path, from_game: Path | None, limits: Limits) -> Download:
     from_game = from_game and existing_folder(from_game)
     kind = resolve(path, limits)
     entries: list[Entry] = []
@@ -56,7 +59,19 @@ def originals_at(path: Path, from_game: Path | None, limits: Limits) -> Original
     beside = _media_folders(path if path.is_dir() else path.parent)
     finder = _Finder(addons, entries, beside, from_game, limits)
     warnings += [warning for addon in addons for warning in addon.warnings]
-    return Originals([Original(a, partial(finder.find, a)) for a in addons], unread, warnings)
+    warnings += (each.as_warning() for member in unread for each in member.error.diagnostics)
+    originals = [Original(addon, partial(finder.find, addon)) for addon in addons]
+    return Download(originals, entries, unread, warnings)
+
+
+def notes_on_unread(download: Download) -> Iterator[PortNote]:
+    for addon, _ in download.originals:
+        if not addon.items and not addon.assets:
+            message = f"nothing could be read in {addon.file_name}"
+            yield PortNote(Fit.TODO, "unread", message, NOWHERE)
+    for each in download.unread:
+        message = f"{Path(each.path).name} was not read: {each.error.diagnostics[0].message}"
+        yield PortNote(Fit.DROPPED if each.is_passed_over else Fit.TODO, "unread", message, NOWHERE)
 
 
 def _no_addon(path: Path, unread: Sequence[Unreadable], limits: Limits) -> CobsmithError:

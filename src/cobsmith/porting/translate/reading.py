@@ -36,7 +36,7 @@ _GARBLING = {
 
 
 @dataclass(eq=False)
-class Originals:
+class ClassicCode:
     """The install and event scripts of some texts. Remove code is left out."""
 
     scripts: list[ScriptSlice] = field(default_factory=list)
