@@ -108,6 +108,11 @@ def blanks(spans: Iterable[tuple[int, int]]) -> list[TextEdit]:
     return [TextEdit(start, end, " " * (end - start)) for start, end in spans]
 
 
+def shared_length(first: str, second: str) -> int:
+    """The length of the start that two texts have in common."""
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
 def with_line_feeds(text: str) -> str:
     return _SAVED_LINE_END.sub("\n", text) if "\r" in text else text
 
@@ -182,7 +187,7 @@ class SourceMap:
         changes = []
         for old, new in zip(*map(_WORD_OR_SPACE.finditer, (self.text, text)), strict=False):
             if old[0] != new[0]:
-                same_ending = sum(takewhile(bool, map(eq, old[0].strip()[::-1], new[0][::-1])))
+                same_ending = shared_length(old[0].strip()[::-1], new[0][::-1])
                 changes.append((old.start(), old.end() - same_ending, len(new[0]) - same_ending))
         return self._changed(text, changes)
 

@@ -16,10 +16,10 @@ from cobsmith.formats.tokens import (
     CURLY_QUOTES,
     LINE_COMMENT,
     Dialect,
-    Token,
-    TokenKind,
+    TextToken,
+    TextTokenKind,
+    TokenReader,
     TypedText,
-    tokenize,
 )
 from cobsmith.sourcetext import advice_on_invisible
 
@@ -81,17 +81,15 @@ def _decode(data: bytes) -> tuple[str, str | None]:
     return text, "the file is saved as UTF-16, which the game cannot read"
 
 
-class _Parser:
+class _Parser(TokenReader):
     def __init__(self, source: TypedText, overrides: bool) -> None:
-        self._source = source
+        super().__init__(source, _ENGINE)
         self._overrides = overrides
-        self._tokens = tokenize(source, _ENGINE)
-        self._next = next(self._tokens)
 
     def entries(self) -> list[CatalogueEntry]:
         entries: list[CatalogueEntry] = []
         first_lines: dict[str, int | None] = {}
-        while self._next.kind is not TokenKind.END:
+        while self._next.kind is not TextTokenKind.END:
             if not _is_keyword(self._next):
                 self._skip_stray()
             elif entry := self._entry():
@@ -102,29 +100,25 @@ class _Parser:
                 entries.append(entry)
         return entries
 
-    def _take(self) -> Token:
-        token, self._next = self._next, next(self._tokens, self._next)
-        return token
-
-    def _take_keyword(self) -> Token:
-        word = self._take()
+    def _take_keyword(self) -> TextToken:
+        word = self._advance()
         if not word.value.isupper():
             remedy = f"write {word.value.upper()}"
             self._source.complain(word.start, "keywords must be in capitals", remedy)
-        if self._next.kind is TokenKind.STRING and self._next.start == word.end:
+        if self._next.kind is TextTokenKind.STRING and self._next.start == word.end:
             self._source.complain(word.end, f"a space is missing after {word.value}")
         return word
 
     def _entry(self) -> CatalogueEntry | None:
         keyword = self._take_keyword()
         override = self._takes_override()
-        if self._next.kind is not TokenKind.STRING:
+        if self._next.kind is not TextTokenKind.STRING:
             remedy = f'write {keyword.value.upper()} "name"'
             self._source.complain(keyword.start, "this entry has no name in quotes", remedy)
             self._skip_line(keyword.start)
             self._strings()
             return None
-        name = self._take()
+        name = self._advance()
         declared = self._array_size(name) if keyword.value.upper() == "ARRAY" else None
         at = self._source.locate(keyword.start)
         strings = self._strings()
@@ -137,7 +131,7 @@ class _Parser:
         return CatalogueEntry(name.value, at, name.start + 1, name.end - 1, override, strings)
 
     def _takes_override(self) -> bool:
-        if self._next.kind is not TokenKind.WORD or self._next.value.upper() != _OVERRIDE:
+        if self._next.kind is not TextTokenKind.WORD or self._next.value.upper() != _OVERRIDE:
             return False
         word = self._take_keyword()
         if not self._overrides:
@@ -145,25 +139,25 @@ class _Parser:
             self._source.complain(word.start, message, "remove it, and give the entry a new name")
         return True
 
-    def _array_size(self, name: Token) -> Token | None:
-        if self._next.kind is TokenKind.NUMBER:
-            return self._take()
+    def _array_size(self, name: TextToken) -> TextToken | None:
+        if self._next.kind is TextTokenKind.NUMBER:
+            return self._advance()
         remedy = "put the number of its strings after its name, or write TAG"
         self._source.complain(name.end, "this array has no size", remedy)
         return None
 
     def _strings(self) -> list[str]:
         strings = []
-        while self._next.kind is not TokenKind.END and not _is_keyword(self._next):
-            if self._next.kind is TokenKind.STRING:
-                strings.append(self._take().value)
+        while self._next.kind is not TextTokenKind.END and not _is_keyword(self._next):
+            if self._next.kind is TextTokenKind.STRING:
+                strings.append(self._advance().value)
             else:
                 self._skip_stray()
         return strings
 
     def _skip_stray(self) -> None:
         stray = self._next
-        if stray.kind is TokenKind.STRING:
+        if stray.kind is TextTokenKind.STRING:
             self._source.complain(
                 stray.start, "this text belongs to no entry", 'put TAG "name" above it'
             )
@@ -173,13 +167,6 @@ class _Parser:
         remedy = None if self._source.is_full else _advice_on(word)
         self._source.complain(stray.start, f"{word} is outside quotes", remedy)
         self._skip_line(stray.start)
-
-    def _skip_line(self, offset: int) -> None:
-        """Skip the rest of a line that has a mistake, without reporting more of them."""
-        end, said = self._source.line_end(offset), len(self._source.problems)
-        while self._next.kind is not TokenKind.END and self._next.start < end:
-            del self._source.problems[said:]
-            self._take()
 
 
 def _advice_on(stray: str) -> str:
@@ -192,5 +179,5 @@ def _advice_on(stray: str) -> str:
     )
 
 
-def _is_keyword(token: Token) -> bool:
-    return token.kind is TokenKind.WORD and token.value.upper() in _KEYWORDS
+def _is_keyword(token: TextToken) -> bool:
+    return token.kind is TextTokenKind.WORD and token.value.upper() in _KEYWORDS

@@ -72,15 +72,15 @@ class TypedText(SourceText):
         return sorted(self.problems, key=lambda d: (d.at.line or 0, d.at.column or 0))
 
 
-class TokenKind(Enum):
+class TextTokenKind(Enum):
     WORD = auto()
     NUMBER = auto()
     STRING = auto()
     END = auto()
 
 
-class Token(NamedTuple):
-    kind: TokenKind
+class TextToken(NamedTuple):
+    kind: TextTokenKind
     value: str
     """For a string: without its quotes, and with its escapes decoded."""
     start: int
@@ -96,9 +96,29 @@ class Dialect(NamedTuple):
     """How bad an unknown escape, or a line break in a string, is."""
 
 
-def tokenize(source: TypedText, dialect: Dialect, start: int = 0) -> Iterator[Token]:
-    """The tokens from `start` on. The last is of the kind END."""
-    text, end, unclosed = source.text, start, 0
+class TokenReader:
+    """The base of a parser that looks one token ahead."""
+
+    def __init__(self, source: TypedText, dialect: Dialect) -> None:
+        self._source = source
+        self._tokens = _tokenize(source, dialect)
+        self._last = self._next = next(self._tokens)
+
+    def _advance(self) -> TextToken:
+        self._last, self._next = self._next, next(self._tokens, self._next)
+        return self._last
+
+    def _skip_line(self, offset: int) -> None:
+        """Skip the rest of a line that has a mistake, without reporting more mistakes."""
+        end, said = self._source.line_end(offset), len(self._source.problems)
+        while self._next.kind is not TextTokenKind.END and self._next.start < end:
+            del self._source.problems[said:]
+            self._advance()
+
+
+def _tokenize(source: TypedText, dialect: Dialect) -> Iterator[TextToken]:
+    """The last token is of the kind END."""
+    text, end, unclosed = source.text, 0, 0
     while (start := _end_of(dialect.gap, text, end)) < len(text):
         if found := _ON_ONE_LINE.match(text, start):
             token = _string(source, found, dialect.oddity)
@@ -109,14 +129,14 @@ def tokenize(source: TypedText, dialect: Dialect, start: int = 0) -> Iterator[To
             token = guess or _unclosed_string(source, start)
         elif found := _WRONGLY_QUOTED.match(text, start):
             complain_of_quote(source, start)
-            token = Token(TokenKind.STRING, found[1] or found[2] or "", start, found.end())
+            token = TextToken(TextTokenKind.STRING, found[1] or found[2] or "", start, found.end())
         else:
             word = text[start : _end_of(dialect.word, text, start)]
-            kind = TokenKind.NUMBER if _NUMBER.fullmatch(word) else TokenKind.WORD
-            token = Token(kind, word, start, start + len(word))
+            kind = TextTokenKind.NUMBER if _NUMBER.fullmatch(word) else TextTokenKind.WORD
+            token = TextToken(kind, word, start, start + len(word))
         yield token
         end = token.end
-    yield Token(TokenKind.END, "", end, end)
+    yield TextToken(TextTokenKind.END, "", end, end)
 
 
 def complain_of_quote(source: TypedText, offset: int) -> None:
@@ -132,11 +152,11 @@ def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
     return found.end() if found else start
 
 
-def _string(source: TypedText, found: re.Match[str], oddity: Severity) -> Token:
-    return Token(TokenKind.STRING, _unescaped(source, found, oddity), *found.span())
+def _string(source: TypedText, found: re.Match[str], oddity: Severity) -> TextToken:
+    return TextToken(TextTokenKind.STRING, _unescaped(source, found, oddity), *found.span())
 
 
-def _guessed_string(source: TypedText, start: int, oddity: Severity) -> Token | None:
+def _guessed_string(source: TypedText, start: int, oddity: Severity) -> TextToken | None:
     """A string that is closed on a later line, or by a curly quote."""
     if found := _OVER_LINES.match(source.text, start):
         remedy = r"keep it on one line, and write \n for each line break"
@@ -145,16 +165,16 @@ def _guessed_string(source: TypedText, start: int, oddity: Severity) -> Token | 
     line = source.text[start : source.line_end(start)]
     if curly := re.search(f"[{CURLY_QUOTES}]", line):
         complain_of_quote(source, start + curly.start())
-        return Token(TokenKind.STRING, line[1 : curly.start()], start, start + curly.end())
+        return TextToken(TextTokenKind.STRING, line[1 : curly.start()], start, start + curly.end())
     return None
 
 
-def _unclosed_string(source: TypedText, start: int) -> Token:
+def _unclosed_string(source: TypedText, start: int) -> TextToken:
     line = source.text[start : source.line_end(start)]
     escaped = line.rstrip().endswith('\\"')
     remedy = r"write \\ for a backslash before the quote" if escaped else 'end it with "'
     source.complain(start, "this text has no closing quote", remedy)
-    return Token(TokenKind.STRING, line[1:], start, start + len(line))
+    return TextToken(TextTokenKind.STRING, line[1:], start, start + len(line))
 
 
 def _unescaped(source: TypedText, string: re.Match[str], oddity: Severity) -> str:

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
-from operator import eq
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +21,7 @@ from cobsmith.rules.checks.damage import SOURCE_MISTAKE
 from cobsmith.rules.findings import Fault
 from cobsmith.rules.fix.source import fix_source
 from cobsmith.rules.runner import addon_outcomes, script_outcomes
-from cobsmith.sourcetext import SourceText, TextEdit
+from cobsmith.sourcetext import SourceText, TextEdit, shared_length
 
 _LABEL = re.compile(r"[A-Za-z_][!#-)+\--;?-Z^-~]*")
 _CLASSIC_LABEL = re.compile(r"[!#-)+\--Z^-~]{4}")
@@ -40,17 +38,13 @@ def changed_lines(before: SourceText, after: str) -> list[TextEdit]:
     edits = []
     for number, (old, new) in enumerate(zip(before.lines, SourceText(after).lines, strict=True), 1):
         if old != new:
-            head = _shared_length(old, new)
-            tail = _shared_length(old[head:][::-1], new[head:][::-1])
+            head = shared_length(old, new)
+            tail = shared_length(old[head:][::-1], new[head:][::-1])
             start = before.offset(number)
             edits.append(
                 TextEdit(start + head, start + len(old) - tail, new[head : len(new) - tail])
             )
     return edits
-
-
-def _shared_length(first: str, second: str) -> int:
-    return sum(takewhile(bool, map(eq, first, second)))
 
 
 def fixes(mark: Mark, owner: Owner, options: Options) -> Iterator[Rewrite]:

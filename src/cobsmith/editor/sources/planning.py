@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import SequenceMatcher
 from functools import partial
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple, TypeVar
 
 from cobsmith.addon.agent import Agent
@@ -33,7 +31,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.images.png import frame_to_png
 from cobsmith.project.layout import is_project
 from cobsmith.sources.recognise import Language, language_of
-from cobsmith.sourcetext import SourceMap, TextEdit
+from cobsmith.sourcetext import SourceMap, TextEdit, shared_length
 
 _T = TypeVar("_T")
 _WRITERS: dict[Language | None, Callable[..., SourceWriter]] = {
@@ -231,8 +229,8 @@ def _survivors(old: Sequence[ScriptField], new: Sequence[ScriptField]) -> list[i
 def _ways(code: SourceMap, edit: TextEdit) -> Iterator[list[TextEdit]]:
     """An edit as narrow as can be. Failing that, line by line, which passes over comments."""
     old, new = code.text[edit.start : edit.end], edit.replacement
-    tail = _common_length(old[::-1], new[::-1])
-    head = _common_length(old[: len(old) - tail], new[: len(new) - tail])
+    tail = shared_length(old[::-1], new[::-1])
+    head = shared_length(old[: len(old) - tail], new[: len(new) - tail])
     yield [TextEdit(edit.start + head, edit.end - tail, new[head : len(new) - tail])]
     if lines := [found.span() for found in re.finditer(".+", old)]:
         texts = [new.removesuffix("\n"), *[""] * len(lines)]
@@ -240,7 +238,3 @@ def _ways(code: SourceMap, edit: TextEdit) -> Iterator[list[TextEdit]]:
             TextEdit(edit.start + a, edit.start + b, text)
             for (a, b), text in zip(lines, texts, strict=False)
         ]
-
-
-def _common_length(first: str, second: str) -> int:
-    return sum(takewhile(bool, map(eq, first, second)))

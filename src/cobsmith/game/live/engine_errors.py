@@ -6,11 +6,10 @@ taken out of both the quotation and the script, and the best fit wins.
 """
 
 import re
-from itertools import takewhile
-from operator import eq
 
 from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.game.live.requests import Step, bodies
+from cobsmith.sourcetext import shared_length
 
 OPENC2E_ERROR = "### EXCEPTION"
 
@@ -69,18 +68,13 @@ def _offset_of(before: str, after: str, step: Step) -> int | None:
     right = _solid(_QUOTATION_END.sub("", after))[:_CONTEXT]
     places = [found.start() for found in re.finditer(f"(?={re.escape(right[:3])})", code)]
     fits = {
-        place: _agreement(left, code[max(0, place - _CONTEXT) : place][::-1])
-        + _agreement(right, code[place : place + _CONTEXT])
+        place: shared_length(left, code[max(0, place - _CONTEXT) : place][::-1])
+        + shared_length(right, code[place : place + _CONTEXT])
         for place in (places if right else [len(code)])
     }
     most = max(fits.values(), default=0)
     best = [place for place, fit in fits.items() if fit == most]
     return offsets[min(best[0], len(code) - 1)] if most and len(best) == 1 else None
-
-
-def _agreement(first: str, second: str) -> int:
-    """The length of the start that the two texts share."""
-    return sum(takewhile(bool, map(eq, first, second)))
 
 
 def _is_solid(character: str) -> bool:

@@ -17,11 +17,11 @@ from cobsmith.formats.tokens import (
     CURLY_QUOTES,
     LINE_COMMENT,
     Dialect,
-    Token,
-    TokenKind,
+    TextToken,
+    TextTokenKind,
+    TokenReader,
     TypedText,
     complain_of_quote,
-    tokenize,
 )
 from cobsmith.sources.token import Typed
 
@@ -72,19 +72,17 @@ class _MistakeError(Exception):
     """Ends one statement. It has been reported."""
 
 
-class _Parser:
+class _Parser(TokenReader):
     def __init__(self, source: TypedText, *, suspicious: bool) -> None:
-        self._source = source
+        super().__init__(source, _DIALECT)
         self._suspicious = suspicious
-        self._tokens = tokenize(source, _DIALECT)
-        self._last = self._next = next(self._tokens)
         self._blocks: list[Group | Inline] = []
         self._tags: list[Tag] | None = None
         """The tags of the group that is open."""
 
     def blocks(self) -> list[Group | Inline]:
         self._language()
-        while self._next.kind is not TokenKind.END:
+        while self._next.kind is not TextTokenKind.END:
             first = self._next
             try:
                 self._statement()
@@ -93,7 +91,7 @@ class _Parser:
         return self._blocks
 
     def _language(self) -> None:
-        if self._next.kind is TokenKind.STRING:
+        if self._next.kind is TextTokenKind.STRING:
             self._take()
         elif _is_keyword(self._next):
             remedy = 'the official compiler needs "en-GB" first'
@@ -105,7 +103,7 @@ class _Parser:
                 self._take()
 
     def _statement(self) -> None:
-        if self._next.kind is TokenKind.STRING:
+        if self._next.kind is TextTokenKind.STRING:
             self._tag()
         elif _is_keyword(self._next):
             self._block(self._take().value.lower())
@@ -129,7 +127,7 @@ class _Parser:
         archive = keyword == "inline" and self._next.value.lower() == "archive"
         if archive:
             self._take()
-        if self._next.kind not in (TokenKind.WORD, TokenKind.NUMBER):
+        if self._next.kind not in (TextTokenKind.WORD, TextTokenKind.NUMBER):
             raise self._expected("the block's type", remedy)
         block_id = self._take()
         if len(block_id.value) != 4:
@@ -146,11 +144,11 @@ class _Parser:
         if self._tags is None:
             name.complain("this tag is in no group", f"put {_FORMS['group']} above it")
             self._tags = []
-        if self._next.kind is TokenKind.WORD and self._next.value == "@":
+        if self._next.kind is TextTokenKind.WORD and self._next.value == "@":
             self._take()
             file = self._string("a file name", 'write @ "file"')
             self._tags.append(Tag(name, file, from_file=True))
-        elif self._next.kind is TokenKind.NUMBER or self._is_string_value():
+        elif self._next.kind is TextTokenKind.NUMBER or self._is_string_value():
             self._tags.append(Tag(name, self._take()))
         else:
             remedy = 'give a whole number, "text" in quotes, or @ "file"'
@@ -158,7 +156,7 @@ class _Parser:
 
     def _is_string_value(self) -> bool:
         """A string on a later line that has a value of its own is the next tag, not a value."""
-        if self._next.kind is not TokenKind.STRING:
+        if self._next.kind is not TextTokenKind.STRING:
             return False
         if not (self._suspicious and self._next_starts_line()):
             return True
@@ -195,23 +193,22 @@ class _Parser:
         return not re.search(rf'["@{CURLY_QUOTES}]|(^|\s)-?[0-9]+\s*$', line)
 
     def _string(self, what: str, remedy: str) -> Typed:
-        if self._next.kind is not TokenKind.STRING:
+        if self._next.kind is not TextTokenKind.STRING:
             raise self._expected(f"{what} in quotes", remedy)
         return self._take()
 
     def _expected(self, what: str, remedy: str) -> _MistakeError:
         found = self._next
-        if found.kind is TokenKind.END or self._next_starts_line():
+        if found.kind is TextTokenKind.END or self._next_starts_line():
             self._source.complain(self._last.end, f"expected {what}", remedy)
-        elif found.kind is TokenKind.WORD and found.value[0] in CURLY_QUOTES:
+        elif found.kind is TextTokenKind.WORD and found.value[0] in CURLY_QUOTES:
             complain_of_quote(self._source, found.start)
         else:
             self._source.complain(found.start, f"expected {what}, not {found.value[:40]}", remedy)
         return _MistakeError()
 
     def _take(self) -> Typed:
-        token = self._last = self._next
-        self._next = next(self._tokens, token)
+        token = self._advance()
         return Typed(token.value, self._source, token.start, token.end)
 
     def _next_starts_line(self) -> bool:
@@ -220,12 +217,6 @@ class _Parser:
     def _rest_of_line(self, offset: int) -> str:
         return self._source.text[offset : self._source.line_end(offset)]
 
-    def _skip_line(self, offset: int) -> None:
-        end, said = self._source.line_end(offset), len(self._source.problems)
-        while self._next.kind is not TokenKind.END and self._next.start < end:
-            del self._source.problems[said:]
-            self._take()
 
-
-def _is_keyword(token: Token) -> bool:
-    return token.kind is TokenKind.WORD and token.value.lower() in _KEYWORDS
+def _is_keyword(token: TextToken) -> bool:
+    return token.kind is TextTokenKind.WORD and token.value.lower() in _KEYWORDS
