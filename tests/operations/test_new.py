@@ -1,10 +1,11 @@
+import re
 import wave
 from io import BytesIO
 
 import pytest
 from PIL import Image
 
-from cobsmith import check
+from cobsmith import check, renumber
 from cobsmith.caos.analysis.lint import pitfalls
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.engine_loader import hazards
@@ -88,13 +89,18 @@ def test_each_kind_is_complete_clean_and_formatted(run, tmp_path, kind, game):
     own = frames[:-1] if classifiers[1:] else frames
     assert len({frame.pixels.shape for frame in own}) == 1  # Or a pose could push it into a floor.
 
+    for old in classifiers:
+        renumber(tmp_path / "it", old, old._replace(species=198))
+    texts = (p for p in tmp_path.rglob("*") if p.suffix in (".cos", ".toml", ".catalogue"))
+    assert [path.name for path in texts if re.search(rb"(?<!attr) 199", path.read_bytes())] == []
 
-def test_naming_the_kind_toy_changes_only_the_indentation(run, tmp_path):
-    def words(*options):
+
+def test_a_new_project_with_no_kind_is_the_toy(run, tmp_path):
+    def files(*options):
         run("new", tmp_path / "kite", "--for", "ds", "--force", *options)
-        return {path: path.read_bytes().split() for path in tmp_path.rglob("*") if path.is_file()}
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
-    assert words() == words("--kind", "toy")
+    assert files() == files("--kind", "toy")
 
 
 def test_a_stock_classifier_of_the_product_is_warned_of(run, tmp_path):

@@ -117,12 +117,10 @@ def _frames(starter: Starter) -> list[Frame]:
 def _values(starter: Starter) -> _Values:
     """What the templates may name."""
     design, own = starter.design, starter.classifier
-    ownership = f"The {starter.kind}'s classifier is {own}, and no other add-on may use it."
     values: _Values = {
         "name": starter.name,
         "kind": starter.kind,
         "stem": starter.stem,
-        "species": starter.species,
         "classifier": own,
         "packed": own.packed,
         "description": design.description,
@@ -134,14 +132,13 @@ def _values(starter: Starter) -> _Values:
     }
     if product := design.product:
         given = starter.classifiers[1]
-        ownership += f"\n# The same goes for its {product.name.lower()}, {given}."
         values |= {
             "product": given,
             "product_packed": given.packed,
             "product_name": product.name,
             "product_description": product.description,
         }
-    return values | {"ownership": ownership}
+    return values
 
 
 def _remover(starter: Starter, script: str) -> str:
@@ -150,7 +147,7 @@ def _remover(starter: Starter, script: str) -> str:
     scripts = "their scripts" if product else "its scripts"
     lines = [f"* Take every {what} out of the world, and then each of {scripts}.", "inst"]
     for classifier in starter.classifiers:
-        lines += [f"enum {classifier}", "    kill targ", "next"]
+        lines += [f"enum {classifier}", "  kill targ", "next"]
     lines += [f"scrx {each.key}" for each in parse(script, game.variant).scripts if each.key]
     return "\n".join([*lines, *(["endm"] if game.is_classic else [])]) + "\n"
 

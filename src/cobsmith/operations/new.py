@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.classifier import Classifier, largest_key
-from cobsmith.caos.formatter import format_caos
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.edits.numbering import cautions_about
 from cobsmith.edits.remover import require_own_classifier
@@ -42,28 +41,23 @@ class NewProject:
 def new_object(
     folder: Path,
     game: Game,
-    kind: Kind | None = None,
+    kind: Kind = Kind.TOY,
     *,
     species: int | None = None,
     force: bool = False,
 ) -> NewProject:
-    """The object is named after the folder. Without `kind`, it is a toy in the demo's layout."""
+    """The object is named after the folder."""
     largest = game.profile.largest_species
     if species is not None and not 1 <= species <= largest_key(game.variant).species:
         raise CobsmithError(f"a species in {game.profile.title} is from 1 to {largest:,}")
-    name = title_from(folder.resolve().name, (kind or Kind.TOY).default_name)
-    starter = Starter.named(name, game, species, kind or Kind.TOY)
+    name = title_from(folder.resolve().name, kind.default_name)
+    starter = Starter.named(name, game, species, kind)
     warnings: list[Diagnostic] = []
     for classifier in starter.classifiers:
         require_own_classifier(classifier, game.variant)
         warnings += cautions_about(classifier, game.variant)
-    files = _formatted(starter_project(starter), game) if kind else starter_project(starter)
+    files = starter_project(starter)
     return NewProject(folder, name, _write(folder, files, force), starter.classifiers, warnings)
-
-
-def _formatted(files: ProjectFiles, game: Game) -> ProjectFiles:
-    scripts = {path: content.decode() for path, content in files.items() if path.endswith(".cos")}
-    return files | {path: format_caos(s, game.variant).encode() for path, s in scripts.items()}
 
 
 def new_egg(

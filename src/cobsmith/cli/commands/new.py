@@ -62,10 +62,11 @@ def command(
     elif game is None:
         raise click.UsageError("say which game it is for: --for c1, c2, c3 or ds")
     else:
+        kind = kind or Kind.TOY
         made = new_object(folder, game, kind, species=species, force=force)
         noun = "classifiers" if made.classifiers[1:] else "classifier"
         numbers = " and ".join(map(str, made.classifiers))
-        what = f"{(kind or Kind.TOY).phrase} for {game.profile.title} with the {noun} {numbers}"
+        what = f"{kind.phrase} for {game.profile.title} with the {noun} {numbers}"
 
     output.report(made.warnings)
     output.say("Started ", output.style(made.name, bold=True), f", {what}, in {folder}")
