@@ -41,6 +41,7 @@ C1, C2, CV, C3, DS = Variant
         (C2, "chem 37 200", 0, "hunger reducer"),
         (DS, "driv 11 1", 0, "boredom"),
         (DS, "sway sign 11 1 255 0 255 0 255 0", 2, "no drive"),
+        (DS, "emit 8 0.3", 0, "food"),
         (DS, "cato 36", 0, "norn"),
     ],
 )

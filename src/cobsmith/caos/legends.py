@@ -1,4 +1,4 @@
-"""What the numbers in a script stand for: bits, events, stimuli, genera, chemicals and drives.
+"""What the numbers in a script stand for: bits, events, stimuli, genera and the like.
 
 The names are in `legends.tsv`, but for events, which `events.py` has. A parameter's name in the
 table of commands says which legend explains it. A number that no source names is left out.
@@ -32,9 +32,15 @@ _TITLES = {
     "stimulus": "stimuli",
     "chemical": "chemicals",
     "drive": "drives",
+    "smell": "smells",
 }
 _BITS = ("attr", "bhvr")
-_SUBJECT_OF_PARAMETER = {"attributes": "attr", "permissions": "bhvr", "touch": "bhvr"}
+_SUBJECT_OF_PARAMETER = {
+    "attributes": "attr",
+    "ca": "smell",
+    "permissions": "bhvr",
+    "touch": "bhvr",
+}
 _SUBJECT_OF_VALUE = {
     "attr": "attr",
     "bhvr": "bhvr",

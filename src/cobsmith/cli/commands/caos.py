@@ -26,7 +26,7 @@ def command(words: tuple[str, ...], variant: Variant) -> None:
 
     NAME may have several words, as in `new: simp`. Add arguments to have their numbers spelt out,
     as in `attr 195`. It may also be a list: events, messages, families, genera, categories,
-    stimuli, chemicals or drives.
+    stimuli, chemicals, drives or smells.
     """
     if flag := next((word for word in words if word.startswith("--")), None):
         raise click.NoSuchOption(flag, possibilities=["--for"])
