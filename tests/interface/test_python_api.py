@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -54,6 +55,9 @@ def test_every_syntax_error_is_raised(function):
     assert [each.at.line for each in raised.value.diagnostics] == [1, 3]
     with pytest.raises(cobsmith.CobsmithError, match="is not a game"):
         function("inst", "c4")
+    for not_text in (b"inst", Path("a.cos")):
+        with pytest.raises(TypeError, match="given as a str"):
+            function(not_text)
 
 
 def test_text_is_formatted_with_its_mark_and_line_ends():

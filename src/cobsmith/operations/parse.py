@@ -41,7 +41,7 @@ def parse_caos(
 
     Without `game`, the game is the one that finds the fewest mistakes.
     """
-    text = text.removeprefix("\ufeff")
+    text = code_in(text)
     named = game_named(game)
     variant = named.variant if named else detect_variant(text, limits=limits)
     program = parse(text, variant, limits)
@@ -51,6 +51,14 @@ def parse_caos(
         CaosScript(script.role.value, script.key, tuple(map(_call, script.commands)))
         for script in program.scripts
     ]
+
+
+def code_in(text: object) -> str:
+    """The text that a Python program passes, less any byte order mark."""
+    if not isinstance(text, str):
+        kind = type(text).__name__
+        raise TypeError(f"CAOS is given as a str, not {kind}: pass the text, as from read_text()")
+    return text.removeprefix("\ufeff")
 
 
 def _call(call: Call) -> CaosCall:

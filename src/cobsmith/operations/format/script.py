@@ -17,6 +17,7 @@ from cobsmith.errors import PassedOverError, located
 from cobsmith.files.patterns import files_matching, is_pattern
 from cobsmith.files.reading import same_file
 from cobsmith.limits import DEFAULT_LIMITS, Limits
+from cobsmith.operations.parse import code_in
 from cobsmith.profiles.games import Game, Variant, game_named
 from cobsmith.project.compiling import container_of
 from cobsmith.project.layout import MANIFEST
@@ -62,7 +63,7 @@ def format_text(
     text: str, game: Game | str | None = None, *, limits: Limits = DEFAULT_LIMITS
 ) -> str:
     """`text` as `cobsmith format` would leave a file. Raises `SourceError` for a syntax error."""
-    code = text.removeprefix("\ufeff")
+    code = code_in(text)
     formatted = format_script(code, None, game_named(game), limits)
     return text.removesuffix(code) + formatted.text
 
