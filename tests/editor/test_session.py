@@ -245,7 +245,16 @@ def test_a_copy_never_replaces_another(shelf, tmp_path):
 def test_each_kind_of_word_has_its_style():
     (line,) = highlight('doif va00 = 1 sndc "x" endi * Why', Variant.DS)
     styles = [span.style for span in line if span.style != "plain"]
-    assert styles == ["flow", "value", "number", "command", "string", "flow", "comment"]
+    assert styles == [
+        "flow",
+        "variable",
+        "operator",
+        "number",
+        "command",
+        "string",
+        "flow",
+        "comment",
+    ]
 
 
 @given(

@@ -2,13 +2,10 @@
 
 import re
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cobsmith.errors import CobsmithError
 from cobsmith.profiles.games import Variant
-
-if TYPE_CHECKING:
-    pass
 
 CREATURE_FAMILY = 4
 LARGEST_INTEGER = 2**31 - 1
@@ -66,6 +63,10 @@ class Classifier(NamedTuple):
     def fits(self, variant: Variant) -> bool:
         largest = largest_key(variant).classifier
         return all(0 <= part <= most for part, most in zip(self, largest, strict=True))
+
+
+ANY_AGENT = Classifier(0, 0, 0)
+ANY_CREATURE = Classifier(CREATURE_FAMILY, 0, 0)
 
 
 class ScriptKey(NamedTuple):

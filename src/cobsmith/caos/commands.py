@@ -109,6 +109,12 @@ class Signature:
     help: str
     is_variable: bool
 
+    @property
+    def sole_type(self) -> ArgumentType:
+        """The one type that a value has, or ANY if it can have several."""
+        types = self.serves_as - {ArgumentType.ANY}
+        return next(iter(types)) if len(types) == 1 else ArgumentType.ANY
+
 
 @dataclass(slots=True)
 class Vocabulary:

@@ -1,26 +1,51 @@
-"""A script as lines of classed pieces, for showing it in colour. Joined again they are the text."""
+"""What each word of a script is, for the studio and for editors to colour.
+
+A word such as `pose` is both a command and a value, so only the parser can tell.
+"""
 
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from cobsmith.caos.commands import ArgumentType
 from cobsmith.caos.syntax.parser import parse
-from cobsmith.caos.syntax.tree import Call, Command, Program, Token, TokenKind
+from cobsmith.caos.syntax.tree import (
+    JOINERS,
+    OPERATORS,
+    Command,
+    Leaf,
+    Program,
+    Token,
+    TokenKind,
+    Variable,
+)
 from cobsmith.errors import LimitError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import LINE_END
 
+_JUMPS = ("gsub", "goto", "stop")
+
 
 class Style(StrEnum):
     PLAIN = "plain"
     FLOW = "flow"
-    """A command that opens, divides or closes a block."""
+    """A command that opens, divides or closes a block, or that jumps."""
     COMMAND = "command"
     VALUE = "value"
+    VARIABLE = "variable"
+    LABEL = "label"
+    OPERATOR = "operator"
     NUMBER = "number"
     STRING = "string"
     COMMENT = "comment"
+    DIRECTIVE = "directive"
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    style: Style
 
 
 class StyledText(NamedTuple):
@@ -28,31 +53,41 @@ class StyledText(NamedTuple):
     text: str
 
 
-class _Mark(NamedTuple):
-    start: int
-    end: int
-    style: Style
+def styled_words(program: Program) -> list[Word]:
+    """In the order of the text. What cannot be parsed is left out."""
+    words = [
+        Word(leaf.start, leaf.start + len(leaf.text), _style(leaf, command))
+        for command in program.commands
+        for leaf in command.leaves()
+    ]
+    for start, end in program.comments:
+        is_directive = program.text.startswith("*#", start)
+        words.append(Word(start, end, Style.DIRECTIVE if is_directive else Style.COMMENT))
+    return sorted(words)
 
 
-_LITERALS = {
-    TokenKind.INTEGER: Style.NUMBER,
-    TokenKind.FLOAT: Style.NUMBER,
-    TokenKind.STRING: Style.STRING,
-    TokenKind.BRACKETS: Style.STRING,
-    TokenKind.PICTURE: Style.STRING,
-}
+def _style(leaf: Leaf, command: Command) -> Style:
+    if leaf is command:
+        return Style.FLOW if command.signature.block or command.name in _JUMPS else Style.COMMAND
+    if not isinstance(leaf, Token):
+        return Style.VARIABLE if isinstance(leaf, Variable) else Style.VALUE
+    if ArgumentType.LABEL in command.signature.grammar:
+        return Style.LABEL
+    if command.condition and leaf.text.lower() in (*OPERATORS, *JOINERS):
+        return Style.OPERATOR
+    return Style.NUMBER if leaf.kind in (TokenKind.INTEGER, TokenKind.FLOAT) else Style.STRING
 
 
 def highlight(
     text: str, variant: Variant, limits: Limits = DEFAULT_LIMITS
 ) -> list[list[StyledText]]:
-    """What cannot be parsed is plain."""
+    """The lines, in pieces that add up to the text. What cannot be parsed is plain."""
     try:
-        marks = sorted(_marks(parse(text, variant, limits)))
+        words = styled_words(parse(text, variant, limits))
     except LimitError:
-        marks = []
+        words = []
     lines: list[list[StyledText]] = [[]]
-    for style, stretch in _stretches(text, marks):
+    for style, stretch in _stretches(text, words):
         for number, piece in enumerate(LINE_END.split(stretch)):
             if number:
                 lines.append([])
@@ -61,23 +96,11 @@ def highlight(
     return lines
 
 
-def _stretches(text: str, marks: list[_Mark]) -> Iterator[StyledText]:
+def _stretches(text: str, words: list[Word]) -> Iterator[StyledText]:
     done = 0
-    for start, end, style in marks:
+    for start, end, style in words:
         if start >= done:
             yield StyledText(Style.PLAIN, text[done:start])
             yield StyledText(style, text[start:end])
             done = end
     yield StyledText(Style.PLAIN, text[done:])
-
-
-def _marks(program: Program) -> Iterator[_Mark]:
-    yield from (_Mark(comment.start, comment.end, Style.COMMENT) for comment in program.comments)
-    for leaf in program.leaves():
-        style = _LITERALS.get(leaf.kind) if isinstance(leaf, Token) else None
-        if isinstance(leaf, Command):
-            style = Style.FLOW if leaf.signature.block else Style.COMMAND
-        elif isinstance(leaf, Call):
-            style = Style.VALUE
-        if style:
-            yield _Mark(leaf.start, leaf.start + len(leaf.text), style)

@@ -6,8 +6,16 @@ from functools import cache
 from cobsmith.caos.analysis.arguments import FileKind, candidate_names
 from cobsmith.caos.classifier import ScriptKey
 from cobsmith.caos.commands import VALUE_TYPES, ArgumentType, NameRole, table_for
-from cobsmith.caos.help import help_for
-from cobsmith.caos.syntax.tree import OPERATOR_WORDS, Call, Token, TokenKind, string_of
+from cobsmith.caos.help import help_for, operator_help
+from cobsmith.caos.syntax.tree import (
+    BIT_TESTS,
+    JOINERS,
+    OPERATOR_WORDS,
+    Call,
+    Token,
+    string_of,
+    type_of,
+)
 from cobsmith.files.names import split_suffix
 from cobsmith.language.caret import Caret, caret_at
 from cobsmith.language.directives import complete_comment
@@ -19,8 +27,6 @@ from cobsmith.profiles.games import Variant
 from cobsmith.profiles.stock import StockKind, stock_of
 from cobsmith.sourcetext import escaped
 
-_BIT_TESTS = {"bt": "has one of these bits", "bf": "has none of these bits"}
-_JOINERS = [Completion(word, word, CompletionKind.OPERATOR) for word in ("and", "or")]
 _KEYED_VARIABLES = {
     "game": ("game",),
     "eame": ("eame",),
@@ -29,7 +35,6 @@ _KEYED_VARIABLES = {
 """For each variable that takes a key, the variables that share its keys."""
 _WRAPPING = {ArgumentType.STRING: ('"', '"'), ArgumentType.TEXT: ("[", "]")}
 _GENERAL_KINDS = (CompletionKind.COMMAND, CompletionKind.VALUE, CompletionKind.VARIABLE)
-_LAST_MOVED_MESSAGE = 2
 
 
 def complete(
@@ -49,8 +54,8 @@ def complete(
 
 
 def _for_statement(caret: Caret, variant: Variant) -> Iterator[Completion]:
-    if caret.previous and caret.previous.condition and not variant.is_classic:
-        yield from _JOINERS
+    if caret.previous and caret.previous.condition:
+        yield from _operators(JOINERS, variant)
     yield from _names(variant, NameRole.COMMAND, None)
 
 
@@ -59,7 +64,7 @@ def _for_seat(
 ) -> Iterable[Completion]:
     variant = document.variant
     if seat.is_operator:
-        yield from _operators(variant)
+        yield from _operators((*OPERATOR_WORDS.values(), *BIT_TESTS), variant)
         return
     if seat.grammar is ArgumentType.LABEL:
         yield from _labels(document, offset, wanted=seat.call.name == "subr")
@@ -87,10 +92,7 @@ def _wanted_type(seat: Seat, variant: Variant) -> ArgumentType:
     left = seat.before[0] if seat.before else None
     if variant.is_classic:
         return ArgumentType.NUMBER
-    if isinstance(left, Token):
-        return ArgumentType.STRING if left.kind is TokenKind.STRING else ArgumentType.NUMBER
-    types = left.signature.serves_as - {ArgumentType.ANY} if isinstance(left, Call) else ()
-    return next(iter(types)) if len(types) == 1 else ArgumentType.ANY
+    return type_of(left) if isinstance(left, Call | Token) else ArgumentType.ANY
 
 
 @cache
@@ -126,10 +128,12 @@ def _numbered_variables(document: Document, typed: str) -> Iterator[Completion]:
     yield from (item._replace(detail="not used in this file") for item in free)
 
 
-def _operators(variant: Variant) -> Iterator[Completion]:
-    meanings = {word: sign for sign, word in OPERATOR_WORDS.items()}
-    for word, meaning in (meanings | (_BIT_TESTS if variant.is_classic else {})).items():
-        yield Completion(word, word, CompletionKind.OPERATOR, meaning)
+def _operators(words: Iterable[str], variant: Variant) -> Iterator[Completion]:
+    """Only the words that this game has."""
+    signs = {word: sign for sign, word in OPERATOR_WORDS.items()}
+    for word in words:
+        if summary := operator_help(word, variant):
+            yield Completion(word, word, CompletionKind.OPERATOR, signs.get(word, ""), summary)
 
 
 def _labels(document: Document, offset: int, *, wanted: bool) -> Iterator[Completion]:
@@ -201,11 +205,9 @@ def _numbers(seat: Seat, document: Document, scope: Scope) -> Iterator[Completio
         for classifier in dict.fromkeys(key.classifier for key in _own_scripts(document, scope)):
             text = str(classifier)
             yield Completion(text, text, CompletionKind.NUMBER, "has scripts here")
-    elif (
-        legend and seat.call.name != "scrp" and seat.parameter.name.startswith(("message", "event"))
-    ):
+    elif legend and seat.call.name != "scrp" and seat.names_event:
         for key in _own_scripts(document, scope):
-            if key.event > _LAST_MOVED_MESSAGE and key.event not in legend.names:
+            if key.event not in legend.names:
                 text = str(key.event)
                 yield Completion(text, text, CompletionKind.NUMBER, f"scrp {key}")
     if legend is None:

@@ -34,6 +34,11 @@ class Seat(NamedTuple):
         return len(self.before) == 1
 
     @property
+    def names_event(self) -> bool:
+        """Whether the number is an event's, or that of a message which starts an event."""
+        return self.parameter.name.startswith(("message", "event"))
+
+    @property
     def subject(self) -> str | None:
         """What the argument names, or starts to name: a `classifier`, a `tag`, a `sound`..."""
         references = self.call.signature.references

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from cobsmith.caos.analysis.arguments import classifier_site
-from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.classifier import ANY_AGENT, Classifier
 from cobsmith.caos.commands import ArgumentType
 from cobsmith.caos.events import event_of_message
 from cobsmith.caos.flow.analysis import first_pass
@@ -14,8 +14,6 @@ from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice, Token, integer
 from cobsmith.language.document import Document, Stretch
 from cobsmith.language.scope import Scope
 from cobsmith.language.seats import seated
-
-_ANY = Classifier(0, 0, 0)
 
 
 class Label(NamedTuple):
@@ -117,7 +115,7 @@ class _Finder:
                 yield Occurrence(Label(script, node.text), at, command.name == "subr")
             elif seat.subject == "tag" and (tag := string_of(node)):
                 yield Occurrence(tag, at)
-            elif number is not None and seat.parameter.name.startswith(("message", "event")):
+            elif number is not None and seat.names_event:
                 is_message = seat.parameter.name.startswith("message")
                 event = event_of_message(number) if is_message else number
                 receiver = self._receiver(seat.call, script)
@@ -125,12 +123,12 @@ class _Finder:
 
     def _receiver(self, call: Call, script: ScriptSlice) -> Classifier:
         if site := classifier_site(call, self._document.variant):
-            return site.classifier or _ANY
+            return site.classifier or ANY_AGENT
         known = self._receivers(script).get(call, set())
-        return next(iter(known)) if len(known) == 1 else _ANY
+        return next(iter(known)) if len(known) == 1 else ANY_AGENT
 
     def _follow_messages(self, script: ScriptSlice) -> dict[Call, set[Classifier]]:
         receivers: dict[Call, set[Classifier]] = {}
         for sent in first_pass(script, self._document.variant).of(Sent):
-            receivers.setdefault(sent.command, set()).add(sent.agent.classifier or _ANY)
+            receivers.setdefault(sent.command, set()).add(sent.agent.classifier or ANY_AGENT)
         return receivers

@@ -8,8 +8,8 @@ from lsprotocol import types
 from pygls import uris
 
 from cobsmith.caos.classifier import ScriptRole
+from cobsmith.caos.highlight import Style, Word
 from cobsmith.diagnostics import Diagnostic, Severity
-from cobsmith.language.colours import Word, WordKind
 from cobsmith.language.document import Stretch
 from cobsmith.language.findings import Mark
 from cobsmith.language.hints import ParameterHint
@@ -39,16 +39,16 @@ _COMPLETION_KINDS = {
 }
 _SYMBOL_KINDS = {None: types.SymbolKind.Method, ScriptRole.EVENT: types.SymbolKind.Event}
 _TOKEN_TYPES = {
-    WordKind.FLOW: "keyword",
-    WordKind.COMMAND: "function",
-    WordKind.VALUE: "property",
-    WordKind.VARIABLE: "variable",
-    WordKind.LABEL: "method",
-    WordKind.OPERATOR: "operator",
-    WordKind.NUMBER: "number",
-    WordKind.STRING: "string",
-    WordKind.COMMENT: "comment",
-    WordKind.DIRECTIVE: "macro",
+    Style.FLOW: "keyword",
+    Style.COMMAND: "function",
+    Style.VALUE: "property",
+    Style.VARIABLE: "variable",
+    Style.LABEL: "method",
+    Style.OPERATOR: "operator",
+    Style.NUMBER: "number",
+    Style.STRING: "string",
+    Style.COMMENT: "comment",
+    Style.DIRECTIVE: "macro",
 }
 TOKEN_LEGEND = types.SemanticTokensLegend([*_TOKEN_TYPES.values()], [])
 _MOST_LINES = 8
@@ -179,7 +179,7 @@ def signature_help(usage: Usage) -> types.SignatureHelp:
     return types.SignatureHelp([signature], 0, usage.active)
 
 
-def _line_by_line(source: SourceText, words: Iterable[Word]) -> Iterator[tuple[int, str, WordKind]]:
+def _line_by_line(source: SourceText, words: Iterable[Word]) -> Iterator[tuple[int, str, Style]]:
     for start, end, kind in words:
         pieces = _WITHIN_A_LINE.finditer(source.text, start, end)
         yield from ((piece.start(), piece[0], kind) for piece in pieces)

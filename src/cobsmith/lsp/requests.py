@@ -8,9 +8,10 @@ from typing import Any, Protocol
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from cobsmith.caos.highlight import styled_words
 from cobsmith.diagnostics import Diagnostic
 from cobsmith.errors import CobsmithError, as_error
-from cobsmith.language import colours, completion, hints, hover, outline, rewrites, symbols
+from cobsmith.language import completion, hints, hover, outline, rewrites, symbols
 from cobsmith.language.document import Document
 from cobsmith.lsp.convert import TOKEN_LEGEND, in_words, signature_help
 from cobsmith.lsp.server import Server
@@ -165,4 +166,4 @@ def _hint(ls: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
 @_answers(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, TOKEN_LEGEND)
 def _colour(ls: Server, params: types.SemanticTokensParams) -> types.SemanticTokens:
     _, document = _open(ls, params.text_document)
-    return ls.convert.semantic_tokens(document.source, colours.words(document))
+    return ls.convert.semantic_tokens(document.source, styled_words(document.program))

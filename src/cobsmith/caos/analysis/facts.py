@@ -19,7 +19,7 @@ from cobsmith.caos.analysis.arguments import (
     names_by_variable,
     resolved_forms,
 )
-from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.caos.classifier import ANY_CREATURE, Classifier, ScriptKey, ScriptRole
 from cobsmith.caos.engine_loader import installed_keys
 from cobsmith.caos.flow.analysis import first_pass
 from cobsmith.caos.flow.trace import Killed, Made, Trace
@@ -190,7 +190,6 @@ _CHOOSERS = frozenset(
 _ALSO_READ, _ALSO_READ_IN_CLASSIC = ("mapd",), ("mapd", "setv")
 """These give facts, though the table lists no references for them."""
 _AS_SPELT = frozenset(TokenKind) - {TokenKind.OPERATOR, TokenKind.WORD, TokenKind.BRACKETS}
-_ANY_CREATURE = Classifier(4, 0, 0)
 
 
 def facts_of(
@@ -364,7 +363,7 @@ class _ScriptReader:
                 if chooser.name not in _CHOOSERS:
                     continue
                 sites = (classifier_site(form, self._variant) for form in self._forms(chooser))
-                for victims in [site.classifier if site else _ANY_CREATURE for site in sites]:
+                for victims in [site.classifier if site else ANY_CREATURE for site in sites]:
                     if victims:
                         kills[
                             Kill(victims, chooser.name, conditional, self._role, chooser.position)

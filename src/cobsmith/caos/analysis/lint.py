@@ -19,6 +19,7 @@ from cobsmith.caos.syntax.tree import (
     string_of,
 )
 from cobsmith.diagnostics import Severity
+from cobsmith.files.names import split_suffix
 from cobsmith.profiles.games import Variant
 
 _CONTROL_WORD = re.compile("else|endi|next|subr")
@@ -85,7 +86,10 @@ def _command_pitfalls(command: Call, variant: Variant) -> Iterator[Problem]:
         name = string_of(command.arguments[0])
         if name is not None and len(name) != 4 and not variant.is_classic:
             message = f'the game finds a sound by four characters, and "{name}" has {len(name)}'
+            stem, suffix = split_suffix(name)
             remedy = "rename the sound, and leave out the extension"
+            if len(stem) == 4 and suffix:
+                remedy = f'write "{stem}", since the game adds the extension'
             yield command.arguments[0].problem(ProblemKind.SOUND_NAME, message, remedy)
     elif command.name == "rndv" and (bounds := command.integers(1, 2)):
         low, high = bounds

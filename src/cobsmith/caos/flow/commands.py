@@ -23,6 +23,7 @@ from cobsmith.caos.flow.values import (
     NUMBER,
     PRESENT,
     STRING,
+    TYPES_BY_WORD,
     UNKNOWN,
     Relation,
     Value,
@@ -34,7 +35,6 @@ from cobsmith.diagnostics import Severity
 from cobsmith.profiles.stock import StockKind, stock_of
 
 _ASSIGNED = {"setv": NUMBER, "sets": STRING, "seta": HANDLE}
-_WRITTEN = {"int": INTEGER, "num": NUMBER, "string": STRING}
 _COLLIDES = 64
 _MOVE_AGENTS = ("drop", "nohh", "spas", "rpas", "gpas", "dpas", "new: crea", "newc")
 
@@ -101,7 +101,7 @@ def _assigned(run: Run, command: Command, index: int, values: Sequence[Value]) -
 @cache
 def _written(signature: Signature, index: int) -> Value:
     written = (effect.split(":") for effect in signature.effects if effect.startswith("writes"))
-    types = {position: _WRITTEN.get(kind, UNKNOWN.types) for _, position, kind in written}
+    types = {position: TYPES_BY_WORD.get(kind, UNKNOWN.types) for _, position, kind in written}
     return Value(types.get(f"arg{index + 1}", UNKNOWN.types))
 
 

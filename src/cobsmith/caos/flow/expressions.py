@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from math import ceil, floor, inf, isfinite
 
-from cobsmith.caos.classifier import Classifier, ScriptKey
+from cobsmith.caos.classifier import ANY_CREATURE, ScriptKey
 from cobsmith.caos.commands import ArgumentType, Signature
 from cobsmith.caos.flow import agents
 from cobsmith.caos.flow.arithmetic import as_number, random_number
@@ -41,7 +41,6 @@ _RETURNED = {"int": INTEGER, "float": FLOAT, "string": STRING, "agent": HANDLE}
 _HOLDERS = ("carr", "held", "iitt")
 """These are agents of TARG's, and so change with it."""
 _IN_SOMEBODYS_HANDS = (4, 5, 12, 121, 122, 124, 125)
-_CREATURES = Classifier(4, 0, 0)
 
 
 def evaluate(run: Run, node: Argument, depth: int = 0) -> Value:
@@ -166,7 +165,7 @@ def _maybe_null(run: Run, call: Call, values: Sequence[Value]) -> Value:
     )
     event = run.key.event if run.key else None
     if call.name == "norn":
-        agent = Agent(_CREATURES, AgentKind.CREATURE, Relation.FOUND, (call,), run.state.guards)
+        agent = Agent(ANY_CREATURE, AgentKind.CREATURE, Relation.FOUND, (call,), run.state.guards)
         return run.read(place, maybe_null(agent, call, Odds.PLAY))
     if call.name == "_it_":
         is_object = run.owner.agent.kind not in (None, AgentKind.CREATURE)

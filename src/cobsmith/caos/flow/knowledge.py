@@ -12,7 +12,7 @@ from itertools import product
 from operator import or_
 from typing import NamedTuple
 
-from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.caos.classifier import ANY_AGENT, Classifier, ScriptKey, ScriptRole
 from cobsmith.caos.commands import Signature
 from cobsmith.caos.events import event_of_message
 from cobsmith.caos.flow.state import Slot
@@ -39,7 +39,6 @@ from cobsmith.profiles.stock import StockKind, stock_of
 
 CONSTRUCTOR = 10
 FIRST_FREE_EVENT = 256
-_ANY = Classifier(0, 0, 0)
 _LACKING = Value(ABSENT)
 INITIAL_VALUES = {
     **dict.fromkeys(("ov", "name", "base", "tick", "attr", "bhvr", "animation"), ZERO),
@@ -117,7 +116,7 @@ class Knowledge:
                     made[source] = made[source]._replace(classifier=None)
         self.made |= made
         self._primed.update(
-            sent.agent.classifier or _ANY
+            sent.agent.classifier or ANY_AGENT
             for sent in trace.of(Sent)
             if sent.agent.relation is Relation.NEW
         )
@@ -136,11 +135,11 @@ class Knowledge:
             makers = [s for s in write.agent.sources if s in self.made] if is_new else []
             owners = [write.agent.classifier or self.made[s].classifier for s in makers]
             for owner in owners or [write.agent.classifier]:
-                _add(self._given, (owner or _ANY, write.slot), value)
+                _add(self._given, (owner or ANY_AGENT, write.slot), value)
             if write.agent.relation not in (Relation.NEW, Relation.OWNER):
-                self._from_outside.add((write.agent.classifier or _ANY, write.slot))
+                self._from_outside.add((write.agent.classifier or ANY_AGENT, write.slot))
             for maker, owner in zip(makers, owners, strict=True):
-                _add(self._at_creation, (owner or _ANY, write.slot), value)
+                _add(self._at_creation, (owner or ANY_AGENT, write.slot), value)
                 if write.always and owner:
                     always.add((maker, owner, write.slot))
         self._always.update((owner, slot) for _, owner, slot in always)

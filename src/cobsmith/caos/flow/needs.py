@@ -16,6 +16,7 @@ from cobsmith.caos.flow.values import (
     NULL,
     NUMBER,
     STRING,
+    TYPES_BY_WORD,
     AgentKind,
     Odds,
     Relation,
@@ -32,7 +33,6 @@ _Check = Callable[[Run, Call, Sequence[Value]], None]
 _EXCEPTION = 255
 _MILDER = {Severity.ERROR: Severity.WARNING, Severity.WARNING: Severity.NOTE}
 _ACTIVATEABLE = 4
-_TYPES = {"int": INTEGER, "num": NUMBER, "string": STRING}
 _ACCEPTED = {ArgumentType.NUMBER: NUMBER, ArgumentType.STRING: STRING, ArgumentType.AGENT: HANDLE}
 _WANTED = {INTEGER: "a whole number", NUMBER: "a number", STRING: "a string", HANDLE: "an agent"}
 _SETTERS = {INTEGER: "setv", NUMBER: "setv", STRING: "sets", HANDLE: "seta"}
@@ -66,8 +66,8 @@ def _check_for(need: str) -> _Check:
     index = int(subject.strip("arg?")) - 1 if subject.startswith("arg") else None
     if index is None or detail in ("", "targ", *_KINDS):
         return partial(_agent, index=index, kind=detail, nullable=subject.endswith("?"))
-    if detail in _TYPES:
-        return partial(_variable_type, index=index, accepted=_TYPES[detail])
+    if detail in TYPES_BY_WORD:
+        return partial(_variable_type, index=index, accepted=TYPES_BY_WORD[detail])
     if detail in ("nonzero", "nonempty"):
         return partial(_not_nothing, index=index)
     low, high = detail.lstrip("~").split("..")

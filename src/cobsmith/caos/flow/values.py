@@ -20,6 +20,8 @@ ABSENT, PRESENT = 32, 64
 """The types of a part, a port or a genome, which an agent has or lacks."""
 NUMBER, HANDLE = INTEGER | FLOAT, AGENT | NULL
 ANYTHING = NUMBER | STRING | HANDLE | ABSENT | PRESENT
+TYPES_BY_WORD = {"int": INTEGER, "num": NUMBER, "string": STRING}
+"""As the table of commands names them."""
 
 _PLAIN_TYPES = frozenset({INTEGER, FLOAT, NUMBER, STRING, AGENT, NULL})
 _MOST_EXAMPLES = 6

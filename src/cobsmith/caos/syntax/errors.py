@@ -28,6 +28,8 @@ _FROM_OTHER_LANGUAGES = {
     "end": "endm",
     "return": "retn",
     "until": "untl",
+    "&&": "and",
+    "||": "or",
 }
 _LOOKALIKES = {
     "“”„": 'use the straight quote " instead of curly ones',
@@ -103,7 +105,8 @@ def advice_on(name: str, variant: Variant) -> str | None:
         return "a comment starts with *"
     if variant.is_classic and name in ("elif", "elseif"):
         return 'write "else", and a "doif" inside it'
-    meant = _FROM_OTHER_LANGUAGES.get(name)
+    lacks_colon = f"{name}:" in table_for(variant)[NameRole.COMMAND].prefixes
+    meant = f"{name}:" if lacks_colon else _FROM_OTHER_LANGUAGES.get(name)
     return meant and f'did you mean "{meant}"?'
 
 
@@ -129,11 +132,31 @@ def unsuitable(
 ) -> Problem:
     message = f'"{owner.name}" needs {wanted.phrase} here, not {given}'
     remedy = f"it {_usage(owner.signature)}"
-    if owner.name in ("setv", "sets", "seta") and not variant.is_classic:
+    is_condition = ArgumentType.CONDITION in owner.signature.grammar
+    if given == "=":
+        remedy = 'write one "=", or "eq"' if is_condition else 'leave out the "="'
+    elif owner.name in ("setv", "sets", "seta") and not variant.is_classic:
         remedy = '"setv" assigns a number, "sets" a string and "seta" an agent'
-    elif ArgumentType.CONDITION in owner.signature.grammar:
+    elif is_condition:
         remedy = "both sides of a comparison must be of one type"
     return token.problem(ProblemKind.ARGUMENTS, message, remedy)
+
+
+def perhaps_unquoted(problem: Problem, word: str) -> Problem:
+    """For a word that stands where a string is needed."""
+    if problem.kind is not ProblemKind.UNKNOWN_NAME or not re.fullmatch(r"[\w.-]{1,40}", word):
+        return problem
+    quoting = f'if it is meant as a string, write "{word}" with the quotes'
+    return problem._replace(remedy=f"{quoting}; or {problem.remedy}" if problem.remedy else quoting)
+
+
+def no_comparison(command: Command, found: Token | None) -> Problem:
+    """`found` stands where the operator belongs. None if the condition just ends there."""
+    message = f'the condition of "{command.name}" needs a comparison'
+    if found is None:
+        return command.problem(ProblemKind.ARGUMENTS, message, 'add one, such as "ne 0"')
+    remedy = 'write "ne"' if found.text.startswith("!") else "use eq, ne, gt, lt, ge or le"
+    return found.problem(ProblemKind.ARGUMENTS, f"{message} here", remedy)
 
 
 def too_few(owner: Call, wanted: ArgumentType | None = None) -> Problem:
@@ -146,6 +169,9 @@ def _usage(signature: Signature) -> str:
     phrases = [wanted.phrase for wanted in signature.grammar]
     if len(phrases) < 2:
         return f"takes {phrases[0] if phrases else 'no arguments'}"
-    if set(signature.grammar) == {ArgumentType.NUMBER}:
-        return f"takes {len(phrases)} numbers"
-    return f"takes {', '.join(phrases[:-1])} and {phrases[-1]}"
+    names = [parameter.name for parameter in signature.parameters]
+    are_numbers = set(signature.grammar) == {ArgumentType.NUMBER}
+    total = f"takes {len(phrases)} {'numbers' if are_numbers else 'arguments'}"
+    if all(names) and (are_numbers or len(names) > 2):
+        return f"{total}: {', '.join(names)}"
+    return total if are_numbers else f"takes {', '.join(phrases[:-1])} and {phrases[-1]}"

@@ -17,7 +17,10 @@ from cobsmith.caos.syntax.literals import ACCEPTED_CLASSIC_KINDS, ACCEPTED_KINDS
 from cobsmith.caos.syntax.reuse import Reuse
 from cobsmith.caos.syntax.scripts import Policy, split
 from cobsmith.caos.syntax.tree import (
+    BIT_TESTS,
+    JOINERS,
     OPERATOR_WORDS,
+    OPERATORS,
     Argument,
     Call,
     Command,
@@ -32,6 +35,7 @@ from cobsmith.caos.syntax.tree import (
     TokenKind,
     Variable,
     integer_of,
+    type_of,
 )
 from cobsmith.diagnostics import Severity, count
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -39,11 +43,8 @@ from cobsmith.memo import present_memo
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import SourceText
 
-_BIT_TESTS = ("bt", "bf")
-_OPERATORS = {*OPERATOR_WORDS, *OPERATOR_WORDS.values(), *_BIT_TESTS}
 _NO_ARGUMENTS: list[Argument] = []
 """Shared by every name that takes no arguments, and never added to."""
-_JOINERS = ("and", "or")
 # Looking for a near match is slow, and text with this many mistakes is hardly CAOS.
 _MOST_SUGGESTIONS = 50
 # Looking up an enumeration's member is slow, and these are needed for every token.
@@ -219,9 +220,12 @@ class _Reader:
     def _unusual_operand(self, owner: Call, wanted: ArgumentType) -> tuple[Signature, str, str]:
         try:
             return self._unusual_name(NameRole.VARIABLE if wanted is _VARIABLE else NameRole.VALUE)
-        except _MistakeError:
+        except _MistakeError as mistake:
             if self._starts_command(self._next):
                 raise _MistakeError(self._too_few(owner, wanted)) from None
+            if wanted is ArgumentType.STRING:
+                word = self._tokens[self._next].text
+                mistake.problem = errors.perhaps_unquoted(mistake.problem, word)
             raise
 
     def _unusual_name(self, role: NameRole) -> tuple[Signature, str, str]:
@@ -259,8 +263,8 @@ class _Reader:
             parts = comparison.arguments
             left = self._argument(command, parts, _NUMBER if self._classic else ArgumentType.ANY)
             parts.append(self._operator(command))
-            self._argument(command, parts, _NUMBER if self._classic else _type_of(left))
-            if self._tokens.pieces[self._next][1].lower() not in _JOINERS:
+            self._argument(command, parts, _NUMBER if self._classic else type_of(left))
+            if self._tokens.pieces[self._next][1].lower() not in JOINERS:
                 return
             condition.arguments.append(joiner := self._tokens[self._next])
             self._next += 1
@@ -270,13 +274,12 @@ class _Reader:
     def _operator(self, command: Command) -> Token:
         token = self._tokens[self._next]
         word = token.text.lower()
-        if word not in _OPERATORS:
-            message = f'the condition of "{command.name}" needs a comparison here'
-            remedy = "use eq, ne, gt, lt, ge or le"
-            raise _MistakeError(token.problem(ProblemKind.ARGUMENTS, message, remedy))
+        if word not in OPERATORS:
+            has_ended = token.kind is _END or self._starts_command(self._next)
+            raise _MistakeError(errors.no_comparison(command, None if has_ended else token))
         if word in OPERATOR_WORDS and self._classic:
             self._foreign(token, f'write "{OPERATOR_WORDS[word]}"')
-        elif word in _BIT_TESTS and not self._classic:
+        elif word in BIT_TESTS and not self._classic:
             self._foreign(token, 'mask a copy of the value with "andv", and compare that')
         if word != token.text:
             self._check_case(token)
@@ -305,7 +308,7 @@ class _Reader:
         token = self._tokens[self._next]
         if token.kind is _END or self._starts_command(self._next):
             return self._too_few(owner, wanted)
-        given = f'"{name}", which is {_plainest(found).phrase}' if found else token.text[:20]
+        given = f'"{name}", which is {found.sole_type.phrase}' if found else token.text[:20]
         return errors.unsuitable(token, given, owner, wanted, self._variant)
 
     def _too_few(self, owner: Call, wanted: ArgumentType) -> Problem:
@@ -404,15 +407,3 @@ def _drop_tail(call: Call, offset: int) -> None:
                 for each in node.arguments
                 if (each.offset < offset if isinstance(each, Leaf) else each.arguments)
             )
-
-
-def _type_of(node: Call | Token) -> ArgumentType:
-    if isinstance(node, Call):
-        return _plainest(node.signature)
-    return ArgumentType.STRING if node.kind is TokenKind.STRING else _NUMBER
-
-
-def _plainest(signature: Signature) -> ArgumentType:
-    """The one type that a value has, or ANY if it can have several."""
-    types = signature.serves_as - {ArgumentType.ANY}
-    return next(iter(types)) if len(types) == 1 else ArgumentType.ANY

@@ -19,13 +19,17 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
-from cobsmith.caos.commands import Signature
+from cobsmith.caos.commands import ArgumentType, Signature
 from cobsmith.caos.problems import Problem, ProblemKind
 from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import Position, SourceText
 
 OPERATOR_WORDS = {"=": "eq", "<>": "ne", ">": "gt", "<": "lt", ">=": "ge", "<=": "le"}
+BIT_TESTS = ("bt", "bf")
+"""Only in the first two games."""
+OPERATORS = {*OPERATOR_WORDS, *OPERATOR_WORDS.values(), *BIT_TESTS}
+JOINERS = ("and", "or")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
 
 
@@ -437,3 +441,9 @@ class Program(Node):
         return Diagnostic(
             problem.message, position.within(at), problem.remedy, problem.severity, excerpt
         )
+
+
+def type_of(node: Call | Token) -> ArgumentType:
+    if isinstance(node, Call):
+        return node.signature.sole_type
+    return ArgumentType.STRING if node.kind is TokenKind.STRING else ArgumentType.NUMBER

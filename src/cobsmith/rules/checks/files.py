@@ -8,8 +8,8 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.caos.analysis.arguments import FileKind
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.claims.records import SMALLEST_C3_FRAME, Claim, ClaimKind, Standing, key
-from cobsmith.diagnostics import Location, Severity, listing
-from cobsmith.files.names import split_suffix
+from cobsmith.diagnostics import Location, Severity, did_you_mean, listing
+from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.profiles.games import Game
 from cobsmith.profiles.stock import Presence, Stock
 from cobsmith.rules.claim_index import Holding, Surroundings
@@ -115,6 +115,8 @@ def _lack(need: _Need, stock: Stock, around: Surroundings) -> Fault | None:
     stem, suffix = split_suffix(need.written)
     if need.written.lower() + suffix.lower() in need.names and suffix:
         remedy = f'write "{stem}", since the game adds the extension'
+    elif slip := did_you_mean(need.written, _packed_like(need, around)):
+        remedy = f"{slip} If not, {remedy}"
     if around.shows_stock:
         return Fault(f"the scripts use {name}, which the game lacks", need.at, remedy, certain)
     if presence is Presence.ONLY_IN_DS:
@@ -122,6 +124,15 @@ def _lack(need: _Need, stock: Stock, around: Surroundings) -> Fault | None:
         return Fault(message, need.at, remedy)
     message = f"the scripts use {name}, which is neither here nor part of the game"
     return Fault(message, need.at, remedy)
+
+
+def _packed_like(need: _Need, around: Surroundings) -> Iterator[str]:
+    """The add-on's files of the needed kind, as a script would name them."""
+    suffixes = set(map(suffix_of, need.names))
+    for claim in around.me.summary.of(ClaimKind.FILE):
+        stem, suffix = split_suffix(claim.name)
+        if suffix.lower() in suffixes:
+            yield stem
 
 
 @rule(
