@@ -24,7 +24,6 @@ class ProblemKind(StrEnum):
     LETTER_CASE = "letter-case"
     HEADER = "header"
     # Valid code that is unlikely to do what was meant.
-    DUPLICATE_SCRIPT = "duplicate-script"
     SOUND_NAME = "sound-name"
     SEVERAL_REMOVERS = "several-removers"
     LOOSE_CODE = "loose-code"

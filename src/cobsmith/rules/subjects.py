@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
+from pathlib import PurePath
 from typing import NamedTuple, Protocol, TypeVar
 
 from cobsmith.addon.addon import AddOn
@@ -136,7 +137,7 @@ class Code:
         for risk in self.analysis.risks:
             if risk.kind is kind:
                 script, at = self._script_of(risk.call), self.locate(risk.call)
-                reason, also = self.explain(risk.cause)
+                reason, also = self.explain(risk.cause, at)
                 yield Fault(
                     risk.message + reason,
                     at,
@@ -147,12 +148,17 @@ class Code:
                     excerpt_at(script, risk.call.start),
                 )
 
-    def explain(self, cause: Cause | None) -> tuple[str, list[Location]]:
+    def explain(self, cause: Cause | None, fault: Location) -> tuple[str, list[Location]]:
         """The end of a message that names its cause, and the place of the cause."""
         if cause is None:
             return "", []
         at = self.locate(cause.call)
-        return f': "{cause.call.name}" on line {at.line} {cause.words}', [at]
+        line = f"line {at.line}"
+        if at.file != fault.file:
+            line += f" of {PurePath(at.file or '').name}"
+        elif at.part != fault.part:
+            line += f" of {at.part}"
+        return f': "{cause.call.name}" on {line} {cause.words}', [at]
 
     def locate(self, call: Call) -> Location:
         return self._script_of(call).locate(call.start)

@@ -10,7 +10,6 @@ ONE, TWO = "scrp 1 2 3 1 endm ", "scrp 1 2 3 2 endm "
 
 # The kind, the variant, a script that has it, and a near miss.
 CASES = [
-    (Kind.DUPLICATE_SCRIPT, DS, ONE + ONE, ONE + TWO),
     (Kind.SOUND_NAME, DS, 'snde "boing"', 'snde "boin" snde va00'),
     (Kind.SEVERAL_REMOVERS, DS, "rscr stop rscr stop", "rscr stop"),
     (Kind.LOOSE_CODE, DS, ONE + "stop " + TWO, "stop " + ONE + TWO + "stop"),

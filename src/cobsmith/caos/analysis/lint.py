@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from cobsmith.caos.classifier import ScriptKey, ScriptRole
+from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.problems import Problem, ProblemKind
 from cobsmith.caos.syntax.tree import (
     Call,
@@ -27,7 +27,7 @@ _CONTROL_WORD = re.compile("else|endi|next|subr")
 
 def pitfalls(program: Program) -> list[Problem]:
     variant, scripts = program.variant, program.scripts
-    problems = [*_duplicate_scripts(scripts), *_misplaced_scripts(scripts)]
+    problems = list(_misplaced_scripts(scripts))
     for script in scripts:
         problems += _loop_pitfalls(script, variant)
         for command in script.commands:
@@ -37,17 +37,6 @@ def pitfalls(program: Program) -> list[Problem]:
             problems += _derailing_texts(script.commands)
     problems.sort(key=lambda problem: problem.start)
     return [problem._replace(severity=Severity.WARNING) for problem in problems]
-
-
-def _duplicate_scripts(scripts: list[ScriptSlice]) -> Iterator[Problem]:
-    earlier: dict[ScriptKey, Call] = {}
-    for script in scripts:
-        if script.header and (key := script.key):
-            if key in earlier:
-                message = f"script {key} replaces the one on line {earlier[key].position.line}"
-                remedy = "remove one of them, or correct its numbers"
-                yield script.header.problem(ProblemKind.DUPLICATE_SCRIPT, message, remedy)
-            earlier[key] = script.header
 
 
 def _misplaced_scripts(scripts: list[ScriptSlice]) -> Iterator[Problem]:

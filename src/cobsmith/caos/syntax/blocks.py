@@ -138,7 +138,8 @@ def _header_problems(header: Call, variant: Variant) -> Iterator[Problem]:
 
 def _unclosed(opener: Command, before: Command | None = None) -> Problem:
     closer = _CLOSERS[opener.signature.block or opener.name].replace(" or ", '" or "')
-    where = f'the "{before.name}" on line {before.position.line}' if before else "the script's end"
+    # No line is named, since this text may have been put together from other files.
+    where = f'the "{before.name}" of the block around it' if before else "the script's end"
     message = f'this "{opener.name}" is never closed'
     return opener.problem(ProblemKind.BLOCK, message, f'add "{closer}" before {where}')
 

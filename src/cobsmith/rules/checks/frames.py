@@ -57,12 +57,11 @@ def _demands(code: Code) -> Iterator[tuple[tuple[str, ...], _Demand]]:
         names = candidate_names(shown.sprite, FileKind.SPRITE, code.game.variant)
         frames = {Severity.ERROR: shown.certain + 1} if shown.certain else {}
         frames[Severity.WARNING] = shown.possible + 1
-        reason, also = code.explain(shown.cause)
+        at = code.locate(shown.command)
+        reason, also = code.explain(shown.cause, at)
         yield (
             names,
-            _Demand(
-                f'"{shown.command.name}"', code.locate(shown.command), frames, reason, tuple(also)
-            ),
+            _Demand(f'"{shown.command.name}"', at, frames, reason, tuple(also)),
         )
     if code.agent and (preview := code.agent.preview) and preview.sprite:
         at, frames = (
