@@ -9,6 +9,7 @@ import pytest
 
 import cobsmith
 from cobsmith.cli import remedies as command
+from cobsmith.lsp import remedies as server
 from cobsmith.operations.check.selection import every_rule
 from cobsmith.remedies import Means, by, either, joined, offers
 from cobsmith.studio import remedies as studio
@@ -52,7 +53,7 @@ def test_each_face_words_a_remedy_from_a_worker(remedy, plain, in_a_terminal, in
     assert studio.advice(remedy) == in_the_studio
 
 
-@pytest.mark.parametrize("face", [command, studio])
+@pytest.mark.parametrize("face", [command, studio, server])
 def test_each_face_words_every_code(face):
     assert set(face.WORDINGS) == set(Means)
     for means in Means:
@@ -95,6 +96,7 @@ def test_nothing_below_the_faces_names_a_flag_a_command_or_a_page():
     }
     # A rule's explanation is a page of the command's manual, and the studio never shows it.
     manual = {" ".join(rule.explanation.split()) for rule in every_rule().values()}
-    below = {text for layer, text in named if layer not in ("cli", "launcher", "studio")} - manual
+    faces = ("cli", "launcher", "lsp", "studio")
+    below = {text for layer, text in named if layer not in faces} - manual
     # This is no message, but the first line of a manifest.
     assert below == {"# A cobsmith project. To make the add-on again, run here: cobsmith build ."}

@@ -68,6 +68,7 @@ def accepted(marked, label, variant=Variant.DS):
         ("gsub a\ngsub b\nstop\nsubr a\nretn\nsubr |", "b", "a"),
         ("*# |", "Attach", "Thumbnail"),
         ("*# agent d|", "Agent Description", "Attach"),
+        ("* cobsmith: ig|", "ignore-next-line", "null-agent"),
         ("* cobsmith: ignore file-unused, nu|", "null-agent", "file-unused"),
     ],
 )

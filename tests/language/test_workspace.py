@@ -6,7 +6,8 @@ from cobsmith.files.temporary import JOURNAL_FOLDER
 from cobsmith.language.completion import complete
 from cobsmith.language.owners import Options
 from cobsmith.language.workspace import Workspace
-from cobsmith.profiles.games import Variant
+from cobsmith.operations.new import new_object
+from cobsmith.profiles.games import Game, Variant
 from cobsmith.sourcetext import apply_edits
 from tests.support.carets import text_of
 from tests.support.rules import sprite
@@ -142,3 +143,48 @@ def test_a_rename_that_would_break_the_script_is_refused(tmp_path, text, name, r
     workspace, file = opened(tmp_path, {"a.cos": text.replace("|", "")})
     with pytest.raises(CobsmithError, match=refusal):
         workspace.rename(file, text.index("|"), name)
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_new_script_in_a_project_knows_the_projects_sprites(tmp_path, is_saved):
+    new_object(tmp_path / "kite", Game.DS)
+    workspace, file = Workspace(Options()), tmp_path / "kite/scripts/more.cos"
+    if is_saved:
+        file.touch()
+    text = NEW.replace("top", "ki4b") + NEW
+    retype(workspace, file, text)
+    assert marked(workspace, file, "file-undeclared") == ['"top"']
+    found = complete(workspace.document(file), text.index("ki4b"), workspace.scope(file))
+    assert [item.label for item in found.items] == ["ki4b"]
+
+
+@pytest.mark.parametrize("name", ["2 21 40001", " 40001"])
+def test_a_classifier_is_renamed_in_a_source_that_needs_shared_files(tmp_path, name):
+    text = '*# DS-Name "Top"\n*# Attach top.c16\n' + NEW
+    files = {"top/a.cos": text, "art/top.c16": sprite()}
+    workspace, file = opened(tmp_path, files, search=(tmp_path / "art",))
+    [edits] = workspace.rename(file, text.index("40000"), name).edits.values()
+    assert apply_edits(text, edits) == text.replace("40000", "40001")
+
+
+def test_a_directive_is_completed_with_shared_files(tmp_path):
+    text = '*# DS-Name "Top"\n*# Attach to'
+    files = {"top/a.cos": text, "art/Images/top.c16": sprite()}
+    workspace, file = opened(tmp_path, files, search=(tmp_path / "art",))
+    found = complete(workspace.document(file), len(text), workspace.scope(file))
+    assert [item.text for item in found.items] == ["top.c16"]
+
+
+def test_a_cause_in_another_file_is_named_with_that_file(tmp_path):
+    source = '*# DS-Name "Top"\n*# Link timer.cos\n' + NEW
+    files = {"timer.cos": "scrp 2 21 40000 9\npose 5\nendm\n", "top.cos": source}
+    workspace, file = opened(tmp_path, files)
+    [mark] = [mark for mark in workspace.marks(file) if mark.finding.rule == "sprite-frames"]
+    assert '"new: simp" on line 3 of top.cos' in mark.finding.message
+
+
+def test_a_question_about_a_closed_file_is_refused(tmp_path):
+    workspace, file = opened(tmp_path, {"a.cos": "inst\n"})
+    workspace.close(file)
+    with pytest.raises(CobsmithError, match="has not opened"):
+        workspace.document(file)

@@ -130,6 +130,13 @@ def test_a_file_that_appears_on_disk_clears_its_finding(editor, tmp_path):
     assert not having("source-mistake")(editor.findings(file))
 
 
+def test_a_remedy_says_how_to_follow_it_from_an_editor(editor, tmp_path):
+    (file := tmp_path / "far.cos").write_text('*# DS-Name "Far"\n*# Attach qwxq.c16\n')
+    editor.open(file)
+    [finding] = editor.findings(file, having("source-mistake"))
+    assert finding["message"].endswith("shared files in cobsmith-repository.toml")
+
+
 def test_a_fix_is_an_edit_that_keeps_the_line_ends(editor, loose):
     editor.type(loose, text := SCRIPT.replace("gsub spin", "gsub spin * à"))
     [found] = [f for f in editor.findings(loose) if f["code"] == "comment-swallows-code"]

@@ -86,6 +86,7 @@ def test_what_is_no_script_is_refused(run, tmp_path, name, said):
     addon.save(tmp_path / "a.agents")
     result = run("format", tmp_path / name, status=2)
     assert said in result.stderr
+    assert ("1 file" in result.stdout) == (name == "a.agents")
 
 
 @pytest.mark.parametrize(

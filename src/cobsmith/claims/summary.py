@@ -82,7 +82,9 @@ def summarise(addon: AddOn, *, comparable: bool = True) -> Summary:
     claims_of = partial(_asset_claims, parsed=parsed, comparable=comparable)
     for found in map_on_threads(claims_of, files, lambda asset: asset.size):
         claims += found
-    content_kinds = (ClaimKind.AGENT, ClaimKind.BLOCK, ClaimKind.FILE)
+    content_kinds = {ClaimKind.AGENT, ClaimKind.BLOCK, ClaimKind.FILE}
+    if addon.takes_rcb:  # Its files lie beside it, and only its source knows which they are.
+        content_kinds.remove(ClaimKind.FILE)
     contents = (f"{c.kind}:{c.name}{c.digest}" for c in claims if c.kind in content_kinds)
     digest = _digest(repr(sorted(contents)))
     if name:

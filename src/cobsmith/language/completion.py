@@ -43,7 +43,7 @@ def complete(
     """If a mere space has `unasked` brought this up, the table's hundreds of names stay out."""
     caret = caret_at(document, offset)
     if caret is None:
-        return complete_comment(document, offset)
+        return complete_comment(document, offset, scope)
     if caret.seat:
         items = _for_seat(caret.seat, caret, document, scope, offset)
     else:

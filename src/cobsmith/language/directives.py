@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cobsmith.files.names import names_in
 from cobsmith.files.walk import is_clutter
 from cobsmith.language.document import Document
+from cobsmith.language.scope import Scope
 from cobsmith.language.suggestions import Completion, CompletionKind, Completions, matching
 from cobsmith.operations.check.selection import every_rule
 from cobsmith.sources.directives import folded
@@ -72,7 +73,12 @@ COB_DIRECTIVES = (
 
 _DIRECTIVE_START = re.compile(r"[ \t]*\*#[ \t]*")
 _WORD = re.compile(r"[\w-]+")
+_TO_COBSMITH = re.compile(r"(?i)[ \t]*\*+[ \t]*cobsmith:[ \t]*([-a-z]*)")
 _IGNORING = re.compile(r"(?i)[ \t]*\*+[ \t]*cobsmith:[ \t]*ignore\S*[-a-z, \t]*?[, \t]([-a-z]*)")
+_WAYS_TO_IGNORE = [
+    Completion(word, f"{word} ", CompletionKind.DIRECTIVE, f"Turn rules off for {what}.")
+    for word, what in (("ignore-next-line", "the next line"), ("ignore", "the whole add-on"))
+]
 _MOST_WORDS = 4
 
 
@@ -94,14 +100,16 @@ def directive_on_line(document: Document, offset: int) -> TypedDirective | None:
     return None
 
 
-def complete_comment(document: Document, offset: int) -> Completions:
+def complete_comment(document: Document, offset: int, scope: Scope) -> Completions:
     text, line_start = document.text, document.line_start(offset)
     start, items = offset, list[Completion]()
     directive = directive_on_line(document, offset)
     if rule := _IGNORING.fullmatch(text, line_start, offset):
         start, items = rule.start(1), list(_rules())
+    elif word := _TO_COBSMITH.fullmatch(text, line_start, offset):
+        start, items = word.start(1), _WAYS_TO_IGNORE
     elif directive and directive.end < offset and _FILE in directive.help.arguments:
-        return _complete_path(document, directive.end, offset)
+        return _complete_path(document, directive.end, offset, scope)
     elif mark := _DIRECTIVE_START.match(text, line_start, offset):
         # A file with no code yet does not show its game, so the other games' names are offered too.
         others = (*PRAY_DIRECTIVES[:2], *COB_DIRECTIVES[:2])
@@ -125,8 +133,10 @@ def _rules() -> Iterator[Completion]:
         yield Completion(name, name, CompletionKind.NAME, rule.severity, summary)
 
 
-def _complete_path(document: Document, arguments_start: int, offset: int) -> Completions:
-    """The names in the source's folder, or in the folder that has been typed so far."""
+def _complete_path(
+    document: Document, arguments_start: int, offset: int, scope: Scope
+) -> Completions:
+    """The names in the source's folder and the shared folders, below what has been typed so far."""
     arguments = document.text[arguments_start:offset]
     in_quotes = arguments.count('"') % 2 == 1
     path = arguments.rpartition('"')[2] if in_quotes else re.split(r'[\s="]', arguments)[-1]
@@ -135,7 +145,8 @@ def _complete_path(document: Document, arguments_start: int, offset: int) -> Com
     items = []
     # Windows would log in to the computer that a path with two leading slashes names.
     if (file := document.source.file) and not within.startswith("/"):
-        for name in sorted(names_in(Path(file).parent / within)):
+        folders = (Path(file).parent, *scope.shared_folders)
+        for name in (name for folder in folders for name in sorted(names_in(folder / within))):
             needs_quotes = " " in name and not in_quotes
             if not is_clutter(name) and name != Path(file).name and not (needs_quotes and within):
                 text = f'"{escaped(name)}"' if needs_quotes else name

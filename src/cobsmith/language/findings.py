@@ -12,8 +12,10 @@ from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.files.reading import read_text
 from cobsmith.language.document import Stretch
-from cobsmith.language.owners import Options, Owner, require_settled
+from cobsmith.language.owners import Options, Owner
+from cobsmith.operations.check.beside import Neighbours
 from cobsmith.operations.check.check import check
+from cobsmith.operations.check.compiled import require_settled
 from cobsmith.rules.checks.damage import SOURCE_MISTAKE
 from cobsmith.rules.findings import Fault, Finding
 from cobsmith.rules.runner import check_script, check_together
@@ -58,8 +60,10 @@ def loose_script(path: Path, options: Options) -> LooseScript:
 def _findings(owner: Owner, options: Options) -> list[Finding]:
     try:
         if not owner.root.is_file():  # It has never been saved.
-            script = loose_script(owner.root, options)
-            return check_together([check_script(script, owner.root.name)])
+            checked = check_script(loose_script(owner.root, options), owner.root.name)
+            if owner.root.is_absolute():
+                checked = Neighbours(options.limits, options.search).add_to(checked, owner.root)
+            return check_together([checked])
         require_settled(owner.root)
         game, search, limits = options
         return check(owner.root, game=game, search=search, limits=limits).findings

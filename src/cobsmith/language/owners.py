@@ -1,26 +1,24 @@
 """The add-on that a script belongs to, which gives the script its game and its scope."""
 
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from cobsmith.addon.compiled import Compiled, PartlyCompiledError
+from cobsmith.addon.compiled import Compiled
 from cobsmith.caos.detect import detect_variant
 from cobsmith.diagnostics import Location
 from cobsmith.edits.renumber.addon import SCRIPT, variant_of
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import name_key, suffix_of
 from cobsmith.files.reading import read_bytes, read_text, same_file
-from cobsmith.files.temporary import JOURNAL_FOLDER
-from cobsmith.inputs import compile_source
 from cobsmith.language.scope import Scope
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.check.beside import Neighbours
+from cobsmith.operations.check.compiled import as_far_as_it_compiles
 from cobsmith.profiles.games import Game, Variant
-from cobsmith.project.layout import MANIFEST
+from cobsmith.project.layout import manifest_above
 from cobsmith.rules.subjects import File
 from cobsmith.sources.compiling import main_sources
 from cobsmith.sources.recognise import is_source_file
@@ -46,18 +44,25 @@ class Owner(NamedTuple):
 def owner_of(path: Path, text: str, options: Options) -> Owner:
     """A relative `path` stands for a text that has no place on disk."""
     for root in _possible_roots(path, options.limits) if path.is_file() else ():
-        compiled = _as_far_as_it_compiles(root, options)
+        compiled = as_far_as_it_compiles(root, options.search, options.limits)
         if compiled is None:
             # Its mistakes hide what it holds, and the author needs to hear of them first.
             variant = variant_of_text(text, options)
-            return Owner(root, True, variant, (path,), Scope(_near(root.parent, options)))
+            return Owner(root, True, variant, (path,), _around(root.parent, options))
         scripts = [each for each in compiled.inputs if suffix_of(each.name) == SCRIPT]
         if any(same_file(each, path) for each in compiled.inputs):
             others = (each for each in dict.fromkeys(scripts) if not same_file(each, path))
-            scope = Scope.of_addon(compiled.addon, _near(root.parent, options))
+            scope = Scope.of_addon(compiled.addon, _around(root.parent, options))
             return Owner(root, True, _variant(compiled), (path, *others), scope)
-    nearby = _near(path.parent, options) if path.is_absolute() else ()
-    return Owner(path, False, variant_of_text(text, options), (path,), Scope(nearby))
+    scope = _loose_scope(path, options) if path.is_absolute() else Scope()
+    return Owner(path, False, variant_of_text(text, options), (path,), scope)
+
+
+def _loose_scope(path: Path, options: Options) -> Scope:
+    """A new script in a project can name the project's files before the manifest takes it."""
+    around, manifest = _around(path.parent, options), manifest_above(path)
+    compiled = manifest and as_far_as_it_compiles(manifest, options.search, options.limits)
+    return Scope.of_addon(compiled.addon, around) if compiled else around
 
 
 def variant_of_text(text: str, options: Options) -> Variant:
@@ -68,18 +73,9 @@ def variant_of_text(text: str, options: Options) -> Variant:
     return Variant.DS
 
 
-def require_settled(root: Path) -> None:
-    """Reading a folder would otherwise finish or undo a change there, and so write to it."""
-    if os.path.lexists(root.parent / JOURNAL_FOLDER):
-        message = "a change to this folder is under way, or was cut short"
-        remedy = "if no other cobsmith is at work, check or build the add-on to recover it"
-        raise CobsmithError(message, Location(str(root)), remedy)
-
-
 def _possible_roots(path: Path, limits: Limits) -> Iterator[Path]:
     """The project that it lies in, the sources near it that name it, and the script itself."""
-    manifests = (folder / MANIFEST for folder in path.parents)
-    if manifest := next(filter(Path.is_file, manifests), None):
+    if manifest := manifest_above(path):
         yield manifest
     for folder in path.parents[:2]:
         naming = []
@@ -91,28 +87,20 @@ def _possible_roots(path: Path, limits: Limits) -> Iterator[Path]:
         yield path
 
 
-def _as_far_as_it_compiles(root: Path, options: Options) -> Compiled | None:
-    try:
-        require_settled(root)
-        return compile_source(root, search=options.search, limits=options.limits)
-    except PartlyCompiledError as error:
-        return error.compiled
-    except (CobsmithError, OSError):
-        return None
-
-
 def _variant(compiled: Compiled) -> Variant:
     """Code that Creatures 3 must run is held to its smaller vocabulary."""
     games = compiled.addon.games
     return games[0].variant if len(games) == 1 else variant_of(compiled.addon)
 
 
-def _near(folder: Path, options: Options) -> tuple[File, ...]:
+def _around(folder: Path, options: Options) -> Scope:
+    neighbours = Neighbours(options.limits, options.search)
     try:
-        paths = Neighbours(options.limits, options.search).files(folder)
+        paths, shared = neighbours.files(folder), neighbours.search_path(folder).folders
     except CobsmithError:  # The findings tell of a mistake in the repository's settings.
-        return ()
-    return tuple(
+        return Scope()
+    files = (
         File(path.name, Location(str(path)), partial(read_bytes, path, options.limits), ())
         for path in paths
     )
+    return Scope(tuple(files), shared_folders=shared)

@@ -12,11 +12,12 @@ from cobsmith.errors import CobsmithError
 from cobsmith.inputs import compile_source
 from cobsmith.language.document import Document
 from cobsmith.language.findings import Mark, loose_script
-from cobsmith.language.owners import Options, Owner, require_settled
+from cobsmith.language.owners import Options, Owner
 from cobsmith.language.scope import Scope
 from cobsmith.language.symbols import Label, Occurrence, occurrence_at, occurrences
+from cobsmith.operations.check.compiled import require_settled
 from cobsmith.operations.format.script import format_script
-from cobsmith.operations.renumber import renumber
+from cobsmith.operations.renumber import plan_renumbering
 from cobsmith.rules.checks.damage import SOURCE_MISTAKE
 from cobsmith.rules.findings import Fault
 from cobsmith.rules.fix.source import fix_source
@@ -107,8 +108,9 @@ def rename(document: Document, offset: int, name: str, owner: Owner, options: Op
     if not owner.root.is_file():
         raise CobsmithError("a classifier is changed in files", remedy="save this script first")
     require_settled(owner.root)
-    new = Classifier.parse(name)
-    moved = renumber(owner.root, symbol, new, dry_run=True, limits=options.limits)
+    is_species = name.strip().isdecimal()
+    new = Classifier.parse(f"{symbol.family} {symbol.genus} {name}" if is_species else name)
+    moved = plan_renumbering(owner.root, symbol, new, options.limits, search=options.search).changes
     texts = ((SourceText(before, at.file), after) for at, before, after in moved.texts)
     edits = {before: changed_lines(before, after) for before, after in texts}
     return Rewrite(f"Renumber {symbol} to {new}", edits, tuple(moved.warnings))

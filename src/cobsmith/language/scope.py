@@ -1,9 +1,10 @@
 """What a script can name outside itself: its add-on's files, catalogue tags and other scripts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from cobsmith import codepage
@@ -31,12 +32,16 @@ class Scope:
     files: tuple[File, ...] = ()
     """Of two files with one name, the first counts."""
     scripts: tuple[ScriptKey, ...] = ()
+    shared_folders: tuple[Path, ...] = ()
+    """Where a directive's files are looked for, after the source's own folder."""
 
     @classmethod
-    def of_addon(cls, addon: AddOn, nearby: Iterable[File] = ()) -> "Scope":
+    def of_addon(cls, addon: AddOn, around: "Scope | None" = None) -> "Scope":
+        """`around` is what lies on disk near its source."""
+        around = around or cls()
         files = (File(a.name, a.location, a.read, ()) for a in reversed(addon.assets))
         keys = (key for script in addon.all_scripts for key in script.events)
-        return cls((*files, *nearby), tuple(dict.fromkeys(keys)))
+        return cls((*files, *around.files), tuple(dict.fromkeys(keys)), around.shared_folders)
 
     def file(self, name: str, kind: FileKind, variant: Variant) -> File | None:
         """The file that the game would take for a name in a script."""

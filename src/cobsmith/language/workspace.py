@@ -13,6 +13,7 @@ from os.path import realpath
 from pathlib import Path
 from threading import RLock
 
+from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.reading import as_if_saved, read_text
 from cobsmith.language import rewrites
@@ -65,7 +66,9 @@ class Workspace:
         self._disk_version += 1
 
     def document(self, path: Path) -> Document:
-        file, variant = self._open[path], self._owner(path).variant
+        if (file := self._open.get(path)) is None:
+            raise CobsmithError("the editor has not opened this file", Location(str(path)))
+        variant = self._owner(path).variant
         known = file.document
         if known is None or known.text is not file.text or known.variant is not variant:
             known = file.document = Document(file.text, variant, str(path), self._options.limits)

@@ -17,6 +17,7 @@ from cobsmith.language.hover import Hover, Usage
 from cobsmith.language.outline import Heading
 from cobsmith.language.rewrites import Rewrite
 from cobsmith.language.suggestions import CompletionKind, Completions
+from cobsmith.lsp.remedies import advice
 from cobsmith.sourcetext import SourceText, TextEdit
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -111,7 +112,7 @@ class Converter:
         ]
         return types.Diagnostic(
             self.range(mark.at),
-            f"{message}\n{finding.remedy}" if finding.remedy else message,
+            "\n".join(filter(None, [message, advice(finding.remedy)])),
             _SEVERITIES[finding.severity],
             code=finding.rule,
             source="cobsmith",
@@ -168,7 +169,7 @@ class Converter:
 
 def in_words(diagnostics: Iterable[Diagnostic]) -> str:
     """For a message box, which has room for only a few."""
-    lines = [*map(str, diagnostics)]
+    lines = [str(each._replace(remedy=advice(each.remedy))) for each in diagnostics]
     more = [f"and {len(lines) - _MOST_LINES:,} more"] if lines[_MOST_LINES:] else []
     return "\n".join(lines[:_MOST_LINES] + more)
 

@@ -35,7 +35,7 @@ class Server(LanguageServer):
             types.TEXT_DOCUMENT_DID_CHANGE: _edited,
             types.TEXT_DOCUMENT_DID_CLOSE: _closed,
             types.TEXT_DOCUMENT_DID_SAVE: _saved,
-            types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _saved_by_another,
+            types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _saved,
         }
         for method, handler in notifications.items():
             self.feature(method)(handler)
@@ -133,11 +133,6 @@ def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     ls.check_soon()
 
 
-def _saved(ls: Server, _: types.DidSaveTextDocumentParams) -> None:
-    ls.scripts.note_change_on_disk()
-    ls.check_soon()
-
-
-def _saved_by_another(ls: Server, _: types.DidChangeWatchedFilesParams) -> None:
+def _saved(ls: Server, _: object) -> None:
     ls.scripts.note_change_on_disk()
     ls.check_soon()

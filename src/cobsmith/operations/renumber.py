@@ -1,6 +1,7 @@
 """Moving a classifier everywhere that an add-on, a project or a source mentions it."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -65,18 +66,16 @@ def renumber(
     """Change `source` and keep backups, or leave it alone and write a changed copy to `output`."""
     source, output = Path(source), None if output is None else Path(output)
     old, new = _classifier(old), _classifier(new)
-    if old == new:
-        raise CobsmithError(f"the old and the new classifier are both {old}")
     folder = folder_of(source)
     if not dry_run and (output is None or same_file(output, source)):
         with transaction(folder) as change:
-            changes = _plan(source, old, new, limits, force=force).changes
+            changes = plan_renumbering(source, old, new, limits, force=force).changes
             backups = write_changes(changes.files, change)
         written = [each.path for each in changes.files]
         return Renumbered(changes.texts, [*change.notes, *changes.warnings], written, backups)
 
     with reading(folder) as notes:
-        changes, addon, inputs = _plan(source, old, new, limits, force=force)
+        changes, addon, inputs = plan_renumbering(source, old, new, limits, force=force)
         result = Renumbered(changes.texts, [*notes, *changes.warnings])
         if dry_run or output is None:
             return result
@@ -94,10 +93,21 @@ def _classifier(given: tuple[int, int, int] | str) -> Classifier:
     return Classifier.parse(given if isinstance(given, str) else " ".join(map(str, given)))
 
 
-def _plan(source: Path, old: Classifier, new: Classifier, limits: Limits, *, force: bool) -> _Plan:
+def plan_renumbering(
+    source: Path,
+    old: Classifier,
+    new: Classifier,
+    limits: Limits,
+    *,
+    search: Sequence[Path] = (),
+    force: bool = False,
+) -> _Plan:
+    """It writes nothing."""
+    if old == new:
+        raise CobsmithError(f"the old and the new classifier are both {old}")
     kind, addon, inputs = resolve(source, limits), None, []
     if kind.is_source:
-        compiled = compile_source(source, limits=limits)
+        compiled = compile_source(source, search=search, limits=limits)
         move = _checked(Move(old, new, variant_of(compiled.addon), limits))
         own = own_classifiers(script.facts for script in compiled.addon.all_scripts)
         changes, inputs = renumber_sources(compiled, move), compiled.inputs

@@ -32,3 +32,8 @@ def folder_for(name: str) -> str:
 def is_project(path: Path) -> bool:
     """Whether `path` is a project folder or its manifest."""
     return path.name.lower() == MANIFEST or (path / MANIFEST).is_file()
+
+
+def manifest_above(file: Path) -> Path | None:
+    """Of the project that `file` lies in."""
+    return next(filter(Path.is_file, (folder / MANIFEST for folder in file.parents)), None)

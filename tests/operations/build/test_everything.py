@@ -174,7 +174,7 @@ def test_a_warning_about_the_whole_add_on_is_placed_at_its_source(run, tmp_path)
     ("arguments", "message"),
     [
         (["gone", "--all"], "there is no such folder"),
-        (["a.cos", "--all"], "there is no such folder"),
+        (["a.cos", "--all"], "this is a file, not a folder"),
         (["empty", "--all"], "there is no source here"),
         ([".", "--all", "-o", "a.cos"], "this is a file, not a folder"),
         ([".", "--all", "--search", "gone"], "there is no such folder to search"),

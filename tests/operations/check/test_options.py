@@ -125,3 +125,29 @@ def test_format_leaves_out_what_check_does(run, tmp_path):
     put(tmp_path, {SETTINGS: 'exclude = "old"', "old/x.cos": WRONG, "y.cos": untidy})
     assert run("format", ".", "--exclude", "y.*").stdout == "2 files excluded\n"
     assert run("format", ".").stdout.endswith("1 file changed, 1 file excluded\n")
+
+
+@pytest.mark.parametrize("game", ["c1", "c2", "ds"])
+def test_what_was_built_into_another_folder_is_not_checked_again(run, game):
+    run("new", "toys/kite", "--for", game)
+    run("build", "toys", "--all", "-o", "toys/dist", "--zip")
+    report = cobsmith.check("toys")
+    assert (report.addons, report.findings) == (1, [])
+    named = cobsmith.check(["toys/kite", *Path("toys/dist").glob("kite.[ac]*")]).findings
+    assert [finding.message for finding in named][:1] == ['there are 2 identical copies of "Kite"']
+
+
+def test_a_script_that_is_named_alone_has_the_files_of_its_project(run):
+    run("new", "kite", "--for", "ds")
+    script = Path("kite/scripts/ki4b.cos")
+    assert cobsmith.check(script).findings == []
+    script.write_text(script.read_text().replace('"ki4b" 8', '"ki4bb" 8'))
+    assert [finding.rule for finding in cobsmith.check(script).findings] == ["file-undeclared"]
+    remedies = {finding.rule: finding.remedy for finding in cobsmith.check("kite").findings}
+    assert remedies["file-undeclared"].startswith('did you mean "ki4b"?')
+
+
+def test_a_sound_with_its_extension_needs_no_other_name(tmp_path):
+    put(tmp_path, {"a.cos": 'snde "boop.wav"\n'})
+    [finding] = cobsmith.check("a.cos", select=["sound-name"]).findings
+    assert finding.remedy.startswith('write "boop"')

@@ -42,7 +42,7 @@ def command(
     totals = {
         "would change" if check else "changed": len(result.changed),
         "already formatted": len(result.unchanged),
-        "left alone": len(result.failed),
+        "left alone": sum(not path.is_dir() for path in result.failed),
         "excluded": result.excluded,
     }
     summary = (f"{count(number, 'file')} {what}" for what, number in totals.items() if number)

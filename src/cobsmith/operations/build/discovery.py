@@ -52,7 +52,7 @@ def _may_be_source(file: Path, limits: Limits) -> bool:
     return is_source_file(file, limits) or not os.access(file, os.R_OK)
 
 
-class Role(NamedTuple):
+class Ties(NamedTuple):
     """What compiling a source has shown of its place among the others."""
 
     inputs: frozenset[Path] = frozenset()
@@ -61,21 +61,19 @@ class Role(NamedTuple):
     names_its_output: bool = False
 
 
-def parts_among(roles: Mapping[Path, Role]) -> dict[Path, Path]:
+def parts_among(ties: Mapping[Path, Ties]) -> dict[Path, Path]:
     """Each source that is only a part, with a source that takes it in.
 
     A .cos file that another links or joins still builds by itself if it names an output of its own.
     So do two files that take each other in.
     """
-    by_real_path = {source.resolve(): source for source in roles}
+    by_real_path = {source.resolve(): source for source in ties}
     parts: dict[Path, Path] = {}
     for real, whole in by_real_path.items():
-        for part in map(by_real_path.get, roles[whole].inputs):
-            if part is None or real in roles[part].inputs or part == whole:
+        for part in map(by_real_path.get, ties[whole].inputs):
+            if part is None or real in ties[part].inputs or part == whole:
                 continue
-            is_own = (
-                roles[part].names_its_output and roles[part].file_name != roles[whole].file_name
-            )
+            is_own = ties[part].names_its_output and ties[part].file_name != ties[whole].file_name
             if not (is_own and suffix_of(whole.name) == ".cos"):
                 parts.setdefault(part, whole)
     return parts

@@ -35,7 +35,7 @@ from cobsmith.operations.build.build import (
     faults_in,
     refuse_errors,
 )
-from cobsmith.operations.build.discovery import Role, discover, parts_among
+from cobsmith.operations.build.discovery import Ties, discover, parts_among
 from cobsmith.operations.build.outputs import Outputs, settle_outputs, write_outputs
 from cobsmith.operations.exclusion import Exclusion
 from cobsmith.progress import Progress, no_progress
@@ -83,7 +83,7 @@ class _Options(NamedTuple):
 class _Prepared(NamedTuple):
     outcome: Outcome
     """As it will be, if its files can be written."""
-    role: Role
+    ties: Ties
     digests: dict[Path, str]
     """Of each file to write. Empty for a file that no other add-on may write, even the same."""
     spool: Path
@@ -105,7 +105,8 @@ def build_all(
 ) -> BuildReport:
     """Each add-on goes into `output`, or where the settings say, or else where `build` puts it."""
     if not folder.is_dir():
-        raise CobsmithError("there is no such folder", Location(str(folder)))
+        what = "this is a file, not a folder" if folder.exists() else "there is no such folder"
+        raise CobsmithError(what, Location(str(folder)))
     repository = repository_for([folder], search, limits)
     if output := output or repository.output:
         refuse_file(output)
@@ -121,7 +122,7 @@ def build_all(
         jobs = [(source, Path(scratch, str(n))) for n, source in enumerate(found.sources)]
         prepared = list(map_in_order(partial(_prepare, options), jobs, progress))
         outcomes = list(_finish(prepared, progress))
-    used = {path for each in prepared for path in each.role.inputs}
+    used = {path for each in prepared for path in each.ties.inputs}
     reason = "it lies in a project that does not use it"
     outcomes += (_skipped(f, reason) for f in found.in_projects if f.resolve() not in used)
     for each in found.unread:
@@ -132,27 +133,27 @@ def build_all(
 
 def _prepare(options: _Options, job: tuple[Path, Path]) -> _Prepared:
     source, spool = job
-    role = Role()
+    ties = Ties()
     try:
         text = read_text(source, options.limits) if suffix_of(source.name) == ".cos" else None
-        role = Role(names_its_output=names_its_output(text or ""))
-        if text and is_marked_as_part(text) and not role.names_its_output:
-            return _Prepared(_skipped(source, "it is marked as a part"), role, {}, spool)
+        ties = Ties(names_its_output=names_its_output(text or ""))
+        if text and is_marked_as_part(text) and not ties.names_its_output:
+            return _Prepared(_skipped(source, "it is marked as a part"), ties, {}, spool)
         compiled = compile_to_build(source, options.compression, options.search, options.limits)
-        role = _role_of(compiled, role)
-        if text and not compiled.addon.items and not role.names_its_output:
-            return _Prepared(_skipped(source, "it names no agent and no output"), role, {}, spool)
+        ties = _ties_of(compiled, ties)
+        if text and not compiled.addon.items and not ties.names_its_output:
+            return _Prepared(_skipped(source, "it names no agent and no output"), ties, {}, spool)
         outcome, digests = _spool(source, compiled, options, spool)
     except FAILURES as error:
         if isinstance(error, PartlyCompiledError):
-            role = _role_of(error.compiled, role)
-        return _Prepared(_failed(source, error), role, {}, spool)
-    return _Prepared(outcome, role, digests, spool)
+            ties = _ties_of(error.compiled, ties)
+        return _Prepared(_failed(source, error), ties, {}, spool)
+    return _Prepared(outcome, ties, digests, spool)
 
 
-def _role_of(compiled: Compiled, role: Role) -> Role:
+def _ties_of(compiled: Compiled, ties: Ties) -> Ties:
     inputs = frozenset(path.resolve() for path in compiled.inputs)
-    return role._replace(inputs=inputs, file_name=name_key(compiled.file_name))
+    return ties._replace(inputs=inputs, file_name=name_key(compiled.file_name))
 
 
 def _spool(
@@ -174,7 +175,7 @@ def _spool(
 
 
 def _finish(prepared: Sequence[_Prepared], progress: Progress) -> Iterator[Outcome]:
-    parts = parts_among({each.outcome.source: each.role for each in prepared})
+    parts = parts_among({each.outcome.source: each.ties for each in prepared})
     conflicts = _conflicts([each for each in prepared if each.outcome.source not in parts])
     written: set[str] = set()
     for done, (outcome, _, _, spool) in enumerate(prepared, 1):
@@ -190,7 +191,7 @@ def _finish(prepared: Sequence[_Prepared], progress: Progress) -> Iterator[Outco
 
 def _conflicts(wholes: Sequence[_Prepared]) -> dict[Path, Diagnostic]:
     """By source, why it may not write. Of two rivals for one file, neither is built."""
-    readers = {name_key(str(p)): each.outcome.source for each in wholes for p in each.role.inputs}
+    readers = {name_key(str(p)): each.outcome.source for each in wholes for p in each.ties.inputs}
     writers: defaultdict[str, dict[Path, tuple[Path, str]]] = defaultdict(dict)
     for each in wholes:
         for file, digest in each.digests.items():

@@ -1,4 +1,4 @@
-"""The files that a loose script uses and that lie near it, or in the folders of shared files.
+"""The files that a loose script uses and that lie near it, in its project or in shared folders.
 
 They answer the script's questions, and are not themselves checked or compared with anything.
 """
@@ -10,12 +10,13 @@ from functools import cache
 from pathlib import Path
 
 from cobsmith.claims.records import ClaimKind, Standing, Summary, names_in
-from cobsmith.claims.summary import summarise_loose
+from cobsmith.claims.summary import summarise, summarise_loose
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import name_key, suffix_of
+from cobsmith.files.names import name_key, suffix_of, whole_path
 from cobsmith.files.walk import disk_entry
 from cobsmith.limits import Limits
-from cobsmith.project.layout import ASSET_FOLDERS
+from cobsmith.operations.check.compiled import as_far_as_it_compiles
+from cobsmith.project.layout import ASSET_FOLDERS, manifest_above
 from cobsmith.project.repository import repository_of
 from cobsmith.rules.runner import Checked
 
@@ -29,10 +30,11 @@ class Neighbours:
 
     def __init__(self, limits: Limits, search: Sequence[Path] = ()) -> None:
         self._limits = limits
-        self._search_path = cache(lambda folder: repository_of(folder, limits).search_path(search))
+        self.search_path = cache(lambda folder: repository_of(folder, limits).search_path(search))
         self._files_near = cache(_files_near)
         self._files_in = cache(lambda folder: _by_name(_listed(folder)))
         self._summary = cache(self._summarise)
+        self._project = cache(lambda manifest: _project_summary(manifest, search, limits))
 
     def add_to(self, checked: Checked, file: Path, *, is_named: bool = True) -> Checked:
         """A script that was found in a folder has its neighbours checked along with it."""
@@ -44,7 +46,11 @@ class Neighbours:
             names.add(_ANY_CATALOGUE)
         places = self._places(file.parent, is_named=is_named)
         wanted = (path for near in places for name in sorted(names) for path in near.get(name, ()))
-        return checked._replace(beside=tuple(filter(None, map(self._summary, wanted))))
+        beside = [*map(self._summary, wanted)]
+        # A project keeps its sprites as pictures, so only compiling it shows what they are.
+        if manifest := manifest_above(whole_path(file)):
+            beside.append(self._project(manifest))
+        return checked._replace(beside=tuple(filter(None, beside)))
 
     def files(self, folder: Path) -> list[Path]:
         """All that a script in `folder` may use, the nearest first."""
@@ -53,13 +59,20 @@ class Neighbours:
 
     def _places(self, folder: Path, *, is_named: bool) -> list[dict[str, list[Path]]]:
         near = [self._files_near(folder)] if is_named else []
-        return [*near, *map(self._files_in, self._search_path(folder).folders)]
+        return [*near, *map(self._files_in, self.search_path(folder).folders)]
 
     def _summarise(self, path: Path) -> Summary | None:
         """A file that cannot be read answers nothing, so the script's finding stands."""
         with suppress(CobsmithError, OSError):
             return summarise_loose(disk_entry(path, self._limits), self._limits)
         return None
+
+
+def _project_summary(manifest: Path, search: Sequence[Path], limits: Limits) -> Summary | None:
+    compiled = as_far_as_it_compiles(manifest, search, limits)
+    with suppress(CobsmithError):
+        return summarise(compiled.addon, comparable=False) if compiled else None
+    return None
 
 
 def _files_near(folder: Path) -> dict[str, list[Path]]:

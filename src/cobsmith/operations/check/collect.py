@@ -83,7 +83,7 @@ def check_each_file(
         targets += found
     if not any(target.is_checked for target in targets) and not any(map(Path.is_dir, paths)):
         _refuse_passed_over(targets)
-    return _without_parts(targets)
+    return _without_copies(_without_parts(targets), paths)
 
 
 def _refuse_passed_over(targets: list[Target]) -> None:
@@ -118,6 +118,16 @@ def _worth_opening(files: list[DiskFile], named: set[Path]) -> list[DiskFile]:
 
     wanted = named | manifests
     return [file for file in files if file.path in wanted or stands_alone(file.path)]
+
+
+def _without_copies(targets: list[Target], named: Sequence[Path]) -> list[Target]:
+    """Drop what a source was built into elsewhere, as by `build --all -o`, unless it is named."""
+    built = {target.checked.summary.digest for target in targets if target.is_source} - {""}
+    return [
+        target
+        for target in targets
+        if target.is_source or target.checked.summary.digest not in built or target.file in named
+    ]
 
 
 def _without_parts(targets: list[Target]) -> list[Target]:

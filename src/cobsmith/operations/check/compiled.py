@@ -1,16 +1,40 @@
-"""What `check` and `build` both do with the findings of an add-on that is only in memory."""
+"""What `check`, `build` and the language service do with an add-on that is only in memory."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from cobsmith.addon.compiled import Compiled
+from cobsmith.addon.compiled import Compiled, PartlyCompiledError
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import suffix_of
 from cobsmith.files.reading import read_text
+from cobsmith.files.temporary import JOURNAL_FOLDER
+from cobsmith.inputs import compile_source
+from cobsmith.limits import Limits
 from cobsmith.rules.checks.caos import caos_syntax
 from cobsmith.rules.findings import Finding
 from cobsmith.rules.ignoring import ignored_in
 from cobsmith.rules.runner import check_alone, check_together
+
+
+def require_settled(source: Path) -> None:
+    """For a reader that must not write, as compiling would finish or undo a change there."""
+    if os.path.lexists(source.parent / JOURNAL_FOLDER):
+        message = "a change to this folder is under way, or was cut short"
+        remedy = "if no other cobsmith is at work, check or build the add-on to recover it"
+        raise CobsmithError(message, Location(str(source)), remedy)
+
+
+def as_far_as_it_compiles(source: Path, search: Sequence[Path], limits: Limits) -> Compiled | None:
+    """For learning what a source holds. Its mistakes are reported when it is checked itself."""
+    try:
+        require_settled(source)
+        return compile_source(source, search=search, limits=limits)
+    except PartlyCompiledError as error:
+        return error.compiled
+    except (CobsmithError, OSError):
+        return None
 
 
 def ignored_by(compiled: Compiled) -> set[str]:

@@ -39,7 +39,7 @@ class Formatted:
     """The scripts that a pattern left out."""
 
 
-class _Rewrite(NamedTuple):
+class _Plan(NamedTuple):
     before: bytes
     after: bytes
     note: Diagnostic | None
@@ -97,7 +97,7 @@ def _scripts_at(path: Path) -> Iterator[Path | Unreadable]:
     yield from found or [Unreadable(str(path), nothing)]
 
 
-def _plan(path: Path, game: Game | None, limits: Limits) -> _Rewrite | CobsmithError:
+def _plan(path: Path, game: Game | None, limits: Limits) -> _Plan | CobsmithError:
     try:
         with located(str(path)):
             data = read_bytes(path, limits)
@@ -107,15 +107,15 @@ def _plan(path: Path, game: Game | None, limits: Limits) -> _Rewrite | CobsmithE
             saved = codepage.read_saved(data)
             text, note = format_script(saved.text, path, game, limits)
             if text == saved.text:
-                return _Rewrite(data, data, note)
+                return _Plan(data, data, note)
             if saved.encode(saved.text) != data:
                 raise CobsmithError("its encoding cannot be kept", remedy="save it again as UTF-8")
-            return _Rewrite(data, saved.encode(text), note)
+            return _Plan(data, saved.encode(text), note)
     except FAILURES as error:
         return as_error(error, str(path))
 
 
-def _write(path: Path, plan: _Rewrite) -> None:
+def _write(path: Path, plan: _Plan) -> None:
     at = Location(str(path))
     if not holds(path, plan.before):
         raise CobsmithError("the file changed while it was being formatted", at, "try again")

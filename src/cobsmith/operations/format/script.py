@@ -20,7 +20,7 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.parse import code_in
 from cobsmith.profiles.games import Game, Variant, game_named
 from cobsmith.project.compiling import container_of
-from cobsmith.project.layout import MANIFEST
+from cobsmith.project.layout import manifest_above
 from cobsmith.project.manifest import Manifest
 from cobsmith.project.reader import find_named
 from cobsmith.remedies import Means, by
@@ -92,11 +92,9 @@ def _caos2cob_variant(text: str, limits: Limits) -> Variant:
 
 def _project_container(script: Path, limits: Limits) -> str | None:
     """The `format` of the project that the script lies in."""
-    folders = script.resolve().parents
-    folder = next((each for each in folders if (each / MANIFEST).is_file()), None)
-    if folder is None:
+    if (found := manifest_above(script.resolve())) is None:
         return None
-    manifest = Manifest(folder / MANIFEST, limits)
+    folder, manifest = found.parent, Manifest(found, limits)
     container = container_of(manifest.root)
     manifest.raise_errors()
     for written in _verbatim_paths({key: manifest.root.raw(key) for key in manifest.root}):
