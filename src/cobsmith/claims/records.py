@@ -23,8 +23,6 @@ BROKEN = "broken"
 """The `detail` of a sprite of a known kind that cannot be read. An unknown kind has no detail."""
 RENEWAL = "renewal"
 """The `detail` of a removal that clears the way for the add-on's own objects or scripts."""
-SMALLEST_C3_FRAME = 3
-"""In pixels, each way."""
 
 
 class ClaimKind(StrEnum):

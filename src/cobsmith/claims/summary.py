@@ -20,7 +20,6 @@ from cobsmith.claims.records import (
     BROKEN,
     OVERRIDE,
     RENEWAL,
-    SMALLEST_C3_FRAME,
     Claim,
     ClaimKind,
     Standing,
@@ -33,7 +32,7 @@ from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import Entry
 from cobsmith.formats.catalogue import read_catalogue
 from cobsmith.formats.sprites.header import read_header, starts_like_sprite
-from cobsmith.formats.sprites.kinds import SpriteKind
+from cobsmith.formats.sprites.kinds import SMALLEST_C3_FRAME, SpriteKind
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.games import Game

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cobsmith.diagnostics import Diagnostic, count
-from cobsmith.formats.sprites.kinds import TILE, PixelFormat, SpriteKind
+from cobsmith.formats.sprites.kinds import SMALLEST_C3_FRAME, TILE, PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Frame
 from cobsmith.images.colours import to_rgba
 
 _ROUNDING = 3
 """How far two ways of widening one colour to 8 bits can differ."""
-_SMALLEST_FOR_C3 = 3
 _LARGEST_SIGNED = 0x7FFF
 
 
@@ -68,7 +67,7 @@ def _background_losses(picture: Frame) -> Iterator[Diagnostic]:
 
 
 def _size_troubles(frames: Sequence[Frame], kind: SpriteKind) -> Iterator[Diagnostic]:
-    tiny = sum(min(frame.pixels.shape) < _SMALLEST_FOR_C3 for frame in frames)
+    tiny = sum(min(frame.pixels.shape) < SMALLEST_C3_FRAME for frame in frames)
     if tiny and kind is SpriteKind.C16:
         yield Diagnostic(
             f"Creatures 3 objects to frames under 3 x 3, and this sprite has {tiny:,}",

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from cobsmith.claims.records import SMALLEST_C3_FRAME
 from cobsmith.formats.sprites.codec import encode_sprite
-from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
+from cobsmith.formats.sprites.kinds import SMALLEST_C3_FRAME, PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Frame, Sprite
 from cobsmith.images.colours import convert_frame
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.scripts import Policy
-from cobsmith.caos.syntax.tree import Block, Command, Error, If, ScriptSlice, Variable
+from cobsmith.caos.syntax.tree import CodeBlock, Command, Error, If, ScriptSlice, Variable
 from cobsmith.profiles.games import Variant
 from tests.support.caos import near_caos
 
@@ -30,7 +30,7 @@ def test_the_text_after_too_many_mistakes_is_kept():
 
 def shape(node):
     """Blocks as `Kind(...)`, commands by name, and errors in angle brackets."""
-    if isinstance(node, Block | If | ScriptSlice):
+    if isinstance(node, CodeBlock | If | ScriptSlice):
         kind = node.role if isinstance(node, ScriptSlice) else type(node).__name__
         return f"{kind}({' '.join(map(shape, node.children))})"
     return f"<{node.text}>" if isinstance(node, Error) else node.name

@@ -3,7 +3,7 @@
 from cobsmith.caos.flow.run import Run, shared_name
 from cobsmith.caos.flow.trace import RiskKind
 from cobsmith.caos.syntax.tree import (
-    Block,
+    CodeBlock,
     Command,
     Variable,
     assigned_variables,
@@ -11,7 +11,7 @@ from cobsmith.caos.syntax.tree import (
 from cobsmith.diagnostics import Severity
 
 
-def check_end(run: Run, block: Block, closer: Command, *, ends: bool) -> None:
+def check_end(run: Run, block: CodeBlock, closer: Command, *, ends: bool) -> None:
     """For a loop in which no other agent gets a turn."""
     inside = [node for node in block.walk() if isinstance(node, Command)]
     if any("blocks" in each.signature.effects or each.name in ("slow", "gsub") for each in inside):

@@ -21,7 +21,7 @@ from cobsmith.caos.flow.state import State, join_states, unreachable, widen_stat
 from cobsmith.caos.flow.trace import Opaque, RiskKind, Trace
 from cobsmith.caos.flow.values import AGENT, NULL, Odds, Value
 from cobsmith.caos.syntax.tree import (
-    Block,
+    CodeBlock,
     Command,
     Enum,
     If,
@@ -56,7 +56,7 @@ class _Frame:
 
     can_return: bool
     returned: State = field(default_factory=unreachable)
-    loops: list[Block] = field(default_factory=list)
+    loops: list[CodeBlock] = field(default_factory=list)
 
 
 class Walker:
@@ -112,7 +112,7 @@ class Walker:
             self._if(statement)
         elif isinstance(statement, Subroutine):
             self._stop()  # Running into a subroutine ends the script.
-        elif isinstance(statement, Block):
+        elif isinstance(statement, CodeBlock):
             self._frame.loops.append(statement)
             {Loop: self._loop, Reps: self._reps, Enum: self._enum}[type(statement)](statement)
             self._frame.loops.pop()
@@ -249,7 +249,7 @@ class Walker:
             head = widened
         return leaving
 
-    def _reps(self, block: Block) -> None:
+    def _reps(self, block: CodeBlock) -> None:
         run = self._run
         values = self._command(block.head)
         times = values[0].integer if values and not values[0].assumed else None
@@ -268,7 +268,7 @@ class Walker:
             run.state = self._fixed_point(one_round)
             run.state.drop_path_examples()
 
-    def _loop(self, block: Block) -> None:
+    def _loop(self, block: CodeBlock) -> None:
         run, closer, escapes = self._run, block.closer, self._escapes
 
         def one_round() -> State:
@@ -295,7 +295,7 @@ class Walker:
         if self._escapes == escapes:
             left.guards = guards
 
-    def _enum(self, block: Block) -> None:
+    def _enum(self, block: CodeBlock) -> None:
         run = self._run
         values = self._command(block.head)
         agent, number = agents.members(run, block.head, values)
@@ -329,7 +329,7 @@ def _has_case_left(state: State) -> bool:
     return any(e.odds is Odds.PATH and e.number is not None for v in values for e in v.examples)
 
 
-def _counts(block: Block) -> bool:
+def _counts(block: CodeBlock) -> bool:
     """Whether each round may make a part, or choose a frame or an index by a counter."""
     commands = [each for each in block.body if isinstance(each, Command)]
     if all(command.name not in ("addv", "subv") for command in commands):
@@ -355,7 +355,7 @@ def _subroutines(script: ScriptSlice) -> list[Subroutine]:
         statement = waiting.pop()
         if isinstance(statement, Subroutine):
             found.append(statement)
-        if isinstance(statement, If | Block):
+        if isinstance(statement, If | CodeBlock):
             waiting += statement.branches if isinstance(statement, If) else statement.body
     return found
 

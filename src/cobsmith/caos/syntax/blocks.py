@@ -6,9 +6,9 @@ from cobsmith.caos.classifier import ScriptKey, ScriptRole, largest_key
 from cobsmith.caos.commands import SCRIPT, SUBROUTINE, Nesting
 from cobsmith.caos.problems import Problem, ProblemKind
 from cobsmith.caos.syntax.tree import (
-    Block,
     Branch,
     Call,
+    CodeBlock,
     Command,
     Enum,
     If,
@@ -53,7 +53,7 @@ class _Nester:
         self._limits = limits
         self._top: list[Statement] = []
         self._body = self._top
-        self._open: list[Block | If] = []
+        self._open: list[CodeBlock | If] = []
         """The innermost last."""
 
     def add(self, statement: Statement) -> None:
@@ -110,17 +110,17 @@ class _Nester:
     def _in_subroutine(self) -> bool:
         return bool(self._open) and isinstance(self._open[-1], Subroutine)
 
-    def _leave(self) -> Block | If:
+    def _leave(self) -> CodeBlock | If:
         block = self._open.pop()
         self._body = _last_body(self._open[-1]) if self._open else self._top
         return block
 
 
-def _opener(block: Block | If) -> Command:
+def _opener(block: CodeBlock | If) -> Command:
     return block.branches[0].head if isinstance(block, If) else block.head
 
 
-def _last_body(block: Block | If) -> list[Statement]:
+def _last_body(block: CodeBlock | If) -> list[Statement]:
     return block.branches[-1].body if isinstance(block, If) else block.body
 
 

@@ -286,7 +286,7 @@ def string_of(node: Node) -> str | None:
 
 
 @dataclass(slots=True, eq=False)
-class Block(Node):
+class CodeBlock(Node):
     head: Command
     body: list["Statement"]
     closer: Command | None = None
@@ -297,29 +297,29 @@ class Block(Node):
         return [self.head, *self.body, self.closer] if self.closer else [self.head, *self.body]
 
 
-class Branch(Block):
+class Branch(CodeBlock):
     """A `doif`, `elif` or `else`, with the code that it guards."""
 
     __slots__ = ()
 
 
-class Loop(Block):
+class Loop(CodeBlock):
     """From `loop` to `untl` or `ever`."""
 
     __slots__ = ()
 
 
-class Reps(Block):
+class Reps(CodeBlock):
     __slots__ = ()
 
 
-class Enum(Block):
+class Enum(CodeBlock):
     """A loop over agents: `enum` or one of its relatives."""
 
     __slots__ = ()
 
 
-class Subroutine(Block):
+class Subroutine(CodeBlock):
     """To the game `subr` is only a label, so this may lack its `retn` or hold further ones."""
 
     __slots__ = ()
@@ -335,12 +335,12 @@ class If(Node):
         return [*self.branches, self.closer] if self.closer else self.branches
 
 
-Statement = Command | Error | Block | If
+Statement = Command | Error | CodeBlock | If
 
 
 class Nested(NamedTuple):
     statement: Command | Error
-    blocks: tuple[Block, ...]
+    blocks: tuple[CodeBlock, ...]
     """The blocks around it, the outermost first. A block's head and closer lie outside it."""
 
 
@@ -381,12 +381,12 @@ class ScriptSlice(Node):
 
     def nested(self) -> Iterator[Nested]:
         """The commands and errors of `body` in the order of the text, each with its blocks."""
-        waiting: list[tuple[Node, tuple[Block, ...]]] = [(n, ()) for n in reversed(self.body)]
+        waiting: list[tuple[Node, tuple[CodeBlock, ...]]] = [(n, ()) for n in reversed(self.body)]
         while waiting:
             node, blocks = waiting.pop()
             if isinstance(node, Command | Error):
                 yield Nested(node, blocks)
-            elif isinstance(node, Block):
+            elif isinstance(node, CodeBlock):
                 inside = (*blocks, node)
                 waiting += [(node.closer, blocks)] if node.closer else []
                 waiting += [(statement, inside) for statement in reversed(node.body)]

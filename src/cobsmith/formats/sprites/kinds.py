@@ -4,6 +4,8 @@ from enum import StrEnum
 
 TILE = 128
 """The side of a BLK's square tiles."""
+SMALLEST_C3_FRAME = 3
+"""In pixels, each way."""
 
 
 class PixelFormat(StrEnum):

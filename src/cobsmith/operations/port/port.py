@@ -1,6 +1,5 @@
 """Porting an add-on, and writing the result as a project with a report."""
 
-import os
 from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,7 @@ from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.examples.template import file_stem
 from cobsmith.files.atomic import refuse_existing, refuse_file, staged_folder
 from cobsmith.files.digests import digest_of
-from cobsmith.files.names import split_suffix
+from cobsmith.files.names import AnyPath, split_suffix
 from cobsmith.files.recovery import folder_of, recover
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.operations.port.choices import Choices, read_choices, require_honoured, rivals
@@ -34,8 +33,6 @@ from cobsmith.project.layout import MANIFEST
 from cobsmith.project.unpacking import write_project
 from cobsmith.remedies import Means, by
 from cobsmith.rules.runner import check_addon
-
-AnyPath = str | os.PathLike[str]
 
 _LONGEST_STEM = 40
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cobsmith.caos.classifier import LARGEST_INTEGER, Classifier
 from cobsmith.caos.syntax.tree import (
-    Block,
+    CodeBlock,
     Command,
     If,
     ScriptSlice,
@@ -178,7 +178,7 @@ def _makers(
                 yield from _makers(branch.body, [*body[index + 1 :], *outer])
         elif isinstance(statement, Subroutine):
             yield from _makers(statement.body, [])
-        elif isinstance(statement, Block):
+        elif isinstance(statement, CodeBlock):
             yield from _makers(statement.body, [*body[index + 1 :], *outer])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 from cobsmith.caos.syntax.tree import (
-    Block,
+    CodeBlock,
     Command,
     Enum,
     Error,
@@ -84,11 +84,11 @@ class Walker:
 
     def _statement(self, statement: Statement, head: Command | Error) -> None:
         w = self._writer
-        closer = statement.closer if isinstance(statement, Block | If) else None
+        closer = statement.closer if isinstance(statement, CodeBlock | If) else None
         if isinstance(head, Error) or not w.survey.classic.garbled.isdisjoint((head, closer)):
             with w.applying("unreadable"):
                 w.todo(_UNREADABLE, statement)
-        elif isinstance(statement, Block | If):
+        elif isinstance(statement, CodeBlock | If):
             with w.applying(head.name):
                 self._block(statement)
         elif head.name in ENDINGS:
@@ -103,7 +103,7 @@ class Walker:
             with w.applying("stray"):
                 w.drop("it belongs to no block")
 
-    def _block(self, block: Block | If) -> None:
+    def _block(self, block: CodeBlock | If) -> None:
         if isinstance(block, If):
             self._choice(block)
             return
@@ -141,7 +141,7 @@ class Walker:
                 w.keep_comments(block.closer)
         w.state = taken.join(w.state)
 
-    def _repeat(self, block: Block, needs_pause: Callable[[], bool]) -> None:
+    def _repeat(self, block: CodeBlock, needs_pause: Callable[[], bool]) -> None:
         """The body of a loop, in the state that holds for every round."""
         w = self._writer
         w.state = w.lessons.arrive((w.identity, block), w.state)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from cobsmith.addon.addon import AddOn
 from cobsmith.caos.analysis.arguments import FileKind
 from cobsmith.caos.classifier import ScriptRole
-from cobsmith.claims.records import SMALLEST_C3_FRAME, Claim, ClaimKind, Standing, key
+from cobsmith.claims.records import Claim, ClaimKind, Standing, key
 from cobsmith.diagnostics import Location, Severity, did_you_mean, listing
 from cobsmith.files.names import split_suffix, suffix_of
+from cobsmith.formats.sprites.kinds import SMALLEST_C3_FRAME
 from cobsmith.profiles.games import Game
 from cobsmith.profiles.stock import Presence, Stock
 from cobsmith.rules.claim_index import Holding, Surroundings
