@@ -108,8 +108,8 @@ def blanks(spans: Iterable[tuple[int, int]]) -> list[TextEdit]:
     return [TextEdit(start, end, " " * (end - start)) for start, end in spans]
 
 
-def shared_length(first: str, second: str) -> int:
-    """The length of the start that two texts have in common."""
+def shared_length(first: Iterable[object], second: Iterable[object]) -> int:
+    """The length of the start that two texts, or two runs of tokens, have in common."""
     return sum(takewhile(bool, map(eq, first, second)))
 
 

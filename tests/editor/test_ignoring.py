@@ -52,7 +52,7 @@ def test_fixing_leaves_what_is_ignored(scope, left):
 def test_a_comment_between_the_scripts_of_a_project_counts(tmp_path):
     new_object(tmp_path / "top", Game.C1)
     (script,) = (path for path in tmp_path.rglob("*.cos") if path.stem != "remove")
-    text = script.read_text().replace("    over\n", "    divv var0 0\n")
+    text = script.read_text().replace("  over\n", "  divv var0 0\n")
     for comment, rules in (("", {"bad-value"}), ("* cobsmith: ignore bad-value\n", set())):
         script.write_text(comment + text)
         session = open_source(tmp_path / "top", DEFAULT_LIMITS).session

@@ -8,13 +8,12 @@ may hold an offset.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from itertools import compress, count
-from operator import ne
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.tree import Command, Leaf, Node, ScriptSlice
+from cobsmith.sourcetext import shared_length
 
 _Statements = tuple[Node | None, ...]
 _LOOK_AHEAD = 3
@@ -47,8 +46,8 @@ class Reuse:
 
     def _moved_to(self, tokens: Tokens) -> Iterator[tuple[int, SoundCommand]]:
         old, new = self.tokens.pieces, tokens.pieces
-        head = _shared_length(old, new, min(len(old), len(new)))
-        tail = _shared_length(reversed(old), reversed(new), min(len(old), len(new)) - head)
+        head = shared_length(old, new)
+        tail = min(shared_length(reversed(old), reversed(new)), min(len(old), len(new)) - head)
         last_before = len(old) if head == len(old) else head - _LOOK_AHEAD
         source, first_after, added = tokens.source, len(old) - tail, len(new) - len(old)
         for first, sound in self.commands.items():
@@ -63,7 +62,3 @@ class Reuse:
                 leaf.source = source
                 leaf.offset += shift
             yield index, sound
-
-
-def _shared_length(first: Iterable[object], second: Iterable[object], most: int) -> int:
-    return min(most, next(compress(count(), map(ne, first, second)), most))
