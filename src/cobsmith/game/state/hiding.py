@@ -34,10 +34,7 @@ def hide(game: OpenGame, *paths: Path) -> None:
         records = _records(game, path)
         _move(game, path, target, "where the game does not look", "it is put aside")
         for number, owned in records:
-            before = owned.before if owned.was_there else None
-            game.owners.amend(number, owned, owned._replace(path=target, before=before))
-            if owned.before and not owned.was_there and owned.role is FileRole.ADDON:
-                game.owners.grant(number, owned._replace(fingerprint=None))
+            game.owners.record_hidden(number, owned, target)
 
 
 def unhide(game: OpenGame, path: Path, target: Path) -> None:
@@ -46,12 +43,7 @@ def unhide(game: OpenGame, path: Path, target: Path) -> None:
     owners.before_displacing(target)
     _move(game, path, target, "where the game looks for it", "it is brought back")
     for number, owned in records:
-        before = owned.before or in_the_way
-        for other, vacancy in owners.records_of(target):
-            if other == number and vacancy.fingerprint is None:
-                owners.amend(number, vacancy, None)
-                before = vacancy.before
-        owners.amend(number, owned, owned._replace(path=target, before=before))
+        owners.record_unhidden(number, owned, target, in_the_way)
 
 
 def follow_packages(game: OpenGame, enabled: list[AddOn]) -> None:

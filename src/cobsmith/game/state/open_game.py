@@ -25,9 +25,11 @@ class OpenGame:
         self.warnings = list(installation.warnings)
         """What the player should know about the game itself, whatever is planned."""
         self.store = Store(installation)
-        self.ledger = self.store.read_ledger()
+        ledger = self.store.read_ledger()
         self.changes = ChangeSet(installation, limits)
-        self.owners = Owners(self.ledger.packages, self.changes)
+        self.owners = Owners(ledger.packages, self.changes)
+        self.owners.follow_the_player()
+        self.ledger = ledger._replace(packages=dict(self.owners.packages))
 
     @cached_property
     def scan(self) -> GameScan:

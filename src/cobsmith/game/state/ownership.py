@@ -10,6 +10,7 @@ from cobsmith.files.names import name_key
 from cobsmith.game.ledger.changeset import ChangeSet
 from cobsmith.game.ledger.fingerprint import Fingerprint
 from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
+from cobsmith.game.state.filenames import hiding_folders, in_sight, is_hidden
 
 FileKey = tuple[Path, str]
 
@@ -104,6 +105,44 @@ class Owners:
         for old in files.of(file_key(path)):
             files.replace(old, None)
         self.grant(number, owned)
+
+    def record_hidden(self, number: int, owned: OwnedFile, target: Path) -> None:
+        """What the file had displaced stays on record at its old place, for an uninstall."""
+        before = owned.before if owned.was_there else None
+        self.amend(number, owned, owned._replace(path=target, before=before))
+        if owned.before and not owned.was_there and owned.role is FileRole.ADDON:
+            self.grant(number, owned._replace(fingerprint=None))
+
+    def record_unhidden(
+        self, number: int, owned: OwnedFile, target: Path, in_the_way: str | None = None
+    ) -> None:
+        before = owned.before or in_the_way
+        for vacancy in self._files[number].of(file_key(target)):
+            if vacancy.fingerprint is None:
+                self.amend(number, vacancy, None)
+                before = vacancy.before
+        self.amend(number, owned, owned._replace(path=target, before=before))
+
+    def follow_the_player(self) -> None:
+        """An add-on that was moved out of a hiding folder by hand, or into one, is still ours."""
+        for number, package in list(self.packages.items()):
+            for owned in package.files:
+                if not (target := self._found_elsewhere(owned)):
+                    continue
+                record = self.record_hidden if is_hidden(target) else self.record_unhidden
+                record(number, owned, target)
+                if owned == package.addon_file:
+                    self.store(number, self.packages[number]._replace(disabled=is_hidden(target)))
+
+    def _found_elsewhere(self, owned: OwnedFile) -> Path | None:
+        path, changes = owned.path, self._changes
+        may_hide = owned.role is FileRole.ADDON or is_hidden(path)
+        if not (may_hide and owned.fingerprint) or path.exists() or changes.spelt(path).exists():
+            return None
+        folder = in_sight(path).parent if is_hidden(path) else next(hiding_folders(path.parent))
+        target = changes.spelt(folder / path.name)
+        is_there = changes.holds(target, owned.fingerprint) and not self.holders(target)
+        return target if is_there else None
 
     def _update(self, number: int, added: OwnedFile | None) -> None:
         self.packages[number] = self.packages[number]._replace(files=self._files[number].all())
