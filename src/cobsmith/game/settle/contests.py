@@ -148,6 +148,17 @@ class _Unclaimed:
     def __init__(self, game: OpenGame, parties: Sequence[Party]) -> None:
         self._game = game
         self._world = GameWorld(game, with_addons=False)
+        olds = (old.path for party in parties for old in party.parcel.olds)
+        numbers, names = (
+            set(map(game.owners.package_of, olds)),
+            {p.parcel.name for p in parties if not p.addon},
+        )
+        self._put_aside = {
+            number
+            for number, package in game.owners.packages.items()
+            if package.disabled and number not in numbers and package.name not in names
+        }
+        """The disabled packages that are no party. Their files are in the way all the same."""
         self._upgraded = [
             old for party in parties if not party.parcel.is_installed for old in party.parcel.olds
         ]
@@ -165,8 +176,10 @@ class _Unclaimed:
 
     def _stays(self, path: Path) -> bool:
         game = self._game
-        records = [owned for _, owned in game.owners.current_records_of(path)]
-        if any(owned.role is FileRole.LOOSE or not owned.was_there for owned in records):
+        records = game.owners.current_records_of(path)
+        if records and all(number in self._put_aside for number, _ in records):
+            return True
+        if any(owned.role is FileRole.LOOSE or not owned.was_there for _, owned in records):
             return False  # It is a party's, or is left over from an add-on that has gone.
         if game.scan.stock.is_stock(path):
             return True
