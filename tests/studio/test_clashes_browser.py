@@ -1,10 +1,13 @@
 """Clash cards and batches in real Chromium: keeping one, keeping both, and leaving some out."""
 
+import threading
+
 import pytest
 from playwright.sync_api import expect
 
 from cobsmith.game.detect.practice import make_practice_game
 from cobsmith.profiles.games import Game
+from cobsmith.studio.orders import InstallOrder
 from tests.support.browser import agree, drop, press, visit
 from tests.support.player import Player, sprite, toy, write, zipped
 from tests.support.rivals import CLASHES, CLASSIC_CLASHES, assert_each_has_its_own, rival
@@ -110,6 +113,63 @@ def test_a_refusal_gives_its_reason_and_line_and_the_other_side_moves(page, dial
     expect(refusal).to_have_count(0)
     agree(page, "Install")
     assert agents_in(player.root) == ["drum", "kite"]
+
+
+def test_each_card_of_a_switch_keeps_one_side_or_changes_either(page, dialog, launch, player):
+    player.install("kite.zip", rival(Game.DS, 0, CLASHES))
+    player.install("drum.zip", rival(Game.DS, 1))
+    player.run("sets", "save", "Both")
+    player.run("disable", "Kite")
+    player.install("drum.zip", rival(Game.DS, 1, CLASHES, version=2))
+    kite = player.read("My Agents/Disabled by cobsmith/kite.agents")
+    visit(page, launch(game=player.root), "/game")
+    press(page, "Enable kite.agents")
+    keep(dialog, "drum.agents")
+    expect(dialog).to_contain_text("There is nothing to do")
+    press(dialog, "Start again")
+    keep(dialog, "kite.agents")
+    expect(dialog.get_by_role("heading")).to_have_text("Disable Drum, enable Kite")
+    agree(page, "Enable")
+    assert agents_in(player.root) == ["kite"]
+    press(page, "Undo")
+    agree(page, "Undo")
+
+    press(page, "Use Both")
+    card = dialog.locator(".clash").first
+    card.get_by_label("by changing").select_option(label="drum.agents (enabled)")
+    press(card, "Keep both")
+    agree(page, "Switch")
+    assert player.read("My Agents/kite.agents") == kite
+    assert_each_has_its_own(player, Game.DS, versions=(1, 2))
+
+
+def test_a_slow_decision_shows_its_progress_in_the_dialog(
+    page, dialog, launch, player, monkeypatch
+):
+    for number in range(2):
+        player.download(f"{number}.zip", rival(Game.DS, number, ["classifier"]))
+    seen, plan = threading.Event(), InstallOrder.plan
+
+    def slowly(order, limits, progress):
+        if order.decisions.skip_refused:
+            progress(3, 10)
+            seen.wait(90)
+        return plan(order, limits, progress)
+
+    monkeypatch.setattr(InstallOrder, "plan", slowly)
+    page.goto(launch(player.root.with_name("shelf"), game=player.root).address)
+    page.get_by_label("Select Kite").check()
+    press(page, "Select all shown")
+    press(page, "Install these")
+    press(dialog, "Leave out what is refused")
+    try:
+        expect(dialog.get_by_role("progressbar")).to_have_js_property("position", 0.3)
+    finally:
+        seen.set()
+    expect(dialog).to_contain_text("1 of 2 chosen")
+    expect(dialog).not_to_contain_text("-clash")
+    press(dialog, "Keep both everywhere")
+    expect(dialog).to_contain_text("2 of 2 chosen")
 
 
 def test_a_selection_is_installed_and_outlasts_a_search(page, dialog, launch, shelf, game):

@@ -70,7 +70,7 @@ def test_a_disabled_addon_shows_in_the_collection_and_is_kept_beside_a_rival(
     expect(page.locator(".card")).to_contain_text("Disabled")
     open_card(page, "Kite")
     press(page, "Enable")
-    press(page.get_by_role("dialog"), "Keep both")
+    press(page.get_by_role("dialog").locator(".clash").first, "Keep both")
     agree(page, "Enable")
     expect(page.get_by_text("Installed in Docking Station")).to_be_visible()
     assert_each_has_its_own(player, Game.DS)

@@ -17,6 +17,7 @@ from cobsmith.game.ledger.plan import Action, Choice, Plan, Verb
 from cobsmith.game.ledger.transaction import OutdatedPlanError
 from cobsmith.operations.game import apply_plan
 from cobsmith.progress import over_all_passes
+from cobsmith.remedies import Means, offers
 
 _COLOURS = {Verb.ADD: "green", Verb.REPLACE: "yellow", Verb.REMOVE: "red", Verb.RESTORE: "green"}
 _LABELS = {Verb.SKIP: "leave out"}
@@ -210,6 +211,8 @@ def say_left_out(left_out: list[Choice]) -> None:
         output.say(f"  {choice.name}")
         for reason in choice.reasons:
             output.say(output.style(f"    {reason.message}", dim=True))
+            if not offers(reason.remedy, Means.SETTLE) and (remedy := advice(reason.remedy)):
+                output.say(output.style("    help: ", "cyan"), remedy)
 
 
 def _say_how_to_go_on(plan: Plan) -> None:
@@ -218,7 +221,7 @@ def _say_how_to_go_on(plan: Plan) -> None:
         output.say("Nothing was changed. To go ahead all the same, add --force.")
         return
     output.say("Nothing was changed. To install the rest, add --skip-refused.")
-    output.say("--force would install everything, despite all that is said above.")
+    output.say("--force would go ahead despite all that is said above.")
 
 
 def _as_reported(refusal: Diagnostic, consent: Consent) -> Diagnostic:

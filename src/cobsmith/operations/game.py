@@ -14,7 +14,7 @@ from cobsmith.game.install.parcels import parcels_of
 from cobsmith.game.install.selection import find_addons, keep_only
 from cobsmith.game.install.uninstall import undo, uninstall
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger.plan import Plan
+from cobsmith.game.ledger.plan import UNDECIDED, Decisions, Plan
 from cobsmith.game.ledger.records import Transaction
 from cobsmith.game.ledger.transaction import commit
 from cobsmith.game.sets.contents import separate_exports
@@ -64,25 +64,15 @@ def plan_install(
     *,
     only: Sequence[str] = (),
     whole: Collection[Path] = (),
-    leave: Collection[str] = (),
-    skip_refused: bool = False,
-    settle: bool = False,
-    change: Collection[str] = (),
-    instead_of: Collection[str] = (),
+    decisions: Decisions = UNDECIDED,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Plan:
     """Each path is a file, a folder or a zip.
 
     `only` names add-ons in them, to have no others; it does not narrow the paths in `whole`.
-    `leave` has the keys of the `choices` of an earlier plan that are not wanted, or their files.
-    With `skip_refused`, whatever would need force is left out too, and the plan is made again.
-
-    With `settle`, a newcomer that clashes is changed so that both sides work. `change` picks the
-    sides to change, new or installed, by their files as a clash names them. `instead_of` names
-    add-ons to uninstall in the same transaction.
     """
-    paths = list(paths)
+    paths, leave, skip_refused = list(paths), decisions.leave, decisions.skip_refused
     left: Reasons = {}
     unsettled: dict[Diagnostic, None] = {}
     damage: dict[str, CobsmithError] = {}
@@ -103,11 +93,10 @@ def plan_install(
             choices.leave_out(left)
             candidates = [each for each in candidates if each.member.entry.path not in left]
             opened = open_game(installation, limits, progress)
-            removal = uninstall(opened, entries_named(opened, instead_of)) if instead_of else None
+            rivals = entries_named(opened, decisions.instead_of)
+            removal = uninstall(opened, rivals) if rivals else None
             parcels = parcels_of(opened, gathered.downloads, candidates)
-            plan = install_with_moves(
-                opened, gathered, parcels, newcomers_move=settle, picked=change
-            )
+            plan = install_with_moves(opened, gathered, parcels, decisions)
         except CobsmithError as error:
             file = error.diagnostics[0].at.file
             if not (skip_refused or leave) or file not in members:

@@ -9,7 +9,7 @@ from cobsmith.errors import OverwriteError
 from cobsmith.files.atomic import refuse_existing
 from cobsmith.game.detect.find import choose_installation
 from cobsmith.game.installation import Installation
-from cobsmith.game.ledger.plan import Plan
+from cobsmith.game.ledger.plan import UNDECIDED, Decisions, Plan
 from cobsmith.game.ledger.transaction import now
 from cobsmith.game.sets import export
 from cobsmith.game.sets.members import ResolvedSet, Selectable, use_set
@@ -47,13 +47,12 @@ def plan_enable(
     game_folder: Path | None = None,
     game: Game | None = None,
     *,
-    settle: bool = False,
+    decisions: Decisions = UNDECIDED,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Plan:
-    """With `settle`, an add-on that comes back to a clash is changed so that both sides work."""
     opened = open_game(choose_installation(game_folder, game), limits, progress)
-    return enable(opened, entries_named(opened, names, disabled=True), settle=settle)
+    return enable(opened, entries_named(opened, names, disabled=True), decisions)
 
 
 def list_sets(
@@ -107,13 +106,13 @@ def plan_use_set(
     game_folder: Path | None = None,
     game: Game | None = None,
     *,
-    settle: bool = False,
+    decisions: Decisions = UNDECIDED,
     limits: Limits = DEFAULT_LIMITS,
     progress: Progress = no_progress,
 ) -> Plan:
-    """Enable the set's add-ons and disable all others. `settle` is as for enabling."""
+    """Enable the set's add-ons and disable all others."""
     opened = open_game(choose_installation(game_folder, game), limits, progress)
-    return use_set(opened, _resolved(opened, name), settle=settle)
+    return use_set(opened, _resolved(opened, name), decisions)
 
 
 def export_set(

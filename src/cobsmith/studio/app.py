@@ -23,6 +23,7 @@ from cobsmith.studio.routes import (
     game,
     installing,
     lifetime,
+    orders,
     ports,
     sets,
     world_map,
@@ -41,7 +42,7 @@ def create_app(studio: Studio, *, token: str, port: int, quit_studio: Callable[[
         mimetypes.add_type(media_type, suffix)
     app.mount("/static", StaticFiles(packages=[("cobsmith.studio", "static")]))
     pages = (collection, drops, addons, drafts, draft_files, game, world_map, contents)
-    for routes in (*pages, installing, ports, sets, lifetime):
+    for routes in (*pages, installing, orders, ports, sets, lifetime):
         app.include_router(routes.router)
     for kind in FAILURES:
         app.add_exception_handler(kind, _refused)

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 
 from cobsmith.game.installation import Installation
+from cobsmith.game.state.filenames import is_hidden
 from cobsmith.rules.findings import Finding
 from cobsmith.studio.installs import Installed
 from cobsmith.studio.orders import Order
@@ -17,12 +19,21 @@ class Sides:
     ) -> None:
         self._order = order
         self._owners: dict[str, list[str]] = defaultdict(list)
-        for each in installed:
-            for file in each.files if each.keeper and each.keeper.root == game.root else ():
+        self._loose: set[str] = set()
+        for each in (e for e in installed if e.keeper and e.keeper.root == game.root):
+            for file in (file for file in each.files if not is_hidden(Path(file))):
                 self._owners[file].append(str(each.entry.path or each.entry.name))
+            self._loose |= {*each.files} - {*each.addon_files}
 
     def is_new(self, file: str) -> bool:
         return self._order is not None and file not in self._owners and self._order.brings(file)
+
+    def label(self, file: str) -> str:
+        """A word that tells a newcomer from the other side. Empty where there is no newcomer."""
+        if self._order is None:
+            return ""
+        new, old = ("new", "installed") if self._order.installs else ("disabled", "enabled")
+        return new if self.is_new(file) else old
 
     def owners(self, files: Iterable[str]) -> list[str]:
         """The installed add-ons that have these files, by the names that uninstalling takes."""
@@ -40,7 +51,10 @@ class Sides:
         """What has to go for `kept` to stay alone. Empty if any of it cannot go."""
         own = set(self.owners([kept]))
         others = [f for f in _files(clash) if f != kept and own.isdisjoint(self.owners([f]))]
-        return others if set(others) <= set(self.changeable(clash)) else []
+        can_go = set(self.changeable(clash))
+        if self._order and not self._order.installs:
+            can_go -= self._loose  # The rival would be disabled, which leaves its loose files.
+        return others if can_go.issuperset(others) else []
 
 
 def _files(clash: Finding) -> list[str]:

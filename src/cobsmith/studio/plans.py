@@ -11,8 +11,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.files.names import safe_name
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.plan import Plan
-from cobsmith.remedies import Means, offers
-from cobsmith.rules.findings import Finding
+from cobsmith.progress import Progress
 from cobsmith.studio.clashes import Sides
 from cobsmith.studio.installs import Installed
 from cobsmith.studio.orders import Order
@@ -63,16 +62,13 @@ def offer(
     *,
     order: Order | None = None,
     staying: Sequence[str] = (),
-    offers_settling: bool = False,
 ) -> Response:
     """`request` is the `data-` values of a button that asks for the same plan again.
 
     The plan of an `order` has buttons for deciding. `staying` are the add-ons that it leaves alone.
-    With `offers_settling`, a clash gets a button that repeats the request with `what=settle`.
     """
     has_findings = plan.clashes or plan.findings
     installed = installed_in(studio, plan.installation) if has_findings else []
-    remedies = (each.remedy for each in (*plan.refusals, *map(Finding.diagnostic, plan.clashes)))
     return dialog(
         "plan",
         plan=plan,
@@ -82,7 +78,20 @@ def offer(
         pages=pages_of(installed) | dict(order.pages if order else {}),
         order=order,
         sides=order and Sides(order.game, installed, order),
-        may_settle=any(offers(remedy, Means.SETTLE) for remedy in remedies),
         staying=staying,
-        offers_settling=offers_settling,
     )
+
+
+def offer_order(studio: Studio, order: Order, progress: Progress) -> Response:
+    plan = order.plan(studio.limits, progress)
+    request = {"post": f"/orders/{studio.orders.add(order)}"}
+    return offer(studio, plan, order.verb, request, order=order)
+
+
+def offer_despite_damage(studio: Studio, order: Order, progress: Progress) -> Response:
+    """Damage that keeps a plan from being made at all leaves no choice but to skip the file."""
+    try:
+        return offer_order(studio, order, progress)
+    except CobsmithError:
+        skipping = order.decisions._replace(skip_refused=True)
+        return offer_order(studio, order.deciding(skipping), progress)

@@ -75,11 +75,15 @@ def player_advice(finding: Finding) -> str:
     if finding.rule in PLAYER_REMEDIES:
         return PLAYER_REMEDIES[finding.rule]
     if all_rules()[finding.rule].clash and len({at.file for at in finding.locations}) > 1:
-        can_settle = offers(finding.remedy, Means.SETTLE)
+        can_settle = offers_settling(finding.remedy)
         return "keep one of them, or keep both" if can_settle else "keep only one of them"
     if finding.severity is Severity.ERROR:
         return "only a change to the add-on puts this right: look for a newer version"
     return ""
+
+
+def offers_settling(remedy: str | None) -> bool:
+    return offers(remedy, Means.SETTLE)
 
 
 def paths_to_install(remedy: str | None) -> list[object]:

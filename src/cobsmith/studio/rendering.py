@@ -19,7 +19,13 @@ from cobsmith.codepage import readable
 from cobsmith.diagnostics import Location, count
 from cobsmith.rules.findings import Finding
 from cobsmith.studio.places import address_of
-from cobsmith.studio.remedies import advice, is_technical, paths_to_install, player_advice
+from cobsmith.studio.remedies import (
+    advice,
+    is_technical,
+    offers_settling,
+    paths_to_install,
+    player_advice,
+)
 from cobsmith.studio.state import Studio
 from cobsmith.studio.views import medium_of
 from cobsmith.version import __version__
@@ -80,7 +86,7 @@ def _templates() -> Environment:
         auto_reload=False,
     )
     filters = (advice, sentence, file_name, place, by_file, readable, age_text, medium_of)
-    for_players = (address_of, is_technical, paths_to_install, player_advice)
+    for_players = (address_of, is_technical, offers_settling, paths_to_install, player_advice)
     templates.filters |= {function.__name__: function for function in (*filters, *for_players)}
     templates.filters |= {"counted": count, "day": day}
     # A browser reuses a picture with an address that it has seen, though a draft's may change.

@@ -84,10 +84,12 @@ class Studio:
         self.drops = Held[Drop]("those files did not arrive; drop them again")
         self.dropped = Drops(home, self.scanner, scratch, limits)
         self.plans = Held[Plan]("this plan has been used or is too old; ask again", most=4)
-        self.orders = Held[Order]("this plan is too old; close it, and install again", most=64)
+        self.orders = Held[Order]("this plan is too old; close it, and ask again", most=64)
         self.exports = Held[Exported]("this zip is too old; export the set again", most=4)
         self.editing = threading.RLock()
         """Held while a draft is read or changed."""
+        self.jobs: dict[object, tuple[int, int | None]] = {}
+        """The steps done and the steps in all, for each request that reports its progress."""
         self.quitting = False
         self._open = lru_cache(maxsize=4)(self._open_listed)
         self._frames: dict[object, Sequence[Frame]] = {}

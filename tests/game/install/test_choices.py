@@ -2,6 +2,7 @@
 
 import pytest
 
+from cobsmith.game.ledger.plan import Decisions
 from cobsmith.operations.game import apply_plan, plan_install
 from cobsmith.profiles.games import Game
 from tests.support.editions import snapshot
@@ -110,11 +111,19 @@ def test_an_addon_is_left_with_its_damaged_sprite(player_of):
     assert "cobsmith worked out" in str(answer["actions"])
 
 
+def test_what_is_left_out_comes_with_its_advice(player):
+    player.download("ball.agents", toy())
+    folder = player.download("kite.rar", b"Rar!\x1a\x07\0kite").parent
+    assert (
+        "help: extract it first" in player.run("install", folder, "--skip-refused", status=1).stdout
+    )
+
+
 def test_the_command_points_to_the_flag_and_then_says_what_it_left(player):
     paths = [player.download(f"{name}.agents", toy(name=name)) for name in ("Aa", "Bb")]
     assert "--skip-refused" in player.run("install", *paths, status=1).stdout
     said = player.run("install", *paths, "--skip-refused", status=1).stdout
-    assert "classifier-clash" in said
+    assert "To keep both sides of a clash, add --settle" in said
     assert f"Done, except for {paths[1]}" in said
     player.run("install", *paths, "--skip-refused", "--force", status=2)
 
@@ -123,5 +132,5 @@ def test_the_command_points_to_the_flag_and_then_says_what_it_left(player):
 def test_the_player_may_choose_which_side_is_left(player, unwanted):
     paths = [player.download(f"{name}.agents", toy(name=name)) for name in ("Aa", "Bb")]
     key = plan_install(paths, player.root).choices[unwanted].key
-    apply_plan(plan_install(paths, player.root, leave=[key]))
+    apply_plan(plan_install(paths, player.root, decisions=Decisions(leave=(key,))))
     assert installed(player) == [paths[1 - unwanted].name]

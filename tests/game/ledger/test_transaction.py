@@ -14,6 +14,7 @@ import pytest
 from cobsmith.errors import CobsmithError
 from cobsmith.game.detect.find import open_installation
 from cobsmith.game.ledger import store, transaction
+from cobsmith.game.ledger.plan import Decisions
 from cobsmith.game.ledger.transaction import OutdatedPlanError, recover
 from cobsmith.operations.doctor import doctor, plan_settling
 from cobsmith.operations.game import apply_plan, plan_install, plan_undo, plan_uninstall
@@ -61,7 +62,7 @@ def undo(player):
 def settle_newcomer(player):
     player.install("kite.zip", rival(Game.DS, 0, CLASHES))
     download = player.download("drum.zip", rival(Game.DS, 1, CLASHES))
-    return plan_install([download], player.root, settle=True)
+    return plan_install([download], player.root, decisions=Decisions(settle=True))
 
 
 def settle_unpacked(player):

@@ -163,3 +163,10 @@ def test_sets_of_format_1_still_work(player):
     player.run("sets", "use", "Café toys")
     assert enabled(player) == {"ball.agents", "kite.agents"}
     assert json.loads(write_sets(read_sets(SAMPLE.read_bytes()))) == json.loads(SAMPLE.read_bytes())
+
+
+def test_a_set_of_which_nothing_is_left_is_not_in_use(player):
+    player.install("ball.agents", toy())
+    player.run("sets", "save", "Toys")
+    player.run("uninstall", "Ball")
+    assert not player.ask("sets", "list")["sets"][0]["in_use"]

@@ -1,7 +1,10 @@
 """`disable` and `enable`, and what the other commands make of a disabled add-on."""
 
+from contextlib import suppress
+
 import pytest
 
+from cobsmith.game.settle.contests import Arena
 from cobsmith.profiles.games import Game
 from tests.support.breeds import breed_files, egg_agent, in_game_folders
 from tests.support.editions import snapshot
@@ -353,3 +356,55 @@ def test_a_disabled_addon_is_ejected_with_its_moves(player, engine, over_tcp):
     player.run("eject", download, *over_tcp)
     assert (new in " ".join(engine.log), old in " ".join(engine.log)) == (True, False)
     assert "is disabled" in player.run("doctor", "--settle", "Drum", status=2).stderr
+
+
+@pytest.mark.parametrize("game", [Game.C1, Game.DS])
+@pytest.mark.parametrize("back", [True, False], ids=["back", "aside"])
+def test_an_addon_that_the_player_moves_is_still_known(player_of, game, back):
+    player, mix = player_of(game), CLASSIC_CLASHES if game.is_classic else CLASHES
+    player.install("kite.zip", rival(game, 0, mix))
+    before = snapshot(player.root)
+    made = moves(player.install("drum.zip", rival(game, 1, mix), "--settle"))
+    files = [path for path in player.root.rglob("drum.*") if path.suffix != ".catalogue"]
+    folder = files[0].parent / HIDDEN
+    if back:
+        player.run("disable", "Drum")
+        for file in files:
+            (folder / file.name).rename(file)
+    else:
+        folder.mkdir()
+        for file in files:
+            file.rename(folder / file.name)
+    listed = [addon["status"] for addon in player.ask("list")["addons"]]
+    assert listed == ["installed" if back else "disabled", "installed"]
+    assert not player.ask("enable" if back else "disable", "Drum")["applied"]
+    assert moves(player.install("drum.zip", rival(game, 1, mix, version=2))) == made
+    player.run("uninstall", "Drum")
+    with suppress(FileNotFoundError):
+        folder.rmdir()
+    assert snapshot(player.root) == before
+
+
+@pytest.mark.parametrize("command", [("enable", "Kite"), ("sets", "use", "Kite"), ("doctor",)])
+def test_settling_gets_clear_of_the_files_that_a_disabled_rival_has_left(player, command):
+    player.install("kite.zip", rival(Game.DS, 0, CLASHES))
+    player.run("sets", "save", "Kite")
+    player.run("disable", "Kite")
+    player.install("drum.zip", rival(Game.DS, 1, CLASHES))
+    unpack(player, Game.DS, 1)
+    if command[0] != "sets":
+        player.run("disable", "Drum")
+    if command[0] == "doctor":
+        player.run("enable", "Kite", "--force")
+    assert ("file", "look.s16", "look_2.s16") in moves(player.ask(*command, "--settle"))
+    player.run("enable", "Drum")
+    assert_each_has_its_own(player, Game.DS)
+
+
+def test_a_clash_that_settling_leaves_is_explained(player, monkeypatch):
+    player.install("kite.zip", rival(Game.DS, 0, CLASHES))
+    player.run("disable", "Kite")
+    player.install("drum.zip", rival(Game.DS, 1, CLASHES))
+    monkeypatch.setattr(Arena, "in_any_clash", lambda _: set())
+    said = player.run("enable", "Kite", "--settle", status=1)
+    assert ("no move was found" in said.stderr, "add --settle" in said.stdout) == (True, False)

@@ -38,7 +38,8 @@ def test_an_upgrade_gets_the_same_moves_unasked(player_of, game):
     first = settle(player, game)
     assert_each_has_its_own(player, game)
     settled = snapshot(player.root)
-    assert not player.install("drum.zip", drum(game))["applied"]
+    again = player.install("drum.zip", drum(game))
+    assert (again["applied"], again["moves"]) == (False, [])
 
     second = player.install("drum 2.zip", drum(game, version=2))
 

@@ -6,6 +6,7 @@ import pytest
 
 from cobsmith.addon.load.open import parse_addon
 from cobsmith.claims.summary import summarise
+from cobsmith.game.ledger.plan import Decisions
 from cobsmith.game.state import analyses
 from cobsmith.operations.doctor import doctor, plan_settling
 from cobsmith.operations.game import apply_plan, plan_install
@@ -36,7 +37,7 @@ def downloads(player):
 
 
 def test_planning_again_analyses_only_what_has_changed(player, downloads, events):
-    plan = plan_install(downloads, player.root, skip_refused=True)
+    plan = plan_install(downloads, player.root, decisions=Decisions(skip_refused=True))
     assert (len(plan.left_out), events.count("summarise"), events.count("check_alone")) == (1, 3, 3)
     apply_plan(plan)
     doctor(game_folder=player.root)

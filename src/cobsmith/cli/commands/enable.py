@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from cobsmith.cli.game import Consent, plan_options, run_plan, with_progress
+from cobsmith.game.ledger.plan import Decisions
 from cobsmith.limits import Limits
 from cobsmith.operations.sets import plan_enable
 from cobsmith.profiles.games import Game
@@ -27,5 +28,7 @@ def command(
 
     Each NAME is an agent's, a file's or a download's. Exits with 1 over a clash.
     """
-    make_plan = with_progress(plan_enable, names, game_folder, game, settle=settle, limits=limits)
+    make_plan = with_progress(
+        plan_enable, names, game_folder, game, decisions=Decisions(settle=settle), limits=limits
+    )
     run_plan(make_plan, Consent(**consent))

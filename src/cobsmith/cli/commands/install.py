@@ -6,6 +6,7 @@ import click
 
 from cobsmith.cli.game import Consent, plan_options, run_plan, with_progress
 from cobsmith.cli.options import PATH, zip_encoding_option
+from cobsmith.game.ledger.plan import Decisions
 from cobsmith.limits import Limits
 from cobsmith.operations.game import plan_install
 from cobsmith.profiles.games import Game
@@ -50,14 +51,8 @@ def command(
     """
     if skip_refused and consent["force"]:
         raise click.UsageError("Give either --skip-refused or --force.")
+    decisions = Decisions(settle=settle, skip_refused=skip_refused)
     make_plan = with_progress(
-        plan_install,
-        paths,
-        game_folder,
-        game,
-        only=only,
-        skip_refused=skip_refused,
-        settle=settle,
-        limits=limits,
+        plan_install, paths, game_folder, game, only=only, decisions=decisions, limits=limits
     )
     run_plan(make_plan, Consent(**consent))

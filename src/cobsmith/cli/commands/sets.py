@@ -26,6 +26,7 @@ from cobsmith.cli.options import (
     output_file,
 )
 from cobsmith.diagnostics import count, listing
+from cobsmith.game.ledger.plan import Decisions
 from cobsmith.game.sets.members import ResolvedSet
 from cobsmith.limits import Limits
 from cobsmith.operations import sets
@@ -76,7 +77,12 @@ def use_command(
     set is no longer in the game; the rest of the set is then used all the same.
     """
     make_plan = with_progress(
-        sets.plan_use_set, name, game_folder, game, settle=settle, limits=limits
+        sets.plan_use_set,
+        name,
+        game_folder,
+        game,
+        decisions=Decisions(settle=settle),
+        limits=limits,
     )
     run_plan(make_plan, Consent(**consent))
 

@@ -45,6 +45,27 @@ class Choice(NamedTuple):
     """Why it is left out. Empty if it is taken."""
 
 
+class Decisions(NamedTuple):
+    """What the player has decided about a plan's clashes and refusals, to have it made again.
+
+    Files are named as a clash names them. A newcomer is being installed, or being enabled.
+    """
+
+    leave: tuple[str, ...] = ()
+    """The newcomers that are not wanted, by their files or by the keys of the plan's `choices`."""
+    instead_of: tuple[str, ...] = ()
+    """The add-ons that make way: an install uninstalls them, and enabling disables them."""
+    settle: bool = False
+    """Whether each newcomer that clashes is changed, so that both sides work."""
+    change: tuple[str, ...] = ()
+    """The files of the sides to change in that way, newcomers or not."""
+    skip_refused: bool = False
+    """Whether an install leaves out whatever would need force."""
+
+
+UNDECIDED = Decisions()
+
+
 class PlannedMove(NamedTuple):
     """A change to an add-on that settles a clash."""
 

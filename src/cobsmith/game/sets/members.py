@@ -9,9 +9,9 @@ from typing import NamedTuple
 from cobsmith.claims.versions import classifiers, plain_name
 from cobsmith.diagnostics import Diagnostic, Location, Severity, listing
 from cobsmith.files.names import name_key, split_suffix
-from cobsmith.game.ledger.plan import Choice, Plan
+from cobsmith.game.ledger.plan import Choice, Decisions, Plan
 from cobsmith.game.sets.store import AddOnSet, SetMember
-from cobsmith.game.sets.switch import switch
+from cobsmith.game.sets.switch import as_decided, switch
 from cobsmith.game.state.inventory import InventoryEntry, Status, is_displaced, take_inventory
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.progress import tracked
@@ -40,16 +40,17 @@ class ResolvedSet(NamedTuple):
 
     @property
     def in_use(self) -> bool:
-        return not self.to_disable and not self.to_enable
+        is_gone = self.missing and not self.found
+        return not (self.to_disable or self.to_enable or is_gone)
 
     def notes(self) -> list[Diagnostic]:
-        message = "this stands in for {}, which has changed since the set was saved"
-        return [
-            Diagnostic(
-                message.format(self.found[entry].name), Location(entry.name), None, Severity.NOTE
-            )
-            for entry in self.changed
-        ]
+        notes = []
+        for entry in self.changed:
+            name = self.found[entry].name
+            subject = "this" if name == entry.name else f"this stands in for {name}, which"
+            message = f"{subject} has changed since the set was saved"
+            notes.append(Diagnostic(message, Location(entry.name), severity=Severity.NOTE))
+        return notes
 
     def left_out(self) -> list[Choice]:
         remedy = "install it again, or save the set without it"
@@ -137,15 +138,14 @@ class Selectable:
         return game.installation.may_change(entry.path) and not is_creature
 
 
-def use_set(game: OpenGame, resolved: ResolvedSet, *, settle: bool = False) -> Plan:
+def use_set(game: OpenGame, resolved: ResolvedSet, decisions: Decisions) -> Plan:
     together = {entry.path for entry in resolved.found.keys() - resolved.changed if entry.path}
     summary = f'switch to the set "{resolved.saved.name}"'
-    plan = switch(
-        game, summary, resolved.to_disable, resolved.to_enable, accepted=together, settle=settle
-    )
+    off, on = as_decided(game, resolved.to_disable, resolved.to_enable, decisions)
+    plan = switch(game, summary, off, on, decisions, accepted=together)
     overview = [
         Diagnostic(f"this {verb} {listing(e.title for e in entries)}", severity=Severity.NOTE)
-        for verb, entries in (("disables", resolved.to_disable), ("enables", resolved.to_enable))
+        for verb, entries in (("disables", off), ("enables", on))
         if entries
     ]
     warnings = [*plan.warnings, *resolved.notes(), *overview]

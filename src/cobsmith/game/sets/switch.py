@@ -9,11 +9,17 @@ from cobsmith.addon.load.companions import rcb_name
 from cobsmith.diagnostics import Diagnostic, Location, Severity, listing, listing_in_full
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import name_key, suffix_of
-from cobsmith.game.ledger.plan import Plan
-from cobsmith.game.settle.planning import settle_returning
+from cobsmith.game.ledger.plan import UNDECIDED, Decisions, Plan
+from cobsmith.game.settle.planning import explained, settle_returning
 from cobsmith.game.state.filenames import Neighbours, in_sight
 from cobsmith.game.state.hiding import follow_packages, hide, unhide
-from cobsmith.game.state.inventory import InventoryEntry, Status, is_displaced, require_own_folder
+from cobsmith.game.state.inventory import (
+    InventoryEntry,
+    Status,
+    entries_named,
+    is_displaced,
+    require_own_folder,
+)
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.ownership import needed_names
 from cobsmith.game.state.scan import InstalledAddOn
@@ -31,16 +37,30 @@ def disable(game: OpenGame, entries: Sequence[InventoryEntry]) -> Plan:
         if entry.status is Status.DISABLED:
             _remark(game, entry, "it is disabled already")
     off = [entry for entry in entries if entry.status is not Status.DISABLED]
-    return switch(game, _summary("disable", off), off, [])
+    return switch(game, _summary("disable", off), off, [], UNDECIDED)
 
 
-def enable(game: OpenGame, entries: Sequence[InventoryEntry], *, settle: bool = False) -> Plan:
+def enable(game: OpenGame, entries: Sequence[InventoryEntry], decisions: Decisions) -> Plan:
     for entry in entries:
         _require_switchable(game, entry, "enable")
         if entry.status is not Status.DISABLED:
             _remark(game, entry, "it is enabled already")
     on = [entry for entry in entries if entry.status is Status.DISABLED]
-    return switch(game, _summary("enable", on), [], on, settle=settle)
+    off, on = as_decided(game, [], on, decisions)
+    making_way = f"{_summary('disable', off)}, " if off else ""
+    return switch(game, making_way + _summary("enable", on), off, on, decisions)
+
+
+def as_decided(
+    game: OpenGame, off: list[InventoryEntry], on: list[InventoryEntry], decisions: Decisions
+) -> tuple[list[InventoryEntry], list[InventoryEntry]]:
+    """What to disable and what to enable, where the player has kept only one side of a clash."""
+    unwanted = [entry for entry in on if str(entry.path) in decisions.leave]
+    for entry in unwanted:
+        _remark(game, entry, "it stays disabled")
+    named = entries_named(game, decisions.instead_of, disabled=False)
+    rivals = [entry for entry in named if entry.status is not Status.DISABLED and entry not in off]
+    return [*off, *rivals], [entry for entry in on if entry not in unwanted]
 
 
 def switch(
@@ -48,18 +68,16 @@ def switch(
     summary: str,
     off: Sequence[InventoryEntry],
     on: Sequence[InventoryEntry],
+    decisions: Decisions,
     *,
     accepted: Collection[Path] = (),
-    settle: bool = False,
 ) -> Plan:
-    """A clash among the `accepted` add-ons is no reason to stop: the player has lived with it.
-
-    With `settle`, an add-on that comes back to a clash is changed so that both sides work.
-    """
+    """A clash among the `accepted` add-ons is no reason to stop: the player has lived with it."""
     scan, coming = game.scan, {entry.path for entry in on if entry.path}
     _put_aside(game, off)
     staying = game.untouched_addons()
-    settled = settle_returning(game, coming) if settle else game.plan(summary)
+    settles = decisions.settle or decisions.change
+    settled = settle_returning(game, coming, decisions) if settles else game.plan(summary)
     staying += (each for each in scan.disabled if game.changes.alters(each.path))
     moved = {each.path for each in staying}
     arriving = [each for each in scan.disabled if each.path in coming - moved]
@@ -68,7 +86,7 @@ def switch(
     findings = _findings(game, arriving)
     clashes = [f for f in findings if is_clash(f) and not _is_among(f, accepted)]
     plan = game.plan(summary, [*_needs_lost(game, off, [*staying, *arriving]), *_what_stays(off)])
-    return replace(
+    plan = replace(
         plan,
         warnings=list(dict.fromkeys([*plan.warnings, *settled.warnings])),
         refusals=[*settled.refusals, *_second_versions(game, arriving, staying, accepted)],
@@ -77,6 +95,7 @@ def switch(
         moves=settled.moves,
         unsettled=settled.unsettled,
     )
+    return explained(plan, decisions)
 
 
 def _put_aside(game: OpenGame, entries: Sequence[InventoryEntry]) -> None:

@@ -15,7 +15,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.game.install.downloads import Gathered
 from cobsmith.game.install.install import install
 from cobsmith.game.install.parcels import Parcel
-from cobsmith.game.ledger.plan import Plan, PlannedMove
+from cobsmith.game.ledger.plan import Decisions, Plan, PlannedMove
 from cobsmith.game.settle.moving import Moved, Precedents, make_moves, place_of
 from cobsmith.game.settle.parties import Party, installed_parties
 from cobsmith.game.settle.settler import settle
@@ -31,28 +31,20 @@ def install_with_moves(
     game: OpenGame,
     gathered: Gathered,
     parcels: Sequence[Parcel],
-    *,
-    newcomers_move: bool,
-    picked: Collection[str] = (),
+    decisions: Decisions,
 ) -> Plan:
-    """Another version of a settled add-on always gets its moves.
-
-    `picked` are files as the findings name them. Whatever has such a file moves, new or installed.
-    """
+    """Another version of a settled add-on always gets its moves."""
     planner = _Planner(game)
     parcels = [planner.repeat_moves(parcel) for parcel in parcels]
-    if newcomers_move or picked:
+    if decisions.settle or decisions.change:
         fitting = (
             p for p in parcels if not p.candidate or suits(p.candidate.addon, game.installation)
         )
         newcomers = [Party(game, parcel) for parcel in fitting]
         parties = [*reversed(newcomers), *installed_parties(game, parcels)]
-        movers = [
-            *planner.with_files(parties, picked),
-            *(newcomers[::-1] if newcomers_move else ()),
-        ]
+        movers = planner.movers(parties, newcomers[::-1], decisions)
         parcels = planner.settle(parcels, parties, movers)
-    return planner.plan(gathered, parcels)
+    return explained(planner.plan(gathered, parcels), decisions)
 
 
 def settle_installed(game: OpenGame, picked: Collection[str] = ()) -> Plan:
@@ -66,11 +58,21 @@ def settle_installed(game: OpenGame, picked: Collection[str] = ()) -> Plan:
     return replace(plan, summary=plan.summary if parcels else "settle", clashes=(), findings=())
 
 
-def settle_returning(game: OpenGame, returning: Collection[Path]) -> Plan:
-    """Enable each of these disabled add-ons that has to move, and can. The others stay hidden."""
+def settle_returning(game: OpenGame, returning: Collection[Path], decisions: Decisions) -> Plan:
+    """Of these disabled add-ons, those that move are enabled too. The others stay hidden."""
     planner, parties = _Planner(game), installed_parties(game, (), returning)
-    movers = [party for party in parties if any(o.path in returning for o in party.parcel.olds)]
+    newcomers = [party for party in parties if any(o.path in returning for o in party.parcel.olds)]
+    movers = planner.movers(parties, newcomers, decisions)
     return planner.plan(Gathered([], []), planner.settle([], parties, movers))
+
+
+def explained(plan: Plan, decisions: Decisions) -> Plan:
+    """Settling never leaves a clash without a word, or the player would be told to settle again."""
+    if not (decisions.settle and plan.may_settle) or plan.unsettled:
+        return plan
+    message = "no move was found that ends what is left of the clash"
+    reason = Diagnostic(message, remedy="keep one of them", severity=Severity.ERROR)
+    return replace(plan, unsettled=[reason])
 
 
 class _Planner:
@@ -98,6 +100,12 @@ class _Planner:
             return parcel
         self._moves += (PlannedMove(parcel.name, move, is_repeated=True) for move in moved.made)
         return moved.parcel
+
+    def movers(
+        self, parties: Sequence[Party], newcomers: Sequence[Party], decisions: Decisions
+    ) -> list[Party]:
+        picked = self.with_files(parties, decisions.change)
+        return [*picked, *newcomers] if decisions.settle else picked
 
     def with_files(self, parties: Sequence[Party], files: Collection[str]) -> list[Party]:
         for file in files:
@@ -142,9 +150,11 @@ class _Planner:
 
     def plan(self, gathered: Gathered, parcels: Sequence[Parcel]) -> Plan:
         plan = install(self._game, gathered, parcels)
+        recorded = self._game.ledger.packages
+        changed = {p.name for n, p in self._game.owners.packages.items() if p != recorded.get(n)}
         return replace(
             plan,
-            moves=self._moves,
+            moves=[each for each in self._moves if not each.is_repeated or each.addon in changed],
             unsettled=self._unsettled,
             warnings=[*plan.warnings, *dict.fromkeys(self._warnings)],
             refusals=[*self._refusals, *plan.refusals],

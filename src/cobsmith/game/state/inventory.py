@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
+from functools import cache
 from operator import attrgetter
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -73,8 +74,9 @@ def entries_named(
 
     Among namesakes, the entry is meant that is `disabled`, or that is not.
     """
-    inventory, root = take_inventory(game), game.installation.root
-    return list(dict.fromkeys(e for name in names for e in _find(name, inventory, root, disabled)))
+    inventory, root = cache(lambda: take_inventory(game)), game.installation.root
+    named = (entry for name in names for entry in _find(name, inventory(), root, disabled))
+    return list(dict.fromkeys(named))
 
 
 def _find(

@@ -32,7 +32,7 @@ from cobsmith.studio.folder_picker import folder_named
 from cobsmith.studio.installs import as_installed
 from cobsmith.studio.plans import game_at, game_for, installed_in, offer, pages_of, stage
 from cobsmith.studio.rendering import dialog, done, page
-from cobsmith.studio.routes.parameters import Field, Here, Number, Strings, Switch
+from cobsmith.studio.routes.parameters import Field, Here, Number, Strings, Switch, Watched
 from cobsmith.studio.standings import addon_standings
 from cobsmith.studio.state import Shelf, Studio
 
@@ -40,14 +40,14 @@ router = APIRouter()
 
 
 @router.get("/game")
-def show(studio: Here) -> Response:
+def show(studio: Here, progress: Watched) -> Response:
     games = studio.home.games
     if not games:
         return page(studio, "game", game=None)
     game = games[0]
     try:
-        inventory = list_installed(game.root, game.game, limits=studio.limits)
-        checkup = doctor(None, game.root, game.game, limits=studio.limits)
+        inventory = list_installed(game.root, game.game, limits=studio.limits, progress=progress)
+        checkup = doctor(None, game.root, game.game, limits=studio.limits, progress=progress)
         slots = list_slots(game.root, game.game, limits=studio.limits)
     except (CobsmithError, OSError) as error:
         trouble = as_error(error).diagnostics
@@ -121,30 +121,30 @@ def forget(studio: Here, root: Field) -> Response:
 
 
 @router.post("/game/repair")
-def fix(studio: Here, root: Field) -> Response:
+def fix(studio: Here, progress: Watched, root: Field) -> Response:
     game = game_at(studio, root)
-    plan = doctor(None, game.root, game.game, limits=studio.limits).fixes
+    plan = doctor(None, game.root, game.game, limits=studio.limits, progress=progress).fixes
     return offer(studio, plan, "Fix", {"post": "/game/repair"})
 
 
 @router.post("/game/undo")
-def undo(studio: Here, root: Field) -> Response:
+def undo(studio: Here, progress: Watched, root: Field) -> Response:
     game = game_at(studio, root)
-    plan = plan_undo(game.root, game.game, limits=studio.limits)
+    plan = plan_undo(game.root, game.game, limits=studio.limits, progress=progress)
     return offer(studio, plan, "Undo", {"post": "/game/undo"})
 
 
 @router.post("/game/uninstall")
-def uninstall(studio: Here, root: Field, name: Field) -> Response:
+def uninstall(studio: Here, progress: Watched, root: Field, name: Field) -> Response:
     game = game_at(studio, root)
-    plan = plan_uninstall([name], game.root, game.game, limits=studio.limits)
+    plan = plan_uninstall([name], game.root, game.game, limits=studio.limits, progress=progress)
     return offer(studio, plan, "Uninstall", {"post": "/game/uninstall", "name": name})
 
 
 @router.post("/game/uninstall-all")
-def uninstall_all(studio: Here, root: Field) -> Response:
+def uninstall_all(studio: Here, progress: Watched, root: Field) -> Response:
     game = game_at(studio, root)
-    plan = plan_uninstall(None, game.root, game.game, limits=studio.limits)
+    plan = plan_uninstall(None, game.root, game.game, limits=studio.limits, progress=progress)
     staying = [
         each.entry.name for _, each in studio.installs.of(game) or () if not each.entry.package
     ]
@@ -152,19 +152,21 @@ def uninstall_all(studio: Here, root: Field) -> Response:
 
 
 @router.post("/game/keep")
-def keep_one(studio: Here, root: Field, files: Strings) -> Response:
+def keep_one(studio: Here, progress: Watched, root: Field, files: Strings) -> Response:
     """`files` are the sides of a clash that go."""
     game = game_at(studio, root)
     names = Sides(game, installed_in(studio, game)).owners(files)
-    plan = plan_uninstall(names, game.root, game.game, limits=studio.limits)
+    plan = plan_uninstall(names, game.root, game.game, limits=studio.limits, progress=progress)
     return offer(studio, plan, "Uninstall", {"post": "/game/keep", "files": json.dumps(files)})
 
 
 @router.post("/game/settle")
-def keep_both(studio: Here, root: Field, files: Strings = ()) -> Response:
+def keep_both(studio: Here, progress: Watched, root: Field, files: Strings = ()) -> Response:
     """`files` are the sides that may change. Without any, every clash is settled."""
     game = game_at(studio, root)
-    plan = plan_settling((), game.root, game.game, change=files, limits=studio.limits)
+    plan = plan_settling(
+        (), game.root, game.game, change=files, limits=studio.limits, progress=progress
+    )
     return offer(studio, plan, "Settle", {"post": "/game/settle", "files": json.dumps(files)})
 
 

@@ -1,42 +1,37 @@
-"""Installing an add-on, a selection or a folder, and deciding what to do about what is refused."""
+"""Installing an add-on, a selection or a folder."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Response
+from fastapi import APIRouter, Response
 
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
 from cobsmith.game.installation import Installation
 from cobsmith.library.records import Listing, ListingKind
 from cobsmith.profiles.games import titles
-from cobsmith.studio.clashes import Sides
 from cobsmith.studio.downloads import Download, addons_in, download_of, loose_files_in
-from cobsmith.studio.orders import Decisions, Order
-from cobsmith.studio.plans import game_at, game_for, installed_in, offer, stage
-from cobsmith.studio.routes.parameters import Field, Here, Strings, Switch
+from cobsmith.studio.orders import InstallOrder
+from cobsmith.studio.plans import game_at, game_for, offer_despite_damage, offer_order, stage
+from cobsmith.studio.routes.parameters import Field, Here, Strings, Switch, Watched
 from cobsmith.studio.standings import Standing, addon_standings, loose_standings
 from cobsmith.studio.state import Shelf, Studio
 
 router = APIRouter()
 
-Decision = Literal["", "keep", "settle", "settle-all", "skip-refused", "choose", "start-again"]
-
 
 @router.post("/game/install")
-def install_stray(studio: Here, root: Field, path: Field) -> Response:
+def install_stray(studio: Here, progress: Watched, root: Field, path: Field) -> Response:
     """For what the doctor finds in a game's own folders, such as a zip in My Agents."""
     game, stray = game_at(studio, root), Path(path)
     inside = game.only_reads(stray) or any(each.may_change(stray) for each in studio.home.games)
     if not inside or not stray.exists():
         raise CobsmithError("this is not in your game's folders", Location(path))
-    return _offer(studio, Order(game, [stray]))
+    return offer_order(studio, InstallOrder(game, [stray]), progress)
 
 
 @router.post("/{shelf}/{key}/install")
 def install(
-    studio: Here, shelf: Shelf, key: str, whole: Switch = False, root: Field = ""
+    studio: Here, progress: Watched, shelf: Shelf, key: str, whole: Switch = False, root: Field = ""
 ) -> Response:
     """`whole` installs all of the zip or folder that the add-on came in."""
     download, standings, title = _to_install(studio, shelf, key)
@@ -47,7 +42,9 @@ def install(
         paths, only = [container], []
     suited = [each.game for each in standings if each.suits and each.readable]
     others = [] if game in suited else suited
-    return _offer(studio, Order(game, paths, only, suited=others, pages=pages))
+    return offer_order(
+        studio, InstallOrder(game, paths, only, suited=others, pages=pages), progress
+    )
 
 
 def _to_install(studio: Studio, shelf: Shelf, key: str) -> tuple[Download, list[Standing], str]:
@@ -66,7 +63,7 @@ def _to_install(studio: Studio, shelf: Shelf, key: str) -> tuple[Download, list[
 
 
 @router.post("/selection/install")
-def install_selection(studio: Here, cards: Strings) -> Response:
+def install_selection(studio: Here, progress: Watched, cards: Strings) -> Response:
     """Each card brings what its own Install would."""
     listings = [studio.listing(key) for key in cards]
     if not listings:
@@ -75,7 +72,7 @@ def install_selection(studio: Here, cards: Strings) -> Response:
     downloads = [download_of(studio.home, each, addons.get(each.id)) for each in listings]
     paths = dict.fromkeys(path for each in downloads for path in each.paths)
     game, others = _games_for(studio, listings)
-    order = Order(
+    order = InstallOrder(
         game,
         [path for path in paths if paths.keys().isdisjoint(path.parents)],
         only=[addon.path or "" for addon in addons.values()],
@@ -83,11 +80,11 @@ def install_selection(studio: Here, cards: Strings) -> Response:
         suited=others,
         pages={each.path: f"/addons/{each.id}" for each in listings},
     )
-    return _offer_many(studio, order)
+    return offer_despite_damage(studio, order, progress)
 
 
 @router.post("/folders/install")
-def install_folder(studio: Here, path: Field) -> Response:
+def install_folder(studio: Here, progress: Watched, path: Field) -> Response:
     """`path` is a folder of the collection, or the folder of a drop."""
     folder = Path(path)
     if folder not in (*studio.home.present, *studio.dropped.folders()):
@@ -95,7 +92,9 @@ def install_folder(studio: Here, path: Field) -> Response:
     listings = addons_in(studio.home, folder, every=True)
     game, others = _games_for(studio, listings)
     pages = {each.path: f"/addons/{each.id}" for each in listings}
-    return _offer_many(studio, Order(game, [folder], suited=others, pages=pages))
+    return offer_despite_damage(
+        studio, InstallOrder(game, [folder], suited=others, pages=pages), progress
+    )
 
 
 def _games_for(studio: Studio, listings: list[Listing]) -> tuple[Installation, list[Installation]]:
@@ -106,54 +105,3 @@ def _games_for(studio: Studio, listings: list[Listing]) -> tuple[Installation, l
     game = next((g for g in games if any(g.game in each for each in wanted)), games[0])
     elsewhere = {kind for each in wanted if game.game not in each for kind in each}
     return game, [other for other in games if other.game in elsewhere]
-
-
-@router.post("/orders/{key}")
-def decide(
-    studio: Here,
-    key: str,
-    what: Annotated[Decision, Body(embed=True)] = "",
-    files: Strings = (),
-    root: Field = "",
-) -> Response:
-    """Plan an install again, with one more decision or for another game.
-
-    `files` are the sides to give up for "keep", the sides to change for "settle", and the keys of
-    the choices that are not wanted for "choose".
-    """
-    order = studio.orders.get(key)
-    game = game_at(studio, root or str(order.game.root))
-    if game.root != order.game.root:
-        return _offer_many(studio, order.for_game(game))
-    order, decided = replace(order, game=game), order.decisions
-    match what:
-        case "keep":
-            sides = Sides(game, installed_in(studio, game), order)
-            leave = (*decided.leave, *filter(sides.is_new, files))
-            instead_of = (*decided.instead_of, *sides.owners(files))
-            decided = replace(decided, leave=leave, instead_of=instead_of)
-        case "settle":
-            decided = replace(decided, change=(*decided.change, *files))
-        case "settle-all":
-            decided = replace(decided, settle=True)
-        case "skip-refused":
-            decided = replace(decided, skip_refused=True)
-        case "choose":
-            decided = replace(decided, leave=tuple(files), skip_refused=False)
-        case "start-again":
-            decided = Decisions()
-    return _offer_many(studio, order.deciding(decided))
-
-
-def _offer_many(studio: Studio, order: Order) -> Response:
-    """Damage that keeps a plan from being made at all leaves no choice but to skip the file."""
-    try:
-        return _offer(studio, order)
-    except CobsmithError:
-        return _offer(studio, order.deciding(replace(order.decisions, skip_refused=True)))
-
-
-def _offer(studio: Studio, order: Order) -> Response:
-    plan = order.plan(studio.limits)
-    request = {"post": f"/orders/{studio.orders.add(order)}"}
-    return offer(studio, plan, "Install", request, order=order)

@@ -15,8 +15,9 @@ router = APIRouter()
 
 @router.get("/running")
 async def running(studio: Here) -> Response:
-    """The server goes on answering for a moment after Quit."""
-    return JSONResponse({"running": not studio.quitting})
+    """The server goes on answering for a moment after Quit. `steps` are the latest job's."""
+    jobs = list(studio.jobs.values())
+    return JSONResponse({"running": not studio.quitting} | ({"steps": jobs[-1]} if jobs else {}))
 
 
 @router.post("/launch")

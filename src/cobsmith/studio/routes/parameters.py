@@ -1,12 +1,13 @@
 """Annotations for a route's parameters: the running studio, and the values in an action's JSON."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Annotated
 
 from fastapi import Body, Depends, Request
 from pydantic import BeforeValidator
 
+from cobsmith.progress import Progress, over_all_passes
 from cobsmith.studio.state import Studio
 
 
@@ -16,6 +17,18 @@ async def _studio_of(request: Request) -> Studio:
 
 
 Here = Annotated[Studio, Depends(_studio_of)]
+
+
+async def _progress_of(studio: Here) -> AsyncIterator[Progress]:
+    job = object()
+    try:
+        yield over_all_passes(lambda done, total: studio.jobs.update({job: (done, total)}))
+    finally:
+        studio.jobs.pop(job, None)
+
+
+Watched = Annotated[Progress, Depends(_progress_of)]
+"""For a route that may take long. A page that is waiting asks `/running` how far it has got."""
 Field = Annotated[str, Body(embed=True)]
 Switch = Annotated[bool, Body(embed=True)]
 Number = Annotated[int, Body(embed=True)]

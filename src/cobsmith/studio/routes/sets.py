@@ -10,33 +10,35 @@ from cobsmith.diagnostics import count
 from cobsmith.errors import OverwriteError
 from cobsmith.files.names import safe_name
 from cobsmith.operations import sets
-from cobsmith.studio.plans import game_at, offer
+from cobsmith.studio.orders import EnableOrder, SetOrder
+from cobsmith.studio.plans import game_at, offer, offer_order
 from cobsmith.studio.rendering import dialog, done
-from cobsmith.studio.routes.parameters import Field, Here, Switch
+from cobsmith.studio.routes.parameters import Field, Here, Switch, Watched
 
 router = APIRouter()
 
 
 @router.post("/game/disable")
-def disable(studio: Here, root: Field, name: Field) -> Response:
+def disable(studio: Here, progress: Watched, root: Field, name: Field) -> Response:
     game = game_at(studio, root)
-    plan = sets.plan_disable([name], game.root, game.game, limits=studio.limits)
+    plan = sets.plan_disable([name], game.root, game.game, limits=studio.limits, progress=progress)
     return offer(studio, plan, "Disable", {"post": "/game/disable", "name": name})
 
 
 @router.post("/game/enable")
-def enable(studio: Here, root: Field, name: Field, what: Field = "") -> Response:
-    game, settle = game_at(studio, root), what == "settle"
-    plan = sets.plan_enable([name], game.root, game.game, settle=settle, limits=studio.limits)
-    request = {"post": "/game/enable", "name": name}
-    return offer(studio, plan, "Enable", request, offers_settling=not settle)
+def enable(studio: Here, progress: Watched, root: Field, name: Field) -> Response:
+    return offer_order(studio, EnableOrder(game_at(studio, root), name), progress)
 
 
 @router.post("/game/sets/save")
-def save(studio: Here, root: Field, name: Field, force: Switch = False) -> Response:
+def save(
+    studio: Here, progress: Watched, root: Field, name: Field, force: Switch = False
+) -> Response:
     game = game_at(studio, root)
     try:
-        found = sets.save_set(name, game.root, game.game, force=force, limits=studio.limits)
+        found = sets.save_set(
+            name, game.root, game.game, force=force, limits=studio.limits, progress=progress
+        )
     except OverwriteError:
         return dialog("replace_set", root=root, name=name)
     [saved] = found.sets
@@ -44,11 +46,8 @@ def save(studio: Here, root: Field, name: Field, force: Switch = False) -> Respo
 
 
 @router.post("/game/sets/use")
-def use(studio: Here, root: Field, name: Field, what: Field = "") -> Response:
-    game, settle = game_at(studio, root), what == "settle"
-    plan = sets.plan_use_set(name, game.root, game.game, settle=settle, limits=studio.limits)
-    request = {"post": "/game/sets/use", "name": name}
-    return offer(studio, plan, "Switch", request, offers_settling=not settle)
+def use(studio: Here, progress: Watched, root: Field, name: Field) -> Response:
+    return offer_order(studio, SetOrder(game_at(studio, root), name), progress)
 
 
 @router.post("/game/sets/delete")
@@ -59,11 +58,13 @@ def delete(studio: Here, root: Field, name: Field) -> Response:
 
 
 @router.post("/game/sets/export")
-def export(studio: Here, root: Field, name: Field) -> Response:
+def export(studio: Here, progress: Watched, root: Field, name: Field) -> Response:
     """The zip is made first, so that the player reads what it lacks before passing it on."""
     game = game_at(studio, root)
     path = Path(mkdtemp(dir=studio.scratch), "set.zip")
-    exported = sets.export_set(name, path, game.root, game.game, limits=studio.limits)
+    exported = sets.export_set(
+        name, path, game.root, game.game, limits=studio.limits, progress=progress
+    )
     key = studio.exports.add(exported)
     return dialog("export", exported=exported, key=key, size=path.stat().st_size)
 

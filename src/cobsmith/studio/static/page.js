@@ -65,12 +65,24 @@ export function tell(text, { stays = false } = {}) {
   if (!stays) noticeTimer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
 }
 
-/** Say `text` if the wait grows long and nothing else is said. Returns what ends the wait. */
+/** Say `text` if the wait grows long, with how far the studio has got. Returns what ends the wait. */
 export function tellIfSlow(text) {
-  const timer = setTimeout(() => notice.textContent || tell(text, { stays: true }), SLOW_MS);
+  const wait = element("span", { className: "wait" }, text);
+  const bar = element("progress", { ariaLabel: text });
+  let timer;
+  async function show() {
+    // An open dialog covers the notice.
+    const footer = dialog.querySelector(":scope[open] > footer");
+    if (footer ? !footer.contains(wait) : !notice.textContent) (footer ?? notice).prepend(wait);
+    const { steps: [value, max] = [] } = await ask("GET", "/running");
+    if (max) wait.append(Object.assign(bar, { max, value }));
+    timer &&= setTimeout(show, SLOW_MS);
+  }
+  timer = setTimeout(show, SLOW_MS);
   return () => {
     clearTimeout(timer);
-    if (notice.textContent === text) notice.replaceChildren();
+    timer = null;
+    wait.remove();
   };
 }
 
