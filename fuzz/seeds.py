@@ -210,7 +210,7 @@ def short_scripts() -> list[bytes]:
 
 
 def edited_scripts() -> list[bytes]:
-    return [bytes([number, 20, 3]) + text for number, text in enumerate(short_scripts())]
+    return [bytes([number, number, number]) + text for number, text in enumerate(short_scripts())]
 
 
 def _plain_addons() -> Iterator[AddOn]:

@@ -18,10 +18,10 @@ _VARIANTS = list(Variant)
 
 
 def tree(data: bytes) -> None:
-    """Three bytes choose a variant and a stretch, which is typed last. The rest is the text."""
+    """Three bytes choose a variant and a stretch, which an edit adds or takes away."""
     choices, text = Choices(data[:3]), codepage.decode(data[3:])
     variant, policy = choices.pick([(each, policy) for policy in Policy for each in Variant])
-    start, length = choices.pick(range(min(len(text), 255) + 1)), choices.pick(range(16))
+    start, length = choices.pick(range(min(len(text), 255) + 1)), choices.pick(range(32))
 
     def read(text: str) -> object:
         program = parse(text, variant, LIMITS, policy)
@@ -31,7 +31,8 @@ def tree(data: bytes) -> None:
         nodes = [(type(node), len(node.children)) for node in program.walk()]
         return nodes, program.problems, [(each.role, each.key) for each in program.scripts]
 
-    _same_after_edit(read, text[:start] + text[start + length :], text)
+    shorter = text[:start] + text[start + length // 2 :]
+    _same_after_edit(read, *((shorter, text) if length % 2 else (text, shorter)))
 
 
 def flow(data: bytes) -> None:
