@@ -24,8 +24,8 @@ from cobsmith.formats.settings import write_settings
 from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import Sprite
-from cobsmith.game.ledger.records import FileChange
-from cobsmith.game.ledger.store import Journal, LedgerFormat
+from cobsmith.game.ledger.encoding import LedgerFormat
+from cobsmith.game.ledger.records import FileChange, Journal
 from cobsmith.images.png import frame_to_png
 from cobsmith.profiles.games import Variant
 from cobsmith.project.layout import MANIFEST

@@ -14,7 +14,7 @@ from cobsmith.formats.netbabel.framing import Decoder
 from cobsmith.formats.netbabel.to_client import encode_to_client
 from cobsmith.formats.netbabel.to_server import encode_to_server
 from cobsmith.formats.netbabel.users import User, UserId
-from cobsmith.game.ledger.store import LedgerFormat
+from cobsmith.game.ledger.encoding import LedgerFormat
 from cobsmith.game.sets.contents import read_contents, write_contents
 from cobsmith.game.sets.store import read_sets, write_sets
 from cobsmith.project.creature_views import write_views

@@ -65,7 +65,7 @@ def doctor(
     if name is None:
         return Checkup(findings, checked, fixes, [], opened.scan.disabled_files)
     # A stray with no finding is a spare copy, which the player put aside.
-    reported = {file for finding in findings for file in _files(finding)}
+    reported = {file for finding in findings for file in finding.files}
     addons += [addon for addon in strays if addon.path in reported]
     findings, sightings = _about(name, findings, addons, opened.installation)
     disabled = [each.path for each in opened.scan.disabled if _agents_called(name, each.addon)]
@@ -114,17 +114,11 @@ def _about(
     findings = [
         finding
         for finding in findings
-        if any(file in paths or wanted in Path(file).name.casefold() for file in _files(finding))
+        if any(file in paths or wanted in Path(file).name.casefold() for file in finding.files)
     ]
-    hidden = {
-        file for finding in findings if may_hide_an_agent(finding) for file in _files(finding)
-    }
+    hidden = {file for finding in findings if may_hide_an_agent(finding) for file in finding.files}
     return findings, [
         Sighting(agent.name, agent.addon.path or "", agent.listed_in, agent.addon.path in hidden)
         for agent in agents
         if is_listed(agent, installation)
     ]
-
-
-def _files(finding: Finding) -> list[str]:
-    return [at.file for at in finding.locations if at.file]

@@ -28,6 +28,11 @@ class Finding(NamedTuple):
     winner: str | None = None
     """Of a clash, the file that prevails, where that can be known."""
 
+    @property
+    def files(self) -> list[str]:
+        """Each file that is involved, once."""
+        return list(dict.fromkeys(at.file for at in self.locations if at.file))
+
     def diagnostic(self) -> Diagnostic:
         at = next(iter(self.locations), NOWHERE)
         message = f"{self.message} [{self.rule}]"

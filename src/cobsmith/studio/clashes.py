@@ -41,21 +41,17 @@ class Sides:
 
     def changeable(self, clash: Finding) -> list[str]:
         """All but the game's own files, a docked game's, and those that nothing accounts for."""
-        return [file for file in _files(clash) if self.is_new(file) or file in self._owners]
+        return [file for file in clash.files if self.is_new(file) or file in self._owners]
 
     def usually_changed(self, clash: Finding) -> list[str]:
         """The newcomers. Among installed sides, settling itself begins with the latest."""
-        return list(filter(self.is_new, _files(clash))) or self.changeable(clash) or _files(clash)
+        return list(filter(self.is_new, clash.files)) or self.changeable(clash) or clash.files
 
     def rivals(self, clash: Finding, kept: str) -> list[str]:
         """What has to go for `kept` to stay alone. Empty if any of it cannot go."""
         own = set(self.owners([kept]))
-        others = [f for f in _files(clash) if f != kept and own.isdisjoint(self.owners([f]))]
+        others = [f for f in clash.files if f != kept and own.isdisjoint(self.owners([f]))]
         can_go = set(self.changeable(clash))
         if self._order and not self._order.installs:
             can_go -= self._loose  # The rival would be disabled, which leaves its loose files.
         return others if can_go.issuperset(others) else []
-
-
-def _files(clash: Finding) -> list[str]:
-    return list(dict.fromkeys(at.file for at in clash.locations if at.file))

@@ -14,6 +14,7 @@ import pytest
 from cobsmith.errors import CobsmithError
 from cobsmith.game.detect.find import open_installation
 from cobsmith.game.ledger import store, transaction
+from cobsmith.game.ledger.encoding import LedgerFormat
 from cobsmith.game.ledger.plan import Decisions
 from cobsmith.game.ledger.transaction import OutdatedPlanError, recover
 from cobsmith.operations.doctor import doctor, plan_settling
@@ -279,7 +280,7 @@ def test_a_ledger_of_format_1_still_works(player):
 
 def test_migration_keeps_all_that_format_1_holds(tmp_path):
     stored = (SAMPLES / "ledger-1/dot-cobsmith/ledger.json").read_bytes()
-    ledger_format = store.LedgerFormat(tmp_path)
+    ledger_format = LedgerFormat(tmp_path)
     written = ledger_format.write_ledger(ledger_format.read_ledger(stored))
     added = b'"disabled": false, "moves": [], "original": null, '
     expected = json.loads(stored.replace(b'"uninstalled"', added + b'"uninstalled"'))

@@ -1,5 +1,6 @@
 from cobsmith.game.detect.find import open_installation
-from cobsmith.game.ledger.store import Journal, Store
+from cobsmith.game.ledger.records import Journal
+from cobsmith.game.ledger.store import Store
 from cobsmith.game.state.open_game import OpenGame, open_game
 from cobsmith.limits import DEFAULT_LIMITS
 from cobsmith.progress import no_progress

@@ -71,7 +71,7 @@ def _check_addons(game: OpenGame) -> list[Finding]:
     checked += _check_loose_catalogues(game)
     checked += check_loose_breeds(game)
     for finding in check_together(checked, [GameWorld(game, with_addons=False)]):
-        files = {at.file for at in finding.locations if at.file}
+        files = set(finding.files)
         # The two docked games repeat each other's catalogues, which is no one's fault.
         if files & addon_paths or len({Path(file).parent for file in files}) <= 1:
             findings.append(finding)

@@ -61,7 +61,7 @@ def stale_files(game: OpenGame) -> Iterator[Finding]:
 
 def orphan_files(game: OpenGame, strays: Sequence[AddOn]) -> Iterator[Finding]:
     """`strays` are add-ons that are out of the game's sight, but may be brought back."""
-    installed_addons = (*game.scan.addons, *game.scan.disabled)
+    installed_addons = game.scan.all_addons
     addons = [*(installed.addon for installed in installed_addons), *strays]
     needed = cache(lambda: needed_names(addons))
     for number, package in list(game.owners.packages.items()):

@@ -98,7 +98,7 @@ class Choices:
                 reasons[share.key].append(refusal)
         clashes: dict[_Share, list[Finding]] = defaultdict(list)
         for clash in plan.clashes:
-            for share in {s for file in _files(clash) for s in self._by_file.get(file, ())}:
+            for share in {s for file in clash.files for s in self._by_file.get(file, ())}:
                 clashes[share].append(clash)
         staying, world = set[_Share](), GameWorld(game)
         for share in filter(clashes.__contains__, self._shares):
@@ -113,7 +113,7 @@ class Choices:
         self, share: _Share, clash: Finding, staying: set[_Share], game: OpenGame, world: GameWorld
     ) -> bool:
         """Whether the clash holds between `share`, the game and the choices that are `staying`."""
-        files = _files(clash)
+        files = clash.files
         present = {
             file
             for file in files
@@ -136,7 +136,9 @@ class Choices:
         ]
         own = {member.entry.path for member in share.members}
         findings = check_together(list(filter(None, checked)), [world])
-        return any(f.rule == clash.rule and is_clash(f) and own & _files(f) for f in findings)
+        return any(
+            f.rule == clash.rule and is_clash(f) and own.intersection(f.files) for f in findings
+        )
 
 
 def set_aside_damaged(gathered: Gathered, errors: Mapping[str, CobsmithError]) -> None:
@@ -182,10 +184,6 @@ def _names_of(member: Member) -> list[str | None]:
     doubt = member.entry.name_warning
     garbled = doubt and not member.addon and not member.entry.name.isascii()
     return [member.entry.path, member.shown, *([doubt.at.file] if doubt and garbled else [])]
-
-
-def _files(clash: Finding) -> set[str]:
-    return {at.file for at in clash.locations if at.file}
 
 
 def _name_of(file: Unreadable) -> str:

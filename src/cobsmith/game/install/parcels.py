@@ -9,7 +9,7 @@ from cobsmith.addon.load.companions import is_rcb_of
 from cobsmith.edits.settle.moves import ClaimMove
 from cobsmith.game.install.downloads import Candidate, Download, Member
 from cobsmith.game.install.selection import users_of
-from cobsmith.game.ledger.records import OwnedFile, Package, RecordedMove
+from cobsmith.game.ledger.records import OwnedFile, Package
 from cobsmith.game.ledger.transaction import now
 from cobsmith.game.state.filenames import is_hidden
 from cobsmith.game.state.open_game import OpenGame
@@ -41,10 +41,9 @@ class Parcel:
 
     def package(self, files: tuple[OwnedFile, ...]) -> Package:
         agents = self.candidate.addon.agent_names if self.candidate else ()
-        moves = tuple(RecordedMove(kind.value, old, new) for kind, old, new in self.moves)
         download = self.download.name
         return Package(
-            self.name, agents, download, now(), files, moves=moves, original=self.original
+            self.name, agents, download, now(), files, moves=self.moves, original=self.original
         )
 
 

@@ -33,7 +33,7 @@ def uninstall(game: OpenGame, entries: Sequence[InventoryEntry]) -> Plan:
     for entry in entries:
         require_own_folder(game, entry, "uninstall")
     leaving = {entry.path for entry in entries if not is_displaced(game, entry)}
-    addons = [*game.scan.addons, *game.scan.disabled]
+    addons = game.scan.all_addons
     staying = [installed for installed in addons if installed.path not in leaving]
     refusals = []
     for entry in sorted(entries, key=lambda entry: entry.number or 0, reverse=True):
@@ -193,7 +193,7 @@ def _remove_by_force(game: OpenGame, entry: InventoryEntry, path: Path) -> Diagn
         why = "this has been changed since cobsmith installed it"
     else:
         why = "cobsmith did not install this, so it does not know which other files are its own"
-        for installed in (*game.scan.addons, *game.scan.disabled):
+        for installed in game.scan.all_addons:
             if installed.path == path and installed.rcb:
                 game.changes.remove(installed.rcb, "its remover")
     remedy = by(Means.INSIST, "remove it all the same; a backup is kept")

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
+from cobsmith.edits.settle.moves import ClaimMove
 from cobsmith.game.ledger.fingerprint import Fingerprint
 
 
@@ -44,14 +45,6 @@ class OwnedFile(NamedTuple):
         return self.fingerprint is not None and self.fingerprint.digest == self.before
 
 
-class RecordedMove(NamedTuple):
-    """Something of an add-on that was given another name or number, to settle a clash."""
-
-    kind: str
-    old: str
-    new: str
-
-
 class Package(NamedTuple):
     name: str
     """The add-on's file name as downloaded. For loose files alone, the name of the download."""
@@ -65,7 +58,7 @@ class Package(NamedTuple):
     """Whether all that remains is files that an add-on copied in by hand still needed."""
     disabled: bool = False
     """Whether it is hidden from the game. Its records follow the files that were put aside."""
-    moves: tuple[RecordedMove, ...] = ()
+    moves: tuple[ClaimMove, ...] = ()
     original: str | None = None
     """The digest of the add-on's file as downloaded, where moves changed it."""
 
@@ -84,6 +77,15 @@ class FileChange(NamedTuple):
     path: Path
     before: str | None
     after: Fingerprint | None
+
+
+class Journal(NamedTuple):
+    """A transaction that has begun."""
+
+    id: str
+    changes: tuple[FileChange, ...]
+    new_folders: tuple[Path, ...]
+    """Parents first."""
 
 
 class Transaction(NamedTuple):

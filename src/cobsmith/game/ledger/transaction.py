@@ -26,9 +26,9 @@ from cobsmith.files.swaps import Swap, delete, move, new_file, swap_back, swap_i
 from cobsmith.files.temporary import TEMPORARY_SUFFIX
 from cobsmith.game.installation import Installation
 from cobsmith.game.ledger.documents import DamagedRecordError
-from cobsmith.game.ledger.records import FileChange, Ledger, Package, Transaction
+from cobsmith.game.ledger.records import FileChange, Journal, Ledger, Package, Transaction
 from cobsmith.game.ledger.rescue import rescue
-from cobsmith.game.ledger.store import Journal, Store
+from cobsmith.game.ledger.store import Store
 from cobsmith.limits import MIB
 
 TRANSACTIONS_KEPT = 20

@@ -15,7 +15,7 @@ from cobsmith.files.names import safe_name
 from cobsmith.files.walk import Unreadable
 from cobsmith.game.install.downloads import Download, Gathered, Member
 from cobsmith.game.ledger.documents import Json, optional_digest, reading, typed, write_document
-from cobsmith.game.ledger.store import read_move
+from cobsmith.game.ledger.encoding import read_move
 from cobsmith.profiles.breeds import Breed
 
 FORMAT = 1
@@ -51,9 +51,8 @@ def _exported(entry: Json) -> ExportedAddOn:
 
 def _move(entry: Json) -> ClaimMove:
     """A move from a stranger's zip goes into the ledger, and is made again on each upgrade."""
-    kind, *names = read_move(entry)
-    move = ClaimMove(MoveKind(kind), *names)
-    if not all(_is_name_for(move.kind, name) for name in names):
+    move = read_move(entry)
+    if not all(_is_name_for(move.kind, name) for name in (move.old, move.new)):
         raise ValueError(move)
     return move
 

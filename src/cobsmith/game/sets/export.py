@@ -14,7 +14,6 @@ from cobsmith.game.ledger.records import FileRole, Package
 from cobsmith.game.sets.belongings import Belongings
 from cobsmith.game.sets.contents import FILE_NAME, ExportedAddOn, write_contents
 from cobsmith.game.sets.members import ResolvedSet
-from cobsmith.game.settle.moving import moves_of
 from cobsmith.game.state.filenames import in_sight
 from cobsmith.game.state.inventory import InventoryEntry
 from cobsmith.game.state.open_game import OpenGame
@@ -50,7 +49,7 @@ def export_set(game: OpenGame, resolved: ResolvedSet, path: Path) -> Exported:
     names.claim(FILE_NAME)
     for title, package, own, loose in folders:
         folder = names.claim(_portable(split_suffix(title)[0]))
-        record = (package.download, moves_of(package), package.original) if package else (title,)
+        record = (package.download, package.moves, package.original) if package else (title,)
         contents.append(ExportedAddOn(folder, *record))
         files |= {f"{folder}/{_portable(file.name)}": file for file in own}
         files |= {f"{folder}/{_place(game, file)}/{_portable(file.name)}": file for file in loose}
@@ -67,7 +66,7 @@ class _Packer:
     def __init__(self, game: OpenGame, resolved: ResolvedSet) -> None:
         self._game, self._resolved = game, resolved
         self._belongings = Belongings(game)
-        addons = (*game.scan.addons, *game.scan.disabled)
+        addons = game.scan.all_addons
         self._readable = {
             each.path: each for each in tracked(addons, game.progress) if game.scan.summary(each)
         }

@@ -63,7 +63,7 @@ class Selectable:
 
     def __init__(self, game: OpenGame) -> None:
         self._game = game
-        self._addons = {each.path: each for each in (*game.scan.addons, *game.scan.disabled)}
+        self._addons = {each.path: each for each in game.scan.all_addons}
         self._member = cache(self._describe)
         self.entries = list(filter(self._is_selectable, take_inventory(game)))
 

@@ -144,7 +144,7 @@ def _findings(game: OpenGame, arriving: Sequence[InstalledAddOn]) -> list[Findin
 
 
 def _is_among(clash: Finding, paths: Collection[Path]) -> bool:
-    return all(at.file is None or Path(at.file) in paths for at in clash.locations)
+    return all(Path(file) in paths for file in clash.files)
 
 
 def _second_versions(

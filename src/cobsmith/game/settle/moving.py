@@ -78,10 +78,6 @@ def file_names(parcel: Parcel) -> frozenset[str]:
     return frozenset(map(name_key, (*packed, *(member.entry.name for member in parcel.loose))))
 
 
-def moves_of(package: Package) -> tuple[ClaimMove, ...]:
-    return tuple(ClaimMove(MoveKind(kind), old, new) for kind, old, new in package.moves)
-
-
 class Precedents:
     """The settled add-ons of a game, which are recognised by what they were before their moves."""
 
@@ -94,20 +90,20 @@ class Precedents:
 
     def _settled_addons(self) -> Iterator[tuple[InstalledAddOn, list[Summary], Package]]:
         scan = self._game.scan
-        for installed in (*scan.addons, *scan.disabled):
+        for installed in scan.all_addons:
             number = self._game.owners.package_of(installed.path)
             if number in self._packages and (summary := scan.summary(installed)):
                 package = self._packages[number]
-                yield installed, [summary, before_moves(summary, moves_of(package))], package
+                yield installed, [summary, before_moves(summary, package.moves)], package
 
     def of(self, parcel: Parcel) -> tuple[Parcel, tuple[ClaimMove, ...]]:
         """The parcel with any settled version among its `olds`, and the moves of that version."""
         if parcel.candidate is None:
             own = (p for p in self._packages.values() if p.name == parcel.name and not p.agents)
-            return parcel, next((moves_of(p) for p in own if not p.uninstalled), ())
+            return parcel, next((p.moves for p in own if not p.uninstalled), ())
         for installed, package in self._versions_of(parcel.candidate.summary):
             olds = [installed, *(old for old in parcel.olds if old != installed)]
-            return replace(parcel, olds=olds), moves_of(package)
+            return replace(parcel, olds=olds), package.moves
         return parcel, ()
 
     def knows(self, addon: AddOn) -> bool:
@@ -118,7 +114,7 @@ class Precedents:
         """`addon` with the moves that its installed version has had, and those moves."""
         for _, package in self._versions_of(summarise(addon)):
             side = Side(addon, (), self._game.installation.game, self._game.limits)
-            made = [move for move in moves_of(package) if side.make(move)]
+            made = [move for move in package.moves if side.make(move)]
             return side.result()[0] or addon, made
         return addon, []
 

@@ -20,7 +20,7 @@ from cobsmith.files.walk import disk_entry
 from cobsmith.game.install.downloads import Candidate, Download, Member
 from cobsmith.game.install.parcels import Parcel
 from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
-from cobsmith.game.settle.moving import file_names, moves_of
+from cobsmith.game.settle.moving import file_names
 from cobsmith.game.state import filenames
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.scan import InstalledAddOn
@@ -138,7 +138,7 @@ def installed_parties(
         is_loose = not (package.addon_file or package.uninstalled)
         counts = package.name not in renewed and (newcomers or not package.disabled)
         if is_loose and counts and (loose := _own_files(game, package)):
-            download, moves = Download(package.name, False, game.limits), moves_of(package)
+            download, moves = Download(package.name, False, game.limits), package.moves
             parcel = Parcel(package.name, download, None, loose, is_installed=True, moves=moves)
             numbered.append((number, parcel))
     numbered.sort(key=lambda each: each[0])
@@ -161,7 +161,7 @@ def _addon_parcel(
     if package is None:
         loose = list(_displaced_files(game, addon))
         return Parcel(path.name, download, candidate, loose, [installed], is_installed=True)
-    loose, moves = _own_files(game, package), moves_of(package)
+    loose, moves = _own_files(game, package), package.moves
     return Parcel(
         package.name, download, candidate, loose, [installed], True, moves, package.original
     )

@@ -62,7 +62,7 @@ def breed_slots(game: OpenGame) -> list[Slot]:
         bodies.setdefault(body.breed, body)
         holders[body.breed] += _installed_by(game, body)
     unclaimed = {breed for breed in bodies if not holders[breed]}
-    for addon in (installed.addon for installed in (*game.scan.addons, *game.scan.disabled)):
+    for addon in (installed.addon for installed in game.scan.all_addons):
         if addon.generation != generation:
             continue
         packed = bodies_of(addon)

@@ -87,8 +87,7 @@ def clashes_with_disabled(game: OpenGame, checked: Sequence[Checked]) -> list[Di
             next(at for at in clash.locations if at.file not in disabled),
         )
         for clash in check_together(bare, [GameWorld(game, with_disabled=True)])
-        if is_clash(clash)
-        and (rivals := [at.file for at in clash.locations if at.file in disabled])
+        if is_clash(clash) and (rivals := [file for file in clash.files if file in disabled])
     ]
 
 

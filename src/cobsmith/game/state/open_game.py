@@ -38,7 +38,7 @@ class OpenGame:
 
     def untouched_addons(self, *, with_disabled: bool = False) -> list[InstalledAddOn]:
         """The add-ons that the planned edits neither replace nor remove."""
-        addons = (*self.scan.addons, *(self.scan.disabled if with_disabled else ()))
+        addons = self.scan.all_addons if with_disabled else self.scan.addons
         return [each for each in addons if not self.changes.alters(each.path)]
 
     def plan(

@@ -64,6 +64,11 @@ class GameScan:
                 if not is_disabled:
                     self.unreadable.append(Unreadable(str(path), as_error(error, str(path))))
 
+    @property
+    def all_addons(self) -> list[InstalledAddOn]:
+        """The add-ons that the game sees, and then the disabled add-ons."""
+        return [*self.addons, *self.disabled]
+
     def _scanned_in(self, folders: list[Path]) -> list[Path]:
         return [path for f in folders for path in self.files_in(f) if self.is_scanned(path.name)]
 
@@ -131,7 +136,7 @@ class GameScan:
     @cached_property
     def _by_name(self) -> dict[str, list[InstalledAddOn]]:
         index: dict[str, list[InstalledAddOn]] = {}
-        for installed in (*self.addons, *self.disabled):
+        for installed in self.all_addons:
             for name in (installed.path.stem, *(item.name for item in installed.addon.items)):
                 index.setdefault(plain_name(name), []).append(installed)
         return index
