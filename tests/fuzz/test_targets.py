@@ -21,6 +21,7 @@ def test_no_seed_is_refused(name):
 
 @pytest.mark.parametrize("name", TARGETS)
 def test_the_property_holds_for_mutated_seeds(name):
-    random, seeds = Random(name), TARGETS[name].seeds()
+    random, target = Random(name), TARGETS[name]
+    seeds = target.seeds()
     for _ in range(RUNS):
-        TARGETS[name].run(mutated(random, random.choice(seeds)))
+        target.run(mutated(random, random.choice(seeds))[: target.longest or None])
