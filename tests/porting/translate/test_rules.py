@@ -236,6 +236,15 @@ def test_creatures_1_food_is_eaten_with_what_script_17_gave():
     assert meal.endswith("chem 75 0.2 | endi | targ ownr | pose 1 | kill ownr | endm")
 
 
+def test_the_meal_is_the_script_that_feeds_and_may_leave_a_core():
+    food, push = made("c1", FOOD, "setv attr 67,bhvr 0 3"), f"scrp {FOOD} 1,pose 1,setv actv 0,endm"
+    text, _ = port("c1", food, push, f"scrp {FOOD} 2,stim from 0 0 0 0 35 9 0 0 0 0 0 0,kill ownr")
+    assert text.endswith("12 | lock | stim writ from 79 1 | kill ownr | endm")
+    for ending, is_eaten in (("kill ownr", True), ("setv actv 0", False)):
+        text, _ = port("c1", food, f"scrp {FOOD} 1,{made('c1', rest='targ ownr')},{ending}")
+        assert ("scrp 2 11 50201 12" in text) == is_eaten
+
+
 def test_a_toy_gives_what_its_script_17_gave():
     mime = f"scrp {TOY} 17,appr,stim writ ownr 0 0 0 0 43 51 0 0 0 0 0 0,endm"
     text, _ = port("c1", made("c1"), mime, f"scrp {TOY} 1,setv actv 0,endm")

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 from cobsmith.caos.syntax.tree import Command, ScriptSlice
 from cobsmith.porting.translate.events import CREATURE_PULLS, CREATURE_PUSHES, EAT, PULL, PUSH
+from cobsmith.porting.translate.meals import gives_chemicals
 from cobsmith.porting.translate.reading import commands_in, name_of
 from cobsmith.porting.translate.rules import agents, sounds, stimuli
-from cobsmith.porting.translate.survey import gives_chemicals
 from cobsmith.porting.translate.writer import Writer
 
 _MIMES: dict[int | None, int] = {PUSH: CREATURE_PUSHES, PULL: CREATURE_PULLS}

@@ -7,20 +7,18 @@ from itertools import count
 
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.caos.commands import NameRole, table_for
-from cobsmith.caos.syntax.tree import Command, ScriptSlice, integer_of
+from cobsmith.caos.syntax.tree import Command, ScriptSlice
 from cobsmith.porting.notes import CannotPortError
 from cobsmith.porting.spare import SpareVariables
 from cobsmith.porting.supplies import Supplies
 from cobsmith.porting.translate import genera
 from cobsmith.porting.translate.bodies import Body
-from cobsmith.porting.translate.creations import MAKERS, Creation, creations_in
-from cobsmith.porting.translate.events import ACTIONS, CREATURE_PUSHES, EAT, PULL, PUSH, TIMER
+from cobsmith.porting.translate.creations import Creation, creations_in
+from cobsmith.porting.translate.events import ACTIONS, EAT, TIMER
+from cobsmith.porting.translate.meals import meal_of
 from cobsmith.porting.translate.reading import ClassicCode
 from cobsmith.profiles.games import Game, Variant
 
-MAY_EAT = 64
-"""In the `bhvr` of Creatures 2."""
-_HERBS = (genera.PLANT, genera.WEED)
 _MOST_WORK = 200_000
 """In statements, over all rounds. A large real add-on needs a few thousand."""
 
@@ -112,7 +110,7 @@ class Survey:
 
     def _classify(self, own: OwnClass) -> None:
         genus = genera.later_genus(own.old, self.source) or genera.UNSEEN
-        self._find_meal(own, genus)
+        own.is_edible, own.meal = meal_of(own.scripts, own.creations, genus, self.source)
         # Creatures look for their meals among food, fruit and seeds.
         genus = genera.FRUIT if own.is_edible and genus == genera.PLANT else genus
         own.new = self.supplies.classifier(own.old, *genus)
@@ -127,24 +125,6 @@ class Survey:
         installed = (self.creations.get(c) for script in self.installs for c in script.commands)
         is_alone = {self.class_of(creation) for creation in installed if creation} == {own}
         return Body(own.creations, commands, self.source, own.is_edible, is_alone)
-
-    def _find_meal(self, own: OwnClass, genus: genera.Genus) -> None:
-        if self.source is Variant.C2 and EAT in own.scripts:
-            own.is_edible, own.meal = True, own.scripts[EAT]
-            return
-        # Creatures 1 has no eating: pushing food is what feeds a creature.
-        pushed = own.scripts.get(PUSH) or own.scripts.get(PULL)
-        commands = [c for s in (pushed, own.scripts.get(CREATURE_PUSHES)) if s for c in s.commands]
-        feeds = any(gives_chemicals(command) for command in commands)
-        if genus in (genera.FOOD, genera.FRUIT):
-            own.is_edible = feeds or not any(command.name in MAKERS for command in commands)
-        else:
-            own.is_edible = feeds and genus in _HERBS and self.source is Variant.C1
-        own.meal = pushed if own.is_edible else None
-        touches = (each.controls[1] for each in own.creations if each.controls)
-        if self.source is Variant.C2 and any(touch & MAY_EAT for touch in touches):
-            # It relied on the eat script that the game has for its whole genus.
-            own.is_edible, own.meal = True, own.meal if feeds else None
 
     def _classes_needed_by(self, scripts: Sequence[ScriptSlice]) -> list[OwnClass]:
         """What the scripts serve or create, and what that creates in turn."""
@@ -193,9 +173,3 @@ def _scripts_for(old: Classifier, keyed: dict[ScriptKey, ScriptSlice]) -> dict[i
         keys = [key for key in ScriptKey(*old, event).lookups[:-1] if key in keyed]
         found.update({event: keyed[keys[0]]} if keys else {})
     return found
-
-
-def gives_chemicals(command: Command) -> bool:
-    if command.name.startswith("stim "):
-        return any(integer_of(node) != 0 for node in command.arguments[-8:])
-    return command.name == "chem"

@@ -10,10 +10,11 @@ from cobsmith.porting.translate.bodies import CLICKABLE
 from cobsmith.porting.translate.creations import Creation, changes_targ
 from cobsmith.porting.translate.events import DEACTIVATE, EAT, HIT, INTERRUPTIONS, PULL, PUSH
 from cobsmith.porting.translate.lessons import Controls, Lessons, Use
+from cobsmith.porting.translate.meals import MAY_EAT
 from cobsmith.porting.translate.output import Piece, choice
 from cobsmith.porting.translate.reading import commands_in
 from cobsmith.porting.translate.state import ZERO, Operand, literal
-from cobsmith.porting.translate.survey import MAY_EAT, Kept, OwnClass
+from cobsmith.porting.translate.survey import Kept, OwnClass
 from cobsmith.porting.translate.writer import Rules, Writer
 from cobsmith.profiles.games import Variant
 
