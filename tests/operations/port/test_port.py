@@ -194,6 +194,14 @@ def test_install_points_to_porting(run, bun, tmp_path):
     assert "port it with cobsmith port --to ds" in refusal
 
 
+def test_the_printed_commands_put_the_port_in_the_game(run, bun, tmp_path):
+    game = make_practice_game(tmp_path / "game", Game.DS).root
+    build, install = re.findall(r"it with: cobsmith (.*)", run("port", bun, "--to", "ds").output)
+    run(*build.split())
+    run(*install.replace('"', "").split(), "--game", game)
+    assert [path.name for path in game.rglob("bun*.agents")] == ["bun_v2.agents"]
+
+
 def test_a_lift_is_refused_with_the_reason(run, tmp_path):
     file = saved(cob("c1", {"Up": LIFT}), tmp_path / "old" / "up.cob")
     assert "lift" in run("port", file, "--to", "ds", status=2).output

@@ -80,6 +80,7 @@ def command(
     \b
       cobsmith port puppy.cob --to ds --from-game "C:/Games/Creatures 1"
     """
+    from cobsmith.operations.build.outputs import BUILD_FOLDER
     from cobsmith.operations.port.port import port
     from cobsmith.operations.port.report import UNTRIED, headline, sections
     from cobsmith.porting.notes import Fit
@@ -108,6 +109,9 @@ def command(
     output.say(ported.reminder)
     output.say(UNTRIED)
     output.say("Build it with: ", output.command_line("build", ported.folder))
+    output.say(
+        "Then install it with: ", output.command_line("install", ported.folder / BUILD_FOLDER)
+    )
     if not ported.complete:
         left = count(sum(note.fit is Fit.TODO for note in ported.notes), "thing")
         output.say(output.style(f"The port is not complete: {left} left to do.", "yellow"))
