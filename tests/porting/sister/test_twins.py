@@ -207,3 +207,11 @@ def test_real_agents_gain_a_block_whose_marks_are_the_reports(file, tmp_path):
     marks = {at.line for finding in findings for at in finding.locations}
     todo = [note.at for note in ported.notes if note.fit is Fit.TODO]
     assert marks == {at.line for at in todo if at.file.endswith(".cos")}
+
+
+def test_a_value_whose_type_differs_is_marked_where_it_no_longer_fits(port):
+    code = "doif from ne null\ntarg from\nendi\nsetv va00 from\ndoif from eq 5\nendi"
+    _, twin = port("ds", MAKE + HERE + event(code))
+    lines = twin.scripts[0].text.splitlines()
+    marked = [lines[number + 1] for number, line in enumerate(lines) if TODO in line]
+    assert marked == ["setv va00 from", "doif from eq 5"]

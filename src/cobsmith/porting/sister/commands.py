@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 
-from cobsmith.caos.commands import NameRole, table_for
+from cobsmith.caos.commands import NameRole, Signature, table_for
+from cobsmith.caos.problems import ProblemKind
+from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice, integer_of
 from cobsmith.porting.notes import Fit
 from cobsmith.porting.sister.mending import Mending, Use
@@ -27,13 +29,34 @@ def mend_commands(mending: Mending) -> None:
             "It fails the whole script, even in a branch that is never taken"
         )
         mending.note(first.command, Fit.TODO, "sister-command", message)
+    _other_types(mending)
     _constructors(mending)
 
 
-def _is_known(call: Call, game: Game) -> bool:
+def _signature(call: Call, game: Game) -> Signature | None:
     role = NameRole.COMMAND if isinstance(call, Command) else NameRole.VALUE
-    signature = table_for(game.variant)[role].signatures.get(call.name)
+    return table_for(game.variant)[role].signatures.get(call.name)
+
+
+def _is_known(call: Call, game: Game) -> bool:
+    signature = _signature(call, game)
     return signature is not None and len(signature.parameters) == len(call.arguments)
+
+
+def _other_types(mending: Mending) -> None:
+    """Both games have `from`, but only Docking Station lets it be a number or a string."""
+    target = mending.target
+    retyped = {
+        command: call
+        for call, command, _ in mending.uses()
+        if (there := _signature(call, target)) and there.serves_as != call.signature.serves_as
+    }
+    for command, call in retyped.items():
+        problems = parse(command.code, target.variant).problems
+        is_mistyped = any(each.kind is not ProblemKind.BLOCK for each in problems)
+        if is_mistyped and all(_is_known(each, target) for each in command.calls()):
+            message = f'in {target.profile.title} "{call.name}" has a type that does not fit here'
+            mending.note(command, Fit.TODO, "sister-command", message)
 
 
 def _mend(mending: Mending, use: Use) -> bool:
