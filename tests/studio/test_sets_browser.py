@@ -101,3 +101,14 @@ def test_damaged_sets_leave_the_rest_of_my_game_working(launch, player):
     text = launch(game=player.root).get("/game").text
     assert ("sets is damaged" in text, "Disable ball.agents" in text) == (True, True)
     assert "Save set" not in text
+
+
+def test_my_game_catches_up_with_another_tab(page, launch, player):
+    player.install("ball.agents", toy())
+    client, other = launch(game=player.root), page.context.new_page()
+    for tab in (page, other):
+        visit(tab, client, "/game")
+    press(other, "Disable ball.agents")
+    agree(other, "Disable")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.get_by_role("button", name="Enable ball.agents")).to_be_visible()

@@ -3,6 +3,7 @@ import "./actions.js";
 import "./assist.js";
 import "./collection.js";
 import "./editor.js";
+import "./other-tabs.js";
 import "./pictures.js";
 import "./quit.js";
 import "./selection.js";

@@ -91,6 +91,7 @@ export async function obey(reply) {
   if (reply.problem) return showProblem(reply.problem);
   if (reply.dialog) return showDialog(reply.dialog);
   dialog.close();
+  document.dispatchEvent(new Event("done"));
   if (reply.go && new URL(reply.go, location).pathname !== location.pathname) {
     document.dispatchEvent(new Event("sent-away"));
     return location.assign(reply.go);
