@@ -101,7 +101,7 @@ def world_map(
         unread = (finding for finding in target.checked.findings if finding.rule in _UNREAD)
         warnings += (finding.diagnostic().as_warning() for finding in unread)
     if game_folder is not None:
-        world = game_world(installation, limits)
+        world = game_world(installation, limits, progress)
         kinds = ClaimKind.METAROOM, ClaimKind.COMPUTED_METAROOM, ClaimKind.MAP_SIZE
         installed = world.holding([key(kind, "") for kind in kinds])
         summaries += (each for each in installed if _SWITCHER not in each.path.lower())

@@ -93,5 +93,7 @@ def offer_despite_damage(studio: Studio, order: Order, progress: Progress) -> Re
     try:
         return offer_order(studio, order, progress)
     except CobsmithError:
+        if not order.installs:
+            raise
         skipping = order.decisions._replace(skip_refused=True)
         return offer_order(studio, order.deciding(skipping), progress)

@@ -26,6 +26,7 @@ from cobsmith.game.state.packed_files import is_listed
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.games import Folder, Game
+from cobsmith.progress import Progress, no_progress
 from cobsmith.rules.findings import Finding
 from cobsmith.rules.runner import Checked, check_file
 from cobsmith.rules.subjects import File
@@ -36,8 +37,10 @@ FEWEST_STOCK_SPRITES = 20
 _NOT_LOOSE = (Folder.MAIN, Folder.BOOTSTRAP, Folder.MY_WORLDS, Folder.MY_AGENTS, Folder.OBJECTS)
 
 
-def game_world(installation: Installation, limits: Limits = DEFAULT_LIMITS) -> "GameWorld":
-    return GameWorld(open_game(installation, limits))
+def game_world(
+    installation: Installation, limits: Limits = DEFAULT_LIMITS, progress: Progress = no_progress
+) -> "GameWorld":
+    return GameWorld(open_game(installation, limits, progress))
 
 
 class GameWorld:

@@ -15,14 +15,16 @@ from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, offers
 from cobsmith.studio.folder_picker import folder_named, look_into
 from cobsmith.studio.rendering import dialog, done
-from cobsmith.studio.routes.parameters import Field, Here, Switch
+from cobsmith.studio.routes.parameters import Field, Here, Switch, Watched
 from cobsmith.studio.state import Studio
 
 router = APIRouter()
 
 
 @router.post("/addons/{key}/port")
-def port_cob(studio: Here, key: str, path: Field = "", force: Switch = False) -> Response:
+def port_cob(
+    studio: Here, progress: Watched, key: str, path: Field = "", force: Switch = False
+) -> Response:
     """`path` is the old game's folder. An earlier port is offered first, unless `force`."""
     listing = studio.listing(key)
     addon = studio.open(listing)
@@ -40,6 +42,7 @@ def port_cob(studio: Here, key: str, path: Field = "", force: Switch = False) ->
             agents=[title_of(agent) for agent in addon.agents],
             library=index if index and index.exists() else None,
             limits=studio.limits,
+            progress=progress,
         )
     except CannotPortError as error:
         if not any(offers(each.remedy, Means.OLD_GAME) for each in error.diagnostics):

@@ -61,10 +61,13 @@ on("click", "a[data-in-place]", (link, event) => {
   perform(link, async () => ({ go: link.href }));
 });
 
-// The doctor reads every installed add-on before that page can be sent.
-on("click", "a[href='/game']", (_, event) => {
-  const mayStay = event.ctrlKey || event.metaKey || event.shiftKey || hasUnsent();
-  if (!mayStay) addEventListener("pagehide", tellIfSlow("The doctor is looking through your game…"));
+// Every installed add-on is read before these pages can be sent.
+const SLOW_PAGES = { "/game": "The doctor is looking through your game…", "/map": "Looking for metarooms…" };
+
+on("click", "a[href]", (link, event) => {
+  const text = SLOW_PAGES[link.pathname];
+  const mayStay = event.ctrlKey || event.metaKey || event.shiftKey || link.hash || hasUnsent();
+  if (text && !mayStay && !event.defaultPrevented) addEventListener("pagehide", tellIfSlow(text));
 });
 
 on("click", "[data-close]", () => dialog.close());
