@@ -1,6 +1,6 @@
 import pytest
 
-from cobsmith.formats.tokens import TypedText
+from cobsmith.formats.typed_text import TypedText
 from cobsmith.language.directives import COB_DIRECTIVES, PRAY_DIRECTIVES
 from cobsmith.sources.caos2cob.directives import read_cob_directives
 from cobsmith.sources.caos2pray.directives import read_pray_directives

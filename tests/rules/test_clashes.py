@@ -9,7 +9,7 @@ from cobsmith.claims.versions import same_addon, version_groups
 from cobsmith.library.summaries import packed, unpacked
 from cobsmith.profiles.games import Game
 from cobsmith.profiles.language_suffix import loaded_one
-from cobsmith.rules.checks.damage import scriptorium_loads
+from cobsmith.rules.checks.scriptorium import scriptorium_loads
 from cobsmith.rules.runner import check_alone, check_together
 from tests.support.breeds import part_att
 from tests.support.rules import (

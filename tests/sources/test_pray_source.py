@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from cobsmith.diagnostics import Severity
 from cobsmith.errors import CobsmithError, LimitError
 from cobsmith.formats.archive import SIGNATURE
-from cobsmith.formats.tokens import TypedText
+from cobsmith.formats.typed_text import TypedText
 from cobsmith.inputs import compile_source
 from cobsmith.limits import Limits
 from cobsmith.sources.pray.syntax import parse_pray_source

@@ -1,16 +1,12 @@
 """Scripts as the editor shows them: coloured lines, with the findings on each."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script
 from cobsmith.caos.highlight import StyledText, highlight
-from cobsmith.errors import CobsmithError
-from cobsmith.remedies import Means, by
 from cobsmith.rules.findings import Finding
-
-_T = TypeVar("_T")
 
 
 class CodeLine(NamedTuple):
@@ -30,10 +26,3 @@ def code_lines(agent: Agent, text: str, placed: Sequence[tuple[int, Finding]]) -
     for number, finding in placed:
         lines[min(number, len(lines)) - 1].findings.append(finding)
     return lines
-
-
-def nth(things: Sequence[_T], number: int, what: str) -> _T:
-    """One of an add-on's agents, files or frames, by a number that a page gave out earlier."""
-    if not 0 <= number < len(things):
-        raise CobsmithError(f"there is no such {what}", remedy=by(Means.RELOAD, "open it again"))
-    return things[number]

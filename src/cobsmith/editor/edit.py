@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from cobsmith.diagnostics import Diagnostic, listing
-from cobsmith.editor.code import nth
 from cobsmith.editor.draft import Draft
 from cobsmith.editor.form import AgentForm
+from cobsmith.editor.numbered import nth
 from cobsmith.editor.session import EditSession
 from cobsmith.editor.store import Deed
 from cobsmith.edits.changes import TextChange

@@ -16,8 +16,9 @@ from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script, join_stored
 from cobsmith.addon.tags import BlockTags, Value, parse_date
 from cobsmith.caos.stored_form import to_source
-from cobsmith.editor.code import CodeLine, code_lines, nth, places_in
+from cobsmith.editor.code import CodeLine, code_lines, places_in
 from cobsmith.editor.hints import HINTS
+from cobsmith.editor.numbered import nth
 from cobsmith.editor.script_field import ScriptField, new_id, shown, stored_like
 from cobsmith.edits.dependencies import derive_dependencies
 from cobsmith.edits.remover import remover_for_scripts

@@ -15,8 +15,8 @@ from cobsmith.addon.load.companions import is_rcb
 from cobsmith.addon.load.open import attach_rcb, new_addon, parse_addon
 from cobsmith.diagnostics import Location
 from cobsmith.editor.checking import findings_for, fixes_for
-from cobsmith.editor.code import nth
 from cobsmith.editor.form import AgentForm
+from cobsmith.editor.numbered import nth
 from cobsmith.editor.save import OnDisk, files_of, replace_files, write_copy
 from cobsmith.editor.script_field import ScriptField, new_id, stored_like
 from cobsmith.edits.changes import TextChange

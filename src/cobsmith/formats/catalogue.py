@@ -12,15 +12,8 @@ from typing import NamedTuple
 from cobsmith import codepage
 from cobsmith.diagnostics import Diagnostic, Location, Severity, count, did_you_mean
 from cobsmith.errors import FormatError
-from cobsmith.formats.tokens import (
-    CURLY_QUOTES,
-    LINE_COMMENT,
-    Dialect,
-    TextToken,
-    TextTokenKind,
-    TokenReader,
-    TypedText,
-)
+from cobsmith.formats.tokens import LINE_COMMENT, Dialect, TextToken, TextTokenKind, TokenReader
+from cobsmith.formats.typed_text import CURLY_QUOTES, TypedText
 from cobsmith.sourcetext import advice_on_invisible
 
 _KEYWORDS = ("TAG", "ARRAY")

@@ -17,7 +17,8 @@ from cobsmith.files.names import find_ignoring_case, split_suffix, suffix_of
 from cobsmith.files.patterns import is_leftover
 from cobsmith.files.reading import read_bytes
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
-from cobsmith.formats.tokens import LINE_COMMENT, with_stand_ins_in
+from cobsmith.formats.tokens import LINE_COMMENT
+from cobsmith.formats.typed_text import with_stand_ins_in
 from cobsmith.project import layout
 from cobsmith.project.manifest import Table
 from cobsmith.project.reader import ProjectReader

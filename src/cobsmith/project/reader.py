@@ -12,7 +12,7 @@ from cobsmith.files.reading import read_text
 from cobsmith.files.search import SearchPath, hint_from_above, hint_from_names
 from cobsmith.files.spool import Spool
 from cobsmith.formats.compression import Compression
-from cobsmith.formats.tokens import with_stand_ins_in
+from cobsmith.formats.typed_text import with_stand_ins_in
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Variant
 from cobsmith.progress import Progress

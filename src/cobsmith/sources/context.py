@@ -20,7 +20,7 @@ from cobsmith.files.reading import FileBytes, read_text, unsaved_content
 from cobsmith.files.receipt import was_built
 from cobsmith.files.search import NO_SEARCH, SearchPath, hint_from_above, hint_from_names
 from cobsmith.formats.sprites.kinds import SpriteKind
-from cobsmith.formats.tokens import TypedText
+from cobsmith.formats.typed_text import TypedText
 from cobsmith.limits import Limits
 from cobsmith.remedies import Means, by, joined
 from cobsmith.sources.token import Typed

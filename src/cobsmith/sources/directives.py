@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from cobsmith.diagnostics import did_you_mean
-from cobsmith.formats.tokens import CURLY_QUOTES, TypedText, complain_of_quote
+from cobsmith.formats.typed_text import CURLY_QUOTES, TypedText, complain_of_quote
 from cobsmith.sources.token import Typed
 
 _QUOTES = "\"'"

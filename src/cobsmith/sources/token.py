@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from cobsmith.diagnostics import Location
-from cobsmith.formats.tokens import CURLY_QUOTES, TypedText, with_stand_ins
+from cobsmith.formats.typed_text import CURLY_QUOTES, TypedText, with_stand_ins
 from cobsmith.sourcetext import SourceMap
 
 INT32 = range(-(2**31), 2**31)

@@ -26,7 +26,7 @@ from cobsmith.limits import Limits
 from cobsmith.operations.check.check import CheckReport, check
 from cobsmith.operations.check.selection import find_rule
 from cobsmith.profiles.games import Game, titles
-from cobsmith.rules.checks.damage import Load
+from cobsmith.rules.checks.scriptorium import Load
 from cobsmith.rules.registry import Rule
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from cobsmith.editor.sources.writer import SourceWriter, removal
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import name_key, split_suffix
 from cobsmith.formats.fields import RawDate
-from cobsmith.formats.tokens import TypedText
+from cobsmith.formats.typed_text import TypedText
 from cobsmith.sources.caos2cob.directives import NAME_SETTINGS, read_cob_directives
 from cobsmith.sources.caos2pray.directives import PrayDirectives, read_pray_directives
 from cobsmith.sources.caos2pray.scripts import CosFile

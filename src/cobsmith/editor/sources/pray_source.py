@@ -10,7 +10,8 @@ from cobsmith.addon.script import SCRIPT_TAG
 from cobsmith.addon.tags import Value
 from cobsmith.editor.sources.writer import SourceWriter, removal
 from cobsmith.errors import CobsmithError
-from cobsmith.formats.tokens import TypedText, quoted
+from cobsmith.formats.tokens import quoted
+from cobsmith.formats.typed_text import TypedText
 from cobsmith.sources.pray.syntax import Group, Inline, Tag, parse_pray_source
 from cobsmith.sourcetext import TextEdit
 

@@ -12,7 +12,7 @@ from cobsmith.addon.script import Script
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.diagnostics import Location, did_you_mean
 from cobsmith.errors import CobsmithError, SourceError
-from cobsmith.formats.tokens import TypedText
+from cobsmith.formats.typed_text import TypedText
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Game
 from cobsmith.remedies import Means, by

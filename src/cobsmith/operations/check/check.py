@@ -24,7 +24,7 @@ from cobsmith.profiles.games import Game, game_named
 from cobsmith.progress import Progress, no_progress
 from cobsmith.project.repository import Repository, repository_for
 from cobsmith.remedies import Means, by
-from cobsmith.rules.checks.damage import Load, scriptorium_loads
+from cobsmith.rules.checks.scriptorium import Load, scriptorium_loads
 from cobsmith.rules.findings import Finding
 from cobsmith.rules.runner import Checked, as_if_listed, check_together
 

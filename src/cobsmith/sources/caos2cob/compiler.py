@@ -15,7 +15,7 @@ from cobsmith.caos.syntax.parser import parse
 from cobsmith.formats.cob1 import Cob1File, Cob1Record
 from cobsmith.formats.cob2 import UNLIMITED, AgentChunk, Cob2File
 from cobsmith.formats.fields import RawDate, Thumbnail
-from cobsmith.formats.tokens import TypedText
+from cobsmith.formats.typed_text import TypedText
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Game, Variant
 from cobsmith.sources.caos2cob.directives import NAME_SETTINGS, CobDirectives, read_cob_directives

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cobsmith.diagnostics import did_you_mean
-from cobsmith.formats.tokens import TypedText
+from cobsmith.formats.typed_text import TypedText
 from cobsmith.sources.directives import (
     Directive,
     file_arguments,

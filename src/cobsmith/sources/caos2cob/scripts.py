@@ -9,7 +9,7 @@ from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.tree import ScriptSlice, Token, TokenKind
 from cobsmith.errors import located
-from cobsmith.formats.tokens import TypedText, with_stand_ins
+from cobsmith.formats.typed_text import TypedText, with_stand_ins
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import SourceMap, TextEdit

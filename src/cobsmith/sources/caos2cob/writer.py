@@ -16,7 +16,7 @@ from cobsmith.diagnostics import Diagnostic, Location, count
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.formats.cob2 import AgentChunk
 from cobsmith.formats.fields import RawDate
-from cobsmith.formats.tokens import TypedText
+from cobsmith.formats.typed_text import TypedText
 from cobsmith.profiles.games import Game
 from cobsmith.sources.caos2cob.scripts import one_script, read_scripts
 from cobsmith.sources.folder import SourceFolder

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cobsmith.formats.tokens import TypedText
+from cobsmith.formats.typed_text import TypedText
 from cobsmith.sources.blocks import block_type
 from cobsmith.sources.context import BuildContext
 from cobsmith.sources.directives import (

@@ -8,7 +8,7 @@ from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.engine_loader import overlong_comments
 from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.parser import parse
-from cobsmith.formats.tokens import TypedText, with_stand_ins
+from cobsmith.formats.typed_text import TypedText, with_stand_ins
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import SourceMap, blanks
 

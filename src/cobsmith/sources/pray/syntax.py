@@ -13,16 +13,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cobsmith.diagnostics import Severity, did_you_mean
-from cobsmith.formats.tokens import (
-    CURLY_QUOTES,
-    LINE_COMMENT,
-    Dialect,
-    TextToken,
-    TextTokenKind,
-    TokenReader,
-    TypedText,
-    complain_of_quote,
-)
+from cobsmith.formats.tokens import LINE_COMMENT, Dialect, TextToken, TextTokenKind, TokenReader
+from cobsmith.formats.typed_text import CURLY_QUOTES, TypedText, complain_of_quote
 from cobsmith.sources.token import Typed
 
 _KEYWORDS = ("group", "inline")

@@ -17,7 +17,7 @@ from cobsmith.addon.items import Asset
 from cobsmith.addon.load.open import open_addon
 from cobsmith.caos.classifier import Classifier
 from cobsmith.diagnostics import Location
-from cobsmith.editor.code import nth
+from cobsmith.editor.numbered import nth
 from cobsmith.edits.diff.addons import compare
 from cobsmith.errors import CobsmithError
 from cobsmith.library.records import Listing, ListingKind, Query, Readme

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from fastapi import APIRouter, Response
 
 from cobsmith.addon.items import Asset
-from cobsmith.editor.code import nth
+from cobsmith.editor.numbered import nth
 from cobsmith.editor.session import stem_of
 from cobsmith.files.names import safe_name
 from cobsmith.formats.sprites.records import Frame

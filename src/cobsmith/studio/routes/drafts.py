@@ -8,9 +8,9 @@ from fastapi.responses import JSONResponse
 
 from cobsmith.diagnostics import count
 from cobsmith.editor.assistance import assist
-from cobsmith.editor.code import nth
 from cobsmith.editor.draft import Draft
 from cobsmith.editor.edit import Edit, make, question_before
+from cobsmith.editor.numbered import nth
 from cobsmith.editor.places import place_of
 from cobsmith.editor.port_report import port_report
 from cobsmith.editor.session import EditSession, new_session, session_of, stem_of

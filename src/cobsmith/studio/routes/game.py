@@ -8,7 +8,7 @@ from fastapi import APIRouter, Response
 
 from cobsmith.addon.breed.picture import line_up
 from cobsmith.diagnostics import Diagnostic
-from cobsmith.editor.code import nth
+from cobsmith.editor.numbered import nth
 from cobsmith.errors import CobsmithError, as_error
 from cobsmith.game.installation import Installation
 from cobsmith.game.live.address import GameAddress
