@@ -12,6 +12,7 @@ from itertools import chain
 from typing import Protocol, TypeVar
 
 from cobsmith.claims.records import ClaimKind, Summary
+from cobsmith.files.drop_folders import without_drop_folder
 from cobsmith.files.names import name_key, split_suffix
 
 
@@ -88,8 +89,6 @@ def _traits(summary: Summary) -> set[str]:
 _NUMBER = re.compile(r"(?<![a-z0-9])v?([0-9]{1,4}(?:[._][0-9]{1,4})*)|(?<=[a-z])v([0-9]{1,4})")
 _NEWER = re.compile(r"(?<![a-z])(?:new|newer|latest|updated?|fix|fixed|final)(?![a-z])")
 _OLDER = re.compile(r"(?<![a-z])(?:old|older|original|beta|backup)(?![a-z])")
-# The studio names a drop after its first file and a checksum, which say nothing of the others.
-_DROP_FOLDER = re.compile(r"^(?:dropped files/)?[^/]* [0-9a-f]{6}(?: \([0-9]+\))?/")
 # A bare number is not here: "Force Field 2" may well be another add-on.
 _MARK = re.compile(r"(?<![a-z])(?:v[0-9][0-9._]*|[0-9]+\.[0-9.]+|(?:updated?|fixed|version)\b)")
 
@@ -152,7 +151,7 @@ def newest_first(files: Iterable[_C]) -> list[list[_C]]:
 
 def recency(path: str) -> tuple[bool, list[list[int]], int]:
     """Greater for a path that looks newer. The file's own name counts before its folders'."""
-    path = _DROP_FOLDER.sub("", path.lower())
+    path = without_drop_folder(path).lower()
     versions = [_version(name) for name in reversed(re.split(r"[/\\]", path))]
     while versions and not versions[-1]:  # Lying deeper is no sign of being newer.
         versions.pop()

@@ -11,6 +11,7 @@ from pathlib import Path
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import write_file
+from cobsmith.files.drop_folders import DROPPED_FILES
 from cobsmith.files.home import data_folder
 from cobsmith.game.installation import Installation
 from cobsmith.operations.game import games
@@ -38,7 +39,7 @@ class StudioHome:
 
     @property
     def dropped(self) -> Path:
-        return self.folder / "Dropped files"
+        return self.folder / DROPPED_FILES
 
     @property
     def made(self) -> Path:

@@ -17,6 +17,7 @@ from pathlib import Path
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import atomic_file, refuse_existing, staged_folder
+from cobsmith.files.drop_folders import drop_folder_name
 from cobsmith.files.names import safe_name, split_suffix
 from cobsmith.files.walk import files_under
 from cobsmith.limits import Limits
@@ -73,9 +74,8 @@ class Drop:
             raise CobsmithError("no file arrived", remedy="try again")
         title = split_suffix(files[0].relative_to(self.folder).parts[0])[0][:40]
         fingerprint = _fingerprint(self.folder)
-        name = safe_name(f"{title} {fingerprint[:6]}")
         # An earlier copy may have been edited since, and is then the user's work.
-        folders = (parent / (name if n == 1 else f"{name} ({n})") for n in count(1))
+        folders = (parent / drop_folder_name(title, fingerprint, n) for n in count(1))
         target = next(f for f in folders if not f.exists() or _fingerprint(f) == fingerprint)
         if not target.exists():
             with staged_folder(target) as staging:
