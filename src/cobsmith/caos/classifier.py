@@ -7,6 +7,8 @@ from typing import NamedTuple
 from cobsmith.errors import CobsmithError
 from cobsmith.profiles.games import Variant
 
+INTERFACE_FAMILY = 1
+"""The family of windows and messages, from the third game on."""
 CREATURE_FAMILY = 4
 LARGEST_INTEGER = 2**31 - 1
 

@@ -2,6 +2,11 @@
 
 from cobsmith.profiles.games import Variant
 
+HIT, TIMER, CONSTRUCTOR, EAT, EXCEPTION = 3, 9, 10, 12, 255
+FIRST_FREE_EVENT = 256
+EVENTS_BY_BEHAVIOUR_BIT = {1: 1, 2: 2, 4: 0, 8: HIT, 16: EAT}
+"""The event that each bit of `bhvr` lets a creature cause, in the later games."""
+
 
 def event_name(event: int, variant: Variant) -> str | None:
     """What makes the game run this event, or None if the number is free for an agent's own use."""

@@ -12,7 +12,7 @@ from cobsmith.files.atomic import write_files
 from cobsmith.files.digests import digest_of, digest_of_file
 from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix
 
-_SAVE_A_COPY = "save yours as a copy, so that neither is lost"
+SAVE_A_COPY = "save yours as a copy, so that neither is lost"
 
 
 class OnDisk(NamedTuple):
@@ -66,7 +66,7 @@ def _unchanged(known: OnDisk, name: str) -> Path:
         message = "this has changed on disk since you opened it"
         if name not in known.digests:
             message = "a different file of this name is there already"
-        raise OverwriteError(message, Location(str(path)), _SAVE_A_COPY)
+        raise OverwriteError(message, Location(str(path)), SAVE_A_COPY)
     return path
 
 

@@ -88,7 +88,7 @@ class BuildContext:
         """The content of the file `name`, from itself or from the pictures that stand for it."""
         self._inputs[path] = None
         with self.noting_errors():
-            if path.is_dir() or (suffix_of(path.name) == ".png" and suffix_of(name) != ".png"):
+            if is_pictures_of(path, name):
                 return Content(self._convert(path, name), path)
             unsaved = unsaved_content(path)
             data = FileBytes(path) if unsaved is None else unsaved
@@ -205,6 +205,11 @@ class BuildContext:
 def base_name(name: Typed) -> str:
     """A typed path without its folders."""
     return re.split(r"[/\\]", _as_meant(name))[-1]
+
+
+def is_pictures_of(path: Path, name: str) -> bool:
+    """Whether the file `name` is made of pictures at `path`, rather than being that file."""
+    return path.is_dir() or (suffix_of(path.name) == ".png" and suffix_of(name) != ".png")
 
 
 def pictures_for(folder: Path, sprite: str) -> Path | None:

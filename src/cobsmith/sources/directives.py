@@ -112,6 +112,12 @@ def read_directives(
             yield longer if longer and is_known(longer) else command
 
 
+def header_end(text: str) -> int:
+    """The offset of the first line of code, or the end of a text that has only comments."""
+    code = re.search(r"(?m)^[^\S\n]*[^\s*]", text)
+    return code.start() if code else len(text)
+
+
 def folded(name: str) -> str:
     """A name as it is looked up: letter case, spaces and hyphens do not count."""
     return re.sub(r"[\s-]", "", name).lower()

@@ -6,6 +6,9 @@ from cobsmith.files.names import UniqueNames, name_key, suffix_of
 from cobsmith.limits import Limits
 from cobsmith.sources.recognise import SOURCE_SUFFIXES, is_source_file
 
+USE_A_PROJECT = "unpack it as a project folder, which keeps everything"
+"""The remedy for whatever a source cannot hold."""
+
 _MANIFEST = "cobsmith.toml"  # Projects lie beside sources in the layers, so it is not imported.
 
 

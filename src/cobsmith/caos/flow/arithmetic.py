@@ -4,12 +4,12 @@ import operator
 from collections.abc import Callable
 from math import fmod, inf, isfinite, isnan, trunc
 
+from cobsmith.caos.classifier import LARGEST_INTEGER
 from cobsmith.caos.flow.values import FLOAT, INTEGER, NUMBER, Example, Odds, Value
 from cobsmith.caos.syntax.tree import Call
 
 _Operation = Callable[[float, float], float]
 
-_LARGEST = 2**31 - 1
 _MONOTONIC: dict[str, _Operation] = {
     "addv": operator.add,
     "subv": operator.sub,
@@ -38,7 +38,7 @@ def calculate(name: str, left: Value, right: Value) -> Value:
         result = _monotonic(_MONOTONIC[name], left, right)
     else:
         result = _on_integers(name, left, right)
-    if _LARGEST < max(abs(result.low), abs(result.high)) < inf:
+    if LARGEST_INTEGER < max(abs(result.low), abs(result.high)) < inf:
         result = Value(result.types)  # The game's integers wrap around.
     types, low, high, detail, _, examples, _, _ = result
     return Value(types, low, high, detail, None, examples, 0, left.assumed or right.assumed)

@@ -6,6 +6,7 @@ from math import ceil, floor, inf, isfinite
 
 from cobsmith.caos.classifier import ANY_CREATURE, ScriptKey
 from cobsmith.caos.commands import ArgumentType, Signature
+from cobsmith.caos.events import FIRST_FREE_EVENT
 from cobsmith.caos.flow import agents
 from cobsmith.caos.flow.arithmetic import as_number, random_number
 from cobsmith.caos.flow.needs import check_argument_type, check_needs
@@ -171,7 +172,7 @@ def _maybe_null(run: Run, call: Call, values: Sequence[Value]) -> Value:
         is_object = run.owner.agent.kind not in (None, AgentKind.CREATURE)
         return run.read(place, Value(NULL, origin=call) if is_object else Value(HANDLE))
     # Some other test, or the event itself, often shows that the agent is there.
-    is_expected = event is not None and (event in _IN_SOMEBODYS_HANDS or event > 255)
+    is_expected = event is not None and (event in _IN_SOMEBODYS_HANDS or event >= FIRST_FREE_EVENT)
     is_unguarded = not run.state.guards and not is_expected
     return run.read(place, maybe_null(None, call, Odds.PATH) if is_unguarded else Value(HANDLE))
 

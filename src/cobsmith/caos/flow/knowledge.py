@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from cobsmith.caos.classifier import ANY_AGENT, Classifier, ScriptKey, ScriptRole
 from cobsmith.caos.commands import Signature
-from cobsmith.caos.events import event_of_message
+from cobsmith.caos.events import CONSTRUCTOR, FIRST_FREE_EVENT, event_of_message
 from cobsmith.caos.flow.state import Slot
 from cobsmith.caos.flow.trace import Killed, Made, Opaque, Sent, Trace, Write
 from cobsmith.caos.flow.values import (
@@ -37,8 +37,8 @@ from cobsmith.memo import recall
 from cobsmith.profiles.games import Variant
 from cobsmith.profiles.stock import StockKind, stock_of
 
-CONSTRUCTOR = 10
-FIRST_FREE_EVENT = 256
+ACTIVATEABLE = 4
+"""The bit of `attr` that lets a click activate an agent."""
 _LACKING = Value(ABSENT)
 INITIAL_VALUES = {
     **dict.fromkeys(("ov", "name", "base", "tick", "attr", "bhvr", "animation"), ZERO),

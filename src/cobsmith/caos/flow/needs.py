@@ -6,7 +6,9 @@ from math import inf
 
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.commands import ArgumentType, Signature
+from cobsmith.caos.events import EXCEPTION
 from cobsmith.caos.flow import parts
+from cobsmith.caos.flow.knowledge import ACTIVATEABLE
 from cobsmith.caos.flow.run import Run
 from cobsmith.caos.flow.trace import Cause, RiskKind, caused_by
 from cobsmith.caos.flow.values import (
@@ -30,9 +32,7 @@ from cobsmith.sourcetext import TextEdit
 
 _Check = Callable[[Run, Call, Sequence[Value]], None]
 
-_EXCEPTION = 255
 _MILDER = {Severity.ERROR: Severity.WARNING, Severity.WARNING: Severity.NOTE}
-_ACTIVATEABLE = 4
 _ACCEPTED = {ArgumentType.NUMBER: NUMBER, ArgumentType.STRING: STRING, ArgumentType.AGENT: HANDLE}
 _WANTED = {INTEGER: "a whole number", NUMBER: "a number", STRING: "a string", HANDLE: "an agent"}
 _SETTERS = {INTEGER: "setv", NUMBER: "setv", STRING: "sets", HANDLE: "seta"}
@@ -144,12 +144,12 @@ def _report_caught(
 ) -> None:
     """Report an error that the agent's script 255 can catch."""
     key = run.key
-    is_catchable = key and key.event != _EXCEPTION and "uncaught" not in call.signature.needs
+    is_catchable = key and key.event != EXCEPTION and "uncaught" not in call.signature.needs
     if (
         key
         and is_catchable
         and not run.classic
-        and run.knowledge.script_for(key.classifier, _EXCEPTION)
+        and run.knowledge.script_for(key.classifier, EXCEPTION)
     ):
         if severity not in _MILDER:
             return
@@ -199,7 +199,7 @@ def _may_be_the_hand(run: Run, value: Value) -> bool:
     if value.agent.relation is not Relation.SENDER or run.state.guards or not key or key.event != 1:
         return False
     attributes = run.knowledge.slot(key.classifier, ("attr", 0)).integer or 0
-    return bool(attributes & _ACTIVATEABLE) and not run.knowledge.is_given(
+    return bool(attributes & ACTIVATEABLE) and not run.knowledge.is_given(
         key.classifier, ("click", 0)
     )
 

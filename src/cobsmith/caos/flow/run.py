@@ -6,7 +6,8 @@ from itertools import count, takewhile
 from typing import NamedTuple
 
 from cobsmith.caos.classifier import Classifier, ScriptRole
-from cobsmith.caos.flow.knowledge import CONSTRUCTOR, VARIABLE_BANKS, Knowledge
+from cobsmith.caos.events import CONSTRUCTOR, FIRST_FREE_EVENT, TIMER
+from cobsmith.caos.flow.knowledge import VARIABLE_BANKS, Knowledge
 from cobsmith.caos.flow.state import (
     CURRENT_PART,
     TARG,
@@ -40,7 +41,6 @@ from cobsmith.diagnostics import Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import TextEdit
 
-TIMER = 9
 HAND = Value(AGENT, detail=Agent(None, AgentKind.SIMPLE, Relation.HAND))
 LOCALS: dict[str, Slot] = {f"va{n:02}": ("va", n) for n in range(100)}
 LOCALS |= {f"var{n}": ("va", n) for n in range(10)}
@@ -116,7 +116,9 @@ class Run:
         slots["from", 0] = self._sender()
         slots.update(zip((("_p1_", 0), ("_p2_", 0)), self._parameters(), strict=False))
         # A script that another runs with `call` inherits its `inst`.
-        may_be_called = self.key is not None and self.key.event > 255 and self.variant is Variant.DS
+        may_be_called = (
+            self.key and self.key.event >= FIRST_FREE_EVENT and self.variant is Variant.DS
+        )
         return State(slots, inst=True if self.in_one_go else None if may_be_called else False)
 
     def _sender(self) -> Value:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.events import EAT
 from cobsmith.caos.flow.knowledge import Knowledge, TracedScript
 from cobsmith.caos.flow.run import LOCALS
 from cobsmith.caos.flow.state import Slot
@@ -12,7 +13,6 @@ from cobsmith.caos.flow.values import ABSENT
 from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice, assigned_variables
 from cobsmith.diagnostics import Severity
 
-_EAT = 12
 _MEALS = {Classifier(2, 3, 0): 77, Classifier(2, 8, 0): 78, Classifier(2, 11, 0): 79}
 """The usual stimulus for eating a seed, a fruit and food."""
 _PLAYED_WITH_TOY = 97
@@ -90,7 +90,7 @@ def _forms(name: str) -> list[str]:
 
 def _empty_meal(script: ScriptSlice) -> Iterator[Risk]:
     key, header = script.key, script.header
-    if key is None or header is None or key.event != _EAT:
+    if key is None or header is None or key.event != EAT:
         return
     usual = next(
         (stimulus for genus, stimulus in _MEALS.items() if genus.covers(key.classifier)), None

@@ -3,17 +3,14 @@
 from collections.abc import Iterator
 
 from cobsmith.caos.classifier import Classifier, ScriptKey
-from cobsmith.caos.events import event_name
-from cobsmith.caos.flow.knowledge import FIRST_FREE_EVENT, Knowledge, TracedScript
-from cobsmith.caos.flow.run import TIMER
+from cobsmith.caos.events import EAT, EVENTS_BY_BEHAVIOUR_BIT, FIRST_FREE_EVENT, TIMER, event_name
+from cobsmith.caos.flow.knowledge import ACTIVATEABLE, Knowledge, TracedScript
 from cobsmith.caos.flow.trace import Risk, RiskKind, Sent, Write, caused_by
 from cobsmith.caos.syntax.tree import Command, ScriptSlice
 from cobsmith.diagnostics import Severity
 
-_EAT = 12
-_BEHAVIOUR_BITS = {1: 1, 2: 2, 3: 8, _EAT: 16}
-"""The bit of `bhvr` that lets a creature cause each event."""
-_ACTIVATEABLE = 4
+_BEHAVIOUR_BITS = {event: bit for bit, event in EVENTS_BY_BEHAVIOUR_BIT.items() if event}
+"""The bit of `bhvr` that lets a creature cause each event, other than deactivation."""
 _CARRIED_OUT_BY_THE_GAME = (4, 5)
 _DEEPEST_CALL = 9
 
@@ -62,7 +59,7 @@ def _untriggered(knowledge: Knowledge, key: ScriptKey, header: Command) -> Itera
             f'add {bit} to "bhvr"',
         )
         # Other agents push and hit things, but only creatures eat.
-        severity = severity if event == _EAT else Severity.NOTE
+        severity = severity if event == EAT else Severity.NOTE
     elif event >= FIRST_FREE_EVENT:
         reason, remedy = "nothing here sends its message", "delete it, unless another add-on does"
         severity = Severity.NOTE
@@ -88,7 +85,7 @@ def _can_be_caused(knowledge: Knowledge, classifier: Classifier, event: int) -> 
         return value.high >= bit if value.integer is None else bool(value.integer & bit)
 
     return may_have("bhvr", _BEHAVIOUR_BITS[event]) or (
-        event == 1 and may_have("attr", _ACTIVATEABLE)
+        event == 1 and may_have("attr", ACTIVATEABLE)
     )
 
 

@@ -19,7 +19,7 @@ from cobsmith.sources.caos2cob.directives import NAME_SETTINGS, read_cob_directi
 from cobsmith.sources.caos2pray.directives import PrayDirectives, read_pray_directives
 from cobsmith.sources.caos2pray.scripts import CosFile
 from cobsmith.sources.context import base_name
-from cobsmith.sources.directives import read_directives
+from cobsmith.sources.directives import header_end, read_directives
 from cobsmith.sources.token import Typed
 from cobsmith.sourcetext import TextEdit, escaped, with_line_feeds
 
@@ -55,12 +55,8 @@ class _DirectiveWriter(SourceWriter):
     def _add_line(self, path: Path, directive: str) -> None:
         """After the last directive that stands above the code."""
         source = self._source(path)
-        code = re.search(r"(?m)^[^\S\n]*[^\s*]", source.text)
-        above = list(
-            re.finditer(
-                r"(?m)^[^\S\n]*\*(#|\*+\s*(?i:caos2))", source.text[: code and code.start()]
-            )
-        )
+        header = source.text[: header_end(source.text)]
+        above = list(re.finditer(r"(?m)^[^\S\n]*\*(#|\*+\s*(?i:caos2))", header))
         end = source.line_end(above[-1].end()) if above else 0
         self.files.edit(
             path, TextEdit(end, end, f"\n*# {directive}" if above else f"*# {directive}\n")

@@ -18,6 +18,7 @@ from cobsmith.images.backgrounds import pictures_of
 from cobsmith.images.folders import picture_files
 from cobsmith.images.png import frame_to_png
 from cobsmith.limits import Limits
+from cobsmith.sources.context import is_pictures_of
 from cobsmith.sourcetext import SourceText, TextEdit, apply_edits, with_line_feeds
 
 
@@ -84,7 +85,7 @@ class SourceFiles:
     def replace(self, old: Asset, content: bytes) -> None:
         """Give new content to the file, or to the pictures, that `old` was made from."""
         path = origin_of(old)
-        if path.is_dir() or (suffix_of(path.name) == ".png" and suffix_of(old.name) != ".png"):
+        if is_pictures_of(path, old.name):
             before, after = (
                 pictures_of(read_sprite(data, old.name, self._limits))
                 for data in (old.read(), content)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from cobsmith.diagnostics import Diagnostic, Location, Severity
 from cobsmith.editor.form import AgentForm
+from cobsmith.editor.save import SAVE_A_COPY
 from cobsmith.editor.script_field import shown
 from cobsmith.editor.session import EditSession
 from cobsmith.editor.sources.files import SourceFiles
@@ -82,8 +83,7 @@ def _as_opened(source: Path, saved: str | None, limits: Limits) -> Opened:
     opened = open_source(source, limits)
     if opened.session.saved != saved:
         message = "the source has changed on disk since you opened it"
-        remedy = "save yours as a copy, so that neither is lost"
-        raise CobsmithError(message, Location(str(source)), remedy)
+        raise CobsmithError(message, Location(str(source)), SAVE_A_COPY)
     return opened
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
-from cobsmith.caos.events import event_name
+from cobsmith.caos.events import EVENTS_BY_BEHAVIOUR_BIT, HIT, event_name
 from cobsmith.caos.flow.trace import Write
 from cobsmith.claims.records import ClaimKind, key
 from cobsmith.diagnostics import Location, Severity, listing
@@ -17,9 +17,6 @@ from cobsmith.rules.ownership import own_classifiers
 from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Code
 
-_HIT = 3
-_EVENTS_BY_BIT = {1: 1, 2: 2, 4: 0, 8: _HIT, 16: 12}
-
 
 class _Behaviour(NamedTuple):
     classifier: Classifier
@@ -29,7 +26,7 @@ class _Behaviour(NamedTuple):
     @property
     def scripts(self) -> dict[int, list[ScriptKey]]:
         """For each event that the bits allow, the scripts of which any would serve."""
-        events = (event for bit, event in _EVENTS_BY_BIT.items() if self.bits & bit)
+        events = (event for bit, event in EVENTS_BY_BEHAVIOUR_BIT.items() if self.bits & bit)
         classifier = self.classifier.wrapped(Variant.DS)
         return {event: ScriptKey(*classifier, event).lookups for event in events}
 
@@ -63,7 +60,7 @@ def behaviour_unscripted(code: Code) -> Iterator[Question]:
         unaided: Severity | None = Severity.NOTE
         if stock_object(classifier, code.variant):
             unaided = None
-        elif classifier in own and lacking != [_HIT] and not has_genus_scripts:
+        elif classifier in own and lacking != [HIT] and not has_genus_scripts:
             unaided = Severity.WARNING
         asked = [key(ClaimKind.SCRIPT, script) for event in lacking for script in scripts[event]]
         yield Question(asked, partial(_unscripted, behaviour, unaided))

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.caos.analysis.facts import Subject
-from cobsmith.caos.classifier import Classifier
+from cobsmith.caos.classifier import INTERFACE_FAMILY, Classifier
 from cobsmith.caos.flow.knowledge import patterns
 from cobsmith.diagnostics import Location, Severity, count, listing
 from cobsmith.files.names import split_suffix, suffix_of
@@ -21,7 +21,6 @@ _NUMBER = "(0|[1-9][0-9]{0,9})"
 _HELP_TAG = re.compile(f"Agent Help {_NUMBER} {_NUMBER} {_NUMBER}")
 _WORDS_AND_NUMBERS = re.compile(r"([^0-9]{7,14})((?:[0-9]{1,10}+[\s,._-]*+){1,4})")
 _LEAST_LIKENESS = 0.85
-_INTERFACE = 1
 _FAVOURITE_PLACES = (1, 3)
 
 
@@ -86,7 +85,7 @@ def _help_for_strangers(addon: AddOn) -> Iterator[Fault]:
     # Docking Station makes an icon in 1 4 for each favourite place in 1 3.
     own |= {each._replace(genus=4) for each in made if each[:2] == _FAVOURITE_PLACES}
     covered = {wider for each in own for wider in patterns(each.wrapped(addon.agents[0].variant))}
-    visible = {each for each in made if each.family != _INTERFACE}
+    visible = {each for each in made if each.family != INTERFACE_FAMILY}
     unhelped = {wider: each for each in sorted(visible - set(helped)) for wider in _one_away(each)}
     for classifier, at in helped.items():
         if classifier in own | covered or Stock(PRAY_GAMES).object(classifier):

@@ -7,7 +7,7 @@ from functools import partial
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.script import Script
 from cobsmith.caos.analysis.facts import Kill, Subject
-from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
+from cobsmith.caos.classifier import INTERFACE_FAMILY, Classifier, ScriptKey, ScriptRole
 from cobsmith.caos.flow.trace import Killed
 from cobsmith.caos.syntax.tree import Command
 from cobsmith.claims.records import RENEWAL, ClaimKind, key
@@ -23,8 +23,6 @@ from cobsmith.rules.registry import CODE, PRAY_GAMES, rule
 from cobsmith.rules.subjects import Bundle, Code
 from cobsmith.sourcetext import LINE_END, TextEdit
 
-_INTERFACE = 1
-"""The family of windows and messages, from the third game on."""
 # After one of these, the end of a script may never be reached.
 _JUMPS = ("stop", "subr", "goto", "ever")
 _TAKE_OUT = "take that out of the remover, or correct the numbers"
@@ -149,7 +147,9 @@ def _not_to_remove(code: Code, killed: set[Classifier]) -> set[Classifier]:
     made = [creation for creation, _ in code.in_play(lambda facts: facts.created)]
     lasting = {creation.classifier for creation in made if not creation.in_event}
     passing = {creation.classifier for creation in made} - lasting
-    windows = {each for each in passing if each.family == _INTERFACE and code.game in PRAY_GAMES}
+    windows = {
+        each for each in passing if each.family == INTERFACE_FAMILY and code.game in PRAY_GAMES
+    }
     pop_ups = windows & _killed_by_events(code) if windows else set()
     return pop_ups | (code.bundle.shared_classifiers - (lasting & killed))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cobsmith.caos.classifier import Classifier, ScriptKey
-from cobsmith.caos.flow.run import TIMER
+from cobsmith.caos.events import TIMER
 from cobsmith.caos.flow.trace import RiskKind
 from cobsmith.caos.syntax.tree import ScriptSlice
 from cobsmith.diagnostics import Location, Severity

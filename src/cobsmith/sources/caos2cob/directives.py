@@ -3,7 +3,6 @@
 A setting goes by the name that its COB field has in `Agent.tags`.
 """
 
-import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from cobsmith.sources.directives import (
     Directive,
     file_arguments,
     folded,
+    header_end,
     read_directives,
     reject_command,
 )
@@ -86,9 +86,9 @@ class CobDirectives:
 def read_cob_directives(source: TypedText) -> CobDirectives:
     """Only the directives above the first line of code count."""
     wanted = CobDirectives()
-    code = re.search(r"(?m)^[^\S\n]*[^\s*]", source.text)
+    end = header_end(source.text)
     for directive in read_directives(source, _unescape, _is_known):
-        if code is None or directive.name.start < code.start():
+        if directive.name.start < end:
             _obey(directive, wanted)
         elif _is_known(directive):
             directive.name.warn("directives below code are ignored", "move it to the top")

@@ -19,7 +19,7 @@ from cobsmith.formats.fields import RawDate
 from cobsmith.formats.typed_text import TypedText
 from cobsmith.profiles.games import Game
 from cobsmith.sources.caos2cob.scripts import one_script, read_scripts
-from cobsmith.sources.folder import SourceFolder
+from cobsmith.sources.folder import USE_A_PROJECT, SourceFolder
 from cobsmith.sourcetext import LINE_END, escaped
 
 _ROLES = {"iscr": ScriptRole.INSTALL, "": ScriptRole.EVENT, "rscr": ScriptRole.REMOVE}
@@ -158,8 +158,7 @@ class _Writer:
             self._warn(agent.location, f"CAOS2Cob cannot hold {what}")
 
     def _warn(self, at: Location, message: str) -> None:
-        remedy = "unpack it as a project folder, which keeps everything"
-        self.warnings.append(Diagnostic(message, at, remedy))
+        self.warnings.append(Diagnostic(message, at, USE_A_PROJECT))
 
 
 def _must_state(agent: Agent, field: str, value: Value) -> bool:

@@ -18,7 +18,7 @@ from cobsmith.files.digests import digest_of
 from cobsmith.files.names import split_suffix
 from cobsmith.formats.tokens import quoted
 from cobsmith.sources.blocks import LONGEST_NAME
-from cobsmith.sources.folder import SourceFolder
+from cobsmith.sources.folder import USE_A_PROJECT, SourceFolder
 from cobsmith.sources.pray.compiler import CODE_TAG
 
 _WRITABLE_ID = re.compile(r"(?![0-9#*@\']|\(-|[-+][0-9])[!#-~]{4}")
@@ -109,8 +109,7 @@ class _Writer:
 
     def _warn(self, part: BlockItem | Asset | None, message: str) -> None:
         at = part.location if part else Location(self._addon.path)
-        remedy = "unpack it as a project folder, which keeps everything"
-        self.warnings.append(Diagnostic(message, at, remedy))
+        self.warnings.append(Diagnostic(message, at, USE_A_PROJECT))
 
 
 def _reading_order(name: str) -> tuple[str, int, str]:
