@@ -1,4 +1,4 @@
-"""What the fields mean whose names do not say."""
+"""Help for the fields whose names do not explain them."""
 
 from cobsmith.profiles.games import Game
 

@@ -70,7 +70,7 @@ class Workbench:
     def unsaved_work_on(self, session: EditSession) -> dict[str, Head]:
         """The unsaved drafts of what `session` has just opened.
 
-        A draft that knows no folder, as is so of what `take_in` finds, goes by its file's name.
+        A draft from `take_in` knows no folder, so it is matched by its file's name.
         """
         paths = (session.addon.path, session.addon.file_name)
         return {
@@ -121,7 +121,7 @@ class Workbench:
         session = session_of(addon)
         session.saved = None
         for form in session.forms:
-            # The ticks were not kept. A remover that is the derived remover shows they were set.
+            # The ticks were not kept. If the remover equals the derived remover, they were set.
             if form.remover.typed and not form.loses_remover:
                 form.follow(remover=True, dependencies=not form.lost_dependencies)
         return session

@@ -41,7 +41,7 @@ def sprite_from(pictures: Path, name: str, limits: Limits) -> bytes:
 
 
 def _may_be_sheet(picture: Path, limits: Limits) -> bool:
-    """To be sure takes the whole picture, which a huge PNG's first rows can spare."""
+    """The first rows of a huge PNG can rule a sheet out, which saves loading all of it."""
     with located(str(picture)):
         large = LargePng.of(open_bytes(picture, limits), str(picture), limits)
     return not large or has_plain_border(next(large.frame(PixelFormat.RGBA).bands(BATCH_PIXELS)))

@@ -94,6 +94,7 @@ MISTAKES = [
     (DS, "anim [0 1\nwait 1", Kind.LITERAL, "[0", "never closed"),
     (DS, "anim[0 1]", Kind.LITERAL, "[0", "put a space"),
     (DS, "wait 99999999999", Kind.LITERAL, "999", "32 bits"),
+    (DS, f"wait %{1:032b}", Kind.LITERAL, "%00", "at most 31 digits"),
     (C1, "snde boing", Kind.LITERAL, "boing", "four characters"),
     (C2, "subr go,retn", Kind.LITERAL, "go", "four characters"),
     (C1, f"anim [{'1' * 32}]", Kind.LITERAL, "[1", "31"),

@@ -171,7 +171,7 @@ def _close_stream(run: Run, command: Command, _: Sequence[Value], *, stream: str
 
 
 def _place(run: Run, command: Command, values: Sequence[Value]) -> None:
-    """The slot's range is that of the larger coordinate."""
+    """The `place` slot keeps a lower bound of the larger coordinate."""
     furthest = (
         max(-1 if value.assumed else value.low for value in values)
         if command.name != "flto"

@@ -76,7 +76,7 @@ class Knowledge:
         self._mortal: set[Classifier] = set()
         self._parameters: dict[int | None, list[tuple[int, ...]]] = defaultdict(list)
         self._primed: set[Classifier] = set()
-        """Those whose new agents are sent a message, and so may set themselves up."""
+        """The classifiers whose new agents are sent a message, and so may set themselves up."""
         self._given: dict[tuple[Classifier, Slot], Value] = {}
         self._at_creation: dict[tuple[Classifier, Slot], Value] = {}
         self._from_outside: set[tuple[Classifier, Slot]] = set()

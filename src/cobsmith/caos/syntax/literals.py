@@ -27,6 +27,7 @@ ACCEPTED_CLASSIC_KINDS = {
 }
 
 _LONGEST_STRING = 511
+_MOST_BINARY_DIGITS = 31
 _LONGEST_C1_ANIMATION = 31
 _SOUND_PART_OF_STRING = re.compile(r""""(?:[^"\\\x00-\x1f]|\\[nrt0"'\\])*+""")
 
@@ -47,8 +48,10 @@ def literal_problem(token: Token, wanted: ArgumentType, variant: Variant) -> Pro
 def _integer_problem(token: Token) -> Problem | None:
     if len(token.text) < 10:
         return None
-    too_long = token.text[0] == "%" and len(token.text) > 32
-    if too_long or not -(2**31) <= int(token.value) < 2**32:
+    if token.text[0] == "%" and len(token.text) - 1 > _MOST_BINARY_DIGITS:
+        message = f"the game reads at most {_MOST_BINARY_DIGITS} digits of a binary number"
+        return token.problem(ProblemKind.LITERAL, message, "write it in decimal")
+    if not -(2**31) <= int(token.value) < 2**32:
         return token.problem(ProblemKind.LITERAL, "this number does not fit in 32 bits")
     return None
 

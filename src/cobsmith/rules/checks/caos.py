@@ -172,7 +172,8 @@ def suspicious_code(code: Code) -> Iterator[Fault]:
     """Valid code that is probably a slip.
 
     An empty `loop`, `rndv` with equal bounds, or an agent that is created and never placed. These
-    are notes: a variable that is read and never set, and food that gives no stimulus, or a toy's.
+    are notes: a variable that is read and never set, and food that gives no stimulus or gives the
+    stimulus for toys.
 
     In Creatures 1 and 2 also `retn` inside a loop. In Creatures 1 also reversed bounds, `anim[`
     without its space, one `enum` inside another, and a word such as `next` inside bracketed text.

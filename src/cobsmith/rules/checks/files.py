@@ -35,7 +35,7 @@ class _Need(NamedTuple):
         return [holding for name in self.names for holding in around.holders(ClaimKind.FILE, name)]
 
     def own(self, around: Surroundings) -> Claim | None:
-        """The one that the add-on itself packs, if any."""
+        """The file that the add-on itself packs under one of the names, if any."""
         packed = (around.me.claim(ClaimKind.FILE, name) for name in self.names)
         return next(filter(None, packed), None)
 

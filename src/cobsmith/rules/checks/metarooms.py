@@ -147,7 +147,7 @@ def _deletes_rooms(code: Code) -> bool:
 def _heaps(rooms: dict[Rectangle, list[Holding]]) -> Iterator[list[Rectangle]]:
     """Each rectangle with the rivals that overlap it, sweeping from left to right.
 
-    One that has been named as a rival starts no heap of its own, so a pile-up is one finding.
+    A rectangle that is already in a heap starts no heap of its own, so a pile-up is one finding.
     """
     ordered, named = sorted(rooms), set()
     for position, first in enumerate(ordered):

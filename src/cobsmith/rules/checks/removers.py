@@ -136,7 +136,7 @@ def remover_incomplete(code: Code) -> Iterator[Fault]:
 
 
 def _mistyped(code: Code, killed: set[Classifier]) -> list[Classifier]:
-    """What is created with the species of a victim that the code has nothing else to do with."""
+    """Created classes whose species the remover kills, but under an otherwise unused classifier."""
     strays = killed - code.scripted - set(code.footprint.created)
     species = {stray.species for stray in strays if code.stock.rules_out(stray)}
     return [made for made in code.footprint.killable if made.species in species]

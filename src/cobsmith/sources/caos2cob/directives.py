@@ -135,7 +135,7 @@ def _set(name: str, directive: Directive, settings: dict[str, CobSetting]) -> No
 
 
 def _settle_cob_name(settings: dict[str, CobSetting]) -> None:
-    """`Cob Name` names the agent, unless something else does. Then it names the file."""
+    """`Cob Name` names the file if another setting names the agent, and otherwise the agent."""
     if either := settings.pop("Cob Name", None):
         named = any(name in settings for name in NAME_SETTINGS)
         settings.setdefault("Cob File" if named else "Agent Name", either)
