@@ -218,6 +218,16 @@ def test_damage_that_sqlite_does_not_notice_is_named(damage, start, restart, tmp
         restart().get(bad.key).undo()
 
 
+def test_a_length_that_sqlite_cannot_allocate_is_damage(start, restart, tmp_path):
+    good = start(session_of(toy("Ball"))).key
+    shutil.copy(Path(__file__).with_name("huge-cell.sqlite3"), tmp_path / "Drafts" / "bad.sqlite3")
+    heads, (problem,) = restart().listed()
+    assert (list(heads), problem.message) == (
+        [good],
+        "the draft cannot be used: the file is damaged",
+    )
+
+
 def test_what_the_first_release_rescued_is_taken_in_once(restart, tmp_path):
     rescued = shutil.copytree(SAMPLES / "unsaved-work-1", tmp_path / "Unsaved work")
     (rescued / "2026-01-01 x" / "torn").mkdir(parents=True)

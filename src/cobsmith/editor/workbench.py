@@ -11,7 +11,7 @@ from cobsmith.editor.draft import Draft
 from cobsmith.editor.session import EditSession, session_of
 from cobsmith.editor.state import standing_of, state_of
 from cobsmith.editor.store import Deed, DraftStore, Head
-from cobsmith.errors import CobsmithError, as_error
+from cobsmith.errors import FAILURES, CobsmithError, as_error
 from cobsmith.files.digests import digest_of
 from cobsmith.files.names import split_suffix
 from cobsmith.files.reading import read_bytes
@@ -63,8 +63,8 @@ class Workbench:
             try:
                 if head := self._head(path.stem):
                     heads[path.stem] = head
-            except CobsmithError as error:
-                problems += error.diagnostics
+            except FAILURES as error:
+                problems += as_error(error, str(path)).diagnostics
         return Listed(dict(sorted(heads.items(), key=lambda pair: -pair[1].changed_at)), problems)
 
     def unsaved_work_on(self, session: EditSession) -> dict[str, Head]:

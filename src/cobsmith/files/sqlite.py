@@ -50,11 +50,7 @@ def migrate(
     """
 
     def missing_steps() -> Sequence[Step]:
-        # One statement, so that a file which another process is creating is seen whole or empty.
-        application, version, has_tables = connection.execute(
-            "SELECT application_id, user_version, EXISTS (SELECT * FROM sqlite_master) "
-            "FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
+        application, version, has_tables = _identity(connection)
         if application != application_id and (application or version or has_tables):
             raise CobsmithError(f"this database is not a cobsmith {what}", remedy=elsewhere)
         if version > len(steps):
@@ -76,6 +72,18 @@ def migrate(
             derive(connection)
         connection.execute(f"PRAGMA application_id = {application_id}")
         connection.execute(f"PRAGMA user_version = {len(steps)}")
+
+
+def _identity(connection: sqlite3.Connection) -> tuple[int, int, int]:
+    try:
+        # One statement, so that a file which another process is creating is seen whole or empty.
+        application, version, has_tables = connection.execute(
+            "SELECT application_id, user_version, EXISTS (SELECT * FROM sqlite_master) "
+            "FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+    except MemoryError as error:  # The list of tables is small, unless a length in it is damaged.
+        raise sqlite3.DataError("the list of tables is damaged") from error
+    return application, version, has_tables
 
 
 def use_write_ahead_log(connection: sqlite3.Connection) -> None:
