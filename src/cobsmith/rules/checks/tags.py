@@ -148,9 +148,8 @@ def script_count(agent: Agent) -> Iterator[Fault]:
         message = f"Script Count is {declared}, but there is no Script {first_gap(numbers)}"
         yield Fault(message, at, remedy)
     elif beyond := [number for number in numbers if number > declared]:
-        yield Fault(
-            f"Script Count is {declared}, so Script {listing(beyond)} never runs", at, remedy
-        )
+        message = f"Script Count is {declared}, so the game never runs Script {listing(beyond)}"
+        yield Fault(message, at, remedy)
 
 
 def first_gap(numbers: list[int]) -> int:
