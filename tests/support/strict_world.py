@@ -85,6 +85,15 @@ class World:
             if not script.key:
                 _Run(self, script, None, None, (0, 0)).finish()
 
+    def remove(self, text, to="ds"):
+        """Run a remover, with every living agent in the middle of each of its scripts."""
+        for script in parse(text, Game(to).variant).scripts:
+            _Run(self, script, None, None, (0, 0)).finish()
+
+    @property
+    def leftovers(self):
+        return [*(agent.classifier for agent in self.made if agent.is_alive), *self.scripts]
+
     def send(self, agent, event, sender=None, parameters=(0, 0)):
         """Run a script, and say whether there was a script to run."""
         script = agent.is_alive and self.scripts.get(ScriptKey(*agent.classifier, event))
@@ -187,7 +196,7 @@ class _Run:
             for _ in range(min(values[0], 3)):
                 self.block(block.body)
         elif isinstance(block, Enum):
-            for member in self.world.find(*values)[:5]:
+            for member in self.world.find(*values)[: 5 if self.owner else None]:
                 self.target = member
                 self.block(block.body)
             self.target = self.owner
@@ -379,6 +388,9 @@ class _Run:
             [self.part] = values
         elif name in ("rtar", "star"):
             self.target = world.random.choice([None, *world.find(*values)])
+        elif name == "scrx":
+            self.require(not world.find(*values[:3]), "the script may be running")
+            world.scripts.pop(ScriptKey(*values), None)
         elif name == "kill":
             values[0].is_alive = values[0] is world.hand
             if values[0] is self.owner:

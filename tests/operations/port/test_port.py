@@ -18,6 +18,7 @@ from cobsmith.profiles.games import Game
 from tests.support.classic import FIXTURES, SOUND, cob, fixture_cob, saved, scripts_of, stand_in
 from tests.support.corpus import corpus_files
 from tests.support.sprites import noise
+from tests.support.strict_world import World
 from tests.support.zips import zipped
 
 BUN = Classifier(2, 6, 210)
@@ -70,6 +71,11 @@ def test_every_kind_of_cob_ports_whole(fixture, to, tmp_path):
     assert used <= {asset.name[:-4] for asset in agent.addon.assets}, "it needs no stock file"
     assert all(line_of(ported, note) for note in ported.notes if note.at.line)
     assert "cobsmith.toml" not in {note.at.file for note in ported.notes}
+    world = World(agent.scripts[0].text, to, is_kind=True)
+    world.play(10)
+    world.remove(agent.remover.text, to)
+    assert world.made
+    assert world.leftovers == []
     if "food" in fixture:
         assert [key[:2] for key in agent.events if key.event == 12] == [(2, 11)]
 

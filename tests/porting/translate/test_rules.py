@@ -144,7 +144,7 @@ def test_a_missing_sound_is_named():
 
 
 def test_creatures_1_has_letters_for_frames_and_shows_a_new_base():
-    assert in_script("base 0,anim [1a]", "c1")[0] == "anim [] | base 0 | pose 0 | anim [1 7]"
+    assert in_script("anim [1a],base 0", "c1")[0] == "anim [1 7] | anim [] | base 0 | pose 0"
 
 
 def test_a_creatures_1_object_that_climbs_is_spared_gravity():
@@ -281,6 +281,67 @@ def test_each_object_that_does_not_fall_stands_on_the_floor_or_above_the_first()
     moves = [line for line in text.split(" | ") if line.startswith(("mvby", "gsub put"))]
     down = "gsub put_on_floor"
     assert moves[:-1] == [down, "mvby 50 0", down, down, "mvby 0 -60"]
+
+
+@pytest.mark.parametrize(
+    "hunt",
+    [
+        "loop,rndv va00 0 wldw,rndv va01 0 wldh,mvto va00 va01,untl rtyp eq 2,pose 1",
+        "mvto 900 900,doif rtyp ne 1,kill targ,else,pose 1,endi",
+        "mvto 900 900,doif lite gt 99,pose 1,else,kill targ,endi",
+        "mvto 900 900,doif rtyp eq 2,kill targ,endi,pose 1",
+    ],
+)
+def test_a_hunt_for_a_suitable_room_succeeds_at_the_injector(hunt):
+    text, notes = port("c2", made(rest=f"setv attr 195,{hunt}"))
+    assert "pose 1" in text
+    assert {"loop", "kill", "rtyp", "prop"}.isdisjoint(text.split())
+    assert Fit.TODO not in {note.fit for note in notes}
+
+
+@pytest.mark.parametrize(("home", "is_kept"), [("2500", False), ("posl", True)])
+def test_a_place_in_albia_is_known_in_an_object_variable(home, is_kept):
+    install = made(rest=f"setv attr 195,setv obv0 {home},setv obv1 post")
+    text, _ = port("c2", install, f"scrp {TOY} 5,mvto obv0 obv1,endm")
+    assert ("mvto ov00 ov01" in text) == is_kept
+
+
+def test_food_that_script_17_emptied_lasts_and_fills_again():
+    mime = "chem 35 99,targ _it_,pose 1,tick 50,targ ownr,pose 73,done"
+    scripts = [f"scrp {FOOD} 17,{mime},endm", f"scrp {FOOD} 9,pose 0,tick 0,endm"]
+    text, _ = port("c1", made("c1", FOOD, "setv attr 67"), *scripts)
+    assert text.endswith("stim writ from 79 1 | pose 1 | tick 100 | endm")
+    assert "scrp 2 11 50201 9" in text
+
+
+@pytest.mark.parametrize(
+    "jump",
+    [
+        "doif obv0 eq 1,stop,endi,mvby 0 -9",
+        "gsub jump,stop,subr jump,mvby 0 -9,retn",
+        "mvby 0 -9,anim [01R],over",
+    ],
+)
+def test_gravity_returns_wherever_a_jump_stops(jump):
+    text, _ = in_script(jump, "c1")
+    assert text.count("accg 3 | stop") == text.count("stop") == 1
+
+
+def test_a_meal_leaves_out_what_its_script_did_for_the_hand():
+    script = f"scrp {FOOD} 1,doif from eq pntr,pose 3,else,kill ownr,endi,setv actv 0,endm"
+    text, _ = port("c1", made("c1", FOOD, "setv attr 71,bhvr 1 1"), script)
+    click, meal = text.split("scrp 2 11 50201 12")
+    assert "pose 3" in click
+    assert meal == " | lock | stim writ from 79 1 | kill ownr | endm"
+
+
+def test_objects_that_stood_far_apart_do_not_share_a_place():
+    places = (made(rest=f"setv attr 195,mvto {x} 900") for x in (1000, 5000))
+    assert "mvby 400 0" in port("c2", ",".join(places))[0]
+
+
+def test_a_new_base_is_not_shown_twice():
+    assert in_script("base 2,pose 1", "c1")[0] == "anim [] | base 2 | pose 1"
 
 
 def test_a_fall_that_gathers_speed_reaches_the_floor():

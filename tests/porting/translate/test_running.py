@@ -121,3 +121,11 @@ def test_the_model_fails_as_the_games_do(unguarded, monkeypatch):
     monkeypatch.setattr("tests.support.strict_world._MOST_IN_A_TURN", 100)
     with pytest.raises(RunTimeError):
         World(f'new: simp 2 21 9 "abcd" 8 0 0 {unguarded}')
+
+
+def test_the_model_deletes_no_script_before_its_agents_are_killed():
+    world = World('new: simp 2 21 9 "abcd" 8 0 0 scrp 2 21 9 9 wait 9 endm')
+    with pytest.raises(RunTimeError, match="may be running"):
+        world.remove("scrx 2 21 9 9")
+    world.remove("enum 2 21 9 kill targ next")
+    assert world.leftovers == [(2, 21, 9, 9)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from cobsmith.caos.classifier import CREATURE_FAMILY, Classifier
 from cobsmith.caos.syntax.tree import Command, integer_of
 from cobsmith.porting.translate import genera
+from cobsmith.porting.translate.events import EAT
 from cobsmith.porting.translate.output import decimal
 from cobsmith.porting.translate.reading import name_of
 from cobsmith.porting.translate.searches import counterparts, old_number
@@ -14,6 +15,7 @@ from cobsmith.porting.translate.writer import Writer, classifier_test
 _OPPOSITES = {"eq": "ne", "ne": "eq", "gt": "le", "le": "gt", "lt": "ge", "ge": "lt"}
 _MIRRORED = {"gt": "lt", "lt": "gt", "ge": "le", "le": "ge"}
 _EDGES = ("posl", "posr", "post", "posb", "posx", "posy")
+_WORLD_SIZES = ("wldw", "wldh")
 _KINDS = ("clas", "fmly", "gnus", "spcs")
 _SIMPLE_FAMILY = 2
 
@@ -36,7 +38,8 @@ def translate_test(w: Writer, command: Command) -> Test:
     if operator not in _OPPOSITES:
         masked = w.computed(w.number(left).code, ("andv", w.number(right).code))
         return _plain(w, masked, "ne" if operator == "bt" else "eq", "0")
-    if number is not None and (name in _EDGES or (name == "rmno" and number >= 0)):
+    is_room = name == "rmno" and number is not None and number >= 0
+    if is_room or (name in _EDGES and (number is not None or name_of(right) in _WORLD_SIZES)):
         w.todo("this number is a place in Albia")
     if number is not None and operator in ("eq", "ne") and (test := _kind(w, name, number)):
         return test if operator == "eq" else _reversed(test)
@@ -57,6 +60,15 @@ def verdict(w: Writer, command: Command) -> bool | None:
         return None
     is_equal = old_number(w.own.old, name) == number
     return {"eq": is_equal, "ne": not is_equal}.get(comparison.operator)
+
+
+def verdict_on_eater(w: Writer, command: Command) -> bool | None:
+    """The outcome of a test for the hand, in a meal whose classic script also served clicks."""
+    assert command.condition
+    comparison = command.condition.comparisons[0]
+    if w.event != EAT or {name_of(comparison.left), name_of(comparison.right)} != {"from", "pntr"}:
+        return None
+    return {"eq": False, "ne": True}.get(comparison.operator)
 
 
 def _plain(w: Writer, left: str, operator: str, right: str) -> Test:

@@ -7,15 +7,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
-from cobsmith.caos.syntax.tree import Command, ScriptSlice
+from cobsmith.caos.syntax.tree import Command, ScriptSlice, Statement
 from cobsmith.porting.translate.events import CREATURE_PULLS, CREATURE_PUSHES, EAT, PULL, PUSH
 from cobsmith.porting.translate.meals import gives_chemicals
 from cobsmith.porting.translate.reading import commands_in, name_of
 from cobsmith.porting.translate.rules import agents, sounds, stimuli
+from cobsmith.porting.translate.walker import Walker
 from cobsmith.porting.translate.writer import Writer
 
 _MIMES: dict[int | None, int] = {PUSH: CREATURE_PUSHES, PULL: CREATURE_PULLS}
 _SOUNDS = ("snde", "sndc", "sndv")
+_UPKEEP = frozenset(
+    {"pose", "anim", "base", "tick", "setv", "addv", "subv", "rndv", "doif", "else", "endi"}
+)
+_AGENTS = frozenset({"ownr", "_it_", "from", "attn", "objp", "carr"})
+"""Each meant another agent in the creature's script."""
 
 
 @contextmanager
@@ -37,7 +43,14 @@ def with_creatures_part(w: Writer) -> Iterator[None]:
         w.approximate(f"the chemicals and sounds of script {mime.key} have moved here")
         _take_from(w, mime)
     yield
-    if is_meal and w.state.is_reachable and (own.meal is None or (mime and _kills_food(mime))):
+    if not is_meal or not w.state.is_reachable:
+        return
+    if mime and _kills_food(mime):
+        agents.kill_owner(w)
+    elif mime and own.meal is None and (upkeep := _upkeep_of_food(mime)):
+        w.approximate("what script 17 did to the food has moved here")
+        Walker(w, mime).statements(upkeep)
+    elif own.meal is None:
         agents.kill_owner(w)
 
 
@@ -62,6 +75,21 @@ def _take_from(w: Writer, mime: ScriptSlice) -> None:
 def _is_written_out(command: Command) -> bool:
     numbers = command.arguments[-8:]
     return not any(map(name_of, numbers))
+
+
+def _upkeep_of_food(mime: ScriptSlice) -> list[Statement]:
+    """How a creature emptied food that lasts. A push left it to the old game's script instead."""
+    if any(command.code == "mesg writ _it_ 0" for command in mime.commands):
+        return []
+    upkeep, is_on_food = [], False
+    for statement in mime.body:
+        inner = list(commands_in([statement]))
+        reads = {call.name for command in inner for call in command.calls()}
+        if name_of(statement) == "targ":
+            is_on_food = inner[0].code == "targ _it_"
+        elif is_on_food and inner and {c.name for c in inner} <= _UPKEEP and not reads & _AGENTS:
+            upkeep.append(statement)
+    return upkeep
 
 
 def _kills_food(mime: ScriptSlice) -> bool:

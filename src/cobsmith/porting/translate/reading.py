@@ -17,6 +17,8 @@ from cobsmith.caos.syntax.tree import (
     Program,
     ScriptSlice,
     Subroutine,
+    Variable,
+    integer_of,
 )
 from cobsmith.porting.notes import CannotPortError
 from cobsmith.porting.translate.output import comment
@@ -26,6 +28,7 @@ from cobsmith.sourcetext import LINE_END
 # The translator is recursive, and no real script comes near these.
 _DEEPEST_BLOCK = 40
 _MOST_CALLS_IN_A_COMMAND = 40
+_CHANGES = ("setv", "rndv", "addv", "subv", "mulv", "divv", "modv", "andv", "orrv")
 _GARBLING = {
     ProblemKind.UNKNOWN_NAME,
     ProblemKind.WRONG_ROLE,
@@ -113,6 +116,17 @@ def assigned(command: Command) -> Call | None:
     """What a `setv` assigns to."""
     first = command.arguments[0] if command.name == "setv" and command.arguments else None
     return first if isinstance(first, Call) else None
+
+
+def fixed_object_variables(scripts: Iterable[ScriptSlice]) -> set[int]:
+    """The numbers of the object variables that are only ever given written or random numbers."""
+    given: dict[bool, set[int]] = {True: set(), False: set()}
+    for command in (command for script in scripts for command in script.commands):
+        if command.name in _CHANGES and command.arguments:
+            target, *values = command.arguments
+            if isinstance(target, Variable) and target.bank == "ov" and target.number is not None:
+                given[all(integer_of(value) is not None for value in values)].add(target.number)
+    return given[True] - given[False]
 
 
 def subject_of(command: Command) -> str:

@@ -16,7 +16,7 @@ from cobsmith.porting.translate.bodies import Body
 from cobsmith.porting.translate.creations import Creation, creations_in
 from cobsmith.porting.translate.events import ACTIONS, EAT, TIMER
 from cobsmith.porting.translate.meals import meal_of
-from cobsmith.porting.translate.reading import ClassicCode
+from cobsmith.porting.translate.reading import ClassicCode, fixed_object_variables
 from cobsmith.profiles.games import Game, Variant
 
 _MOST_WORK = 200_000
@@ -89,6 +89,8 @@ class Survey:
             # In a fixed order, since the agents of one download may serve each other's objects.
             self.spare.named(purpose)
         self.animates = any(c.name == "anim" for s in self.classic.scripts for c in s.commands)
+        self.fixed_variables = fixed_object_variables(self.classic.scripts)
+        """A place that is kept in one of these object variables is a place in Albia."""
         self._work = 0
 
     def count_work(self, statements: int) -> None:

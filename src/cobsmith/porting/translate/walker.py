@@ -17,13 +17,14 @@ from cobsmith.caos.syntax.tree import (
     Statement,
     Subroutine,
 )
-from cobsmith.porting.translate.conditions import translate_test, verdict
+from cobsmith.porting.translate.conditions import translate_test, verdict, verdict_on_eater
 from cobsmith.porting.translate.creations import ENDINGS, changes_targ
 from cobsmith.porting.translate.events import TIMER
 from cobsmith.porting.translate.output import Nest, Piece, choice
 from cobsmith.porting.translate.reading import commands_in, label_of, name_of, subroutines_of
 from cobsmith.porting.translate.rules.timing import TICKS_PER_CLASSIC_TICK
 from cobsmith.porting.translate.searches import NOT_FOUND, search
+from cobsmith.porting.translate.siting import FIRST_TRY, sparing_outcome, tries_places
 from cobsmith.porting.translate.state import State
 from cobsmith.porting.translate.writer import Writer
 
@@ -52,7 +53,7 @@ class Walker:
             if isinstance(statement, Subroutine):
                 # It is written with the others, at the end. Running into it ends the script.
                 if statement not in self._script.body:
-                    self._stop()
+                    w.stop()
             elif not w.state.is_reachable:
                 if name_of(statement) not in (*ENDINGS, "retn"):
                     with w.applying("unreachable"):
@@ -92,7 +93,7 @@ class Walker:
             with w.applying(head.name):
                 self._block(statement)
         elif head.name in ENDINGS:
-            self._stop()
+            w.stop()
         elif head.name in ("gsub", "retn"):
             with w.applying("subroutine"):
                 self._call(head) if head.name == "gsub" else self._return()
@@ -116,15 +117,16 @@ class Walker:
             self._loop(block)
         self._loops -= 1
 
-    def _stop(self) -> None:
-        self._writer.emit(*["stop"] if self._writer.state.is_reachable else [])
-        self._writer.state = self._writer.state._replace(is_reachable=False)
-
     def _choice(self, block: If) -> None:
         w = self._writer
         first, *others = block.branches
         if (holds := verdict(w, first.head)) is not None:
             w.approximate("only the branch for this object's classifier is kept")
+        elif (holds := verdict_on_eater(w, first.head)) is not None:
+            w.approximate("the hand eats nothing, so only the branch for a creature is kept")
+        elif (holds := sparing_outcome(w, block)) is not None:
+            w.approximate(FIRST_TRY)
+        if holds is not None:
             self.statements(first.body if holds else others[0].body if others else [])
             return
         test = translate_test(w, first.head)
@@ -172,6 +174,10 @@ class Walker:
         is_endless = closer is None or closer.name == "ever"
         if w.is_install and (is_endless or waits):
             w.todo("install code cannot wait, so this loop needs an event script", block)
+            return
+        if tries_places(w, block):
+            w.approximate(FIRST_TRY)
+            self.statements(block.body)
             return
         spins = w.is_install or (w.state.is_meant_instant and not is_endless and not waits)
         rounds = w.spare.named(block) if spins else None
@@ -280,7 +286,7 @@ class Walker:
             return
         if self._within:
             w.todo('"retn" inside a loop would crash the game, so the script stops here')
-        self._stop()
+        w.stop()
 
     def subroutines(self) -> list[Piece]:
         """Call this after the statements, which show how each subroutine is entered."""
@@ -297,7 +303,7 @@ class Walker:
                     self.statements(each.body)
                     w.keep_comments(each.closer)
                     if each.closer is None:
-                        self._stop()
+                        w.stop()
                 w.lessons.arrive((w.identity, each, "retn"), w.state)
         return pieces
 

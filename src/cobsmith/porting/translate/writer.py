@@ -104,6 +104,8 @@ class Writer:
         """Whether install code relies on the TARG that it started with."""
         self.origins: dict[str, int] = {}
         """The coordinates in Albia that stand for the injector, and for the floor below it."""
+        self.tidy_up: Callable[[], None] = lambda: None
+        """Writes what has to run wherever the script ends."""
         self._needs = _Needs()
         self._rule = "script"
 
@@ -182,6 +184,12 @@ class Writer:
         """The label must be longer than the four characters of a classic label."""
         self.helpers[label] = ["", *comment(purpose), Nest(f"subr {label}", [*lines], "retn")]
         self.emit(f"gsub {label}")
+
+    def stop(self) -> None:
+        if self.state.is_reachable:
+            self.tidy_up()
+            self.emit("stop")
+            self.state = self.state._replace(is_reachable=False)
 
     def hurry(self) -> None:
         """Let nothing else happen until the script next waits."""
@@ -276,7 +284,7 @@ class Writer:
                 with self.when(classifier_test(own.new)):
                     write(own)
         elif self.targ.is_outsider:
-            self.drop("it acts on the hand or a creature, which work otherwise now")
+            self.drop("it acts on an agent that is not the add-on's, and works otherwise now")
         else:
             self.drop("there is no object here to act on")
 

@@ -1,6 +1,7 @@
 """Poses and animations. A frame beyond the sprite is now an error."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from math import inf
 from string import ascii_lowercase, digits
 
@@ -172,10 +173,16 @@ def base(w: Writer, command: Command) -> None:
         with w.when(strip.test, *safe.tests_for(0, strip.last)):
             # A running animation might not fit after the new base.
             w.emit("anim []", f"base {safe.code}")
-            w.emit(*["pose 0"] if w.survey.source is Variant.C1 else [])
+            if w.survey.source is Variant.C1 and not _precedes_a_picture(w, command):
+                w.emit("pose 0")
             w.state = w.state._replace(base=safe.constant, playing=0)
 
     _for_part(w, write)
+
+
+def _precedes_a_picture(w: Writer, command: Command) -> bool:
+    pairs = (pair for script in w.scripts for pair in pairwise(script.commands))
+    return any(this is command and after.name in ("pose", "anim") for this, after in pairs)
 
 
 @rules.command("over")
@@ -185,8 +192,7 @@ def over(w: Writer, _: Command) -> None:
         return
     if w.state.playing == inf:
         w.approximate('"over" waited for ever here, and would now hold up the timer')
-        w.emit("stop")
-        w.state = w.state._replace(is_reachable=False)
+        w.stop()
     elif w.targ.is_owner:
         _watch_owner(w)
     elif w.state.playing:

@@ -80,13 +80,18 @@ def under_own_power(w: Writer, old_event: int | None) -> Iterator[None]:
     if jumps:
         w.explain("No gravity while the script lifts it.")
         w.emit("accg 0")
+        w.tidy_up = lambda: _fall_again(w)
     elif w.own and old_event in INTERRUPTIONS and any(map(w.own.body.jumps_in, w.own.scripts)):
         w.explain("Gravity again, in case this has cut a jump short.")
         w.emit(_C1_GRAVITY)
     yield
     if jumps and w.state.is_reachable:
-        w.approximate("it falls again when the script ends")
-        w.emit(*[] if w.targ.is_owner else ["targ ownr"], _C1_GRAVITY)
+        _fall_again(w)
+
+
+def _fall_again(w: Writer) -> None:
+    w.approximate("it falls again when the script ends")
+    w.emit(*[] if w.targ.is_owner else ["targ ownr"], _C1_GRAVITY)
 
 
 def _setting(w: Writer, name: str, value: Operand) -> str:

@@ -3,7 +3,7 @@
 So every new object starts somewhere safe, and each later move is made only if the object fits.
 """
 
-from math import fmod, inf
+from math import copysign, fmod, inf
 
 from cobsmith.caos.syntax.tree import Call, Command
 from cobsmith.porting.injector import USUAL_PLACE, at_injector
@@ -123,7 +123,7 @@ def _stay_nearby(w: Writer, x: Operand) -> None:
     if own and made and _waits_for_its_move(w, own, made):
         _start(w, own)
     if own and x.constant is None:
-        w.approximate("a place nearby stands for a place chosen by chance in Albia")
+        w.approximate("a place nearby stands for a place that it worked out in Albia")
         step = Operand(w.computed(f"rand -{_SCATTER} {_SCATTER}"))
         _shift(w, step, ZERO, is_tested=not own.body.is_huge)
     else:
@@ -180,9 +180,12 @@ def _offset(w: Writer, place: Operand, axis: str) -> Operand:
     least = next(bound for bound in (place.low, place.high, 0) if abs(bound) < inf)
     origin = w.origins.setdefault(axis, int(least))
     if place.constant is not None:
-        return literal(int(fmod(place.constant - origin, _FURTHEST)))
+        # Round numbers are usual, and must not put one object behind another.
+        way = place.constant - origin
+        return literal(int(way and (fmod(way, _FURTHEST) or copysign(_FURTHEST, way))))
     is_near = max(place.high - origin, origin - place.low) < _FURTHEST
-    return Operand(w.computed(place.code, ("subv", origin), *[("modv", _FURTHEST)] * (not is_near)))
+    steps = [("subv", origin)] * bool(origin) + [("modv", _FURTHEST)] * (not is_near)
+    return Operand(w.computed(place.code, *steps))
 
 
 @rules.command("mvby")

@@ -76,7 +76,7 @@ _DROPPED_SETTINGS = _by_name(
 _UNREADABLE = _by_name(
     {
         "this describes the map of Albia": (
-            "door, gnd#, gndw, grnd, obsv, rmn#, rmnd, rmnr, rms#, room, wldh, wldw"
+            "door, gnd#, gndw, grnd, obsv, rmn#, rmnd, rmnr, rms#, room"
         ),
         "rooms have no such property": "hsrc, lsrc, psrc, rsrc, pres, rain",
         "the categories have other numbers now": "neid",

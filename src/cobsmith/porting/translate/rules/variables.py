@@ -39,6 +39,7 @@ class _Home(NamedTuple):
     """Of a variable of the script, whose value is followed."""
     may_be_foreign: bool = False
     """Whether another author's agent may keep a value of any type there."""
+    is_fixed: bool = False
 
 
 def _home(w: Writer, call: Call) -> _Home:
@@ -54,7 +55,9 @@ def _home(w: Writer, call: Call) -> _Home:
     if w.targ.is_outsider:
         code = w.survey.kept_by_outsider(f"classic {name}")
         return _Home(Slot(f"classic {name}", Sort.OUTSIDER), code, may_be_foreign=True)
-    return _Home(Slot(name, w.targ.own), name, may_be_foreign=w.targ.own is None)
+    if w.targ.own is None:
+        return _Home(Slot(name, None), name, may_be_foreign=True)
+    return _Home(Slot(name, w.targ.own), name, is_fixed=call.number in w.survey.fixed_variables)
 
 
 def _agent_code(w: Writer, slot: Slot, code: str) -> str:
@@ -76,7 +79,8 @@ def variable(w: Writer, call: Call) -> Operand:
     who, has_numbers = w.lessons.agent_in(home.slot), w.lessons.holds_numbers(home.slot)
     if home.may_be_foreign:
         _guard_type(w, home, who, has_numbers)
-    known = Operand("") if home.number is None else w.state.variables.get(home.number, ZERO)
+    unfollowed = Operand("", is_fixed=home.is_fixed)
+    known = unfollowed if home.number is None else w.state.variables.get(home.number, ZERO)
     number = Operand(home.code) if known.who else known._replace(code=home.code)
     if who is None:
         return number

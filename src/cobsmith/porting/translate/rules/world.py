@@ -4,7 +4,7 @@ from cobsmith.caos.syntax.tree import Call
 from cobsmith.porting.chemicals import FULL_DOSE
 from cobsmith.porting.translate.output import Piece, choice
 from cobsmith.porting.translate.rules.timing import TICKS_IN_A_MINUTE
-from cobsmith.porting.translate.state import Operand
+from cobsmith.porting.translate.state import Operand, literal
 from cobsmith.porting.translate.writer import Rules, Writer
 from cobsmith.profiles.games import Variant
 
@@ -14,6 +14,7 @@ _SAME = {"cmrx": "cmrx", "cmry": "cmry", "winw": "wndw", "winh": "wndh", "paus":
 _CALENDAR = {"sean": "sean", "tmod": "time", "year": "year", "seav": "date"}
 _CLIMATE = {"lite": 1, "temp": 2, "ontr": 4, "intr": 4}
 """The later games' numbers for light, heat and nutrients."""
+_ALBIA = {"wldw": 8352, "wldh": 2400}
 
 
 @rules.value(*_SAME)
@@ -67,6 +68,12 @@ def room_type(w: Writer, _: Call) -> Operand:
     purpose = f"Put the kind of room in {found}: 0 indoors, 1 soil, 2 water, 3 air."
     w.call_helper("find_room_type", purpose, lines)
     return Operand(found, -1, 3)
+
+
+@rules.value(*_ALBIA)
+def world_size(w: Writer, call: Call) -> Operand:
+    w.approximate(f'"{call.name}" is the size of Albia')
+    return literal(_ALBIA[call.name])
 
 
 @rules.value("rmno")
