@@ -335,6 +335,13 @@ def test_a_meal_leaves_out_what_its_script_did_for_the_hand():
     assert meal == " | lock | stim writ from 79 1 | kill ownr | endm"
 
 
+@pytest.mark.parametrize(("before", "eater"), [("setv var0 from,", "var0"), ("", "carr")])
+def test_a_meal_is_the_games_own_however_the_eater_is_named(before, eater):
+    script = f"scrp {FOOD} 1,{before}stim writ {eater} 0 255 0 0 35 99 57 99 0 0 0 0,kill ownr,endm"
+    text, _ = port("c1", made("c1", FOOD, "setv attr 67,bhvr 0 1"), script)
+    assert text.endswith(f"stim writ {eater.replace('var', 'va0')} 79 1 | kill ownr | endm")
+
+
 def test_objects_that_stood_far_apart_do_not_share_a_place():
     places = (made(rest=f"setv attr 195,mvto {x} 900") for x in (1000, 5000))
     assert "mvby 400 0" in port("c2", ",".join(places))[0]

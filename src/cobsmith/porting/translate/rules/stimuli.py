@@ -11,7 +11,7 @@ from cobsmith.porting.chemicals import DRIVES
 from cobsmith.porting.translate.events import EAT
 from cobsmith.porting.translate.genera import MEAL_STIMULI
 from cobsmith.porting.translate.output import Piece, choice, decimal
-from cobsmith.porting.translate.state import Operand, Sort
+from cobsmith.porting.translate.state import Operand, Sort, Who
 from cobsmith.porting.translate.writer import Rules, Writer
 
 rules = Rules()
@@ -42,28 +42,29 @@ def pairs_of(w: Writer, command: Command) -> list[Pair]:
     return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
-def _audience(w: Writer, command: Command) -> str:
-    """The code of an agent, or a way of reaching many creatures."""
+def _audience(w: Writer, command: Command) -> tuple[str, Who | None]:
+    """The code of an agent and what is known of it, or a way of reaching many creatures."""
     way = command.name[-4:]
     if way == "writ":
-        return w.agent(command.arguments[0])[0]
+        return w.agent(command.arguments[0])
     # Classic install code belongs to the selected creature.
-    return "norn" if w.is_install else way
+    return "norn" if w.is_install else way, None
 
 
 @rules.command("stim writ", "stim from", "stim shou", "stim sign", "stim tact")
 def stimulus(w: Writer, command: Command) -> None:
-    give(w, _audience(w, command), pairs_of(w, command))
+    audience, who = _audience(w, command)
+    give(w, audience, pairs_of(w, command), who)
 
 
 @rules.command("chem")
 def injection(w: Writer, command: Command) -> None:
     w.use_targ()
-    give(w, "targ", pairs_of(w, command))
+    give(w, "targ", pairs_of(w, command), w.targ)
 
 
-def give(w: Writer, audience: str, pairs: Sequence[Pair]) -> None:
-    is_eater = audience == "from" or (audience == "targ" and w.targ.sort is Sort.OUTSIDER)
+def give(w: Writer, audience: str, pairs: Sequence[Pair], who: Who | None = None) -> None:
+    is_eater = audience == "from" or (who is not None and who.sort is Sort.OUTSIDER)
     is_meal = w.event == EAT and is_eater and _meal_stimulus(w) is not None
     doses = _doses(w, pairs, is_meal=is_meal)
     if is_meal and not w.state.has_fed:
@@ -141,7 +142,7 @@ def feed(w: Writer, eater: str) -> None:
 
 @rules.command("stm# writ", "stm# shou", "stm# sign", "stm# tact")
 def built_in_stimulus(w: Writer, command: Command) -> None:
-    audience, old = _audience(w, command), w.number(command.arguments[-1]).constant
+    (audience, _), old = _audience(w, command), w.number(command.arguments[-1]).constant
     if old is None:
         w.todo("the stimulus is computed, and some numbers mean other things now")
     elif (number := chemicals.stimulus(old, w.survey.source)) is None:
