@@ -79,6 +79,7 @@ CASES = {
     "packed in another case": (dict(tags={"Dependency 1": "Toyy.c16"}), "error dependency-missing"),
     "unknown sound": (dict(body='snde "ding"'), "note file-undeclared"),
     "no Agent Type": (dict(tags={"Agent Type": None}), "error tag-missing"),
+    "no name": (dict(name=" ", look="toyy", file_name="toy.agents"), "warning tag-missing"),
     "a number for text": (dict(tags={"Agent Animation String": 0}), "warning tag-missing"),
     "Remove Script": (dict(remove=None, tags={"Remove Script": remover()}), "error tag-misspelt"),
     "Catagory": (dict(tags={"Dependency Category 1": None, "Dependency Catagory 1": 2}), "error tag-misspelt"),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cobsmith import codepage
 from cobsmith.errors import CobsmithError
+from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import Entry, disk_entry
 from cobsmith.limits import Limits
 
@@ -41,7 +42,10 @@ def is_source_file(path: Path, limits: Limits) -> bool:
 
 def is_source(entry: Entry, limits: Limits) -> bool:
     try:
-        if entry.size > limits.tag_bytes or not codepage.is_text(entry.head()):
+        if entry.size > limits.tag_bytes:
+            return False
+        # A stray NUL must not let a script with directives pass for a plain script.
+        if not codepage.is_text(entry.head()) and suffix_of(entry.name) != ".cos":
             return False
         return language_of(codepage.decode_saved(entry.read())) is not None
     except (CobsmithError, OSError):

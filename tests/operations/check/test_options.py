@@ -151,3 +151,10 @@ def test_a_sound_with_its_extension_needs_no_other_name(tmp_path):
     put(tmp_path, {"a.cos": 'snde "boop.wav"\n'})
     [finding] = cobsmith.check("a.cos", select=["sound-name"]).findings
     assert finding.remedy.startswith('write "boop"')
+
+
+def test_a_source_that_build_refuses_for_a_nul_does_not_pass(tmp_path):
+    path = tmp_path / "kite.cos"
+    path.write_bytes(b'*# DS-Name "Kite"\n* \0\ninst\n')
+    [finding] = cobsmith.check(path).findings
+    assert "not a text file" in finding.message

@@ -104,7 +104,7 @@ def tag_missing(agent: Agent) -> Iterator[Fault]:
 
     Every agent needs `Agent Type`, `Dependency Count` and `Script Count`, even as 0. An egg needs
     the first two and `Genetics File`. A tag of the wrong kind that the agent can do without is a
-    warning.
+    warning, as is an empty name.
     """
     tags, meant = agent.tags, set(misspellings(agent).values())
     values = {"Agent Type": 0, "Dependency Count": len(agent.dependencies)}
@@ -112,6 +112,9 @@ def tag_missing(agent: Agent) -> Iterator[Fault]:
         values["Script Count"] = len(agent.scripts)
     elif not {"Genetics File", "Mother Genetic File"} & {*tags, *meant}:
         yield Fault('there is no "Genetics File"', agent.locate(), "name the egg's genome in it")
+    if not agent.name.strip():
+        remedy = "give it a name, by which the player can pick it"
+        yield Fault("this agent has no name", agent.locate(), remedy, Severity.WARNING)
     for name, value in values.items():
         if name not in tags and name not in meant:
             fix = SetTag(agent, name, value)
