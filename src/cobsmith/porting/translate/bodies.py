@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 
+from cobsmith.caos.events import TIMER
 from cobsmith.caos.syntax.tree import Command, integer_of
 from cobsmith.porting.translate.creations import Creation
-from cobsmith.porting.translate.events import ENTER_SCOPE, TIMER
+from cobsmith.porting.translate.events import ENTER_SCOPE
 from cobsmith.porting.translate.reading import subject_of
 from cobsmith.profiles.games import Variant
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from cobsmith.caos.classifier import CREATURE_FAMILY, Classifier
+from cobsmith.caos.events import EAT
 from cobsmith.caos.syntax.tree import Command, integer_of
 from cobsmith.porting.translate import genera
-from cobsmith.porting.translate.events import EAT
 from cobsmith.porting.translate.output import decimal
 from cobsmith.porting.translate.reading import name_of
 from cobsmith.porting.translate.searches import counterparts, old_number

@@ -1,6 +1,8 @@
-"""The numbers of the classic events."""
+"""The numbers of the classic events that only porting needs. `caos.events` has the rest."""
 
-DEACTIVATE, PUSH, PULL, HIT, COLLISION, ENTER_SCOPE, TIMER, EAT = 0, 1, 2, 3, 6, 7, 9, 12
+from cobsmith.caos.events import HIT
+
+DEACTIVATE, PUSH, PULL, COLLISION, ENTER_SCOPE = 0, 1, 2, 6, 7
 CREATURE_PUSHES, CREATURE_PULLS = 17, 18
 INTERRUPTIONS = range(HIT, COLLISION + 1)
 """The events that the game may start while an activation is running."""

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from cobsmith.caos.events import EAT
 from cobsmith.caos.syntax.tree import Command, ScriptSlice, integer_of
 from cobsmith.porting.translate import genera
 from cobsmith.porting.translate.creations import MAKERS, Creation
-from cobsmith.porting.translate.events import CREATURE_PUSHES, EAT, PULL, PUSH
+from cobsmith.porting.translate.events import CREATURE_PUSHES, PULL, PUSH
 from cobsmith.profiles.games import Variant
 
 MAY_EAT = 64

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
+from cobsmith.caos.events import EAT
 from cobsmith.caos.syntax.tree import Command, ScriptSlice, Statement
-from cobsmith.porting.translate.events import CREATURE_PULLS, CREATURE_PUSHES, EAT, PULL, PUSH
+from cobsmith.porting.translate.events import CREATURE_PULLS, CREATURE_PUSHES, PULL, PUSH
 from cobsmith.porting.translate.meals import gives_chemicals
 from cobsmith.porting.translate.reading import commands_in, name_of
 from cobsmith.porting.translate.rules import agents, sounds, stimuli

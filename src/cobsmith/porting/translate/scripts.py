@@ -3,17 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from cobsmith.caos.classifier import ScriptKey
-from cobsmith.caos.events import event_name
+from cobsmith.caos.events import EAT, TIMER, event_name
 from cobsmith.caos.syntax.tree import ScriptSlice
 from cobsmith.porting.translate import genera, mimes
-from cobsmith.porting.translate.events import (
-    ACTIONS,
-    COLLISION,
-    CREATURE_PUSHES,
-    DEACTIVATE,
-    EAT,
-    TIMER,
-)
+from cobsmith.porting.translate.events import ACTIONS, COLLISION, CREATURE_PUSHES, DEACTIVATE
 from cobsmith.porting.translate.lessons import Lessons, Use
 from cobsmith.porting.translate.output import Nest, Piece, is_code
 from cobsmith.porting.translate.rules import controls, physics, variables

@@ -7,6 +7,7 @@ from itertools import count
 
 from cobsmith.caos.classifier import Classifier, ScriptKey, ScriptRole
 from cobsmith.caos.commands import NameRole, table_for
+from cobsmith.caos.events import EAT, TIMER
 from cobsmith.caos.syntax.tree import Command, ScriptSlice
 from cobsmith.porting.notes import CannotPortError
 from cobsmith.porting.spare import SpareVariables
@@ -14,7 +15,7 @@ from cobsmith.porting.supplies import Supplies
 from cobsmith.porting.translate import genera
 from cobsmith.porting.translate.bodies import Body
 from cobsmith.porting.translate.creations import Creation, creations_in
-from cobsmith.porting.translate.events import ACTIONS, EAT, TIMER
+from cobsmith.porting.translate.events import ACTIONS
 from cobsmith.porting.translate.meals import meal_of
 from cobsmith.porting.translate.reading import ClassicCode, fixed_object_variables
 from cobsmith.profiles.games import Game, Variant

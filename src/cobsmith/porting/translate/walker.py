@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
+from cobsmith.caos.events import TIMER
 from cobsmith.caos.syntax.tree import (
     CodeBlock,
     Command,
@@ -19,7 +20,6 @@ from cobsmith.caos.syntax.tree import (
 )
 from cobsmith.porting.translate.conditions import translate_test, verdict, verdict_on_eater
 from cobsmith.porting.translate.creations import ENDINGS, changes_targ
-from cobsmith.porting.translate.events import TIMER
 from cobsmith.porting.translate.output import Nest, Piece, choice
 from cobsmith.porting.translate.reading import commands_in, label_of, name_of, subroutines_of
 from cobsmith.porting.translate.rules.timing import TICKS_PER_CLASSIC_TICK

@@ -1,7 +1,8 @@
 """Naming, finding and killing agents, and reading their classifiers."""
 
+from cobsmith.caos.events import EAT, TIMER
 from cobsmith.caos.syntax.tree import Call, Command
-from cobsmith.porting.translate.events import COLLISION, EAT, TIMER
+from cobsmith.porting.translate.events import COLLISION
 from cobsmith.porting.translate.searches import NOT_FOUND, old_number, search
 from cobsmith.porting.translate.state import NOBODY, NULL, Operand, Sort, Who, literal
 from cobsmith.porting.translate.writer import Rules, Writer

@@ -4,11 +4,11 @@ A classic object has an activation state, which decides both. The later games ha
 so each change of it becomes a `clac` and a `bhvr`.
 """
 
-from cobsmith.caos.events import event_of_message
+from cobsmith.caos.events import EAT, HIT, event_of_message
 from cobsmith.caos.syntax.tree import Call, Command, Enum, ScriptSlice
 from cobsmith.porting.translate.bodies import CLICKABLE
 from cobsmith.porting.translate.creations import Creation, changes_targ
-from cobsmith.porting.translate.events import DEACTIVATE, EAT, HIT, INTERRUPTIONS, PULL, PUSH
+from cobsmith.porting.translate.events import DEACTIVATE, INTERRUPTIONS, PULL, PUSH
 from cobsmith.porting.translate.lessons import Controls, Lessons, Use
 from cobsmith.porting.translate.meals import MAY_EAT
 from cobsmith.porting.translate.output import Piece, choice

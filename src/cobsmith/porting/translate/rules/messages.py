@@ -1,8 +1,8 @@
 """Messages, which start scripts that may have moved to other numbers."""
 
-from cobsmith.caos.events import event_of_message
+from cobsmith.caos.events import EAT, HIT, TIMER, event_of_message
 from cobsmith.caos.syntax.tree import Command
-from cobsmith.porting.translate.events import EAT, ENTER_SCOPE, HIT, TIMER
+from cobsmith.porting.translate.events import ENTER_SCOPE
 from cobsmith.porting.translate.lessons import Slot
 from cobsmith.porting.translate.rules import controls
 from cobsmith.porting.translate.rules.stimuli import SEARCHES

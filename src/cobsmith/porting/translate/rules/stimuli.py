@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from cobsmith.caos.events import EAT
 from cobsmith.caos.syntax.tree import Call, Command
 from cobsmith.diagnostics import listing
 from cobsmith.porting import chemicals
 from cobsmith.porting.chemicals import DRIVES
-from cobsmith.porting.translate.events import EAT
 from cobsmith.porting.translate.genera import MEAL_STIMULI
 from cobsmith.porting.translate.output import Piece, choice, decimal
 from cobsmith.porting.translate.state import Operand, Sort, Who

@@ -1,8 +1,8 @@
 """Waiting, timers, and who may interrupt a script."""
 
+from cobsmith.caos.events import TIMER
 from cobsmith.caos.syntax.tree import Call, Command
 from cobsmith.porting.notes import Fit, Note
-from cobsmith.porting.translate.events import TIMER
 from cobsmith.porting.translate.lessons import Use
 from cobsmith.porting.translate.state import Operand
 from cobsmith.porting.translate.survey import OwnClass, Survey
