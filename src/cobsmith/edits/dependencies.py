@@ -19,7 +19,7 @@ _PICTURE_TAGS = ("Agent Animation File", "Web Icon")
 
 
 def derive_dependencies(agent: Agent, available: Iterable[str]) -> list[str]:
-    """Those of the file names in `available` that the agent needs, in their order.
+    """The file names in `available` that the agent needs, in their order.
 
     A file that scripts name and that is not available is taken to come with the game.
     """

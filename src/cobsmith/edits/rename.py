@@ -30,7 +30,8 @@ _KINDS = {
     ".gen": FileKind.GENOME,
     ".cos": FileKind.SCRIPT,
 }
-_FILE_TAG = re.compile("Dependency [0-9]+|Agent Animation File|Egg Glyph File( 2)?|Web Icon")
+FILE_TAG = re.compile("Dependency [0-9]+|Agent Animation File|Egg Glyph File( 2)?|Web Icon")
+"""The tags whose value is a file's name."""
 _STEM_TAGS = {
     FileKind.SPRITE: re.compile("Agent Animation Gallery|Egg Gallery (fe)?male|Web Icon"),
     FileKind.GENOME: re.compile("Genetics File|(Mother|Father) Genetic File"),
@@ -189,7 +190,7 @@ class _Renaming:
         for tag, value in item.tags.items():
             if not isinstance(value, str):
                 continue
-            if _FILE_TAG.fullmatch(tag) and name_key(value) == name_key(self.old):
+            if FILE_TAG.fullmatch(tag) and name_key(value) == name_key(self.old):
                 yield tag, value, self.new
             elif stem_tag and stem_tag.fullmatch(tag) and self._names_it(value, item.locate(tag)):
                 yield tag, value, self._in_scripts

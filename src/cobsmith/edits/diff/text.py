@@ -14,7 +14,7 @@ class _Line(NamedTuple):
 
 
 def code_diff(old: str, new: str) -> list[str]:
-    """The lines of the diff, from its first `@@`. None at all if the texts are alike."""
+    """The lines of the diff, from its first `@@`. Empty if the texts are alike."""
     before, after = _lines(old), _lines(new)
 
     def heading(old: range, new: range) -> str:

@@ -16,13 +16,12 @@ from cobsmith.addon.breed.eggs import GENOME_TAGS, GLYPH_TAGS, genome_patterns, 
 from cobsmith.addon.creature.genome import breeds_named, with_breed_moved
 from cobsmith.addon.items import Asset
 from cobsmith.diagnostics import Diagnostic, Location, Severity
+from cobsmith.edits.rename import FILE_TAG
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import split_suffix
 from cobsmith.formats.genome import write_genome
 from cobsmith.profiles.breeds import ATT, GENETICS, Breed, moved_name
 
-_DEPENDENCY = re.compile("Dependency [0-9]+")
-_FILE_TAGS = (*GLYPH_TAGS, "Agent Animation File", "Web Icon")
 _GALLERY_TAGS = (*GLYPH_TAGS.values(), "Agent Animation Gallery")
 _QUOTED = re.compile(r'"([^"\r\n]{1,128})"')
 
@@ -165,7 +164,7 @@ class _Names:
             return self._genome(value) if value in self._patterns else value
         if tag in _GALLERY_TAGS:
             return self.file(f"{value}.c16").removesuffix(".c16")
-        return self.file(value) if tag in _FILE_TAGS or _DEPENDENCY.fullmatch(tag) else value
+        return self.file(value) if FILE_TAG.fullmatch(tag) else value
 
     def warnings(self) -> Iterator[Diagnostic]:
         for pattern in self._still_matching(self._prefix):

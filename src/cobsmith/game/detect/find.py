@@ -127,7 +127,7 @@ def _no_game(folder: Path) -> CobsmithError:
         return CobsmithError(
             "this has some of a Creatures game's folders, but nothing that tells which game it is",
             at,
-            by(Means.GAME_KIND, "if it is one, say which"),
+            by(Means.GAME_KIND, "if it is a game, say which"),
         )
     if above := next((path for path in folder.parents[:2] if recognise(path)), None):
         return CobsmithError("this is not a game, but a folder inside one", at, f'use "{above}"')

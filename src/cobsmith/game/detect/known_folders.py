@@ -139,7 +139,8 @@ def _steam_libraries(host: Host, drives: list[Path]) -> Iterator[Path]:
 def _steam_words(path: Path) -> list[str]:
     """The keys and values of a Steam VDF file, which are quoted and escaped as in a shell.
 
-    Steam has changed how it nests its list of libraries, but only they are absolute paths.
+    Steam has changed how it nests its list of libraries, but in every form the libraries are
+    the only absolute paths.
     """
     try:
         return shlex.split(codepage.decode_saved(path.read_bytes()))

@@ -78,7 +78,7 @@ def _own_classifiers(payload: Payload) -> list[Classifier]:
 
 
 def _survivors(running: RunningGame, classifiers: list[Classifier]) -> Iterator[Diagnostic]:
-    """This is no error, since a remover may have told its objects to go in their own time."""
+    """Survivors get only a warning: a remover may tell its objects to go in their own time."""
     for classifier in dict.fromkeys(classifiers):
         if left := running.objects_of(classifier):
             yield Diagnostic(

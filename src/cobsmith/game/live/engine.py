@@ -62,7 +62,7 @@ class RunningGame:
 
     @classmethod
     def find(cls, transports: Iterable[Transport], games: Sequence[Game]) -> Self:
-        """The game on the first route that answers. By default it is the first of `games`."""
+        """The game on the first route that answers. Unless it gives its name, it is `games[0]`."""
         absences = []
         classic = games[0].is_classic
         for transport in transports:

@@ -135,7 +135,7 @@ class Injection:
         return game, warnings
 
     def _has_catalogues(self) -> bool:
-        """Copied now or not: an earlier run may have stopped before the game had read them."""
+        """Catalogues that an earlier run copied count too: the game may not have read them yet."""
         needed = (dependency for payload in self._payloads for dependency in declared(payload))
         return any(dependency.folder is Folder.CATALOGUE for dependency in needed)
 
@@ -151,7 +151,7 @@ class Injection:
             yield from self._missing_files(payload, game)
         wanting = next(filter(_needs_a_norn, self._scripts), None)
         if wanting and not self._session.running.has_selected_creature():
-            remedy = joined("; ", "select one in the game", ANYWAY)
+            remedy = joined("; ", "select a creature in the game", ANYWAY)
             yield Diagnostic("this needs a creature", wanting.location, remedy, Severity.ERROR)
 
     def _missing_files(self, payload: Payload, game: OpenGame | None) -> Iterator[Diagnostic]:

@@ -74,7 +74,10 @@ def script_payload(text: str, path: Path, game: Game | None, limits: Limits) -> 
 
 
 def fit_for(game: Game, payloads: Sequence[Payload]) -> list[Payload]:
-    """The payloads for `game`, if any, less companions that only remove or configure another."""
+    """The payloads for `game`, or all the payloads if no payload is for it.
+
+    Companions that only remove or configure another agent are left out.
+    """
     suited = [payload for payload in payloads if game in payload.games] or list(payloads)
     # Of two blocks with one name, the game sees the last.
     suited = list({payload.name: payload for payload in suited}.values())

@@ -114,7 +114,7 @@ class TcpTransport(SocketRoute):
             connection.write(data)
             start = connection.read(len(MAGIC))
             if start == MAGIC:
-                remedy = by(Means.CPX, "connect to it as one")
+                remedy = by(Means.CPX, "connect to it as a CPX server")
                 raise CobsmithError(f"{self}: this is a CPX server", remedy=remedy)
             reply = start + connection.read(LONGEST_REPLY)
         if len(reply) > LONGEST_REPLY:
