@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from cobsmith.caos.engine_loader import hazards, load
 from cobsmith.caos.problems import ProblemKind as Kind
@@ -108,10 +110,12 @@ def test_the_first_two_games_have_no_such_loader():
     assert hazards(parse("inst * why\nstop", Variant.C2)) == []
 
 
-def test_an_outline_has_the_same_scripts_without_their_bodies():
-    text = "scrp 2 21 1000 1\n  wait 1\n  wait 2\n  wait 3\nendm\ninst"
-    whole, outline = (load(text, Variant.DS, outline=each) for each in (False, True))
-    assert [script.key for script in outline.events] == [script.key for script in whole.events]
-    assert outline.dropped == whole.dropped is not None
-    assert "wait 3" in whole.events[0].code
-    assert "wait 3" not in outline.events[0].code
+LINES = ["scrp 2 21 9 1", " endm", "iscr", "rscr", "wait 1\r", "* note", "", "x" * 1023 + "endm"]
+
+
+@given(st.lists(st.sampled_from(LINES)).map("\n".join), st.sampled_from([Variant.C3, Variant.DS]))
+def test_an_outline_has_the_same_scripts_without_their_bodies(text, variant):
+    whole, outline = (load(text, variant, outline=each) for each in (False, True))
+    for script in (*whole.events, *whole.installs):
+        script.lines[1:] = [line for line in script.lines[1:] if line.marker]
+    assert outline == whole

@@ -28,6 +28,7 @@ _MARKERS = ("scrp", "iscr", "rscr", "endm")
 _MARKER = re.compile(rf"(?:{'|'.join(_MARKERS)})\b")
 _HEADER = re.compile("scrp" + r"[ \t]+(-?[0-9]{1,10})" * 4)
 _LINE = re.compile(r"[^\n]+")
+_PLAIN_LINES = re.compile(rf"(?:\n(?![ \t\r]*{_MARKER.pattern}).{{0,{LONGEST_LINE}}}+$)*+", re.M)
 _WARNING = Severity.WARNING
 
 
@@ -72,7 +73,7 @@ def load(text: str, variant: Variant, *, outline: bool = False) -> Loaded:
     An `outline` has, of each script's lines, only the first and any that start with a marker.
     """
     loaded, script = Loaded(), None
-    for line in _lines(text, variant):
+    for line in _lines(text, variant, outline=outline):
         if script and _continues(script, line):
             if line.marker or not (outline and script.lines):
                 script.lines.append(line)
@@ -96,10 +97,11 @@ def _continues(script: LoadedScript, line: _Line) -> bool:
     return line.marker is None or (line.marker == "iscr" and bool(script.lines))
 
 
-def _lines(text: str, variant: Variant) -> Iterator[_Line]:
+def _lines(text: str, variant: Variant, *, outline: bool) -> Iterator[_Line]:
     """The lines that hold code. A line too long for the buffer is split, or ends the reading."""
-    for found in _LINE.finditer(text):
-        start, whole = found.start(), found[0]
+    end = 0
+    while found := _LINE.search(text, end):
+        (start, end), whole, is_plain = found.span(), found[0], False
         if len(whole) > LONGEST_LINE and variant is not Variant.DS:
             return
         for offset in range(0, len(whole), LONGEST_LINE):
@@ -107,8 +109,11 @@ def _lines(text: str, variant: Variant) -> Iterator[_Line]:
             code = piece.strip(" \t\r")
             if code and code[0] != "*":
                 marker, first = _MARKER.match(code), start + offset
-                is_ended = first + len(piece) < len(text)
+                is_ended, is_plain = first + len(piece) < len(text), marker is None
                 yield _Line(first + piece.index(code[0]), code, marker and marker[0], is_ended)
+        # Further lines without a marker only lengthen the script that this line is in.
+        if outline and is_plain and (plain := _PLAIN_LINES.match(text, end)):
+            end = plain.end()
 
 
 def overlong_comments(text: str) -> list[TextEdit]:
