@@ -1,13 +1,12 @@
 """What is known of every name in CAOS, which has no punctuation to show where arguments end.
 
 The facts are in `commands.tsv`, whose columns docs/contributing.md describes. A row serves
-every variant that it lists, and a variant's rows are read on first use.
+every variant that it lists, and is parsed when its name is first looked up.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,6 +88,8 @@ class Reference(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Signature:
+    """A row of the table, as one variant reads it."""
+
     name: str
     """As in the table, where `vaxx` stands for `va00` to `va99`."""
     words: int
@@ -116,44 +117,54 @@ class Signature:
         return next(iter(types)) if len(types) == 1 else ArgumentType.ANY
 
 
-@dataclass(slots=True)
 class Vocabulary:
     """The names of one role in one variant."""
 
-    signatures: dict[str, Signature] = field(default_factory=dict)
-    prefixes: set[str] = field(default_factory=set)
-    """The first words, and first two words, of longer names."""
+    def __init__(self, rows: dict[str, str], variant: Variant) -> None:
+        """`rows` has the columns after the role, by the name."""
+        self._variant = variant
+        self._rows = {
+            word: (name, rows[name]) for name in rows for word in _spellings(name, variant)
+        }
+        self.prefixes = {name.rsplit(" ", n)[0] for name in rows if " " in name for n in (1, 2)}
+        """The first words, and first two words, of longer names."""
+        self.find = lru_cache(_WORDS_REMEMBERED)(self._find)
+        """The signature of a name, or None."""
+
+    def _find(self, name: str) -> Signature | None:
+        return _signature(*self._rows[name], self._variant) if name in self._rows else None
+
+    @cached_property
+    def signatures(self) -> dict[str, Signature]:
+        """By name. This parses every row, which `find` does not."""
+        return {name: _signature(*row, self._variant) for name, row in self._rows.items()}
 
 
+_WORDS_REMEMBERED = 4096
 _NUMBERED_VARIABLES = ("vaxx", "ovxx", "mvxx", "varx", "obvx")
 _NAMED_VARIABLES = ("game", "eame", "name", "mame", "avar", "_p1_", "_p2_")
 
 
 @cache
 def table_for(variant: Variant) -> dict[NameRole, Vocabulary]:
-    table = {role: Vocabulary() for role in NameRole}
-    for name, role, *columns in _rows(variant):
-        signature = _signature(name, columns, variant.is_classic)
-        vocabulary, words = table[NameRole(role)], name.split()
-        vocabulary.prefixes.update(" ".join(words[:length]) for length in range(1, len(words)))
-        vocabulary.signatures.update(dict.fromkeys(_spellings(name, variant), signature))
-    return table
-
-
-def _rows(variant: Variant) -> Iterator[list[str]]:
+    rows: dict[str, dict[str, str]] = {role: {} for role in NameRole}
+    wanted = variant.name
     for row in Path(__file__).with_name("commands.tsv").read_text("ascii").splitlines():
-        variants, _, columns = row.partition("\t")
-        if variant.name in variants:
-            yield ["" if column == "-" else column for column in columns.split("\t")]
+        variants, name, role, columns = row.split("\t", 3)
+        if wanted in variants:
+            rows[role][name] = columns
+    return {role: Vocabulary(rows[role], variant) for role in NameRole}
 
 
-def _signature(name: str, columns: list[str], classic: bool) -> Signature:
+@cache
+def _signature(name: str, row: str, variant: Variant) -> Signature:
+    columns = ["" if column == "-" else column for column in row.split("\t")]
     returns, parameters, block_use, needs, effects, references, help_line = columns
     nesting, _, block = block_use.partition(":")
     return Signature(
         name,
         name.count(" ") + 1,
-        *_types(parameters, returns, classic),
+        *_types(parameters, returns, variant.is_classic),
         Nesting(nesting) if block else None,
         block or None,
         tuple(needs.split()),

@@ -79,7 +79,8 @@ def summarise(addon: AddOn, *, comparable: bool = True) -> Summary:
     claims = [claim for item in addon.items for claim in _item_claims(item, parsed=parsed)]
     files = list({a.name: a for a in addon.assets if a.is_file}.values())
     claims_of = partial(_asset_claims, parsed=parsed, comparable=comparable)
-    for found in map_on_threads(claims_of, files, lambda asset: asset.size):
+    # Threads gain only where there is hashing, since the reading of headers holds the GIL.
+    for found in map_on_threads(claims_of, files, lambda asset: asset.size if comparable else 0):
         claims += found
     content_kinds = {ClaimKind.AGENT, ClaimKind.BLOCK, ClaimKind.FILE}
     if addon.takes_rcb:  # Its files lie beside it, and only its source knows which they are.

@@ -5,11 +5,10 @@ A check is a generator over one kind of subject, and is registered with the `Che
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
@@ -27,8 +26,7 @@ ALL_GAMES = tuple(Game)
 PRAY_GAMES = (Game.C3, Game.DS)
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     name: str
     severity: Severity
     """The usual one. A fault may be milder or worse."""
@@ -73,9 +71,11 @@ class Checks(Generic[_Subject]):
         self, subject: _Subject, games: Collection[Game] = ALL_GAMES
     ) -> Iterator[tuple[Rule, Fault | Question]]:
         all_rules()
+        wanted = set(games)
         for rule, check in self._checks:
-            if any(game in rule.games for game in games):
-                yield from ((rule, outcome) for outcome in check(subject))
+            if not wanted.isdisjoint(rule.games):
+                for outcome in check(subject):
+                    yield rule, outcome
 
 
 ADDONS = Checks[AddOn]()

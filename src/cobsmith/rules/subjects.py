@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 from pathlib import PurePath
@@ -65,16 +64,23 @@ class Bundle:
         return {classifier for classifier, number in makers.items() if number > 1}
 
 
-@dataclass(frozen=True)
 class Code:
     """The scripts that go into a world together: an agent's, or those of one loose file."""
 
-    game: Game
-    scripts: tuple[Script, ...]
-    removers: tuple[Script, ...]
-    """A loose file with an `rscr` is here as well as in `scripts`."""
-    agent: Agent | None = None
-    bundle: Bundle = field(default_factory=Bundle)
+    def __init__(
+        self,
+        game: Game,
+        scripts: tuple[Script, ...],
+        removers: tuple[Script, ...],
+        agent: Agent | None = None,
+        bundle: Bundle | None = None,
+    ) -> None:
+        self.game = game
+        self.scripts = scripts
+        self.removers = removers
+        """A loose file with an `rscr` is here as well as in `scripts`."""
+        self.agent = agent
+        self.bundle = bundle or Bundle()
 
     @classmethod
     def of_addon(cls, addon: AddOn) -> list["Code"]:

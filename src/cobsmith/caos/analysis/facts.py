@@ -5,7 +5,6 @@ value is not known, the place is listed as unknown.
 """
 
 import hashlib
-from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -150,24 +149,24 @@ class Unknown(NamedTuple):
     position: Position
 
 
-@dataclass(frozen=True)
 class Facts:
     """Each list is in the order of the text."""
 
-    program: Program
-    scripts: list[EventScript] = field(default_factory=list)
-    stray_scripts: list[EventScript] = field(default_factory=list)
-    """Written out, but where the game does not install them."""
-    created: list[Creation] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
-    kills: list[Kill] = field(default_factory=list)
-    removed_scripts: list[ScriptRemoval] = field(default_factory=list)
-    files: list[FileUse] = field(default_factory=list)
-    catalogue_tags: list[CatalogueUse] = field(default_factory=list)
-    metarooms: list[Metaroom] = field(default_factory=list)
-    unknowns: list[Unknown] = field(default_factory=list)
-    map_sizes: list[MapSize] = field(default_factory=list)
-    _traces: dict[ScriptSlice, Trace] = field(default_factory=dict)
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.scripts: list[EventScript] = []
+        self.stray_scripts: list[EventScript] = []
+        """Written out, but where the game does not install them."""
+        self.created: list[Creation] = []
+        self.mentions: list[Mention] = []
+        self.kills: list[Kill] = []
+        self.removed_scripts: list[ScriptRemoval] = []
+        self.files: list[FileUse] = []
+        self.catalogue_tags: list[CatalogueUse] = []
+        self.metarooms: list[Metaroom] = []
+        self.unknowns: list[Unknown] = []
+        self.map_sizes: list[MapSize] = []
+        self._traces: dict[ScriptSlice, Trace] = {}
 
     def trace(self, script: ScriptSlice) -> Trace:
         """The first pass of the flow analysis, which is made only for the scripts that need it."""

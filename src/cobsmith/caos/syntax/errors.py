@@ -44,7 +44,7 @@ def look_up(
     """The name that starts at `index`, and its signature if `variant` has it in this role."""
     vocabulary = table_for(variant)[role]
     name = tokens.name_at(index, vocabulary.prefixes)
-    return name, vocabulary.signatures.get(name)
+    return name, vocabulary.find(name)
 
 
 def explain_name(
@@ -82,7 +82,7 @@ def _wrong_role(
     remedy = None
     if wanted is NameRole.COMMAND and actual is NameRole.VARIABLE:
         remedy = f'to assign to it, write "setv {name}"'
-    elif wanted is NameRole.VARIABLE and name in table_for(variant)[NameRole.COMMAND].signatures:
+    elif wanted is NameRole.VARIABLE and table_for(variant)[NameRole.COMMAND].find(name):
         remedy = f'in {variant.title_of_game} "{name}" is a command of its own, without "setv"'
     elif wanted is NameRole.COMMAND:
         remedy = "see whether the command before it has too many arguments"

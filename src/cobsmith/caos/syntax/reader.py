@@ -60,9 +60,9 @@ class CommandReader:
         self._variant = variant
         self._limits = limits
         table = table_for(variant)
-        self._commands = table[NameRole.COMMAND].signatures
-        self._values = table[NameRole.VALUE].signatures
-        self._variables = table[NameRole.VARIABLE].signatures
+        self._find_command = table[NameRole.COMMAND].find
+        self._find_value = table[NameRole.VALUE].find
+        self._find_variable = table[NameRole.VARIABLE].find
         self._classic = variant.is_classic
         self._accepted = ACCEPTED_CLASSIC_KINDS if self._classic else ACCEPTED_KINDS
         self._next = 0
@@ -90,7 +90,7 @@ class CommandReader:
     def _command(self) -> None:
         tokens, index = self._tokens, self._next
         trivia, text, kind = tokens.pieces[index]
-        if signature := self._commands.get(name := text):
+        if signature := self._find_command(name := text):
             self._next += 1
         elif kind is _WORD:
             signature, name, text = self._unusual_name(NameRole.COMMAND)
@@ -147,7 +147,7 @@ class CommandReader:
         if kind is not _WORD or not (is_assigned or wanted in VALUE_TYPES):
             raise _MistakeError(self._unsuitable(owner, wanted))
         name = text
-        if signature := (self._variables if is_assigned else self._values).get(name):
+        if signature := (self._find_variable if is_assigned else self._find_value)(name):
             self._next += 1
         else:
             signature, name, text = self._unusual_operand(owner, wanted)

@@ -16,7 +16,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, dataclass_transform
 
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
 from cobsmith.caos.commands import ArgumentType, Signature
@@ -42,6 +42,15 @@ class TokenKind(StrEnum):
     OPERATOR = "operator"
     PICTURE = "picture"
     END = "end"
+
+
+_Class = TypeVar("_Class")
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def _node(cls: type[_Class]) -> type[_Class]:
+    """Nodes are small, and are equal only to themselves."""
+    return dataclass(cls, slots=True, eq=False, repr=False)
 
 
 class Node:
@@ -82,6 +91,9 @@ class Node:
     def __str__(self) -> str:
         return "".join(leaf.trivia + leaf.text for leaf in self.leaves())
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.code!r}>"
+
     @property
     def code(self) -> str:
         """For a message: as it is written, but short, on one line and without comments."""
@@ -97,11 +109,11 @@ class Node:
         return Problem(kind, message, self.start, self.end, remedy, severity)
 
 
-@dataclass(slots=True, eq=False)
+@_node
 class Leaf(Node):
     """A node that owns text. A call's text is its name, and it has children as well."""
 
-    source: SourceText = field(repr=False)
+    source: SourceText
     trivia: str
     text: str
     offset: int
@@ -115,12 +127,13 @@ class Leaf(Node):
         return self.source.position(self.offset)
 
 
-@dataclass(slots=True, eq=False)
 class Error(Leaf):
     """Text that could not be read as a command, up to where reading went on."""
 
+    __slots__ = ()
 
-@dataclass(slots=True, eq=False)
+
+@_node
 class Token(Leaf):
     """A value that is written out, a label, a file name or an operator."""
 
@@ -154,11 +167,11 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text)
 
 
-@dataclass(slots=True, eq=False)
+@_node
 class Call(Leaf):
     """A named value, such as `rand 1 6`, and the base of commands and variables."""
 
-    signature: Signature = field(repr=False)
+    signature: Signature
     name: str
     """In lower case, with one space between its words."""
     arguments: list["Argument"]
@@ -186,9 +199,10 @@ class Call(Leaf):
         return known if len(known) == count else None
 
 
-@dataclass(slots=True, eq=False)
 class Variable(Call):
     """A numbered variable, or a variable that its arguments choose, such as `game "key"`."""
+
+    __slots__ = ()
 
     @property
     def bank(self) -> str:
@@ -203,8 +217,10 @@ class Variable(Call):
 _BANKS = {"vaxx": "va", "varx": "va", "ovxx": "ov", "obvx": "ov", "mvxx": "mv"}
 
 
-@dataclass(slots=True, eq=False)
+@_node
 class Command(Call):
+    """A call that is a statement."""
+
     complete: bool = True
     """False if a mistake cut the arguments short."""
 
@@ -214,8 +230,10 @@ class Command(Call):
         return first if isinstance(first, Condition) else None
 
 
-@dataclass(slots=True, eq=False)
+@_node
 class Comparison(Node):
+    """One test in a condition."""
+
     arguments: list["Argument"]
     """The left side, the operator and the right side. A mistake can leave fewer."""
 
@@ -239,7 +257,7 @@ class Comparison(Node):
         return self.arguments[2]
 
 
-@dataclass(slots=True, eq=False)
+@_node
 class Condition(Node):
     """Comparisons, which the game joins strictly from left to right."""
 
@@ -285,8 +303,10 @@ def string_of(node: Node) -> str | None:
     return str(node.value) if isinstance(node, Token) and node.kind is TokenKind.STRING else None
 
 
-@dataclass(slots=True, eq=False)
+@_node
 class CodeBlock(Node):
+    """A command that opens a block, with the statements up to its closer."""
+
     head: Command
     body: list["Statement"]
     closer: Command | None = None
@@ -325,8 +345,10 @@ class Subroutine(CodeBlock):
     __slots__ = ()
 
 
-@dataclass(slots=True, eq=False)
+@_node
 class If(Node):
+    """From `doif` to `endi`."""
+
     branches: list[Branch]
     closer: Command | None = None
 
@@ -344,7 +366,7 @@ class Nested(NamedTuple):
     """The blocks around it, the outermost first. A block's head and closer lie outside it."""
 
 
-@dataclass(slots=True, eq=False)
+@_node
 class ScriptSlice(Node):
     """One script of a text."""
 
@@ -400,8 +422,10 @@ class Comment(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True, eq=False)
+@_node
 class Program(Node):
+    """A whole text."""
+
     source: SourceText
     variant: Variant
     stored: bool
@@ -420,7 +444,7 @@ class Program(Node):
         return self.parts
 
     def __str__(self) -> str:
-        return super().__str__() + self.trailing
+        return Node.__str__(self) + self.trailing
 
     @property
     def text(self) -> str:
