@@ -93,9 +93,11 @@ def locate(folder: Path, relative: str) -> Path:
 
     An exact match is preferred to a name that only has the same `name_key`.
     """
+    names = [part.rstrip(" ") for part in re.split(r"[/\\]+", relative.replace("\0", ""))]
+    if os.name != "nt" and ".." not in names and os.path.lexists(exact := folder.joinpath(*names)):
+        return exact
     found = folder
-    for part in re.split(r"[/\\]+", relative.replace("\0", "")):
-        name = part.rstrip(" ")
+    for name in names:
         if name == "..":
             found = _parent(found)
         elif name:

@@ -90,6 +90,8 @@ def open_bytes(path: Path, limits: Limits = DEFAULT_LIMITS) -> ByteSource:
     limits.check("file_bytes", status.st_size, "the file's size", Location(str(path)))
     if status.st_size > _READ_WHOLE_UP_TO:
         return FileBytes(path)
+    if stat.S_ISREG(status.st_mode):
+        return path.read_bytes()
     with path.open("rb") as stream, located(str(path)):
         return read_stream(stream, limits)
 

@@ -1,6 +1,8 @@
 """Where a build looks for the files that several add-ons share."""
 
+import stat
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,13 +19,30 @@ class SearchPath(NamedTuple):
     own: tuple[Path, ...] = ()
     """The resolved folders whose files the user means to share. Any other file gets a warning."""
 
-    def is_outside(self, path: Path, home: Path) -> bool:
-        """Whether `path` lies neither in `home`, which is resolved, nor in a folder of `own`."""
-        real = path.resolve()
-        return not any(real.is_relative_to(folder) for folder in (home, *self.own))
-
 
 NO_SEARCH = SearchPath()
+
+
+class OwnFolders:
+    """The folders whose files one build packs without a warning."""
+
+    def __init__(self, home: Path, search: SearchPath) -> None:
+        self._folders = (home.resolve(), *search.own)
+        self._holds_folder = cache(self._holds)
+
+    def __contains__(self, path: Path) -> bool:
+        # Following links is slow, and a plain file lies wherever its folder does.
+        return self._holds_folder(path.parent) if _is_plain_file(path) else self._holds(path)
+
+    def _holds(self, path: Path) -> bool:
+        return any(map(path.resolve().is_relative_to, self._folders))
+
+
+def _is_plain_file(path: Path) -> bool:
+    try:
+        return stat.S_ISREG(path.lstat().st_mode)
+    except OSError:
+        return False
 
 
 def hint_from_above(home: Path, written: str) -> str | None:

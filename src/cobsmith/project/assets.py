@@ -57,24 +57,25 @@ def list_files(reader: ProjectReader) -> list[ProjectFile]:
     if "files" in reader.root:
         tables = reader.root.tables("files", "path")
     else:
-        paths = [*(path.relative_to(reader.folder).as_posix() for path in present), *reader.shared]
+        paths = [*present.values(), *reader.shared]
         tables = [reader.manifest.table(("files",), {"path": path}) for path in paths]
     files = [file for table in tables if (file := _project_file(reader, table))]
-    for path in sorted(set(present) - {file.path for file in files}):
-        message = f"{path.relative_to(reader.folder).as_posix()} is not packed"
-        reader.root.warn("files", message, "add it to files, or move it out of that folder")
+    for path in sorted(present.keys() - {file.path for file in files}):
+        remedy = "add it to files, or move it out of that folder"
+        reader.root.warn("files", f"{present[path]} is not packed", remedy)
     return files
 
 
-def _present(project: Path) -> list[Path]:
+def _present(project: Path) -> dict[Path, str]:
+    """What lies in the usual folders, each with its path as a manifest would give it."""
     folders = (find_ignoring_case(project, name) for name in layout.ASSET_FOLDERS)
-    return [
-        path
+    return {
+        path: f"{folder.name}/{path.name}"
         for folder in folders
         if folder and folder.is_dir()
         for path in sorted(folder.iterdir(), key=lambda path: path.name)
         if not is_leftover(path.name)
-    ]
+    }
 
 
 def _project_file(reader: ProjectReader, table: Table) -> ProjectFile | None:

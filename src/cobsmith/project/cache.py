@@ -20,16 +20,18 @@ from cobsmith.spans import ByteSource, chunks
 class Cache:
     def __init__(self, project: Path) -> None:
         self._folder = project / CACHE
-        self._made = False
+        self._exists = self._folder.is_dir()
 
     def keep(self, owner: str, content: bytes, encoding: ByteSource) -> None:
-        if not self._made:
+        if not self._exists:
             self._folder.mkdir(exist_ok=True)
-            self._made = True
+            self._exists = True
         with self._path(owner, content).open("wb") as stream:
             stream.writelines(chunks(encoding))
 
     def find(self, owner: str, content: bytes, decode: Callable[[bytes], bytes]) -> bytes | None:
+        if not self._exists:
+            return None
         path = self._path(owner, content)
         try:
             if path.is_symlink() or not path.is_file():

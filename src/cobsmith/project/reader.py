@@ -9,7 +9,7 @@ from cobsmith.diagnostics import Diagnostic
 from cobsmith.errors import FormatError, located
 from cobsmith.files.names import find_ignoring_case, safe_name
 from cobsmith.files.reading import read_text
-from cobsmith.files.search import SearchPath, hint_from_above, hint_from_names
+from cobsmith.files.search import OwnFolders, SearchPath, hint_from_above, hint_from_names
 from cobsmith.files.spool import Spool
 from cobsmith.formats.compression import Compression
 from cobsmith.formats.typed_text import with_stand_ins_in
@@ -50,11 +50,11 @@ class ProjectReader:
         self.inputs = [manifest]
         self.shared: Sequence[str] = ()
         """The names of shared files to pack along with the files in the usual folders."""
-        self._real_folder = self.folder.resolve()
+        self._own_folders = OwnFolders(self.folder, search)
 
     def output(self, suffix: str) -> str:
         """The path that stands for the add-on in messages. Its last part is the file's name."""
-        name = self.root.get("output", str, self._real_folder.name + suffix)
+        name = self.root.get("output", str, self.folder.resolve().name + suffix)
         return str(self.folder / safe_name(name))
 
     def find(self, table: Table, key: str) -> Path | None:
@@ -80,7 +80,7 @@ class ProjectReader:
 
     def use(self, path: Path, table: Table, key: str) -> None:
         self.inputs.append(path)
-        if self.search.is_outside(path, self._real_folder) and self.inputs.count(path) == 1:
+        if path not in self._own_folders and self.inputs.count(path) == 1:
             message = f"{path.resolve()} lies outside the project, and is being packed"
             table.warn(key, message, "make sure that you mean to share it")
 

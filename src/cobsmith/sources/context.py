@@ -18,7 +18,13 @@ from cobsmith.errors import CobsmithError, SourceError
 from cobsmith.files.names import find_ignoring_case, safe_name, split_suffix, suffix_of
 from cobsmith.files.reading import FileBytes, read_text, unsaved_content
 from cobsmith.files.receipt import was_built
-from cobsmith.files.search import NO_SEARCH, SearchPath, hint_from_above, hint_from_names
+from cobsmith.files.search import (
+    NO_SEARCH,
+    OwnFolders,
+    SearchPath,
+    hint_from_above,
+    hint_from_names,
+)
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.formats.typed_text import TypedText
 from cobsmith.limits import Limits
@@ -42,7 +48,7 @@ class BuildContext:
         self.limits = limits
         self.fallback_folders: Sequence[Path] = ()
         """Where to look for what is neither beside the source nor shared."""
-        self._home = main.parent.resolve()
+        self._own_folders = OwnFolders(main.parent, search)
         self._inputs: dict[Path, None] = {}
         self._texts: list[TypedText] = []
         self._noted: list[Diagnostic] = []
@@ -153,7 +159,7 @@ class BuildContext:
 
     def is_outside(self, path: Path) -> bool:
         entries = [path, *path.iterdir()] if path.is_dir() else [path]
-        return any(self.search.is_outside(entry, self._home) for entry in entries)
+        return any(entry not in self._own_folders for entry in entries)
 
     def note(self, problem: Diagnostic) -> None:
         self._noted.append(problem)
