@@ -10,6 +10,14 @@ def test_results_come_in_order():
     assert list(map_on_threads(str, range(100), lambda _: MIB)) == [str(n) for n in range(100)]
 
 
+@pytest.mark.parametrize("sizes", [[0, GIB, 0], [MIB, 1, 1, MIB], [9_000] * 999, [GIB, 0, 0]])
+def test_each_item_is_done_once_however_the_sizes_fall_into_batches(sizes):
+    done = []
+    numbers = range(len(sizes))
+    results = map_on_threads(lambda n: done.append(n) or n, numbers, sizes.__getitem__)
+    assert list(results) == sorted(done) == list(numbers)
+
+
 def test_an_item_over_the_budget_runs_alone():
     started = []
     for done in map_on_threads(lambda n: started.append(n) or n, range(5), lambda _: GIB):

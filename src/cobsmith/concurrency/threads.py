@@ -14,17 +14,40 @@ _Result = TypeVar("_Result")
 _BYTES_IN_FLIGHT = 24 * MIB
 _WORTH_THREADS = MIB // 2
 _MOST_THREADS = 8
+_LARGEST_BATCH = MIB
+_BATCHES_PER_THREAD = 8
 
 
 def map_on_threads(
     work: Callable[[_Item], _Result], items: Sequence[_Item], size: Callable[[_Item], int]
 ) -> Iterator[_Result]:
     """Like `map`, in order. An item larger than the budget runs alone."""
-    if len(items) < 2 or sum(map(size, items)) < _WORTH_THREADS:
+    sizes = list(map(size, items))
+    if len(items) < 2 or sum(sizes) < _WORTH_THREADS:
         yield from map(work, items)
         return
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        yield from map_within(pool, work, items, size, _BYTES_IN_FLIGHT)
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    batches = _batches(sizes, min(_LARGEST_BATCH, sum(sizes) // (threads * _BATCHES_PER_THREAD)))
+    with ThreadPoolExecutor(threads) as pool:
+        for results in map_within(
+            pool,
+            lambda batch: list(map(work, items[batch])),
+            batches,
+            lambda batch: sum(sizes[batch]),
+            _BYTES_IN_FLIGHT,
+        ):
+            yield from results
+
+
+def _batches(sizes: Sequence[int], room: int) -> Iterator[slice]:
+    """Runs of items that fit in `room`. Each handing over makes the threads vie for the GIL."""
+    start = filled = 0
+    for index, size in enumerate(sizes):
+        if index > start and filled + size > room:
+            yield slice(start, index)
+            start, filled = index, 0
+        filled += size
+    yield slice(start, len(sizes))
 
 
 def map_within(
