@@ -64,7 +64,7 @@ def decode(folder, output):
     with open(output, "wb") as out:
         for name in sorted(os.listdir(folder)):
             with open(os.path.join(folder, name), "rb") as file:
-                frames = read_sprite(file.read()).frames
+                frames = read_sprite(file.read(), name).frames
             pickle.dump([((f.width, f.height), to_rgba(f).tobytes()) for f in frames], out)
 
 

@@ -7,9 +7,11 @@ from pathlib import Path
 
 import cobsmith
 from benchmarks import sprite_data
+from cobsmith.files.names import suffix_of
 
 CORPUS = os.environ.get("COBSMITH_CORPUS")
 SPRITES = "real sprites" if CORPUS else "generated sprites"
+_SUFFIXES = (".c16", ".s16", ".blk")
 
 
 def _addons() -> Iterator[cobsmith.AddOn]:
@@ -18,19 +20,19 @@ def _addons() -> Iterator[cobsmith.AddOn]:
 
 
 def write_sprites(folder: Path, megabytes: float) -> list[Path]:
-    """C16 files that add up to `megabytes`: real ones if there are any, over again if need be."""
+    """Sprite files that add up to `megabytes`: any real ones, over again if need be."""
     if not CORPUS:
         return sprite_data.write_sprites(folder, megabytes)
     assets = (asset for addon in _addons() for asset in addon.assets)
-    sprites = dict.fromkeys(a.read() for a in assets if a.name.lower().endswith(".c16"))
+    sprites = {a.read(): suffix_of(a.name) for a in assets if suffix_of(a.name) in _SUFFIXES}
     if not sprites:
-        raise SystemExit(f"No add-on in {CORPUS} has a C16 file")
+        raise SystemExit(f"No add-on in {CORPUS} has a sprite file")
     folder.mkdir(parents=True, exist_ok=True)
     paths, size = [], 0
-    for number, content in enumerate(cycle(sprites)):
+    for number, (content, suffix) in enumerate(cycle(sprites.items())):
         if size >= megabytes * 1e6:
             break
-        paths.append(folder / f"sprite{number:03}.c16")
+        paths.append(folder / f"sprite{number:03}{suffix}")
         size += paths[-1].write_bytes(content)
     return paths
 

@@ -46,7 +46,8 @@ def _write_sources(folder: Path, names: list[str]) -> dict[str, Path]:
     pray = ['"en-GB"', 'group DSAG "Big"', '"Agent Type" 0', '"Script Count" 1']
     pray += ['"Script 1" @ "big.cos"', f'"Dependency Count" {len(names)}']
     for number, name in enumerate(names, 1):
-        pray += [f'"Dependency {number}" "{name}"', f'"Dependency Category {number}" 2']
+        category = 6 if name.endswith(".blk") else 2
+        pray += [f'"Dependency {number}" "{name}"', f'"Dependency Category {number}" {category}']
     pray += [f'inline FILE "{name}" "sprites/{name}"' for name in names]
     caos2pray = ['*# DS-Name "Big"', *(f"*# Attach sprites/{name}" for name in names), _SCRIPT]
     manifest = ["[[agent]]", 'name = "Big"', 'game = "ds"', 'scripts = ["big.cos"]']
