@@ -39,6 +39,12 @@ def say(*pieces: str) -> None:
         click.echo(_line(pieces))
 
 
+def say_lines(lines: Iterable[Iterable[str]]) -> None:
+    """Like `say` for the pieces of each line, but with one write for all."""
+    with writing():
+        click.echo("\n".join(map(_line, lines)))
+
+
 def tell(*pieces: str) -> None:
     """One line about the run, on standard error."""
     with writing():

@@ -22,6 +22,7 @@ class Reader:
     def __init__(self, data: ByteSource, *, base: int = 0, block: str | None = None) -> None:
         """`base` is where `data` starts in its file, so that errors give file offsets."""
         self._data = data
+        self._size = len(data)
         self._base = base
         self._path: list[str] = []
         self.block = block
@@ -29,7 +30,7 @@ class Reader:
 
     @property
     def remaining(self) -> int:
-        return len(self._data) - self.position
+        return self._size - self.position
 
     @property
     def offset(self) -> int:

@@ -168,10 +168,10 @@ class Egg(PrayAgent):
         }
 
 
-_CREATION = re.compile(r"new:\s+(?:simp|comp)\s+1\s+1\s+100\s", re.IGNORECASE)
-_ASSIGNMENT = re.compile(
-    r'\bset[vs]\s+avar\s+targ\s+([0-9]{1,2})\s+(?:"((?:[^"\\]|\\.)*+)"|([0-9]{1,9})\b)',
-    re.IGNORECASE,
+# Few files hold a blueprint, so these are compiled when they are first used.
+_CREATION = r"(?i)new:\s+(?:simp|comp)\s+1\s+1\s+100\s"
+_ASSIGNMENT = (
+    r'(?i)\bset[vs]\s+avar\s+targ\s+([0-9]{1,2})\s+(?:"((?:[^"\\]|\\.)*+)"|([0-9]{1,9})\b)'
 )
 _TITLE = 98
 _GADGETS = range(50, _TITLE, 4)
@@ -182,7 +182,7 @@ def is_blueprint(lists: TagLists) -> bool:
     if ("Agent Animation Gallery", "pick-ups") not in lists.strings:
         return False
     script = dict(lists.strings).get("Script 1", "")
-    return bool(_CREATION.search(script) and _ASSIGNMENT.search(script))
+    return bool(re.search(_CREATION, script) and re.search(_ASSIGNMENT, script))
 
 
 class Blueprint(PrayAgent):
@@ -207,7 +207,7 @@ class Blueprint(PrayAgent):
         return {"Blueprint of": self.title, "Gadgets": ", ".join(map(str, self.gadgets))}
 
     def _variables(self) -> dict[int, int | str]:
-        assignments = _ASSIGNMENT.findall(self.tags.text("Script 1") or "")
+        assignments = re.findall(_ASSIGNMENT, self.tags.text("Script 1") or "")
         return {
             int(variable): int(number) if number else readable(re.sub(r"\\(.)", r"\1", text))
             for variable, text, number in assignments

@@ -2,14 +2,14 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.areas import areas_of
 from cobsmith.addon.items import Asset, Item
-from cobsmith.cli.output import say, shortened, size_text, style
+from cobsmith.cli.output import say, say_lines, shortened, size_text, style
 from cobsmith.codepage import readable
 from cobsmith.diagnostics import count
 
@@ -40,14 +40,21 @@ def show_addon(addon: AddOn, encoding: str = "utf-8") -> None:
     tabled = _show_breeds(addon, encoding) if addon.has_breed else set()
     listed = [asset for asset in addon.assets if asset not in tabled]
     if listed and addon.format != "files":
-        say()
-        heading = count(len(listed), "other file" if tabled else "file")
-        say("  ", style(heading, "cyan", bold=True))
-        names = [readable(asset.name, encoding) for asset in listed]
-        width = min(max(map(len, names)), 60)
-        for name, asset in zip(names, listed, strict=True):
-            kind = "" if asset.is_file else style(f"  {asset.block_id}", dim=True)
-            say(f"    {name:<{width}}  {size_text(asset.size):>9}", kind)
+        _show_files(listed, "other file" if tabled else "file", encoding)
+
+
+def _show_files(assets: Sequence[Asset], noun: str, encoding: str) -> None:
+    say()
+    say("  ", style(count(len(assets), noun), "cyan", bold=True))
+    names = [readable(asset.name, encoding) for asset in assets]
+    width = min(max(map(len, names)), 60)
+    say_lines(
+        (
+            f"    {name:<{width}}  {size_text(asset.size):>9}",
+            "" if asset.is_file else style(f"  {asset.block_id}", dim=True),
+        )
+        for name, asset in zip(names, assets, strict=True)
+    )
 
 
 def _show_item(item: Item, encoding: str) -> None:
