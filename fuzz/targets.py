@@ -67,7 +67,7 @@ TARGETS = {
     "pray-source": Target(_source("sample.txt"), seeds.pray_sources),
     "caos2pray": Target(_source("sample.cos"), seeds.caos2pray_sources),
     "caos2cob": Target(_source("sample.cos"), seeds.caos2cob_sources),
-    "port": Target(ports.scripts, ports.seeds),
+    "port": Target(ports.scripts, ports.seeds, watched=("porting", "operations.port")),
     "translate": _chosen(ports.translation, 20, "porting"),
     "sister": _chosen(ports.sister, 24, "porting"),
     "draft": _chosen(drafts.edits, 11, "editor", "edits"),
