@@ -2,7 +2,7 @@
 
 from cobsmith.addon.breed.picture import portrait
 from cobsmith.addon.creature.genome import breeds_named, breeds_needed, with_breed_moved
-from cobsmith.formats.att import Att, read_att, write_att
+from cobsmith.formats.att import read_att
 from cobsmith.formats.genome import read_any_genome, write_genome
 from cobsmith.profiles.breeds import SKELETONS, Sex
 from cobsmith.rules.runner import check_addon
@@ -11,11 +11,11 @@ from tests.support.breeds import body_files, egg_agent
 
 
 def att(data: bytes) -> None:
-    """It writes back the same, its numbers survive plain writing, and a creature can wear it."""
+    """Its numbers survive plain writing, and a creature can wear it."""
     read = read_att(data, LIMITS)
     with no_refusal():
-        assert write_att(read) == data
-        assert read_att(write_att(Att(read.rows))).rows == read.rows
+        plain = "\n".join(" ".join(map(str, row)) for row in read.rows)
+        assert read_att(plain.encode()).rows == read.rows
         for shape in (10, 2), (16, 6):
             if read.shape.fault(*shape) is None:
                 assert sum(map(len, read.rows)) >= 2 * shape[0] * shape[1]

@@ -1,9 +1,7 @@
-from dataclasses import replace
-
 import pytest
 
 from cobsmith.errors import FormatError, LimitError
-from cobsmith.formats.att import Att, read_att, write_att
+from cobsmith.formats.att import read_att
 from cobsmith.limits import Limits
 from tests.support.corpus import corpus_files
 
@@ -27,19 +25,11 @@ SAVED = {
 
 
 @pytest.mark.parametrize("how", SAVED)
-def test_it_reads_the_same_however_it_was_saved_and_goes_back_as_it_came(how):
+def test_it_reads_the_same_however_it_was_saved(how):
     att = read_att(SAVED[how])
     assert att.rows == ROWS
     assert att.shape.fault(views=2, points=2) is None
     assert att.shape.is_plain == (how not in ("utf-8 mark", "utf-16", "no-break spaces"))
-    assert write_att(att) == SAVED[how]
-
-
-def test_an_edited_file_is_written_plainly():
-    edited = replace(read_att(SAVED["utf-16"]), rows=((9, 8),))
-    assert write_att(edited) == b"9 8 \r\n"
-    with pytest.raises(FormatError, match="0 to 255"):
-        write_att(Att(((256, 0),)))
 
 
 def test_points_ignore_rows_as_the_engine_does():
@@ -79,5 +69,5 @@ def test_a_huge_file_is_refused():
 @pytest.mark.parametrize("path", corpus_files("breeds/att/*"))
 def test_real_files(path):
     att = read_att(path.read_bytes())
-    assert write_att(Att(att.rows)).replace(b"\r", b"") == path.read_bytes()
+    assert [number for row in att.rows for number in row] == [*map(int, path.read_bytes().split())]
     assert att.shape.fault(16, 6 if path.stem.endswith("b") else 2) is None

@@ -6,7 +6,6 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from cobsmith.addon.load.open import new_addon, parse_addon
-from cobsmith.formats.att import Att, write_att
 from cobsmith.formats.genome import Gene, GeneKind, Genome, write_genome
 from cobsmith.formats.sprites.codec import encode_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
@@ -60,7 +59,7 @@ def part_att(part, generation=3, scale=1, rows=None):
     skeleton = SKELETONS[generation]
     row = [number * scale for point in _FIGURE[part][2] for number in point]
     row += [0] * (2 * skeleton.points(part) - len(row))
-    return write_att(Att((tuple(row),) * (rows or skeleton.views)))
+    return ("".join(f"{number} " for number in row) + "\r\n").encode() * (rows or skeleton.views)
 
 
 def body_files(generation=3, breed=None, stages=(0,), sexes=tuple(Sex), parts=None):

@@ -6,7 +6,6 @@ does not say which part or game it is for, so whether it has enough is a separat
 """
 
 import re
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from cobsmith import codepage
@@ -53,19 +52,14 @@ class AttShape(NamedTuple):
         return None
 
 
-@dataclass(frozen=True)
-class Att:
+class Att(NamedTuple):
     rows: tuple[tuple[int, ...], ...]
     stop: str = ""
-    original: bytes | None = field(default=None, compare=False, repr=False)
-    """The file that it was read from, which goes back as it came unless the rows are changed."""
+    is_plain: bool = True
 
     @property
     def shape(self) -> AttShape:
-        # Read as bare bytes, a plain file gives the same numbers, whatever note follows them.
-        data = self.original or b""
-        is_plain = _is_ascii(data) or _parse(data.decode("ascii", "replace")).rows == self.rows
-        return AttShape(tuple(map(len, self.rows)), self.stop, is_plain)
+        return AttShape(tuple(map(len, self.rows)), self.stop, self.is_plain)
 
     def points(self, view: int, points: int) -> list[Point]:
         """One view's points as the engine reads them, whatever the rows. Missing numbers are 0."""
@@ -78,11 +72,15 @@ class Att:
 def read_att(data: bytes, limits: Limits = DEFAULT_LIMITS) -> Att:
     """Read the numbers up to the first word that is not a number. There must be at least one."""
     limits.check("text_bytes", len(data), "the size of the ATT file")
-    att = _parse(att_text(data))
+    # Telling an encoding is slow, and a breed has a hundred of these files.
+    is_ascii = data.isascii() and b"\0" not in data
+    att = _parse(data.decode() if is_ascii else codepage.decode_saved(data))
     if not att.rows:
         found = f'starts with "{att.stop}", not a number from 0 to 255' if att.stop else "is empty"
         raise FormatError(f"the ATT file {found}", remedy="write a row of numbers for each view")
-    return replace(att, original=data)
+    # Read as bare bytes, a plain file gives the same numbers, whatever note follows them.
+    is_plain = is_ascii or _parse(data.decode("ascii", "replace")).rows == att.rows
+    return att._replace(is_plain=is_plain)
 
 
 def _parse(text: str) -> Att:
@@ -100,21 +98,3 @@ def _parse(text: str) -> Att:
         if stop or total >= _MOST_NUMBERS:
             break
     return Att(tuple(rows), stop)
-
-
-def att_text(data: bytes) -> str:
-    # Telling an encoding is slow, and a breed has a hundred of these files.
-    return data.decode() if _is_ascii(data) else codepage.decode_saved(data)
-
-
-def _is_ascii(data: bytes) -> bool:
-    return data.isascii() and b"\0" not in data
-
-
-def write_att(att: Att) -> bytes:
-    """An edited file is written as the official files are, with a space after every number."""
-    if att.original is not None and _parse(att_text(att.original)) == att:
-        return att.original
-    if any(not 0 <= number <= 0xFF for row in att.rows for number in row):
-        raise FormatError("every number in an ATT file must be from 0 to 255")
-    return "".join("".join(f"{n} " for n in row) + "\r\n" for row in att.rows).encode()
