@@ -11,18 +11,9 @@ from cobsmith.files.names import locate, name_key, names_in, suffix_of
 from cobsmith.game.installation import read_settings
 from cobsmith.game.paths import subfolders
 from cobsmith.profiles.games import Folder, Game
+from cobsmith.profiles.programs import ENGINE, PROGRAMS
 
-_PROGRAMS = {
-    "creatures.exe": Game.C1,
-    "creatures1.exe": Game.C1,
-    "creatures2.exe": Game.C2,
-    "creatures 2.exe": Game.C2,
-    "creatures 3.exe": Game.C3,
-    "creatures3.exe": Game.C3,
-    "docking station.exe": Game.DS,
-    "dockingstation.exe": Game.DS,
-}
-_ENGINES = {"engine.exe", "lc2e", "machine.cfg"}
+_ENGINES = {ENGINE, "lc2e", "machine.cfg"}
 _TITLES = {
     "dockingstation": Game.DS,
     "creatures3": Game.C3,
@@ -70,7 +61,8 @@ def _by_settings(folder: Path) -> Game | None:
 
 
 def _by_program(names: set[str]) -> Game | None:
-    games = {game for program, game in _PROGRAMS.items() if program in names}
+    telling = names - {ENGINE}
+    games = {game for game in Game if telling.intersection(map(name_key, PROGRAMS[game]))}
     # Later games have been sold with a launcher that bears the first one's name.
     if len(games) > 1 or names & _ENGINES:
         games.discard(Game.C1)
@@ -95,7 +87,7 @@ def _by_name(folder: Path, names: set[str]) -> Game | None:
 def _by_content(folder: Path, names: set[str]) -> Game | None:
     if "machine.cfg" in names:
         return Game.DS  # Creatures 3 has this file only on Linux, where it states its name.
-    if "engine.exe" in names:
+    if ENGINE in names:
         return Game.DS if "users" in names else Game.C3
     if names & _ENGINE_FOLDERS or not {"images", "sounds"} <= names:
         return None

@@ -5,17 +5,12 @@ from pathlib import Path
 from cobsmith.files.atomic import refuse_existing, staged_folder
 from cobsmith.formats.settings import write_settings
 from cobsmith.game.detect.config import DIRECTORY_KEYS, folders_of
-from cobsmith.game.detect.editions import PRACTICE_MARK
+from cobsmith.game.detect.editions import PRACTICE_MARK, PRACTICE_SCRIPT
 from cobsmith.game.detect.find import open_installation
 from cobsmith.game.installation import Installation
 from cobsmith.profiles.games import WORLD_SCRIPTS, Folder, Game
+from cobsmith.profiles.programs import PROGRAMS
 
-_PROGRAMS = {
-    Game.C1: "Creatures.exe",
-    Game.C2: "Creatures2.exe",
-    Game.C3: "engine.exe",
-    Game.DS: "engine.exe",
-}
 _NOTICE = "cobsmith made this folder for practice. There is no game in it, and you may delete it.\n"
 _STOCK_SCRIPT = """\
 * Stands in for the scripts that come with the game.
@@ -34,11 +29,11 @@ def make_practice_game(folder: Path, game: Game) -> Installation:
             if kind is not Folder.MAIN:
                 (root / kind.value).mkdir()
         (root / PRACTICE_MARK).write_text(_NOTICE, encoding="ascii")
-        (root / _PROGRAMS[game]).touch()
+        (root / PROGRAMS[game][0]).touch()
         if game in WORLD_SCRIPTS:
             scripts = root / Folder.BOOTSTRAP.value / WORLD_SCRIPTS[game]
             scripts.mkdir()
-            (scripts / "practice.cos").write_text(_STOCK_SCRIPT, encoding="ascii")
+            (scripts / PRACTICE_SCRIPT).write_text(_STOCK_SCRIPT, encoding="ascii")
         if game is Game.DS:
             values = {DIRECTORY_KEYS[kind]: kind.value for kind in kinds}
             values |= {"Main Directory": ".", "Game Name": game.profile.title}

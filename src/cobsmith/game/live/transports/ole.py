@@ -20,9 +20,9 @@ from cobsmith.game.live.transports.base import (
     wire_text,
 )
 from cobsmith.profiles.games import Game
+from cobsmith.profiles.programs import PROGRAMS
 
 _CLASSES = {Game.C1: "SFC.OLE", Game.C2: "SFC2.OLE"}
-_PROGRAMS = {Game.C1: "Creatures.exe", Game.C2: "Creatures2.exe"}
 _SCHEDULE = 0
 _RUN_NOW = 1
 
@@ -75,9 +75,10 @@ class OleTransport:
 
     def _attach(self, com: Any, client: Any) -> Any:
         # Asking for the object would start a game that is not running.
-        query = f"SELECT ProcessId FROM Win32_Process WHERE Name = '{_PROGRAMS[self.game]}'"
+        program = PROGRAMS[self.game][0]
+        query = f"SELECT ProcessId FROM Win32_Process WHERE Name = '{program}'"
         if not list(client.GetObject("winmgmts:").ExecQuery(query)):
-            raise GameAbsentError(f"{self}: {_PROGRAMS[self.game]} is not running")
+            raise GameAbsentError(f"{self}: {program} is not running")
         try:
             return client.dynamic.Dispatch(_CLASSES[self.game])
         except com.com_error as error:
