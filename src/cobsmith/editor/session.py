@@ -183,7 +183,7 @@ class EditSession:
     def release(self) -> bytes:
         """The built files in a zip, with a readme."""
         name = self.addon.file_name
-        return release_zip(self.addon, name, self.addon.companions(name))
+        return release_zip(self.addon, name, self.addon.companions(name), self.source)
 
     def save_copy(self, shelf: Path, name: str) -> Path:
         """Write it to a new folder in `shelf`. From now on, edits apply to that copy."""

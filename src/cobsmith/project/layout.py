@@ -10,6 +10,7 @@ CACHE = ".cobsmith"
 SCRIPTS = "scripts"
 PREVIEWS = "previews"
 SPRITES = "sprites"
+READMES = "readmes"
 
 _OTHER_FILES = "files"
 _SUFFIXES = {

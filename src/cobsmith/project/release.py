@@ -1,4 +1,4 @@
-"""The zip that players download: an add-on, the files that go with it, and a readme.
+"""The zip that players download: an add-on, the files that go with it, and its readmes.
 
 The same add-on always gives the same zip, so nothing in it depends on the clock or the system.
 """
@@ -12,7 +12,14 @@ from pathlib import Path
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import is_rcb
 from cobsmith.codepage import printable, readable
+from cobsmith.diagnostics import Location
+from cobsmith.errors import CobsmithError
+from cobsmith.files.names import locate, safe_name
+from cobsmith.files.reading import read_bytes
+from cobsmith.files.walk import Unreadable, walk
+from cobsmith.limits import Limits
 from cobsmith.profiles.games import Folder, Game, games_of, titles
+from cobsmith.project.layout import READMES, is_project
 
 README = "readme.txt"
 
@@ -21,12 +28,18 @@ _UNIX, _READABLE_FILE = 3, 0o100644
 _WIDTH = 76
 
 
-def release_zip(addon: AddOn, file_name: str, companions: dict[str, bytes]) -> bytes:
-    readme = "\r\n".join([*_readme(addon, file_name, list(companions)), ""])
+def release_zip(
+    addon: AddOn, file_name: str, companions: dict[str, bytes], source: Path | None
+) -> bytes:
+    """`source` is the manifest or the source file that the add-on was built from."""
+    texts = _own_readmes(source.parent, addon.limits) if source and is_project(source) else {}
+    more = ["", f"See also the {READMES} folder."] if texts else []
+    readme = "\r\n".join([*_readme(addon, file_name, list(companions)), *more, ""])
     members: dict[str, Iterable[bytes]] = {
         file_name: addon.stream(),
         **{name: [content] for name, content in companions.items()},
         README: [readme.encode("ascii" if readme.isascii() else "utf-8-sig")],
+        **{name: [content] for name, content in texts.items()},
     }
     buffer = BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -48,6 +61,20 @@ def is_release_of(path: Path, file_name: str) -> bool:
         return False
     undated = all(member.date_time == _EARLIEST_DATE for member in members)
     return undated and {file_name, README} <= {member.filename for member in members}
+
+
+def _own_readmes(project: Path, limits: Limits) -> dict[str, bytes]:
+    """The author's own texts, by their paths in the zip."""
+    folder, texts = locate(project, READMES), dict[str, bytes]()
+    for file in walk(folder) if folder.is_dir() else ():
+        if isinstance(file, Unreadable):
+            raise file.error
+        if not file.resolve().is_relative_to(project.resolve()):
+            remedy = "to share it, put a copy in place of the link"
+            raise CobsmithError("this leads out of the project", Location(str(file)), remedy)
+        name = "/".join(map(safe_name, (READMES, *file.relative_to(folder).parts)))
+        texts[name] = read_bytes(file, limits)
+    return texts
 
 
 def _readme(addon: AddOn, file_name: str, companions: list[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import zipfile
 
 import pytest
 
@@ -17,6 +18,7 @@ from cobsmith.porting.notes import TODO, Fit
 from cobsmith.profiles.games import Game
 from tests.support.classic import FIXTURES, SOUND, cob, fixture_cob, saved, scripts_of, stand_in
 from tests.support.corpus import corpus_files
+from tests.support.player import needs_links
 from tests.support.sprites import noise
 from tests.support.strict_world import World
 from tests.support.zips import zipped
@@ -303,6 +305,24 @@ def test_a_zips_readmes_come_along_but_not_those_of_its_other_cobs(run, tmp_path
     assert {(ported.folder / name).read_bytes() for name in ported.readmes} == {*texts.values()}
     assert len(built(ported).assets) == 3, "they are not packed"
     assert "  readmes/terms.htm" in run("port", file, "--to", "c3").output
+
+
+def test_the_authors_readme_goes_into_the_release(bun):
+    bun.with_name("bun.txt").write_bytes(b"Caf\xe9")
+    release = cobsmith.build(cobsmith.port(bun).folder, release=True).files[-1]
+    with zipfile.ZipFile(release) as opened:
+        assert opened.read("readmes/bun.txt") == b"Caf\xe9"
+        assert b"readmes folder" in opened.read("readme.txt")
+
+
+@needs_links
+def test_a_link_among_the_readmes_takes_no_private_file_into_the_release(bun):
+    folder, diary = cobsmith.port(bun).folder, bun.with_name("diary.txt")
+    diary.write_text("Private")
+    (folder / "readmes").mkdir()
+    (folder / "readmes/terms.txt").symlink_to(diary)
+    with pytest.raises(cobsmith.CobsmithError, match="leads out of the project"):
+        cobsmith.build(folder, release=True)
 
 
 def test_a_text_beside_a_cob_comes_along_only_if_it_is_about_that_cob(bun):

@@ -165,7 +165,7 @@ def _release(
     if archive.is_file() and not (force or is_release_of(archive, target.name)):
         message = "this already exists, and is not an earlier release"
         raise OverwriteError(message, Location(str(archive)), _MAKE_ROOM)
-    return {archive: release_zip(compiled.addon, target.name, companions)}
+    return {archive: release_zip(compiled.addon, target.name, companions, compiled.inputs[0])}
 
 
 def _to_write_beside(

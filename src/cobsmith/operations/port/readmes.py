@@ -10,8 +10,8 @@ from cobsmith.files.names import UniqueNames, names_in, split_suffix, suffix_of
 from cobsmith.files.walk import Entry, disk_entry
 from cobsmith.library.readmes import is_readme_name, stored_readme
 from cobsmith.limits import Limits
+from cobsmith.project.layout import READMES
 
-_FOLDER = "readmes"
 _FORMATTED = (".htm", ".html", ".rtf", ".doc")
 
 
@@ -26,7 +26,7 @@ def readmes_for(
     texts = (each for each in files if _is_text(each.name) and _belongs(each, ported, others))
     names = UniqueNames()
     distinct = {each.read(): each.name for each in texts}
-    return {f"{_FOLDER}/{names.claim(name)}": content for content, name in distinct.items()}
+    return {f"{READMES}/{names.claim(name)}": content for content, name in distinct.items()}
 
 
 def _beside(path: Path, limits: Limits) -> Iterator[Entry]:
