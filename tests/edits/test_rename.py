@@ -75,6 +75,12 @@ def test_tags_removers_uncounted_scripts_and_packed_scripts_follow():
     assert addon.asset("more.cos").read() == b'gall "orb" 0'
 
 
+def test_an_unknown_tag_that_names_the_file_is_reported():
+    addon = made("ds", 'gall "ball" 0', "ball.c16", Thumbnail="Ball.c16")
+    [warning] = rename_file(addon, addon.asset("ball.c16"), "orb.c16").warnings
+    assert (warning.message, warning.at.part) == ("this may mean ball.c16 too", "Thumbnail")
+
+
 def test_a_sprite_that_another_hides_is_not_the_sprite_that_scripts_mean():
     addon = made("ds", 'gall "ball" 0', "ball.c16", "ball.s16")
     renamed(addon, "ball.s16", "old.s16")

@@ -152,6 +152,21 @@ def test_a_manifest_keeps_its_comments_and_what_it_derives(run, tmp_path):
     assert findings(compile_source(project).addon) == []
 
 
+@pytest.mark.parametrize("as_project", [False, True])
+@pytest.mark.parametrize("icon", ["a00y", "a00y.c16"])
+def test_a_links_icon_follows_and_an_unknown_tag_is_named(run, tmp_path, icon, as_project):
+    addon = egg_agent(breed_files(parts="ab"), Web_Icon=icon, Thumbnail="b00y", Title="moss")
+    source = lay_out(tmp_path, {addon.path: addon.to_bytes()}) / addon.path
+    if as_project:
+        run("unpack", source, "-o", source := tmp_path / "project")
+    warnings = [
+        each.message for each in reslot(source, "x").warnings if "this names" in each.message
+    ]
+    moved = compile_source(source).addon if as_project else open_addon(source)
+    assert moved.agents[0].tags["Web Icon"] == icon.replace("y", "x")
+    assert warnings == ['this names "b00y", but the file is now b00x.c16']
+
+
 def test_a_glyph_is_renamed_only_if_it_is_a_body_file():
     addon = egg_agent(Egg_Glyph_File="a00y.c16", Egg_Gallery_male="a00y", Web_URL="a00y.c16")
     move_breed([addon], TO_X)

@@ -32,8 +32,10 @@ _KINDS = {
 }
 FILE_TAG = re.compile("Dependency [0-9]+|Agent Animation File|Egg Glyph File( 2)?|Web Icon")
 """The tags whose value is a file's name."""
+GALLERY_TAG = re.compile("Agent Animation Gallery|Egg Gallery (fe)?male|Web Icon")
+"""The tags whose value is a sprite's name without its extension. `Web Icon` may be either."""
 _STEM_TAGS = {
-    FileKind.SPRITE: re.compile("Agent Animation Gallery|Egg Gallery (fe)?male|Web Icon"),
+    FileKind.SPRITE: GALLERY_TAG,
     FileKind.GENOME: re.compile("Genetics File|(Mother|Father) Genetic File"),
 }
 _FOUR_CHARACTERS = re.compile(r"[\w!#$%&'()+@^`{}~-]{4}", re.ASCII)
@@ -174,9 +176,7 @@ class _Renaming:
                     edits.append(TextEdit(leaf.start, leaf.end, self._spelt_like(leaf)))
         for leaf in program.leaves():
             if leaf not in known and self._may_mean(leaf):
-                message = f"this may mean {self.old} too"
-                remedy = "it was left alone; change it by hand if it does"
-                self.warnings.append(Diagnostic(message, script.locate(leaf.start), remedy))
+                self._leave_alone(script.locate(leaf.start))
         return apply_edits(script.text, edits)
 
     def in_file(self, asset: Asset) -> TextChange:
@@ -197,6 +197,12 @@ class _Renaming:
             elif SCRIPT_TAG.fullmatch(tag) and tag not in parts:  # It lies past the count.
                 after = self._in_text(value, item.locate(tag))
                 yield from [(tag, value, after)] if after != value else []
+            elif name_key(value) == name_key(self.old):
+                self._leave_alone(item.locate(tag))
+
+    def _leave_alone(self, at: Location) -> None:
+        remedy = "it was left alone; change it by hand if it does"
+        self.warnings.append(Diagnostic(f"this may mean {self.old} too", at, remedy))
 
     def _in_text(self, text: str, at: Location) -> str:
         return self.in_script(Script(text, ScriptRole.FILE, self._variant, at, self._limits))

@@ -12,17 +12,16 @@ from typing import NamedTuple
 from cobsmith.addon.addon import AddOn
 from cobsmith.addon.agent import Agent
 from cobsmith.addon.breed.contents import genome_assets, open_att, open_genome
-from cobsmith.addon.breed.eggs import GENOME_TAGS, GLYPH_TAGS, genome_patterns, matches
+from cobsmith.addon.breed.eggs import GENOME_TAGS, genome_patterns, matches
 from cobsmith.addon.creature.genome import breeds_named, with_breed_moved
-from cobsmith.addon.items import Asset
+from cobsmith.addon.items import Asset, Item
 from cobsmith.diagnostics import Diagnostic, Location, Severity
-from cobsmith.edits.rename import FILE_TAG
+from cobsmith.edits.rename import FILE_TAG, GALLERY_TAG
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import split_suffix
+from cobsmith.files.names import split_suffix, suffix_of
 from cobsmith.formats.genome import write_genome
 from cobsmith.profiles.breeds import ATT, GENETICS, Breed, moved_name
 
-_GALLERY_TAGS = (*GLYPH_TAGS.values(), "Agent Animation Gallery")
 _QUOTED = re.compile(r'"([^"\r\n]{1,128})"')
 
 
@@ -38,7 +37,7 @@ class Renamed(NamedTuple):
 
 
 class Retagged(NamedTuple):
-    agent: Agent
+    item: Item
     tag: str
     old_value: str
     new_value: str
@@ -56,7 +55,7 @@ class MovedBreed:
         return MovedBreed(
             [each for each in self.renamed if each.asset.addon is addon],
             [each for each in self.patched if each.addon is addon],
-            [each for each in self.retagged if each.agent.addon is addon],
+            [each for each in self.retagged if each.item.addon is addon],
         )
 
     def changed(self, addon: AddOn) -> bool:
@@ -73,9 +72,23 @@ class MovedBreed:
                 (asset for old, asset in stems.items() if _loses(wanted, old, asset.name)), None
             )
             if found:
-                message = f'this names "{string}", but the file is now {found.name}'
-                return [Diagnostic(message, at, "change the name there by hand")]
+                return [_outdated(string, found, at)]
         return []
+
+    def left_in_tags(self, item: Item) -> Iterator[Diagnostic]:
+        """A warning for each tag of unknown meaning that still names a file that was renamed."""
+        renamed = {name.lower(): asset for asset, name in self.renamed}
+        # A genome's stem is often just the breed's name, as in a title.
+        sprites = (name for name in renamed if suffix_of(name) not in (*GENETICS, ATT))
+        renamed |= {split_suffix(name)[0]: renamed[name] for name in sprites}
+        for tag, value in item.tags.items():
+            if isinstance(value, str) and (asset := renamed.get(value.lower())):
+                yield _outdated(value, asset, item.locate(tag))
+
+
+def _outdated(name: str, asset: Asset, at: Location) -> Diagnostic:
+    message = f'this names "{name}", but the file is now {asset.name}'
+    return Diagnostic(message, at, "change the name there by hand")
 
 
 def _loses(pattern: str, old_stem: str, new_name: str) -> bool:
@@ -101,10 +114,11 @@ def move_breed(addons: Sequence[AddOn], move: BreedMove) -> MovedBreed:
         if (name := names.file(asset.name)) != asset.name:
             result.renamed.append(Renamed(asset, asset.name))
             asset.rename(name)
-    for agent in agents:
-        result.retagged += _retag(agent, names)
-        for script in agent.all_scripts:
-            result.warnings += result.mentions(script.text, script.location)
+    for item in (item for addon in addons for item in addon.items):
+        result.retagged += _retag(item, names)
+        result.warnings += result.left_in_tags(item)
+    for script in (script for agent in agents for script in agent.all_scripts):
+        result.warnings += result.mentions(script.text, script.location)
     return result
 
 
@@ -162,7 +176,7 @@ class _Names:
     def tag(self, tag: str, value: str) -> str:
         if tag in GENOME_TAGS:
             return self._genome(value) if value in self._patterns else value
-        if tag in _GALLERY_TAGS:
+        if GALLERY_TAG.fullmatch(tag) and not suffix_of(value):
             return self.file(f"{value}.c16").removesuffix(".c16")
         return self.file(value) if FILE_TAG.fullmatch(tag) else value
 
@@ -198,21 +212,28 @@ def _stem(asset: Asset) -> str:
     return split_suffix(asset.name)[0].lower()
 
 
-def _retag(agent: Agent, names: _Names) -> list[Retagged]:
+def _retag(item: Item, names: _Names) -> list[Retagged]:
     changes = [
-        Retagged(agent, tag, value, new)
-        for tag, value in agent.tags.items()
+        Retagged(item, tag, value, new)
+        for tag, value in item.tags.items()
         if isinstance(value, str) and (new := names.tag(tag, value)) != value
     ]
-    agent.tags.update({change.tag: change.new_value for change in changes})
-    # A COB lists its dependencies apart from its tags.
-    if listed := [
+    item.tags.update({change.tag: change.new_value for change in changes})
+    if isinstance(item, Agent) and item.game.is_classic:
+        changes += _relist(item, names)
+    return changes
+
+
+def _relist(agent: Agent, names: _Names) -> list[Retagged]:
+    """A COB lists its dependencies apart from its tags."""
+    changes = [
         Retagged(agent, f"Dependency {each.number}", each.name, new)
-        for each in (agent.dependencies if agent.game.is_classic else ())
+        for each in agent.dependencies
         if (new := names.file(each.name)) != each.name
-    ]:
+    ]
+    if changes:
         agent.set_dependencies((names.file(d.name), d.category) for d in agent.dependencies)
-    return changes + listed
+    return changes
 
 
 def consequences(move: BreedMove) -> list[Diagnostic]:

@@ -70,13 +70,13 @@ def _file_names(text: str, names: dict[str, str]) -> Iterator[TextEdit]:
 def _tags(source: SourceText, moved: MovedBreed, names: dict[str, str]) -> set[TextEdit]:
     """The tags whose values are not file names: galleries, and the patterns of genomes."""
     edits: set[TextEdit] = set()
-    for agent, tag, old, new in moved.retagged:
+    for item, tag, old, new in moved.retagged:
         if old.lower() not in names:
             spelling = rf"{re.escape(tag)}[{_QUOTES}\s=]+({re.escape(old)})(?![^{_QUOTES}\s])"
             found = list(re.finditer(spelling, source.text))
             # A compiler derives a gallery from its file, and will do so again.
             if not found and tag != "Agent Animation Gallery":
                 message = f'"{tag}" is spelt in a way that cannot be followed'
-                raise CobsmithError(message, agent.locate(tag), BY_HAND)
+                raise CobsmithError(message, item.locate(tag), BY_HAND)
             edits.update(TextEdit(*each.span(1), new) for each in found)
     return edits
