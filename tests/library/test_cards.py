@@ -47,7 +47,9 @@ def test_a_version_in_the_agents_name_is_no_new_addon_but_a_namesake_is(tmp_path
     assert cards() == [[["c.agents"]], [["b v2.agents"], ["a.agents"]]]
 
 
-@pytest.mark.parametrize("folders", [("a", "b"), ("toy 9a0000", "toy 1a0000")])
+@pytest.mark.parametrize(
+    "folders", [("a", "b"), ("Dropped files/toy 9a0000", "Dropped files/toy 1a0000")]
+)
 def test_where_names_do_not_tell_the_later_file_is_the_newer(tmp_path, folders):
     for version, folder in enumerate(folders, 1):
         file = tmp_path / folder / "ball.agents"

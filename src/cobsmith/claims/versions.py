@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Protocol, TypeVar
 
 from cobsmith.claims.records import ClaimKind, Summary
-from cobsmith.files.drop_folders import without_drop_folder
+from cobsmith.files.drop_folders import within_drop
 from cobsmith.files.names import name_key, split_suffix
 
 
@@ -86,7 +86,7 @@ def _traits(summary: Summary) -> set[str]:
     return traits - {""}
 
 
-_NUMBER = re.compile(r"(?<![a-z0-9])v?([0-9]{1,4}(?:[._][0-9]{1,4})*)|(?<=[a-z])v([0-9]{1,4})")
+_NUMBER = re.compile(r"(?<![a-z0-9])v?([0-9]{1,8}(?:[._][0-9]{1,4})*)|(?<=[a-z])v([0-9]{1,4})")
 _NEWER = re.compile(r"(?<![a-z])(?:new|newer|latest|updated?|fix|fixed|final)(?![a-z])")
 _OLDER = re.compile(r"(?<![a-z])(?:old|older|original|beta|backup)(?![a-z])")
 # A bare number is not here: "Force Field 2" may well be another add-on.
@@ -120,6 +120,9 @@ def classifiers(summary: Summary) -> set[str]:
 
 class _Copy(Protocol):
     @property
+    def path(self) -> str: ...
+
+    @property
     def public_path(self) -> str: ...
 
     @property
@@ -139,19 +142,22 @@ def newest_first(files: Iterable[_C]) -> list[list[_C]]:
     a version is as old as its oldest copy.
     """
 
+    def by_name(file: _C) -> tuple[object, ...]:
+        return recency(within_drop(file.path) or file.public_path)
+
     def evidence(copies: list[_C]) -> tuple[object, ...]:
-        return recency(copies[0].public_path), min(copy.modified for copy in copies)
+        return by_name(copies[0]), min(copy.modified for copy in copies)
 
     by_path = sorted(files, key=lambda file: file.public_path)
     versions = defaultdict(list)
-    for file in sorted(by_path, key=lambda file: recency(file.public_path), reverse=True):
+    for file in sorted(by_path, key=by_name, reverse=True):
         versions[file.digest].append(file)
     return sorted(versions.values(), key=evidence, reverse=True)
 
 
 def recency(path: str) -> tuple[bool, list[list[int]], int]:
     """Greater for a path that looks newer. The file's own name counts before its folders'."""
-    path = without_drop_folder(path).lower()
+    path = path.lower()
     versions = [_version(name) for name in reversed(re.split(r"[/\\]", path))]
     while versions and not versions[-1]:  # Lying deeper is no sign of being newer.
         versions.pop()

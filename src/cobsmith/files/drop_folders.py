@@ -8,8 +8,8 @@ DROPPED_FILES = "Dropped files"
 """The folder that holds the folder of each drop."""
 
 _DIGITS = 6
-_DROP_FOLDER = re.compile(
-    rf"(?i)^(?:{DROPPED_FILES}/)?[^/]* [0-9a-f]{{{_DIGITS}}}(?: \([0-9]+\))?/"
+_TO_DROP_FOLDER = re.compile(
+    rf"(?:.*[/\\])?{DROPPED_FILES}[/\\][^/\\]* [0-9a-f]{{{_DIGITS}}}(?: \([0-9]+\))?[/\\]"
 )
 
 
@@ -19,6 +19,10 @@ def drop_folder_name(title: str, digest: str, number: int) -> str:
     return name if number == 1 else f"{name} ({number})"
 
 
-def without_drop_folder(path: str) -> str:
-    """A drop's folder is named after its first file, and so says nothing of its other files."""
-    return _DROP_FOLDER.sub("", path)
+def within_drop(path: str) -> str | None:
+    """The path below a drop's folder, which is named after one file and says nothing of the rest.
+
+    None outside a drop. Only its place tells a drop's folder from a user's, such as `Toy 200105`.
+    """
+    found = _TO_DROP_FOLDER.match(path)
+    return path[found.end() :] if found else None

@@ -11,6 +11,7 @@ from cobsmith.claims.age import Age, age_of
 from cobsmith.claims.versions import newest_first
 from cobsmith.diagnostics import count, listing
 from cobsmith.edits.diff.records import Change, Difference, Part
+from cobsmith.files.drop_folders import within_drop
 from cobsmith.files.names import suffix_of
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.library.records import Listing, VersionGroup
@@ -97,7 +98,7 @@ def sections(old: AddOn, new: AddOn, differences: list[Difference]) -> list[Sect
 
 
 def _within_download(each: Listing) -> str:
-    return each.path.removeprefix(str(Path(each.container).parent))
+    return within_drop(each.path) or each.path.removeprefix(str(Path(each.container).parent))
 
 
 def _agent_points(old: AddOn, new: AddOn, differences: list[Difference]) -> Iterator[Point]:

@@ -62,3 +62,13 @@ def test_an_agent_of_the_docked_game_is_listed_and_uninstalled_as_that_games(hos
     assert "installed in Creatures 3" in said
     assert f'--game "{ship.root}"' in said
     assert "symbolic" not in said
+
+
+@pytest.mark.parametrize("dropped", [False, True])
+def test_a_neighbours_name_says_nothing_of_an_addons_age(player, dropped):
+    player.install("ball.agents", toy())
+    folder = "Dropped files/Old Boot 12ab34/" if dropped else ""
+    boot = player.download(f"{folder}Old Boot.agents", toy(name="Boot", species=7))
+    ball = player.download(f"{folder}ball.agents", toy(version=2))
+    answer = player.ask("install", *([boot.parent] if dropped else [boot, ball]))
+    assert sorted(answer["summary"].split(", ")) == ["install Boot", "upgrade Ball"]

@@ -23,6 +23,7 @@ from cobsmith.claims.versions import classifiers, plain_names, recency, replaces
 from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.edits.settle.moves import ClaimMove
 from cobsmith.errors import CobsmithError, UnextractedError
+from cobsmith.files.drop_folders import within_drop
 from cobsmith.files.names import suffix_of
 from cobsmith.files.walk import Entry, Unreadable
 from cobsmith.game.installation import Installation
@@ -61,6 +62,8 @@ class Download:
     """For an add-on of an exported set, the moves that it has had already."""
     original: str | None = None
     """The digest of that add-on's file before the moves."""
+    exported_set: str | None = None
+    """The name of that set's zip or folder."""
 
     @property
     def addons(self) -> list[Member]:
@@ -93,6 +96,23 @@ class Candidate:
     member: Member
     addon: AddOn
     summary: Summary
+
+    @property
+    def telling_path(self) -> str:
+        """Its path as shown, less the name of a drop's folder."""
+        return within_drop(self.member.entry.path) or self.member.shown
+
+    @property
+    def download_name(self) -> str:
+        """Its own name, where the download is only named after the first of several files."""
+        entry = self.member.entry
+        is_dropped = not entry.members and within_drop(entry.path)
+        return entry.name if self.download.by_name or is_dropped else self.download.name
+
+    @property
+    def versioned_name(self) -> str:
+        """The folders above a file that the player named say nothing of its version."""
+        return self.member.entry.name if self.download.by_name else self.telling_path
 
 
 class Gathered(NamedTuple):
@@ -250,7 +270,7 @@ def choose_candidates(
     def preference(candidate: Candidate) -> tuple[object, ...]:
         member = candidate.member
         modified, depth = member.entry.disk_file.stat().st_mtime, len(member.place.parts)
-        return game in candidate.addon.games, recency(member.shown), modified, -depth
+        return game in candidate.addon.games, recency(candidate.telling_path), modified, -depth
 
     addons = [(download, member) for download in downloads for member in download.addons]
     candidates = [
@@ -300,17 +320,12 @@ def _traits(summary: Summary) -> list[list[tuple[str, str]]]:
     ]
 
 
-def _versioned_name(candidate: Candidate) -> str:
-    """The folders above a file that the player named say nothing of its version."""
-    return candidate.member.entry.name if candidate.download.by_name else candidate.member.shown
-
-
 def _why(winner: Candidate, loser: Candidate) -> str:
     if loser.summary.digest == winner.summary.digest:
         return f"it is the same as {winner.member.shown}"
     if set(loser.addon.games).isdisjoint(winner.addon.games):
         return f"{winner.member.shown} is the one for this game"
-    if age_of(_versioned_name(winner), _versioned_name(loser)) is Age.SAME:
+    if age_of(winner.versioned_name, loser.versioned_name) is Age.SAME:
         edition = f"{winner.member.shown} is another edition of the same version"
         return f"{edition}; the game can use only one"
     return f"{winner.member.shown} looks like a newer version of it"

@@ -111,7 +111,7 @@ class _Installer:
         if not suits(addon, self._installation) and not parcel.is_installed:
             self._refuse_game(candidate)
         olds = [old for old in parcel.olds if not changes.alters(old.path)]
-        origin = f"{candidate.download.name}/{candidate.member.entry.name}"
+        origin = f"{candidate.download_name}/{candidate.member.entry.name}"
         age = age_of(origin, self._owners.origin_of(olds[0].path)) if olds else Age.UNKNOWN
         earlier = dict(self._owners.packages)
         builder = PackageBuilder(self._game, olds, self._old_packages(candidate, olds))
