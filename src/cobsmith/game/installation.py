@@ -13,6 +13,9 @@ from cobsmith.formats.settings import Settings, parse_settings
 from cobsmith.game.paths import is_folder
 from cobsmith.profiles.games import Folder, Game
 
+PRACTICE_SCRIPT = "practice.cos"
+"""In a practice folder, it stands in for the game's own start-up scripts."""
+
 
 class Engine(Enum):
     """What runs the game, as far as the letter case of names goes."""

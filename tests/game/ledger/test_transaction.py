@@ -282,7 +282,7 @@ def test_migration_keeps_all_that_format_1_holds(tmp_path):
     stored = (SAMPLES / "ledger-1/dot-cobsmith/ledger.json").read_bytes()
     ledger_format = LedgerFormat(tmp_path)
     written = ledger_format.write_ledger(ledger_format.read_ledger(stored))
-    added = b'"disabled": false, "moves": [], "original": null, '
+    added = b'"disabled": false, "moves": [], "original": null, "exported_set": null, '
     expected = json.loads(stored.replace(b'"uninstalled"', added + b'"uninstalled"'))
     assert json.loads(written) == expected | {"format": 2}
 

@@ -1,6 +1,7 @@
 """An exported set gives another game the same files."""
 
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -103,6 +104,34 @@ def test_a_file_that_the_game_unpacked_from_an_addon_outside_the_set_goes(player
     player.run("disable", "Ball")
     player.run("sets", "save", "Mine")
     assert export(player)[1]["files"] == ["kite/kite.agents", "kite/Images/ball.s16"]
+
+
+def test_start_up_scripts_that_were_copied_in_are_named(player, tmp_path):
+    player.install("rain.cos", b"setv va00 1\n")
+    scripts = [f"Bootstrap/010 Docking Station/mine{number}.cos" for number in range(5)]
+    for name in (*scripts, "Bootstrap/010 Docking Station/commedia.cos"):
+        player.put(name, b"setv va00 2\n")
+    player.run("sets", "save", "Mine")
+    said = player.run("sets", "export", "Mine", "-o", tmp_path / "set.zip").stderr
+    assert re.findall(r"Bootstrap/.+?\.cos", said) == scripts
+
+
+@pytest.mark.parametrize("name", ["set.zip", "Set"])
+def test_the_zips_name_stands_for_all_that_it_brought(player, friend_of, export, name):
+    player.install("kite.zip", rival(Game.DS, 0, ["classifier"]))
+    player.install("ding.zip", {"ding.wav": b"RIFF"})
+    player.install("ball.agents", toy(species=7))
+    player.run("sets", "save", "Mine")
+    friend = friend_of()
+    friend.install("ball.agents", toy(species=7))
+    friend.install("drum.zip", rival(Game.DS, 1, ["classifier"]))
+    before = snapshot(friend.root)
+    friend.run("install", export(player)[0], "--force")
+    assert moves(friend.ask("doctor", "--settle", "Kite"))
+    friend.run("disable", name)
+    friend.run("enable", name)
+    friend.run("uninstall", name)
+    assert snapshot(friend.root) == before
 
 
 def test_what_is_gone_or_damaged_is_named(player, export):

@@ -25,8 +25,6 @@ from cobsmith.profiles.games import Folder, Game
 
 PRACTICE_MARK = "Practice folder.txt"
 """A folder with this file in it stands alone: it is never joined to a real game's Documents."""
-PRACTICE_SCRIPT = "practice.cos"
-"""Stands in for a game's own start-up scripts."""
 
 Searched = dict[Folder, list[Path]]
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from cobsmith.files.atomic import refuse_existing, staged_folder
 from cobsmith.formats.settings import write_settings
 from cobsmith.game.detect.config import DIRECTORY_KEYS, folders_of
-from cobsmith.game.detect.editions import PRACTICE_MARK, PRACTICE_SCRIPT
+from cobsmith.game.detect.editions import PRACTICE_MARK
 from cobsmith.game.detect.find import open_installation
-from cobsmith.game.installation import Installation
+from cobsmith.game.installation import PRACTICE_SCRIPT, Installation
 from cobsmith.profiles.games import WORLD_SCRIPTS, Folder, Game
 from cobsmith.profiles.programs import PROGRAMS
 

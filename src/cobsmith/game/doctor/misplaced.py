@@ -116,7 +116,8 @@ class MisplacedFiles:
     def _is_installed(self, archive: Path) -> bool:
         owners = self._game.owners
         if any(
-            p.download == archive.name and not owners.is_gone(p) for p in owners.packages.values()
+            archive.name in (p.download, p.exported_set) and not owners.is_gone(p)
+            for p in owners.packages.values()
         ):
             return True
         members = scan([archive], self._game.limits)

@@ -11,6 +11,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.files.names import name_key
 from cobsmith.files.walk import disk_entry
 from cobsmith.game.doctor.breeds import check_loose_breeds
+from cobsmith.game.doctor.covered import covered_files
 from cobsmith.game.doctor.misnamed import FILE_CASE, miscased_files, unhide
 from cobsmith.game.doctor.misplaced import (
     DETECTED_BROKEN,
@@ -43,7 +44,9 @@ _HIDING = (
 
 def check_game(game: OpenGame) -> tuple[list[Finding], list[AddOn]]:
     """Plan the fixes, and return the findings and the add-ons that the game does not see."""
-    findings = _check_addons(game)  # First, since it must see the files before any is fixed.
+    # These two come first, since they must see the files before any is fixed.
+    findings = _check_addons(game)
+    findings += covered_files(game)
     misplaced = MisplacedFiles(game)
     findings += stale_files(game)
     findings += miscased_files(game)

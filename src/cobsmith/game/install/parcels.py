@@ -41,9 +41,15 @@ class Parcel:
 
     def package(self, files: tuple[OwnedFile, ...]) -> Package:
         agents = self.candidate.addon.agent_names if self.candidate else ()
-        download = self.download.name
         return Package(
-            self.name, agents, download, now(), files, moves=self.moves, original=self.original
+            self.name,
+            agents,
+            self.candidate.download_name if self.candidate else self.download.name,
+            now(),
+            files,
+            moves=self.moves,
+            original=self.original,
+            exported_set=self.download.exported_set,
         )
 
 

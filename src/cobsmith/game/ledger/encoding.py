@@ -107,6 +107,7 @@ class LedgerFormat:
             typed(entry["disabled"], bool),
             tuple(map(read_move, entry["moves"])),
             optional_digest(entry["original"]),
+            typed(entry["exported_set"], str) if entry.get("exported_set") is not None else None,
         )
 
     def _owned(self, entry: Json) -> OwnedFile:

@@ -61,6 +61,8 @@ class Package(NamedTuple):
     moves: tuple[ClaimMove, ...] = ()
     original: str | None = None
     """The digest of the add-on's file as downloaded, where moves changed it."""
+    exported_set: str | None = None
+    """The name of the exported set that it came in. `download` is then the exporter's."""
 
     @property
     def title(self) -> str:
@@ -69,6 +71,10 @@ class Package(NamedTuple):
     @property
     def addon_file(self) -> OwnedFile | None:
         return next((f for f in self.files if f.role is FileRole.ADDON and f.fingerprint), None)
+
+    @property
+    def loose_files(self) -> list[OwnedFile]:
+        return [f for f in self.files if f.role is FileRole.LOOSE and f.fingerprint]
 
 
 class FileChange(NamedTuple):

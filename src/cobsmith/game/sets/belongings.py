@@ -18,6 +18,7 @@ from cobsmith.addon.creature.genome import breeds_needed
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import name_key, split_suffix, suffix_of
 from cobsmith.files.walk import disk_entry
+from cobsmith.game.installation import PRACTICE_SCRIPT
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.ownership import needed_names
 from cobsmith.profiles.breeds import Breed, read_body_name
@@ -67,6 +68,16 @@ class Belongings:
                     and breed in self._slots_worn(self._as_addon([path]))
                 )
                 yield breed, files
+
+    def stray_scripts(self) -> list[Path]:
+        """The start-up scripts that no package brought, and that are not known to be stock."""
+        game, stock = self._game, Stock((self._game.installation.game,))
+        return [
+            path
+            for path in game.scan.stock.scripts
+            if game.installation.may_change(path) and not game.owners.records_of(path)
+            if not stock.file(path.name).is_listed and path.name != PRACTICE_SCRIPT
+        ]
 
     @cached_property
     def _files(self) -> dict[str, Path]:

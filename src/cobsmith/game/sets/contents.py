@@ -6,6 +6,7 @@ cannot show: that the folders are separate downloads, and what was moved to sett
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from cobsmith.caos.classifier import Classifier
@@ -85,10 +86,9 @@ def separate_exports(gathered: Gathered) -> None:
 
 
 def _separated(whole: Download, table: Member, addons: list[ExportedAddOn]) -> list[Download]:
+    part_of_set = partial(Download, by_name=False, limits=whole.limits, exported_set=whole.name)
     parts = {
-        each.folder: Download(
-            each.download, False, whole.limits, moves=each.moves, original=each.original
-        )
+        each.folder: part_of_set(each.download, moves=each.moves, original=each.original)
         for each in addons
     }
     top, rest = table.place.parent, []

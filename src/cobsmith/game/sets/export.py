@@ -10,7 +10,7 @@ from cobsmith.errors import CobsmithError
 from cobsmith.files.atomic import atomic_file
 from cobsmith.files.names import UniqueNames, name_key, safe_name, split_suffix, suffix_of
 from cobsmith.game.ledger.plan import Choice
-from cobsmith.game.ledger.records import FileRole, Package
+from cobsmith.game.ledger.records import Package
 from cobsmith.game.sets.belongings import Belongings
 from cobsmith.game.sets.contents import FILE_NAME, ExportedAddOn, write_contents
 from cobsmith.game.sets.members import ResolvedSet
@@ -86,7 +86,15 @@ class _Packer:
             folders.append(_Folder(f"Breed {breed.code}", None, [], files))
             message = f"the breed in slot {breed} was copied in by hand, and goes with every set"
             self.notes.append(Diagnostic(message, severity=Severity.NOTE))
+        if scripts := self._belongings.stray_scripts():
+            self.notes.append(self._left_behind(scripts))
         return folders
+
+    def _left_behind(self, scripts: list[Path]) -> Diagnostic:
+        """The list of stock scripts is partial, and the game's own are not ours to pass on."""
+        names = listing(map(self._game.installation.shown, scripts), most=len(scripts))
+        message = f"the zip lacks the start-up scripts that cobsmith did not install: {names}"
+        return Diagnostic(message, remedy="if you added any of them, pass those on yourself")
 
     def _recorded(self, entry: InventoryEntry) -> Iterator[_Folder]:
         """The add-on with the loose files that the ledger gives it, unless it is of no use."""
@@ -94,11 +102,8 @@ class _Packer:
         if entry.path and installed is None:
             self._leave_out(entry.name, Diagnostic("it is damaged", Location(str(entry.path))))
             return
-        recorded = [
-            self._game.changes.spelt(owned.path)
-            for owned in (entry.package.files if entry.package else ())
-            if owned.role is FileRole.LOOSE and owned.fingerprint
-        ]
+        owned = entry.package.loose_files if entry.package else ()
+        recorded = [self._game.changes.spelt(each.path) for each in owned]
         loose = [path for path in recorded if path.is_file() and self._may_read(path)]
         if gone := sorted({*recorded} - {*loose}):
             reason = Diagnostic(f"it came with {entry.name}, and is no longer in the game")

@@ -4,7 +4,7 @@ What is installed is made into a parcel too, as if it were being downloaded agai
 puts a changed newcomer and a changed old-timer in place.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -19,9 +19,10 @@ from cobsmith.errors import CobsmithError
 from cobsmith.files.walk import disk_entry
 from cobsmith.game.install.downloads import Candidate, Download, Member
 from cobsmith.game.install.parcels import Parcel
-from cobsmith.game.ledger.records import FileRole, OwnedFile, Package
+from cobsmith.game.ledger.records import Package
 from cobsmith.game.settle.moving import file_names
 from cobsmith.game.state import filenames
+from cobsmith.game.state.covered import covered_file, covered_originals, needed_by
 from cobsmith.game.state.open_game import OpenGame
 from cobsmith.game.state.scan import InstalledAddOn
 from cobsmith.profiles.language_suffix import hyphen_group
@@ -138,7 +139,7 @@ def installed_parties(
         is_loose = not (package.addon_file or package.uninstalled)
         counts = package.name not in renewed and (newcomers or not package.disabled)
         if is_loose and counts and (loose := _own_files(game, package)):
-            download, moves = Download(package.name, False, game.limits), package.moves
+            download, moves = _download(game, package.name, package), package.moves
             parcel = Parcel(package.name, download, None, loose, is_installed=True, moves=moves)
             numbered.append((number, parcel))
     numbered.sort(key=lambda each: each[0])
@@ -156,10 +157,11 @@ def _addon_parcel(
     game: OpenGame, installed: InstalledAddOn, summary: Summary, package: Package | None
 ) -> Parcel:
     path, addon = installed.path, installed.addon
-    download = Download(package.download if package else path.name, False, game.limits)
+    download = _download(game, package.download if package else path.name, package)
     candidate = Candidate(download, _member(game, path, path)._replace(addon=addon), addon, summary)
     if package is None:
-        loose = list(_displaced_files(game, addon))
+        covered = needed_by(addon, covered_originals(game))
+        loose = [_member(game, each.path, each.backup) for each in covered]
         return Parcel(path.name, download, candidate, loose, [installed], is_installed=True)
     loose, moves = _own_files(game, package), package.moves
     return Parcel(
@@ -167,32 +169,20 @@ def _addon_parcel(
     )
 
 
+def _download(game: OpenGame, name: str, package: Package | None) -> Download:
+    exported_set = package.exported_set if package else None
+    return Download(name, False, game.limits, exported_set=exported_set)
+
+
 def _own_files(game: OpenGame, package: Package) -> list[Member]:
     """A file that another package was forced over is read from its backup."""
     members = []
-    for owned in _loose(package.files):
-        source = path = game.changes.spelt(owned.path)
-        is_covered = not game.changes.holds(path, owned.fingerprint) and game.owners.holders(path)
-        if is_covered and owned.fingerprint:
-            source = game.store.backup(owned.fingerprint.digest)
+    for owned in package.loose_files:
+        path, covered = game.changes.spelt(owned.path), covered_file(game, owned)
+        source = covered.backup if covered else path
         if source.is_file():
             members.append(_member(game, path, source))
     return members
-
-
-def _displaced_files(game: OpenGame, addon: AddOn) -> Iterator[Member]:
-    """A hand-copied add-on's loose files are on record only if they were replaced since."""
-    for package in game.owners.packages.values():
-        for owned in _loose(package.files):
-            backup = game.store.backup(owned.before) if owned.before else None
-            name = owned.path.name
-            is_its_own = backup and not owned.was_there and not addon.find_asset(name)
-            if backup and is_its_own and addon.needs(name) and backup.is_file():
-                yield _member(game, owned.path, backup)
-
-
-def _loose(files: Iterable[OwnedFile]) -> Iterator[OwnedFile]:
-    return (owned for owned in files if owned.role is FileRole.LOOSE and owned.fingerprint)
 
 
 def _member(game: OpenGame, path: Path, source: Path) -> Member:

@@ -160,8 +160,8 @@ def _stems(entry: InventoryEntry) -> list[str]:
 
 
 def _download_names(entry: InventoryEntry) -> list[str]:
-    name = entry.package.download if entry.package else None
-    return [name, split_suffix(name)[0]] if name else []
+    names = (entry.package.download, entry.package.exported_set) if entry.package else ()
+    return [each for name in names if name for each in (name, split_suffix(name)[0])]
 
 
 def _loose_names(entry: InventoryEntry) -> Iterator[str]:
