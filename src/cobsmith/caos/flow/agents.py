@@ -15,12 +15,12 @@ from cobsmith.caos.flow.values import (
     HANDLE,
     INTEGER,
     NULL,
+    PLAY,
     PRESENT,
     UNKNOWN,
     Agent,
     AgentKind,
     Example,
-    Odds,
     Relation,
     Value,
     maybe_null,
@@ -52,7 +52,7 @@ def create(run: Run, command: Command, values: Sequence[Value]) -> None:
     run.log.append(Made(command, agent))
     if not (classifier and run.knowledge.has_constructor(classifier)):
         for bank, value in INITIAL_VALUES.items():
-            run.state.target[bank, None] = value.given_by(command)
+            run.state.target[bank, None] = value.but(origin=command)
     # A compound object of the first two games has no part until `new: part` makes one.
     bank = "sprite" if run.classic and kind is None else "part"
     if names_classifier or run.classic:
@@ -65,7 +65,7 @@ def classify(run: Run, command: Command, classifier: Classifier) -> None:
     target = run.state.targ
     agent = target.agent._replace(classifier=classifier)
     if agent.relation is not Relation.OWNER:
-        run.state.refine(target, lambda value: value._replace(detail=agent))
+        run.state.refine(target, lambda value: value.but(detail=agent))
     is_new = agent.relation is Relation.NEW
     run.log.append(Made(command, agent if is_new else Agent(classifier, sources=(command,))))
     _note_existence(run, classifier)
@@ -88,7 +88,7 @@ def total(run: Run, call: Call, values: Sequence[Value]) -> Value:
     wanted = classifier_of(values)
     run.searched.add(wanted)
     if run.state.targ.agent.classifier == wanted:
-        run.state.refine(run.state.targ, lambda value: value._replace(examples=()))
+        run.state.refine(run.state.targ, Value.without_examples)
     return run.read(Place(run.state.script, ("totl", wanted)), _count(run, call, wanted))
 
 
@@ -101,7 +101,7 @@ def _count(run: Run, call: Call, wanted: Classifier) -> Value:
     is_there = run.role is not ScriptRole.REMOVE and run.knowledge.is_usually_there(wanted, own)
     if is_there or may_be_own or (own and own.has_wildcard and own.covers(wanted)):
         return Value(INTEGER, 0, inf)
-    return Value(INTEGER, 0, inf, None, call, (Example(INTEGER, 0, call, Odds.PLAY),))
+    return Value(INTEGER, 0, inf, None, call, (Example(INTEGER, 0, call, PLAY),))
 
 
 def _search(run: Run, call: Call, values: Sequence[Value]) -> tuple[Agent, Value]:
@@ -124,9 +124,9 @@ def _search(run: Run, call: Call, values: Sequence[Value]) -> tuple[Agent, Value
     elif call.name in ("etch", "ttar") and own and wanted.covers(own):
         number = Value(INTEGER, 0, inf)  # These can find the searching agent itself.
     else:
-        number = Value(INTEGER, 0, inf, None, call, (Example(INTEGER, 0, call, Odds.PLAY),))
+        number = Value(INTEGER, 0, inf, None, call, (Example(INTEGER, 0, call, PLAY),))
     if run.state.guards and (narrower or not run.searched.isdisjoint(patterns(wanted))):
-        number = number._replace(examples=())  # The test may be of what an earlier search found.
+        number = number.without_examples()  # The test may be of what an earlier search found.
     return agent, number
 
 
@@ -137,14 +137,12 @@ def find(run: Run, call: Call, values: Sequence[Value]) -> Value:
         found = Value(AGENT, detail=agent, origin=call)
         own = run.owner.agent.classifier
         return (
-            found._replace(types=HANDLE)
-            if own and agent.classifier == own
-            else run.exposed(found, call)
+            found.but(types=HANDLE) if own and agent.classifier == own else run.exposed(found, call)
         )
     if number.high == 0 and run.state.inst:
         return Value(NULL, origin=call)
     if number.examples or number.high == 0:
-        return maybe_null(agent, call, Odds.PLAY)
+        return maybe_null(agent, call, PLAY)
     return Value(HANDLE, detail=agent, origin=call)
 
 

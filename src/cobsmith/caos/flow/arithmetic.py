@@ -5,7 +5,7 @@ from collections.abc import Callable
 from math import fmod, inf, isfinite, isnan, trunc
 
 from cobsmith.caos.classifier import LARGEST_INTEGER
-from cobsmith.caos.flow.values import FLOAT, INTEGER, NUMBER, Example, Odds, Value
+from cobsmith.caos.flow.values import FLOAT, INTEGER, NUMBER, PLAY, Example, Value
 from cobsmith.caos.syntax.tree import Call
 
 _Operation = Callable[[float, float], float]
@@ -25,7 +25,7 @@ _ON_INTEGERS: dict[str, _Operation] = {
 COMMANDS = frozenset({*_MONOTONIC, *_ON_INTEGERS, "negv", "absv"})
 
 
-def calculate(name: str, left: Value, right: Value) -> Value:
+def calculate(name: str, left: Value, right: Value, origin: Call) -> Value:
     """The new value of the variable `left`. A command of one argument ignores `right`."""
     left, right = as_number(left), as_number(right)
     if name == "negv":
@@ -38,10 +38,10 @@ def calculate(name: str, left: Value, right: Value) -> Value:
         result = _monotonic(_MONOTONIC[name], left, right)
     else:
         result = _on_integers(name, left, right)
-    if LARGEST_INTEGER < max(abs(result.low), abs(result.high)) < inf:
-        result = Value(result.types)  # The game's integers wrap around.
-    types, low, high, detail, _, examples, _, _ = result
-    return Value(types, low, high, detail, None, examples, 0, left.assumed or right.assumed)
+    low, high, assumed = result.low, result.high, left.assumed or right.assumed
+    if LARGEST_INTEGER < max(abs(low), abs(high)) < inf:
+        return Value(result.types, origin=origin, assumed=assumed)  # The game's integers wrap.
+    return Value(result.types, low, high, result.detail, origin, result.examples, 0, assumed)
 
 
 def as_number(value: Value) -> Value:
@@ -50,8 +50,8 @@ def as_number(value: Value) -> Value:
         return value
     if not value.types & NUMBER:
         return Value(NUMBER)
-    numbers = value.with_examples(lambda example: bool(example.type & NUMBER))
-    return numbers._replace(types=value.types & NUMBER, detail=None)
+    numbers = value.examples and tuple(each for each in value.examples if each.type & NUMBER)
+    return value.but(types=value.types & NUMBER, detail=None, examples=numbers)
 
 
 def random_number(call: Call, first: Value, second: Value) -> Value:
@@ -61,7 +61,7 @@ def random_number(call: Call, first: Value, second: Value) -> Value:
     examples: tuple[Example, ...] = ()
     if first.integer is not None and second.integer is not None and low < high and not assumed:
         numbers = (low, high, 0) if low < 0 < high else (low, high)
-        examples = tuple(Example(INTEGER, number, call, Odds.PLAY) for number in numbers)
+        examples = tuple(Example(INTEGER, number, call, PLAY) for number in numbers)
     return Value(INTEGER, low, high, None, call, examples, assumed=assumed)
 
 
@@ -77,28 +77,35 @@ def _monotonic(operation: _Operation, left: Value, right: Value) -> Value:
     if operation is operator.truediv and types == NUMBER:
         return Value(NUMBER)  # Whether the fraction is dropped is not known.
 
-    def apply(first: float, second: float) -> float:
-        result = operation(first, second)
-        return trunc(result) if types == INTEGER and isfinite(result) else result
-
-    seconds = (right.low,) if right.low == right.high else (right.low, right.high)
-    corners = [apply(first, second) for first in (left.low, left.high) for second in seconds]
+    corners = [operation(left.low, right.low), operation(left.high, right.low)]
+    if right.low != right.high:
+        corners += operation(left.low, right.high), operation(left.high, right.high)
     if any(map(isnan, corners)):  # Infinity times 0, and the like.
         return Value(types)
-    examples: list[Example] = []
+    corners.sort()
+    examples = _examples(operation, types, left, right) if left.examples or right.examples else ()
+    return Value(types, _as(types, corners[0]), _as(types, corners[-1]), None, None, examples)
+
+
+def _as(types: int, number: float) -> float:
+    return trunc(number) if types == INTEGER and isfinite(number) else number
+
+
+def _examples(operation: _Operation, types: int, left: Value, right: Value) -> tuple[Example, ...]:
+    """The examples of one operand carry over to the result if the other operand is a constant."""
     if right.low == right.high and not right.assumed:
-        examples = [
-            Example(types, apply(number, right.low), origin, odds)
+        return tuple(
+            Example(types, _as(types, operation(number, right.low)), origin, odds)
             for _, number, origin, odds in left.examples
             if number is not None
-        ]
-    elif left.low == left.high and not left.assumed:
-        examples = [
-            Example(types, apply(left.low, number), origin, odds)
+        )
+    if left.low == left.high and not left.assumed:
+        return tuple(
+            Example(types, _as(types, operation(left.low, number)), origin, odds)
             for _, number, origin, odds in right.examples
             if number
-        ]
-    return Value(types, min(corners), max(corners), examples=tuple(examples))
+        )
+    return ()
 
 
 def _on_integers(name: str, left: Value, right: Value) -> Value:

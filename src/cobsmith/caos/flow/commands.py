@@ -3,136 +3,45 @@
 from collections.abc import Sequence
 from functools import cache, partial
 
-from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.commands import Signature
 from cobsmith.caos.events import event_of_message
 from cobsmith.caos.flow import agents, arithmetic, parts
-from cobsmith.caos.flow.expressions import arguments, check_string_end, evaluate, locate
+from cobsmith.caos.flow.expressions import arguments
 from cobsmith.caos.flow.knowledge import VARIABLE_BANKS
-from cobsmith.caos.flow.needs import check_argument_type, check_needs
+from cobsmith.caos.flow.needs import check_needs
 from cobsmith.caos.flow.parts import Effect
 from cobsmith.caos.flow.run import Place, Run
 from cobsmith.caos.flow.state import CURRENT_PART
-from cobsmith.caos.flow.trace import Resolved, RiskKind, Sent, classifier_of
+from cobsmith.caos.flow.trace import RiskKind, Sent
 from cobsmith.caos.flow.values import (
     ABSENT,
     FLOAT,
     HANDLE,
     INTEGER,
     NULL,
-    NUMBER,
     PRESENT,
-    STRING,
-    TYPES_BY_WORD,
     UNKNOWN,
     Relation,
     Value,
     constant,
 )
-from cobsmith.caos.flow.verdicts import outside_types
-from cobsmith.caos.syntax.tree import Call, Command
+from cobsmith.caos.syntax.tree import Command
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.stock import StockKind, stock_of
 
-_ASSIGNED = {"setv": NUMBER, "sets": STRING, "seta": HANDLE}
 _COLLIDES = 64
 _MOVE_AGENTS = ("drop", "nohh", "spas", "rpas", "gpas", "dpas", "new: crea", "newc")
 
 
 def execute(run: Run, command: Command) -> list[Value]:
-    """Check a command and apply it, and give the values of its arguments."""
+    """Check and apply a command that assigns to no variable, and give its arguments' values."""
     signature = command.signature
-    if signature.assigned:
-        return _assign(run, command)
     values = arguments(run, command) if command.arguments else []
     if run.checking and signature.needs:
         check_needs(run, command, values)
     for effect in _effects(signature):
         effect(run, command, values)
     return values
-
-
-def _assign(run: Run, command: Command) -> list[Value]:
-    """A command that writes to variables, which are located once for both reading and writing."""
-    name, signature = command.name, command.signature
-    places: dict[int, Place | None] = {}
-    values = []
-    for index, argument in enumerate(command.arguments):
-        if index in signature.assigned:
-            place = places[index] = locate(run, argument)
-            values.append(run.read(place) if place and name not in _ASSIGNED else UNKNOWN)
-        else:
-            values.append(value := evaluate(run, argument))
-            if run.checking:
-                check_argument_type(run, command, index, value)
-    if run.checking and signature.needs:
-        check_needs(run, command, values)
-    if run.classic and name == "setv":
-        _classify(run, command, values)
-    for index, place in places.items():
-        if place:
-            value = _assigned(run, command, index, values)
-            run.write(place, value if value.origin else value.given_by(command))
-    if "blocks" in signature.effects:
-        run.give_up_turn(waits=True)
-    return values
-
-
-def _assigned(run: Run, command: Command, index: int, values: Sequence[Value]) -> Value:
-    name, old, given = command.name, values[0], values[-1]
-    if given.identity:
-        given = run.state.find(given)
-    if name in _ASSIGNED:
-        return given if run.classic else _narrowed(given, _ASSIGNED[name]).given_by(command)
-    if name in arithmetic.COMMANDS:
-        if not old.types & NUMBER:
-            _check_operand(run, command, old)
-        result = arithmetic.calculate(name, old, given)
-        return result._replace(types=INTEGER) if run.classic else result
-    if name == "rndv":
-        return arithmetic.random_number(command, *map(arithmetic.as_number, values[1:]))
-    if name == "adds" and old.text is not None and given.text is not None and len(old.text) < 200:
-        return Value(STRING, detail=old.text + given.text, assumed=old.assumed or given.assumed)
-    if name == "char":
-        check_string_end(run, command, values)
-    return _written(command.signature, index)
-
-
-@cache
-def _written(signature: Signature, index: int) -> Value:
-    written = (effect.split(":") for effect in signature.effects if effect.startswith("writes"))
-    types = {position: TYPES_BY_WORD.get(kind, UNKNOWN.types) for _, position, kind in written}
-    return Value(types.get(f"arg{index + 1}", UNKNOWN.types))
-
-
-def _narrowed(value: Value, types: int) -> Value:
-    """What `value` is, given that it was accepted as one of `types`."""
-    if not value.types & ~types:
-        return value
-    if not value.types & types:
-        return Value(types)
-    fitting = value.with_examples(lambda example: bool(example.type & types))
-    return fitting._replace(types=value.types & types)
-
-
-def _check_operand(run: Run, command: Command, variable: Value) -> None:
-    """The four basic operations take any variable, and make nonsense of all but a number."""
-    is_unchecked = command.name in ("addv", "subv", "mulv", "divv") and not run.classic
-    if is_unchecked and (verdict := outside_types(variable, NUMBER)):
-        message = f'"{command.name}" on {verdict.type_name} gives a meaningless number'
-        remedy = 'join strings with "adds"' if variable.types == STRING else None
-        run.report(
-            RiskKind.WRONG_TYPE, Severity.WARNING, command, message, remedy, verdict.cause(command)
-        )
-
-
-def _classify(run: Run, command: Command, values: Sequence[Value]) -> None:
-    target = command.arguments[0]
-    if isinstance(target, Call) and target.name == "cls2":
-        agents.classify(run, command, classifier_of(arguments(run, target)))
-    elif isinstance(target, Call) and target.name == "clas":
-        run.log.append(Resolved(command, tuple(values)))
-        agents.classify(run, command, Classifier.unpack(values[1].integer or 0))
 
 
 @cache
@@ -155,7 +64,7 @@ def _effect_for(word: str) -> Effect | None:
 
 
 def _set_property(run: Run, command: Command, values: Sequence[Value], *, bank: str) -> None:
-    value = arithmetic.as_number(values[0])._replace(origin=command, identity=0)
+    value = arithmetic.as_number(values[0]).but(origin=command, identity=0)
     run.write(run.place_on(run.state.targ, (bank, 0)), value)
     if bank == "attr":
         _check_fit(run, command)
@@ -213,11 +122,9 @@ def _set_target(run: Run, command: Command, values: Sequence[Value]) -> None:
             if is_number
             else value
         )
-    value = _narrowed(value, HANDLE)
+    value = value.accepted_as(HANDLE)
     run.retarget(
-        value
-        if value.origin or value.types != NULL or run.in_one_go
-        else value._replace(origin=command)
+        value if value.origin or value.types != NULL or run.in_one_go else value.but(origin=command)
     )
 
 
@@ -227,7 +134,7 @@ def _pick(run: Run, command: Command, values: Sequence[Value]) -> None:
 
 def _choose_part(run: Run, command: Command, values: Sequence[Value]) -> None:
     number = values[0] if "part=arg1" in command.signature.effects else constant(0)
-    run.state.script[CURRENT_PART] = UNKNOWN if number.assumed else number._replace(origin=command)
+    run.state.script[CURRENT_PART] = UNKNOWN if number.assumed else number.but(origin=command)
 
 
 def _start_inst(run: Run, *_: object) -> None:
@@ -263,7 +170,7 @@ def _call(run: Run, command: Command, values: Sequence[Value]) -> None:
 
 
 def _select_creature(run: Run, _: Command, values: Sequence[Value]) -> None:
-    run.state.script["norn", ()] = _narrowed(run.state.find(values[0]), HANDLE)
+    run.state.script["norn", ()] = run.state.find(values[0]).accepted_as(HANDLE)
 
 
 def _delete_script(run: Run, command: Command, values: Sequence[Value]) -> None:

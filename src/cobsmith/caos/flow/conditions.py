@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from cobsmith.caos.flow.expressions import TYPE_CODES, evaluate
 from cobsmith.caos.flow.run import Run, shared_name
@@ -14,15 +15,16 @@ from cobsmith.caos.flow.values import (
     INTEGER,
     NULL,
     NUMBER,
+    PATH,
+    RACE,
     STRING,
     Example,
-    Odds,
     Relation,
     TypeOf,
     Value,
 )
 from cobsmith.caos.flow.verdicts import outside_types
-from cobsmith.caos.syntax.tree import Call, Command, Comparison, Condition, If, Variable
+from cobsmith.caos.syntax.tree import Argument, Call, Command, Comparison, Condition, If, Variable
 from cobsmith.diagnostics import Severity
 from cobsmith.sourcetext import LINE_END, TextEdit
 
@@ -38,17 +40,11 @@ _LARGEST_EXACT = 2**24
 _UNRELATED = ("targ", "ownr", "null", "rand")
 
 
-class _Test(NamedTuple):
+@dataclass(slots=True)
+class _Test:
     left: Value
     operator: str
     right: Value
-
-    @property
-    def is_for_null(self) -> bool:
-        return self.right.types == NULL
-
-    def opposite(self) -> "_Test":
-        return _Test(self.left, _OPPOSITE.get(self.operator, self.operator), self.right)
 
 
 def split(run: Run, command: Command, block: If | None = None) -> tuple[State, State]:
@@ -56,27 +52,38 @@ def split(run: Run, command: Command, block: If | None = None) -> tuple[State, S
     condition = command.condition
     if condition is None or not command.complete:
         return run.state, run.state.copy()
-    comparisons = condition.comparisons
-    if run.checking and comparisons[1:]:
-        _suspect_defeated_guards(run, condition, block)
-    tests = [_test(run, comparison) for comparison in comparisons]
-    run.null_tests = {}
-    if not run.state.reachable:
+    first = condition.arguments[0]
+    if len(condition.arguments) == 1 and isinstance(first, Comparison):
+        tests = [_test(run, first)]
+    else:
+        tests = _joined_tests(run, condition, block)
+    state = run.state
+    if not state.reachable:
         return unreachable(), unreachable()
-    if run.state.has_examples:
+    if state.has_examples:
         _drop_examples_in_doubt(run, command, tests)
-    holds = _narrow(run, run.state.copy(), tests[0])
-    fails = _narrow(run, run.state, tests[0].opposite())
-    for joiner, test in zip(condition.joiners, tests[1:], strict=True) if tests[1:] else ():
-        undecided = holds if joiner == "and" else fails
-        yes, no = _narrow(run, undecided.copy(), test), _narrow(run, undecided, test.opposite())
+    holds, fails = _divide(run, state, tests[0])
+    is_guard = tests[0].right.types != NULL
+    for joiner, test in zip(condition.joiners, tests[1:], strict=True) if len(tests) > 1 else ():
+        is_guard |= test.right.types != NULL
         if joiner == "and":
-            holds, fails = yes, join_states(fails, no, as_examples=(False, False))
+            holds, no = _divide(run, holds, test)
+            fails = join_states(fails, no, as_examples=(False, False))
         else:
-            holds, fails = join_states(holds, yes, as_examples=(False, False)), no
-    if holds.reachable and fails.reachable and not all(test.is_for_null for test in tests):
-        holds.guards, fails.guards = holds.guards + 1, fails.guards + 1
+            yes, fails = _divide(run, fails, test)
+            holds = join_states(holds, yes, as_examples=(False, False))
+    if is_guard and holds.reachable and fails.reachable:
+        holds.guards += 1
+        fails.guards += 1
     return holds, fails
+
+
+def _joined_tests(run: Run, condition: Condition, block: If | None) -> list[_Test]:
+    if run.checking:
+        _suspect_defeated_guards(run, condition, block)
+    tests = [_test(run, comparison) for comparison in condition.comparisons]
+    run.null_tests = {}
+    return tests
 
 
 def _drop_examples_in_doubt(run: Run, command: Command, tests: list[_Test]) -> None:
@@ -87,8 +94,8 @@ def _drop_examples_in_doubt(run: Run, command: Command, tests: list[_Test]) -> N
     def is_in_doubt(value: Value, example: Example) -> bool:
         is_tested = value.identity != 0 and value.identity in tested
         if example.number is not None and is_tested:
-            return example.odds is Odds.PATH and len(tests) > 1  # Narrowing judges the rest.
-        if example.odds is not Odds.PATH:
+            return example.odds is PATH and len(tests) > 1  # Narrowing judges the rest.
+        if example.odds is not PATH:
             # It may be worked out from the same `rand` or `totl` as the tested number.
             return example.number is not None and example.origin in origins
         if example.origin is None or "targ=maybe" not in example.origin.signature.effects:
@@ -112,8 +119,8 @@ def _suspect_defeated_guards(run: Run, condition: Condition, block: If | None) -
             is_first = comparison is comparisons[0] and comparison.operator == "ne"
             run.null_tests[value.identity] = _nesting(condition, block) if is_first else ()
             if not any(example.type == NULL for example in value.examples):
-                example = Example(NULL, None, None, Odds.PATH)
-                run.state.replace(value, value._replace(examples=(example,)))
+                example = Example(NULL, None, None, PATH)
+                run.state.replace(value, value.but(examples=(example,)))
 
 
 def _nesting(condition: Condition, block: If | None) -> tuple[TextEdit, ...]:
@@ -132,77 +139,94 @@ def _nesting(condition: Condition, block: If | None) -> tuple[TextEdit, ...]:
 
 def _test(run: Run, comparison: Comparison) -> _Test:
     left, right = evaluate(run, comparison.left), evaluate(run, comparison.right)
-    test = _Test(left, comparison.operator, right)
+    relation = comparison.operator
     if run.checking and not run.classic:
-        _check_types(run, comparison, test)
+        _check_types(run, comparison, left, relation, right)
     if (left.types == NULL and right.types != NULL) or (
-        left.integer is not None and not left.identity
+        not left.identity and left.integer is not None
     ):
-        test = _Test(right, _MIRRORED.get(test.operator, test.operator), left)
-    if run.classic and not test.left.types & NUMBER and test.right.integer == 0:
+        left, relation, right = right, _MIRRORED.get(relation, relation), left
+    if run.classic and not left.types & NUMBER and right.integer == 0:
         # The first two games have no null, and compare an object with 0.
-        test = _Test(
-            test.left, {"gt": "ne", "le": "eq"}.get(test.operator, test.operator), Value(NULL)
-        )
-    return test
+        relation, right = {"gt": "ne", "le": "eq"}.get(relation, relation), Value(NULL)
+    return _Test(left, relation, right)
 
 
-def _check_types(run: Run, comparison: Comparison, test: _Test) -> None:
-    sides = ((comparison.left, test.left, test.right), (comparison.right, test.right, test.left))
-    for node, value, other in sides:
-        if not isinstance(node, Call) or (value.types & other.types and not value.examples):
-            continue
-        wanted = next((types for types in _CLASSES if not other.types & ~types), None)
-        if wanted is None or not (isinstance(node, Variable) or node.name == "from"):
-            continue
-        if verdict := outside_types(value.with_examples(lambda e: e.odds is not Odds.RACE), wanted):
-            name, kind = node.code, _CLASSES[wanted]
-            message = f"{name} is compared with {kind}, but {verdict.verb} {verdict.type_name}"
-            remedy = f'give it {kind} first, or test "type {name}"'
-            severity = Severity.WARNING if other.assumed else verdict.severity
-            run.report(
-                RiskKind.WRONG_TYPE, severity, node, message, remedy, verdict.cause(run.command)
-            )
-            run.state.replace(value, Value(wanted))
-            return
-    if test.operator not in ("eq", "ne") and any(
-        not side.types & ~HANDLE and not side.assumed for side in (test.left, test.right)
+def _check_types(
+    run: Run, comparison: Comparison, left: Value, relation: str, right: Value
+) -> None:
+    if (left.examples or right.examples or not left.types & right.types) and (
+        _report_mismatch(run, comparison.left, left, right)
+        or _report_mismatch(run, comparison.right, right, left)
     ):
-        message = f'agents can only be compared with "eq" and "ne", not "{test.operator}"'
+        return
+    if relation not in ("eq", "ne") and (_is_handle(left) or _is_handle(right)):
+        message = f'agents can only be compared with "eq" and "ne", not "{relation}"'
         run.report(RiskKind.WRONG_TYPE, Severity.ERROR, run.command, message)
 
 
-def _narrow(run: Run, state: State, test: _Test) -> State:
-    """`state`, changed in place, given that `test` holds."""
+def _is_handle(value: Value) -> bool:
+    return not value.types & ~HANDLE and not value.assumed
+
+
+def _report_mismatch(run: Run, node: Argument, value: Value, other: Value) -> bool:
+    """Whether `node` is a variable that can be of another class than the other side."""
+    if not isinstance(node, Call) or not (isinstance(node, Variable) or node.name == "from"):
+        return False
+    wanted = next((types for types in _CLASSES if not other.types & ~types), None)
+    if wanted is None or (value.types & wanted and not value.types & ~wanted):
+        return False
+    verdict = outside_types(value.with_examples(lambda example: example.odds is not RACE), wanted)
+    if verdict is None:
+        return False
+    name, kind = node.code, _CLASSES[wanted]
+    message = f"{name} is compared with {kind}, but {verdict.verb} {verdict.type_name}"
+    remedy = f'give it {kind} first, or test "type {name}"'
+    severity = Severity.WARNING if other.assumed else verdict.severity
+    run.report(RiskKind.WRONG_TYPE, severity, node, message, remedy, verdict.cause(run.command))
+    run.state.replace(value, Value(wanted))
+    return True
+
+
+def _divide(run: Run, state: State, test: _Test) -> tuple[State, State]:
+    """The states in which `test` holds and fails. One of them may be `state`, changed."""
     if not state.reachable:
-        return state
+        return state, unreachable()
     left, right = state.find(test.left), state.find(test.right)
-    if test.operator == "ne" and AGENT in (left.types, right.types) and not test.is_for_null:
+    relation, is_for_null = test.operator, test.right.types == NULL
+    holds = _narrow(run, state.copy(), left, relation, right, is_for_null)
+    return holds, _narrow(run, state, left, _OPPOSITE.get(relation, relation), right, is_for_null)
+
+
+def _narrow(
+    run: Run, state: State, left: Value, relation: str, right: Value, is_for_null: bool
+) -> State:
+    """`state`, changed in place, given that `left` stands in `relation` to `right`."""
+    if relation == "ne" and not is_for_null and AGENT in (left.types, right.types):
         return state  # Null differs from a live agent too.
     narrowed: Value | None
-    if test.operator not in _OPPOSITE:
-        narrowed = left._replace(examples=())
-    elif left.text is not None:
-        is_met = right.text is not None and _RELATIONS[test.operator](left.text, right.text)
-        narrowed = left if is_met else left._replace(detail=None)
-    elif test.is_for_null:
-        narrowed = _compared_with_null(run, left, is_null=test.operator == "eq")
+    if relation not in _OPPOSITE:
+        narrowed = left.without_examples()
+    elif left.types == STRING and (text := left.text) is not None:
+        is_met = right.text is not None and _RELATIONS[relation](text, right.text)
+        narrowed = left if is_met else left.but(detail=None)
+    elif is_for_null:
+        narrowed = _compared_with_null(run, left, is_null=relation == "eq")
     elif not right.types & ~NUMBER:
-        narrowed = _compared_with_number(run, left, test.operator, right)
-        if isinstance(left.detail, TypeOf) and right.integer is not None:
-            _narrow_type(run, state, left.detail, test.operator, right.integer)
+        narrowed = _compared_with_number(run, left, relation, right)
+        if left.detail and isinstance(left.detail, TypeOf) and right.integer is not None:
+            _narrow_type(run, state, left.detail, relation, right.integer)
     else:
         # Whatever is equal to a live agent is alive, and the test may be meant to show that.
-        narrowed = left._replace(examples=()) if left.examples else left
+        narrowed = left.without_examples()
     if right.examples:
-        state.replace(right, right._replace(examples=()))
-    if narrowed is None and (
-        left.assumed or right.assumed or not left.types & (HANDLE if test.is_for_null else NUMBER)
-    ):
-        narrowed = Value(identity=left.identity)
+        state.replace(right, right.without_examples())
     if narrowed is None:
-        return unreachable()
-    if narrowed != left:
+        is_comparable = left.types & (HANDLE if is_for_null else NUMBER)
+        if is_comparable and not left.assumed and not right.assumed:
+            return unreachable()
+        narrowed = Value(identity=left.identity)
+    if left.identity and narrowed is not left and narrowed != left:
         state.replace(left, narrowed)
     return state
 
@@ -211,44 +235,38 @@ def _compared_with_null(run: Run, value: Value, *, is_null: bool) -> Value | Non
     if not value.types & (NULL if is_null else AGENT):
         return None
     if not is_null:
-        return run.exposed(value._replace(types=AGENT, examples=(), assumed=False), run.command)
+        return run.exposed(value.but(types=AGENT, examples=(), assumed=False), run.command)
     odds = {example.odds for example in value.examples if example.type == NULL}
-    if odds <= {Odds.RACE} and value.agent.relation in (
+    if odds <= {RACE} and value.agent.relation in (
         Relation.FOUND,
         Relation.NEW,
         Relation.SENDER,
     ):
-        return value._replace(types=HANDLE)  # Null takes a race, or is a test for safety's sake.
-    causes = (each.origin for each in value.examples if each.odds is not Odds.RACE)
+        return value.but(types=HANDLE)  # Null takes a race, or is a test for safety's sake.
+    causes = (each.origin for each in value.examples if each.odds is not RACE)
     origin = next(causes, None) or run.command
-    examples = (Example(NULL, None, origin, Odds.PATH),)
+    examples = (Example(NULL, None, origin, PATH),)
     return Value(NULL, origin=origin, examples=examples, identity=value.identity)
 
 
 def _compared_with_number(run: Run, value: Value, relation: str, other: Value) -> Value | None:
     if not value.types & NUMBER:
         return None
-    if other.low == other.high and abs(other.low) > _LARGEST_EXACT:
-        return value._replace(examples=())
-    low, high = value.low, value.high
-    step = 1 if value.types & NUMBER == other.types == INTEGER else 0
-    is_constant = other.low == other.high and not other.assumed
-    if relation in ("lt", "le", "eq") and not other.assumed:
-        high = min(high, other.high - step * (relation == "lt"))
-    if relation in ("gt", "ge", "eq") and not other.assumed:
-        low = max(low, other.low + step * (relation == "gt"))
-    if relation == "ne" and is_constant:
-        low, high = low + step * (low == other.low), high - step * (high == other.low)
+    is_exact = other.low == other.high
+    if is_exact and not -_LARGEST_EXACT <= other.low <= _LARGEST_EXACT:
+        return value.without_examples()
+    low, high = (value.low, value.high) if other.assumed else _bounds(value, relation, other)
+    is_constant = is_exact and not other.assumed
     holds = _RELATIONS[relation]
     if low > high or (low == high and is_constant and not holds(low, other.low)):
         return None
     # What is left of the examples now depends on this test, and so on the path.
     examples = value.examples and tuple(
-        Example(kind, number, origin, Odds.PATH)
+        Example(kind, number, origin, PATH)
         for kind, number, origin, _ in value.examples
         if is_constant and number is not None and holds(number, other.low)
     )
-    is_proved = relation == "eq" and is_constant and (value.low, value.high) != (low, high)
+    is_proved = relation == "eq" and is_constant and (low != value.low or high != value.high)
     return Value(
         value.types if run.classic else value.types & NUMBER,
         low,
@@ -259,6 +277,21 @@ def _compared_with_number(run: Run, value: Value, relation: str, other: Value) -
         value.identity,
         value.assumed and not is_proved,
     )
+
+
+def _bounds(value: Value, relation: str, other: Value) -> tuple[float, float]:
+    """The range of a number that stands in `relation` to `other`."""
+    low, high = value.low, value.high
+    step = 1 if value.types & NUMBER == other.types == INTEGER else 0
+    if relation in ("lt", "le", "eq"):
+        most = other.high - step * (relation == "lt")
+        high = most if most < high else high
+    if relation in ("gt", "ge", "eq"):
+        least = other.low + step * (relation == "gt")
+        low = least if least > low else low
+    if relation == "ne" and other.low == other.high:
+        return low + step * (low == other.low), high - step * (high == other.low)
+    return low, high
 
 
 def _narrow_type(run: Run, state: State, subject: TypeOf, relation: str, code: int) -> None:
@@ -273,7 +306,7 @@ def _narrow_type(run: Run, state: State, subject: TypeOf, relation: str, code: i
     def narrowed(value: Value) -> Value:
         if not value.types & possible:
             return Value(identity=value.identity)
-        value = value._replace(types=value.types & possible, examples=(), origin=run.command)
+        value = value.but(types=value.types & possible, examples=(), origin=run.command)
         return run.exposed(value, run.command) if value.types == AGENT else value
 
     state.refine(Value(identity=subject.identity), narrowed)

@@ -19,11 +19,12 @@ from cobsmith.caos.flow.values import (
     HANDLE,
     INTEGER,
     NULL,
+    PATH,
+    PLAY,
     STRING,
     UNKNOWN,
     Agent,
     AgentKind,
-    Odds,
     Relation,
     TypeOf,
     Value,
@@ -63,14 +64,24 @@ def evaluate(run: Run, node: Argument, depth: int = 0) -> Value:
     return _returned(node.signature)
 
 
+def argument(run: Run, call: Call, index: int, depth: int = 0) -> Value:
+    node = call.arguments[index]
+    if isinstance(node, Token):
+        return _literal(node.text, node.kind)
+    value = evaluate(run, node, depth)
+    if run.checking:
+        check_argument_type(run, call, index, value)
+    return value
+
+
 def arguments(run: Run, call: Call, depth: int = 0) -> list[Value]:
     """The values of the arguments. A variable that the call assigns to has the value it had."""
     values = []
-    for index, argument in enumerate(call.arguments):
-        if isinstance(argument, Token):
-            values.append(_literal(argument.text, argument.kind))
+    for index, node in enumerate(call.arguments):
+        if isinstance(node, Token):
+            values.append(_literal(node.text, node.kind))
             continue
-        values.append(value := evaluate(run, argument, depth + 1))
+        values.append(value := evaluate(run, node, depth + 1))
         if run.checking:
             check_argument_type(run, call, index, value)
     if (
@@ -139,10 +150,10 @@ def _with_effects(run: Run, call: Call, values: Sequence[Value]) -> Value:
     if call.name in ("pray injt", "pray impo"):
         run.state.loosen_searches()
     if "targ=maybe" in effects or "kills:targ" in effects:
-        run.state.refine(run.state.targ, lambda value: value._replace(types=HANDLE))
+        run.state.refine(run.state.targ, lambda value: value.but(types=HANDLE))
         run.retarget(Value(HANDLE))  # The call's result tells whether it succeeded.
-    for argument, wanted in zip(call.arguments, call.signature.grammar, strict=False):
-        if wanted is ArgumentType.VARIABLE and (place := locate(run, argument)):
+    for node, wanted in zip(call.arguments, call.signature.grammar, strict=False):
+        if wanted is ArgumentType.VARIABLE and (place := locate(run, node)):
             run.write(place, UNKNOWN)
     if "clobbers" in effects:
         run.log.append(Opaque())
@@ -167,14 +178,14 @@ def _maybe_null(run: Run, call: Call, values: Sequence[Value]) -> Value:
     event = run.key.event if run.key else None
     if call.name == "norn":
         agent = Agent(ANY_CREATURE, AgentKind.CREATURE, Relation.FOUND, (call,), run.state.guards)
-        return run.read(place, maybe_null(agent, call, Odds.PLAY))
+        return run.read(place, maybe_null(agent, call, PLAY))
     if call.name == "_it_":
         is_object = run.owner.agent.kind not in (None, AgentKind.CREATURE)
         return run.read(place, Value(NULL, origin=call) if is_object else Value(HANDLE))
     # Some other test, or the event itself, often shows that the agent is there.
     is_expected = event is not None and (event in _IN_SOMEBODYS_HANDS or event >= FIRST_FREE_EVENT)
     is_unguarded = not run.state.guards and not is_expected
-    return run.read(place, maybe_null(None, call, Odds.PATH) if is_unguarded else Value(HANDLE))
+    return run.read(place, maybe_null(None, call, PATH) if is_unguarded else Value(HANDLE))
 
 
 def _type(run: Run, call: Call, values: Sequence[Value]) -> Value:
@@ -198,7 +209,7 @@ def _is_creature(run: Run, call: Call, values: Sequence[Value]) -> Value:
     if run.classic:
         return Value(HANDLE)
     # A creature is not null, so this too is a guard.
-    run.state.refine(value, lambda each: each._replace(examples=()))
+    run.state.refine(value, Value.without_examples)
     is_object = value.agent.kind not in (None, AgentKind.CREATURE) and not value.assumed
     return Value(INTEGER, 0, 0 if is_object else 1)
 
@@ -206,7 +217,7 @@ def _is_creature(run: Run, call: Call, values: Sequence[Value]) -> Value:
 def _touches(run: Run, call: Call, values: Sequence[Value]) -> Value:
     """Null touches nothing, so this too is a guard."""
     for value in values:
-        run.state.refine(value, lambda each: each._replace(examples=()))
+        run.state.refine(value, Value.without_examples)
     return Value(INTEGER)
 
 

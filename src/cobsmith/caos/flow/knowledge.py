@@ -22,12 +22,12 @@ from cobsmith.caos.flow.values import (
     AGENT,
     HANDLE,
     NULL,
+    RACE,
     UNKNOWN,
     ZERO,
     Agent,
     AgentKind,
     Example,
-    Odds,
     Relation,
     Value,
     join,
@@ -146,7 +146,7 @@ class Knowledge:
 
     def _as_stored(self, value: Value) -> Value:
         """What still holds of a value when another script reads it."""
-        value = value._replace(identity=0, examples=())
+        value = value.but(identity=0, examples=())
         if not value.types & AGENT:
             return value
         agent = value.agent
@@ -155,10 +155,10 @@ class Knowledge:
             and not self._is_mortal(agent.classifier)
         )
         may_die = agent.relation and not is_lasting
-        return value._replace(
+        return value.but(
             types=value.types | NULL,
             detail=Agent(agent.classifier, agent.kind),
-            examples=(Example(NULL, None, value.origin, Odds.RACE),) if may_die else (),
+            examples=(Example(NULL, None, value.origin, RACE),) if may_die else (),
         )
 
     def owns(self, classifier: Classifier | None) -> bool:
@@ -206,11 +206,11 @@ class Knowledge:
             return UNKNOWN
         values = [self._given[pattern, slot] for pattern in wider if (pattern, slot) in self._given]
         if self._always[classifier, slot] < len(self._populations[classifier]):
-            values.append(INITIAL_VALUES[slot[0]]._replace(origin=self.maker_of(classifier)))
+            values.append(INITIAL_VALUES[slot[0]].but(origin=self.maker_of(classifier)))
         value = values.pop()
         for other in values:
             value = join(value, other, as_examples=(False, False))
-        return value._replace(assumed=slot[0] in VARIABLE_BANKS)
+        return value.but(assumed=slot[0] in VARIABLE_BANKS)
 
     def when_new(self, classifier: Classifier, slot: Slot) -> Value:
         """What every agent of the population has in `slot` until one of its events changes it."""
@@ -219,7 +219,7 @@ class Knowledge:
             return UNKNOWN
         given = self._at_creation.get((classifier, slot))
         if given is None:
-            return INITIAL_VALUES[slot[0]]._replace(origin=self.maker_of(classifier))
+            return INITIAL_VALUES[slot[0]].but(origin=self.maker_of(classifier))
         is_always_given = self._always[classifier, slot] >= len(self._populations[classifier])
         return given if is_always_given else UNKNOWN
 

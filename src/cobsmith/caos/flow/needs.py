@@ -17,10 +17,10 @@ from cobsmith.caos.flow.values import (
     INTEGER,
     NULL,
     NUMBER,
+    RACE,
     STRING,
     TYPES_BY_WORD,
     AgentKind,
-    Odds,
     Relation,
     Value,
 )
@@ -88,7 +88,7 @@ def _agent(
         if verdict := outside_types(live, AGENT):
             _report_null(run, call, subject, value, verdict)
             # The script goes on only if the agent is there, and one cause is worth one finding.
-            run.state.refine(value, lambda each: each._replace(types=HANDLE, examples=()))
+            run.state.refine(value, lambda each: each.but(types=HANDLE, examples=()))
     if kind in _KINDS and value.types & AGENT:
         _check_kind(run, call, subject, value, kind)
 
@@ -102,9 +102,9 @@ def _report_null(run: Run, call: Call, subject: str, value: Value, verdict: Verd
     if fix is not None:
         message += ', and a condition does not stop at "and" or "or"'
         remedy = f"give {guard} a line of its own, and put the rest of the test inside it"
-    elif verdict.odds is Odds.RACE and origin and "targ=each" in origin.signature.effects:
+    elif verdict.odds is RACE and origin and "targ=each" in origin.signature.effects:
         remedy = 'write "inst" before the loop, and do not wait inside it'
-    elif verdict.odds is Odds.RACE:
+    elif verdict.odds is RACE:
         remedy = f'write "inst", and put this inside {guard}'
     elif verdict.odds is None:
         remedy = "make or find the agent first"
@@ -117,7 +117,7 @@ def _report_null(run: Run, call: Call, subject: str, value: Value, verdict: Verd
 
 def _how_it_is_null(origin: Call, verdict: Verdict) -> str:
     effects = origin.signature.effects
-    if verdict.odds is Odds.RACE:
+    if verdict.odds is RACE:
         if "blocks" in effects or origin.name == "slow":
             return "lets other agents run, and they may kill it"
         if origin.name == "seta":
@@ -184,7 +184,7 @@ def _check_kind(run: Run, call: Call, subject: str, value: Value, kind: str) -> 
         return
     report = _report_caught if wanted == "a creature" else Run.report
     report(run, RiskKind.WRONG_AGENT_KIND, severity, call, message, remedy, cause)
-    run.state.refine(value, lambda each: each._replace(detail=each.agent._replace(kind=None)))
+    run.state.refine(value, lambda each: each.but(detail=each.agent._replace(kind=None)))
 
 
 def _may_be_of_any_family(run: Run, value: Value) -> bool:
@@ -317,7 +317,7 @@ def check_argument_type(run: Run, call: Call, index: int, value: Value) -> None:
 def _check_type(run: Run, call: Call, index: int, value: Value, accepted: int) -> None:
     if run.classic or not value.types & ~accepted:
         return
-    certain = value.with_examples(lambda example: example.odds is not Odds.RACE)
+    certain = value.with_examples(lambda example: example.odds is not RACE)
     if not (verdict := outside_types(certain, accepted)):
         return
     name, severity = call.arguments[index].code, verdict.severity

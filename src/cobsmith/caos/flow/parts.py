@@ -103,7 +103,7 @@ def _add_part(run: Run, command: Command, values: Sequence[Value]) -> None:
         remedy = 'give this part another number, or remove the old part with "pat: kill"'
         run.report(RiskKind.MISSING_PART, Severity.ERROR, command, message, remedy, cause)
     run.write(place, described_part(command, values, command.name.removeprefix("pat: ")))
-    run.write(place._replace(slot=("base", place.slot[1])), constant(0))
+    run.write(Place(place.table, ("base", place.slot[1]), place.agent), constant(0))
 
 
 def _remove_part(run: Run, command: Command, values: Sequence[Value]) -> None:
@@ -145,8 +145,8 @@ def _may_be_a_creature(run: Run) -> bool:
 
 
 def _sum(command: Command, pose: Value, base: Value) -> Value:
-    total = calculate("addv", pose, base._replace(low=max(0, base.low)))
-    return total._replace(origin=pose.origin or (base.origin if base.low > 0 else None) or command)
+    origin = pose.origin or (base.origin if base.low > 0 else None) or command
+    return calculate("addv", pose, base.but(low=0) if base.low < 0 else base, origin)
 
 
 def _check_frame(
@@ -181,7 +181,7 @@ def _base(run: Run, command: Command, values: Sequence[Value]) -> None:
     is_valid = not any(isinstance(entry, Risk) for entry in run.log[mark:])
     if is_valid and not run.classic and animation(run).integer == REPEATING:
         _show(run, command, run.read(_current(run, "last pose")), base=values[0])
-    run.write(_current(run, "base"), as_number(values[0])._replace(origin=command, identity=0))
+    run.write(_current(run, "base"), as_number(values[0]).but(origin=command, identity=0))
 
 
 def _animate(run: Run, command: Command, values: Sequence[Value]) -> None:
@@ -267,7 +267,7 @@ def rebuild_part(run: Run, command: Command, _: Sequence[Value]) -> None:
         if isinstance(old.detail, Part)
         else Part(None, None, 0, 0)
     )
-    run.write(place, old._replace(types=old.types & (ABSENT | PRESENT), detail=detail, identity=0))
+    run.write(place, old.but(types=old.types & (ABSENT | PRESENT), detail=detail, identity=0))
     run.write(_current(run, "base"), constant(0))
     run.write(_current(run, "animation"), constant(STILL, command))
 

@@ -1,9 +1,9 @@
 """One run of the analysis through one script: its state, and the reading and writing of slots."""
 
 from collections import Counter
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, takewhile
-from typing import NamedTuple
 
 from cobsmith.caos.classifier import Classifier, ScriptRole
 from cobsmith.caos.events import CONSTRUCTOR, FIRST_FREE_EVENT, TIMER
@@ -15,7 +15,6 @@ from cobsmith.caos.flow.state import (
     State,
     Table,
     forget_bank,
-    look_up,
     store,
 )
 from cobsmith.caos.flow.trace import Cause, Entry, Read, Risk, RiskKind, Write
@@ -25,13 +24,14 @@ from cobsmith.caos.flow.values import (
     HANDLE,
     INTEGER,
     NULL,
+    PATH,
+    RACE,
     STRING,
     UNKNOWN,
     ZERO,
     Agent,
     AgentKind,
     Example,
-    Odds,
     Relation,
     Value,
     maybe_null,
@@ -58,7 +58,8 @@ _FIRST_EVENTS = (1, 2, 3, 4, 12)
 _STOCK_PREFIXES = ("engine_", "c3_", "ds_", "status", "user_of_this_world")
 
 
-class Place(NamedTuple):
+@dataclass(slots=True)
+class Place:
     """Where a value is kept."""
 
     table: Table | None
@@ -127,14 +128,14 @@ class Run:
             return Value(NULL, assumed=True)
         event = self.key.event
         if not self.checking or self.may_be_sent(event):
-            return sender._replace(types=UNKNOWN.types)
+            return sender.but(types=UNKNOWN.types)
         if event in _SENT_BY_ITSELF:
             return self.owner
         if event in _SENT_BY_NOBODY:
             return Value(NULL, assumed=True)
         if event == CONSTRUCTOR and self.variant is Variant.DS:
-            return ZERO._replace(assumed=True)
-        return sender._replace(types=UNKNOWN.types)
+            return ZERO.but(assumed=True)
+        return sender.but(types=UNKNOWN.types)
 
     def _parameters(self) -> list[Value]:
         """`_p1_` and `_p2_`, or nothing if they are not known."""
@@ -174,7 +175,7 @@ class Run:
         return self.knowledge.is_opaque or not self.knowledge.sent_events.isdisjoint((event, None))
 
     def identified(self, value: Value) -> Value:
-        return value if value.identity else value.identified_as(next(self._identities))
+        return value if value.identity else value.but(identity=next(self._identities))
 
     def retarget(self, value: Value) -> None:
         if not value.identity or value.identity != self.state.targ.identity:
@@ -201,22 +202,26 @@ class Run:
             self.note_read(None, slot, variable)
             value = table.get(_ANY_LOCAL, UNKNOWN)
         if not value.identity:
-            value = table[slot] = value.identified_as(next(self._identities))
+            value = table[slot] = value.but(identity=next(self._identities))
         return value
 
     def read(self, place: Place, default: Value = UNKNOWN) -> Value:
-        """`default` is for a slot of which nothing has been learnt."""
-        table, slot, agent = place
+        """The value in `place`, with an identity. `default` is for a slot that is not listed."""
+        value = self.peek(place, default)
+        if not value.identity and place.table is not None and place.slot[1] is not None:
+            store(place.table, place.slot, value := value.but(identity=next(self._identities)))
+        return value
+
+    def peek(self, place: Place, default: Value = UNKNOWN) -> Value:
+        """`read` for a value that is not going to be copied or tested."""
+        table, slot = place.table, place.slot
         if slot[1] is None:
             return UNKNOWN
-        value = None if table is None else look_up(table, slot)
-        if value is None:
-            value = default
-            if default is UNKNOWN:
-                value = self._of_population(agent, slot) if agent else self._of_world(slot)
-        if not value.identity and table is not None:
-            store(table, slot, value := self.identified(value))
-        return value
+        if table and (value := table.get(slot) or table.get((slot[0], None))):
+            return value
+        if default is not UNKNOWN:
+            return default
+        return self._of_population(place.agent, slot) if place.agent else self._of_world(slot)
 
     def _of_world(self, slot: Slot) -> Value:
         bank, key = slot
@@ -227,7 +232,7 @@ class Run:
         types = self.knowledge.world_types(slot)
         if types or bank == "eame" or self.state.guards:
             return Value(types or UNKNOWN.types, assumed=bool(types))
-        return Value(examples=(Example(INTEGER, 0, None, Odds.PATH),))  # Nothing here sets it.
+        return Value(examples=(Example(INTEGER, 0, None, PATH),))  # Nothing here sets it.
 
     def _of_population(self, agent: Agent, slot: Slot) -> Value:
         classifier = agent.classifier
@@ -245,8 +250,8 @@ class Run:
         ):
             new = self.knowledge.when_new(classifier, slot)
             if new.types in (INTEGER, FLOAT, STRING, NULL):
-                example = Example(new.types, new.integer, new.origin, Odds.PATH)
-                value = value._replace(examples=(example, *value.examples))
+                example = Example(new.types, new.integer, new.origin, PATH)
+                value = value.but(examples=(example, *value.examples))
         return value
 
     def _may_come_first(self) -> bool:
@@ -258,7 +263,7 @@ class Run:
         return self.key.event in _FIRST_EVENTS and not self.may_be_sent(self.key.event)
 
     def write(self, place: Place, value: Value) -> None:
-        table, slot, agent = place
+        table, slot, agent = place.table, place.slot, place.agent
         if slot[0] == "va" and table is not None:
             table[slot] = value
             return
@@ -272,7 +277,7 @@ class Run:
             self._forget_aliases(table, slot)
         if table is not None:
             shared = is_variable and self.state.inst is not True
-            store(table, slot, value._replace(assumed=True) if shared else value)
+            store(table, slot, value.but(assumed=True) if shared else value)
 
     def _forget_aliases(self, written: Table | None, slot: Slot) -> None:
         """TARG, OWNR and an agent in a variable may all be one agent."""
@@ -291,7 +296,7 @@ class Run:
         if self.state.inst is True or is_safe:
             return agent
         if self.state.inst is None or self.classic or agent.agent.relation is Relation.SENDER:
-            return agent._replace(types=HANDLE)
+            return agent.but(types=HANDLE)
         return _at_risk(agent, cause)
 
     def give_up_turn(self, *, waits: bool) -> None:
@@ -336,5 +341,5 @@ def shared_name(call: Call) -> str:
 
 
 def _at_risk(agent: Value, cause: Call) -> Value:
-    risk = maybe_null(agent.agent, cause, Odds.RACE)
-    return agent._replace(types=agent.types | NULL, examples=risk.examples)
+    risk = maybe_null(agent.agent, cause, RACE)
+    return agent.but(types=agent.types | NULL, examples=risk.examples)

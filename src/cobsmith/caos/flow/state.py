@@ -8,18 +8,17 @@ not list has the value under its bank's key `None`, and failing that is not trac
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
 from math import inf
-from operator import attrgetter
 
 from cobsmith.caos.flow.values import (
     AGENT,
+    BOTH,
     HANDLE,
     INTEGER,
     NULL,
+    PATH,
     UNKNOWN,
     Example,
-    Odds,
     Relation,
     Value,
     join,
@@ -38,7 +37,6 @@ _PRIVATE_BANKS = ("va", "targ", "current part", "from", "_p1_", "_p2_", "_it_")
 _SHARED_VARIABLES = ("ov", "name", "game", "eame")
 # Copying and joining take time for every slot, so a script with thousands must not keep them all.
 _MOST_SLOTS = 160
-_EXAMPLES = attrgetter("examples")
 
 
 @dataclass(slots=True)
@@ -69,9 +67,11 @@ class State:
 
     @property
     def has_examples(self) -> bool:
-        return any(
-            map(_EXAMPLES, chain(self.script.values(), self.owner.values(), self.target.values()))
-        )
+        for table in (self.script, self.owner, self.target):
+            for value in table.values():
+                if value.examples:
+                    return True
+        return False
 
     def copy(self) -> "State":
         return State(
@@ -104,7 +104,7 @@ class State:
         """Put `new` in place of every copy of `value`."""
         if identity := value.identity:
             if new.identity != identity:
-                new = new.identified_as(identity)
+                new = new.but(identity=identity)
             for table in (self.script, self.owner, self.target):
                 for slot, each in table.items():
                     if each.identity == identity:
@@ -121,12 +121,12 @@ class State:
         for table in self.tables:
             for slot, value in table.items():
                 if value.examples:
-                    kept = tuple(each for each in value.examples if not is_dropped(value, each))
+                    kept = [each for each in value.examples if not is_dropped(value, each)]
                     if len(kept) < len(value.examples):
-                        table[slot] = value._replace(examples=kept)
+                        table[slot] = value.but(examples=tuple(kept))
 
     def drop_path_examples(self) -> None:
-        self.drop_examples(lambda _, example: example.odds is Odds.PATH)
+        self.drop_examples(lambda _, example: example.odds is PATH)
 
     def loosen_searches(self) -> None:
         """Agents may have arrived or changed hands, so `totl`, `carr` and the like may differ."""
@@ -160,7 +160,7 @@ class State:
                 Relation.OWNER,
                 Relation.HAND,
             ):
-                self.script[slot] = value._replace(types=HANDLE)
+                self.script[slot] = value.but(types=HANDLE)
 
     def forgotten(self, *, inst: bool | None) -> "State":
         """The state after code that the analysis does not follow."""
@@ -168,11 +168,7 @@ class State:
 
 
 def unreachable() -> State:
-    return State({}, {}, {}, reachable=False)
-
-
-def look_up(table: Table, slot: Slot) -> Value | None:
-    return table.get(slot) or table.get((slot[0], None))
+    return State({}, {}, {}, None, 0, False)
 
 
 def store(table: Table, slot: Slot, value: Value) -> None:
@@ -190,12 +186,12 @@ def forget_bank(table: Table, bank: str) -> None:
         del table[slot]
 
 
-def join_states(
-    first: State, second: State, *, as_examples: tuple[bool, bool] = (True, True)
-) -> State:
+def join_states(first: State, second: State, *, as_examples: tuple[bool, bool] = BOTH) -> State:
+    """The state where two paths meet, which takes over the tables of `first` and `second`."""
     if not first.reachable or not second.reachable:
         return first if first.reachable else second
-    return _combine(first, second, partial(join, as_examples=as_examples))
+    combine = join if as_examples == BOTH else partial(join, as_examples=as_examples)
+    return _combine(first, second, combine)
 
 
 def widen_states(head: State, back: State) -> State:
@@ -210,20 +206,22 @@ def _combine(first: State, second: State, combine: Callable[[Value, Value], Valu
         _combine_tables(first.script, second.script, combine),
         _combine_tables(first.owner, second.owner, combine),
         _combine_tables(first.target, second.target, combine),
-        None if None in (first.inst, second.inst) else first.inst and second.inst,
-        min(first.guards, second.guards),
+        None if second.inst is None else first.inst and second.inst,
+        first.guards if first.guards < second.guards else second.guards,
     )
 
 
 def _combine_tables(first: Table, second: Table, combine: Callable[[Value, Value], Value]) -> Table:
     if first == second:
-        return first.copy()
+        return first
     table = first | second
-    differing = [slot for slot, value in second.items() if first.get(slot) is not value]
-    if len(table) > len(second):
-        differing += first.keys() - second.keys()
+    differing = [] if len(table) == len(second) else [*first.keys() - second.keys()]
+    for slot, value in second.items():
+        if first.get(slot) is not value:
+            differing.append(slot)
     for slot in differing:
-        one, other = look_up(first, slot), look_up(second, slot)
+        one = first.get(slot) or first.get((slot[0], None))
+        other = second.get(slot) or second.get((slot[0], None))
         if one and other:
             table[slot] = combine(one, other)
         else:

@@ -7,9 +7,10 @@ with wide bounds and no examples is unknown, and nothing is ever reported of it.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.syntax.tree import Call
@@ -26,6 +27,7 @@ TYPES_BY_WORD = {"int": INTEGER, "num": NUMBER, "string": STRING}
 _PLAIN_TYPES = frozenset({INTEGER, FLOAT, NUMBER, STRING, AGENT, NULL})
 _MOST_EXAMPLES = 6
 _MOST_SOURCES = 8
+_SAME: Any = object()
 
 
 class Odds(IntEnum):
@@ -37,6 +39,10 @@ class Odds(IntEnum):
     """A certain way through the script, which any later test may rule out."""
     PLAY = auto()
     """Nothing but an ordinary world."""
+
+
+# Python 3.11 is slow to look up a member in its enumeration.
+RACE, PATH, PLAY = Odds
 
 
 class Example(NamedTuple):
@@ -95,7 +101,10 @@ class TypeOf(NamedTuple):
 Detail = str | Agent | Part | TypeOf | None
 
 
-class Value(NamedTuple):
+@dataclass(slots=True)
+class Value:
+    """States share values, so a value is never changed. A frozen class would be far slower."""
+
     types: int = ANYTHING
     low: float = -inf
     high: float = inf
@@ -120,24 +129,50 @@ class Value(NamedTuple):
     def agent(self) -> Agent:
         return self.detail if isinstance(self.detail, Agent) else _ANY_AGENT
 
-    def with_examples(self, keep: Callable[[Example], bool]) -> "Value":
-        if not self.examples:
+    def but(
+        self,
+        *,
+        types: int = _SAME,
+        low: float = _SAME,
+        high: float = _SAME,
+        detail: Detail = _SAME,
+        origin: Call | None = _SAME,
+        examples: tuple[Example, ...] = _SAME,
+        identity: int = _SAME,
+        assumed: bool = _SAME,
+    ) -> "Value":
+        """As `dataclasses.replace`, which takes four times as long."""
+        return Value(
+            self.types if types is _SAME else types,
+            self.low if low is _SAME else low,
+            self.high if high is _SAME else high,
+            self.detail if detail is _SAME else detail,
+            self.origin if origin is _SAME else origin,
+            self.examples if examples is _SAME else examples,
+            self.identity if identity is _SAME else identity,
+            self.assumed if assumed is _SAME else assumed,
+        )
+
+    def accepted_as(self, types: int) -> "Value":
+        """What this is, given that a command has accepted it as one of `types`."""
+        if not self.types & ~types:
             return self
-        return self._replace(examples=tuple(filter(keep, self.examples)))
+        if not self.types & types:
+            return Value(types)
+        fitting = self.examples and tuple(each for each in self.examples if each.type & types)
+        return self.but(types=self.types & types, examples=fitting)
 
-    # These two are needed for most commands, and `_replace` takes three times as long.
-    def given_by(self, origin: Call) -> "Value":
-        types, low, high, detail, _, examples, identity, assumed = self
-        return Value(types, low, high, detail, origin, examples, identity, assumed)
+    def with_examples(self, keep: Callable[[Example], bool]) -> "Value":
+        return self.but(examples=tuple(filter(keep, self.examples))) if self.examples else self
 
-    def identified_as(self, identity: int) -> "Value":
-        types, low, high, detail, origin, examples, _, assumed = self
-        return Value(types, low, high, detail, origin, examples, identity, assumed)
+    def without_examples(self) -> "Value":
+        return self.but(examples=()) if self.examples else self
 
 
 _ANY_AGENT = Agent()
 UNKNOWN = Value()
 ZERO = Value(INTEGER, 0, 0)
+BOTH = (True, True)
 
 
 def constant(number: int, origin: Call | None = None) -> Value:
@@ -148,60 +183,55 @@ def maybe_null(agent: Agent | None, origin: Call, odds: Odds) -> Value:
     return Value(HANDLE, detail=agent, origin=origin, examples=(Example(NULL, None, origin, odds),))
 
 
-def join(first: Value, second: Value, as_examples: tuple[bool, bool] = (True, True)) -> Value:
+def join(first: Value, second: Value, as_examples: tuple[bool, bool] = BOTH) -> Value:
     """The value where two paths meet. `as_examples` says which of the paths are surely taken."""
-    if first == second:
-        return first
-    types, low, high, detail, origin, examples, identity, assumed = first
-    if not types & NUMBER:
-        low, high = (second.low, second.high) if second.types & NUMBER else (low, high)
-    elif second.types & NUMBER:
-        low = second.low if second.low < low else low
-        high = second.high if second.high > high else high
-    types |= second.types
+    types, low, high, examples = first.types, first.low, first.high, first.examples
+    is_alike = types == second.types and low == second.low and high == second.high
     if examples or second.examples:
-        examples = (*_on_own_path(first, second), *_on_own_path(second, first))
-    bounds = (types, low, high)
-    if as_examples[0] and first[:3] != bounds:
-        examples += _as_example(first, types)
-    if as_examples[1] and second[:3] != bounds:
-        examples += _as_example(second, types)
+        if is_alike and first == second:
+            return first
+        examples = _on_own_path(examples, second.examples) + _on_own_path(second.examples, examples)
+    if not is_alike:
+        if second.types & NUMBER:
+            low = low if types & NUMBER and low <= second.low else second.low
+            high = high if types & NUMBER and high >= second.high else second.high
+        types |= second.types
+        if as_examples[0] and (first.types != types or low != first.low or high != first.high):
+            examples += _as_example(first, types)
+        if as_examples[1] and (second.types != types or low != second.low or high != second.high):
+            examples += _as_example(second, types)
     return Value(
         types,
         low,
         high,
-        _join_details(first, second) if detail or second.detail else None,
-        origin or second.origin,
-        _distinct(examples) if examples[1:] else examples,
-        identity if identity == second.identity else 0,
-        assumed or second.assumed,
+        first.detail if first.detail is second.detail else _join_details(first, second),
+        first.origin or second.origin,
+        _distinct(examples) if len(examples) > 1 else examples,
+        first.identity if first.identity == second.identity else 0,
+        first.assumed or second.assumed,
     )
 
 
 def widen(before: Value, after: Value) -> Value:
     """Like `join` at the head of a loop, where a bound that has moved is given up."""
-    if before == after:
-        return before
     joined = join(before, after)
     if joined.examples:  # A counter would bring a new example in every round.
         kept = {None, *(e.number for e in (*before.examples, *_as_example(before, joined.types)))}
         joined = joined.with_examples(lambda example: example.number in kept)
     if not before.types & NUMBER or (joined.low == before.low and joined.high == before.high):
         return joined
-    return joined._replace(
+    return joined.but(
         low=joined.low if joined.low == before.low else -inf,
         high=joined.high if joined.high == before.high else inf,
     )
 
 
-def _on_own_path(value: Value, other: Value) -> list[Example]:
-    """The examples of `value`. An example that `other` lacks now depends on the path."""
-    return [
-        each._replace(odds=Odds.PATH)
-        if each.odds is Odds.PLAY and each not in other.examples
-        else each
-        for each in value.examples
-    ]
+def _on_own_path(examples: tuple[Example, ...], others: tuple[Example, ...]) -> tuple[Example, ...]:
+    """An example that the other path lacks now depends on the path."""
+    kept: tuple[Example, ...] = ()
+    for each in examples:
+        kept += (each._replace(odds=PATH) if each.odds is PLAY and each not in others else each,)
+    return kept
 
 
 def _as_example(value: Value, joined_types: int) -> tuple[Example, ...]:
@@ -210,7 +240,7 @@ def _as_example(value: Value, joined_types: int) -> tuple[Example, ...]:
         return ()
     number = value.low if value.low == value.high else None
     is_hidden = number is not None or value.types != joined_types
-    return (Example(value.types, number, value.origin, Odds.PATH),) if is_hidden else ()
+    return (Example(value.types, number, value.origin, PATH),) if is_hidden else ()
 
 
 def _distinct(examples: tuple[Example, ...]) -> tuple[Example, ...]:
@@ -222,7 +252,7 @@ def _distinct(examples: tuple[Example, ...]) -> tuple[Example, ...]:
 
 def _join_details(first: Value, second: Value) -> Detail:
     one, other = first.detail, second.detail
-    if one is other:
+    if one == other:
         return one
     if isinstance(one, Agent) and isinstance(other, Agent):
         return _join_agents(one, other)
@@ -238,7 +268,7 @@ def _join_details(first: Value, second: Value) -> Detail:
     for detail, opposite in ((one, second), (other, first)):
         if isinstance(detail, Agent | Part) and not opposite.types & (AGENT | PRESENT):
             return detail
-    return one if one == other else None
+    return None
 
 
 def _join_agents(one: Agent, other: Agent) -> Agent | None:

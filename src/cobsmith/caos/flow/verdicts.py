@@ -4,7 +4,7 @@ from math import ceil, floor, inf, isfinite
 from typing import NamedTuple
 
 from cobsmith.caos.flow.trace import Cause
-from cobsmith.caos.flow.values import AGENT, FLOAT, INTEGER, NULL, NUMBER, STRING, Odds, Value
+from cobsmith.caos.flow.values import AGENT, FLOAT, INTEGER, NULL, NUMBER, RACE, STRING, Odds, Value
 from cobsmith.caos.syntax.tree import Call
 from cobsmith.diagnostics import Severity
 
@@ -72,7 +72,7 @@ def outside_types(value: Value, accepted: int) -> Verdict | None:
     if not bad:
         return None
     worst = max(bad, key=lambda example: example.odds)
-    return Verdict(Severity.NOTE if worst.odds is Odds.RACE else Severity.WARNING, *worst)
+    return Verdict(Severity.NOTE if worst.odds is RACE else Severity.WARNING, *worst)
 
 
 def outside_range(

@@ -8,10 +8,12 @@ is spent, or the nesting is too deep, the analysis forgets what it knew and goes
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.flow import agents
+from cobsmith.caos.flow.assignments import assign
 from cobsmith.caos.flow.commands import execute
 from cobsmith.caos.flow.conditions import split
 from cobsmith.caos.flow.endless import check_end
@@ -19,7 +21,7 @@ from cobsmith.caos.flow.knowledge import Knowledge
 from cobsmith.caos.flow.run import Run
 from cobsmith.caos.flow.state import State, join_states, unreachable, widen_states
 from cobsmith.caos.flow.trace import Opaque, RiskKind, Trace
-from cobsmith.caos.flow.values import AGENT, NULL, Odds, Value
+from cobsmith.caos.flow.values import AGENT, NULL, PATH, Value
 from cobsmith.caos.syntax.tree import (
     CodeBlock,
     Command,
@@ -67,11 +69,12 @@ class Walker:
         self._frame = _Frame(can_return=False)
         self._escapes = 0
         """How often a way has been found that leaves every loop: `stop`, for instance."""
-        self._subroutines: dict[str, Subroutine] = {}
         self._active: set[Subroutine] = set()
         self._skipped: list[Subroutine] = []
-        if any(command.name == "subr" for command in run.script.commands):
-            self._subroutines = {_label(block.head): block for block in _subroutines(run.script)}
+
+    @cached_property
+    def _subroutines(self) -> dict[str, Subroutine]:
+        return {_label(block.head): block for block in _subroutines(self._run.script)}
 
     def walk(self) -> None:
         run = self._run
@@ -129,6 +132,8 @@ class Walker:
         self._visit(command)
         if not command.complete:
             self._give_up()
+        elif command.signature.assigned:
+            assign(self._run, command)
         elif command.name in _JUMPS:
             self._jump(command)
         else:
@@ -300,7 +305,10 @@ class Walker:
         values = self._command(block.head)
         agent, number = agents.members(run, block.head, values)
         guards, escapes = run.state.guards, self._escapes
-        after = run.owner._replace(origin=block.closer) if run.owner.types == NULL else run.owner
+        # With one identity for all rounds, the first round can be the last.
+        after = run.identified(
+            run.owner.but(origin=block.closer) if run.owner.types == NULL else run.owner
+        )
 
         def one_round() -> State:
             run.state.guards = guards + 1
@@ -326,7 +334,7 @@ class Walker:
 def _has_case_left(state: State) -> bool:
     """Whether a number that has just been tested is known to fail every test."""
     values = (value for table in state.tables for value in table.values())
-    return any(e.odds is Odds.PATH and e.number is not None for v in values for e in v.examples)
+    return any(e.odds is PATH and e.number is not None for v in values for e in v.examples)
 
 
 def _counts(block: CodeBlock) -> bool:
