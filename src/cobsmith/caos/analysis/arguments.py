@@ -10,6 +10,7 @@ from cobsmith.caos.flow.values import Value
 from cobsmith.caos.syntax.tree import (
     Argument,
     Call,
+    Piece,
     Token,
     TokenKind,
     Variable,
@@ -40,7 +41,7 @@ _SUFFIXES = {
 class ClassifierSite(NamedTuple):
     """Arguments that make up a classifier: three, or one packed number."""
 
-    nodes: list[Argument]
+    nodes: Sequence[Argument]
     assigns: bool
     """Whether an object is being given this classifier."""
 
@@ -140,16 +141,13 @@ def _literal_text(value: Value) -> str | None:
 
 
 def _with_literals(call: Call, texts: Sequence[str | None]) -> Call:
-    arguments = [
-        Token(
-            call.source,
-            " ",
-            text,
-            node.start,
-            TokenKind.STRING if text[0] == '"' else TokenKind.INTEGER,
-        )
-        if text and isinstance(node, Variable)
-        else node
+    arguments = tuple(
+        _literal(text, node) if text and isinstance(node, Variable) else node
         for node, text in zip(call.arguments, texts, strict=True)
-    ]
+    )
     return replace(call, arguments=arguments)
+
+
+def _literal(text: str, variable: Variable) -> Token:
+    kind = TokenKind.STRING if text[0] == '"' else TokenKind.INTEGER
+    return Token(Piece(" ", text, kind), variable.anchor, variable.distance)

@@ -214,7 +214,7 @@ def normalised_code(commands: list[Command]) -> str:
     words = []
     for command in commands:
         words.append(command.name)
-        waiting = command.arguments[::-1]
+        waiting = [*command.arguments[::-1]]
         while waiting:
             node = waiting.pop()
             if isinstance(node, Token):

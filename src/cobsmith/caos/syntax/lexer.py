@@ -1,7 +1,7 @@
 """Cutting a script into tokens, with one regular expression for each generation of the language.
 
 Every character ends up in a token or in the trivia before a token, so nothing fails here. The
-parser judges a token once it knows what the token is for. Equal tokens share one tuple, which
+parser judges a token once it knows what the token is for. Equal tokens share one piece, which
 is several times quicker and smaller than an object for each.
 """
 
@@ -9,11 +9,11 @@ import re
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate, chain, islice
-from operator import add, itemgetter
+from itertools import accumulate, chain, compress, islice
+from operator import add, attrgetter
 
 from cobsmith.caos.problems import MOST_PROBLEMS, Problem, ProblemKind
-from cobsmith.caos.syntax.tree import Comment, Token, TokenKind
+from cobsmith.caos.syntax.tree import Anchor, Comment, Piece, Token, TokenKind
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import SourceText, TextEdit
@@ -61,22 +61,21 @@ def _patterns(
     )
 
 
-_Piece = tuple[str, str, TokenKind]
-"""A token's trivia, text and kind."""
+_TRIVIA, _TEXT = attrgetter("trivia"), attrgetter("text")
 
 
-class _Distinct(dict[tuple[str, ...], _Piece]):
+class _Distinct(dict[tuple[str, ...], Piece]):
     """The pieces met so far, by their trivia and text."""
 
     def __init__(self, sorter: re.Pattern[str], kinds: list[TokenKind]) -> None:
         self._sorter, self._kinds = sorter, kinds
 
-    def __missing__(self, key: tuple[str, ...]) -> _Piece:
+    def __missing__(self, key: tuple[str, ...]) -> Piece:
         trivia, text = key
-        found = self._sorter.match(text)
+        found = self._sorter.fullmatch(text)
         kind = self._kinds[(found.lastindex or 0) - 1] if found else TokenKind.WORD
-        self[key] = token = (trivia, text, kind if text else TokenKind.END)
-        return token
+        self[key] = piece = Piece(trivia, text, kind)
+        return piece
 
 
 class Tokens:
@@ -84,16 +83,18 @@ class Tokens:
 
     def __init__(self, source: SourceText, variant: Variant, *, stored: bool) -> None:
         cutter, sorter, kinds = _patterns(variant.is_classic, stored)
+        self._distinct = _Distinct(sorter, kinds)
         pairs = map(re.Match.groups, cutter.finditer(source.text))
-        pieces = list(map(_Distinct(sorter, kinds).__getitem__, pairs))
-        if len(pieces) > 1 and not pieces[-2][1]:
+        pieces = list(map(self._distinct.__getitem__, pairs))
+        if len(pieces) > 1 and not pieces[-2].text:
             pieces.pop()  # After trivia at the end of the text, the end matches once more.
         self.source = source
-        self.trailing = pieces[-1][0]
+        self._origin = Anchor(source, 0)
+        self.trailing = pieces[-1].trivia
         """The trivia at the end of the text."""
-        pieces[-1] = ("", "", TokenKind.END)
+        pieces[-1] = Piece("", "", TokenKind.END)
         self.pieces = pieces
-        gaps, lengths = (map(len, map(itemgetter(n), pieces)) for n in (0, 1))
+        gaps, lengths = map(len, map(_TRIVIA, pieces)), map(len, map(_TEXT, pieces))
         self.starts: Sequence[int] = array("Q", accumulate(map(add, gaps, chain([0], lengths))))
         if variant.is_classic and _PICTURE_COMMAND in source.text:
             self._mark_pictures()
@@ -105,8 +106,7 @@ class Tokens:
             self._read_trivia(variant)
 
     def __getitem__(self, index: int) -> Token:
-        trivia, text, kind = self.pieces[index]
-        return Token(self.source, trivia, text, self.starts[index], kind)
+        return Token(self.pieces[index], self._origin, self.starts[index])
 
     def __iter__(self) -> Iterator[Token]:
         """Without the token that marks the end."""
@@ -114,36 +114,40 @@ class Tokens:
 
     @property
     def texts(self) -> list[str]:
-        return [text for _, text, _ in self.pieces]
+        return list(map(_TEXT, self.pieces))
 
     def kind(self, index: int) -> TokenKind:
-        return self.pieces[index][2]
+        return self.pieces[index].kind
 
     def end(self, index: int) -> int:
-        return self.starts[index] + len(self.pieces[index][1])
+        return self.starts[index] + len(self.pieces[index].text)
+
+    def joined(self, first: int, end: int) -> Piece:
+        """One piece for a run of tokens."""
+        text = self.source.text[self.starts[first] : self.end(end - 1)]
+        return self._distinct[self.pieces[first].trivia, text]
 
     def name_at(self, index: int, prefixes: set[str]) -> str:
         """The word at `index` in lower case, and as many more as `prefixes` call for."""
-        name = self.pieces[index][1].lower()
+        name = self.pieces[index].text.lower()
         while name in prefixes and self.kind(index + 1) is TokenKind.WORD:
             index += 1
-            name = f"{name} {self.pieces[index][1].lower()}"
+            name = f"{name} {self.pieces[index].text.lower()}"
         return name
 
     def _mark_pictures(self) -> None:
-        for index, ((trivia, text, _), start) in enumerate(
-            zip(self.pieces, self.starts, strict=True)
-        ):
+        for index, (piece, start) in enumerate(zip(self.pieces, self.starts, strict=True)):
             follows_command = self.source.text.endswith(_PICTURE_COMMAND, 0, max(0, start - 1))
-            if follows_command and trivia in (" ", ",") and len(text) == 3:
-                self.pieces[index] = (trivia, text, TokenKind.PICTURE)
+            if follows_command and piece.trivia in (" ", ",") and len(piece.text) == 3:
+                self.pieces[index] = Piece(piece.trivia, piece.text, TokenKind.PICTURE)
 
     def _read_trivia(self, variant: Variant) -> None:
         """Note the comments, and the commas that the later games refuse."""
         wanted = re.compile(_COMMENT if variant.is_classic else f"{_COMMENT}|,")
-        notable = set(filter(wanted.search, set(map(itemgetter(0), self.pieces))))
-        gaps = zip(map(itemgetter(0), self.pieces), self.starts, strict=True) if notable else ()
-        spans = [(end - len(trivia), end) for trivia, end in gaps if trivia in notable]
+        notable = {p for p in self._distinct.values() if wanted.search(p.trivia)}
+        placed = zip(self.pieces, self.starts, strict=True)
+        chosen = compress(placed, map(notable.__contains__, self.pieces)) if notable else ()
+        spans = [(start - len(piece.trivia), start) for piece, start in chosen]
         for span in [*spans, (self.starts[-1], len(self.source.text))]:
             for found in wanted.finditer(self.source.text, *span):
                 if found[0] != ",":
@@ -160,16 +164,16 @@ class Tokens:
         if self.starts[0]:
             yield _separator("the script starts with a separator", 0, self.starts[0], "")
         for index in range(1, len(self.pieces) - 1):
-            (gap, _, kind), end = self.pieces[index], self.starts[index]
+            gap, end = self.pieces[index].trivia, self.starts[index]
             if len(gap) > 1:
                 message = "the game misreads what follows a doubled separator"
                 yield _separator(message, end - len(gap), end, "," if "," in gap else " ")
-            elif not gap and kind is not TokenKind.BRACKETS:
+            elif not gap and self.kind(index) is not TokenKind.BRACKETS:
                 yield _separator("a separator is missing here", end, end, ",")
         if self.trailing:
             message = "the script ends with a separator"
             problem = _separator(message, self.starts[-1], len(self.source.text), "")
-            is_harmless = self.pieces[-2][1] == "endm"
+            is_harmless = self.pieces[-2].text == "endm"
             yield problem._replace(severity=Severity.WARNING) if is_harmless else problem
 
 

@@ -6,6 +6,7 @@ place where a command seems to start, and the text between becomes an `Error` no
 """
 
 from bisect import bisect_left
+from sys import intern
 
 from cobsmith.caos.commands import VALUE_TYPES, ArgumentType, NameRole, Signature, table_for
 from cobsmith.caos.problems import MOST_PROBLEMS, Problem, ProblemKind
@@ -19,6 +20,7 @@ from cobsmith.caos.syntax.tree import (
     JOINERS,
     OPERATOR_WORDS,
     OPERATORS,
+    Anchor,
     Argument,
     Call,
     Command,
@@ -27,6 +29,7 @@ from cobsmith.caos.syntax.tree import (
     Condition,
     Error,
     Leaf,
+    Piece,
     ScriptSlice,
     Token,
     TokenKind,
@@ -38,12 +41,13 @@ from cobsmith.diagnostics import Severity, count
 from cobsmith.limits import Limits
 from cobsmith.profiles.games import Variant
 
-_NO_ARGUMENTS: list[Argument] = []
-"""Shared by every name that takes no arguments, and never added to."""
+_REACH = 200
+"""How far past an anchor a command may start, which leaves most arguments within 256 of it."""
 # Looking for a near match is slow, and text with this many mistakes is hardly CAOS.
 _MOST_SUGGESTIONS = 50
 # Looking up an enumeration's member is slow, and these are needed for every token.
 _WORD, _END, _NUMBER = TokenKind.WORD, TokenKind.END, ArgumentType.NUMBER
+_NUMERIC = frozenset({_NUMBER, ArgumentType.ANY})
 _CONDITION, _POINTS, _VARIABLE = ArgumentType.CONDITION, ArgumentType.POINTS, ArgumentType.VARIABLE
 
 
@@ -66,6 +70,7 @@ class CommandReader:
         self._classic = variant.is_classic
         self._accepted = ACCEPTED_CLASSIC_KINDS if self._classic else ACCEPTED_KINDS
         self._next = 0
+        self._anchor = Anchor(tokens.source, 0)
 
     def read(self, most_mistakes: int = MOST_PROBLEMS) -> None:
         last, mistakes = len(self._tokens.pieces) - 1, 0
@@ -89,15 +94,16 @@ class CommandReader:
 
     def _command(self) -> None:
         tokens, index = self._tokens, self._next
-        trivia, text, kind = tokens.pieces[index]
-        if signature := self._find_command(name := text):
-            self._next += 1
-        elif kind is _WORD:
-            signature, name, text = self._unusual_name(NameRole.COMMAND)
+        piece, start = tokens.pieces[index], tokens.starts[index]
+        if signature := self._find_command(name := piece.text):
+            self._next = index + 1
+        elif piece.kind is _WORD:
+            signature, name, piece = self._unusual_name(NameRole.COMMAND)
         else:
             raise _MistakeError(errors.surplus(tokens[index], self.statements[-1:]))
-        start, arguments = tokens.starts[index], [] if signature.grammar else _NO_ARGUMENTS
-        command = Command(tokens.source, trivia, text, start, signature, name, arguments, False)
+        if (distance := start - self._anchor.offset) > _REACH:
+            self._anchor, distance = Anchor(tokens.source, start), 0
+        command = Command(piece, self._anchor, distance, signature, name, (), False)
         self.statements.append(command)
         for wanted in signature.grammar:
             if wanted is _CONDITION:
@@ -105,60 +111,59 @@ class CommandReader:
             elif wanted is _POINTS:
                 self._points(command)
             else:
-                argument = self._argument(command, command.arguments, wanted)
-                if isinstance(argument, Call) and not argument.signature.serves_as:
-                    break  # As in `setv cls2 2 6 200`, the variable has taken the values.
-        if arguments:
-            command.arguments = arguments[:]  # A list that was added to has room to spare.
+                command.arguments += (argument := self._operand(command, wanted),)
+                if isinstance(argument, Call) and argument.signature.grammar:
+                    self._fill(argument)
+                    if not argument.signature.serves_as:
+                        break  # As in `setv cls2 2 6 200`, the variable has taken the values.
         command.complete = True
 
-    def _argument(self, owner: Call, into: list[Argument], wanted: ArgumentType) -> Call | Token:
-        """Read one argument of `owner`, with all of its own, and add it to `into`."""
-        argument = self._operand(owner, wanted)
-        into.append(argument)
-        if isinstance(argument, Token) or not argument.signature.grammar:
-            return argument
-        unfinished = [argument]
+    def _fill(self, call: Call) -> None:
+        """Read the arguments of a call, with all of their own."""
+        unfinished = [call]
         while unfinished:
             call = unfinished[-1]
-            grammar, given = call.signature.grammar, len(call.arguments)
-            if given == len(grammar):
+            for wanted in call.signature.grammar[len(call.arguments) :]:
+                call.arguments += (inner := self._operand(call, wanted),)
+                if isinstance(inner, Call):
+                    unfinished.append(inner)
+                    check_depth(len(unfinished), inner, self._limits)
+                    break
+            else:
                 unfinished.pop()
-                continue
-            call.arguments.append(inner := self._operand(call, grammar[given]))
-            if isinstance(inner, Call):
-                unfinished.append(inner)
-                check_depth(len(unfinished), inner, self._limits)
-        return argument
 
     def _operand(self, owner: Call, wanted: ArgumentType) -> Call | Token:
         """A literal, or a call that has none of its arguments yet."""
-        tokens, index = self._tokens, self._next
-        trivia, text, kind = tokens.pieces[index]
-        if kind in self._accepted[wanted]:
-            self._next += 1
-            token = Token(tokens.source, trivia, text, tokens.starts[index], kind)
+        tokens, index, anchor = self._tokens, self._next, self._anchor
+        piece, distance = tokens.pieces[index], tokens.starts[index] - anchor.offset
+        if piece.kind in self._accepted[wanted]:
+            self._next = index + 1
+            token = Token(piece, anchor, distance)
             # Most arguments are small numbers, with which nothing can be wrong.
-            plain = wanted is _NUMBER and text.isdigit() and len(text) < 10
+            plain = wanted in _NUMERIC and piece.integer is not None and len(piece.text) < 10
             if not plain and (problem := literal_problem(token, wanted, self._variant)):
                 self.problems.append(problem)
             return token
         is_assigned = wanted is _VARIABLE
-        if kind is not _WORD or not (is_assigned or wanted in VALUE_TYPES):
+        if piece.kind is not _WORD or not (is_assigned or wanted in VALUE_TYPES):
             raise _MistakeError(self._unsuitable(owner, wanted))
-        name = text
+        name = piece.text
         if signature := (self._find_variable if is_assigned else self._find_value)(name):
-            self._next += 1
+            self._next = index + 1
         else:
-            signature, name, text = self._unusual_operand(owner, wanted)
+            signature, name, piece = self._unusual_operand(owner, wanted)
         if not is_assigned and wanted not in signature.serves_as:
             self._next = index
             raise _MistakeError(self._unsuitable(owner, wanted, name, signature))
         node = Variable if signature.is_variable else Call
-        start, arguments = tokens.starts[index], [] if signature.grammar else _NO_ARGUMENTS
-        return node(tokens.source, trivia, text, start, signature, name, arguments)
+        return node(piece, anchor, distance, signature, name, ())
 
-    def _unusual_operand(self, owner: Call, wanted: ArgumentType) -> tuple[Signature, str, str]:
+    def _token(self) -> Token:
+        """The next token, as a node for the present command."""
+        tokens, index, anchor = self._tokens, self._next, self._anchor
+        return Token(tokens.pieces[index], anchor, tokens.starts[index] - anchor.offset)
+
+    def _unusual_operand(self, owner: Call, wanted: ArgumentType) -> tuple[Signature, str, Piece]:
         try:
             return self._unusual_name(NameRole.VARIABLE if wanted is _VARIABLE else NameRole.VALUE)
         except _MistakeError as mistake:
@@ -169,7 +174,7 @@ class CommandReader:
                 mistake.problem = errors.perhaps_unquoted(mistake.problem, word)
             raise
 
-    def _unusual_name(self, role: NameRole) -> tuple[Signature, str, str]:
+    def _unusual_name(self, role: NameRole) -> tuple[Signature, str, Piece]:
         """Read a name that is not one word in lower case: its signature, name and spelling."""
         tokens, index, variant = self._tokens, self._next, self._variant
         name, signature = errors.look_up(tokens, index, role, variant)
@@ -186,11 +191,7 @@ class CommandReader:
         if variant is Variant.C1:
             for word in range(index, self._next):
                 self._check_case(tokens[word])
-        return (
-            signature,
-            name,
-            tokens.source.text[tokens.starts[index] : tokens.end(self._next - 1)],
-        )
+        return signature, intern(name), tokens.joined(index, self._next)
 
     def _check_case(self, word: Token) -> None:
         if self._variant is Variant.C1 and word.text != (lower := word.text.lower()):
@@ -198,22 +199,29 @@ class CommandReader:
             self.problems.append(word.problem(ProblemKind.LETTER_CASE, message, f"write {lower}"))
 
     def _condition(self, command: Command) -> None:
-        command.arguments.append(condition := Condition([]))
+        parts: list[Argument] = []
+        command.arguments += (Condition(parts),)
         while True:
-            condition.arguments.append(comparison := Comparison([]))
-            parts = comparison.arguments
-            left = self._argument(command, parts, _NUMBER if self._classic else ArgumentType.ANY)
-            parts.append(self._operator(command))
-            self._argument(command, parts, _NUMBER if self._classic else type_of(left))
-            if self._tokens.pieces[self._next][1].lower() not in JOINERS:
+            parts.append(comparison := Comparison(()))
+            left = self._side(command, comparison, ArgumentType.ANY)
+            comparison.arguments += (self._operator(command),)
+            self._side(command, comparison, type_of(left))
+            if self._tokens.pieces[self._next].text.lower() not in JOINERS:
                 return
-            condition.arguments.append(joiner := self._tokens[self._next])
+            parts.append(joiner := self._token())
             self._next += 1
             if self._classic:
                 self._foreign(joiner, 'put one "doif" inside another')
 
+    def _side(self, command: Command, comparison: Comparison, wanted: ArgumentType) -> Call | Token:
+        side = self._operand(command, _NUMBER if self._classic else wanted)
+        comparison.arguments += (side,)
+        if isinstance(side, Call) and side.signature.grammar:
+            self._fill(side)
+        return side
+
     def _operator(self, command: Command) -> Token:
-        token = self._tokens[self._next]
+        token = self._token()
         word = token.text.lower()
         if word not in OPERATORS:
             has_ended = token.kind is _END or self._starts_command(self._next)
@@ -232,12 +240,18 @@ class CommandReader:
         self.problems.append(token.problem(ProblemKind.FOREIGN_SYNTAX, message, remedy))
 
     def _points(self, command: Command) -> None:
-        declared, given = integer_of(command.arguments[-1]), 0
-        while self._tokens.kind(self._next) is TokenKind.INTEGER or (
-            self._is(NameRole.VALUE, self._next) and not self._is(NameRole.COMMAND, self._next)
-        ):
-            self._argument(command, command.arguments, _NUMBER)
-            given += 1
+        declared = integer_of(command.arguments[-1])
+        coordinates: list[Argument] = []
+        try:
+            while self._tokens.kind(self._next) is TokenKind.INTEGER or (
+                self._is(NameRole.VALUE, self._next) and not self._is(NameRole.COMMAND, self._next)
+            ):
+                coordinates.append(coordinate := self._operand(command, _NUMBER))
+                if isinstance(coordinate, Call):
+                    self._fill(coordinate)
+        finally:
+            command.arguments += tuple(coordinates)
+        given = len(coordinates)
         if given % 2 or declared not in (None, given // 2):
             message = f'"{command.name}" needs an x and a y for each point that it announces'
             remedy = f"it has {count(given, 'coordinate')}"
@@ -286,9 +300,8 @@ class CommandReader:
     def _skip_to(self, index: int) -> None:
         tokens, first = self._tokens, self._next
         if first < index:
-            start = tokens.starts[first]
-            text = tokens.source.text[start : tokens.end(index - 1)]
-            self.statements.append(Error(tokens.source, tokens[first].trivia, text, start))
+            anchor = Anchor(tokens.source, tokens.starts[first])
+            self.statements.append(Error(tokens.joined(first, index), anchor, 0))
             self._next = index
 
     def _starts_line_and_command(self, index: int) -> bool:
@@ -304,7 +317,7 @@ class CommandReader:
         return errors.look_up(self._tokens, index, role, self._variant)[1] is not None
 
     def _on_new_line(self, index: int) -> bool:
-        gap = self._tokens.pieces[index][0]
+        gap = self._tokens.pieces[index].trivia
         return index == 0 or "\n" in gap or "\r" in gap or "," in gap
 
 
@@ -329,6 +342,7 @@ class ReusingReader(CommandReader):
             self.statements.append(sound.command)
             self._next += sound.length
             return
+        self._anchor = Anchor(self._tokens.source, self._tokens.starts[first])
         super()._command()
         if len(self.problems) == known and isinstance(command := self.statements[-1], Command):
             self._reuse.keep_command(command, first, self._next)
@@ -343,7 +357,7 @@ def _drop_tail(call: Call, offset: int) -> None:
     """Drop the arguments from `offset` on, and a condition or comparison that is left empty."""
     for node in reversed(list(call.walk())):
         if isinstance(node, Call | Condition | Comparison):
-            node.arguments[:] = (
+            node.arguments = tuple(
                 each
                 for each in node.arguments
                 if (each.offset < offset if isinstance(each, Leaf) else each.arguments)

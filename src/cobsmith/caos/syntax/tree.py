@@ -9,7 +9,8 @@ Its children follow, so walking a tree from the top visits the whole text in ord
     Command, Call, Variable    the name, then arguments: Call, Variable, Token or Condition
     Condition  Comparison, with `and` or `or` between
 
-Nesting can be as deep as a stranger likes, so nothing here is recursive.
+Nesting can be as deep as a stranger likes, so nothing here is recursive. A long script has a
+million leaves, so each holds little of its own: it shares its `Piece` and its `Anchor` with others.
 """
 
 import re
@@ -44,6 +45,7 @@ class TokenKind(StrEnum):
     END = "end"
 
 
+_INTEGER = TokenKind.INTEGER
 _Class = TypeVar("_Class")
 
 
@@ -109,22 +111,63 @@ class Node:
         return Problem(kind, message, self.start, self.end, remedy, severity)
 
 
+class Piece:
+    """A token and the trivia before it, without a place. Equal tokens of a text share a piece."""
+
+    __slots__ = ("integer", "kind", "text", "trivia")
+
+    def __init__(self, trivia: str, text: str, kind: TokenKind) -> None:
+        self.trivia = trivia
+        self.text = text
+        self.kind = kind
+        self.integer = _integer(text) if kind is _INTEGER else None
+
+
+class Anchor:
+    """A place in a text, from which the leaves of the next few commands are measured.
+
+    Python keeps one object for each number up to 256, so a short distance takes no memory where an
+    offset would take 32 bytes. And moving an anchor moves all its leaves.
+    """
+
+    __slots__ = ("offset", "source")
+
+    def __init__(self, source: SourceText, offset: int) -> None:
+        self.source = source
+        self.offset = offset
+
+
 @_node
 class Leaf(Node):
     """A node that owns text. A call's text is its name, and it has children as well."""
 
-    source: SourceText
-    trivia: str
-    text: str
-    offset: int
+    piece: Piece
+    anchor: Anchor
+    distance: int
+
+    @property
+    def source(self) -> SourceText:
+        return self.anchor.source
+
+    @property
+    def trivia(self) -> str:
+        return self.piece.trivia
+
+    @property
+    def text(self) -> str:
+        return self.piece.text
+
+    @property
+    def offset(self) -> int:
+        return self.anchor.offset + self.distance
 
     @property
     def start(self) -> int:
-        return self.offset
+        return self.anchor.offset + self.distance
 
     @property
     def position(self) -> Position:
-        return self.source.position(self.offset)
+        return self.anchor.source.position(self.offset)
 
 
 class Error(Leaf):
@@ -133,15 +176,18 @@ class Error(Leaf):
     __slots__ = ()
 
 
-@_node
 class Token(Leaf):
     """A value that is written out, a label, a file name or an operator."""
 
-    kind: TokenKind
+    __slots__ = ()
+
+    @property
+    def kind(self) -> TokenKind:
+        return self.piece.kind
 
     @property
     def value(self) -> int | float | str:
-        return literal_value(self.text, self.kind)
+        return literal_value(self.piece.text, self.piece.kind)
 
 
 def literal_value(text: str, kind: TokenKind) -> int | float | str:
@@ -174,7 +220,7 @@ class Call(Leaf):
     signature: Signature
     name: str
     """In lower case, with one space between its words."""
-    arguments: list["Argument"]
+    arguments: tuple["Argument", ...]
 
     @property
     def children(self) -> Sequence[Node]:
@@ -183,7 +229,7 @@ class Call(Leaf):
     def calls(self) -> list["Call"]:
         """This call and the calls in its arguments, in the order of the text."""
         calls = [self]
-        waiting = self.arguments[::-1]
+        waiting = [*self.arguments[::-1]]
         while waiting:
             node = waiting.pop()
             if not isinstance(node, Token):
@@ -234,7 +280,7 @@ class Command(Call):
 class Comparison(Node):
     """One test in a condition."""
 
-    arguments: list["Argument"]
+    arguments: tuple["Argument", ...]
     """The left side, the operator and the right side. A mistake can leave fewer."""
 
     @property
@@ -261,7 +307,7 @@ class Comparison(Node):
 class Condition(Node):
     """Comparisons, which the game joins strictly from left to right."""
 
-    arguments: list["Argument"]
+    arguments: Sequence["Argument"]
 
     @property
     def children(self) -> Sequence[Node]:
@@ -282,9 +328,7 @@ Argument = Call | Token | Condition | Comparison
 
 def integer_of(node: Node) -> int | None:
     """The number, if it is written out rather than computed."""
-    if isinstance(node, Token) and node.kind is TokenKind.INTEGER:
-        return _integer(node.text)
-    return None
+    return node.piece.integer if isinstance(node, Token) else None
 
 
 def assigned_variables(commands: Iterable[Command]) -> Iterator[Variable]:

@@ -5,7 +5,7 @@ classifier; what merely looks like the classifier is left alone, with a warning.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cobsmith.caos.analysis.arguments import ClassifierSite, classifier_site
@@ -141,7 +141,7 @@ class _ScriptMove:
         if found.covers(old) and not found.covers(new):
             self._warn(f'"{call.name} {found}" takes in {old}, but not {new}', call)
 
-    def _may_be_old(self, nodes: list[Argument]) -> bool:
+    def _may_be_old(self, nodes: Sequence[Argument]) -> bool:
         parts = zip(map(integer_of, nodes), self._move.old, strict=False)
         return all(number in (None, part) for number, part in parts)
 
@@ -191,7 +191,7 @@ class _ScriptMove:
                 message = f"{self._move.old} is in code that cannot be read: {problem.message}"
                 self._renumbering.warn(message, problem.start)
 
-    def _replace(self, nodes: list[Argument]) -> None:
+    def _replace(self, nodes: Sequence[Argument]) -> None:
         numbers = list(self._move.new)
         if len(nodes) == 1:
             packed = self._move.new.packed | (integer_of(nodes[0]) or 0) & 0xFF

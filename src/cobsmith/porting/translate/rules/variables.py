@@ -251,7 +251,7 @@ def _is_assigned_first(w: Writer, slot: Slot) -> bool:
     if not uses:
         return False
     first, outer, mentions = uses[0]
-    is_set = first.name == "setv" and mentions == first.arguments[:1] and _reads_no_targ(first)
+    is_set = first.name == "setv" and (*mentions,) == first.arguments[:1] and _reads_no_targ(first)
     in_subroutines = {any(isinstance(b, Subroutine) for b in blocks) for _, blocks, _ in uses}
     is_enclosing = all(blocks[: len(outer)] == outer for _, blocks, _ in uses)
     return is_set and is_enclosing and len(in_subroutines) == 1
