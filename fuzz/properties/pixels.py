@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from cobsmith.formats.sprites.codec import encode_sprite, read_sprite, write_sprite
+from cobsmith.formats.sprites.codec import canonical_bytes, encode_sprite, read_sprite, write_sprite
 from cobsmith.formats.sprites.header import is_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, can_write
 from cobsmith.images.compare import fingerprint
@@ -32,7 +32,9 @@ def _sprite_named(name: str, data: bytes) -> None:
         own_name = f"sample.{read.kind}"
         fingerprint(data, own_name, LIMITS)
         if can_write(read.kind, read.pixel_format):
-            assert read_sprite(encode_sprite(read), own_name, LIMITS) == read
+            encoded = encode_sprite(read)
+            assert read_sprite(encoded, own_name, LIMITS) == read
+            assert canonical_bytes(read) == encoded
         for frame in read.frames[:2]:
             assert read_picture(frame_to_png(frame), frame.pixel_format, LIMITS) == frame
 

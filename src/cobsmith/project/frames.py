@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cobsmith.errors import FormatError, LimitError
-from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
+from cobsmith.formats.sprites.codec import canonical_bytes, decode_sprite, encode_sprite, read_sprite
 from cobsmith.formats.sprites.header import SpriteHeader, read_header
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind, can_write
 from cobsmith.formats.sprites.records import Sprite
@@ -19,10 +19,11 @@ _OTHER_PICTURES = (".tga", ".tif", ".tiff", ".webp")
 
 def write_sprite_frames(writer: ProjectWriter, name: str, path: str, content: bytes) -> Keys:
     """Write the frames, and give the keys that the sprite's name does not already imply."""
-    _require_room(read_header(content, path, writer.limits), writer)
-    sprite = read_sprite(content, path, writer.limits)
+    header = read_header(content, path, writer.limits)
+    _require_room(header, writer)
+    sprite = decode_sprite(content, header)
     _require_lossless(sprite)
-    canonical = encode_sprite(sprite)
+    canonical = canonical_bytes(sprite)
     if canonical != content:
         writer.cache.keep(frames_owner(path), canonical, content)
     write_frames(sprite, writer.folder / path)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from cobsmith.errors import FormatError, LimitError
-from cobsmith.formats.sprites.codec import encode_sprite, read_sprite, write_sprite
+from cobsmith.formats.sprites.codec import canonical_bytes, encode_sprite, read_sprite, write_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.formats.sprites.records import Frame, Sprite
 from cobsmith.limits import Limits
@@ -97,6 +97,35 @@ def test_odd_files_are_read_and_go_back_unchanged(data):
     record = read_sprite(data)
     assert record.frames == (frame(PIXELS),)
     assert write_sprite(record) == data != encode_sprite(record)
+
+
+PLAIN = c16_file((3, ROWS), (3, ROWS))
+NEARLY_CANONICAL = {
+    **ODD,
+    "split colours": c16_file((2, [colour(1) + colour(2)])),
+    "split gap": c16_file((2, [clear(1) + clear(1)])),
+    "an empty run": c16_file((2, [clear(1) + colour() + clear(1)])),
+    "a short row": c16_file((2, [colour(1)])),
+    "a run over the usual break": c16_file((32769, [colour(1) + clear(32767) + colour(1)])),
+    "no zero after the last frame": PLAIN[:-2] + words(1),
+    "no zero between frames": PLAIN[:50] + words(1) + PLAIN[52:],
+    "trailing zeros": PLAIN + END,
+    "a frame of no height at offset 0": struct.pack("<IHIHHH", 3, 1, 0, 1, 0, 0),
+}
+
+
+@pytest.mark.parametrize("data", NEARLY_CANONICAL.values(), ids=NEARLY_CANONICAL)
+def test_no_odd_file_is_taken_for_canonical(data):
+    record = read_sprite(data)
+    assert canonical_bytes(record) == encode_sprite(record) != data
+
+
+def test_a_usual_c16_is_known_to_be_canonical_until_it_is_edited():
+    for data in (PLAIN, encode_sprite(sprite(noise(900, 700), noise(5, 5)))):
+        record = read_sprite(data)
+        assert canonical_bytes(record) is data
+        edited = replace(record, frames=record.frames[1:])
+        assert canonical_bytes(edited) == encode_sprite(edited)
 
 
 @pytest.mark.parametrize("gap", [b"", b"?", b"??"])

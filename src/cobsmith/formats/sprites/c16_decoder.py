@@ -6,6 +6,7 @@ The runs then become two masks, one over the file and one over the pixels, and a
 """
 
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from cobsmith.diagnostics import Location
 from cobsmith.errors import FormatError
 from cobsmith.formats.binary import CUT_SHORT
+from cobsmith.formats.sprites.c16_encoder import LONGEST_RUN
 from cobsmith.formats.sprites.header import ENTRY_SIZE, SpriteHeader, check_reuse, cut_short
 from cobsmith.formats.sprites.records import Frame, Mask, Numbers, Pixels
 
@@ -21,12 +23,17 @@ _BATCH_PIXELS = 1 << 19  # Stays in the processor's cache.
 _BATCH_ROWS = 1 << 15  # Row numbers fit 16 bits, which numpy sorts in linear time.
 _FEW_ROWS = 12  # Below this, a step of numpy costs more than plain Python.
 
+_RUN_BYTES = np.arange(1, 1 + (1 << 16))
+"""By its tag, the size of a run. Colours follow an odd tag, and nothing follows an even tag."""
+_RUN_BYTES[::2] = 2
+
 
 class _Rows(NamedTuple):
     first: int
     """The number of the first row, counting through all the frames."""
     offsets: Numbers
     widths: Numbers
+    ends_frame: Mask
 
 
 class _Runs(NamedTuple):
@@ -36,15 +43,20 @@ class _Runs(NamedTuple):
     """Where each run's tag is in the file."""
     lengths: Numbers
     coloured: Mask
+    ends_row: Mask
 
 
-def decode_c16(data: bytes, header: SpriteHeader) -> list[Frame]:
-    total = sum(entry.width * entry.height for entry in header.frames)
+def decode_c16(data: bytes, header: SpriteHeader) -> tuple[list[Frame], bool]:
+    """The frames, and whether encoding them is sure to give `data` again."""
+    total = header.pixel_count
     pixels, black = np.zeros(total, "<u2"), np.zeros(total, np.bool_)
-    decoder, start, any_black = _Decoder(data, header), 0, False
+    decoder, layout = _Decoder(data, header), _Layout(data, header)
+    start, any_black = 0, False
     for rows in _batches(data, header):
         part = slice(start, start + int(rows.widths.sum()))
-        any_black |= decoder.draw(rows, pixels[part], black[part])
+        runs = decoder.runs(rows)
+        layout.follow(rows, runs)
+        any_black |= decoder.draw(runs, pixels[part], black[part])
         start = part.stop
     pixels.flags.writeable = black.flags.writeable = False
 
@@ -54,7 +66,7 @@ def decode_c16(data: bytes, header: SpriteHeader) -> list[Frame]:
         mask = black[part].reshape(height, width) if any_black and black[part].any() else None
         frames.append(Frame(pixels[part].reshape(height, width), header.pixel_format, mask))
         start = part.stop
-    return frames
+    return frames, layout.is_canonical
 
 
 def _batches(data: bytes, header: SpriteHeader) -> Iterator[_Rows]:
@@ -65,14 +77,52 @@ def _batches(data: bytes, header: SpriteHeader) -> Iterator[_Rows]:
             tables += [data[position : position + 4], data[position + ENTRY_SIZE : end]]
         position = end
     offsets = np.frombuffer(b"".join(tables), "<u4")
-    frame_widths = np.array([entry.width for entry in header.frames], np.uint16)
-    all_widths = np.repeat(frame_widths, [entry.height for entry in header.frames])
+    heights = [entry.height for entry in header.frames if entry.height]
+    frame_widths = np.array([entry.width for entry in header.frames if entry.height], np.uint16)
+    all_widths = frame_widths.repeat(heights)
+    ends_frame = np.zeros(len(offsets), np.bool_)
+    ends_frame[[end - 1 for end in accumulate(heights)]] = True
     first = 0
     while first < len(offsets):
         widths = all_widths[first : first + _BATCH_ROWS].astype(np.int64)
         number = int(np.searchsorted(widths.cumsum(), _BATCH_PIXELS, "right"))
-        yield _Rows(first, offsets[first : first + number].astype(np.int64), widths[:number])
+        part = slice(first, first + number)
+        yield _Rows(first, offsets[part].astype(np.int64), widths[:number], ends_frame[part])
         first += number
+
+
+class _Layout:
+    """Tells from the runs whether a file is laid out as `write_c16` does it.
+
+    A file with an empty or very wide frame is rare, and is not vouched for.
+    """
+
+    def __init__(self, data: bytes, header: SpriteHeader) -> None:
+        self._position, self._file_size = header.table_end, len(data)
+        usual = all(entry.height and 0 < entry.width <= LONGEST_RUN for entry in header.frames)
+        frame_ends = [*(entry.offset for entry in header.frames[1:]), len(data)]
+        self._holds = usual and all(data[end - 2 : end] == b"\0\0" for end in frame_ends)
+
+    def follow(self, rows: _Rows, runs: _Runs) -> None:
+        """Take in the next rows."""
+        next_offsets = runs.offsets[runs.ends_row] + np.where(rows.ends_frame, 4, 2)
+        in_one_row = ~(runs.ends_row[:-1] | runs.ends_row[1:])
+        self._holds = (
+            self._holds
+            # Each row starts where the row before it ends.
+            and rows.offsets[0] == self._position
+            and np.array_equal(rows.offsets[1:], next_offsets[:-1])
+            # No run is empty, and no row stops short.
+            and np.array_equal(runs.lengths == 0, runs.ends_row)
+            # No two runs could be joined.
+            and not (in_one_row & (runs.coloured[:-1] == runs.coloured[1:])).any()
+        )
+        self._position = int(next_offsets[-1])
+
+    @property
+    def is_canonical(self) -> bool:
+        """Once all the rows have been followed."""
+        return bool(self._holds) and self._position == self._file_size
 
 
 class _Decoder:
@@ -83,9 +133,8 @@ class _Decoder:
         self._word_at: Pixels = np.ndarray(len(data) - 1, "<u2", data, strides=(1,))
         self._bytes_used = 0
 
-    def draw(self, rows: _Rows, pixels: Pixels, black: Mask) -> bool:
-        """Fill in the pixels of `rows`, and say whether any is opaque black."""
-        runs = self._runs(rows)
+    def draw(self, runs: _Runs, pixels: Pixels, black: Mask) -> bool:
+        """Fill in the pixels of `runs`, and say whether any is opaque black."""
         drawn = runs.coloured & (runs.lengths > 0)
         if not drawn.any():
             return False
@@ -97,13 +146,14 @@ class _Decoder:
         np.logical_and(opaque, pixels == 0, out=black)
         return True
 
-    def _runs(self, rows: _Rows) -> _Runs:
+    def runs(self, rows: _Rows) -> _Runs:
         numbers, offsets = self._walk(rows)
         offsets = offsets[np.argsort(numbers, kind="stable")]
         tags = self._word_at[offsets]
         lengths = (tags >> 1).astype(np.int64)
-        ends = np.flatnonzero(tags == 0)
-        left = rows.widths - np.diff(lengths.cumsum()[ends], prepend=0)
+        ends_row = tags == 0
+        ends = np.flatnonzero(ends_row)
+        left = rows.widths - np.add.reduceat(lengths, np.append(0, ends[:-1]))
         if left.min() < 0:
             row = int(np.argmax(left < 0))
             width = rows.widths[row]
@@ -113,21 +163,23 @@ class _Decoder:
                 CUT_SHORT,
             )
         lengths[ends] = left
-        return _Runs(offsets, lengths, (tags & 1).astype(np.bool_))
+        return _Runs(offsets, lengths, (tags & 1).astype(np.bool_), ends_row)
 
     def _walk(self, rows: _Rows) -> tuple[NDArray[np.uint16], Numbers]:
         """The row and the offset of every tag."""
         numbers, offsets = np.arange(len(rows.offsets), dtype=np.uint16), rows.offsets
         all_numbers, all_offsets = [], []
         while len(numbers) > _FEW_ROWS:
-            if offsets.max() >= len(self._word_at):
-                raise self._past_end(rows, int(numbers[np.argmax(offsets >= len(self._word_at))]))
+            try:
+                tags = self._word_at[offsets]
+            except IndexError:
+                beyond = numbers[offsets >= len(self._word_at)]
+                raise self._past_end(rows, int(beyond[0])) from None
             self._use(2 * len(offsets))
             all_numbers.append(numbers)
             all_offsets.append(offsets)
-            tags = self._word_at[offsets]
-            offsets = offsets + 2 + (tags & 1) * (tags - 1)
-            if not tags.all():
+            offsets = offsets + _RUN_BYTES.take(tags)
+            if np.count_nonzero(tags) < len(tags):
                 going_on = tags != 0
                 numbers, offsets = numbers[going_on], offsets[going_on]
         for number, offset in zip(numbers.tolist(), offsets.tolist(), strict=True):

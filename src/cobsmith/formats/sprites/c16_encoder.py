@@ -16,7 +16,7 @@ from cobsmith.formats.sprites.header import ENTRY_SIZE
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.formats.sprites.records import BATCH_PIXELS, AnyFrame, Frame, Mask, Numbers, Pixels
 
-_LONGEST_RUN = 0x7FFF
+LONGEST_RUN = 0x7FFF
 _END_OF_FRAME = Frame(np.zeros((1, 0), "<u2"), PixelFormat.RGB565)
 """A frame's last zero is just what a row of no width encodes to."""
 
@@ -85,6 +85,6 @@ def _run_firsts(opaque: Mask, row_firsts: Numbers, widths: Numbers) -> Numbers:
     """The first pixel of each run."""
     begins = np.empty(len(opaque), np.bool_)
     np.not_equal(opaque[1:], opaque[:-1], out=begins[1:])
-    for column in (0, _LONGEST_RUN, 2 * _LONGEST_RUN):
+    for column in (0, LONGEST_RUN, 2 * LONGEST_RUN):
         begins[row_firsts[widths > column] + column] = True
     return np.flatnonzero(begins)

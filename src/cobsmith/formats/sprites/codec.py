@@ -32,9 +32,14 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 
 def read_sprite(data: bytes, name: str = "", limits: Limits = DEFAULT_LIMITS) -> Sprite:
     """Parse a sprite file of any kind. The content decides which; `name` only breaks ties."""
-    header = read_header(data, name, limits)
+    return decode_sprite(data, read_header(data, name, limits))
+
+
+def decode_sprite(data: bytes, header: SpriteHeader) -> Sprite:
+    """Like `read_sprite`, for a caller that has read the header."""
+    known_canonical = False
     if header.kind is SpriteKind.C16:
-        frames = decode_c16(data, header)
+        frames, known_canonical = decode_c16(data, header)
     elif header.pixel_format is PixelFormat.RGBA:
         from cobsmith.formats.sprites.s32 import decode_s32  # It loads Pillow.
 
@@ -42,7 +47,7 @@ def read_sprite(data: bytes, name: str = "", limits: Limits = DEFAULT_LIMITS) ->
     else:
         frames = [_plain_frame(data, entry, header) for entry in header.frames]
     sprite = Sprite(header.kind, header.pixel_format, tuple(frames), header.grid)
-    return replace(sprite, origin=Origin(data, sprite, data[header.data_end :]))
+    return replace(sprite, origin=Origin(data, sprite, data[header.data_end :], known_canonical))
 
 
 def write_sprite(sprite: Sprite) -> bytes:
@@ -51,6 +56,14 @@ def write_sprite(sprite: Sprite) -> bytes:
     if origin is None or sprite.kind is not origin.sprite.kind:
         return encode_sprite(sprite)
     return origin.data if sprite == origin.sprite else encode_sprite(sprite) + origin.trailing
+
+
+def canonical_bytes(sprite: Sprite) -> bytes:
+    """What `encode_sprite` gives, without the work if the sprite was read from those bytes."""
+    origin = sprite.origin
+    if origin and origin.known_canonical and sprite == origin.sprite:
+        return origin.data
+    return encode_sprite(sprite)
 
 
 def encode_sprite(sprite: Sprite) -> bytes:

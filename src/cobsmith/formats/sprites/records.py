@@ -114,6 +114,8 @@ class Origin(NamedTuple):
     sprite: "Sprite"
     trailing: bytes
     """Whatever follows the last frame."""
+    known_canonical: bool = False
+    """Whether reading showed that encoding the frames would give `data` again."""
 
 
 @dataclass(frozen=True)
