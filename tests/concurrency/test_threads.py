@@ -24,6 +24,19 @@ def test_an_item_over_the_budget_runs_alone():
         assert started[-1] == done
 
 
+@pytest.mark.parametrize(
+    ("sizes", "nested"),
+    [([MIB] * 4, [False] * 4), ([9 * MIB, MIB], [True, False]), ([GIB] * 4, [True] * 4)],
+)
+def test_work_gets_threads_of_its_own_only_if_cores_would_be_idle(monkeypatch, sizes, nested):
+    def uses_other_threads(_):
+        threads = map_on_threads(lambda _: threading.get_ident(), range(2), lambda _: MIB)
+        return set(threads) != {threading.get_ident()}
+
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    assert list(map_on_threads(uses_other_threads, sizes, lambda size: size)) == nested
+
+
 def test_a_failure_is_raised_and_leaves_no_thread():
     before = set(threading.enumerate())
     with pytest.raises(ZeroDivisionError):

@@ -1,6 +1,7 @@
 """Running work that releases the GIL, such as deflate, on every core within a memory budget."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
@@ -18,24 +19,38 @@ _LARGEST_BATCH = MIB
 _BATCHES_PER_THREAD = 8
 
 
+class _Thread(threading.local):
+    cores_are_busy = False
+    """Whether this thread's pool has work enough for the other cores."""
+
+
+_this_thread = _Thread()
+
+
 def map_on_threads(
     work: Callable[[_Item], _Result], items: Sequence[_Item], size: Callable[[_Item], int]
 ) -> Iterator[_Result]:
-    """Like `map`, in order. An item larger than the budget runs alone."""
+    """Like `map`, in order. An item larger than the budget runs alone.
+
+    `work` may call this too, but gets more threads only if its item would leave cores idle.
+    """
     sizes = list(map(size, items))
-    if len(items) < 2 or sum(sizes) < _WORTH_THREADS:
+    if len(items) < 2 or sum(sizes) < _WORTH_THREADS or _this_thread.cores_are_busy:
         yield from map(work, items)
         return
     threads = min(os.cpu_count() or 1, _MOST_THREADS)
     batches = _batches(sizes, min(_LARGEST_BATCH, sum(sizes) // (threads * _BATCHES_PER_THREAD)))
+    share = min(sum(sizes), _BYTES_IN_FLIGHT) // threads
+
+    def batch_size(batch: slice) -> int:
+        return sum(sizes[batch])
+
+    def run(batch: slice) -> list[_Result]:
+        _this_thread.cores_are_busy = batch_size(batch) <= share
+        return list(map(work, items[batch]))
+
     with ThreadPoolExecutor(threads) as pool:
-        for results in map_within(
-            pool,
-            lambda batch: list(map(work, items[batch])),
-            batches,
-            lambda batch: sum(sizes[batch]),
-            _BYTES_IN_FLIGHT,
-        ):
+        for results in map_within(pool, run, batches, batch_size, _BYTES_IN_FLIGHT):
             yield from results
 
 
