@@ -17,6 +17,8 @@ COLLECT_AFTER = 30_000
 def main() -> None:
     gc.disable()
     gc.set_threshold(COLLECT_AFTER)
+    # We do no linear algebra, but numpy's library for it would keep every core spinning at first.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         _run()
     # cli/main.py reports these too, but only once it has been imported.
