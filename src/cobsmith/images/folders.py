@@ -40,7 +40,7 @@ def write_pictures(pictures: Sequence[Frame], folder: Path) -> list[Path]:
 
     def write(batch: slice) -> list[Path]:
         for path, picture in zip(paths[batch], pictures[batch], strict=True):
-            path.write_bytes(frame_to_png(picture))
+            _write_unbuffered(path, frame_to_png(picture))
         return paths[batch]
 
     def size(batch: slice) -> int:
@@ -48,6 +48,14 @@ def write_pictures(pictures: Sequence[Frame], folder: Path) -> list[Path]:
 
     folder.mkdir(parents=True, exist_ok=True)
     return list(chain.from_iterable(map_on_threads(write, list(batches(pictures)), size)))
+
+
+def _write_unbuffered(path: Path, content: bytes) -> None:
+    """Setting up a buffer takes system calls, and after each the threads vie for the GIL."""
+    with path.open("wb", buffering=0) as file:
+        written = 0
+        while written < len(content):
+            written += file.write(content[written:])
 
 
 def picture_files(source: Path) -> list[Path]:

@@ -12,7 +12,7 @@ import deflate
 import numpy as np
 
 from cobsmith.formats.sprites.kinds import PixelFormat
-from cobsmith.formats.sprites.records import Frame, Pixels
+from cobsmith.formats.sprites.records import BATCH_PIXELS, Frame, Pixels
 from cobsmith.images.colours import to_rgba
 from cobsmith.images.palette import palette_rgba
 
@@ -54,11 +54,14 @@ def _compressed_rows(frame: Frame) -> bytes:
 
 
 def _scanlines(frame: Frame) -> Pixels:
-    samples = frame.keyed_pixels() if frame.pixel_format is PixelFormat.PALETTE else to_rgba(frame)
-    rows = samples.reshape(frame.height, -1)
-    lines = np.empty((frame.height, 1 + rows.shape[1]), np.uint8)
+    indexed = frame.pixel_format is PixelFormat.PALETTE
+    lines = np.empty((frame.height, 1 + frame.width * (1 if indexed else 4)), np.uint8)
     lines[:, 0] = 0  # The filter: none.
-    lines[:, 1:] = rows
+    top = 0
+    for band in frame.bands(BATCH_PIXELS):
+        samples = band.keyed_pixels() if indexed else to_rgba(band)
+        lines[top : top + band.height, 1:] = samples.reshape(band.height, -1)
+        top += band.height
     return lines.ravel()
 
 

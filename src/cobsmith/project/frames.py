@@ -3,7 +3,12 @@
 from pathlib import Path
 
 from cobsmith.errors import FormatError, LimitError
-from cobsmith.formats.sprites.codec import canonical_bytes, decode_sprite, encode_sprite, read_sprite
+from cobsmith.formats.sprites.codec import (
+    canonical_bytes,
+    decode_sprite,
+    encode_sprite,
+    read_sprite,
+)
 from cobsmith.formats.sprites.header import SpriteHeader, read_header
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind, can_write
 from cobsmith.formats.sprites.records import Sprite
