@@ -113,7 +113,8 @@ def carry_out(make_plan: Callable[[], Plan], consent: Consent) -> tuple[Plan, bo
         if plan.proposal is None or stopped or not _agreed(consent):
             return plan, False
         try:
-            apply_plan(plan, force=consent.force)
+            with output.progress_bar("Writing") as progress:
+                apply_plan(plan, force=consent.force, progress=progress)
         except OutdatedPlanError:
             attempts_left -= 1
             if not attempts_left:

@@ -171,10 +171,10 @@ def plan_undo(
     return undo(open_game(choose_installation(game_folder, game), limits, progress))
 
 
-def apply_plan(plan: Plan, *, force: bool = False) -> None:
+def apply_plan(plan: Plan, *, force: bool = False, progress: Progress = no_progress) -> None:
     """All or nothing. Raises `OutdatedPlanError` if the game has changed since the planning."""
     if plan.needs_force and not force:
         remedy = by(Means.INSIST, "carry out the plan all the same")
         raise OverwriteError(f"there are reasons not to {plan.summary}", remedy=remedy)
     if plan.proposal is not None:
-        commit(plan.installation, plan.proposal)
+        commit(plan.installation, plan.proposal, progress)

@@ -73,3 +73,9 @@ def test_progress_is_reported_between_add_ons_and_never_falls(player, downloads,
     assert not any(a == b and isinstance(a, str) for a, b in pairwise(events))
     done = [event[0] for event in events if isinstance(event, tuple)]
     assert done == sorted(done)
+
+
+def test_applying_a_plan_reports_each_file(player, downloads):
+    steps = []
+    apply_plan(plan_install(downloads[:2], player.root), progress=lambda *step: steps.append(step))
+    assert steps == [(0, 2), (1, 2), (2, 2)]

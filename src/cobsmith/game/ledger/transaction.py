@@ -30,6 +30,7 @@ from cobsmith.game.ledger.records import FileChange, Journal, Ledger, Package, T
 from cobsmith.game.ledger.rescue import rescue
 from cobsmith.game.ledger.store import Store
 from cobsmith.limits import MIB
+from cobsmith.progress import Progress, no_progress, tracked
 
 TRANSACTIONS_KEPT = 20
 BACKUP_BYTES_KEPT = 256 * MIB
@@ -62,7 +63,9 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def commit(installation: Installation, proposal: Proposal) -> None:
+def commit(
+    installation: Installation, proposal: Proposal, progress: Progress = no_progress
+) -> None:
     store = Store(installation)
     with _explained("nothing was changed"), store.locked():
         _conclude(installation, store)
@@ -71,7 +74,7 @@ def commit(installation: Installation, proposal: Proposal) -> None:
         journal = Journal(os.urandom(8).hex(), proposal.changes, _missing_folders(proposal.changes))
         try:
             store.begin_journal(journal)
-            _stage(store, journal, proposal)
+            _stage(store, journal, proposal, progress)
             _swap(store, journal)
             store.write_ledger(_next_ledger(store, ledger, journal, proposal))
         except BaseException as failure:
@@ -138,10 +141,10 @@ def _swaps(journal: Journal) -> Iterator[Swap]:
         yield Swap(path, staged if after else None, aside if before else None, digest)
 
 
-def _stage(store: Store, journal: Journal, proposal: Proposal) -> None:
+def _stage(store: Store, journal: Journal, proposal: Proposal, progress: Progress) -> None:
     for folder in journal.new_folders:
         folder.mkdir()
-    for change, swap in zip(journal.changes, _swaps(journal), strict=True):
+    for change, swap in zip(tracked(journal.changes, progress), _swaps(journal), strict=True):
         if change.before is not None:
             store.back_up(change.path, change.before)
         if swap.staged is None:

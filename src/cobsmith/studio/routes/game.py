@@ -171,10 +171,10 @@ def keep_both(studio: Here, progress: Watched, root: Field, files: Strings = ())
 
 
 @router.post("/plans/{key}")
-def carry_out(studio: Here, key: str, force: Switch = False) -> Response:
+def carry_out(studio: Here, progress: Watched, key: str, force: Switch = False) -> Response:
     plan = studio.plans.take(key)
     try:
-        apply_plan(plan, force=force)
+        apply_plan(plan, force=force, progress=progress)
     finally:
         studio.game_changed()
     return done(f"done: {plan.summary}")
