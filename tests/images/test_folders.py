@@ -8,7 +8,7 @@ from cobsmith.errors import FormatError, LimitError
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
 from cobsmith.images.colours import to_rgba
-from cobsmith.images.folders import compile_sprite, encode_pictures, write_frames
+from cobsmith.images.folders import compile_sprite, encode_pictures, picture_files, write_frames
 from cobsmith.images.png import frame_to_png
 from cobsmith.limits import Limits
 from tests.support.sprites import RGB565, WRITABLE, frame, noise, sample, sprite, sprites
@@ -22,13 +22,13 @@ C16, BLK = SpriteKind.C16, SpriteKind.BLK
 def test_a_sprite_survives_a_folder(tmp_path_factory, kind, pixel_format, data):
     folder, record = tmp_path_factory.mktemp("frames"), data.draw(sprites(kind, pixel_format))
     write_frames(record, folder)
-    assert encode_pictures(folder, kind, pixel_format) == encode_sprite(record)
+    assert encode_pictures(picture_files(folder), kind, pixel_format) == encode_sprite(record)
 
 
 def test_order_is_kept_across_threads(tmp_path):
     record = sprite(*(noise(90, 90, seed=n) for n in range(70)))
     assert write_frames(record, tmp_path)[-1].name == "069.png"
-    assert read_sprite(encode_pictures(tmp_path, C16)) == record
+    assert read_sprite(encode_pictures(picture_files(tmp_path), C16)) == record
 
 
 def test_natural_order_and_litter(tmp_path):
@@ -37,7 +37,9 @@ def test_natural_order_and_litter(tmp_path):
     for name in ("Thumbs.db", ".DS_Store", "._f1.png", "notes.txt", "f1.png~"):
         (tmp_path / name).write_bytes(b"litter")
     (tmp_path / "old.png").mkdir()
-    assert [f.pixels.item() for f in read_sprite(encode_pictures(tmp_path, C16)).frames] == [
+    assert [
+        f.pixels.item() for f in read_sprite(encode_pictures(picture_files(tmp_path), C16)).frames
+    ] == [
         1,
         2,
         3,
@@ -50,7 +52,7 @@ def test_adding_and_deleting_pictures(tmp_path):
     write_frames(record, tmp_path)
     (tmp_path / "001.png").unlink()
     Image.new("RGB", (1, 1), "red").save(tmp_path / "003.png")
-    assert read_sprite(encode_pictures(tmp_path, C16)).frames == (
+    assert read_sprite(encode_pictures(picture_files(tmp_path), C16)).frames == (
         *record.frames[::2],
         frame([[0xF800]]),
     )
@@ -84,10 +86,10 @@ def test_compiling_refusals(tmp_path, name, cause):
 def test_a_bad_picture_is_named(tmp_path):
     (tmp_path / "007.png").write_bytes(b"<html>")
     with pytest.raises(FormatError, match=r"007\.png: this is not a PNG"):
-        encode_pictures(tmp_path, C16)
+        encode_pictures(picture_files(tmp_path), C16)
 
 
 def test_the_limit_covers_the_whole_folder(tmp_path):
     write_frames(sample(C16, RGB565), tmp_path)
     with pytest.raises(LimitError):
-        encode_pictures(tmp_path, C16, limits=Limits(sprite_pixels=50))
+        encode_pictures(picture_files(tmp_path), C16, limits=Limits(sprite_pixels=50))

@@ -11,7 +11,7 @@ from PIL import Image
 from cobsmith.errors import FormatError, LimitError
 from cobsmith.formats.sprites.codec import encode_sprite, frame_from_raw, frame_to_raw, read_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
-from cobsmith.images import pictures, png
+from cobsmith.images import colours, pictures, png
 from cobsmith.images.colours import to_rgba
 from cobsmith.images.palette import palette_rgba
 from cobsmith.images.pictures import read_picture
@@ -127,7 +127,7 @@ def test_empty_frames_survive(size, pixel_format):
 
 
 def test_a_huge_frame_is_written_in_bands(monkeypatch):
-    monkeypatch.setattr(png, "_BAND_PIXELS", 40)
+    monkeypatch.setattr(png, "WHOLE_PIXELS", 40)
     original = frame(noise(9, 30).pixels, black=np.eye(30, 9))
     assert read_picture(frame_to_png(original), RGB565) == original
 
@@ -192,7 +192,8 @@ def test_a_huge_picture_is_read_in_bands(monkeypatch, mode):
     stream = BytesIO()
     Image.fromarray(to_rgba(noise(7, 9))).convert(mode).save(stream, "PNG")
     whole = read_picture(stream.getvalue(), RGB565)
-    monkeypatch.setattr(pictures, "_BAND_PIXELS", 15)
+    monkeypatch.setattr(pictures, "BATCH_PIXELS", 15)
+    monkeypatch.setattr(colours, "BATCH_PIXELS", 15)
     assert read_picture(stream.getvalue(), RGB565) == whole
 
 

@@ -4,15 +4,17 @@ Channels widen by repeating their high bits, so white is 255, and narrow by drop
 as the engine does. Narrowing undoes widening exactly.
 """
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from cobsmith.formats.sprites.kinds import PixelFormat
-from cobsmith.formats.sprites.records import Frame, Pixels
+from cobsmith.formats.sprites.records import BATCH_PIXELS, Frame, Pixels
 from cobsmith.images.palette import OPAQUE, palette_rgba, quantise
 
 _GREEN_BITS = {PixelFormat.RGB555: 5, PixelFormat.RGB565: 6}
+_HALF_ALPHA = 0x8000_0000
 
 
 def to_rgba(frame: Frame) -> Pixels:
@@ -23,7 +25,7 @@ def to_rgba(frame: Frame) -> Pixels:
 def packed_colours(frame: Frame) -> Pixels:
     """One number for each pixel, with red in the lowest byte and alpha in the highest."""
     if frame.pixel_format is PixelFormat.RGBA:
-        return np.ascontiguousarray(frame.pixels).view("<u4")[..., 0]
+        return _packed(frame.pixels)
     # No index can be out of range, and "wrap" spares numpy the check.
     packed = _colour_table(frame.pixel_format).take(frame.pixels, mode="wrap")
     if frame.black is not None:
@@ -39,10 +41,33 @@ def from_rgba(rgba: Pixels, pixel_format: PixelFormat) -> Frame:
     """Pixels under half alpha become transparent. Other pixels stay visible, black included."""
     if pixel_format is PixelFormat.RGBA:
         return Frame(rgba, pixel_format)
-    packed = np.ascontiguousarray(rgba).view("<u4")[..., 0]
-    opaque = packed >= 0x8000_0000
     if pixel_format is PixelFormat.PALETTE:
-        return Frame(quantise(packed, opaque), pixel_format)
+        packed = _packed(rgba)
+        return Frame(quantise(packed, packed >= _HALF_ALPHA), pixel_format)
+    height, width, _ = rgba.shape
+    if width * height > BATCH_PIXELS:
+        return narrow_in_bands(width, height, rgba.__getitem__, pixel_format)
+    return _narrow(rgba, pixel_format)
+
+
+def narrow_in_bands(
+    width: int, height: int, rgba_of: Callable[[slice], Pixels], pixel_format: PixelFormat
+) -> Frame:
+    """A 16-bit frame, from the RGBA of a few rows at a time, which stay in the cache."""
+    pixels, black = np.empty((height, width), "<u2"), np.zeros((height, width), np.bool_)
+    step = max(1, BATCH_PIXELS // width)
+    for top in range(0, height, step):
+        rows = slice(top, min(top + step, height))
+        band = _narrow(rgba_of(rows), pixel_format)
+        pixels[rows] = band.pixels
+        if band.black is not None:
+            black[rows] = band.black
+    return Frame(pixels, pixel_format, black if black.any() else None)
+
+
+def _narrow(rgba: Pixels, pixel_format: PixelFormat) -> Frame:
+    packed = _packed(rgba)
+    opaque = packed >= _HALF_ALPHA
     if pixel_format is PixelFormat.RGB565:
         narrowed = (packed & 0xF8) << 8 | (packed & 0xFC00) >> 5 | (packed >> 19) & 0x1F
     else:
@@ -50,6 +75,10 @@ def from_rgba(rgba: Pixels, pixel_format: PixelFormat) -> Frame:
     pixels = narrowed.astype("<u2") * opaque
     black = opaque & (pixels == 0)
     return Frame(pixels, pixel_format, black if black.any() else None)
+
+
+def _packed(rgba: Pixels) -> Pixels:
+    return np.ascontiguousarray(rgba).view("<u4")[..., 0]
 
 
 def convert_frame(frame: Frame, pixel_format: PixelFormat) -> Frame:

@@ -19,6 +19,7 @@ from cobsmith.formats.sprites.codec import encode_background, encode_frames, enc
 from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import AnyFrame, Frame, Sprite, batches
 from cobsmith.images.backgrounds import background_from, pictures_of
+from cobsmith.images.own_png import OwnPng
 from cobsmith.images.png import frame_to_png
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 
@@ -114,28 +115,30 @@ def _read(
 
 
 def encode_pictures(
-    source: Path,
+    paths: Sequence[Path],
     kind: SpriteKind,
     pixel_format: PixelFormat | None = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> bytes:
-    """A sprite file from a folder of pictures, or from one. The default is the usual format."""
-    from cobsmith.images.large_png import LargePng  # It loads Pillow.
-    from cobsmith.images.pictures import Picture
+    """A sprite file with a frame from each picture. The default is the usual format."""
 
     def open_picture(path: Path) -> _Undecoded[AnyFrame]:
         data = open_bytes(path, limits)
+        if own := OwnPng.of(data, limits):
+            return own
+        from cobsmith.images.large_png import LargePng  # It loads Pillow.
+        from cobsmith.images.pictures import Picture
+
         return LargePng.of(data, str(path), limits) or Picture(data[:], limits)
 
-    with located(str(source)):
-        pixel_format = writable_format(kind, pixel_format)
-        frames = _read(picture_files(source), open_picture, pixel_format, limits)
-        if kind is not SpriteKind.BLK:
-            return encode_frames(kind, pixel_format, frames)
-        picture = _only_picture(frames)
-        if isinstance(picture, Frame):
-            return encode_sprite(background_from(picture))
-        return encode_background(picture)
+    pixel_format = writable_format(kind, pixel_format)
+    frames = _read(paths, open_picture, pixel_format, limits)
+    if kind is not SpriteKind.BLK:
+        return encode_frames(kind, pixel_format, frames)
+    picture = _only_picture(frames)
+    if isinstance(picture, Frame):
+        return encode_sprite(background_from(picture))
+    return encode_background(picture)
 
 
 def compile_sprite(
@@ -151,8 +154,7 @@ def compile_sprite(
             raise FormatError(
                 f'pictures cannot become "{name}"', remedy="name it .c16, .s16, .spr or .blk"
             )
-        require_pictures(source)
-        return encode_pictures(source, kind, pixel_format, limits)
+        return encode_pictures(require_pictures(source), kind, pixel_format, limits)
 
 
 def require_pictures(source: Path) -> list[Path]:

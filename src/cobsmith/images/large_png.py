@@ -17,7 +17,7 @@ from cobsmith.errors import located
 from cobsmith.formats.sprites.kinds import PixelFormat
 from cobsmith.formats.sprites.records import LONGEST_SIDE, BandedFrame, Frame, Pixels
 from cobsmith.images.pictures import Picture, decoding
-from cobsmith.images.png import SIGNATURE, SPARE_BIT_CHUNK, chunk
+from cobsmith.images.png import END, SIGNATURE, SPARE_BIT_CHUNK, chunk, png_start
 from cobsmith.limits import Limits
 from cobsmith.spans import ByteSource, Span, chunks
 
@@ -77,9 +77,9 @@ class LargePng:
             yield band
 
     def _as_png(self, lines: Pixels, palette: bytes) -> bytes:
-        header = struct.pack(">IIBB3x", self._width, len(lines), self._depth, self._colour_type)
+        start = png_start(self._width, len(lines), self._colour_type, self._depth)
         pixels = chunk(b"IDAT", zlib.compress(lines.data, _STORED))
-        return b"".join([SIGNATURE, chunk(b"IHDR", header), palette, pixels, chunk(b"IEND", b"")])
+        return b"".join([start, palette, pixels, END])
 
 
 def _chunks_of(data: ByteSource) -> Iterator[tuple[bytes, Span]]:

@@ -21,9 +21,9 @@ from PIL.PngImagePlugin import PngImageFile
 
 from cobsmith.errors import FormatError
 from cobsmith.formats.sprites.kinds import SIXTEEN_BITS, TILE, PixelFormat
-from cobsmith.formats.sprites.records import LONGEST_SIDE, Frame, Pixels, pixel_type
+from cobsmith.formats.sprites.records import BATCH_PIXELS, LONGEST_SIDE, Frame, Pixels, pixel_type
 from cobsmith.formats.sprites.s32 import mend_transparent_white
-from cobsmith.images.colours import convert_frame, from_rgba
+from cobsmith.images.colours import convert_frame, from_rgba, narrow_in_bands
 from cobsmith.images.palette import is_game_palette
 from cobsmith.images.png import EMPTY_CHUNK, SIGNATURE, SPARE_BIT_CHUNK
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -46,7 +46,6 @@ _PILLOW_ERRORS = (
 )
 _REMEDY = "open it in a picture editor and save it as PNG"
 _PNG_DEPTH_AT = 24
-_BAND_PIXELS = 1 << 20
 
 
 def is_picture(data: bytes) -> bool:
@@ -127,20 +126,16 @@ class Picture:
         """Whether the picture is large, and in a mode that Pillow converts to RGBA rightly."""
         image = self._image
         plain = image.mode in ("RGBA", "P", "1") or (image.mode == "RGB" and not self.has_alpha)
-        return plain and self.pixel_count > _BAND_PIXELS and not isinstance(image, JpegImageFile)
+        return plain and self.pixel_count > BATCH_PIXELS and not isinstance(image, JpegImageFile)
 
     def _in_bands(self, pixel_format: PixelFormat) -> Frame:
         """Convert strip by strip. Converted whole, the picture would be in memory three times."""
-        width, height = self._image.size
-        pixels, black = np.empty((height, width), "<u2"), np.zeros((height, width), np.bool_)
-        step = max(1, _BAND_PIXELS // width)
-        for top in range(0, height, step):
-            strip = self._image.crop((0, top, width, min(top + step, height)))
-            band = from_rgba(np.asarray(strip.convert("RGBA")), pixel_format)
-            pixels[top : top + step] = band.pixels
-            if band.black is not None:
-                black[top : top + step] = band.black
-        return Frame(pixels, pixel_format, black if black.any() else None)
+        image = self._image
+
+        def rgba_of(rows: slice) -> Pixels:
+            return np.asarray(image.crop((0, rows.start, image.width, rows.stop)).convert("RGBA"))
+
+        return narrow_in_bands(image.width, image.height, rgba_of, pixel_format)
 
     def _rgba(self) -> Pixels:
         image = self._image

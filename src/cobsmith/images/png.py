@@ -21,10 +21,12 @@ EMPTY_CHUNK = b"emPT"
 """The width and height of a frame with no pixels. The PNG itself is a transparent dot."""
 SPARE_BIT_CHUNK = b"spBT"
 """The unused top bit of each 555 pixel, if any is set."""
+END = b"\0\0\0\0IEND\xaeB`\x82"
+WHOLE_PIXELS = 1 << 23
+"""A picture with more is written and read in bands."""
 
 _LEVEL = 1
 _INDEXED, _RGBA = 3, 6
-_BAND_PIXELS = 1 << 23
 
 
 def frame_to_png(frame: Frame) -> bytes:
@@ -38,13 +40,17 @@ def frame_to_png(frame: Frame) -> bytes:
         chunks += [chunk(b"PLTE", palette_rgba()[:, :3].tobytes()), chunk(b"tRNS", b"\0")]
     if frame.pixel_format is PixelFormat.RGB555 and frame.pixels.max() >> 15:
         chunks.append(chunk(SPARE_BIT_CHUNK, np.packbits(frame.pixels >= 0x8000).tobytes()))
-    header = struct.pack(">IIBB3x", frame.width, frame.height, 8, _INDEXED if indexed else _RGBA)
-    chunks += [chunk(b"IDAT", _compressed_rows(frame)), chunk(b"IEND", b"")]
-    return b"".join([SIGNATURE, chunk(b"IHDR", header), *chunks])
+    start = png_start(frame.width, frame.height, _INDEXED if indexed else _RGBA)
+    return b"".join([start, *chunks, chunk(b"IDAT", _compressed_rows(frame)), END])
+
+
+def png_start(width: int, height: int, colour_type: int = _RGBA, depth: int = 8) -> bytes:
+    """The signature and the header."""
+    return SIGNATURE + chunk(b"IHDR", struct.pack(">IIBB3x", width, height, depth, colour_type))
 
 
 def _compressed_rows(frame: Frame) -> bytes:
-    bands = frame.bands(_BAND_PIXELS)
+    bands = frame.bands(WHOLE_PIXELS)
     if len(bands) == 1:
         return bytes(deflate.zlib_compress(_scanlines(frame), _LEVEL))
     # libdeflate cannot stream, and a huge picture should not be in memory several times over.

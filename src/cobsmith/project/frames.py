@@ -1,12 +1,13 @@
 """A sprite file as a folder of PNG frames, and back. Importing this loads numpy."""
 
+import os
 from pathlib import Path
 
-from cobsmith.errors import FormatError, LimitError
+from cobsmith.errors import FormatError, LimitError, located
+from cobsmith.files.names import suffix_of
 from cobsmith.formats.sprites.codec import (
     canonical_bytes,
     decode_sprite,
-    encode_sprite,
     read_sprite,
 )
 from cobsmith.formats.sprites.header import SpriteHeader, read_header
@@ -66,15 +67,18 @@ def sprite_from_frames(
     pixel_format: PixelFormat | None,
 ) -> bytes:
     def canonical_form(original: bytes) -> bytes:
-        return encode_sprite(read_sprite(original, f"original.{kind}", reader.limits))
+        return canonical_bytes(read_sprite(original, f"original.{kind}", reader.limits))
 
-    for picture in require_pictures(path):
-        if picture.is_symlink():
+    pictures = require_pictures(path)
+    entries = list(os.scandir(path)) if path.is_dir() else []
+    links = {entry.name for entry in entries if entry.is_symlink()}
+    for picture in pictures:
+        if picture.name in links:
             reader.use(picture, table, "path")
         else:
             reader.inputs.append(picture)
-    for other in sorted(path.glob("*")):
-        if other.suffix.lower() in _OTHER_PICTURES:
-            table.warn("path", f"{other.name} is left out of the frames", "save it as a PNG")
-    content = encode_pictures(path, kind, pixel_format, reader.limits)
+    for name in sorted(entry.name for entry in entries if suffix_of(entry.name) in _OTHER_PICTURES):
+        table.warn("path", f"{name} is left out of the frames", "save it as a PNG")
+    with located(str(path)):
+        content = encode_pictures(pictures, kind, pixel_format, reader.limits)
     return reader.cache.find(frames_owner(path.name), content, canonical_form) or content

@@ -4,7 +4,7 @@ from cobsmith.addon.load.scan import Found, scan
 from cobsmith.formats.sprites.codec import encode_sprite, read_sprite, write_sprite
 from cobsmith.formats.sprites.header import is_sprite
 from cobsmith.formats.sprites.kinds import SpriteKind
-from cobsmith.images.folders import encode_pictures, write_frames
+from cobsmith.images.folders import encode_pictures, picture_files, write_frames
 from tests.support.corpus import CORPUS, corpus_files, needs_corpus
 
 
@@ -12,7 +12,7 @@ def check_round_trips(data, folder):
     record = read_sprite(data)
     assert write_sprite(record) == encode_sprite(record) == data
     write_frames(record, folder)
-    assert encode_pictures(folder, record.kind, record.pixel_format) == data
+    assert encode_pictures(picture_files(folder), record.kind, record.pixel_format) == data
 
 
 @pytest.mark.parametrize("path", corpus_files("sprites/*"))
