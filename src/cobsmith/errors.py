@@ -1,5 +1,6 @@
 """The errors cobsmith raises. Bad input always ends in a `CobsmithError`."""
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from contextlib import contextmanager
 from cobsmith.diagnostics import NOWHERE, Diagnostic, Location, Severity
 
 _LONGEST_QUOTE = 100
+_BELOW_A_FILE = FileNotFoundError if sys.platform == "win32" else NotADirectoryError
+_INTO_A_ZIP = r"(?i)([^/\\]+\.zip)[/\\]"
 
 
 class CobsmithError(Exception):
@@ -64,6 +67,10 @@ def as_error(error: Failure, path: str | None = None) -> CobsmithError:
     if isinstance(error, UnicodeEncodeError):
         return _unencodable(error, path)
     file = path if error.filename is None else str(error.filename)
+    # Reports show a zip's members by such paths, so people copy them.
+    if isinstance(error, _BELOW_A_FILE) and (found := re.search(_INTO_A_ZIP, file or "")):
+        remedy = f"name {found[1]} itself, or unzip it first"
+        return CobsmithError("a path cannot lead into a zip", Location(file), remedy)
     return CobsmithError(error.strerror or str(error), Location(file))
 
 

@@ -70,3 +70,16 @@ def test_an_unknown_name_changes_nothing(player):
     assert 'no add-on called "Kit"' in said.stderr
     assert "did you mean" in said.stderr
     assert snapshot(player.root) == before
+
+
+def test_a_script_is_left_out_for_the_same_reason_with_only(player):
+    pack = {"ball.agents": toy(), "kite.agents": toy(name="Kite", species=7), "x.cos": b"inst\n"}
+    answer = player.install("pack.zip", pack, "--only", "Kite")
+    [reason] = [each["reason"] for each in answer["actions"] if each["path"].endswith("x.cos")]
+    assert reason.endswith("in every new world, unzip it and install it by itself")
+
+
+@pytest.mark.parametrize("command", ["install", "info", "check", "unpack"])
+def test_a_path_into_a_zip_gets_advice(run, player, command):
+    member = player.download("pack.zip", {"ball.agents": toy()}) / "ball.agents"
+    assert "name pack.zip itself, or unzip it first" in run(command, member, status=2).stderr

@@ -155,7 +155,7 @@ def sort_out(download: Download, installation: Installation) -> None:
     for member in download.loose:
         if not member.addon and any(map(member.place.is_relative_to, projects)):
             download.leave_out(member, "it is part of a project, which has to be built first")
-        elif reason := _why_useless(member, download, installation):
+        elif reason := why_useless(member, download, installation):
             download.leave_out(member, reason)
     if download.by_name:
         return
@@ -167,7 +167,7 @@ def sort_out(download: Download, installation: Installation) -> None:
     usual = min((len(_optional_folders(m)) for m in download.addons or download.members), default=0)
     for member in download.members:
         if optional := _optional_folders(member)[usual:]:
-            reason = f'it is in "{optional[0]}"; to have it, install it by itself'
+            reason = f'it is in "{optional[0]}"; to have it, {_install_alone(member)}'
             download.leave_out(member, reason)
 
 
@@ -237,7 +237,7 @@ def _optional_folders(member: Member) -> list[str]:
     return [name for name in member.place.parts[:-1] if _OPTIONAL.search(name.replace("_", " "))]
 
 
-def _why_useless(member: Member, download: Download, installation: Installation) -> str | None:
+def why_useless(member: Member, download: Download, installation: Installation) -> str | None:
     suffix, head = suffix_of(member.entry.name), member.entry.head()
     if member.entry.is_link:
         return "it is a symbolic link, and not the file itself"
@@ -259,7 +259,11 @@ def _why_not_bootstrap(member: Member, download: Download) -> str | None:
         return "it is an add-on's source, which has to be built first"
     if download.by_name or "bootstrap" in (part.lower() for part in member.place.parts):
         return None
-    return "it is a script; to have it run in every new world, install it by itself"
+    return f"it is a script; to have it run in every new world, {_install_alone(member)}"
+
+
+def _install_alone(member: Member) -> str:
+    return "unzip it and install it by itself" if member.entry.members else "install it by itself"
 
 
 def choose_candidates(

@@ -7,7 +7,7 @@ from cobsmith.claims.versions import plain_name
 from cobsmith.diagnostics import did_you_mean, listing
 from cobsmith.errors import CobsmithError
 from cobsmith.files.names import name_key, split_suffix
-from cobsmith.game.install.downloads import Download, Member, folder_for
+from cobsmith.game.install.downloads import Download, Member, why_useless
 from cobsmith.game.installation import Installation
 
 _NOT_ASKED_FOR = "it was not asked for"
@@ -32,7 +32,7 @@ def find_addons(names: Sequence[str], downloads: Sequence[Download]) -> list[Mem
         ]
         if not matches:
             known = [known for member in addons for known in _names_of(member)]
-            offered = f"name {listing(m.entry.name for m in addons)}" if addons else None
+            offered = f"it has {listing(m.entry.name for m in addons)}" if addons else None
             message = f'the download has no add-on called "{name}"'
             raise CobsmithError(message, remedy=did_you_mean(name, known) or offered)
         found += matches
@@ -50,7 +50,7 @@ def keep_only(chosen: Sequence[Member], download: Download, installation: Instal
     reasons = [
         (member, _why_left_out(member, own, download))
         for member in download.loose
-        if member.addon or folder_for(member, installation)
+        if member.addon or not why_useless(member, download, installation)
     ]
     reasons += [(addon, _NOT_ASKED_FOR) for addon in addons if addon not in own]
     for member, reason in reasons:
