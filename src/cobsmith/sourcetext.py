@@ -5,8 +5,8 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain, takewhile
-from operator import eq
+from itertools import accumulate, takewhile
+from operator import attrgetter, eq
 from typing import NamedTuple
 
 from cobsmith.diagnostics import Location
@@ -19,6 +19,7 @@ _WORD_OR_SPACE = re.compile(rf"{_SAVED_LINE_END.pattern}|[ \t]|[^ \t\r\n]+")
 _WORD = re.compile(r"[\[\]]|[^\[\]\s,]+", re.ASCII)
 _ESCAPE = re.compile(r"\\.")
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"})
+_OFFSET = attrgetter("offset")
 _INVISIBLE = {
     "\xa0": "it holds a no-break space; use an ordinary one",
     "\u200b\u2009\u202f\u3000\ufeff": "it holds an invisible special space; type it again",
@@ -44,7 +45,9 @@ class SourceText:
 
     @cached_property
     def _line_starts(self) -> Sequence[int]:
-        return array("Q", chain([0], map(re.Match.end, LINE_END.finditer(self.text))))
+        # Unlike a string, bytes are split only at `LINE_END`, and far quicker than by that pattern.
+        ended = f"{self.text} ".encode("latin-1", "replace").splitlines(keepends=True)[:-1]
+        return array("Q", accumulate(map(len, ended), initial=0))
 
     @cached_property
     def lines(self) -> list[str]:
@@ -72,7 +75,8 @@ class SourceText:
         return Position(offset, line, offset - self._line_starts[line - 1] + 1)
 
     def locate(self, offset: int) -> Location:
-        return self.position(offset).within(Location(self.file))
+        _, line, column = self.position(offset)
+        return Location(self.file, line=line, column=column)
 
     def line_end(self, offset: int) -> int:
         """The offset at which the line that holds `offset` ends."""
@@ -256,7 +260,7 @@ class SourceMap:
         while isinstance(step, SourceMap):
             if step._spelling:
                 spellings.append(step._spelling)
-            index = bisect_right(step._runs, offset, key=lambda run: run.offset)
+            index = bisect_right(step._runs, offset, key=_OFFSET)
             run = step._runs[max(0, index - 1)]
             step, offset = run.source, max(0, run.start + offset - run.offset)
         return step, offset, spellings

@@ -99,6 +99,8 @@ class Signature:
     """The parameters' types as the game's compiler sees them: all numbers are alike."""
     serves_as: frozenset[ArgumentType]
     """The types in another name's `grammar` that this name can stand for."""
+    sole_type: ArgumentType
+    """The one type that a value has, or ANY if it can have several."""
     assigned: tuple[int, ...]
     """The indexes of the parameters that are variables to write to."""
     nesting: Nesting | None
@@ -109,12 +111,6 @@ class Signature:
     references: tuple[Reference, ...]
     help: str
     is_variable: bool
-
-    @property
-    def sole_type(self) -> ArgumentType:
-        """The one type that a value has, or ANY if it can have several."""
-        types = self.serves_as - {ArgumentType.ANY}
-        return next(iter(types)) if len(types) == 1 else ArgumentType.ANY
 
 
 class Vocabulary:
@@ -183,6 +179,7 @@ def _types(
     tuple[ArgumentType, ...],
     tuple[ArgumentType, ...],
     frozenset[ArgumentType],
+    ArgumentType,
     tuple[int, ...],
 ]:
     pairs = (word.rpartition(":") for word in parameter_column.split())
@@ -190,12 +187,13 @@ def _types(
     returns = tuple(ArgumentType(word) for word in returns_column.split("|") if word)
     grammar = tuple(_as_compiled(parameter.type, classic) for parameter in parameters)
     serves_as = frozenset(_as_compiled(each, classic) for each in returns)
+    sole_type = next(iter(serves_as)) if len(serves_as) == 1 else ArgumentType.ANY
     if ArgumentType.ANY in serves_as:
         serves_as = VALUE_TYPES
     elif serves_as:
         serves_as |= {ArgumentType.ANY}
     assigned = tuple(n for n, each in enumerate(grammar) if each is ArgumentType.VARIABLE)
-    return parameters, returns, grammar, serves_as, assigned
+    return parameters, returns, grammar, serves_as, sole_type, assigned
 
 
 def _as_compiled(declared: ArgumentType, classic: bool) -> ArgumentType:

@@ -161,9 +161,10 @@ def hazards(program: Program) -> list[Problem]:
     markers = [command for command in program.commands if command.name in _MARKERS]
     seen = {marker.start for marker in markers if _starts_line(marker)}
     stop = next((m.start for m in markers if m.name == "rscr" and m.start in seen), len(text))
+    last = bisect_left(program.commands, stop, key=lambda command: command.start)
     before_stop = [script for script in program.scripts if script.start < stop]
     problems = [
-        *_marker_hazards([c for c in program.commands if c.offset < stop], seen),
+        *_marker_hazards(program.commands[:last], seen),
         *(p for script in before_stop for p in _swallowing_comments(script, program, seen)),
         *_long_lines(text[:stop], program.variant),
         *_scripts_after(stop, program.scripts),
@@ -253,17 +254,15 @@ def _move_above(text: str, comment: Comment, line_start: int, indent: str) -> tu
 
 
 def _long_lines(text: str, variant: Variant) -> Iterator[Problem]:
-    for found in re.finditer(rf"(?m)^[^\n]{{{LONGEST_LINE + 1},}}", text):
+    for found in re.finditer(rf"\n[^\n]{{{LONGEST_LINE + 1},}}", f"\n{text}"):
         message, severity = f"this line has over {LONGEST_LINE:,} characters, so ", Severity.ERROR
         if variant is Variant.DS:
             message += "Docking Station breaks it here, even within a word or a comment"
             severity = _WARNING
         else:
             message += f"{variant.title_of_game} loses it and all the rest of the file"
-        start = found.start() + LONGEST_LINE
-        yield Problem(
-            ProblemKind.LONG_LINE, message, start, found.end(), "break the line", severity
-        )
+        start, end = found.start() + LONGEST_LINE, found.end() - 1
+        yield Problem(ProblemKind.LONG_LINE, message, start, end, "break the line", severity)
 
 
 def _scripts_after(stop: int, scripts: list[ScriptSlice]) -> Iterator[Problem]:

@@ -83,7 +83,7 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
 def names_in(folder: Path) -> list[str]:
     """The sorted names in a folder. A folder that cannot be read counts as empty."""
     try:
-        return sorted(entry.name for entry in folder.iterdir())
+        return sorted(os.listdir(folder))  # noqa: PTH208 - a Path for each name is slow
     except (OSError, ValueError):
         return []
 

@@ -50,5 +50,5 @@ class CannotPortError(CobsmithError):
 
 def marks_in(script: str) -> Iterator[tuple[int, str]]:
     """The offset and the reason of each to-do mark."""
-    for found in _MARK.finditer(script):
+    for found in _MARK.finditer(script) if TODO in script else ():
         yield found.start("comment"), found["reason"].strip()

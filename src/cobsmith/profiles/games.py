@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum, StrEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from cobsmith.diagnostics import listing
@@ -52,7 +52,7 @@ class Game(StrEnum):
     def profile(self) -> "GameProfile":
         return _PROFILES[self]
 
-    @property
+    @cached_property
     def variant(self) -> Variant:
         return Variant(self.value)
 
@@ -211,6 +211,7 @@ def game_named(game: Game | str | None) -> Game | None:
         raise CobsmithError(f'"{game}" is not a game', remedy="write c1, c2, c3 or ds") from None
 
 
+@cache
 def games_of(generation: int) -> tuple[Game, ...]:
     return tuple(game for game in Game if game.profile.generation == generation)
 

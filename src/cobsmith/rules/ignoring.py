@@ -33,7 +33,7 @@ class IgnoredLine(NamedTuple):
 
 def ignored_in(text: str) -> set[str]:
     """The rules that comments like `* cobsmith: ignore file-unused` turn off."""
-    return _names(" ".join(_FOR_THE_ADDON.findall(text)))
+    return _names(" ".join(_FOR_THE_ADDON.findall(text))) if _may_ignore(text) else set()
 
 
 def ignored_rules(scripts: Iterable[Script]) -> frozenset[str]:
@@ -76,13 +76,18 @@ def _typed_files(scripts: list[Script]) -> set[SourceText]:
 def _next_lines(text: str) -> Iterator[tuple[str, int]]:
     """Each rule that is named, with the offset of the first code below its comment."""
     code_start = 0
-    for comment in _FOR_THE_NEXT_LINE.finditer(text):
+    for comment in _FOR_THE_NEXT_LINE.finditer(text) if _may_ignore(text) else ():
         if code_start < comment.end():  # Otherwise it is stacked on the comment before.
             code = _LINE_OF_CODE.search(text, comment.end())
             if code is None:
                 return
             code_start = code.end()
         yield from ((name, code_start) for name in _names(comment[1]) or [""])
+
+
+def _may_ignore(text: str) -> bool:
+    """A search for the word is many times quicker than for the patterns."""
+    return "cobsmith:" in text.lower()
 
 
 def _names(text: str) -> set[str]:

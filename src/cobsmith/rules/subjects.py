@@ -92,18 +92,18 @@ class Code:
         removes = any(s.role is ScriptRole.REMOVE for s in script.facts.program.scripts)
         return cls(script.game, (script,), (script,) if removes else ())
 
-    @property
+    @cached_property
     def variant(self) -> Variant:
         """A loose script may be for Creatures Village, whose `game` is Creatures 3."""
         return next((script.variant for script in self.everything), self.game.variant)
 
-    @property
+    @cached_property
     def stock(self) -> Stock:
         if self.agent is None:
             return Stock.of(self.variant)
         return Stock(self.agent.games, may_be_docked=Game.DS in self.bundle.games)
 
-    @property
+    @cached_property
     def everything(self) -> list[Script]:
         return list(dict.fromkeys((*self.scripts, *self.removers)))
 

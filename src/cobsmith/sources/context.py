@@ -4,6 +4,7 @@ Sources are mostly written on Windows, so a file is found with either slash and 
 A problem is noted at the place that named the file, and compiling goes on.
 """
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -264,7 +265,8 @@ def _hint(name: Typed) -> str:
         return shared
     folder = _find(home, prefix)
     if folder and folder.is_dir():
-        names = [entry.name for entry in folder.iterdir() if entry.is_file()]
+        with os.scandir(folder) as entries:
+            names = [entry.name for entry in entries if entry.is_file()]
         if close := hint_from_names(wanted, names):
             return close
     nearby = (_find(place, wanted) for place in (home, *sorted(home.glob("*/"))))

@@ -45,7 +45,7 @@ def is_source(entry: Entry, limits: Limits) -> bool:
         if entry.size > limits.tag_bytes:
             return False
         # A stray NUL must not let a script with directives pass for a plain script.
-        if not codepage.is_text(entry.head()) and suffix_of(entry.name) != ".cos":
+        if suffix_of(entry.name) != ".cos" and not codepage.is_text(entry.head()):
             return False
         return language_of(codepage.decode_saved(entry.read())) is not None
     except (CobsmithError, OSError):
@@ -55,20 +55,24 @@ def is_source(entry: Entry, limits: Limits) -> bool:
 def language_of(text: str) -> Language | None:
     """None for plain CAOS, a catalogue, a readme and so on."""
     text = text.replace("\r", "\n")
+    # Most texts are plain CAOS, and a search for a word is far quicker than for a pattern.
+    folded = text.casefold()
+    has_header, has_directive = "caos2" in folded, "*#" in text
+    has_block = ("group" in folded or "inline" in folded) and _BLOCK.search(text)
     first = _FIRST_CODE.search(text)
     # CAOS never starts with a quote or a parenthesis, so directives in comments do not count.
-    if first and first[1] in '"“(' and (_BLOCK.search(text) or _LANGUAGE.search(text)):
+    if first and first[1] in '"“(' and (has_block or _LANGUAGE.search(text)):
         return Language.PRAY_SOURCE
-    cob, pray = COB_HEADER.search(text), _PRAY_HEADER.search(text)
+    cob, pray = (each.search(text) if has_header else None for each in (COB_HEADER, _PRAY_HEADER))
     # Only the first is a header. The other is a comment that mentions the sister format.
     if cob and pray and pray.start() < cob.start():
         cob = None
-    if cob or _COB_DIRECTIVE.search(text):
+    if cob or (has_directive and _COB_DIRECTIVE.search(text)):
         return Language.CAOS2COB
-    if pray or _PRAY_DIRECTIVE.search(text):
+    if pray or (has_directive and _PRAY_DIRECTIVE.search(text)):
         return Language.CAOS2PRAY
     # A script may write PRAY source out, so a block counts only outside strings and comments.
-    if _BLOCK.search(text) and _BLOCK.search(_QUOTED_OR_COMMENT.sub(r"\1\1", text)):
+    if has_block and _BLOCK.search(_QUOTED_OR_COMMENT.sub(r"\1\1", text)):
         return Language.PRAY_SOURCE
     return None
 

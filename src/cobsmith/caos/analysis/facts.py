@@ -27,6 +27,7 @@ from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.scripts import Policy
 from cobsmith.caos.syntax.tree import (
     OPERATOR_WORDS,
+    Argument,
     Call,
     Command,
     Node,
@@ -34,6 +35,7 @@ from cobsmith.caos.syntax.tree import (
     ScriptSlice,
     Token,
     TokenKind,
+    calls_in,
     string_of,
 )
 from cobsmith.limits import DEFAULT_LIMITS, Limits
@@ -211,26 +213,26 @@ def gather(program: Program) -> Facts:
 
 def normalised_code(commands: list[Command]) -> str:
     """Code with one space between words, one spelling for each, and no comments."""
-    words = []
-    for command in commands:
-        words.append(command.name)
-        waiting = [*command.arguments[::-1]]
-        while waiting:
-            node = waiting.pop()
-            if isinstance(node, Token):
-                words.append(node.text if node.kind in _AS_SPELT else _spelling(node, command))
-                continue
-            if isinstance(node, Call):
-                words.append(node.name)
+    words, call_name = [], ""
+    waiting: list[Argument] = [*reversed(commands)]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Token):
+            piece = node.piece
+            words.append(piece.text if piece.kind in _AS_SPELT else _spelling(node, call_name))
+            continue
+        if isinstance(node, Call):
+            words.append(call_name := node.name)
+        if node.arguments:
             waiting += node.arguments[::-1]
     return " ".join(words)
 
 
-def _spelling(token: Token, command: Call) -> str:
+def _spelling(token: Token, call_name: str) -> str:
     if token.kind is TokenKind.OPERATOR:
         return OPERATOR_WORDS[token.text]
     if token.kind is TokenKind.WORD:
-        return token.text if command.name in ("subr", "gsub", "goto") else token.text.lower()
+        return token.text if call_name in ("subr", "gsub", "goto") else token.text.lower()
     return f"[{' '.join(str(token.value).split())}]"
 
 
@@ -246,15 +248,12 @@ def _digest_and_length(script: ScriptSlice) -> tuple[str, int]:
 
 def _telling_calls(script: ScriptSlice, variant: Variant) -> tuple[list[Call], bool]:
     """The calls that give facts, and whether the script both finds agents and kills."""
-    calls, finds_agents, kills = [], False, False
     noted = _ALSO_READ_IN_CLASSIC if variant.is_classic else _ALSO_READ
-    for command in script.commands:
-        for call in command.calls() if command.complete else ():
-            if call.signature.references or call.name in noted:
-                calls.append(call)
-            finds_agents |= call.name in _CHOOSERS
-        kills |= command.complete and command.name in ("kill", "dead")
-    return calls, finds_agents and kills
+    commands = [command for command in script.commands if command.complete]
+    calls = calls_in(commands)
+    kills = any(command.name in ("kill", "dead") for command in commands)
+    hunts = kills and any(call.name in _CHOOSERS for call in calls)
+    return [call for call in calls if call.signature.references or call.name in noted], hunts
 
 
 class _ScriptReader:

@@ -33,8 +33,7 @@ _MOST_LABELS_TO_SUGGEST = 100
 def nest(script: ScriptSlice, variant: Variant, limits: Limits) -> list[Problem]:
     """Turn the flat body of `script` into blocks, and say what is wrong with its structure."""
     nester = _Nester(limits)
-    for statement in script.body:
-        nester.add(statement)
+    nester.add_all(script.body)
     script.commands = [statement for statement in script.body if isinstance(statement, Command)]
     script.body = nester.finish()
     problems = [*nester.problems, *_label_problems(script.commands)]
@@ -55,11 +54,19 @@ class _Nester:
         self._body = self._top
         self._open: list[CodeBlock | If] = []
         """The innermost last."""
+        self._kinds: list[str] = []
+        """Of the open blocks."""
 
-    def add(self, statement: Statement) -> None:
-        if not isinstance(statement, Command) or statement.signature.block in (None, SCRIPT):
-            self._body.append(statement)
-        elif statement.signature.nesting is Nesting.OPEN:
+    def add_all(self, statements: list[Statement]) -> None:
+        for statement in statements:
+            if isinstance(statement, Command) and statement.signature.block not in (None, SCRIPT):
+                self._add_bound(statement)
+            else:
+                self._body.append(statement)
+
+    def _add_bound(self, statement: Command) -> None:
+        """Add a command that opens, continues or closes a block."""
+        if statement.signature.nesting is Nesting.OPEN:
             self._start(statement)
         elif statement.signature.block != SUBROUTINE:
             self._continue_or_close(statement)
@@ -81,19 +88,21 @@ class _Nester:
         block = If([Branch(head, [])]) if kind == "doif" else _BLOCKS[kind](head, [])
         self._body.append(block)
         self._open.append(block)
+        self._kinds.append(kind)
         self._body = _last_body(block)
         check_depth(len(self._open), head, self._limits)
 
     def _continue_or_close(self, command: Command) -> None:
-        kind = command.signature.block
-        if not any(_opener(block).signature.block == kind for block in reversed(self._open)):
+        kind = command.signature.block or ""
+        if kind not in reversed(self._kinds):
             message = f'this "{command.name}" has no "{kind}"'
             self.problems.append(command.problem(ProblemKind.BLOCK, message))
             self._body.append(command)
             return
-        while _opener(block := self._open[-1]).signature.block != kind:
-            if not isinstance(self._leave(), Subroutine):
+        while self._kinds[-1] != kind:
+            if not isinstance(block := self._leave(), Subroutine):
                 self.problems.append(_unclosed(_opener(block), before=command))
+        block = self._open[-1]
         if isinstance(block, If) and command.signature.nesting is Nesting.CONTINUE:
             self._add_branch(block, command)
         else:
@@ -112,6 +121,7 @@ class _Nester:
 
     def _leave(self) -> CodeBlock | If:
         block = self._open.pop()
+        self._kinds.pop()
         self._body = _last_body(self._open[-1]) if self._open else self._top
         return block
 

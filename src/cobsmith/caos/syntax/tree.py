@@ -228,16 +228,7 @@ class Call(Leaf):
 
     def calls(self) -> list["Call"]:
         """This call and the calls in its arguments, in the order of the text."""
-        calls = [self]
-        waiting = [*self.arguments[::-1]]
-        while waiting:
-            node = waiting.pop()
-            if not isinstance(node, Token):
-                if isinstance(node, Call):
-                    calls.append(node)
-                if node.arguments:
-                    waiting += node.arguments[::-1]
-        return calls
+        return calls_in([self])
 
     def integers(self, first: int, count: int) -> list[int] | None:
         """A run of arguments, if all are there and all are written out as whole numbers."""
@@ -324,6 +315,20 @@ class Condition(Node):
 
 
 Argument = Call | Token | Condition | Comparison
+
+
+def calls_in(roots: Sequence[Call]) -> list[Call]:
+    """These calls and the calls in their arguments, in the order of the text."""
+    calls = []
+    waiting: list[Argument] = [*reversed(roots)]
+    while waiting:
+        node = waiting.pop()
+        if not isinstance(node, Token):
+            if isinstance(node, Call):
+                calls.append(node)
+            if node.arguments:
+                waiting += node.arguments[::-1]
+    return calls
 
 
 def integer_of(node: Node) -> int | None:
