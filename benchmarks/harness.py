@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cobsmith.__main__ import COLLECT_AFTER
+from cobsmith.concurrency.starting import COLLECT_AFTER
 
 Command = Sequence[str | Path]
 

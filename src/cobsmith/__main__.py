@@ -10,8 +10,7 @@ import io
 import os
 import sys
 
-COLLECT_AFTER = 30_000
-"""New objects between collections. At Python's 700, a long script's tree is searched repeatedly."""
+from cobsmith.concurrency.starting import COLLECT_AFTER
 
 
 def main() -> None:

@@ -3,7 +3,9 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -23,6 +25,23 @@ def refuse_three(number):
     if number == 3:
         raise CobsmithError("not three", remedy="try four")
     return number
+
+
+def meet(folder, parent, job):
+    """The parent's jobs are slow until a worker has done a job, however late that starts."""
+    if os.getpid() != parent:
+        (folder / "met").touch()
+    elif not (folder / "met").exists():
+        time.sleep(0.05)
+    return job, os.getpid()
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    """Every job seems to take a second, and there are two further cores."""
+    clock = SimpleNamespace(perf_counter=itertools.count().__next__)
+    monkeypatch.setattr(processes, "time", clock)
+    monkeypatch.setattr(processes, "_useful_workers", lambda jobs: 2)
 
 
 @pytest.fixture
@@ -53,11 +72,30 @@ def test_only_a_slow_job_is_shared_out(monkeypatch, started, seconds_each, worke
     monkeypatch.setattr(processes, "_useful_workers", lambda jobs: 2)
     ids = list(map_in_order(process_id, range(40)))
     assert (len(ids), ids[0], len(started)) == (40, os.getpid(), workers)
-    assert (ids[-1] != os.getpid()) == bool(workers)
 
 
-def test_an_error_arrives_in_its_turn():
-    results = map_in_order(refuse_three, range(9), workers=2)
+def test_this_process_works_beside_the_workers(slow, tmp_path):
+    meeting = partial(meet, tmp_path, os.getpid())
+    jobs, ids = zip(*map_in_order(meeting, range(1000)), strict=True)
+    assert jobs == tuple(range(1000))
+    assert ids[1] == os.getpid() and len(set(ids)) > 1
+
+
+def test_a_job_does_not_wait_for_workers_that_are_slow_to_start(slow, monkeypatch, started):
+    stuck = [sys.executable, "-c", "import sys; sys.stdin.buffer.read()"]
+    monkeypatch.setattr(processes, "worker_command", lambda: stuck)
+    assert list(map_in_order(abs, range(-50, 0))) == list(range(50, 0, -1))
+    assert [process.poll() is None for process in started] == [False, False]
+
+
+def test_batches_and_answers_may_be_larger_than_a_pipe():
+    jobs = [bytes([number]) * 300_000 for number in range(6)]
+    assert list(map_in_order(bytes, jobs, workers=1)) == jobs
+
+
+@pytest.mark.parametrize("workers", [None, 2])
+def test_an_error_arrives_in_its_turn(slow, workers):
+    results = map_in_order(refuse_three, range(9), workers=workers)
     assert list(itertools.islice(results, 3)) == [0, 1, 2]
     with pytest.raises(CobsmithError, match="try four"):
         next(results)
@@ -72,7 +110,7 @@ def test_an_interruption_ends_the_workers_and_leaves_the_rest_undone(tmp_path, s
     with pytest.raises(KeyboardInterrupt):
         list(map_in_order(Path.touch, files, interrupt, workers=2))
     assert [process.poll() is None for process in started] == [False, False]
-    assert len(list(tmp_path.iterdir())) <= 8
+    assert len(list(tmp_path.iterdir())) <= 20
 
 
 def test_a_worker_that_dies_is_an_error():

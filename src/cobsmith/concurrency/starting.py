@@ -1,10 +1,13 @@
 """How a worker process is started: by an interpreter, or by a frozen program that acts as one."""
 
+import gc
 import sys
 
 WORKER_ARGUMENT = ":worker"
 """No command has this name, and on Windows no file can."""
-_SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}.workers import serve; serve()"
+COLLECT_AFTER = 30_000
+"""New objects between collections. At Python's 700, a long script's tree is searched repeatedly."""
+_SERVE = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import work; work()"
 
 _program_serves = False
 
@@ -14,10 +17,16 @@ def serve_if_asked() -> None:
     global _program_serves
     _program_serves = True
     if sys.argv[1:] == [WORKER_ARGUMENT]:
-        from cobsmith.concurrency.workers import serve
-
-        serve()
+        work()
         sys.exit()
+
+
+def work() -> None:
+    """A worker's main function."""
+    gc.set_threshold(COLLECT_AFTER)
+    from cobsmith.concurrency.workers import serve
+
+    serve()
 
 
 def worker_command() -> list[str]:

@@ -80,24 +80,24 @@ def map_within(
             item_size = size(item)
             while pending and in_flight + item_size > budget:
                 in_flight -= pending[0][1]
-                yield _result(pending.popleft()[0])
-            pending.append((_submit(pool, work, item), item_size))
+                yield result_of(pending.popleft()[0])
+            pending.append((submit(pool, work, item), item_size))
             in_flight += item_size
         while pending:
-            yield _result(pending.popleft()[0])
+            yield result_of(pending.popleft()[0])
     finally:
         for future, _ in pending:
             future.cancel()
 
 
-def _submit(pool: Executor, work: Callable[[_Item], _Result], item: _Item) -> Future[_Result]:
+def submit(pool: Executor, work: Callable[[_Item], _Result], item: _Item) -> Future[_Result]:
     try:
         return pool.submit(work, item)
     except RuntimeError as error:  # Of an open pool, it means no room for a thread's stack.
         raise MemoryError from error
 
 
-def _result(future: Future[_Result]) -> _Result:
+def result_of(future: Future[_Result]) -> _Result:
     while not future.done():
         wait([future], timeout=0.2)  # Windows holds Ctrl+C back during a wait with no end.
     return future.result()
