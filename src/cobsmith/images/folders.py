@@ -16,9 +16,10 @@ from cobsmith.errors import FormatError, located
 from cobsmith.files.names import natural_order, suffix_of
 from cobsmith.files.reading import open_bytes, read_bytes
 from cobsmith.formats.sprites.codec import encode_background, encode_frames, encode_sprite
-from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
+from cobsmith.formats.sprites.kinds import SIXTEEN_BITS, PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import AnyFrame, Frame, Sprite, batches
 from cobsmith.images.backgrounds import background_from, pictures_of
+from cobsmith.images.colours import narrow_together
 from cobsmith.images.own_png import OwnPng
 from cobsmith.images.png import frame_to_png
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
@@ -29,6 +30,7 @@ _FrameT = TypeVar("_FrameT", covariant=True)
 
 _FILES_A_BATCH = 32
 _USUAL_BATCH_BYTES = MIB
+_SMALL_PIXELS = 1 << 15
 
 
 def write_frames(sprite: Sprite, folder: Path) -> list[Path]:
@@ -96,19 +98,25 @@ def _read(
     open_picture: Callable[[Path], _Undecoded[_FrameT]],
     pixel_format: PixelFormat,
     limits: Limits,
-) -> list[_FrameT]:
+) -> list[_FrameT | Frame]:
     sizes: dict[int, int] = {}
 
-    def read(first: int) -> list[_FrameT]:
-        frames = []
-        for path in paths[first : first + _FILES_A_BATCH]:
+    def read(first: int) -> list[_FrameT | Frame]:
+        frames: dict[int, _FrameT | Frame] = {}
+        small: dict[int, Frame] = {}
+        for number, path in enumerate(paths[first : first + _FILES_A_BATCH]):
             with located(str(path)):
                 picture = open_picture(path)
                 sizes[first] = sizes.get(first, 0) + picture.pixel_count
                 so_far = sum(sizes.copy().values())
                 limits.check("sprite_pixels", so_far, "the number of pixels so far")
-                frames.append(picture.frame(pixel_format))
-        return frames
+                is_small = picture.pixel_count <= _SMALL_PIXELS
+                if is_small and isinstance(picture, OwnPng) and pixel_format in SIXTEEN_BITS:
+                    small[number] = picture.frame(PixelFormat.RGBA)
+                else:
+                    frames[number] = picture.frame(pixel_format)
+        frames.update(zip(small, narrow_together([*small.values()], pixel_format), strict=True))
+        return [frames[number] for number in sorted(frames)]
 
     firsts = range(0, len(paths), _FILES_A_BATCH)
     return list(chain.from_iterable(map_on_threads(read, firsts, lambda _: _USUAL_BATCH_BYTES)))
