@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -27,7 +29,7 @@ def test_a_sprite_survives_a_folder(tmp_path_factory, kind, pixel_format, data):
 
 def test_order_is_kept_across_threads(tmp_path):
     record = sprite(*(noise(90, 90, seed=n) for n in range(70)))
-    assert write_frames(record, tmp_path)[-1].name == "069.png"
+    assert write_frames(record, tmp_path)[-1] == "069.png"
     assert read_sprite(encode_pictures(picture_files(tmp_path), C16)) == record
 
 
@@ -60,7 +62,8 @@ def test_adding_and_deleting_pictures(tmp_path):
 
 def test_a_blk_is_one_picture_with_tiles_down_each_column(tmp_path):
     record = sample(BLK, RGB565)
-    (path,) = write_frames(record, tmp_path)
+    write_frames(record, tmp_path)
+    (path,) = picture_files(tmp_path)
     whole = np.asarray(Image.open(path))
     assert whole.shape == (256, 384, 4)
     assert np.array_equal(whole[128:, :128], to_rgba(record.frames[1]))
@@ -68,7 +71,7 @@ def test_a_blk_is_one_picture_with_tiles_down_each_column(tmp_path):
 
 def test_compiling_goes_by_the_wanted_name(tmp_path):
     record = sample(SpriteKind.S16, RGB565)
-    first, *_ = write_frames(record, tmp_path)
+    first = tmp_path / write_frames(record, tmp_path)[0]
     assert compile_sprite(tmp_path, "Ball.S16") == encode_sprite(record)
     assert compile_sprite(first, "ball.c16") == encode_sprite(sprite(record.frames[0]))
 
@@ -86,9 +89,17 @@ def test_compiling_refusals(tmp_path, name, cause):
 def test_small_large_and_edited_frames_keep_their_order(tmp_path):
     black = frame([[0, 5, 0]], black=[[1, 0, 0]])
     record = sprite(noise(3, 4), noise(200, 200), black, noise(5, 2), noise(2, 5, seed=1))
-    edited = write_frames(record, tmp_path)[3]
+    edited = tmp_path / write_frames(record, tmp_path)[3]
     Image.open(edited).copy().save(edited)
     assert encode_pictures(picture_files(tmp_path), C16) == encode_sprite(record)
+
+
+def test_frames_are_whole_though_the_system_writes_little_at_a_time(tmp_path, monkeypatch):
+    record, write = sample(C16, RGB565), os.write
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "write", lambda descriptor, content: write(descriptor, content[:9]))
+        write_frames(record, tmp_path)
+    assert (tmp_path / "000.png").read_bytes() == frame_to_png(record.frames[0])
 
 
 def test_a_bad_picture_is_named(tmp_path):

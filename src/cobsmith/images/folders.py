@@ -31,20 +31,22 @@ _FrameT = TypeVar("_FrameT", covariant=True)
 _FILES_A_BATCH = 32
 _USUAL_BATCH_BYTES = MIB
 _SMALL_PIXELS = 1 << 15
+_FOR_WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
-def write_frames(sprite: Sprite, folder: Path) -> list[Path]:
+def write_frames(sprite: Sprite, folder: Path) -> list[str]:
     """Write `000.png` and so on; a BLK is one whole picture. The caller stages the folder."""
     return write_pictures(pictures_of(sprite), folder)
 
 
-def write_pictures(pictures: Sequence[Frame], folder: Path) -> list[Path]:
-    paths = [folder / f"{number:03}.png" for number in range(len(pictures))]
+def write_pictures(pictures: Sequence[Frame], folder: Path) -> list[str]:
+    """Gives the names of the files."""
+    names = [f"{number:03}.png" for number in range(len(pictures))]
 
-    def write(batch: slice) -> list[Path]:
-        for path, picture in zip(paths[batch], pictures[batch], strict=True):
-            _write_unbuffered(path, frame_to_png(picture))
-        return paths[batch]
+    def write(batch: slice) -> list[str]:
+        for name, picture in zip(names[batch], pictures[batch], strict=True):
+            _write_file(f"{folder}{os.sep}{name}", frame_to_png(picture))
+        return names[batch]
 
     def size(batch: slice) -> int:
         return sum(picture.pixels.nbytes for picture in pictures[batch])
@@ -53,12 +55,14 @@ def write_pictures(pictures: Sequence[Frame], folder: Path) -> list[Path]:
     return list(chain.from_iterable(map_on_threads(write, list(batches(pictures)), size)))
 
 
-def _write_unbuffered(path: Path, content: bytes) -> None:
-    """Setting up a buffer takes system calls, and after each the threads vie for the GIL."""
-    with path.open("wb", buffering=0) as file:
-        written = 0
-        while written < len(content):
-            written += file.write(content[written:])
+def _write_file(path: str, content: bytes) -> None:
+    """`Path.write_bytes` makes twice the system calls, and after each, threads vie for the GIL."""
+    descriptor = os.open(path, _FOR_WRITING, 0o666)
+    try:
+        while content:
+            content = content[os.write(descriptor, content) :]
+    finally:
+        os.close(descriptor)
 
 
 def picture_files(source: Path) -> list[Path]:

@@ -116,7 +116,7 @@ def _write_folder(frames: Sequence[Frame], source: Path, target: Path) -> None:
     if same_file(source, target):
         raise OverwriteError("this is the folder being read", Location(str(target)))
     with staged_folder(target) as staging:
-        written = {path.name for path in folders.write_pictures(frames, staging)}
+        written = set(folders.write_pictures(frames, staging))
     # Frames of a longer sprite that was here before would pass for frames of the new sprite.
     for path in folders.picture_files(target):
         stale = re.fullmatch(r"[0-9]{3,5}\.png", path.name) and path.name not in written
