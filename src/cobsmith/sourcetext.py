@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from io import BytesIO
 from itertools import accumulate, takewhile
 from operator import attrgetter, eq
 from typing import NamedTuple
@@ -45,9 +46,10 @@ class SourceText:
 
     @cached_property
     def _line_starts(self) -> Sequence[int]:
-        # Unlike a string, bytes are split only at `LINE_END`, and far quicker than by that pattern.
-        ended = f"{self.text} ".encode("latin-1", "replace").splitlines(keepends=True)[:-1]
-        return array("Q", accumulate(map(len, ended), initial=0))
+        # Reading lines is far quicker than searching for `LINE_END`. A character stays one byte.
+        data = f"{self.text} ".encode("latin-1", "replace")
+        lines = BytesIO(data.replace(b"\r\n", b" \n").replace(b"\r", b"\n"))
+        return array("Q", accumulate(map(len, lines), initial=0))[:-1]
 
     @cached_property
     def lines(self) -> list[str]:

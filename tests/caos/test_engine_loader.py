@@ -114,8 +114,10 @@ LINES = ["scrp 2 21 9 1", " endm", "iscr", "rscr", "wait 1\r", "* note", "", "x"
 
 
 @given(st.lists(st.sampled_from(LINES)).map("\n".join), st.sampled_from([Variant.C3, Variant.DS]))
-def test_an_outline_has_the_same_scripts_without_their_bodies(text, variant):
+def test_an_outline_has_the_scripts_that_run_past_a_marker_without_their_bodies(text, variant):
     whole, outline = (load(text, variant, outline=each) for each in (False, True))
     for script in (*whole.events, *whole.installs):
         script.lines[1:] = [line for line in script.lines[1:] if line.marker]
+    for scripts in (whole.events, whole.installs):
+        scripts[:] = [script for script in scripts if any(line.marker for line in script.lines)]
     assert outline == whole

@@ -66,15 +66,21 @@ class Loaded:
     dropped: _Line | None = None
     """The last line, if it is lost for want of a line end."""
 
+    def add(self, script: LoadedScript) -> None:
+        (self.events if script.opening.marker == "scrp" else self.installs).append(script)
+
 
 def load(text: str, variant: Variant, *, outline: bool = False) -> Loaded:
     """What a game of the third generation installs and runs of `text`.
 
-    An `outline` has, of each script's lines, only the first and any that start with a marker.
+    An `outline` has only the scripts that run on past a marker, and of their lines only the first
+    and any that start with a marker.
     """
     loaded, script = Loaded(), None
     for line in _lines(text, variant, outline=outline):
         if script and _continues(script, line):
+            if outline and line.marker and not (script.lines and script.lines[-1].marker):
+                loaded.add(script)
             if line.marker or not (outline and script.lines):
                 script.lines.append(line)
         elif line.marker == "rscr":
@@ -85,7 +91,8 @@ def load(text: str, variant: Variant, *, outline: bool = False) -> Loaded:
             loaded.dropped = None if line.marker == "iscr" else line
         else:
             script = LoadedScript(line, [] if line.marker else [line])
-            (loaded.events if line.marker == "scrp" else loaded.installs).append(script)
+            if not outline:
+                loaded.add(script)
     loaded.events = [script for script in loaded.events if script.key]
     loaded.installs = [script for script in loaded.installs if script.lines]
     return loaded

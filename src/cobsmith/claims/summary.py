@@ -7,6 +7,7 @@ a file is still opened, listed and indexed, and lacks only the claims that its t
 import hashlib
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
 
 from cobsmith import codepage
 from cobsmith.addon.addon import AddOn
@@ -37,7 +38,6 @@ from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.breeds import breed_slot
 from cobsmith.profiles.games import Game
 from cobsmith.profiles.language_suffix import hyphen_group
-from cobsmith.sourcetext import Position
 
 _SCRIPT, _CATALOGUE = ".cos", ".catalogue"
 # The loose files that a game reads, and the generation that each gives away.
@@ -117,8 +117,8 @@ def summarise_loose(
 
 def summarise_script(script: LooseScript, file_name: str) -> Summary:
     path, digest = script.location.file or "", _digest(script.text)
-    claims = [Claim(ClaimKind.FILE, file_name.lower(), digest=digest, size=len(script.text))]
-    claims += _script_claims(script, None)
+    file = Claim(ClaimKind.FILE, file_name.lower(), digest=digest, size=len(script.text))
+    claims = chain([file], _script_claims(script, None))
     generation = script.game.profile.generation
     return Summary(path, file_name, Standing.LOOSE, generation, digest, _tidied(claims, path))
 
@@ -136,29 +136,29 @@ def _item_claims(item: Item, *, parsed: bool) -> Iterator[Claim]:
 
 
 def _script_claims(script: Script, game: Game | None) -> Iterator[Claim]:
-    def claim(kind: ClaimKind, name: Classifier | ScriptKey | None, position: Position) -> Claim:
-        at = script.locate(position.offset)._replace(column=None)
+    def claim(kind: ClaimKind, name: Classifier | ScriptKey | None, offset: int) -> Claim:
+        at = script.locate(offset)._replace(column=None)
         return Claim(kind, str(name.wrapped(script.variant)) if name else "", at, game)
 
     facts = script.facts
     for event in {event.key: event for event in facts.scripts}.values():
-        found = claim(ClaimKind.SCRIPT, event.key, event.position)
+        found = claim(ClaimKind.SCRIPT, event.key, event.offset)
         yield found._replace(digest=event.digest, size=event.size)
     for made in facts.created:
         if made.role is not ScriptRole.REMOVE:
-            found = claim(ClaimKind.OBJECT, made.classifier, made.position)
+            found = claim(ClaimKind.OBJECT, made.classifier, made.offset)
             yield found._replace(detail=(made.sprite or "").lower())
     first_mentions = {mention.classifier: mention for mention in reversed(facts.mentions)}
     for classifier in facts.used:
         if not classifier.has_wildcard:
-            yield claim(ClaimKind.MENTION, classifier, first_mentions[classifier].position)
+            yield claim(ClaimKind.MENTION, classifier, first_mentions[classifier].offset)
     own = {made.classifier for made in facts.created} | {s.key.classifier for s in facts.scripts}
-    for target, position in _removals(facts):
-        found = claim(ClaimKind.REMOVAL, target, position)
+    for target, offset in _removals(facts):
+        found = claim(ClaimKind.REMOVAL, target, offset)
         yield found._replace(detail=RENEWAL if target[:3] in own else "")
     for kind, record, detail, file in _map_changes(facts):
         if record.role is not ScriptRole.REMOVE:
-            yield claim(kind, None, record.position)._replace(detail=detail, file=file.lower())
+            yield claim(kind, None, record.offset)._replace(detail=detail, file=file.lower())
 
 
 def _map_changes(
@@ -172,17 +172,17 @@ def _map_changes(
         yield ClaimKind.MAP_SIZE, size, f"{size.width} {size.height}", ""
     for unknown in facts.unknowns:
         if unknown.subject is Subject.METAROOM:
-            yield ClaimKind.COMPUTED_METAROOM, unknown, str(unknown.position.offset), ""
+            yield ClaimKind.COMPUTED_METAROOM, unknown, str(unknown.offset), ""
 
 
-def _removals(facts: Facts) -> Iterator[tuple[Classifier | ScriptKey, Position]]:
+def _removals(facts: Facts) -> Iterator[tuple[Classifier | ScriptKey, int]]:
     """What install code takes out of a world."""
     for kill in facts.kills:
         if kill.role is ScriptRole.INSTALL:
-            yield kill.classifier, kill.position
+            yield kill.classifier, kill.offset
     for removal in facts.removed_scripts:
         if removal.role is ScriptRole.INSTALL:
-            yield removal.key, removal.position
+            yield removal.key, removal.offset
 
 
 def _asset_claims(asset: Asset, *, parsed: bool, comparable: bool) -> list[Claim]:

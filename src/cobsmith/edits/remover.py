@@ -45,10 +45,10 @@ class Footprint(NamedTuple):
         for script in scripts:
             for creation in script.facts.created:
                 if creation.role is not ScriptRole.REMOVE:
-                    at = script.locate(creation.position.offset)
+                    at = script.locate(creation.offset)
                     (products if creation.in_event else created).setdefault(creation.classifier, at)
             for event in script.facts.scripts:
-                installed.setdefault(event.key, script.locate(event.position.offset))
+                installed.setdefault(event.key, script.locate(event.offset))
         # Vendors go first, so that none can make a product after the products are gone.
         for product, at in products.items():
             created.setdefault(product, at)
@@ -221,12 +221,12 @@ def _blind_spots(script: Script) -> Iterator[Diagnostic]:
         if unknown.subject is Subject.CREATED:
             yield Diagnostic(
                 "this classifier is computed as the game runs, so the remover misses these objects",
-                script.locate(unknown.position.offset),
+                script.locate(unknown.offset),
                 'add an "enum" for them by hand',
             )
     for metaroom in facts.metarooms:
         message = "the remover leaves this metaroom in the world"
-        yield Diagnostic(message, script.locate(metaroom.position.offset))
+        yield Diagnostic(message, script.locate(metaroom.offset))
     if errors := facts.program.errors:
         yield Diagnostic(
             f"the remover may be incomplete, since a script has a mistake: {errors[0].message}",

@@ -211,9 +211,9 @@ class _Renaming:
         at = script.locate(site.node.start)
         if site.name is not None:
             return self._names_it(site.name, at)
-        facts, place = script.facts, site.node.position
-        values = [use.name for use in facts.files if use.position == place]
-        is_known = values and all(unknown.position != place for unknown in facts.unknowns)
+        facts, place = script.facts, site.node.start
+        values = [use.name for use in facts.files if use.offset == place]
+        is_known = values and all(unknown.offset != place for unknown in facts.unknowns)
         if is_known and not any(self._names_it(value, at) for value in values):
             return False
         raise CobsmithError(

@@ -58,7 +58,9 @@ def check_alone(addon: AddOn, *, ignored: Iterable[str] = (), comparable: bool =
 
 
 def check_script(script: LooseScript, file_name: str = "") -> Checked:
-    return _checked(summarise_script(script, file_name), _script_outcomes(script), [script])
+    outcomes = list(_script_outcomes(script))
+    script.facts.forget_traces()  # A long script's claims then reuse their memory.
+    return _checked(summarise_script(script, file_name), outcomes, [script])
 
 
 def check_file(summary: Summary, file: File) -> Checked:

@@ -22,7 +22,7 @@ from cobsmith.edits.remover import Footprint
 from cobsmith.profiles.games import Game, Variant
 from cobsmith.profiles.stock import Stock
 from cobsmith.rules.findings import EditScript, Fault
-from cobsmith.sourcetext import Position, SourceText
+from cobsmith.sourcetext import SourceText
 
 
 class _Fact(Protocol):
@@ -30,7 +30,7 @@ class _Fact(Protocol):
     def role(self) -> ScriptRole: ...
 
     @property
-    def position(self) -> Position: ...
+    def offset(self) -> int: ...
 
 
 _F = TypeVar("_F", bound=_Fact)
@@ -181,13 +181,13 @@ class Code:
         for script in self.scripts:
             for fact in pick(script.facts):
                 if fact.role is not ScriptRole.REMOVE:
-                    yield fact, script.locate(fact.position.offset)
+                    yield fact, script.locate(fact.offset)
 
     def in_removal(self, pick: Callable[[Facts], Iterable[_F]]) -> Iterator[tuple[_F, Location]]:
         for script in self.removers:
             for fact in pick(script.facts):
                 if script.role is ScriptRole.REMOVE or fact.role is ScriptRole.REMOVE:
-                    yield fact, script.locate(fact.position.offset)
+                    yield fact, script.locate(fact.offset)
 
 
 def excerpt_at(script: Script, offset: int) -> str | None:

@@ -64,7 +64,8 @@ def test_kills(text, kills):
 
 def test_each_fact_knows_its_section_and_place():
     facts = facts_of("scrx 1 2 3 4\nrscr\n  scrx 1 2 3 5", DS)
-    found = [(r.key.event, r.role, r.position.line) for r in facts.removed_scripts]
+    place = facts.program.source.position
+    found = [(r.key.event, r.role, place(r.offset).line) for r in facts.removed_scripts]
     assert found == [(4, "install", 1), (5, "remove", 3)]
 
 

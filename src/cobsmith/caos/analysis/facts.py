@@ -5,6 +5,7 @@ value is not known, the place is listed as unknown.
 """
 
 import hashlib
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -41,7 +42,6 @@ from cobsmith.caos.syntax.tree import (
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.memo import recall
 from cobsmith.profiles.games import Variant
-from cobsmith.sourcetext import Position
 
 
 class EventScript(NamedTuple):
@@ -50,7 +50,7 @@ class EventScript(NamedTuple):
     """Equal for two scripts whose code differs only in layout, letter case and comments."""
     size: int
     """Its length in characters, with one separator between words and no comments."""
-    position: Position
+    offset: int
 
 
 class Creation(NamedTuple):
@@ -58,7 +58,7 @@ class Creation(NamedTuple):
     sprite: str | None
     frames: int | None
     role: ScriptRole
-    position: Position
+    offset: int
 
     @property
     def in_event(self) -> bool:
@@ -72,7 +72,7 @@ class Mention(NamedTuple):
     classifier: Classifier
     command: str
     role: ScriptRole
-    position: Position
+    offset: int
 
 
 class Kill(NamedTuple):
@@ -82,13 +82,13 @@ class Kill(NamedTuple):
     conditional: bool
     """Whether a `doif` picks among them."""
     role: ScriptRole
-    position: Position
+    offset: int
 
 
 class ScriptRemoval(NamedTuple):
     key: ScriptKey
     role: ScriptRole
-    position: Position
+    offset: int
 
 
 class FileUse(NamedTuple):
@@ -100,7 +100,7 @@ class FileUse(NamedTuple):
     frames: int | None
     """How many the sprite must have, where the command shows that."""
     role: ScriptRole
-    position: Position
+    offset: int
     first_frame: int | None = None
 
 
@@ -111,7 +111,7 @@ class CatalogueUse(NamedTuple):
     required: bool
     """False where the script only asks whether the tag exists."""
     role: ScriptRole
-    position: Position
+    offset: int
 
 
 class Metaroom(NamedTuple):
@@ -121,14 +121,14 @@ class Metaroom(NamedTuple):
     height: int
     background: str | None
     role: ScriptRole
-    position: Position
+    offset: int
 
 
 class MapSize(NamedTuple):
     width: int
     height: int
     role: ScriptRole
-    position: Position
+    offset: int
 
 
 class Subject(StrEnum):
@@ -148,11 +148,11 @@ class Unknown(NamedTuple):
     subject: Subject
     command: str
     role: ScriptRole
-    position: Position
+    offset: int
 
 
 class Facts:
-    """Each list is in the order of the text."""
+    """Each list is in the order of the text, and each fact has its `offset` there."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -175,6 +175,10 @@ class Facts:
         if script not in self._traces:
             self._traces[script] = first_pass(script, self.program.variant)
         return self._traces[script]
+
+    def forget_traces(self) -> None:
+        """Free their memory. A trace that is asked for again is made again."""
+        self._traces.clear()
 
     @property
     def used(self) -> list[Classifier]:
@@ -207,11 +211,11 @@ def gather(program: Program) -> Facts:
         elif script.key:
             facts.stray_scripts.append(_event_script(script.key, script))
         _ScriptReader(facts, script).read()
-    facts.unknowns.sort(key=lambda unknown: unknown.position)
+    facts.unknowns.sort(key=lambda unknown: unknown.offset)
     return facts
 
 
-def normalised_code(commands: list[Command]) -> str:
+def normalised_code(commands: Sequence[Command]) -> str:
     """Code with one space between words, one spelling for each, and no comments."""
     words, call_name = [], ""
     waiting: list[Argument] = [*reversed(commands)]
@@ -238,7 +242,7 @@ def _spelling(token: Token, call_name: str) -> str:
 
 def _event_script(key: ScriptKey, script: ScriptSlice) -> EventScript:
     digest, length = recall(_digest_and_length, script)
-    return EventScript(key, digest, len(f"scrp {key}  endm") + length, script.position)
+    return EventScript(key, digest, len(f"scrp {key}  endm") + length, script.start)
 
 
 def _digest_and_length(script: ScriptSlice) -> tuple[str, int]:
@@ -296,7 +300,7 @@ class _ScriptReader:
                 self._unknown(Subject.FILE, call.name, node)
                 continue
             candidates = candidate_names(name, kind, self._variant)
-            use = FileUse(name, kind, candidates, frames, self._role, node.position, first)
+            use = FileUse(name, kind, candidates, frames, self._role, node.start, first)
             self._facts.files.append(use)
 
     def _read_classifier(self, site: ClassifierSite, call: Call) -> None:
@@ -311,9 +315,9 @@ class _ScriptReader:
             name, frames = next(
                 ((each.name, each.frames) for each in sprites if each.name), (None, None)
             )
-            facts.created.append(Creation(classifier, name, frames, self._role, call.position))
+            facts.created.append(Creation(classifier, name, frames, self._role, call.start))
         else:
-            facts.mentions.append(Mention(classifier, call.name, self._role, call.position))
+            facts.mentions.append(Mention(classifier, call.name, self._role, call.start))
 
     @cached_property
     def _makers(self) -> dict[Call, Call]:
@@ -323,7 +327,7 @@ class _ScriptReader:
 
     def _read_removal(self, call: Call) -> None:
         if numbers := call.integers(0, 4):
-            removal = ScriptRemoval(ScriptKey(*numbers), self._role, call.position)
+            removal = ScriptRemoval(ScriptKey(*numbers), self._role, call.start)
             self._facts.removed_scripts.append(removal)
         else:
             self._unknown(Subject.REMOVED_SCRIPT, call.name, call)
@@ -335,21 +339,21 @@ class _ScriptReader:
             return
         required = call.name != "reaq"
         self._facts.catalogue_tags.append(
-            CatalogueUse(tag, index[0] if index else None, required, self._role, node.position)
+            CatalogueUse(tag, index[0] if index else None, required, self._role, node.start)
         )
 
     def _read_metaroom(self, call: Call) -> None:
         if rectangle := call.integers(0, 4):
             x, y, width, height = rectangle
             background = string_of(call.arguments[4])
-            room = Metaroom(x, y, width, height, background, self._role, call.position)
+            room = Metaroom(x, y, width, height, background, self._role, call.start)
             self._facts.metarooms.append(room)
         else:
             self._unknown(Subject.METAROOM, call.name, call)
 
     def _read_map_size(self, call: Call) -> None:
         if size := call.integers(0, 2):
-            self._facts.map_sizes.append(MapSize(size[0], size[1], self._role, call.position))
+            self._facts.map_sizes.append(MapSize(size[0], size[1], self._role, call.start))
         else:
             self._unknown(Subject.MAP_SIZE, call.name, call)
 
@@ -364,11 +368,11 @@ class _ScriptReader:
                 for victims in [site.classifier if site else ANY_CREATURE for site in sites]:
                     if victims:
                         kills[
-                            Kill(victims, chooser.name, conditional, self._role, chooser.position)
+                            Kill(victims, chooser.name, conditional, self._role, chooser.start)
                         ] = None
                     else:
                         self._unknown(Subject.KILLED, chooser.name, command)
         self._facts.kills.extend(kills)
 
     def _unknown(self, subject: Subject, command: str, node: Node) -> None:
-        self._facts.unknowns.append(Unknown(subject, command, self._role, node.position))
+        self._facts.unknowns.append(Unknown(subject, command, self._role, node.start))

@@ -1,7 +1,7 @@
 """Code that is valid but unlikely to do what was meant, as far as the script alone can show."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from cobsmith.caos.classifier import ScriptRole
@@ -94,7 +94,7 @@ def _command_pitfalls(command: Call, variant: Variant) -> Iterator[Problem]:
             yield frames.problem(ProblemKind.LOST_FRAME, message, "add the space to show it")
 
 
-def _derailing_texts(commands: list[Command]) -> Iterator[Problem]:
+def _derailing_texts(commands: Sequence[Command]) -> Iterator[Problem]:
     """Creatures 1 skips a branch, an empty `enum` or the way to a `subr` by searching the text."""
     if not any(command.name in ("doif", "enum", "gsub") for command in commands):
         return

@@ -6,7 +6,7 @@ from each `gsub`. All this draws on a budget in proportion to the script's lengt
 is spent, or the nesting is too deep, the analysis forgets what it knew and goes on.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -95,7 +95,7 @@ class Walker:
         self._run.state = self._forgotten()
         self._escapes += 1
 
-    def _body(self, statements: list[Statement]) -> None:
+    def _body(self, statements: Sequence[Statement]) -> None:
         if self._depth > _DEEPEST:
             return self._give_up()
         self._depth += 1

@@ -1,6 +1,7 @@
 """Nesting a script's commands into blocks, and checking its header, blocks and labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from cobsmith.caos.classifier import ScriptKey, ScriptRole, largest_key
 from cobsmith.caos.commands import SCRIPT, SUBROUTINE, Nesting
@@ -28,20 +29,42 @@ from cobsmith.profiles.games import Variant
 _BLOCKS = {"loop": Loop, "reps": Reps, "enum": Enum, "escn": Enum, SUBROUTINE: Subroutine}
 _CLOSERS = {"doif": "endi", "reps": "repe", "loop": "untl or ever", "enum": "next", "escn": "nscn"}
 _MOST_LABELS_TO_SUGGEST = 100
+_KIND = attrgetter("kind")
 
 
 def nest(script: ScriptSlice, variant: Variant, limits: Limits) -> list[Problem]:
     """Turn the flat body of `script` into blocks, and say what is wrong with its structure."""
     nester = _Nester(limits)
-    nester.add_all(script.body)
-    script.commands = [statement for statement in script.body if isinstance(statement, Command)]
-    script.body = nester.finish()
+    script.commands = tuple([each for each in script.body if isinstance(each, Command)])
+    script.body = nester.nested(script.body)
     problems = [*nester.problems, *_label_problems(script.commands)]
     if script.header and script.role is ScriptRole.EVENT:
         problems += _header_problems(script.header, variant)
     if variant is Variant.C2:
         problems += _packed_classifiers(script.commands)
     return problems
+
+
+class _OpenBlock:
+    """A block that is being read. For a `doif`, `head` and `body` are of its last branch."""
+
+    __slots__ = ("body", "branches", "head", "kind", "opener")
+
+    def __init__(self, opener: Command, kind: str) -> None:
+        self.kind = kind
+        self.opener = self.head = opener
+        self.body: list[Statement] = []
+        self.branches: list[Branch] = []
+        """Those before the last."""
+
+    def add_branch(self, head: Command) -> None:
+        self.branches.append(Branch(self.head, tuple(self.body)))
+        self.head, self.body = head, []
+
+    def closed(self, closer: Command | None) -> CodeBlock | If:
+        if self.kind == "doif":
+            return If((*self.branches, Branch(self.head, tuple(self.body))), closer)
+        return _BLOCKS[self.kind](self.head, tuple(self.body), closer)
 
 
 class _Nester:
@@ -52,86 +75,65 @@ class _Nester:
         self._limits = limits
         self._top: list[Statement] = []
         self._body = self._top
-        self._open: list[CodeBlock | If] = []
+        self._open: list[_OpenBlock] = []
         """The innermost last."""
-        self._kinds: list[str] = []
-        """Of the open blocks."""
 
-    def add_all(self, statements: list[Statement]) -> None:
+    def nested(self, statements: Sequence[Statement]) -> tuple[Statement, ...]:
         for statement in statements:
-            if isinstance(statement, Command) and statement.signature.block not in (None, SCRIPT):
-                self._add_bound(statement)
+            if not isinstance(statement, Command) or statement.signature.block in (None, SCRIPT):
+                self._body.append(statement)
+            elif statement.signature.nesting is Nesting.OPEN:
+                self._start(statement)
+            elif statement.signature.block != SUBROUTINE:
+                self._continue_or_close(statement)
+            elif self._in_subroutine():
+                self._leave(statement)
             else:
                 self._body.append(statement)
-
-    def _add_bound(self, statement: Command) -> None:
-        """Add a command that opens, continues or closes a block."""
-        if statement.signature.nesting is Nesting.OPEN:
-            self._start(statement)
-        elif statement.signature.block != SUBROUTINE:
-            self._continue_or_close(statement)
-        elif self._in_subroutine():
-            self._leave().closer = statement
-        else:
-            self._body.append(statement)
-
-    def finish(self) -> list[Statement]:
-        self.problems += (
-            _unclosed(_opener(b)) for b in self._open if not isinstance(b, Subroutine)
-        )
-        return self._top
+        self.problems += (_unclosed(b.opener) for b in self._open if b.kind != SUBROUTINE)
+        while self._open:
+            self._leave()
+        return tuple(self._top)
 
     def _start(self, head: Command) -> None:
         kind = head.signature.block or ""
         if kind == SUBROUTINE and self._in_subroutine():
             self._leave()
-        block = If([Branch(head, [])]) if kind == "doif" else _BLOCKS[kind](head, [])
-        self._body.append(block)
-        self._open.append(block)
-        self._kinds.append(kind)
-        self._body = _last_body(block)
+        self._open.append(block := _OpenBlock(head, kind))
+        self._body = block.body
         check_depth(len(self._open), head, self._limits)
 
     def _continue_or_close(self, command: Command) -> None:
-        kind = command.signature.block or ""
-        if kind not in reversed(self._kinds):
+        kind = command.signature.block
+        if kind not in map(_KIND, reversed(self._open)):
             message = f'this "{command.name}" has no "{kind}"'
             self.problems.append(command.problem(ProblemKind.BLOCK, message))
             self._body.append(command)
             return
-        while self._kinds[-1] != kind:
-            if not isinstance(block := self._leave(), Subroutine):
-                self.problems.append(_unclosed(_opener(block), before=command))
-        block = self._open[-1]
-        if isinstance(block, If) and command.signature.nesting is Nesting.CONTINUE:
+        while (block := self._open[-1]).kind != kind:
+            self._leave()
+            if block.kind != SUBROUTINE:
+                self.problems.append(_unclosed(block.opener, before=command))
+        if command.signature.nesting is Nesting.CONTINUE:
             self._add_branch(block, command)
         else:
-            self._leave().closer = command
+            self._leave(command)
 
-    def _add_branch(self, choice: If, head: Command) -> None:
-        if choice.branches[-1].head.name == "else":
+    def _add_branch(self, choice: _OpenBlock, head: Command) -> None:
+        if choice.head.name == "else":
             message = f'this "{head.name}" comes after the "else" of its "doif"'
             remedy = 'see whether an "endi" is missing'
             self.problems.append(head.problem(ProblemKind.BLOCK, message, remedy))
-        choice.branches.append(Branch(head, []))
-        self._body = _last_body(choice)
+        choice.add_branch(head)
+        self._body = choice.body
 
     def _in_subroutine(self) -> bool:
-        return bool(self._open) and isinstance(self._open[-1], Subroutine)
+        return bool(self._open) and self._open[-1].kind == SUBROUTINE
 
-    def _leave(self) -> CodeBlock | If:
+    def _leave(self, closer: Command | None = None) -> None:
         block = self._open.pop()
-        self._kinds.pop()
-        self._body = _last_body(self._open[-1]) if self._open else self._top
-        return block
-
-
-def _opener(block: CodeBlock | If) -> Command:
-    return block.branches[0].head if isinstance(block, If) else block.head
-
-
-def _last_body(block: CodeBlock | If) -> list[Statement]:
-    return block.branches[-1].body if isinstance(block, If) else block.body
+        self._body = self._open[-1].body if self._open else self._top
+        self._body.append(block.closed(closer))
 
 
 def _header_problems(header: Call, variant: Variant) -> Iterator[Problem]:
@@ -154,7 +156,7 @@ def _unclosed(opener: Command, before: Command | None = None) -> Problem:
     return opener.problem(ProblemKind.BLOCK, message, f'add "{closer}" before {where}')
 
 
-def _label_problems(commands: list[Command]) -> Iterator[Problem]:
+def _label_problems(commands: Sequence[Command]) -> Iterator[Problem]:
     labels: set[str] = set()
     jumps: list[Token] = []
     for command in commands:
@@ -176,7 +178,7 @@ def _label_problems(commands: list[Command]) -> Iterator[Problem]:
         yield label.problem(ProblemKind.LABEL, message, remedy or f'add "subr {label.text}"')
 
 
-def _packed_classifiers(commands: list[Command]) -> Iterator[Problem]:
+def _packed_classifiers(commands: Sequence[Command]) -> Iterator[Problem]:
     for command in commands:
         target = command.arguments[0] if command.name == "setv" and command.arguments else None
         if isinstance(target, Call) and target.name == "clas":

@@ -95,7 +95,7 @@ class Tokens:
         pieces[-1] = Piece("", "", TokenKind.END)
         self.pieces = pieces
         gaps, lengths = map(len, map(_TRIVIA, pieces)), map(len, map(_TEXT, pieces))
-        self.starts: Sequence[int] = array("Q", accumulate(map(add, gaps, chain([0], lengths))))
+        self.starts: Sequence[int] = array("I", accumulate(map(add, gaps, chain([0], lengths))))
         if variant.is_classic and _PICTURE_COMMAND in source.text:
             self._mark_pictures()
         self.comments: list[Comment] = []

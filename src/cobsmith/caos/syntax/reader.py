@@ -200,13 +200,14 @@ class CommandReader:
 
     def _condition(self, command: Command) -> None:
         parts: list[Argument] = []
-        command.arguments += (Condition(parts),)
+        command.arguments += (condition := Condition(parts),)
         while True:
             parts.append(comparison := Comparison(()))
             left = self._side(command, comparison, ArgumentType.ANY)
             comparison.arguments += (self._operator(command),)
             self._side(command, comparison, type_of(left))
             if self._tokens.pieces[self._next].text.lower() not in JOINERS:
+                condition.arguments = tuple(parts)
                 return
             parts.append(joiner := self._token())
             self._next += 1

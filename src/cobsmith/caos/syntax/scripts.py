@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.commands import SCRIPT, SUBROUTINE, Nesting
-from cobsmith.caos.syntax.tree import Command, Error, ScriptSlice
+from cobsmith.caos.syntax.tree import Command, Error, ScriptSlice, Statement
 from cobsmith.profiles.games import Variant
 
 _ROLES = {"scrp": ScriptRole.EVENT, "iscr": ScriptRole.INSTALL, "rscr": ScriptRole.REMOVE}
@@ -33,36 +33,33 @@ def split(
     statements: Sequence[Command | Error], variant: Variant, policy: Policy
 ) -> Iterator[ScriptSlice | Command]:
     """The scripts, with their bodies not yet nested, and any `endm` that closes no script."""
-    script: ScriptSlice | None = None
+    header: Command | None = None
+    first = 0
     ending = _ClassicEnding(policy) if variant.is_classic else None
     for index, statement in enumerate(statements):
         marker = _marker(statement)
         if marker and marker.name in _ROLES and (not ending or ending.counts(marker)):
-            if script:
-                yield script
-            script = ScriptSlice(_ROLES[marker.name], marker)
-            ending = ending and _ClassicEnding(policy)
-            continue
-        if ending:
-            ends = ending.ends_with(statement, statements[index + 1 : index + 2])
-        else:
-            ends = marker is not None
-        closer = marker if ends and marker and marker.name == "endm" else None
-        if policy is Policy.STORED and ending and index == 0 and len(statements) > 1:
-            closer = None  # The game runs an `endm` at the very start, so it is the script.
-        if closer and script is None:
-            yield closer
-            continue
-        script = script or ScriptSlice(ScriptRole.INSTALL, None)
-        if closer:
-            script.closer = closer
-        else:
-            script.body.append(statement)
-        if ends:
-            yield script
-            script, ending = None, ending and _ClassicEnding(policy)
-    if script:
-        yield script
+            if header or first < index:
+                yield _script(header, statements[first:index])
+            header, first, ending = marker, index + 1, ending and _ClassicEnding(policy)
+        elif ending.ends_with(statement, statements[index + 1 : index + 2]) if ending else marker:
+            closer = marker if marker and marker.name == "endm" else None
+            if policy is Policy.STORED and ending and index == 0 and len(statements) > 1:
+                closer = None  # The game runs an `endm` at the very start, so it is the script.
+            if closer and not header and first == index:
+                yield closer
+            else:
+                yield _script(header, statements[first : index if closer else index + 1], closer)
+                ending = ending and _ClassicEnding(policy)
+            header, first = None, index + 1
+    if header or first < len(statements):
+        yield _script(header, statements[first:])
+
+
+def _script(
+    header: Command | None, body: Sequence[Statement], closer: Command | None = None
+) -> ScriptSlice:
+    return ScriptSlice(_ROLES[header.name] if header else ScriptRole.INSTALL, header, body, closer)
 
 
 def _marker(statement: Command | Error) -> Command | None:

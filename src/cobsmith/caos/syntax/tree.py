@@ -357,7 +357,7 @@ class CodeBlock(Node):
     """A command that opens a block, with the statements up to its closer."""
 
     head: Command
-    body: list["Statement"]
+    body: Sequence["Statement"] = ()
     closer: Command | None = None
     """None if it is never closed."""
 
@@ -398,7 +398,7 @@ class Subroutine(CodeBlock):
 class If(Node):
     """From `doif` to `endi`."""
 
-    branches: list[Branch]
+    branches: Sequence[Branch] = ()
     closer: Command | None = None
 
     @property
@@ -422,10 +422,10 @@ class ScriptSlice(Node):
     role: ScriptRole
     header: Command | None
     """Its `scrp`, `iscr` or `rscr`. Code under no marker is install code."""
-    body: list[Statement] = field(default_factory=list)
+    body: Sequence[Statement]
     closer: Command | None = None
     """Its last `endm`."""
-    commands: list[Command] = field(default_factory=list)
+    commands: Sequence[Command] = ()
     """Every command of `body`, however deep, in the order of the text."""
     key: ScriptKey | None = field(init=False)
     """Of an event script whose header has its four numbers."""

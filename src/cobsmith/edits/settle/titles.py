@@ -77,8 +77,8 @@ def _tag_edits(script: Script, old: str, new: str) -> Iterator[TextEdit]:
         if string_of(node) == old:
             yield TextEdit(node.start, node.end, quoted(new))
         elif string_of(node) is None:
-            values = [use.tag for use in facts.catalogue_tags if use.position == node.position]
-            is_unknown = any(unknown.position == node.position for unknown in facts.unknowns)
+            values = [use.tag for use in facts.catalogue_tags if use.offset == node.start]
+            is_unknown = any(unknown.offset == node.start for unknown in facts.unknowns)
             if is_unknown or not values or old in values:
                 raise _computed("a catalogue tag", old, script, node)
 

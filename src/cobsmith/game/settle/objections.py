@@ -206,7 +206,7 @@ def _brings(party: Party, sprite: str) -> bool:
 def _use_of(party: Party, file: str) -> Location | None:
     wanted = name_key(file)
     uses = ((script, use) for script in party.scripts for use in script.facts.files)
-    found = (s.locate(u.position.offset) for s, u in uses if wanted in map(name_key, u.candidates))
+    found = (s.locate(u.offset) for s, u in uses if wanted in map(name_key, u.candidates))
     return next(found, None)
 
 
@@ -219,7 +219,7 @@ def _listing_of(party: Party, file: str) -> Location | None:
 
 def _reading_of(party: Party, tag: str) -> Location | None:
     uses = ((script, use) for script in party.scripts for use in script.facts.catalogue_tags)
-    return next((s.locate(use.position.offset) for s, use in uses if use.tag == tag), None)
+    return next((s.locate(use.offset) for s, use in uses if use.tag == tag), None)
 
 
 def _request_for(party: Party, agent: str) -> Location | None:

@@ -140,7 +140,7 @@ def duplicate_script(code: Code) -> Iterator[Fault]:
             versions[event.key.wrapped(script.variant)].append((script, event))
     repeated = {script_key: same for script_key, same in versions.items() if same[1:]}
     for script_key, same in repeated.items():
-        first, *others = (script.locate(event.position.offset) for script, event in same)
+        first, *others = (script.locate(event.offset) for script, event in same)
         yield Fault(
             listed("there is more than one script for ", script_key),
             first,

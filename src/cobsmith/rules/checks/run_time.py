@@ -156,12 +156,7 @@ def script_in_use(code: Code) -> Iterator[Fault]:
     }
     for removal, at in code.in_removal(lambda facts: facts.removed_scripts):
         key, (kill, _) = removal.key, kills.get(removal.key.classifier, (None, None))
-        if (
-            kill
-            and removal.position < kill.position
-            and key in scripts
-            and _spans_turns(scripts[key])
-        ):
+        if kill and removal.offset < kill.offset and key in scripts and _spans_turns(scripts[key]):
             early.setdefault(key.classifier, {})[key] = at
     for classifier, places in early.items():
         busy = [key for key in places if _keeps_running(scripts[key])]
