@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cobsmith.caos.commands import ArgumentType, NameRole, Parameter, Signature, table_for
 from cobsmith.caos.legends import Legend, legends_of
+from cobsmith.caos.needs import Need, Range, needs_of
 from cobsmith.caos.syntax.errors import advice_on, belongs_elsewhere, nearest_name
 from cobsmith.caos.syntax.tree import OPERATOR_WORDS, Call, Command, Variable
 from cobsmith.diagnostics import listing
@@ -20,10 +21,12 @@ _PLAIN_NEEDS = {
     "blockable": "an event script, since install and remove code cannot wait",
     "input": "an open input stream",
     "output": "an open output stream",
-    "part": "TARG has the current part",
-    "part:text": 'the current part was made by "pat: text" or "pat: fixd"',
-    "part:edit": 'the current part was made by "pat: text"',
-    "part:graph": 'the current part was made by "pat: grph"',
+}
+_PART_NEEDS = {
+    "": "TARG has the current part",
+    "text": 'the current part was made by "pat: text" or "pat: fixd"',
+    "edit": 'the current part was made by "pat: text"',
+    "graph": 'the current part was made by "pat: grph"',
 }
 _STATES = {
     "": "is not null",
@@ -162,7 +165,7 @@ def _words(name: str) -> list[str]:
 
 
 def _help(name: str, role: NameRole, signature: Signature, variant: Variant) -> NameHelp:
-    needs = (_phrase(need, signature) for need in signature.needs if need != "uncaught")
+    needs = (_phrase(need, signature) for need in needs_of(signature))
     return NameHelp(
         name,
         role,
@@ -174,17 +177,14 @@ def _help(name: str, role: NameRole, signature: Signature, variant: Variant) -> 
     )
 
 
-def _phrase(need: str, signature: Signature) -> str:
-    """A word of the table's `needs` column, for people."""
-    if need in _PLAIN_NEEDS:
-        return _PLAIN_NEEDS[need]
-    subject, _, state = need.partition(":")
-    who = "TARG"
-    if subject.startswith("arg"):
-        number = int(subject.strip("arg?"))
-        who = signature.parameters[number - 1].name or f"argument {number}"
-    if state in _STATES:
-        return f"{who} {_STATES[state]}" + (", or is null" if subject.endswith("?") else "")
-    low, high = state.lstrip("~").split("..")
-    bounds = f"from {low} to {high}" if high else f"at least {low}"
-    return f"{who} is {bounds}" + (", which the game does not check" if "~" in state else "")
+def _phrase(need: Need, signature: Signature) -> str:
+    subject, index, state, nullable = need
+    if subject == "part" and isinstance(state, str):
+        return _PART_NEEDS[state]
+    if subject in _PLAIN_NEEDS:
+        return _PLAIN_NEEDS[subject]
+    who = "TARG" if index is None else signature.parameters[index].name or f"argument {index + 1}"
+    if isinstance(state, Range):
+        bounds = f"from {state.low} to {state.high}" if state.high else f"at least {state.low}"
+        return f"{who} is {bounds}" + ("" if state.checked else ", which the game does not check")
+    return f"{who} {_STATES[state]}" + (", or is null" if nullable else "")
