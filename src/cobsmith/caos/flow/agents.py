@@ -12,16 +12,20 @@ from cobsmith.caos.flow.trace import Killed, Made, RiskKind, caused_by, classifi
 from cobsmith.caos.flow.values import (
     ABSENT,
     AGENT,
+    FOUND,
+    HAND,
     HANDLE,
     INTEGER,
+    NEW,
     NULL,
+    OWNER,
     PLAY,
     PRESENT,
+    SENDER,
     UNKNOWN,
     Agent,
     AgentKind,
     Example,
-    Relation,
     Value,
     maybe_null,
 )
@@ -47,12 +51,12 @@ def create(run: Run, command: Command, values: Sequence[Value]) -> None:
     names_classifier = any(r.subject == "creates" for r in command.signature.references)
     classifier = classifier_of(values[:3]) if names_classifier else None
     kind = (_CLASSIC_KINDS if run.classic else _KINDS).get(command.name)
-    agent = Agent(classifier, kind, Relation.NEW, (command,), run.state.guards)
+    agent = Agent(classifier, kind, NEW, (command,), run.state.guards)
     run.retarget(Value(AGENT, detail=agent, origin=command))
     run.log.append(Made(command, agent))
     if not (classifier and run.knowledge.has_constructor(classifier)):
         for bank, value in INITIAL_VALUES.items():
-            run.state.target[bank, None] = value.but(origin=command)
+            run.state.target[bank, None] = value.given_by(command)
     # A compound object of the first two games has no part until `new: part` makes one.
     bank = "sprite" if run.classic and kind is None else "part"
     if names_classifier or run.classic:
@@ -64,9 +68,9 @@ def classify(run: Run, command: Command, classifier: Classifier) -> None:
     """The first two games give TARG its classifier by an assignment."""
     target = run.state.targ
     agent = target.agent._replace(classifier=classifier)
-    if agent.relation is not Relation.OWNER:
+    if agent.relation is not OWNER:
         run.state.refine(target, lambda value: value.but(detail=agent))
-    is_new = agent.relation is Relation.NEW
+    is_new = agent.relation is NEW
     run.log.append(Made(command, agent if is_new else Agent(classifier, sources=(command,))))
     _note_existence(run, classifier)
 
@@ -111,7 +115,7 @@ def _search(run: Run, call: Call, values: Sequence[Value]) -> tuple[Agent, Value
     )
     numbers = values[indexes[0] :][:3] if indexes and values else [UNKNOWN] * 3
     wanted = classifier_of(numbers)
-    agent = Agent(wanted, run.knowledge.kind_of(wanted), Relation.FOUND, (call,), run.state.guards)
+    agent = Agent(wanted, run.knowledge.kind_of(wanted), FOUND, (call,), run.state.guards)
     if any(number.integer is None for number in numbers):
         return agent, Value(INTEGER, 0, inf)
     narrower = [each for each in run.searched if wanted.covers(each)] if wanted.has_wildcard else []
@@ -159,16 +163,16 @@ def kill(run: Run, command: Command, values: Sequence[Value]) -> None:
     agent = victim.agent
     if victim.types & AGENT:
         run.log.append(Killed(command, agent, run.state.guards > agent.guards))
-    if command.name != "kill" or agent.relation is Relation.HAND:
+    if command.name != "kill" or agent.relation is HAND:
         return
-    if agent.relation is Relation.OWNER and victim.types == AGENT and not run.classic:
+    if agent.relation is OWNER and victim.types == AGENT and not run.classic:
         run.state.reachable = False
         return
     forget_bank(run.state.script, "totl")
-    if agent.relation is not Relation.OWNER:
+    if agent.relation is not OWNER:
         is_certain = agent.relation not in (
             None,
-            Relation.SENDER,
+            SENDER,
         )  # It may be the hand, which stays.
         dead = Value(NULL, origin=command, assumed=not is_certain)
         run.state.replace(victim, dead)

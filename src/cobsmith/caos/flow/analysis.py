@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from cobsmith.caos.flow.knowledge import Knowledge, TracedScript
 from cobsmith.caos.flow.reuse import follow_again
-from cobsmith.caos.flow.slips import slips
-from cobsmith.caos.flow.trace import FrameUse, Risk, RiskKind, Trace
+from cobsmith.caos.flow.slips import Slips
+from cobsmith.caos.flow.trace import FrameUse, Read, Risk, RiskKind, Sent, Trace
 from cobsmith.caos.flow.triggers import trigger_risks
 from cobsmith.caos.flow.walker import follow
 from cobsmith.caos.syntax.tree import Program, ScriptSlice
@@ -46,17 +46,25 @@ def analyse(
     """The game never runs the `uncompilable` scripts, and they are not checked."""
     knowledge = Knowledge(variant, scripts)
     knowledge.is_opaque |= bool(uncompilable)
-    checked = [
-        TracedScript(script, role, follow_again(script, role, knowledge))
-        for script, role, _ in scripts
-        if script not in uncompilable
-    ]
-    risks = list(_one_note_for_each_cause(risk for each in checked for risk in each.trace.risks()))
+    checked = [each for each in scripts if each.script not in uncompilable]
+    # A trace of the second pass is dropped as soon as its few lasting parts are taken from it.
+    risks: list[Risk] = []
+    frames: list[FrameUse] = []
+    messages: list[tuple[ScriptSlice, Sent]] = []
+    slips = Slips(knowledge)
+    for script, role, _ in checked:
+        trace = follow_again(script, role, knowledge)
+        risks += trace.risks()
+        frames += trace.frames()
+        messages += [(script, sent) for sent in trace.of(Sent)]
+        slips.note_reads(script, trace.of(Read))
+    risks = list(_one_note_for_each_cause(risks))
     if not variant.is_classic:
-        risks += trigger_risks(knowledge, scripts, checked)
+        risks += trigger_risks(knowledge, scripts, messages)
         failing = {risk.command for risk in risks}
-        risks += (slip for slip in slips(knowledge, checked) if slip.command not in failing)
-    return Analysis(risks, [use for each in checked for use in each.trace.frames()])
+        found = slips.among([each.script for each in checked])
+        risks += (slip for slip in found if slip.command not in failing)
+    return Analysis(risks, frames)
 
 
 def uncompilable_scripts(program: Program) -> Iterator[ScriptSlice]:

@@ -39,11 +39,12 @@ def _set(run: Run, command: Command, types: int) -> None:
         _classify(run, command, value)
     if place is None:
         return
-    value = run.state.find(value)
+    if value.identity:
+        value = run.state.find(value)
     if run.classic:
-        run.write(place, value if value.origin else value.but(origin=command))
+        run.write(place, value if value.origin else value.given_by(command))
     else:
-        run.write(place, value.accepted_as(types).but(origin=command))
+        run.write(place, value.accepted_as(types).given_by(command))
 
 
 def _classify(run: Run, command: Command, value: Value) -> None:

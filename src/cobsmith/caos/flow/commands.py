@@ -18,10 +18,11 @@ from cobsmith.caos.flow.values import (
     FLOAT,
     HANDLE,
     INTEGER,
+    NEW,
     NULL,
+    OWNER,
     PRESENT,
     UNKNOWN,
-    Relation,
     Value,
     constant,
 )
@@ -29,6 +30,8 @@ from cobsmith.caos.syntax.tree import Command
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.stock import StockKind, stock_of
 
+JUMPS = frozenset({"gsub", "goto", "retn", "stop", "endm", "dbg: asrt"})
+"""The commands that the walker follows itself."""
 _COLLIDES = 64
 _MOVE_AGENTS = ("drop", "nohh", "spas", "rpas", "gpas", "dpas", "new: crea", "newc")
 
@@ -39,13 +42,13 @@ def execute(run: Run, command: Command) -> list[Value]:
     values = arguments(run, command) if command.arguments else []
     if run.checking and signature.needs:
         check_needs(run, command, values)
-    for effect in _effects(signature):
+    for effect in effects_of(signature):
         effect(run, command, values)
     return values
 
 
 @cache
-def _effects(signature: Signature) -> list[Effect]:
+def effects_of(signature: Signature) -> list[Effect]:
     special = (table.get(signature.name) for table in (parts.EFFECTS, agents.EFFECTS, _BY_NAME))
     listed = (_effect_for(word) for word in signature.effects)
     return [effect for effect in (*special, *listed) if effect]
@@ -95,7 +98,7 @@ def _check_fit(run: Run, command: Command) -> None:
     target = run.state.targ
     if (
         not run.checking
-        or target.agent.relation is not Relation.NEW
+        or target.agent.relation is not NEW
         or ("map", 0) in run.knowledge.world_slots
     ):
         return
@@ -124,7 +127,7 @@ def _set_target(run: Run, command: Command, values: Sequence[Value]) -> None:
         )
     value = value.accepted_as(HANDLE)
     run.retarget(
-        value if value.origin or value.types != NULL or run.in_one_go else value.but(origin=command)
+        value if value.origin or value.types != NULL or run.in_one_go else value.given_by(command)
     )
 
 
@@ -134,7 +137,7 @@ def _pick(run: Run, command: Command, values: Sequence[Value]) -> None:
 
 def _choose_part(run: Run, command: Command, values: Sequence[Value]) -> None:
     number = values[0] if "part=arg1" in command.signature.effects else constant(0)
-    run.state.script[CURRENT_PART] = UNKNOWN if number.assumed else number.but(origin=command)
+    run.state.script[CURRENT_PART] = UNKNOWN if number.assumed else number.given_by(command)
 
 
 def _start_inst(run: Run, *_: object) -> None:
@@ -142,7 +145,7 @@ def _start_inst(run: Run, *_: object) -> None:
 
 
 def _stop_target(run: Run, *_: object) -> None:
-    if run.state.targ.agent.relation is Relation.OWNER:
+    if run.state.targ.agent.relation is OWNER:
         run.state.reachable = False
 
 
@@ -152,7 +155,7 @@ def _send(run: Run, command: Command, values: Sequence[Value]) -> None:
     parameters = tuple(value.types for value in values[2:4]) or (INTEGER, INTEGER)
     run.log.append(Sent(command, receiver.agent, event, not run.state.guards, parameters))
     is_at_once = command.name == "mesg writ" or values[-1].integer == 0
-    is_its_own = receiver.agent.relation is Relation.OWNER and run.key and event == run.key.event
+    is_its_own = receiver.agent.relation is OWNER and run.key and event == run.key.event
     if is_at_once and is_its_own and not run.state.guards and command in run.first_turn:
         words = "this script always sends its own message in its first turn, which hangs the game"
         run.report(

@@ -10,12 +10,13 @@ from cobsmith.caos.events import FIRST_FREE_EVENT
 from cobsmith.caos.flow import agents
 from cobsmith.caos.flow.arithmetic import as_number, random_number
 from cobsmith.caos.flow.needs import check_argument_type, check_needs
-from cobsmith.caos.flow.run import HAND, LOCALS, Place, Run
-from cobsmith.caos.flow.state import CURRENT_PART, TARG, store
+from cobsmith.caos.flow.run import LOCALS, THE_HAND, Place, Run
+from cobsmith.caos.flow.state import CURRENT_PART, TARG, Slot, store
 from cobsmith.caos.flow.trace import Opaque, Resolved, RiskKind
 from cobsmith.caos.flow.values import (
     AGENT,
     FLOAT,
+    FOUND,
     HANDLE,
     INTEGER,
     NULL,
@@ -25,13 +26,12 @@ from cobsmith.caos.flow.values import (
     UNKNOWN,
     Agent,
     AgentKind,
-    Relation,
     TypeOf,
     Value,
     constant,
     maybe_null,
 )
-from cobsmith.caos.syntax.tree import Argument, Call, Token, TokenKind, Variable, literal_value
+from cobsmith.caos.syntax.tree import Argument, Call, Piece, Token, Variable, literal_value
 from cobsmith.diagnostics import Severity, count
 
 _Rule = Callable[[Run, Call, Sequence[Value]], Value]
@@ -39,6 +39,10 @@ _Rule = Callable[[Run, Call, Sequence[Value]], Value]
 TYPE_CODES = {NULL: (-2, -1), INTEGER: (0, 0), FLOAT: (1, 1), STRING: (2, 2), AGENT: (3, 7)}
 """What `type` gives for each type."""
 _DEEPEST = 40
+_NULL = Value(NULL)
+_AGENT_VARIABLES: dict[str, Slot] = {
+    name: ("ov", n) for n in range(100) for name in (f"ov{n:02}", f"mv{n:02}", f"obv{n}")
+}
 _RETURNED = {"int": INTEGER, "float": FLOAT, "string": STRING, "agent": HANDLE}
 _HOLDERS = ("carr", "held", "iitt")
 """These are agents of TARG's, and so change with it."""
@@ -46,14 +50,16 @@ _IN_SOMEBODYS_HANDS = (4, 5, 12, 121, 122, 124, 125)
 
 
 def evaluate(run: Run, node: Argument, depth: int = 0) -> Value:
-    if isinstance(node, Token):
-        return _literal(node.text, node.kind)
-    if not isinstance(node, Call) or depth > _DEEPEST:
+    if not isinstance(node, Call):
+        return _literal(node.piece) if isinstance(node, Token) else UNKNOWN
+    if depth > _DEEPEST:
         return UNKNOWN
     if slot := LOCALS.get(node.name):
         return run.read_local(slot, node)
     if isinstance(node, Variable):
-        return read(run, node, locate(run, node, depth))
+        place = _place_of(run, node, depth)
+        run.note_read(place.agent, place.slot, node)
+        return run.read(place)
     values = arguments(run, node, depth) if node.arguments else []
     if run.checking and node.signature.needs:
         check_needs(run, node, values)
@@ -67,7 +73,7 @@ def evaluate(run: Run, node: Argument, depth: int = 0) -> Value:
 def argument(run: Run, call: Call, index: int, depth: int = 0) -> Value:
     node = call.arguments[index]
     if isinstance(node, Token):
-        return _literal(node.text, node.kind)
+        return _literal(node.piece)
     value = evaluate(run, node, depth)
     if run.checking:
         check_argument_type(run, call, index, value)
@@ -79,46 +85,53 @@ def arguments(run: Run, call: Call, depth: int = 0) -> list[Value]:
     values = []
     for index, node in enumerate(call.arguments):
         if isinstance(node, Token):
-            values.append(_literal(node.text, node.kind))
+            values.append(_literal(node.piece))
             continue
         values.append(value := evaluate(run, node, depth + 1))
         if run.checking:
             check_argument_type(run, call, index, value)
-    if (
-        call.signature.references
-        and not run.checking
-        and not all(isinstance(each, Token) for each in call.arguments)
-    ):
+    if call.signature.references and not run.checking and is_resolved(call):
         run.log.append(Resolved(call, tuple(values)))
     return values
 
 
-def locate(run: Run, node: Argument, depth: int = 0) -> Place | None:
+def is_resolved(call: Call) -> bool:
+    """Whether the first pass records the arguments, since a variable may name something."""
+    naming = call.arguments[:1] if call.name == "read" else call.arguments
+    return bool(call.signature.references) and Variable in map(type, naming)
+
+
+def only_reads(call: Call) -> bool:
+    """Whether working out a value, apart from its arguments, changes and records nothing."""
+    return not (call.signature.effects or call.name in _CHANGING_RULES or is_resolved(call))
+
+
+def locate(run: Run, node: Argument) -> Place | None:
     """Where an assignable name keeps its value. None for a property such as `velx`."""
+    if isinstance(node, Variable):
+        slot = LOCALS.get(node.name)
+        return Place(run.state.script, slot) if slot else _place_of(run, node, 0)
     if not isinstance(node, Call):
         return None
-    if slot := LOCALS.get(node.name):
-        return Place(run.state.script, slot)
-    values = arguments(run, node, depth) if node.arguments else []
-    if run.checking and node.signature.needs:
+    values = arguments(run, node)
+    if run.checking:
         check_needs(run, node, values)
-    if not isinstance(node, Variable):
-        return Place(run.state.script, ("from", 0)) if node.name == "from" else None
-    bank, key = node.bank, _key(values[-1]) if values else node.number or 0
-    if bank in ("ov", "name"):
-        return run.place_on(run.state.targ, (bank, key))
-    if bank in ("mv", "mame"):
-        return run.place_on(run.owner, ("ov" if bank == "mv" else "name", key))
-    if bank == "avar":
+    return Place(run.state.script, ("from", 0)) if node.name == "from" else None
+
+
+def _place_of(run: Run, variable: Variable, depth: int) -> Place:
+    values = arguments(run, variable, depth) if variable.arguments else []
+    if run.checking and variable.signature.needs:
+        check_needs(run, variable, values)
+    name = variable.name
+    if slot := _AGENT_VARIABLES.get(name):
+        return run.place_on(run.owner if name[0] == "m" else run.state.targ, slot)
+    key = _key(values[-1]) if values else 0
+    if name in ("name", "mame"):
+        return run.place_on(run.owner if name == "mame" else run.state.targ, ("name", key))
+    if name == "avar":
         return run.place_on(values[0], ("ov", key))
-    return Place(run.state.script, (bank, key))
-
-
-def read(run: Run, variable: Call, place: Place | None) -> Value:
-    if place is None:
-        return UNKNOWN
-    run.note_read(place.agent, place.slot, variable)
-    return run.read(place)
+    return Place(run.state.script, (name, key))
 
 
 def _key(value: Value) -> int | str | None:
@@ -128,12 +141,12 @@ def _key(value: Value) -> int | str | None:
 
 
 @lru_cache(maxsize=1024)
-def _literal(text: str, kind: TokenKind) -> Value:
-    literal = literal_value(text, kind)
+def _literal(piece: Piece) -> Value:
+    if piece.integer is not None:
+        return constant(piece.integer)
+    literal = literal_value(piece.text, piece.kind)
     if isinstance(literal, str):
         return Value(STRING, detail=literal)
-    if isinstance(literal, int):
-        return constant(literal)
     return Value(FLOAT, literal, literal) if isfinite(literal) else Value(FLOAT)
 
 
@@ -177,7 +190,7 @@ def _maybe_null(run: Run, call: Call, values: Sequence[Value]) -> Value:
     )
     event = run.key.event if run.key else None
     if call.name == "norn":
-        agent = Agent(ANY_CREATURE, AgentKind.CREATURE, Relation.FOUND, (call,), run.state.guards)
+        agent = Agent(ANY_CREATURE, AgentKind.CREATURE, FOUND, (call,), run.state.guards)
         return run.read(place, maybe_null(agent, call, PLAY))
     if call.name == "_it_":
         is_object = run.owner.agent.kind not in (None, AgentKind.CREATURE)
@@ -274,22 +287,26 @@ def _source(run: Run, call: Call, values: Sequence[Value]) -> Value:
     return Value(STRING)
 
 
-_RULES: dict[str, _Rule] = {
-    "targ": lambda run, *_: run.read(Place(run.state.script, TARG)),
-    "ownr": lambda run, *_: run.owner,
-    "from": lambda run, *_: run.read(Place(run.state.script, ("from", 0))),
-    "null": lambda *_: Value(NULL),
-    "pntr": lambda *_: HAND,
-    "rand": lambda _, call, values: random_number(call, *map(as_number, values)),
+_CHANGING_RULES: dict[str, _Rule] = {
     "totl": agents.total,
     "type": _type,
     "crea": _is_creature,
     "touc": _touches,
     "twin": _twin,
+    **dict.fromkeys(("part", "pnxt", "abba"), _asks_about_parts),
+}
+"""The values that change the state, though the table lists no effect."""
+_RULES: dict[str, _Rule] = {
+    **_CHANGING_RULES,
+    "targ": lambda run, *_: run.read(Place(run.state.script, TARG)),
+    "ownr": lambda run, *_: run.owner,
+    "from": lambda run, *_: run.read(Place(run.state.script, ("from", 0))),
+    "null": lambda *_: _NULL,
+    "pntr": lambda *_: THE_HAND,
+    "rand": lambda _, call, values: random_number(call, *map(as_number, values)),
     "ftoi": _whole,
     "strl": _length,
     "sorc": _source,
     **dict.fromkeys(("char", "subs"), check_string_end),
     **dict.fromkeys(("fmly", "gnus", "spcs"), _classifier_part),
-    **dict.fromkeys(("part", "pnxt", "abba"), _asks_about_parts),
 }

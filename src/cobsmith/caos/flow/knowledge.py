@@ -20,15 +20,17 @@ from cobsmith.caos.flow.trace import Killed, Made, Opaque, Sent, Trace, Write
 from cobsmith.caos.flow.values import (
     ABSENT,
     AGENT,
+    HAND,
     HANDLE,
+    NEW,
     NULL,
+    OWNER,
     RACE,
     UNKNOWN,
     ZERO,
     Agent,
     AgentKind,
     Example,
-    Relation,
     Value,
     join,
 )
@@ -86,6 +88,8 @@ class Knowledge:
         traced = list(traced)
         for each in traced:
             self._note_script(each)
+        self._scripted_events = {key.event for key in self.scripts}
+        self._owned = set(filter(self._is_only_made_here, self._populations))
         for each in traced:
             self._note_writes(each)
 
@@ -95,17 +99,25 @@ class Knowledge:
             self.scripts[script.key] = script
         self.is_opaque |= bool(trace.of(Opaque))
         self.named_events.update(recall(_named_events, script))
-        for sent in trace.of(Sent):
+        messages, creations = trace.of(Sent), trace.of(Made)
+        for sent in messages:
             self.sent_events.add(sent.event)
             self._parameters[sent.event].append(sent.parameters)
         if role is ScriptRole.REMOVE:
             return
+        if creations:
+            self._note_creations(script, role, creations)
+        for sent in messages:
+            if sent.agent.relation is NEW:
+                self._primed.add(sent.agent.classifier or ANY_AGENT)
+        if role is ScriptRole.EVENT:
+            self._mortal.update(filter(None, [kill.agent.classifier for kill in trace.of(Killed)]))
+
+    def _note_creations(self, script: ScriptSlice, role: ScriptRole, creations: list[Made]) -> None:
         # The first two games name the classifier later, so the last record of an agent stands.
-        made = {source: each.agent for each in trace.of(Made) for source in each.agent.sources}
+        made = {source: each.agent for each in creations for source in each.agent.sources}
         for source, classifier in dict.fromkeys(
-            (source, each.agent.classifier)
-            for each in trace.of(Made)
-            for source in each.agent.sources
+            (source, each.agent.classifier) for each in creations for source in each.agent.sources
         ):
             if classifier:
                 self._populations[classifier].append(source)
@@ -115,44 +127,41 @@ class Knowledge:
                 if made[source].classifier != classifier:
                     made[source] = made[source]._replace(classifier=None)
         self.made |= made
-        self._primed.update(
-            sent.agent.classifier or ANY_AGENT
-            for sent in trace.of(Sent)
-            if sent.agent.relation is Relation.NEW
-        )
-        if role is ScriptRole.EVENT:
-            self._mortal.update(filter(None, (kill.agent.classifier for kill in trace.of(Killed))))
 
     def _note_writes(self, traced: TracedScript) -> None:
         always = set()
         for write in traced.trace.of(Write):
-            if write.agent is None:
-                earlier = self.world_slots.get(write.slot, 0)
-                self.world_slots[write.slot] = earlier | _widened(write.value.types)
+            agent, slot = write.agent, write.slot
+            if agent is None:
+                self.world_slots[slot] = self.world_slots.get(slot, 0) | _widened(write.value.types)
                 continue
+            classifier = agent.classifier or ANY_AGENT
+            if classifier not in self._owned and not classifier.has_wildcard:
+                continue  # Nothing is ever said of the slots of others' agents.
             value = self._as_stored(write.value)
-            is_new = write.agent.relation is Relation.NEW
-            makers = [s for s in write.agent.sources if s in self.made] if is_new else []
-            owners = [write.agent.classifier or self.made[s].classifier for s in makers]
-            for owner in owners or [write.agent.classifier]:
-                _add(self._given, (owner or ANY_AGENT, write.slot), value)
-            if write.agent.relation not in (Relation.NEW, Relation.OWNER):
-                self._from_outside.add((write.agent.classifier or ANY_AGENT, write.slot))
-            for maker, owner in zip(makers, owners, strict=True):
-                _add(self._at_creation, (owner or ANY_AGENT, write.slot), value)
+            makers = [s for s in agent.sources if s in self.made] if agent.relation is NEW else ()
+            if not makers:
+                _add(self._given, (classifier, slot), value)
+            if agent.relation not in (NEW, OWNER):
+                self._from_outside.add((classifier, slot))
+            for maker in makers:
+                owner = agent.classifier or self.made[maker].classifier
+                _add(self._given, (owner or ANY_AGENT, slot), value)
+                _add(self._at_creation, (owner or ANY_AGENT, slot), value)
                 if write.always and owner:
-                    always.add((maker, owner, write.slot))
-        self._always.update((owner, slot) for _, owner, slot in always)
+                    always.add((maker, owner, slot))
+        if always:
+            self._always.update((owner, slot) for _, owner, slot in always)
 
     def _as_stored(self, value: Value) -> Value:
         """What still holds of a value when another script reads it."""
-        value = value.but(identity=0, examples=())
+        if value.identity:
+            value = value.identified_as(0)
         if not value.types & AGENT:
             return value
         agent = value.agent
-        is_lasting = agent.relation is Relation.HAND or (
-            agent.relation in (Relation.NEW, Relation.OWNER)
-            and not self._is_mortal(agent.classifier)
+        is_lasting = agent.relation is HAND or (
+            agent.relation in (NEW, OWNER) and not self._is_mortal(agent.classifier)
         )
         may_die = agent.relation and not is_lasting
         return value.but(
@@ -163,7 +172,10 @@ class Knowledge:
 
     def owns(self, classifier: Classifier | None) -> bool:
         """Whether every agent of `classifier` in a world is created by this add-on."""
-        if classifier is None or classifier not in self._populations or classifier.has_wildcard:
+        return classifier in self._owned
+
+    def _is_only_made_here(self, classifier: Classifier) -> bool:
+        if classifier.has_wildcard:
             return False
         is_computed = not self._populations.keys().isdisjoint(patterns(classifier)[1:])
         return not (is_computed or classifier.is_creature or self._stock_name(classifier))
@@ -194,19 +206,19 @@ class Knowledge:
 
     def slot(self, classifier: Classifier | None, slot: Slot) -> Value:
         """What any agent of the population can have in `slot`, at any time."""
-        if classifier is None or self.is_opaque or slot[0] not in INITIAL_VALUES:
+        if classifier not in self._owned or self.is_opaque or slot[0] not in INITIAL_VALUES:
             return UNKNOWN
-        if (classifier, slot) not in self._slots:
-            self._slots[classifier, slot] = self._work_out(classifier, slot)
-        return self._slots[classifier, slot]
+        if (value := self._slots.get((classifier, slot))) is None:
+            value = self._slots[classifier, slot] = self._work_out(classifier, slot)
+        return value
 
     def _work_out(self, classifier: Classifier, slot: Slot) -> Value:
         wider = patterns(classifier)
-        if not self.owns(classifier) or any((p, (slot[0], None)) in self._given for p in wider):
+        if any((p, (slot[0], None)) in self._given for p in wider):
             return UNKNOWN
         values = [self._given[pattern, slot] for pattern in wider if (pattern, slot) in self._given]
         if self._always[classifier, slot] < len(self._populations[classifier]):
-            values.append(INITIAL_VALUES[slot[0]].but(origin=self.maker_of(classifier)))
+            values.append(INITIAL_VALUES[slot[0]].given_by(self.maker_of(classifier)))
         value = values.pop()
         for other in values:
             value = join(value, other, as_examples=(False, False))
@@ -214,17 +226,18 @@ class Knowledge:
 
     def when_new(self, classifier: Classifier, slot: Slot) -> Value:
         """What every agent of the population has in `slot` until one of its events changes it."""
-        is_open = any((pattern, slot) in self._from_outside for pattern in patterns(classifier))
-        if is_open or self.slot(classifier, slot) == UNKNOWN or self.sets_itself_up(classifier):
+        if self.slot(classifier, slot) == UNKNOWN or self.sets_itself_up(classifier):
+            return UNKNOWN
+        if any((pattern, slot) in self._from_outside for pattern in patterns(classifier)):
             return UNKNOWN
         given = self._at_creation.get((classifier, slot))
         if given is None:
-            return INITIAL_VALUES[slot[0]].but(origin=self.maker_of(classifier))
+            return INITIAL_VALUES[slot[0]].given_by(self.maker_of(classifier))
         is_always_given = self._always[classifier, slot] >= len(self._populations[classifier])
         return given if is_always_given else UNKNOWN
 
     def is_given(self, classifier: Classifier, slot: Slot) -> bool:
-        """Whether any script may put something in `slot`."""
+        """Whether any script may put something in `slot`, for a classifier that is owned."""
         slots = (slot, (slot[0], None))
         return any((p, each) in self._given for p in patterns(classifier) for each in slots)
 
@@ -239,6 +252,8 @@ class Knowledge:
 
     def script_for(self, classifier: Classifier, event: int) -> ScriptSlice | None:
         """The add-on's script that the game would find for this event."""
+        if event not in self._scripted_events:
+            return None
         found = (self.scripts.get(key) for key in ScriptKey(*classifier, event).lookups)
         return next(filter(None, found), None)
 
@@ -259,10 +274,10 @@ class Knowledge:
         return stock_of(self.variant.game, StockKind.CLASSIFIER).get(str(classifier))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def patterns(classifier: Classifier) -> list[Classifier]:
     """`classifier`, and then every wildcard that covers it."""
-    return list(dict.fromkeys(Classifier(*each) for each in product(*((n, 0) for n in classifier))))
+    return list(map(Classifier._make, product(*[(n, 0) if n else (0,) for n in classifier])))
 
 
 def _widened(types: int) -> int:

@@ -13,18 +13,20 @@ from cobsmith.caos.flow.run import Run
 from cobsmith.caos.flow.trace import Cause, RiskKind, caused_by
 from cobsmith.caos.flow.values import (
     AGENT,
+    FOUND,
     HANDLE,
     INTEGER,
     NULL,
     NUMBER,
     RACE,
+    SENDER,
     STRING,
     TYPES_BY_WORD,
     AgentKind,
-    Relation,
     Value,
 )
 from cobsmith.caos.flow.verdicts import Verdict, is_zero, outside_range, outside_types
+from cobsmith.caos.needs import Need, Range, needs_of
 from cobsmith.caos.syntax.tree import Call, integer_of
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.games import Variant
@@ -36,12 +38,13 @@ _MILDER = {Severity.ERROR: Severity.WARNING, Severity.WARNING: Severity.NOTE}
 _ACCEPTED = {ArgumentType.NUMBER: NUMBER, ArgumentType.STRING: STRING, ArgumentType.AGENT: HANDLE}
 _WANTED = {INTEGER: "a whole number", NUMBER: "a number", STRING: "a string", HANDLE: "an agent"}
 _SETTERS = {INTEGER: "setv", NUMBER: "setv", STRING: "sets", HANDLE: "seta"}
+_OBJECTS: list[AgentKind] = [kind for kind in AgentKind if kind is not AgentKind.CREATURE]
 _KINDS = {
-    "compound": ("a compound agent", {AgentKind.SIMPLE}),
-    "vehicle": ("a vehicle", {AgentKind.SIMPLE, AgentKind.COMPOUND, AgentKind.CREATURE}),
-    "creature": ("a creature", set(AgentKind) - {AgentKind.CREATURE}),
-    "skeletal": ("a creature", set(AgentKind) - {AgentKind.CREATURE}),
-    "not-skeletal": ("an agent without limbs", {AgentKind.CREATURE}),
+    "compound": ("a compound agent", [AgentKind.SIMPLE]),
+    "vehicle": ("a vehicle", [AgentKind.SIMPLE, AgentKind.COMPOUND, AgentKind.CREATURE]),
+    "creature": ("a creature", _OBJECTS),
+    "skeletal": ("a creature", _OBJECTS),
+    "not-skeletal": ("an agent without limbs", [AgentKind.CREATURE]),
 }
 """Each kind that a command can need, with its name and the kinds that will not do."""
 
@@ -54,43 +57,46 @@ def check_needs(run: Run, call: Call, values: Sequence[Value]) -> None:
 
 @cache
 def _checks(signature: Signature) -> list[_Check]:
-    return [_check_for(need) for need in signature.needs if need != "uncaught"]
+    return list(map(_check_for, needs_of(signature)))
 
 
-def _check_for(need: str) -> _Check:
-    subject, _, detail = need.partition(":")
-    if subject == "part":
-        return partial(parts.check_current_part, kind=detail)
+def _check_for(need: Need) -> _Check:
+    subject, index, state, nullable = need
     if subject in _SIMPLE_CHECKS:
         return _SIMPLE_CHECKS[subject]
-    index = int(subject.strip("arg?")) - 1 if subject.startswith("arg") else None
-    if index is None or detail in ("", "targ", *_KINDS):
-        return partial(_agent, index=index, kind=detail, nullable=subject.endswith("?"))
-    if detail in TYPES_BY_WORD:
-        return partial(_variable_type, index=index, accepted=TYPES_BY_WORD[detail])
-    if detail in ("nonzero", "nonempty"):
-        return partial(_not_nothing, index=index)
-    low, high = detail.lstrip("~").split("..")
-    return partial(
-        _range, index=index, low=float(low), high=float(high or inf), checked=detail[0] != "~"
-    )
+    if isinstance(state, Range):
+        assert index is not None
+        return partial(_range, index, float(state.low), float(state.high or inf), state.checked)
+    if subject == "part":
+        return partial(parts.check_current_part, state)
+    if index is None or state in ("", "targ", *_KINDS):
+        return _target if (index, state) == (None, "") else partial(_agent, index, state, nullable)
+    if state in TYPES_BY_WORD:
+        return partial(_variable_type, index, TYPES_BY_WORD[state])
+    return partial(_not_nothing, index)
+
+
+def _target(run: Run, call: Call, values: Sequence[Value]) -> None:
+    if run.state.targ.types & NULL:
+        _agent(None, "", False, run, call, values)
 
 
 def _agent(
-    run: Run, call: Call, values: Sequence[Value], *, index: int | None, kind: str, nullable: bool
+    index: int | None, kind: str, nullable: bool, run: Run, call: Call, values: Sequence[Value]
 ) -> None:
     value = run.state.targ if index is None else run.state.find(values[index])
-    if value.types == AGENT and not kind:
-        return
-    subject = "TARG" if index is None else call.arguments[index].code
-    if value.types & NULL and not nullable:
+    if value.types & NULL and not nullable and (value.examples or not value.types & AGENT):
         live = value.with_examples(lambda example: bool(example.type & HANDLE))
         if verdict := outside_types(live, AGENT):
-            _report_null(run, call, subject, value, verdict)
+            _report_null(run, call, _subject(call, index), value, verdict)
             # The script goes on only if the agent is there, and one cause is worth one finding.
             run.state.refine(value, lambda each: each.but(types=HANDLE, examples=()))
     if kind in _KINDS and value.types & AGENT:
-        _check_kind(run, call, subject, value, kind)
+        _check_kind(run, call, index, value, kind)
+
+
+def _subject(call: Call, index: int | None) -> str:
+    return "TARG" if index is None else call.arguments[index].code
 
 
 def _report_null(run: Run, call: Call, subject: str, value: Value, verdict: Verdict) -> None:
@@ -157,14 +163,14 @@ def _report_caught(
     run.report(kind, severity, call, message, remedy, cause, fix)
 
 
-def _check_kind(run: Run, call: Call, subject: str, value: Value, kind: str) -> None:
+def _check_kind(run: Run, call: Call, index: int | None, value: Value, kind: str) -> None:
     wanted, unfit = _KINDS[kind]
-    agent, message = value.agent, f'"{call.name}" needs {subject} to be {wanted}'
+    agent, but = value.agent, ""
     if agent.kind in unfit:
         # A creature that floats can be moved like any other agent.
         is_certain = kind != "not-skeletal" and not value.assumed
         severity = Severity.ERROR if is_certain else Severity.WARNING
-        message += f", but it is {agent.kind.value}"
+        but = f", but it is {agent.kind.value}"
         origin = agent.sources[0] if agent.sources else value.origin
         is_new = origin is not None and origin.name.startswith("new")
         cause = caused_by(origin, "creates it" if is_new else "chooses it")
@@ -175,13 +181,14 @@ def _check_kind(run: Run, call: Call, subject: str, value: Value, kind: str) -> 
         )
     elif wanted == "a creature" and _may_be_the_hand(run, value):
         severity, cause = Severity.WARNING, None
-        message += ", but it is the hand when the player clicks"
+        but = ", but it is the hand when the player clicks"
         remedy = 'put this inside "doif crea from eq 1"'
     elif wanted == "a creature" and _may_be_of_any_family(run, value):
         severity, cause = Severity.WARNING, Cause(agent.sources[0], "finds agents of every family")
         remedy = 'search family 4, or put this inside "doif crea targ eq 1"'
     else:
         return
+    message = f'"{call.name}" needs {_subject(call, index)} to be {wanted}{but}'
     report = _report_caught if wanted == "a creature" else Run.report
     report(run, RiskKind.WRONG_AGENT_KIND, severity, call, message, remedy, cause)
     run.state.refine(value, lambda each: each.but(detail=each.agent._replace(kind=None)))
@@ -189,14 +196,14 @@ def _check_kind(run: Run, call: Call, subject: str, value: Value, kind: str) -> 
 
 def _may_be_of_any_family(run: Run, value: Value) -> bool:
     agent = value.agent
-    if agent.relation is not Relation.FOUND or run.state.guards > agent.guards:
+    if agent.relation is not FOUND or run.state.guards > agent.guards:
         return False
     return all(each.arguments and integer_of(each.arguments[0]) == 0 for each in agent.sources)
 
 
 def _may_be_the_hand(run: Run, value: Value) -> bool:
     key = run.key
-    if value.agent.relation is not Relation.SENDER or run.state.guards or not key or key.event != 1:
+    if value.agent.relation is not SENDER or run.state.guards or not key or key.event != 1:
         return False
     attributes = run.knowledge.slot(key.classifier, ("attr", 0)).integer or 0
     return bool(attributes & ACTIVATEABLE) and not run.knowledge.is_given(
@@ -213,7 +220,7 @@ def _owner(run: Run, call: Call, _: Sequence[Value]) -> None:
 
 def _owner_or_target(run: Run, call: Call, values: Sequence[Value]) -> None:
     if run.role is not ScriptRole.EVENT:
-        _agent(run, call, values, index=None, kind="", nullable=False)
+        _target(run, call, values)
 
 
 def _may_wait(run: Run, call: Call, _: Sequence[Value]) -> None:
@@ -261,19 +268,17 @@ _SIMPLE_CHECKS: dict[str, _Check] = {
 
 
 def _range(
-    run: Run,
-    call: Call,
-    values: Sequence[Value],
-    *,
     index: int,
     low: float,
     high: float,
     checked: bool,
+    run: Run,
+    call: Call,
+    values: Sequence[Value],
 ) -> None:
     """A range that is not `checked` raises no error: the game clamps the number, or may crash."""
-    parameter = call.signature.parameters[index]
-    whole = parameter.type is ArgumentType.INTEGER
-    if verdict := outside_range(values[index], low, high, whole=whole):
+    value, parameter = values[index], call.signature.parameters[index]
+    if verdict := outside_range(value, low, high, whole=parameter.type is ArgumentType.INTEGER):
         allowed = f"{low:.0f} or more" if high == inf else f"{low:.0f} to {high:.0f}"
         what = parameter.name.replace("_", " ")
         message = (
@@ -284,7 +289,7 @@ def _range(
         run.report(RiskKind.BAD_VALUE, severity, call, message, remedy, verdict.cause(run.command))
 
 
-def _not_nothing(run: Run, call: Call, values: Sequence[Value], *, index: int) -> None:
+def _not_nothing(index: int, run: Run, call: Call, values: Sequence[Value]) -> None:
     value = values[index]
     if value.text == "":
         message = f'the key of "{call.name}" is empty'
@@ -301,9 +306,10 @@ def _not_nothing(run: Run, call: Call, values: Sequence[Value], *, index: int) -
 
 
 def _variable_type(
-    run: Run, call: Call, values: Sequence[Value], *, index: int, accepted: int
+    index: int, accepted: int, run: Run, call: Call, values: Sequence[Value]
 ) -> None:
-    _check_type(run, call, index, values[index], accepted)
+    if values[index].types & ~accepted:
+        _check_type(run, call, index, values[index], accepted)
 
 
 def check_argument_type(run: Run, call: Call, index: int, value: Value) -> None:
@@ -315,7 +321,7 @@ def check_argument_type(run: Run, call: Call, index: int, value: Value) -> None:
 
 
 def _check_type(run: Run, call: Call, index: int, value: Value, accepted: int) -> None:
-    if run.classic or not value.types & ~accepted:
+    if run.classic:
         return
     certain = value.with_examples(lambda example: example.odds is not RACE)
     if not (verdict := outside_types(certain, accepted)):

@@ -48,7 +48,7 @@ def animation(run: Run) -> Value:
     return run.read(_current(run, "animation"))
 
 
-def check_current_part(run: Run, call: Call, _: Sequence[Value], *, kind: str) -> None:
+def check_current_part(kind: str, run: Run, call: Call, _: Sequence[Value]) -> None:
     place = _current(run, "part")
     part, number = run.read(place), place.slot[1]
     if part.types == ABSENT and run.state.targ.agent.kind is not AgentKind.CREATURE:

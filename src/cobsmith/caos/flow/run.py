@@ -10,6 +10,7 @@ from cobsmith.caos.events import CONSTRUCTOR, FIRST_FREE_EVENT, TIMER
 from cobsmith.caos.flow.knowledge import VARIABLE_BANKS, Knowledge
 from cobsmith.caos.flow.state import (
     CURRENT_PART,
+    SHARED_VARIABLES,
     TARG,
     Slot,
     State,
@@ -21,30 +22,33 @@ from cobsmith.caos.flow.trace import Cause, Entry, Read, Risk, RiskKind, Write
 from cobsmith.caos.flow.values import (
     AGENT,
     FLOAT,
+    HAND,
     HANDLE,
     INTEGER,
+    NEW,
     NULL,
+    OWNER,
     PATH,
     RACE,
+    SENDER,
     STRING,
     UNKNOWN,
     ZERO,
     Agent,
     AgentKind,
     Example,
-    Relation,
     Value,
-    maybe_null,
 )
 from cobsmith.caos.syntax.tree import Call, Command, ScriptSlice, Variable, assigned_variables
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import TextEdit
 
-HAND = Value(AGENT, detail=Agent(None, AgentKind.SIMPLE, Relation.HAND))
+THE_HAND = Value(AGENT, detail=Agent(None, AgentKind.SIMPLE, HAND))
 LOCALS: dict[str, Slot] = {f"va{n:02}": ("va", n) for n in range(100)}
 LOCALS |= {f"var{n}": ("va", n) for n in range(10)}
 """The slots of a script's own variables, by name."""
+_ANY_SENDER = Value(detail=Agent(relation=SENDER))
 _ANY_LOCAL: Slot = ("va", None)
 _OWNER_IDENTITY = 1
 _RUN_BY_THE_HAND = range(101, 106)
@@ -87,6 +91,8 @@ class Run:
         self.in_one_go = role is not ScriptRole.EVENT and not self.classic
         """Whether no other agent has a turn before the script ends."""
         self.log: list[Entry] = []
+        self.visits: list[Command] = []
+        """A command for each time that the analysis has come to it."""
         self.first_reads: dict[tuple[Classifier | None, Slot], Read] = {}
         self.null_tests: dict[int, tuple[TextEdit, ...]] = {}
         """What the present condition tests for null, by identity, with the edits that nest it."""
@@ -101,41 +107,43 @@ class Run:
     def _owner(self) -> Value:
         if self.role is not ScriptRole.EVENT:
             return UNKNOWN if self.classic else Value(NULL)
-        agent = Agent(relation=Relation.OWNER)
+        agent = Agent(relation=OWNER)
         if self.key:
             event, classifier = self.key.event, self.key.classifier
             borrowed = event >= _FIRST_BORROWED_EVENT if self.classic else event in _RUN_BY_THE_HAND
             if not borrowed:
-                agent = Agent(classifier, self.knowledge.kind_of(classifier), Relation.OWNER)
+                agent = Agent(classifier, self.knowledge.kind_of(classifier), OWNER)
         maker = self.knowledge.maker_of(agent.classifier)
         return Value(AGENT, detail=agent, origin=maker, identity=_OWNER_IDENTITY)
 
     def _first_state(self) -> State:
         slots: Table = {_ANY_LOCAL: ZERO, TARG: self.owner, CURRENT_PART: ZERO}
         if self.classic:
-            return State(slots)
+            return State(slots, {}, {})
         slots["from", 0] = self._sender()
-        slots.update(zip((("_p1_", 0), ("_p2_", 0)), self._parameters(), strict=False))
+        if parameters := self._parameters():
+            slots["_p1_", 0], slots["_p2_", 0] = parameters
         # A script that another runs with `call` inherits its `inst`.
         may_be_called = (
             self.key and self.key.event >= FIRST_FREE_EVENT and self.variant is Variant.DS
         )
-        return State(slots, inst=True if self.in_one_go else None if may_be_called else False)
+        return State(
+            slots, {}, {}, inst=True if self.in_one_go else None if may_be_called else False
+        )
 
     def _sender(self) -> Value:
-        sender = Value(HANDLE, detail=Agent(relation=Relation.SENDER))
         if self.key is None:
             return Value(NULL, assumed=True)
         event = self.key.event
         if not self.checking or self.may_be_sent(event):
-            return sender.but(types=UNKNOWN.types)
+            return _ANY_SENDER
         if event in _SENT_BY_ITSELF:
             return self.owner
         if event in _SENT_BY_NOBODY:
             return Value(NULL, assumed=True)
         if event == CONSTRUCTOR and self.variant is Variant.DS:
             return ZERO.but(assumed=True)
-        return sender.but(types=UNKNOWN.types)
+        return _ANY_SENDER
 
     def _parameters(self) -> list[Value]:
         """`_p1_` and `_p2_`, or nothing if they are not known."""
@@ -175,7 +183,7 @@ class Run:
         return self.knowledge.is_opaque or not self.knowledge.sent_events.isdisjoint((event, None))
 
     def identified(self, value: Value) -> Value:
-        return value if value.identity else value.but(identity=next(self._identities))
+        return value if value.identity else value.identified_as(next(self._identities))
 
     def retarget(self, value: Value) -> None:
         if not value.identity or value.identity != self.state.targ.identity:
@@ -185,9 +193,10 @@ class Run:
     def place_on(self, holder: Value, slot: Slot) -> Place:
         """The place of one of an agent's slots."""
         agent, state = holder.agent, self.state
-        if agent.relation is Relation.OWNER:
+        if agent.relation is OWNER:
             return Place(state.owner, slot, agent)
-        is_target = holder is state.targ or 0 != holder.identity == state.targ.identity
+        target = state.targ
+        is_target = holder is target or 0 != holder.identity == target.identity
         return Place(state.target if is_target else None, slot, agent)
 
     def note_read(self, agent: Agent | None, slot: Slot, variable: Call) -> None:
@@ -202,14 +211,14 @@ class Run:
             self.note_read(None, slot, variable)
             value = table.get(_ANY_LOCAL, UNKNOWN)
         if not value.identity:
-            value = table[slot] = value.but(identity=next(self._identities))
+            value = table[slot] = value.identified_as(next(self._identities))
         return value
 
     def read(self, place: Place, default: Value = UNKNOWN) -> Value:
         """The value in `place`, with an identity. `default` is for a slot that is not listed."""
         value = self.peek(place, default)
         if not value.identity and place.table is not None and place.slot[1] is not None:
-            store(place.table, place.slot, value := value.but(identity=next(self._identities)))
+            store(place.table, place.slot, value := value.identified_as(next(self._identities)))
         return value
 
     def peek(self, place: Place, default: Value = UNKNOWN) -> Value:
@@ -236,14 +245,12 @@ class Run:
 
     def _of_population(self, agent: Agent, slot: Slot) -> Value:
         classifier = agent.classifier
-        is_being_built = agent.relation is Relation.NEW or (
-            self.key and self.key.event == CONSTRUCTOR
-        )
+        is_being_built = agent.relation is NEW or (self.key and self.key.event == CONSTRUCTOR)
         if classifier is None or is_being_built:
             return UNKNOWN
         value = self.knowledge.slot(classifier, slot)
         if (
-            agent.relation is Relation.OWNER
+            agent.relation is OWNER
             and slot[0] in VARIABLE_BANKS
             and self.assigned.isdisjoint((slot, (slot[0], None)))
             and self._may_come_first()
@@ -267,24 +274,24 @@ class Run:
         if slot[0] == "va" and table is not None:
             table[slot] = value
             return
-        is_variable = slot[0] in ("ov", "name", "game", "eame")
-        if agent and agent.relation is not Relation.NEW:
-            self.assigned.add(slot)
+        is_variable = slot[0] in SHARED_VARIABLES
         if not self.checking and (agent or is_variable or table is None):
             always = agent is not None and self.state.guards <= agent.guards
-            self.log.append(Write(agent, slot, value, self.command, always))
-        if agent and agent.relation is not Relation.NEW:
+            self.log.append(Write(agent, slot, value.without_examples(), self.command, always))
+        if agent and agent.relation is not NEW:
+            self.assigned.add(slot)
             self._forget_aliases(table, slot)
         if table is not None:
-            shared = is_variable and self.state.inst is not True
-            store(table, slot, value.but(assumed=True) if shared else value)
+            is_shared = is_variable and self.state.inst is not True and not value.assumed
+            store(table, slot, value.but(assumed=True) if is_shared else value)
 
     def _forget_aliases(self, written: Table | None, slot: Slot) -> None:
         """TARG, OWNR and an agent in a variable may all be one agent."""
         state = self.state
-        is_distinct = written is state.owner and state.targ.agent.relation is Relation.NEW
         for table in (state.owner, state.target):
-            if table is written or (is_distinct and table is state.target):
+            if table is written or not table:
+                continue
+            if written is state.owner and state.targ.agent.relation is NEW:
                 continue
             if slot[1] is None or (slot[0], None) in table:
                 forget_bank(table, slot[0])
@@ -292,10 +299,10 @@ class Run:
 
     def exposed(self, agent: Value, cause: Call) -> Value:
         """`agent`, which has just been seen alive, as the next command may find it."""
-        is_safe = agent.agent.relation in (Relation.OWNER, Relation.HAND, Relation.NEW)
+        is_safe = agent.agent.relation in (OWNER, HAND, NEW)
         if self.state.inst is True or is_safe:
             return agent
-        if self.state.inst is None or self.classic or agent.agent.relation is Relation.SENDER:
+        if self.state.inst is None or self.classic or agent.agent.relation is SENDER:
             return agent.but(types=HANDLE)
         return _at_risk(agent, cause)
 
@@ -310,8 +317,8 @@ class Run:
 
     def _after_turn(self, value: Value, *, waits: bool) -> Value:
         relation = value.agent.relation
-        is_alive = value.types == AGENT or (value.types & AGENT and relation is Relation.SENDER)
-        if not is_alive or relation in (Relation.OWNER, Relation.HAND):
+        is_alive = value.types == AGENT or (value.types & AGENT and relation is SENDER)
+        if not is_alive or relation in (OWNER, HAND):
             return value
         if waits and not self.classic:
             return _at_risk(value, self.command)
@@ -341,5 +348,4 @@ def shared_name(call: Call) -> str:
 
 
 def _at_risk(agent: Value, cause: Call) -> Value:
-    risk = maybe_null(agent.agent, cause, RACE)
-    return agent.but(types=agent.types | NULL, examples=risk.examples)
+    return agent.but(types=agent.types | NULL, examples=(Example(NULL, None, cause, RACE),))

@@ -1,11 +1,10 @@
 """Code that raises no error, but that an add-on's scripts together show to be a likely slip."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.events import EAT
-from cobsmith.caos.flow.knowledge import Knowledge, TracedScript
+from cobsmith.caos.flow.knowledge import Knowledge
 from cobsmith.caos.flow.run import LOCALS
 from cobsmith.caos.flow.state import Slot
 from cobsmith.caos.flow.trace import Read, Risk, RiskKind
@@ -23,45 +22,55 @@ _TANGIBLE = 1 | 2 | 64
 _LONGEST_NAME = 60
 
 
-def slips(knowledge: Knowledge, scripts: list[TracedScript]) -> Iterator[Risk]:
-    if knowledge.is_opaque:
-        return
-    yield from _unset_variables(knowledge, scripts)
-    for each in scripts:
-        yield from _empty_meal(each.script)
-    if not any(c.name in _PUTS_AGENTS_SOMEWHERE for each in scripts for c in each.script.commands):
-        yield from _unplaced(knowledge)
+class Slips:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._spellings = _Spellings(knowledge)
+        self._unset: dict[tuple[ScriptSlice | Classifier | None, Slot], Risk] = {}
+        """The first reading of each variable that nothing sets, by its holder and its slot."""
 
-
-def _note(command: Command, call: Call, message: str, remedy: str) -> Risk:
-    return Risk(RiskKind.SLIP, Severity.NOTE, command, call, message, remedy)
-
-
-def _unset_variables(knowledge: Knowledge, scripts: list[TracedScript]) -> Iterator[Risk]:
-    spellings, locals_set, told = _Spellings(knowledge), cache(_locals_set), set()
-    for script, _, trace in scripts:
-        for agent, slot, command, call in trace.of(Read):
+    def note_reads(self, script: ScriptSlice, reads: Iterable[Read]) -> None:
+        knowledge, locals_set = self._knowledge, None
+        for agent, slot, command, call in reads:
             bank, key = slot
             classifier = agent.classifier if agent else None
-            if key is None or (subject := (script if bank == "va" else classifier, slot)) in told:
+            subject = (script if bank == "va" else classifier, slot)
+            if key is None or subject in self._unset:
                 continue
-            told.add(subject)
             lack, remedy = "nothing here sets it", "set it, or correct its name"
             if bank == "va":
-                is_slip, lack = slot not in locals_set(script), "this script never sets it"
+                locals_set = _locals_set(script) if locals_set is None else locals_set
+                is_slip, lack = slot not in locals_set, "this script never sets it"
             elif bank in ("ov", "name"):
                 is_slip = (
                     classifier is not None
                     and knowledge.owns(classifier)
                     and not knowledge.is_given(classifier, slot)
                 )
-                lack += f" for {classifier}"
+                lack += f" for {classifier}" if is_slip else ""
             else:
                 # Any add-on may set a variable of the world, so only a near miss is suspect.
-                meant = spellings.near(bank, key) if slot not in knowledge.world_slots else None
+                meant = None if slot in knowledge.world_slots else self._spellings.near(bank, key)
                 is_slip, remedy = meant is not None, f'did you mean "{meant}"?'
             if is_slip:
-                yield _note(command, call, f"{call.code} is read, but {lack}", remedy)
+                message = f"{call.code} is read, but {lack}"
+                self._unset[subject] = _note(command, call, message, remedy)
+
+    def among(self, scripts: list[ScriptSlice]) -> Iterator[Risk]:
+        """Every slip, once the reads of all the `scripts` have been noted."""
+        if self._knowledge.is_opaque:
+            return
+        yield from self._unset.values()
+        for script in scripts:
+            yield from _empty_meal(script)
+        unplaced = list(_unplaced(self._knowledge))
+        commands = (command for script in scripts for command in script.commands)
+        if unplaced and not any(command.name in _PUTS_AGENTS_SOMEWHERE for command in commands):
+            yield from unplaced
+
+
+def _note(command: Command, call: Call, message: str, remedy: str) -> Risk:
+    return Risk(RiskKind.SLIP, Severity.NOTE, command, call, message, remedy)
 
 
 def _locals_set(script: ScriptSlice) -> set[Slot | None]:

@@ -6,20 +6,21 @@ not list has the value under its bank's key `None`, and failing that is not trac
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from math import inf
 
 from cobsmith.caos.flow.values import (
     AGENT,
     BOTH,
+    HAND,
     HANDLE,
     INTEGER,
     NULL,
+    OWNER,
     PATH,
     UNKNOWN,
     Example,
-    Relation,
     Value,
     join,
     widen,
@@ -28,23 +29,24 @@ from cobsmith.caos.flow.values import (
 Slot = tuple[str, object]
 """A bank, such as `va` or `part`, and a key within it. A search's key is its arguments' tuple."""
 Table = dict[Slot, Value]
+_Combine = Callable[[Value, Value], Value]
 
 TARG: Slot = ("targ", 0)
 CURRENT_PART: Slot = ("current part", 0)
 
 # These keep their values while other agents have their turns.
-_PRIVATE_BANKS = ("va", "targ", "current part", "from", "_p1_", "_p2_", "_it_")
-_SHARED_VARIABLES = ("ov", "name", "game", "eame")
+_PRIVATE_BANKS = {"va", "targ", "current part", "from", "_p1_", "_p2_", "_it_"}
+SHARED_VARIABLES = {"ov", "name", "game", "eame"}
 # Copying and joining take time for every slot, so a script with thousands must not keep them all.
 _MOST_SLOTS = 160
 
 
 @dataclass(slots=True)
 class State:
-    script: Table = field(default_factory=dict)
+    script: Table
     """The script's own slots, and those of the world."""
-    owner: Table = field(default_factory=dict)
-    target: Table = field(default_factory=dict)
+    owner: Table
+    target: Table
     """The slots of TARG, while that is not OWNR."""
     inst: bool | None = None
     """False if other agents may have a turn between two commands. None if that is not known."""
@@ -64,14 +66,6 @@ class State:
     @property
     def targ(self) -> Value:
         return self.script.get(TARG, UNKNOWN)
-
-    @property
-    def has_examples(self) -> bool:
-        for table in (self.script, self.owner, self.target):
-            for value in table.values():
-                if value.examples:
-                    return True
-        return False
 
     def copy(self) -> "State":
         return State(
@@ -104,11 +98,26 @@ class State:
         """Put `new` in place of every copy of `value`."""
         if identity := value.identity:
             if new.identity != identity:
-                new = new.but(identity=identity)
+                new = new.identified_as(identity)
             for table in (self.script, self.owner, self.target):
                 for slot, each in table.items():
                     if each.identity == identity:
                         table[slot] = new
+
+    def fork(self, value: Value, first: Value, second: Value) -> tuple["State", "State"]:
+        """Two states, with `first` and `second` for every copy of `value`. The second is this."""
+        twin, identity = self.copy(), value.identity
+        if first is not value or second is not value:
+            for table, twin_table in (
+                (self.script, twin.script),
+                (self.owner, twin.owner),
+                (self.target, twin.target),
+            ):
+                for slot, each in table.items():
+                    if each.identity == identity:
+                        twin_table[slot] = each if first is value else first
+                        table[slot] = each if second is value else second
+        return twin, self
 
     def change_agents(self, change: Callable[[Value], Value]) -> None:
         """Change every value that may be a live agent."""
@@ -118,7 +127,7 @@ class State:
                     table[slot] = change(value)
 
     def drop_examples(self, is_dropped: Callable[[Value, Example], bool]) -> None:
-        for table in self.tables:
+        for table in (self.script, self.owner, self.target):
             for slot, value in table.items():
                 if value.examples:
                     kept = [each for each in value.examples if not is_dropped(value, each)]
@@ -140,13 +149,12 @@ class State:
     def forget_shared(self) -> None:
         """Other agents have had a turn. A stored agent is kept, to tell of its possible death."""
         for table in self.tables:
-            for slot, value in list(table.items()):
-                is_stored_agent = (
-                    slot[0] in _SHARED_VARIABLES and value.types & AGENT and slot[1] is not None
-                )
-                if slot[0] in _PRIVATE_BANKS or is_stored_agent:
-                    continue
-                if table is self.script or slot[0] in _SHARED_VARIABLES:
+            for slot in [slot for slot in table if slot[0] not in _PRIVATE_BANKS]:
+                if slot[0] not in SHARED_VARIABLES:
+                    is_kept = table is not self.script
+                else:
+                    is_kept = bool(table[slot].types & AGENT) and slot[1] is not None
+                if not is_kept:
                     del table[slot]
 
     def forget_agents(self) -> None:
@@ -157,14 +165,14 @@ class State:
             if slot[0] not in _PRIVATE_BANKS:
                 del self.script[slot]
             elif value.types == AGENT and value.agent.relation not in (
-                Relation.OWNER,
-                Relation.HAND,
+                OWNER,
+                HAND,
             ):
                 self.script[slot] = value.but(types=HANDLE)
 
     def forgotten(self, *, inst: bool | None) -> "State":
         """The state after code that the analysis does not follow."""
-        return State({("va", None): UNKNOWN}, inst=inst, guards=self.guards + 1)
+        return State({("va", None): UNKNOWN}, {}, {}, inst=inst, guards=self.guards + 1)
 
 
 def unreachable() -> State:
@@ -201,29 +209,29 @@ def widen_states(head: State, back: State) -> State:
     return _combine(head, back, widen)
 
 
-def _combine(first: State, second: State, combine: Callable[[Value, Value], Value]) -> State:
+def _combine(first: State, second: State, combine: _Combine) -> State:
+    owner, target = first.owner, first.target
     return State(
         _combine_tables(first.script, second.script, combine),
-        _combine_tables(first.owner, second.owner, combine),
-        _combine_tables(first.target, second.target, combine),
+        owner if owner == second.owner else _combine_tables(owner, second.owner, combine),
+        target if target == second.target else _combine_tables(target, second.target, combine),
         None if second.inst is None else first.inst and second.inst,
         first.guards if first.guards < second.guards else second.guards,
     )
 
 
-def _combine_tables(first: Table, second: Table, combine: Callable[[Value, Value], Value]) -> Table:
-    if first == second:
-        return first
+def _combine_tables(first: Table, second: Table, combine: _Combine) -> Table:
     table = first | second
-    differing = [] if len(table) == len(second) else [*first.keys() - second.keys()]
-    for slot, value in second.items():
-        if first.get(slot) is not value:
-            differing.append(slot)
-    for slot in differing:
-        one = first.get(slot) or first.get((slot[0], None))
-        other = second.get(slot) or second.get((slot[0], None))
-        if one and other:
-            table[slot] = combine(one, other)
+    lacking = first.keys() - second.keys() if len(table) > len(second) else ()
+    for slot, other in second.items():
+        if (one := first.get(slot)) is not other:
+            if one := one or first.get((slot[0], None)):
+                table[slot] = combine(one, other)
+            else:
+                del table[slot]
+    for slot in lacking:
+        if default := second.get((slot[0], None)):
+            table[slot] = combine(first[slot], default)
         else:
             del table[slot]
     return table

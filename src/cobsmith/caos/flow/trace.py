@@ -1,10 +1,10 @@
 """What one run through a script records."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.flow.state import Slot
@@ -69,11 +69,13 @@ class FrameUse(NamedTuple):
     cause: Cause | None
 
 
-class Write(NamedTuple):
+@dataclass(slots=True)
+class Write:
     agent: Agent | None
     """None for a slot of the script or of the world."""
     slot: Slot
     value: Value
+    """Without its examples, which mean nothing in another script."""
     command: Command
     always: bool
     """Whether no test lies between the agent's creation and this."""
@@ -130,27 +132,31 @@ class Opaque(NamedTuple):
     """Code that the analysis cannot follow, which may change anything."""
 
 
-Entry = Command | Risk | FrameUse | Write | Read | Made | Killed | Sent | Resolved | Seen | Opaque
-"""A command is an entry for each time that the second pass comes to it."""
+Entry = Risk | FrameUse | Write | Read | Made | Killed | Sent | Resolved | Seen | Opaque
 
 _E = TypeVar("_E")
 
 
 class Trace:
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self._by_type: dict[type, list[Any]] = defaultdict(list)
-        for entry in entries:
-            self._by_type[type(entry)].append(entry)
+    """A long add-on keeps tens of thousands of these, so each is small."""
+
+    __slots__ = ("_entries", "_resolved", "_visits")
+
+    def __init__(self, entries: tuple[Entry, ...], visits: Sequence[Command]) -> None:
+        """`visits` has a command for each time that the second pass came to it."""
+        self._entries = entries
+        self._visits = visits
+        self._resolved: dict[Call, list[tuple[Value, ...]]] | None = None
 
     def of(self, kind: type[_E]) -> list[_E]:
-        return self._by_type.get(kind, [])
+        return [entry for entry in self._entries if type(entry) is kind]
 
     def risks(self) -> Iterator[Risk]:
         """Each risk once. What fails on only some of the ways to its line is no error."""
-        visits = self._visits(risk.command for risk in self.of(Risk))
         alike: dict[tuple[RiskKind, Call], list[Risk]] = defaultdict(list)
         for risk in self.of(Risk):
             alike[risk.kind, risk.call].append(risk)
+        visits = Counter(self._visits) if alike else {}
         for risks in alike.values():
             worst = min(risks, key=lambda risk: list(Severity).index(risk.severity))
             failures = sum(risk.severity is worst.severity for risk in risks)
@@ -163,27 +169,24 @@ class Trace:
 
     def frames(self) -> Iterator[FrameUse]:
         """One use for each command and sprite."""
-        visits = self._visits(use.command for use in self.of(FrameUse))
         alike: dict[tuple[Command, str], list[FrameUse]] = defaultdict(list)
         for use in self.of(FrameUse):
             alike[use.command, use.sprite].append(use)
+        visits = Counter(self._visits) if alike else {}
         for (command, _), uses in alike.items():
             certain = min(use.certain for use in uses) if len(uses) >= visits[command] else 0
             yield max(uses, key=lambda use: use.possible)._replace(certain=certain)
 
-    def _visits(self, commands: Iterable[Command]) -> Counter[Command]:
-        """How often the analysis came to each of `commands`."""
-        return Counter(filter(set(commands).__contains__, self.of(Command)))
-
-    @cached_property
+    @property
     def resolved(self) -> dict[Call, list[tuple[Value, ...]]]:
         """For each call, its arguments each time that the analysis came to it."""
-        found: dict[Call, list[tuple[Value, ...]]] = defaultdict(list)
-        for call, values in self.of(Resolved):
-            found[call].append(values)
-        return found
+        if self._resolved is None:
+            self._resolved = defaultdict(list)
+            for call, values in self.of(Resolved):
+                self._resolved[call].append(values)
+        return self._resolved
 
 
 def classifier_of(values: Iterable[Value]) -> Classifier:
     """With 0, which matches anything, for a number that is not known."""
-    return Classifier(*(0 if value.assumed else value.integer or 0 for value in values))
+    return Classifier(*[0 if value.assumed else value.integer or 0 for value in values])

@@ -16,10 +16,10 @@ _DEEPEST_CALL = 9
 
 
 def trigger_risks(
-    knowledge: Knowledge, first: list[TracedScript], checked: list[TracedScript]
+    knowledge: Knowledge, first: list[TracedScript], messages: list[tuple[ScriptSlice, Sent]]
 ) -> Iterator[Risk]:
-    """`first` and `checked` are the scripts as the two passes traced them."""
-    yield from _deep_calls(knowledge, checked)
+    """`first` is what the first pass traced, and `messages` what the second saw being sent."""
+    yield from _deep_calls(knowledge, messages)
     if knowledge.is_opaque:
         return
     scripted = {key.classifier for key in knowledge.scripts if knowledge.owns(key.classifier)}
@@ -28,7 +28,7 @@ def trigger_risks(
         if key.classifier in scripted and script.header and named.isdisjoint((key.event, None)):
             yield from _untriggered(knowledge, key, script.header)
     yield from _idle_timers(knowledge, first, scripted)
-    for sent in dict.fromkeys(sent for each in checked for sent in each.trace.of(Sent)):
+    for sent in dict.fromkeys(sent for _, sent in messages):
         classifier, event = sent.agent.classifier, sent.event
         if (
             classifier is None
@@ -111,19 +111,13 @@ def _idle_timers(
             )
 
 
-def _deep_calls(knowledge: Knowledge, scripts: list[TracedScript]) -> Iterator[Risk]:
+def _deep_calls(knowledge: Knowledge, messages: list[tuple[ScriptSlice, Sent]]) -> Iterator[Risk]:
     """Chains of `call` with no test on the way, which always go to their end."""
     calls: dict[ScriptSlice, dict[ScriptSlice, Command]] = {}
-    for script, _, trace in scripts:
-        for sent in trace.of(Sent):
-            if (
-                sent.command.name == "call"
-                and sent.always
-                and script.key
-                and sent.event is not None
-            ):
-                called = knowledge.script_for(script.key.classifier, sent.event)
-                calls.setdefault(script, {}).update({called: sent.command} if called else {})
+    for script, sent in messages:
+        if sent.command.name == "call" and sent.always and script.key and sent.event is not None:
+            called = knowledge.script_for(script.key.classifier, sent.event)
+            calls.setdefault(script, {}).update({called: sent.command} if called else {})
     # After each round, these are the scripts that always call at least that deep.
     deep = {script for script, called in calls.items() if called}
     for _ in range(_DEEPEST_CALL):

@@ -41,7 +41,7 @@ class Odds(IntEnum):
     """Nothing but an ordinary world."""
 
 
-# Python 3.11 is slow to look up a member in its enumeration.
+# Python 3.11 is slow to look up a member in its enumeration, so the busy members have names here.
 RACE, PATH, PLAY = Odds
 
 
@@ -69,6 +69,9 @@ class Relation(Enum):
     SENDER = auto()
     NEW = auto()
     FOUND = auto()
+
+
+OWNER, HAND, SENDER, NEW, FOUND = Relation
 
 
 class Agent(NamedTuple):
@@ -153,6 +156,31 @@ class Value:
             self.assumed if assumed is _SAME else assumed,
         )
 
+    # These two are needed for most commands, and take half as long as `but`.
+    def given_by(self, origin: Call | None) -> "Value":
+        return Value(
+            self.types,
+            self.low,
+            self.high,
+            self.detail,
+            origin,
+            self.examples,
+            self.identity,
+            self.assumed,
+        )
+
+    def identified_as(self, identity: int) -> "Value":
+        return Value(
+            self.types,
+            self.low,
+            self.high,
+            self.detail,
+            self.origin,
+            self.examples,
+            identity,
+            self.assumed,
+        )
+
     def accepted_as(self, types: int) -> "Value":
         """What this is, given that a command has accepted it as one of `types`."""
         if not self.types & ~types:
@@ -173,6 +201,7 @@ _ANY_AGENT = Agent()
 UNKNOWN = Value()
 ZERO = Value(INTEGER, 0, 0)
 BOTH = (True, True)
+"""For `as_examples`: either path is surely taken at times."""
 
 
 def constant(number: int, origin: Call | None = None) -> Value:
@@ -191,8 +220,12 @@ def join(first: Value, second: Value, as_examples: tuple[bool, bool] = BOTH) -> 
         if is_alike and first == second:
             return first
         examples = _on_own_path(examples, second.examples) + _on_own_path(second.examples, examples)
+    elif is_alike and _absorbs(first, second):
+        return first  # States that share a value need not join it again.
+    elif is_alike and first.origin is second.origin and _absorbs(second, first):
+        return second
     if not is_alike:
-        if second.types & NUMBER:
+        if second.types & NUMBER:  # Only a number has a range.
             low = low if types & NUMBER and low <= second.low else second.low
             high = high if types & NUMBER and high >= second.high else second.high
         types |= second.types
@@ -209,6 +242,16 @@ def join(first: Value, second: Value, as_examples: tuple[bool, bool] = BOTH) -> 
         _distinct(examples) if len(examples) > 1 else examples,
         first.identity if first.identity == second.identity else 0,
         first.assumed or second.assumed,
+    )
+
+
+def _absorbs(value: Value, other: Value) -> bool:
+    """Whether `value` is also the join, given that the two have the same range and no examples."""
+    return (
+        value.detail is other.detail
+        and (not value.identity or value.identity == other.identity)
+        and (value.origin is not None or other.origin is None)
+        and (value.assumed or not other.assumed)
     )
 
 

@@ -79,18 +79,20 @@ def outside_range(
     value: Value, low: float = -inf, high: float = inf, *, whole: bool = True
 ) -> Verdict | None:
     """`whole` says that the game first makes an integer of it, rounding one way or the other."""
-
-    def is_bad(least: float, most: float) -> bool:
-        if whole and isfinite(least) and isfinite(most):
-            least, most = floor(least), ceil(most)
-        return most < low or least > high
-
-    if value.types & NUMBER and is_bad(value.low, value.high):
+    if value.types & NUMBER and _misses(value.low, value.high, low, high, whole):
         return _certain(value, value.low if value.low > high else value.high)
     for example in value.examples:
-        if example.number is not None and is_bad(example.number, example.number):
+        if example.number is not None and _misses(example.number, example.number, low, high, whole):
             return Verdict(Severity.WARNING, *example)
     return None
+
+
+def _misses(least: float, most: float, low: float, high: float, whole: bool) -> bool:
+    if most >= low and least <= high:
+        return False
+    if whole and isfinite(least) and isfinite(most):
+        return ceil(most) < low or floor(least) > high
+    return True
 
 
 def is_zero(value: Value) -> Verdict | None:

@@ -3,20 +3,21 @@
 Branches are followed apart and joined where they meet. A loop is repeated until the state at its
 head stops changing, or round by round while a counter decides it. A subroutine is followed anew
 from each `gsub`. All this draws on a budget in proportion to the script's length. When the budget
-is spent, or the nesting is too deep, the analysis forgets what it knew and goes on.
+is spent, or the nesting is too deep, the analysis forgets what it knew and goes on. The first pass
+leaves out the statements that `idle.py` finds.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.flow import agents
 from cobsmith.caos.flow.assignments import assign
-from cobsmith.caos.flow.commands import execute
+from cobsmith.caos.flow.commands import JUMPS, execute
 from cobsmith.caos.flow.conditions import split
 from cobsmith.caos.flow.endless import check_end
+from cobsmith.caos.flow.idle import idle_statements
 from cobsmith.caos.flow.knowledge import Knowledge
 from cobsmith.caos.flow.run import Run
 from cobsmith.caos.flow.state import State, join_states, unreachable, widen_states
@@ -26,6 +27,7 @@ from cobsmith.caos.syntax.tree import (
     CodeBlock,
     Command,
     Enum,
+    Error,
     If,
     Loop,
     Reps,
@@ -43,13 +45,13 @@ _MOST_ROUNDS = 5
 _MOST_COUNTED_ROUNDS = 40
 _DEEPEST = 60
 _COUNTED = ("pose", "base", "part", "pat:", "prt:", "pupt", "puhl")
-_JUMPS = frozenset({"gsub", "goto", "retn", "stop", "endm", "dbg: asrt"})
+_REPEATERS = frozenset({"gsub", "loop", "reps"})
 
 
 def follow(script: ScriptSlice, role: ScriptRole, knowledge: Knowledge, *, checking: bool) -> Trace:
     run = Run(script, role, knowledge, checking=checking)
     Walker(run).walk()
-    return Trace(chain(run.log, run.first_reads.values()))
+    return Trace((*run.log, *run.first_reads.values()), run.visits if checking else ())
 
 
 @dataclass
@@ -71,6 +73,8 @@ class Walker:
         """How often a way has been found that leaves every loop: `stop`, for instance."""
         self._active: set[Subroutine] = set()
         self._skipped: list[Subroutine] = []
+        self._counted: dict[CodeBlock, bool] = {}
+        self._idle = _idle(run)
 
     @cached_property
     def _subroutines(self) -> dict[str, Subroutine]:
@@ -103,17 +107,19 @@ class Walker:
         for statement in statements:
             if not run.state.reachable:
                 break
-            if isinstance(statement, Command):
+            if statement in self._idle:
+                self._budget -= 1
+            elif isinstance(statement, Command):
                 self._command(statement)
+            elif isinstance(statement, If):
+                self._if(statement)
             else:
                 self._block(statement)
         self._depth -= 1
         return None
 
-    def _block(self, statement: Statement) -> None:
-        if isinstance(statement, If):
-            self._if(statement)
-        elif isinstance(statement, Subroutine):
+    def _block(self, statement: CodeBlock | Error) -> None:
+        if isinstance(statement, Subroutine):
             self._stop()  # Running into a subroutine ends the script.
         elif isinstance(statement, CodeBlock):
             self._frame.loops.append(statement)
@@ -125,8 +131,7 @@ class Walker:
     def _visit(self, command: Command) -> None:
         self._budget -= 1
         self._run.command = command
-        if self._run.checking:
-            self._run.log.append(command)
+        self._run.visits.append(command)
 
     def _command(self, command: Command) -> list[Value]:
         self._visit(command)
@@ -134,7 +139,7 @@ class Walker:
             self._give_up()
         elif command.signature.assigned:
             assign(self._run, command)
-        elif command.name in _JUMPS:
+        elif command.name in JUMPS:
             self._jump(command)
         else:
             values = execute(self._run, command)
@@ -152,20 +157,21 @@ class Walker:
 
     def _if(self, block: If) -> None:
         run, guards = self._run, self._run.state.guards
-        end, rest, has_escape = unreachable(), run.state, False
+        end, rest, has_escape = None, run.state, False
         for branch in block.branches:
-            if not rest.reachable:
-                break
             run.state = rest
             self._budget -= rest.size // 8
             is_else = branch.head.name == "else"
             run.state, rest = (rest, unreachable()) if is_else else self._split(branch.head, block)
-            was_reachable = run.state.reachable
-            self._body(branch.body)
-            has_escape |= was_reachable and not run.state.reachable
-            end = join_states(end, run.state)
+            if run.state.reachable:
+                self._body(branch.body)
+                has_escape |= not run.state.reachable
+            end = join_states(end, run.state) if end else run.state
+            if not rest.reachable:
+                break
+        assert end
         # A run of `elif` with no `else` often covers every case, in a way that cannot be seen.
-        is_rest_taken = not block.branches[1:] or _has_case_left(rest)
+        is_rest_taken = len(block.branches) == 1 or _has_case_left(rest)
         run.state = join_states(end, rest, as_examples=(True, is_rest_taken))
         if not has_escape:
             run.state.guards = guards
@@ -236,11 +242,11 @@ class Walker:
     def _fixed_point(self, one_round: Callable[[], State]) -> State:
         """`one_round` leaves the state that goes round again, and gives the state that leaves."""
         run = self._run
-        head, mark = run.state, len(run.log)
+        head, entries, visits = run.state, len(run.log), len(run.visits)
         for rounds in range(_MOST_ROUNDS + 1):
             self._budget -= head.size // 4
             is_last = rounds == _MOST_ROUNDS or self._budget <= 0
-            del run.log[mark:]  # Only the last round holds for every round.
+            del run.log[entries:], run.visits[visits:]  # Only the last round holds for all.
             run.state = self._forgotten() if is_last else head.copy()
             leaving = one_round()
             if is_last:
@@ -254,11 +260,16 @@ class Walker:
             head = widened
         return leaving
 
+    def _is_counted(self, block: CodeBlock) -> bool:
+        if block not in self._counted:
+            self._counted[block] = _counts(block)
+        return self._counted[block]
+
     def _reps(self, block: CodeBlock) -> None:
         run = self._run
         values = self._command(block.head)
         times = values[0].integer if values and not values[0].assumed else None
-        if times and 0 < times <= _MOST_COUNTED_ROUNDS and _counts(block):
+        if times and 0 < times <= _MOST_COUNTED_ROUNDS and self._is_counted(block):
             while times and self._budget > 0:
                 self._body(block.body)
                 times -= 1
@@ -286,15 +297,15 @@ class Walker:
             return leaving
 
         guards, left = run.state.guards, unreachable()
-        for _ in range(
-            _MOST_COUNTED_ROUNDS if closer and closer.name == "untl" and _counts(block) else 0
-        ):
+        is_counted = closer and closer.name == "untl" and self._is_counted(block)
+        for _ in range(_MOST_COUNTED_ROUNDS if is_counted else 0):
             if left.reachable or not run.state.reachable or self._budget <= 0:
                 break
             left = one_round()
         if run.state.reachable:
             left = join_states(left, self._fixed_point(one_round))
-        if closer and run.state.reachable and run.state.inst and self._escapes == escapes:
+        may_freeze = run.state.reachable and run.state.inst and self._escapes == escapes
+        if closer and may_freeze and run.checking:
             check_end(run, block, closer, ends=left.reachable)
         run.state = left
         if self._escapes == escapes:
@@ -307,7 +318,7 @@ class Walker:
         guards, escapes = run.state.guards, self._escapes
         # With one identity for all rounds, the first round can be the last.
         after = run.identified(
-            run.owner.but(origin=block.closer) if run.owner.types == NULL else run.owner
+            run.owner.given_by(block.closer) if run.owner.types == NULL else run.owner
         )
 
         def one_round() -> State:
@@ -329,6 +340,13 @@ class Walker:
         run.state.guards = guards + (self._escapes > escapes)
         if run.state.reachable:
             run.retarget(after)
+
+
+def _idle(run: Run) -> Container[Statement]:
+    """To look for idle statements pays only where some would be followed again and again."""
+    if run.checking or _REPEATERS.isdisjoint([command.name for command in run.script.commands]):
+        return ()
+    return idle_statements(run.script)
 
 
 def _has_case_left(state: State) -> bool:

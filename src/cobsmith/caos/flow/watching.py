@@ -6,7 +6,7 @@ from cobsmith.caos.flow.analysis import first_pass
 from cobsmith.caos.flow.expressions import evaluate
 from cobsmith.caos.flow.knowledge import Knowledge, TracedScript
 from cobsmith.caos.flow.run import Run
-from cobsmith.caos.flow.trace import Seen, Trace
+from cobsmith.caos.flow.trace import Seen
 from cobsmith.caos.flow.values import Value
 from cobsmith.caos.flow.walker import Walker
 from cobsmith.caos.syntax.tree import Command, ScriptSlice, Variable, assigned_variables
@@ -23,7 +23,7 @@ def values_of(
     traced = (TracedScript(each, each.role, first_pass(each, variant)) for each in scripts)
     run = Run(script, script.role, Knowledge(variant, traced), checking=True)
     _Watcher(run, variable).walk()
-    return [seen.value for seen in Trace(run.log).of(Seen)]
+    return [entry.value for entry in run.log if isinstance(entry, Seen)]
 
 
 class _Watcher(Walker):
