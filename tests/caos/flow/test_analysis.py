@@ -309,6 +309,11 @@ def test_the_first_two_games_get_only_what_holds_there(verdict, faulty, sound):
     expect(f"{PUSH}|{sound}|endm|{CLASSIC_NEW}", None, Game.C2)
 
 
+@pytest.mark.parametrize("command", ["setv", "addv", "divv", "modv", "negv", "rndv"])
+def test_a_variable_that_takes_the_values_leaves_its_command_without(command):
+    expect(f"{PUSH}|{command} puhl 0 1 2|endm|{CLASSIC_NEW}", None, Game.C2)
+
+
 def test_creatures_3_lets_a_string_pass_for_a_number():
     expect('sets va00 "a"|>velo va00 1', "warning wrong-type", Game.C3)
     expect('sets va00 "a"|>velo va00 1', "error wrong-type", Game.DS)

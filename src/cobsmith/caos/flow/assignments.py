@@ -59,6 +59,8 @@ def _classify(run: Run, command: Command, value: Value) -> None:
 def _change(run: Run, command: Command, change: _Change) -> None:
     """A command that works out its variable's new value from the old value."""
     place = locate(run, command.arguments[0])
+    if place is None and len(command.arguments) < len(command.signature.grammar):
+        return  # In `divv puhl 0 1 2`, the numbers belong to `puhl`.
     values = [run.peek(place) if place else UNKNOWN]
     for index in range(1, len(command.arguments)):
         values.append(argument(run, command, index))
