@@ -136,9 +136,9 @@ def installed_keys(program: Program) -> dict[ScriptSlice, ScriptKey]:
         header, key = script.header, script.key
         is_seen = header and (program.variant.is_classic or _is_seen(header))
         if header and key and is_seen:
-            is_misread = program.stored and program.variant is Variant.C1
-            fields = (number_as_c1_reads(str(node)) for node in header.arguments)
-            keys[script] = ScriptKey(*fields) if is_misread else key
+            if program.stored and program.variant is Variant.C1:
+                key = ScriptKey(*(number_as_c1_reads(str(node)) for node in header.arguments))
+            keys[script] = key
         # In a stored script, `scrp` takes all that follows as its body, and `endm` is the end.
         if program.stored and (
             key or script.closer or any(c.name == "endm" for c in script.commands)

@@ -1,7 +1,6 @@
 """The classifiers and files that a command's arguments name, as the table's references show."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -41,27 +40,33 @@ _SUFFIXES = {
 class ClassifierSite(NamedTuple):
     """Arguments that make up a classifier: three, or one packed number."""
 
-    nodes: Sequence[Argument]
+    call: Call
+    span: slice
+    """Of the call's arguments."""
     assigns: bool
     """Whether an object is being given this classifier."""
 
     @property
+    def nodes(self) -> Sequence[Argument]:
+        return self.call.arguments[self.span]
+
+    @property
     def classifier(self) -> Classifier | None:
         """None if any of it is computed."""
-        numbers = [number for number in map(integer_of, self.nodes) if number is not None]
-        if len(numbers) < len(self.nodes):
+        numbers = self.call.integers(self.span.start, self.span.stop - self.span.start)
+        if numbers is None:
             return None
         return Classifier.unpack(numbers[0]) if len(numbers) == 1 else Classifier(*numbers)
 
 
 def classifier_site(call: Call, variant: Variant) -> ClassifierSite | None:
-    arguments = call.arguments
-    if variant.is_classic and call.name == "setv" and len(arguments) == 2:
-        is_packed = isinstance(arguments[0], Call) and arguments[0].name == "clas"
-        return ClassifierSite(arguments[1:], assigns=True) if is_packed else None
+    operands = call.operands
+    if variant.is_classic and call.name == "setv" and len(operands) == 2:
+        is_packed = isinstance(operands[0], Call) and operands[0].name == "clas"
+        return ClassifierSite(call, slice(1, 2), assigns=True) if is_packed else None
     for subject, (first, *_) in call.signature.references:
-        if subject in ("classifier", "creates") and len(arguments) >= first + 3:
-            return ClassifierSite(arguments[first : first + 3], assigns=subject == "creates")
+        if subject in ("classifier", "creates") and len(operands) >= first + 3:
+            return ClassifierSite(call, slice(first, first + 3), assigns=subject == "creates")
     return None
 
 
@@ -117,12 +122,13 @@ def _frames_needed(call: Call, indexes: list[int]) -> int | None:
 
 def names_by_variable(call: Call, variant: Variant) -> bool:
     """Whether a variable stands for a number of a classifier or a script, or for a name."""
-    site = classifier_site(call, variant)
-    whole = call.name in ("scrx", "addm", "mapd")
-    nodes = call.arguments if whole else [*site.nodes] if site else []
-    named = (reference.indexes[0] for reference in call.signature.references)
-    nodes = [*nodes, *(call.arguments[index] for index in named if index < len(call.arguments))]
-    return any(isinstance(node, Variable) for node in nodes)
+    variables = {index for index, each in enumerate(call.operands) if isinstance(each, Variable)}
+    if not variables or call.name in ("scrx", "addm", "mapd"):
+        return bool(variables)
+    named = [reference.indexes[0] for reference in call.signature.references]
+    if site := classifier_site(call, variant):
+        named += range(site.span.start, site.span.stop)
+    return not variables.isdisjoint(named)
 
 
 def resolved_forms(call: Call, visits: Sequence[Sequence[Value]]) -> list[Call]:
@@ -145,7 +151,7 @@ def _with_literals(call: Call, texts: Sequence[str | None]) -> Call:
         _literal(text, node) if text and isinstance(node, Variable) else node
         for node, text in zip(call.arguments, texts, strict=True)
     )
-    return replace(call, arguments=arguments)
+    return call.with_arguments(arguments)
 
 
 def _literal(text: str, variable: Variable) -> Token:

@@ -28,13 +28,13 @@ from cobsmith.caos.syntax.parser import parse
 from cobsmith.caos.syntax.scripts import Policy
 from cobsmith.caos.syntax.tree import (
     OPERATOR_WORDS,
-    Argument,
     Call,
     Command,
     Node,
+    Operand,
+    Piece,
     Program,
     ScriptSlice,
-    Token,
     TokenKind,
     calls_in,
     string_of,
@@ -218,21 +218,20 @@ def gather(program: Program) -> Facts:
 def normalised_code(commands: Sequence[Command]) -> str:
     """Code with one space between words, one spelling for each, and no comments."""
     words, call_name = [], ""
-    waiting: list[Argument] = [*reversed(commands)]
+    waiting: list[Operand] = [*reversed(commands)]
     while waiting:
         node = waiting.pop()
-        if isinstance(node, Token):
-            piece = node.piece
-            words.append(piece.text if piece.kind in _AS_SPELT else _spelling(node, call_name))
+        if isinstance(node, Piece):
+            words.append(node.text if node.kind in _AS_SPELT else _spelling(node, call_name))
             continue
         if isinstance(node, Call):
             words.append(call_name := node.name)
-        if node.arguments:
-            waiting += node.arguments[::-1]
+        if node.operands:
+            waiting += node.operands[::-1]
     return " ".join(words)
 
 
-def _spelling(token: Token, call_name: str) -> str:
+def _spelling(token: Piece, call_name: str) -> str:
     if token.kind is TokenKind.OPERATOR:
         return OPERATOR_WORDS[token.text]
     if token.kind is TokenKind.WORD:

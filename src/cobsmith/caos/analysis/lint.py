@@ -72,7 +72,7 @@ def _loop_pitfalls(script: ScriptSlice, variant: Variant) -> Iterator[Problem]:
 
 def _command_pitfalls(command: Call, variant: Variant) -> Iterator[Problem]:
     if ("sound", (0,)) in command.signature.references:
-        name = string_of(command.arguments[0])
+        name = string_of(command.operands[0])
         if name is not None and len(name) != 4 and not variant.is_classic:
             message = f'the game finds a sound by four characters, and "{name}" has {len(name)}'
             stem, suffix = split_suffix(name)

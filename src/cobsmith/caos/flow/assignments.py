@@ -32,9 +32,9 @@ def assign(run: Run, command: Command) -> None:
 
 
 def _set(run: Run, command: Command, types: int) -> None:
-    place = locate(run, command.arguments[0])
+    place = locate(run, command.operands[0])
     # `setv cls2 2 21 900` has no second argument: the numbers belong to `cls2`.
-    value = argument(run, command, 1) if len(command.arguments) > 1 else UNKNOWN
+    value = argument(run, command, 1) if len(command.operands) > 1 else UNKNOWN
     if run.classic:
         _classify(run, command, value)
     if place is None:
@@ -48,7 +48,7 @@ def _set(run: Run, command: Command, types: int) -> None:
 
 
 def _classify(run: Run, command: Command, value: Value) -> None:
-    target = command.arguments[0]
+    target = command.operands[0]
     if isinstance(target, Call) and target.name == "cls2":
         agents.classify(run, command, classifier_of(arguments(run, target)))
     elif isinstance(target, Call) and target.name == "clas":
@@ -58,11 +58,11 @@ def _classify(run: Run, command: Command, value: Value) -> None:
 
 def _change(run: Run, command: Command, change: _Change) -> None:
     """A command that works out its variable's new value from the old value."""
-    place = locate(run, command.arguments[0])
-    if place is None and len(command.arguments) < len(command.signature.grammar):
+    place = locate(run, command.operands[0])
+    if place is None and len(command.operands) < len(command.signature.grammar):
         return  # In `divv puhl 0 1 2`, the numbers belong to `puhl`.
     values = [run.peek(place) if place else UNKNOWN]
-    for index in range(1, len(command.arguments)):
+    for index in range(1, len(command.operands)):
         values.append(argument(run, command, index))
     if run.checking and command.signature.needs:
         check_needs(run, command, values)
@@ -119,7 +119,7 @@ _CHANGES: dict[str, _Change] = {
 def _fill(run: Run, command: Command) -> None:
     """A command that gives its results in variables, such as `net: stat`."""
     signature, places, values = command.signature, {}, []
-    for index, node in enumerate(command.arguments):
+    for index, node in enumerate(command.operands):
         if index in signature.assigned:
             places[index] = locate(run, node)
         values.append(UNKNOWN if index in places else argument(run, command, index))

@@ -39,7 +39,7 @@ _MOVE_AGENTS = ("drop", "nohh", "spas", "rpas", "gpas", "dpas", "new: crea", "ne
 def execute(run: Run, command: Command) -> list[Value]:
     """Check and apply a command that assigns to no variable, and give its arguments' values."""
     signature = command.signature
-    values = arguments(run, command) if command.arguments else []
+    values = arguments(run, command) if command.operands else []
     if run.checking and signature.needs:
         check_needs(run, command, values)
     for effect in effects_of(signature):

@@ -19,7 +19,7 @@ from cobsmith.caos.flow.values import (
     Value,
 )
 from cobsmith.caos.flow.verdicts import outside_types
-from cobsmith.caos.syntax.tree import Argument, Call, Command, Comparison, Condition, If, Variable
+from cobsmith.caos.syntax.tree import Call, Command, Comparison, Condition, If, Operand, Variable
 from cobsmith.diagnostics import Severity
 from cobsmith.sourcetext import LINE_END, TextEdit
 
@@ -34,8 +34,8 @@ def split(run: Run, command: Command, block: If | None = None) -> tuple[State, S
     condition = command.condition
     if condition is None or not command.complete:
         return run.state, run.state.copy()
-    first = condition.arguments[0]
-    if len(condition.arguments) == 1 and isinstance(first, Comparison):
+    first = condition.operands[0]
+    if len(condition.operands) == 1 and isinstance(first, Comparison):
         tests = [_test(run, first)]
     else:
         tests = _joined_tests(run, condition, block)
@@ -88,8 +88,8 @@ def _suspect_defeated_guards(run: Run, condition: Condition, block: If | None) -
     """A test for null shows that the author expects null, and the rest is evaluated regardless."""
     comparisons = condition.comparisons
     for comparison in comparisons:
-        subject, other = comparison.left, comparison.right
-        is_plain = isinstance(subject, Call) and not subject.arguments
+        subject, other = comparison.sides
+        is_plain = isinstance(subject, Call) and not subject.operands
         if not is_plain or not isinstance(other, Call) or other.name != "null":
             continue
         value = evaluate(run, subject)
@@ -116,7 +116,8 @@ def _nesting(condition: Condition, block: If | None) -> tuple[TextEdit, ...]:
 
 
 def _test(run: Run, comparison: Comparison) -> Test:
-    left, right = evaluate(run, comparison.left), evaluate(run, comparison.right)
+    first, _, second = comparison.operands
+    left, right = evaluate(run, first), evaluate(run, second)
     relation = comparison.operator
     if run.checking and not run.classic:
         _check_types(run, comparison, left, relation, right)
@@ -134,8 +135,8 @@ def _check_types(
     run: Run, comparison: Comparison, left: Value, relation: str, right: Value
 ) -> None:
     if (left.examples or right.examples or not left.types & right.types) and (
-        _report_mismatch(run, comparison.left, left, right)
-        or _report_mismatch(run, comparison.right, right, left)
+        _report_mismatch(run, comparison.sides[0], left, right)
+        or _report_mismatch(run, comparison.sides[1], right, left)
     ):
         return
     if relation not in ("eq", "ne") and (_is_handle(left) or _is_handle(right)):
@@ -147,7 +148,7 @@ def _is_handle(value: Value) -> bool:
     return not value.types & ~HANDLE and not value.assumed
 
 
-def _report_mismatch(run: Run, node: Argument, value: Value, other: Value) -> bool:
+def _report_mismatch(run: Run, node: Operand, value: Value, other: Value) -> bool:
     """Whether `node` is a variable that can be of another class than the other side."""
     if not isinstance(node, Call) or not (isinstance(node, Variable) or node.name == "from"):
         return False

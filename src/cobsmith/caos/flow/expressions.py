@@ -31,7 +31,7 @@ from cobsmith.caos.flow.values import (
     constant,
     maybe_null,
 )
-from cobsmith.caos.syntax.tree import Argument, Call, Piece, Token, Variable, literal_value
+from cobsmith.caos.syntax.tree import Call, Operand, Piece, Variable, literal_value
 from cobsmith.diagnostics import Severity, count
 
 _Rule = Callable[[Run, Call, Sequence[Value]], Value]
@@ -49,9 +49,9 @@ _HOLDERS = ("carr", "held", "iitt")
 _IN_SOMEBODYS_HANDS = (4, 5, 12, 121, 122, 124, 125)
 
 
-def evaluate(run: Run, node: Argument, depth: int = 0) -> Value:
+def evaluate(run: Run, node: Operand, depth: int = 0) -> Value:
     if not isinstance(node, Call):
-        return _literal(node.piece) if isinstance(node, Token) else UNKNOWN
+        return _literal(node) if isinstance(node, Piece) else UNKNOWN
     if depth > _DEEPEST:
         return UNKNOWN
     if slot := LOCALS.get(node.name):
@@ -60,7 +60,7 @@ def evaluate(run: Run, node: Argument, depth: int = 0) -> Value:
         place = _place_of(run, node, depth)
         run.note_read(place.agent, place.slot, node)
         return run.read(place)
-    values = arguments(run, node, depth) if node.arguments else []
+    values = arguments(run, node, depth) if node.operands else []
     if run.checking and node.signature.needs:
         check_needs(run, node, values)
     if rule := _RULES.get(node.name):
@@ -71,9 +71,9 @@ def evaluate(run: Run, node: Argument, depth: int = 0) -> Value:
 
 
 def argument(run: Run, call: Call, index: int, depth: int = 0) -> Value:
-    node = call.arguments[index]
-    if isinstance(node, Token):
-        return _literal(node.piece)
+    node = call.operands[index]
+    if isinstance(node, Piece):
+        return _literal(node)
     value = evaluate(run, node, depth)
     if run.checking:
         check_argument_type(run, call, index, value)
@@ -83,9 +83,9 @@ def argument(run: Run, call: Call, index: int, depth: int = 0) -> Value:
 def arguments(run: Run, call: Call, depth: int = 0) -> list[Value]:
     """The values of the arguments. A variable that the call assigns to has the value it had."""
     values = []
-    for index, node in enumerate(call.arguments):
-        if isinstance(node, Token):
-            values.append(_literal(node.piece))
+    for index, node in enumerate(call.operands):
+        if isinstance(node, Piece):
+            values.append(_literal(node))
             continue
         values.append(value := evaluate(run, node, depth + 1))
         if run.checking:
@@ -97,7 +97,7 @@ def arguments(run: Run, call: Call, depth: int = 0) -> list[Value]:
 
 def is_resolved(call: Call) -> bool:
     """Whether the first pass records the arguments, since a variable may name something."""
-    naming = call.arguments[:1] if call.name == "read" else call.arguments
+    naming = call.operands[:1] if call.name == "read" else call.operands
     return bool(call.signature.references) and Variable in map(type, naming)
 
 
@@ -106,7 +106,7 @@ def only_reads(call: Call) -> bool:
     return not (call.signature.effects or call.name in _CHANGING_RULES or is_resolved(call))
 
 
-def locate(run: Run, node: Argument) -> Place | None:
+def locate(run: Run, node: Operand) -> Place | None:
     """Where an assignable name keeps its value. None for a property such as `velx`."""
     if isinstance(node, Variable):
         slot = LOCALS.get(node.name)
@@ -120,7 +120,7 @@ def locate(run: Run, node: Argument) -> Place | None:
 
 
 def _place_of(run: Run, variable: Variable, depth: int) -> Place:
-    values = arguments(run, variable, depth) if variable.arguments else []
+    values = arguments(run, variable, depth) if variable.operands else []
     if run.checking and variable.signature.needs:
         check_needs(run, variable, values)
     name = variable.name
@@ -165,7 +165,7 @@ def _with_effects(run: Run, call: Call, values: Sequence[Value]) -> Value:
     if "targ=maybe" in effects or "kills:targ" in effects:
         run.state.refine(run.state.targ, lambda value: value.but(types=HANDLE))
         run.retarget(Value(HANDLE))  # The call's result tells whether it succeeded.
-    for node, wanted in zip(call.arguments, call.signature.grammar, strict=False):
+    for node, wanted in zip(call.operands, call.signature.grammar, strict=False):
         if wanted is ArgumentType.VARIABLE and (place := locate(run, node)):
             run.write(place, UNKNOWN)
     if "clobbers" in effects:

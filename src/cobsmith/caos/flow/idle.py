@@ -14,12 +14,12 @@ from cobsmith.caos.flow.expressions import is_resolved, only_reads
 from cobsmith.caos.flow.run import LOCALS
 from cobsmith.caos.flow.state import Slot
 from cobsmith.caos.syntax.tree import (
-    Argument,
     Call,
     CodeBlock,
     Command,
     Comparison,
     If,
+    Operand,
     ScriptSlice,
     Statement,
     Variable,
@@ -65,7 +65,7 @@ class _Dependencies:
     def _add_command(self, command: Command) -> None:
         if _is_harmless(command) and not effects_of(command.signature):
             for index in command.signature.assigned:
-                self._add_changer(command, command.arguments[index])
+                self._add_changer(command, command.operands[index])
         else:
             self.needed.append(command)
 
@@ -74,10 +74,10 @@ class _Dependencies:
             if not _is_harmless(head):
                 self.needed.append(block)
             for comparison in _comparisons(head):
-                for side in filter(_is_kept, (comparison.left, comparison.right)):
+                for side in filter(_is_kept, comparison.sides):
                     self._add_changer(block, side)
 
-    def _add_changer(self, statement: Statement, changed: Argument) -> None:
+    def _add_changer(self, statement: Statement, changed: Operand) -> None:
         slot = LOCALS.get(changed.name) if isinstance(changed, Call) else None
         (self.changers[slot] if slot else self.needed).append(statement)
 
@@ -89,7 +89,7 @@ def _is_harmless(command: Command) -> bool:
     return all(map(only_reads, command.calls()[1:]))
 
 
-def _is_kept(node: Argument) -> bool:
+def _is_kept(node: Operand) -> bool:
     """Whether the state may keep this value, so that a test of it narrows something."""
     names = ("targ", "ownr", "from", "ftoi")
     return isinstance(node, Variable) or (isinstance(node, Call) and node.name in names)
@@ -103,7 +103,8 @@ def _comparisons(command: Command) -> list[Comparison]:
 def _read_by(statement: Statement) -> Iterator[Slot]:
     for command in _own_commands(statement):
         # The analysis never rules out a branch by a comparison with a string.
-        ignored = {each.left for each in _comparisons(command) if string_of(each.right) is not None}
+        sides = (each.sides for each in _comparisons(command))
+        ignored = {left for left, right in sides if string_of(right) is not None}
         for call in command.calls():
             if call.name in LOCALS and call not in ignored:
                 yield LOCALS[call.name]

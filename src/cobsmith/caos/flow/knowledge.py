@@ -289,7 +289,7 @@ def _named_events(script: ScriptSlice) -> set[int | None]:
     events = set()
     for command in script.commands:
         for index in _message_indexes(command.signature):
-            message = integer_of(command.arguments[index]) if command.complete else None
+            message = integer_of(command.operands[index]) if command.complete else None
             events.add(None if message is None else event_of_message(message))
     return events
 

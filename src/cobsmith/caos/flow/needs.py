@@ -198,7 +198,7 @@ def _may_be_of_any_family(run: Run, value: Value) -> bool:
     agent = value.agent
     if agent.relation is not FOUND or run.state.guards > agent.guards:
         return False
-    return all(each.arguments and integer_of(each.arguments[0]) == 0 for each in agent.sources)
+    return all(each.operands and integer_of(each.operands[0]) == 0 for each in agent.sources)
 
 
 def _may_be_the_hand(run: Run, value: Value) -> bool:

@@ -19,7 +19,7 @@ from cobsmith.caos.flow.values import (
     constant,
 )
 from cobsmith.caos.flow.verdicts import outside_range
-from cobsmith.caos.syntax.tree import Call, Command, Token
+from cobsmith.caos.syntax.tree import Call, Command, Piece
 from cobsmith.diagnostics import Severity, count
 from cobsmith.profiles.games import Variant
 
@@ -208,8 +208,8 @@ def _animate(run: Run, command: Command, values: Sequence[Value]) -> None:
 
 def _listed_poses(run: Run, command: Command, value: Value) -> list[int] | None:
     """None if they are not known."""
-    argument = command.arguments[0]
-    text = str(argument.value) if isinstance(argument, Token) else value.text
+    argument = command.operands[0]
+    text = str(argument.value) if isinstance(argument, Piece) else value.text
     if text is None:
         return None
     if run.classic:

@@ -30,11 +30,11 @@ from cobsmith.caos.syntax.tree import (
     Error,
     If,
     Loop,
+    Piece,
     Reps,
     ScriptSlice,
     Statement,
     Subroutine,
-    Token,
     Variable,
 )
 from cobsmith.diagnostics import Severity
@@ -369,7 +369,7 @@ def _counts(block: CodeBlock) -> bool:
             or call.name.startswith(_COUNTED)
             or any(".." in need for need in call.signature.needs)
         )
-        and any(isinstance(argument, Variable) for argument in call.arguments[:6])
+        and any(isinstance(argument, Variable) for argument in call.operands[:6])
         for command in commands
         for call in command.calls()
     )
@@ -387,4 +387,4 @@ def _subroutines(script: ScriptSlice) -> list[Subroutine]:
 
 
 def _label(command: Command) -> str:
-    return next((each.text for each in command.arguments if isinstance(each, Token)), "")
+    return next((each.text for each in command.operands if isinstance(each, Piece)), "")

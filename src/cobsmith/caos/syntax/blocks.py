@@ -137,15 +137,15 @@ class _Nester:
 
 
 def _header_problems(header: Call, variant: Variant) -> Iterator[Problem]:
-    parts = zip(header.arguments, ScriptKey._fields, largest_key(variant), strict=False)
-    for node, part, largest in parts:
-        number = integer_of(node)
+    parts = zip(header.operands, ScriptKey._fields, largest_key(variant), strict=False)
+    for index, (operand, part, largest) in enumerate(parts):
+        number = integer_of(operand)
         if number is None:
             message = f"the {part} of a script must be written out as a whole number"
-            yield node.problem(ProblemKind.HEADER, message)
+            yield header.arguments[index].problem(ProblemKind.HEADER, message)
         elif not 0 <= number <= largest:
             message = f"in {variant.title_of_game} the {part} is from 0 to {largest}, not {number}"
-            yield node.problem(ProblemKind.HEADER, message)
+            yield header.arguments[index].problem(ProblemKind.HEADER, message)
 
 
 def _unclosed(opener: Command, before: Command | None = None) -> Problem:

@@ -21,7 +21,6 @@ from cobsmith.caos.syntax.tree import (
     OPERATOR_WORDS,
     OPERATORS,
     Anchor,
-    Argument,
     Call,
     Command,
     Comment,
@@ -29,6 +28,7 @@ from cobsmith.caos.syntax.tree import (
     Condition,
     Error,
     Leaf,
+    Operand,
     Piece,
     ScriptSlice,
     Token,
@@ -103,7 +103,7 @@ class CommandReader:
             raise _MistakeError(errors.surplus(tokens[index], self.statements[-1:]))
         if (distance := start - self._anchor.offset) > _REACH:
             self._anchor, distance = Anchor(tokens.source, start), 0
-        command = Command(piece, self._anchor, distance, signature, name, (), False)
+        command = Command(piece, self._anchor, distance, signature, name, (), None, False)
         self.statements.append(command)
         for wanted in signature.grammar:
             if wanted is _CONDITION:
@@ -111,7 +111,7 @@ class CommandReader:
             elif wanted is _POINTS:
                 self._points(command)
             else:
-                command.arguments += (argument := self._operand(command, wanted),)
+                command.operands += (argument := self._operand(command, wanted),)
                 if isinstance(argument, Call) and argument.signature.grammar:
                     self._fill(argument)
                     if not argument.signature.serves_as:
@@ -123,8 +123,8 @@ class CommandReader:
         unfinished = [call]
         while unfinished:
             call = unfinished[-1]
-            for wanted in call.signature.grammar[len(call.arguments) :]:
-                call.arguments += (inner := self._operand(call, wanted),)
+            for wanted in call.signature.grammar[len(call.operands) :]:
+                call.operands += (inner := self._operand(call, wanted),)
                 if isinstance(inner, Call):
                     unfinished.append(inner)
                     check_depth(len(unfinished), inner, self._limits)
@@ -132,18 +132,17 @@ class CommandReader:
             else:
                 unfinished.pop()
 
-    def _operand(self, owner: Call, wanted: ArgumentType) -> Call | Token:
+    def _operand(self, owner: Call, wanted: ArgumentType) -> Call | Piece:
         """A literal, or a call that has none of its arguments yet."""
-        tokens, index, anchor = self._tokens, self._next, self._anchor
-        piece, distance = tokens.pieces[index], tokens.starts[index] - anchor.offset
+        tokens, index = self._tokens, self._next
+        piece = tokens.pieces[index]
         if piece.kind in self._accepted[wanted]:
             self._next = index + 1
-            token = Token(piece, anchor, distance)
             # Most arguments are small numbers, with which nothing can be wrong.
             plain = wanted in _NUMERIC and piece.integer is not None and len(piece.text) < 10
-            if not plain and (problem := literal_problem(token, wanted, self._variant)):
+            if not plain and (problem := literal_problem(tokens[index], wanted, self._variant)):
                 self.problems.append(problem)
-            return token
+            return piece
         is_assigned = wanted is _VARIABLE
         if piece.kind is not _WORD or not (is_assigned or wanted in VALUE_TYPES):
             raise _MistakeError(self._unsuitable(owner, wanted))
@@ -156,12 +155,8 @@ class CommandReader:
             self._next = index
             raise _MistakeError(self._unsuitable(owner, wanted, name, signature))
         node = Variable if signature.is_variable else Call
-        return node(piece, anchor, distance, signature, name, ())
-
-    def _token(self) -> Token:
-        """The next token, as a node for the present command."""
-        tokens, index, anchor = self._tokens, self._next, self._anchor
-        return Token(tokens.pieces[index], anchor, tokens.starts[index] - anchor.offset)
+        anchor = self._anchor
+        return node(piece, anchor, tokens.starts[index] - anchor.offset, signature, name)
 
     def _unusual_operand(self, owner: Call, wanted: ArgumentType) -> tuple[Signature, str, Piece]:
         try:
@@ -199,50 +194,57 @@ class CommandReader:
             self.problems.append(word.problem(ProblemKind.LETTER_CASE, message, f"write {lower}"))
 
     def _condition(self, command: Command) -> None:
-        parts: list[Argument] = []
-        command.arguments += (condition := Condition(parts),)
+        parts: list[Operand] = []
+        command.operands += (condition := Condition(self._anchor, self._distance(), parts),)
         while True:
-            parts.append(comparison := Comparison(()))
-            left = self._side(command, comparison, ArgumentType.ANY)
-            comparison.arguments += (self._operator(command),)
-            self._side(command, comparison, type_of(left))
-            if self._tokens.pieces[self._next].text.lower() not in JOINERS:
-                condition.arguments = tuple(parts)
+            sides: list[Operand] = []
+            parts.append(comparison := Comparison(self._anchor, self._distance(), sides))
+            left = self._side(command, sides, ArgumentType.ANY)
+            sides.append(self._operator(command))
+            self._side(command, sides, type_of(left))
+            comparison.operands = tuple(sides)  # A list has room to spare.
+            if (joiner := self._tokens.pieces[self._next]).text.lower() not in JOINERS:
+                condition.operands = tuple(parts)
                 return
-            parts.append(joiner := self._token())
-            self._next += 1
+            parts.append(joiner)
             if self._classic:
-                self._foreign(joiner, 'put one "doif" inside another')
+                self._foreign('put one "doif" inside another')
+            self._next += 1
 
-    def _side(self, command: Command, comparison: Comparison, wanted: ArgumentType) -> Call | Token:
-        side = self._operand(command, _NUMBER if self._classic else wanted)
-        comparison.arguments += (side,)
+    def _distance(self) -> int:
+        """From the anchor to the trivia of the next token."""
+        return self._tokens.end(self._next - 1) - self._anchor.offset
+
+    def _side(self, command: Command, sides: list[Operand], wanted: ArgumentType) -> Call | Piece:
+        sides.append(side := self._operand(command, _NUMBER if self._classic else wanted))
         if isinstance(side, Call) and side.signature.grammar:
             self._fill(side)
         return side
 
-    def _operator(self, command: Command) -> Token:
-        token = self._token()
-        word = token.text.lower()
+    def _operator(self, command: Command) -> Piece:
+        tokens, index = self._tokens, self._next
+        piece = tokens.pieces[index]
+        word = piece.text.lower()
         if word not in OPERATORS:
-            has_ended = token.kind is _END or self._starts_command(self._next)
-            raise _MistakeError(errors.no_comparison(command, None if has_ended else token))
+            has_ended = piece.kind is _END or self._starts_command(index)
+            raise _MistakeError(errors.no_comparison(command, None if has_ended else tokens[index]))
         if word in OPERATOR_WORDS and self._classic:
-            self._foreign(token, f'write "{OPERATOR_WORDS[word]}"')
+            self._foreign(f'write "{OPERATOR_WORDS[word]}"')
         elif word in BIT_TESTS and not self._classic:
-            self._foreign(token, 'mask a copy of the value with "andv", and compare that')
-        if word != token.text:
-            self._check_case(token)
+            self._foreign('mask a copy of the value with "andv", and compare that')
+        if word != piece.text:
+            self._check_case(tokens[index])
         self._next += 1
-        return token
+        return piece
 
-    def _foreign(self, token: Token, remedy: str) -> None:
+    def _foreign(self, remedy: str) -> None:
+        token = self._tokens[self._next]
         message = f'{self._variant.title_of_game} has no "{token.text}"'
         self.problems.append(token.problem(ProblemKind.FOREIGN_SYNTAX, message, remedy))
 
     def _points(self, command: Command) -> None:
-        declared = integer_of(command.arguments[-1])
-        coordinates: list[Argument] = []
+        declared = integer_of(command.operands[-1])
+        coordinates: list[Operand] = []
         try:
             while self._tokens.kind(self._next) is TokenKind.INTEGER or (
                 self._is(NameRole.VALUE, self._next) and not self._is(NameRole.COMMAND, self._next)
@@ -251,7 +253,7 @@ class CommandReader:
                 if isinstance(coordinate, Call):
                     self._fill(coordinate)
         finally:
-            command.arguments += tuple(coordinates)
+            command.operands += tuple(coordinates)
         given = len(coordinates)
         if given % 2 or declared not in (None, given // 2):
             message = f'"{command.name}" needs an x and a y for each point that it announces'
@@ -358,8 +360,8 @@ def _drop_tail(call: Call, offset: int) -> None:
     """Drop the arguments from `offset` on, and a condition or comparison that is left empty."""
     for node in reversed(list(call.walk())):
         if isinstance(node, Call | Condition | Comparison):
-            node.arguments = tuple(
-                each
+            kept = (
+                each.offset < offset if isinstance(each, Leaf) else bool(each.operands)
                 for each in node.arguments
-                if (each.offset < offset if isinstance(each, Leaf) else each.arguments)
             )
+            node.keep_first(sum(kept))

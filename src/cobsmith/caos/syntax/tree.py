@@ -9,15 +9,18 @@ Its children follow, so walking a tree from the top visits the whole text in ord
     Command, Call, Variable    the name, then arguments: Call, Variable, Token or Condition
     Condition  Comparison, with `and` or `or` between
 
-Nesting can be as deep as a stranger likes, so nothing here is recursive. A long script has a
-million leaves, so each holds little of its own: it shares its `Piece` and its `Anchor` with others.
+Nesting can be as deep as a stranger likes, so nothing here is recursive.
+
+A long script has a million leaves, so each holds little of its own: it shares its `Piece` and its
+`Anchor` with others. Half are literals, whose places are seldom needed. So a call keeps `operands`,
+where a literal is just its piece, and makes the tokens when it is first asked for `arguments`.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import NamedTuple, TypeVar, dataclass_transform
+from typing import NamedTuple, Self, TypeVar, dataclass_transform
 
 from cobsmith.caos.classifier import ScriptKey, ScriptRole
 from cobsmith.caos.commands import ArgumentType, Signature
@@ -70,10 +73,9 @@ class Node:
     @property
     def end(self) -> int:
         node = self
-        while children := node.children:
-            node = children[-1]
-        assert isinstance(node, Leaf)
-        return node.offset + len(node.text)
+        while not isinstance(node, Leaf | _Phrase):
+            node = node.children[-1]
+        return node.end
 
     @property
     def position(self) -> Position:
@@ -122,6 +124,10 @@ class Piece:
         self.kind = kind
         self.integer = _integer(text) if kind is _INTEGER else None
 
+    @property
+    def value(self) -> int | float | str:
+        return literal_value(self.text, self.kind)
+
 
 class Anchor:
     """A place in a text, from which the leaves of the next few commands are measured.
@@ -166,6 +172,10 @@ class Leaf(Node):
         return self.anchor.offset + self.distance
 
     @property
+    def end(self) -> int:
+        return self.anchor.offset + self.distance + len(self.piece.text)
+
+    @property
     def position(self) -> Position:
         return self.anchor.source.position(self.offset)
 
@@ -187,7 +197,7 @@ class Token(Leaf):
 
     @property
     def value(self) -> int | float | str:
-        return literal_value(self.piece.text, self.piece.kind)
+        return self.piece.value
 
 
 def literal_value(text: str, kind: TokenKind) -> int | float | str:
@@ -213,18 +223,77 @@ def _unescaped(text: str) -> str:
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), text)
 
 
+class _Phrase(Node):
+    """A node with arguments: a call, a condition or a comparison."""
+
+    __slots__ = ()  # A call is also a leaf, and only one base can have slots.
+
+    anchor: Anchor
+    operands: Sequence["Operand"]
+    """The arguments, with a piece for each token."""
+    _arguments: tuple["Argument", ...] | None
+
+    @property
+    def _operands_distance(self) -> int:
+        """From the anchor to the trivia of the first operand."""
+        raise NotImplementedError
+
+    @property
+    def arguments(self) -> tuple["Argument", ...]:
+        if self._arguments is None:
+            self._arguments = tuple(self._placed())  # type: ignore[misc]
+        return self._arguments
+
+    def _placed(self) -> Iterator["Argument"]:
+        before: Argument | None = None
+        for operand in self.operands:
+            if isinstance(operand, Piece):
+                distance = before.end - self.anchor.offset if before else self._operands_distance
+                before = Token(operand, self.anchor, distance + len(operand.trivia))
+            else:
+                before = operand
+            yield before
+
+    @property
+    def children(self) -> Sequence[Node]:
+        return self.arguments
+
+    @property
+    def end(self) -> int:
+        node, tail = self, 0
+        while True:
+            for operand in reversed(node.operands):
+                if not isinstance(operand, Piece):
+                    node = operand
+                    break
+                tail += len(operand.trivia) + len(operand.text)
+            else:
+                return node.anchor.offset + node._operands_distance + tail
+
+    def keep_first(self, count: int) -> None:
+        """Drop the other arguments."""
+        self._arguments = self.arguments[:count]  # type: ignore[misc]
+        self.operands = self.operands[:count]  # type: ignore[misc]
+
+
 @_node
-class Call(Leaf):
+class Call(_Phrase, Leaf):
     """A named value, such as `rand 1 6`, and the base of commands and variables."""
 
     signature: Signature
     name: str
     """In lower case, with one space between its words."""
-    arguments: tuple["Argument", ...]
+    operands: tuple["Operand", ...] = ()
+    _arguments: tuple["Argument", ...] | None = None
 
     @property
-    def children(self) -> Sequence[Node]:
-        return self.arguments
+    def _operands_distance(self) -> int:
+        return self.distance + len(self.piece.text)
+
+    def with_arguments(self, arguments: tuple["Argument", ...]) -> Self:
+        """A copy that is for reading values only: its text is no longer the source's."""
+        operands = tuple(each.piece if isinstance(each, Token) else each for each in arguments)
+        return replace(self, operands=operands, _arguments=arguments)
 
     def calls(self) -> list["Call"]:
         """This call and the calls in its arguments, in the order of the text."""
@@ -232,7 +301,7 @@ class Call(Leaf):
 
     def integers(self, first: int, count: int) -> list[int] | None:
         """A run of arguments, if all are there and all are written out as whole numbers."""
-        known = [n for n in map(integer_of, self.arguments[first : first + count]) if n is not None]
+        known = [n for n in map(integer_of, self.operands[first : first + count]) if n is not None]
         return known if len(known) == count else None
 
 
@@ -263,20 +332,33 @@ class Command(Call):
 
     @property
     def condition(self) -> "Condition | None":
-        first = self.arguments[0] if self.arguments else None
+        first = self.operands[0] if self.operands else None
         return first if isinstance(first, Condition) else None
 
 
 @_node
-class Comparison(Node):
-    """One test in a condition."""
+class _Group(_Phrase):
+    """A phrase that has no name."""
 
-    arguments: tuple["Argument", ...]
-    """The left side, the operator and the right side. A mistake can leave fewer."""
+    anchor: Anchor
+    distance: int
+    """To the trivia of its first token."""
+    operands: Sequence["Operand"]
+    _arguments: tuple["Argument", ...] | None = None
 
     @property
-    def children(self) -> Sequence[Node]:
-        return self.arguments
+    def _operands_distance(self) -> int:
+        return self.distance
+
+
+class Comparison(_Group):
+    """The left side, the operator and the right side. A mistake can leave fewer."""
+
+    __slots__ = ()
+
+    @property
+    def sides(self) -> Sequence["Operand"]:
+        return self.operands[::2]
 
     @property
     def left(self) -> "Argument":
@@ -285,55 +367,52 @@ class Comparison(Node):
     @property
     def operator(self) -> str:
         """As a word in lower case: `ne`, also for `<>`."""
-        token = self.arguments[1]
-        assert isinstance(token, Token)
-        return OPERATOR_WORDS.get(token.text) or token.text.lower()
+        piece = self.operands[1]
+        assert isinstance(piece, Piece)
+        return OPERATOR_WORDS.get(piece.text) or piece.text.lower()
 
     @property
     def right(self) -> "Argument":
         return self.arguments[2]
 
 
-@_node
-class Condition(Node):
+class Condition(_Group):
     """Comparisons, which the game joins strictly from left to right."""
 
-    arguments: Sequence["Argument"]
-
-    @property
-    def children(self) -> Sequence[Node]:
-        return self.arguments
+    __slots__ = ()
 
     @property
     def comparisons(self) -> list[Comparison]:
-        return [node for node in self.arguments if isinstance(node, Comparison)]
+        return [node for node in self.operands if isinstance(node, Comparison)]
 
     @property
     def joiners(self) -> list[str]:
         """The `and` or `or` before each comparison but the first."""
-        return [node.text.lower() for node in self.arguments if isinstance(node, Token)]
+        return [node.text.lower() for node in self.operands if isinstance(node, Piece)]
 
 
 Argument = Call | Token | Condition | Comparison
+Operand = Call | Piece | Condition | Comparison
 
 
 def calls_in(roots: Sequence[Call]) -> list[Call]:
     """These calls and the calls in their arguments, in the order of the text."""
     calls = []
-    waiting: list[Argument] = [*reversed(roots)]
+    waiting: list[Operand] = [*reversed(roots)]
     while waiting:
         node = waiting.pop()
-        if not isinstance(node, Token):
+        if not isinstance(node, Piece):
             if isinstance(node, Call):
                 calls.append(node)
-            if node.arguments:
-                waiting += node.arguments[::-1]
+            if node.operands:
+                waiting += node.operands[::-1]
     return calls
 
 
-def integer_of(node: Node) -> int | None:
+def integer_of(node: Node | Piece) -> int | None:
     """The number, if it is written out rather than computed."""
-    return node.piece.integer if isinstance(node, Token) else None
+    piece = node.piece if isinstance(node, Token) else node
+    return piece.integer if isinstance(piece, Piece) else None
 
 
 def assigned_variables(commands: Iterable[Command]) -> Iterator[Variable]:
@@ -341,15 +420,17 @@ def assigned_variables(commands: Iterable[Command]) -> Iterator[Variable]:
     for command in commands:
         for call in command.calls():
             for index in call.signature.assigned:
-                if index < len(call.arguments) and isinstance(
-                    each := call.arguments[index], Variable
+                if index < len(call.operands) and isinstance(
+                    each := call.operands[index], Variable
                 ):
                     yield each
 
 
-def string_of(node: Node) -> str | None:
+def string_of(node: Node | Piece) -> str | None:
     """The string, if it is written out rather than computed."""
-    return str(node.value) if isinstance(node, Token) and node.kind is TokenKind.STRING else None
+    if isinstance(node, Token | Piece) and node.kind is TokenKind.STRING:
+        return str(node.value)
+    return None
 
 
 @_node
@@ -516,7 +597,7 @@ class Program(Node):
         )
 
 
-def type_of(node: Call | Token) -> ArgumentType:
+def type_of(node: Call | Token | Piece) -> ArgumentType:
     if isinstance(node, Call):
         return node.signature.sole_type
     return ArgumentType.STRING if node.kind is TokenKind.STRING else ArgumentType.NUMBER
