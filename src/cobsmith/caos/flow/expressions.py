@@ -70,11 +70,12 @@ def evaluate(run: Run, node: Operand, depth: int = 0) -> Value:
     return _returned(node.signature)
 
 
-def argument(run: Run, call: Call, index: int, depth: int = 0) -> Value:
+def argument(run: Run, call: Call, index: int) -> Value:
+    """The value of one argument, checked against its parameter."""
     node = call.operands[index]
     if isinstance(node, Piece):
         return _literal(node)
-    value = evaluate(run, node, depth)
+    value = evaluate(run, node)
     if run.checking:
         check_argument_type(run, call, index, value)
     return value

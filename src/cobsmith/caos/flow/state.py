@@ -105,7 +105,10 @@ class State:
                         table[slot] = new
 
     def fork(self, value: Value, first: Value, second: Value) -> tuple["State", "State"]:
-        """Two states, with `first` and `second` for every copy of `value`. The second is this."""
+        """A new state with `first` for every copy of `value`, and this state with `second`.
+
+        Either may be `value` itself, which leaves the copies as they are.
+        """
         twin, identity = self.copy(), value.identity
         if first is not value or second is not value:
             for table, twin_table in (
@@ -164,10 +167,7 @@ class State:
         for slot, value in list(self.script.items()):
             if slot[0] not in _PRIVATE_BANKS:
                 del self.script[slot]
-            elif value.types == AGENT and value.agent.relation not in (
-                OWNER,
-                HAND,
-            ):
+            elif value.types == AGENT and value.agent.relation not in (OWNER, HAND):
                 self.script[slot] = value.but(types=HANDLE)
 
     def forgotten(self, *, inst: bool | None) -> "State":
@@ -176,7 +176,7 @@ class State:
 
 
 def unreachable() -> State:
-    return State({}, {}, {}, None, 0, False)
+    return State({}, {}, {}, reachable=False)
 
 
 def store(table: Table, slot: Slot, value: Value) -> None:

@@ -171,7 +171,7 @@ class Walker:
                 break
         assert end
         # A run of `elif` with no `else` often covers every case, in a way that cannot be seen.
-        is_rest_taken = len(block.branches) == 1 or _has_case_left(rest)
+        is_rest_taken = len(block.branches) == 1 or not rest.reachable or _has_case_left(rest)
         run.state = join_states(end, rest, as_examples=(True, is_rest_taken))
         if not has_escape:
             run.state.guards = guards
