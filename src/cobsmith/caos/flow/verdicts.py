@@ -41,7 +41,7 @@ class Verdict(NamedTuple):
     @property
     def type_name(self) -> str:
         if self.is_unset:
-            return "still the number 0 that every variable starts as"
+            return "the number 0 that every variable starts as"
         return _TYPE_NAMES.get(self.type, "something else")
 
     @property
