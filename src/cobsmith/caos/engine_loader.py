@@ -164,15 +164,14 @@ def hazards(program: Program) -> list[Problem]:
     """Where the loader would read `program` otherwise than its author did."""
     if program.variant.is_classic:
         return []
-    text = program.text
-    markers = [command for command in program.commands if command.name in _MARKERS]
-    seen = {marker.start for marker in markers if _starts_line(marker)}
-    stop = next((m.start for m in markers if m.name == "rscr" and m.start in seen), len(text))
-    last = bisect_left(program.commands, stop, key=lambda command: command.start)
+    text, commands = program.text, program.commands
+    markers = [index for index, command in enumerate(commands) if command.name in _MARKERS]
+    removers = (commands[index] for index in markers if commands[index].name == "rscr")
+    stop = next((marker.start for marker in removers if _starts_line(marker)), len(text))
     before_stop = [script for script in program.scripts if script.start < stop]
     problems = [
-        *_marker_hazards(program.commands[:last], seen),
-        *(p for script in before_stop for p in _swallowing_comments(script, program, seen)),
+        *_marker_hazards(commands, markers, stop),
+        *(p for script in before_stop for p in _swallowing_comments(script, program)),
         *_long_lines(text[:stop], program.variant),
         *_scripts_after(stop, program.scripts),
         *_lost_boundaries(load(text, program.variant, outline=True), program),
@@ -187,8 +186,9 @@ def hazards(program: Program) -> list[Problem]:
 def _lost_boundaries(loaded: Loaded, program: Program) -> Iterator[Problem]:
     text = program.text
     line_end = found[0] if (found := re.search(r"\r?\n", text)) else "\n"
-    closed = {script.start for script in program.scripts if script.closer}
-    for script in (*loaded.events, *loaded.installs):
+    overrun = (*loaded.events, *loaded.installs)
+    closed = {script.start for script in program.scripts if script.closer} if overrun else set()
+    for script in overrun:
         if line := next((line for line in script.lines if line.marker), None):
             above = f"script {script.key}" if script.key else "the install code"
             message = f'{above} has no "endm", so the game takes this "{line.marker}" for a command'
@@ -208,27 +208,31 @@ def _lost_boundaries(loaded: Loaded, program: Program) -> Iterator[Problem]:
         yield Problem(ProblemKind.LAST_LINE_DROPPED, message, *span, "end the line", _WARNING, fix)
 
 
-def _marker_hazards(commands: list[Command], seen: set[int]) -> Iterator[Problem]:
-    for marker, following in zip(commands, [*commands[1:], None], strict=False):
-        if marker.name not in _MARKERS:
-            continue
+def _marker_hazards(commands: list[Command], markers: list[int], stop: int) -> Iterator[Problem]:
+    """`markers` are indexes into `commands`. The loader reads up to the offset `stop`."""
+    for index in markers:
+        marker, *following = commands[index : index + 2]
+        if marker.start >= stop:
+            return
         missed = ProblemKind.MARKER_MISSED
-        if marker.start not in seen:
+        if not _starts_line(marker):
             message = f'the game sees "{marker.name}" only in lower case at the start of a line'
             yield marker.problem(missed, message, "give it a line of its own", _WARNING)
         elif not _is_seen(marker):
             message = f'the game looks for the numbers of "{marker.name}" on its own line only'
             yield marker.problem(missed, message, "put them on one line", _WARNING)
-        elif following and "\n" not in marker.source.text[marker.end : following.start]:
+        elif following and following[0].start < stop and _shares_line(marker, following[0]):
             message = f'the game drops whatever follows "{marker.name}" on its line'
             kind = ProblemKind.CODE_AFTER_MARKER
-            yield following.problem(kind, message, "start a new line here", _WARNING)
+            yield following[0].problem(kind, message, "start a new line here", _WARNING)
 
 
-def _swallowing_comments(
-    script: ScriptSlice, program: Program, seen: set[int]
-) -> Iterator[Problem]:
-    if not script.commands:
+def _shares_line(first: Command, second: Command) -> bool:
+    return "\n" not in first.source.text[first.end : second.start]
+
+
+def _swallowing_comments(script: ScriptSlice, program: Program) -> Iterator[Problem]:
+    if not script.commands or not program.comments:
         return
     text, comments = program.text, program.comments
     code_end = script.commands[-1].end
@@ -240,7 +244,7 @@ def _swallowing_comments(
         line_start = comment.start - program.source.position(comment.start).column + 1
         code = text[line_start : comment.start]
         indent = code[: len(code) - len(code.lstrip())]
-        if code.strip() and line_start + len(indent) not in seen:
+        if code.strip() and not _is_marker_at(program, line_start + len(indent)):
             is_last = comment.start >= code_end
             hidden = "any code that is added after it" if is_last else "all the rest of the script"
             yield Problem(
@@ -251,6 +255,13 @@ def _swallowing_comments(
                 Severity.NOTE if is_last else _WARNING,
                 _move_above(text, comment, line_start, indent),
             )
+
+
+def _is_marker_at(program: Program, offset: int) -> bool:
+    """Whether the loader sees a marker there, and so drops the rest of the line."""
+    index = bisect_left(program.commands, offset, key=lambda command: command.start)
+    found = program.commands[index : index + 1]
+    return any(c.start == offset and c.name in _MARKERS and _starts_line(c) for c in found)
 
 
 def _move_above(text: str, comment: Comment, line_start: int, indent: str) -> tuple[TextEdit, ...]:
