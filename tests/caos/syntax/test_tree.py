@@ -103,3 +103,13 @@ def test_each_policy_cuts_classic_code(policy, text, expected):
 def test_endm_always_ends_a_script_of_the_later_games(policy):
     expected = "event(scrp gsub endm) install(Subroutine(subr pose retn)) remove(rscr)"
     assert shapes(f"{LATE_SUBROUTINE} rscr* why", policy=policy) == expected
+
+
+def test_a_literal_becomes_a_token_once_and_in_its_place():
+    text = f"inst\n{' ' * 300}velo rand  1 rand 2 3\n\t-4.5 doif 6 eq va00 or 7 < 8 endi"
+    _, velo, doif, _ = parse(text, Variant.DS).commands
+    assert (velo.end, doif.end) == (text.index(" doif"), text.index(" endi"))
+    assert velo.operands[1] is velo.arguments[1].piece
+    assert velo.arguments[1] is velo.arguments[1]
+    for leaf in (*velo.leaves(), *doif.leaves()):
+        assert text[leaf.start - len(leaf.trivia) :].startswith(leaf.trivia + leaf.text)

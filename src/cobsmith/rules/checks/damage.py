@@ -29,7 +29,7 @@ TOO_LONG = declare(
     effect="nothing, unless it has a fault that went unseen",
     explanation="""A file has more scripts and catalogues than the `text-bytes` limit allows.
 
-    Checking takes about a hundred times their size in memory, so the file is not checked. It is
+    Checking takes about fifty times their size in memory, so the file is not checked. It is
     compared with others only by the names of its agents and files.
     """,
 )
