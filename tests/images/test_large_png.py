@@ -11,7 +11,7 @@ from cobsmith.formats.sprites import c16_encoder, codec
 from cobsmith.formats.sprites.codec import read_sprite
 from cobsmith.images import large_png
 from cobsmith.images.folders import compile_sprite
-from cobsmith.images.png import SIGNATURE, chunk, frame_to_png
+from cobsmith.images.png import END, SIGNATURE, chunk, frame_to_png
 from cobsmith.images.sheets import make_sheet
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.sources.pictures import sprite_from
@@ -67,6 +67,15 @@ def test_damage_is_reported_at_the_picture(tmp_path, make_large, data):
     make_large()
     with pytest.raises(FormatError, match=r"0\.png.*the picture cannot be read"):
         compile_sprite(tmp_path, "a.c16")
+
+
+@pytest.mark.parametrize("between", [b"", bytes(12)], ids=["sound", "after junk"])
+def test_a_transparent_colour_after_the_pixels_is_read_alike(tmp_path, make_large, between):
+    file = tmp_path / "a.png"
+    file.write_bytes(any_png(0, 1).removesuffix(END) + between + chunk(b"tRNS", b"\0\0") + END)
+    whole = compile_sprite(file, "a.c16")
+    make_large()
+    assert compile_sprite(file, "a.c16") == whole
 
 
 def test_the_limit_on_pixels_holds(tmp_path, make_large):

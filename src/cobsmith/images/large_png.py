@@ -52,8 +52,13 @@ class LargePng:
         is_large = width * height > _LARGE_PIXELS and max(width, height) <= LONGEST_SIDE
         if start != _SIGNATURE_AND_HEADER or not (is_plain and is_large):
             return None
-        has_spare_bits = any(kind == SPARE_BIT_CHUNK for kind, _ in _chunks_of(data))
-        return None if has_spare_bits else cls(data, file, limits)
+        after_pixels = False
+        for kind, _ in _chunks_of(data):
+            # Colours belong before the pixels. Whether later colours count is for Pillow to say.
+            if kind == SPARE_BIT_CHUNK or (after_pixels and kind in _COLOUR_CHUNKS):
+                return None
+            after_pixels |= kind == b"IDAT"
+        return cls(data, file, limits)
 
     def frame(self, pixel_format: PixelFormat) -> BandedFrame:
         read = partial(self._bands, pixel_format)
