@@ -9,8 +9,8 @@ import re
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import accumulate, chain, compress, islice
-from operator import add, attrgetter
+from itertools import accumulate, compress, islice
+from operator import attrgetter, sub
 
 from cobsmith.caos.problems import MOST_PROBLEMS, Problem, ProblemKind
 from cobsmith.caos.syntax.tree import Anchor, Comment, Piece, Token, TokenKind
@@ -46,35 +46,37 @@ _PICTURE_COMMAND = "dde: pict"
 def _patterns(
     classic: bool, stored: bool
 ) -> tuple[re.Pattern[str], re.Pattern[str], list[TokenKind]]:
-    """A pattern for trivia and a token; a pattern with a group for each kind; and those kinds."""
+    """A pattern that cuts off a token with its trivia; one that parts and sorts these; the kinds.
+
+    The second has a group for the trivia, and then a group for each kind.
+    """
     trivia = r"[\s,]*+" if stored else rf"[\s,]*+(?:{_COMMENT}[\s,]*+)*+"
     brackets = r"\[[^\]]*\]?" if stored else r"\[[^\]\r\n]*\]?"
     forms = ((TokenKind.BRACKETS, brackets), *_CLASSIC) if classic else _MODERN
     token = "|".join(form for _, form in forms)
-    if classic:
-        trivia = rf"(?<={_PICTURE_COMMAND})[ ,](?=[\s\S]{{3}})|{trivia}"
-        token = rf"(?<={_PICTURE_COMMAND}[ ,])[\s\S]{{3}}|{token}"
+    picture = rf"(?<={_PICTURE_COMMAND})[ ,][\s\S]{{3}}|" if classic else ""
+    groups = "|".join(f"({form})" for _, form in forms)
     return (
-        re.compile(rf"({trivia})({token}|\Z)", re.ASCII),
-        re.compile("|".join(f"({form})" for _, form in forms), re.ASCII),
-        [kind for kind, _ in forms],
+        re.compile(rf"{picture}{trivia}(?:{token}|\Z)", re.ASCII),
+        re.compile(rf"({trivia})(?:{groups}|([\s\S]*))", re.ASCII),
+        [*(kind for kind, _ in forms), TokenKind.WORD],
     )
 
 
-_TRIVIA, _TEXT = attrgetter("trivia"), attrgetter("text")
+_TEXT = attrgetter("text")
 
 
-class _Distinct(dict[tuple[str, ...], Piece]):
-    """The pieces met so far, by their trivia and text."""
+class _Distinct(dict[str, Piece]):
+    """The pieces met so far, by their trivia and text together."""
 
     def __init__(self, sorter: re.Pattern[str], kinds: list[TokenKind]) -> None:
         self._sorter, self._kinds = sorter, kinds
 
-    def __missing__(self, key: tuple[str, ...]) -> Piece:
-        trivia, text = key
-        found = self._sorter.fullmatch(text)
-        kind = self._kinds[(found.lastindex or 0) - 1] if found else TokenKind.WORD
-        self[key] = piece = Piece(trivia, text, kind)
+    def __missing__(self, cut: str) -> Piece:
+        found = self._sorter.fullmatch(cut)
+        assert found and found.lastindex
+        group = found.lastindex
+        self[cut] = piece = Piece(found[1], found[group], self._kinds[group - 2])
         return piece
 
 
@@ -83,21 +85,20 @@ class Tokens:
 
     def __init__(self, source: SourceText, variant: Variant, *, stored: bool) -> None:
         cutter, sorter, kinds = _patterns(variant.is_classic, stored)
-        self._distinct = _Distinct(sorter, kinds)
-        pairs = map(re.Match.groups, cutter.finditer(source.text))
-        pieces = list(map(self._distinct.__getitem__, pairs))
-        if len(pieces) > 1 and not pieces[-2].text:
-            pieces.pop()  # After trivia at the end of the text, the end matches once more.
         self.source = source
         self._origin = Anchor(source, 0)
+        self._distinct = _Distinct(sorter, kinds)
+        cuts: list[str] = cutter.findall(source.text)
+        self.pieces = pieces = list(map(self._distinct.__getitem__, cuts))
+        if variant.is_classic and _PICTURE_COMMAND in source.text:
+            self._mark_pictures(cuts)
+        if len(pieces) > 1 and not pieces[-2].text:
+            del pieces[-1], cuts[-1]  # After trivia at the end, the end matches once more.
         self.trailing = pieces[-1].trivia
         """The trivia at the end of the text."""
-        pieces[-1] = Piece("", "", TokenKind.END)
-        self.pieces = pieces
-        gaps, lengths = map(len, map(_TRIVIA, pieces)), map(len, map(_TEXT, pieces))
-        self.starts: Sequence[int] = array("I", accumulate(map(add, gaps, chain([0], lengths))))
-        if variant.is_classic and _PICTURE_COMMAND in source.text:
-            self._mark_pictures()
+        pieces[-1], cuts[-1] = Piece("", "", TokenKind.END), ""
+        ends, lengths = accumulate(map(len, cuts)), map(len, map(_TEXT, pieces))
+        self.starts: Sequence[int] = array("I", map(sub, ends, lengths))
         self.comments: list[Comment] = []
         self.problems: list[Problem] = []
         if stored:
@@ -123,9 +124,9 @@ class Tokens:
         return self.starts[index] + len(self.pieces[index].text)
 
     def joined(self, first: int, end: int) -> Piece:
-        """One piece for a run of tokens."""
+        """One piece for a name of several words."""
         text = self.source.text[self.starts[first] : self.end(end - 1)]
-        return self._distinct[self.pieces[first].trivia, text]
+        return self._distinct[self.pieces[first].trivia + text]
 
     def name_at(self, index: int, prefixes: set[str]) -> str:
         """The word at `index` in lower case, and as many more as `prefixes` call for."""
@@ -135,16 +136,19 @@ class Tokens:
             name = f"{name} {self.pieces[index].text.lower()}"
         return name
 
-    def _mark_pictures(self) -> None:
-        for index, (piece, start) in enumerate(zip(self.pieces, self.starts, strict=True)):
-            follows_command = self.source.text.endswith(_PICTURE_COMMAND, 0, max(0, start - 1))
-            if follows_command and piece.trivia in (" ", ",") and len(piece.text) == 3:
-                self.pieces[index] = Piece(piece.trivia, piece.text, TokenKind.PICTURE)
+    def _mark_pictures(self, cuts: list[str]) -> None:
+        offset = 0
+        for index, cut in enumerate(cuts):
+            follows_command = self.source.text.endswith(_PICTURE_COMMAND, 0, offset)
+            if follows_command and len(cut) == 4 and cut[0] in " ,":
+                self.pieces[index] = Piece(cut[0], cut[1:], TokenKind.PICTURE)
+            offset += len(cut)
 
     def _read_trivia(self, variant: Variant) -> None:
         """Note the comments, and the commas that the later games refuse."""
         wanted = re.compile(_COMMENT if variant.is_classic else f"{_COMMENT}|,")
-        notable = {p for p in self._distinct.values() if wanted.search(p.trivia)}
+        marks = set("*" if variant.is_classic else "*,")
+        notable = {p for p in self._distinct.values() if not marks.isdisjoint(p.trivia)}
         placed = zip(self.pieces, self.starts, strict=True)
         chosen = compress(placed, map(notable.__contains__, self.pieces)) if notable else ()
         spans = [(start - len(piece.trivia), start) for piece, start in chosen]

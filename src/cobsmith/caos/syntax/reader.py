@@ -303,8 +303,10 @@ class CommandReader:
     def _skip_to(self, index: int) -> None:
         tokens, first = self._tokens, self._next
         if first < index:
-            anchor = Anchor(tokens.source, tokens.starts[first])
-            self.statements.append(Error(tokens.joined(first, index), anchor, 0))
+            start = tokens.starts[first]
+            text = tokens.source.text[start : tokens.end(index - 1)]
+            piece = Piece(tokens.pieces[first].trivia, text, _WORD)
+            self.statements.append(Error(piece, Anchor(tokens.source, start), 0))
             self._next = index
 
     def _starts_line_and_command(self, index: int) -> bool:

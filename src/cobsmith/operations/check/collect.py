@@ -38,6 +38,7 @@ from cobsmith.rules.runner import (
     pass_over_too_long,
 )
 from cobsmith.rules.subjects import File
+from cobsmith.sources.recognise import language_of
 
 
 class Target(NamedTuple):
@@ -186,10 +187,23 @@ def _check_found(
         removers = {script.location.file for agent in addon.agents for script in agent.removers}
         rcbs = tuple(file for file in removers if file and file != entry.path)
         yield Target(check_alone(addon), on_disk, parts=rcbs)
-    elif on_disk and b"\0\0" not in entry.head() and resolve(on_disk, limits).is_source:
+    elif suffix_of(entry.name) == ".cos" and not excess_loose_text(entry, limits):
+        with located(entry.path):
+            text = codepage.decode_saved(entry.read())
+        if on_disk and _may_be_source(entry) and language_of(text):
+            yield _check_source(on_disk, search, limits)
+        else:
+            script = LooseScript(text, game, Location(entry.path), limits)
+            yield Target(_report_unknown_ignores(check_script(script, entry.name)), on_disk)
+    elif on_disk and _may_be_source(entry) and resolve(on_disk, limits).is_source:
         yield _check_source(on_disk, search, limits)
     elif checked := _check_loose(entry, game, limits):
         yield Target(checked, on_disk)
+
+
+def _may_be_source(entry: Entry) -> bool:
+    """A quick way to pass over sprites and sounds."""
+    return b"\0\0" not in entry.head()
 
 
 def _check_loose(entry: Entry, game: Game | None, limits: Limits) -> Checked | None:
@@ -197,11 +211,6 @@ def _check_loose(entry: Entry, game: Game | None, limits: Limits) -> Checked | N
     if excess := excess_loose_text(entry, limits):
         unparsed = summarise_loose(entry, limits, game=game)
         return unparsed and pass_over_too_long(unparsed, excess)
-    if suffix_of(entry.name) == ".cos":
-        with located(entry.path):
-            text = codepage.decode_saved(entry.read())
-        script = LooseScript(text, game, at, limits)
-        return _report_unknown_ignores(check_script(script, entry.name))
     summary = summarise_loose(entry, limits, game=game)
     return summary and check_file(
         summary, File(entry.name, at, entry.read, (game,) if game else ())
