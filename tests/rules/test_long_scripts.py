@@ -11,6 +11,10 @@ scrp 2 21 1000 9
         setv va00 rand 1 4
         tick va00
     endi
+    inst
+    loop
+        addv ov01 1
+    untl ov01 gt 5
 endm
 """
 

@@ -13,7 +13,7 @@ from cobsmith.diagnostics import Severity
 
 def check_end(run: Run, block: CodeBlock, closer: Command, *, ends: bool) -> None:
     """For a loop in which no other agent gets a turn."""
-    inside = [node for node in block.walk() if isinstance(node, Command)]
+    inside = list(block.every_command())
     if any("blocks" in each.signature.effects or each.name in ("slow", "gsub") for each in inside):
         return
     if ends and not _tests_what_it_leaves_alone(closer, inside[:-1]):

@@ -89,6 +89,15 @@ class Node:
             yield (node := waiting.pop())
             waiting += node.children[::-1]
 
+    def every_command(self) -> Iterator["Command"]:
+        """The commands of `walk`, found without going into their arguments."""
+        waiting: list[Node] = [self]
+        while waiting:
+            if isinstance(node := waiting.pop(), Command):
+                yield node
+            else:
+                waiting += node.children[::-1]
+
     def leaves(self) -> Iterator["Leaf"]:
         return (node for node in self.walk() if isinstance(node, Leaf))
 

@@ -93,7 +93,7 @@ class ClassicCode:
 
 def commands_in(nodes: Iterable[Node]) -> Iterator[Command]:
     """However deep, in the order of the text."""
-    return (each for node in nodes for each in node.walk() if isinstance(each, Command))
+    return (each for node in nodes for each in node.every_command())
 
 
 def old_code(node: Node) -> list[str]:
