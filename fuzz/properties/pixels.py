@@ -9,7 +9,6 @@ from cobsmith.formats.sprites.header import is_sprite
 from cobsmith.formats.sprites.kinds import PixelFormat, can_write
 from cobsmith.images.compare import fingerprint
 from cobsmith.images.large_png import LargePng
-from cobsmith.images.own_png import OwnPng
 from cobsmith.images.pictures import Picture, read_picture
 from cobsmith.images.png import frame_to_png
 from fuzz.harness import LIMITS, no_refusal, refusal_allowed
@@ -41,16 +40,11 @@ def _sprite_named(name: str, data: bytes) -> None:
 
 
 def picture(data: bytes) -> None:
-    """It becomes frames of any pixel format, which survive a PNG of ours, however it is read."""
+    """It becomes frames of any pixel format, which survive a PNG of ours."""
     for pixel_format in PixelFormat:
-        if own := OwnPng.of(data, LIMITS):
-            assert own.frame(pixel_format) == read_picture(data, pixel_format, LIMITS)
         frame = Picture(data, LIMITS).animation(pixel_format)[0]
         with no_refusal():
-            png = frame_to_png(frame)
-            assert read_picture(png, pixel_format, LIMITS) == frame
-            if own := OwnPng.of(png, LIMITS):
-                assert own.frame(pixel_format) == frame
+            assert read_picture(frame_to_png(frame), pixel_format, LIMITS) == frame
 
 
 def png_in_bands(data: bytes) -> None:

@@ -86,14 +86,6 @@ def test_compiling_refusals(tmp_path, name, cause):
         compile_sprite(tmp_path, name)
 
 
-def test_small_large_and_edited_frames_keep_their_order(tmp_path):
-    black = frame([[0, 5, 0]], black=[[1, 0, 0]])
-    record = sprite(noise(3, 4), noise(200, 200), black, noise(5, 2), noise(2, 5, seed=1))
-    edited = tmp_path / write_frames(record, tmp_path)[3]
-    Image.open(edited).copy().save(edited)
-    assert encode_pictures(picture_files(tmp_path), C16) == encode_sprite(record)
-
-
 def test_frames_are_whole_though_the_system_writes_little_at_a_time(tmp_path, monkeypatch):
     record, write = sample(C16, RGB565), os.write
     with monkeypatch.context() as patch:

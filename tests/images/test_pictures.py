@@ -127,7 +127,7 @@ def test_empty_frames_survive(size, pixel_format):
 
 
 def test_a_huge_frame_is_written_in_bands(monkeypatch):
-    monkeypatch.setattr(png, "WHOLE_PIXELS", 40)
+    monkeypatch.setattr(png, "_BAND_PIXELS", 40)
     original = frame(noise(9, 30).pixels, black=np.eye(30, 9))
     assert read_picture(frame_to_png(original), RGB565) == original
 

@@ -104,12 +104,9 @@ def delete(path: Path | None) -> None:
     if path is None or not os.path.lexists(path):
         return
     if path.is_dir() and not path.is_symlink():
-        try:
-            path.rmdir()
-        except OSError:
-            import shutil  # It loads every compression library, which most runs can do without.
+        import shutil  # It loads every compression library, which most runs can do without.
 
-            shutil.rmtree(path)
+        shutil.rmtree(path)
         return
     try:
         path.unlink()

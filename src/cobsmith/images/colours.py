@@ -4,13 +4,13 @@ Channels widen by repeating their high bits, so white is 255, and narrow by drop
 as the engine does. Narrowing undoes widening exactly.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from cobsmith.formats.sprites.kinds import PixelFormat
-from cobsmith.formats.sprites.records import BATCH_PIXELS, Frame, Pixels, batches, cut_frames
+from cobsmith.formats.sprites.records import BATCH_PIXELS, Frame, Pixels
 from cobsmith.images.palette import OPAQUE, palette_rgba, quantise
 
 _GREEN_BITS = {PixelFormat.RGB555: 5, PixelFormat.RGB565: 6}
@@ -63,16 +63,6 @@ def narrow_in_bands(
         if band.black is not None:
             black[rows] = band.black
     return Frame(pixels, pixel_format, black if black.any() else None)
-
-
-def narrow_together(frames: Sequence[Frame], pixel_format: PixelFormat) -> Iterator[Frame]:
-    """Small RGBA frames in 16 bits. Laid end to end, many take no more steps of numpy than one."""
-    for batch in batches(frames):
-        rgba = np.concatenate([frame.pixels for frame in frames[batch]], axis=None)
-        row = _narrow(rgba.reshape(1, -1, 4), pixel_format)
-        black = None if row.black is None else row.black[0]
-        sizes = ((frame.width, frame.height) for frame in frames[batch])
-        yield from cut_frames(row.pixels[0], pixel_format, black, sizes)
 
 
 def _narrow(rgba: Pixels, pixel_format: PixelFormat) -> Frame:

@@ -16,11 +16,9 @@ from cobsmith.errors import FormatError, located
 from cobsmith.files.names import natural_order, suffix_of
 from cobsmith.files.reading import open_bytes, read_bytes
 from cobsmith.formats.sprites.codec import encode_background, encode_frames, encode_sprite
-from cobsmith.formats.sprites.kinds import SIXTEEN_BITS, PixelFormat, SpriteKind
+from cobsmith.formats.sprites.kinds import PixelFormat, SpriteKind
 from cobsmith.formats.sprites.records import AnyFrame, Frame, Sprite, batches
 from cobsmith.images.backgrounds import background_from, pictures_of
-from cobsmith.images.colours import narrow_together
-from cobsmith.images.own_png import OwnPng
 from cobsmith.images.png import frame_to_png
 from cobsmith.limits import DEFAULT_LIMITS, MIB, Limits
 
@@ -30,7 +28,6 @@ _FrameT = TypeVar("_FrameT", covariant=True)
 
 _FILES_A_BATCH = 32
 _USUAL_BATCH_BYTES = MIB
-_SMALL_PIXELS = 1 << 15
 _FOR_WRITING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
@@ -102,25 +99,19 @@ def _read(
     open_picture: Callable[[Path], _Undecoded[_FrameT]],
     pixel_format: PixelFormat,
     limits: Limits,
-) -> list[_FrameT | Frame]:
+) -> list[_FrameT]:
     sizes: dict[int, int] = {}
 
-    def read(first: int) -> list[_FrameT | Frame]:
-        frames: dict[int, _FrameT | Frame] = {}
-        small: dict[int, Frame] = {}
-        for number, path in enumerate(paths[first : first + _FILES_A_BATCH]):
+    def read(first: int) -> list[_FrameT]:
+        frames = []
+        for path in paths[first : first + _FILES_A_BATCH]:
             with located(str(path)):
                 picture = open_picture(path)
                 sizes[first] = sizes.get(first, 0) + picture.pixel_count
                 so_far = sum(sizes.copy().values())
                 limits.check("sprite_pixels", so_far, "the number of pixels so far")
-                is_small = picture.pixel_count <= _SMALL_PIXELS
-                if is_small and isinstance(picture, OwnPng) and pixel_format in SIXTEEN_BITS:
-                    small[number] = picture.frame(PixelFormat.RGBA)
-                else:
-                    frames[number] = picture.frame(pixel_format)
-        frames.update(zip(small, narrow_together([*small.values()], pixel_format), strict=True))
-        return [frames[number] for number in sorted(frames)]
+                frames.append(picture.frame(pixel_format))
+        return frames
 
     firsts = range(0, len(paths), _FILES_A_BATCH)
     return list(chain.from_iterable(map_on_threads(read, firsts, lambda _: _USUAL_BATCH_BYTES)))
@@ -133,14 +124,11 @@ def encode_pictures(
     limits: Limits = DEFAULT_LIMITS,
 ) -> bytes:
     """A sprite file with a frame from each picture. The default is the usual format."""
+    from cobsmith.images.large_png import LargePng  # It loads Pillow.
+    from cobsmith.images.pictures import Picture
 
     def open_picture(path: Path) -> _Undecoded[AnyFrame]:
         data = open_bytes(path, limits)
-        if own := OwnPng.of(data, limits):
-            return own
-        from cobsmith.images.large_png import LargePng  # It loads Pillow.
-        from cobsmith.images.pictures import Picture
-
         return LargePng.of(data, str(path), limits) or Picture(data[:], limits)
 
     pixel_format = writable_format(kind, pixel_format)

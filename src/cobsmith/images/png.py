@@ -22,11 +22,10 @@ EMPTY_CHUNK = b"emPT"
 SPARE_BIT_CHUNK = b"spBT"
 """The unused top bit of each 555 pixel, if any is set."""
 END = b"\0\0\0\0IEND\xaeB`\x82"
-WHOLE_PIXELS = 1 << 23
-"""A picture with more is written and read in bands."""
 
 _LEVEL = 1
 _INDEXED, _RGBA = 3, 6
+_BAND_PIXELS = 1 << 23
 
 
 def frame_to_png(frame: Frame) -> bytes:
@@ -44,13 +43,13 @@ def frame_to_png(frame: Frame) -> bytes:
     return b"".join([start, *chunks, chunk(b"IDAT", _compressed_rows(frame)), END])
 
 
-def png_start(width: int, height: int, colour_type: int = _RGBA, depth: int = 8) -> bytes:
+def png_start(width: int, height: int, colour_type: int, depth: int = 8) -> bytes:
     """The signature and the header."""
     return SIGNATURE + chunk(b"IHDR", struct.pack(">IIBB3x", width, height, depth, colour_type))
 
 
 def _compressed_rows(frame: Frame) -> bytes:
-    bands = frame.bands(WHOLE_PIXELS)
+    bands = frame.bands(_BAND_PIXELS)
     if len(bands) == 1:
         return bytes(deflate.zlib_compress(_scanlines(frame), _LEVEL))
     # libdeflate cannot stream, and a huge picture should not be in memory several times over.

@@ -17,7 +17,7 @@ from cobsmith.errors import FormatError
 from cobsmith.formats.binary import CUT_SHORT
 from cobsmith.formats.sprites.c16_encoder import LONGEST_RUN
 from cobsmith.formats.sprites.header import ENTRY_SIZE, SpriteHeader, check_reuse, cut_short
-from cobsmith.formats.sprites.records import Frame, Mask, Numbers, Pixels, cut_frames
+from cobsmith.formats.sprites.records import Frame, Mask, Numbers, Pixels
 
 _BATCH_PIXELS = 1 << 19  # Stays in the processor's cache.
 _BATCH_ROWS = 1 << 15  # Row numbers fit 16 bits, which numpy sorts in linear time.
@@ -59,8 +59,13 @@ def decode_c16(data: bytes, header: SpriteHeader) -> tuple[list[Frame], bool]:
         any_black |= decoder.draw(runs, pixels[part], black[part])
         start = part.stop
     pixels.flags.writeable = black.flags.writeable = False
-    sizes = ((entry.width, entry.height) for entry in header.frames)
-    frames = cut_frames(pixels, header.pixel_format, black if any_black else None, sizes)
+
+    frames, start = [], 0
+    for _, width, height in header.frames:
+        part = slice(start, start + width * height)
+        mask = black[part].reshape(height, width) if any_black and black[part].any() else None
+        frames.append(Frame(pixels[part].reshape(height, width), header.pixel_format, mask))
+        start = part.stop
     return frames, layout.is_canonical
 
 

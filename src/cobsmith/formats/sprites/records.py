@@ -1,6 +1,6 @@
 """Sprites and their frames, with the pixels as the file has them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -20,11 +20,9 @@ NEAR_BLACK = {PixelFormat.PALETTE: 11, PixelFormat.RGB555: 0x0421, PixelFormat.R
 LONGEST_SIDE = 0xFFFF
 BATCH_PIXELS = 1 << 18
 
-_WORD, _BYTE = np.dtype("<u2"), np.dtype("u1")
-
 
 def pixel_type(pixel_format: PixelFormat) -> np.dtype[np.integer[Any]]:
-    return _WORD if pixel_format in SIXTEEN_BITS else _BYTE
+    return np.dtype("<u2" if pixel_format in SIXTEEN_BITS else "u1")
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,19 +128,6 @@ class Sprite:
     grid: tuple[int, int] | None = None
     """A BLK's width and height in tiles. Its frames go down each column in turn."""
     origin: Origin | None = field(default=None, compare=False, repr=False)
-
-
-def cut_frames(
-    pixels: Pixels, pixel_format: PixelFormat, black: Mask | None, sizes: Iterable[tuple[int, int]]
-) -> list[Frame]:
-    """Frames of these widths and heights, whose pixels lie end to end in flat arrays."""
-    frames, start = [], 0
-    for width, height in sizes:
-        part, shape = slice(start, start + width * height), (height, width)
-        mask = black[part].reshape(shape) if black is not None and black[part].any() else None
-        frames.append(Frame(pixels[part].reshape(shape), pixel_format, mask))
-        start = part.stop
-    return frames
 
 
 def batches(frames: Sequence[Frame]) -> Iterator[slice]:
