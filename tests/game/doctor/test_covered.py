@@ -68,3 +68,26 @@ def test_a_file_that_the_player_edited_is_no_clash(player):
     player.install("ball.zip", {"ball.agents": toy(uses="ball"), "ball.s16": sprite()})
     player.put("Images/ball.s16", sprite(BLUE))
     assert clashes(player) == []
+
+
+@pytest.fixture
+def patched(player_of):
+    """A player who forced a patch over the sprite of an add-on that was copied in by hand."""
+    player = player_of(Game.C1)
+    player.put("kite.cob", toy(Game.C1, "Kite", uses="look"))
+    player.put("Images/look.spr", c1_sprite(1))
+    player.install("patch.zip", {"look.spr": c1_sprite(2)}, "--force")
+    return player
+
+
+def test_a_file_that_the_player_put_back_is_no_clash(patched):
+    patched.put("Images/look.spr", c1_sprite(1))
+    assert clashes(patched) == []
+
+
+def test_only_the_package_whose_file_is_in_place_has_replaced_anything(patched):
+    patched.install("fern.zip", {"look.spr": c1_sprite(3)}, "--force")
+    assert sorted(message for _, _, message in clashes(patched)) == [
+        "fern.zip has replaced look.spr, which kite.cob had in the game",
+        "fern.zip has replaced look.spr, which patch.zip had in the game",
+    ]

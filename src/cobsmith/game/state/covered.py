@@ -28,11 +28,16 @@ def covered_file(game: OpenGame, owned: OwnedFile) -> Covered | None:
 
 def covered_originals(game: OpenGame) -> Iterator[Covered]:
     """What packages replaced that no package had brought: stock, or files copied in by hand."""
-    for package in game.owners.packages.values():
-        for owned in package.loose_files:
-            if owned.before and not owned.was_there:
-                backup = game.store.backup(owned.before)
-                yield from [Covered(owned.path, backup, package)] if backup.is_file() else []
+    originals = {
+        game.changes.spelt(owned.path): game.store.backup(owned.before)
+        for package in game.owners.packages.values()
+        for owned in package.loose_files
+        if owned.before and not owned.was_there
+    }
+    for path, backup in originals.items():
+        # The player may have put the original back, and then no package holds the place.
+        if backup.is_file() and (holders := game.owners.holders(path)):
+            yield Covered(path, backup, holders[-1])
 
 
 def needed_by(addon: AddOn, originals: Iterable[Covered]) -> list[Covered]:
