@@ -5,6 +5,7 @@ The same add-on always gives the same zip, so nothing in it depends on the clock
 
 import textwrap
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from pathlib import Path
@@ -14,10 +15,10 @@ from cobsmith.addon.load.companions import is_rcb
 from cobsmith.codepage import printable, readable
 from cobsmith.diagnostics import Location
 from cobsmith.errors import CobsmithError
-from cobsmith.files.names import locate, safe_name
+from cobsmith.files.names import UniqueNames, locate, name_key, safe_name
+from cobsmith.files.patterns import is_leftover
 from cobsmith.files.reading import read_bytes
 from cobsmith.files.walk import Unreadable, walk
-from cobsmith.limits import Limits
 from cobsmith.profiles.games import Folder, Game, games_of, titles
 from cobsmith.project.layout import READMES, is_project
 
@@ -32,14 +33,14 @@ def release_zip(
     addon: AddOn, file_name: str, companions: dict[str, bytes], source: Path | None
 ) -> bytes:
     """`source` is the manifest or the source file that the add-on was built from."""
-    texts = _own_readmes(source.parent, addon.limits) if source and is_project(source) else {}
+    texts = own_readmes(source)
     more = ["", f"See also the {READMES} folder."] if texts else []
     readme = "\r\n".join([*_readme(addon, file_name, list(companions)), *more, ""])
     members: dict[str, Iterable[bytes]] = {
         file_name: addon.stream(),
         **{name: [content] for name, content in companions.items()},
         README: [readme.encode("ascii" if readme.isascii() else "utf-8-sig")],
-        **{name: [content] for name, content in texts.items()},
+        **{name: [read_bytes(file, addon.limits)] for name, file in texts.items()},
     }
     buffer = BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -63,18 +64,24 @@ def is_release_of(path: Path, file_name: str) -> bool:
     return undated and {file_name, README} <= {member.filename for member in members}
 
 
-def _own_readmes(project: Path, limits: Limits) -> dict[str, bytes]:
-    """The author's own texts, by their paths in the zip."""
-    folder, texts = locate(project, READMES), dict[str, bytes]()
+def own_readmes(source: Path | None) -> dict[str, Path]:
+    """The author's own texts, by their paths in the zip. Only a project has a folder for them."""
+    if source is None or not is_project(source):
+        return {}
+    folder, files = locate(source.parent, READMES), dict[str, Path]()
+    names = defaultdict[str, UniqueNames](UniqueNames)
     for file in walk(folder) if folder.is_dir() else ():
+        parts = Path(file.path if isinstance(file, Unreadable) else file).relative_to(folder).parts
+        if any(map(is_leftover, parts)):
+            continue
         if isinstance(file, Unreadable):
             raise file.error
-        if not file.resolve().is_relative_to(project.resolve()):
+        if not file.resolve().is_relative_to(source.parent.resolve()):
             remedy = "to share it, put a copy in place of the link"
             raise CobsmithError("this leads out of the project", Location(str(file)), remedy)
-        name = "/".join(map(safe_name, (READMES, *file.relative_to(folder).parts)))
-        texts[name] = read_bytes(file, limits)
-    return texts
+        place = "/".join(map(safe_name, (READMES, *parts[:-1])))
+        files[f"{place}/{names[name_key(place)].claim(file.name)}"] = file
+    return files
 
 
 def _readme(addon: AddOn, file_name: str, companions: list[str]) -> Iterator[str]:

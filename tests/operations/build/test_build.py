@@ -249,6 +249,32 @@ def test_a_release_is_the_same_whenever_it_is_built(source, tmp_path):
         assert b"kite.agents  goes in the My Agents folder" in opened.read("readme.txt")
 
 
+def released_readmes(folder, texts):
+    """The build of a project with these readmes, and the readmes in its zip."""
+    manifest = 'version = 1\n[[agent]]\nname = "Kite"\ngame = "ds"\n'
+    put(folder, {"cobsmith.toml": manifest, **{f"readmes/{n}": t for n, t in texts.items()}})
+    built = build(folder, release=True)
+    with zipfile.ZipFile(built.files[-1]) as archive:
+        return built, {n: archive.read(n) for n in archive.namelist() if n.startswith("readmes/")}
+
+
+def test_hidden_files_and_backups_stay_out_of_a_release(tmp_path):
+    names = ["terms.txt", "terms.txt~", "terms.txt.bak", ".notes", ".obsidian/workspace.json"]
+    _, readmes = released_readmes(tmp_path, dict.fromkeys(names, "text"))
+    assert readmes == {"readmes/terms.txt": b"text"}
+
+
+def test_readmes_whose_safe_names_are_equal_are_all_released(tmp_path):
+    _, readmes = released_readmes(tmp_path, {" why.txt": "first", "why.txt": "second"})
+    assert readmes == {"readmes/why.txt": b"first", "readmes/why~2.txt": b"second"}
+
+
+def test_the_readmes_are_inputs_of_a_release_so_that_they_are_watched(tmp_path):
+    built, _ = released_readmes(tmp_path, {"terms.txt": "text"})
+    assert tmp_path / "readmes/terms.txt" in built.inputs
+    assert tmp_path / "readmes/terms.txt" not in build(tmp_path).inputs
+
+
 def test_a_download_is_not_replaced_by_a_release(source, tmp_path):
     with zipfile.ZipFile(tmp_path / "kite.zip", "w") as download:
         download.writestr("kite.cos", KITE)

@@ -69,11 +69,16 @@ def build(
             refuse_errors(compiled, checking.result())
         cautions = write_outputs(outputs, compiled.addon.stream())
         faults = checking.result()
+    inputs = [*compiled.inputs, *filter(None, [repository.file])]
+    if release:
+        from cobsmith.project.release import own_readmes
+
+        inputs += own_readmes(compiled.inputs[0]).values()
     return Built(
         outputs.target,
         [outputs.target, *outputs.beside],
         compiled.addon,
-        [*compiled.inputs, *filter(None, [repository.file])],
+        inputs,
         [*as_warnings(compiled, faults), *cautions],
         errors_among(faults),
     )
