@@ -14,7 +14,7 @@ from cobsmith.addon.addon import AddOn
 from cobsmith.addon.load.companions import is_rcb
 from cobsmith.codepage import printable, readable
 from cobsmith.diagnostics import Location
-from cobsmith.errors import CobsmithError
+from cobsmith.errors import CobsmithError, PassedOverError
 from cobsmith.files.names import UniqueNames, locate, name_key, safe_name
 from cobsmith.files.patterns import is_leftover
 from cobsmith.files.reading import read_bytes
@@ -27,6 +27,7 @@ README = "readme.txt"
 _EARLIEST_DATE = (1980, 1, 1, 0, 0, 0)
 _UNIX, _READABLE_FILE = 3, 0o100644
 _WIDTH = 76
+_COPY_IT = "to share it, put a copy in place of the link"
 
 
 def release_zip(
@@ -75,10 +76,11 @@ def own_readmes(source: Path | None) -> dict[str, Path]:
         if any(map(is_leftover, parts)):
             continue
         if isinstance(file, Unreadable):
+            if isinstance(file.error, PassedOverError):
+                raise CobsmithError("this link leads to no file", Location(file.path), _COPY_IT)
             raise file.error
         if not file.resolve().is_relative_to(source.parent.resolve()):
-            remedy = "to share it, put a copy in place of the link"
-            raise CobsmithError("this leads out of the project", Location(str(file)), remedy)
+            raise CobsmithError("this leads out of the project", Location(str(file)), _COPY_IT)
         place = "/".join(map(safe_name, (READMES, *parts[:-1])))
         files[f"{place}/{names[name_key(place)].claim(file.name)}"] = file
     return files

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from cobsmith.addon.load.open import open_addon
-from cobsmith.errors import OverwriteError
+from cobsmith.errors import CobsmithError, OverwriteError
 from cobsmith.inputs import resolve
 from cobsmith.operations.build.build import Built, build
 from cobsmith.operations.build.watch import watch
@@ -267,6 +267,13 @@ def test_hidden_files_and_backups_stay_out_of_a_release(tmp_path):
 def test_readmes_whose_safe_names_are_equal_are_all_released(tmp_path):
     _, readmes = released_readmes(tmp_path, {" why.txt": "first", "why.txt": "second"})
     assert readmes == {"readmes/why.txt": b"first", "readmes/why~2.txt": b"second"}
+
+
+def test_a_link_to_a_folder_of_readmes_gets_advice_that_can_be_followed(tmp_path):
+    released_readmes(tmp_path, {"old/terms.txt": "text"})
+    link_or_skip(tmp_path / "readmes/more", tmp_path / "readmes/old")
+    with pytest.raises(CobsmithError, match="put a copy in place of the link"):
+        build(tmp_path, release=True)
 
 
 def test_the_readmes_are_inputs_of_a_release_so_that_they_are_watched(tmp_path):
