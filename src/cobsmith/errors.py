@@ -70,7 +70,8 @@ def as_error(error: Failure, path: str | None = None) -> CobsmithError:
     # Reports show a zip's members by such paths, so people copy them.
     if isinstance(error, _BELOW_A_FILE) and (found := re.search(_INTO_A_ZIP, file or "")):
         remedy = f"name {found[1]} itself, or unzip it first"
-        return CobsmithError("a path cannot lead into a zip", Location(file), remedy)
+        message = "there is no such file, and a path cannot lead into a zip"
+        return CobsmithError(message, Location(file), remedy)
     return CobsmithError(error.strerror or str(error), Location(file))
 
 
