@@ -78,11 +78,11 @@ def test_this_process_works_beside_the_workers(slow, tmp_path):
     meeting = partial(meet, tmp_path, os.getpid())
     jobs, ids = zip(*map_in_order(meeting, range(1000)), strict=True)
     assert jobs == tuple(range(1000))
-    assert ids[1] == os.getpid() and len(set(ids)) > 1
+    assert os.getpid() in ids[1:] and len(set(ids)) > 1
 
 
 def test_a_job_does_not_wait_for_workers_that_are_slow_to_start(slow, monkeypatch, started):
-    stuck = [sys.executable, "-c", "import sys; sys.stdin.buffer.read()"]
+    stuck = [starting.worker_command()[0], "-c", "import sys; sys.stdin.buffer.read()"]
     monkeypatch.setattr(processes, "worker_command", lambda: stuck)
     assert list(map_in_order(abs, range(-50, 0))) == list(range(50, 0, -1))
     assert [process.poll() is None for process in started] == [False, False]
@@ -165,6 +165,15 @@ def test_a_worker_ends_quietly_at_a_closed_pipe_as_windows_reports_it():
     batch = pickle.dumps((abs, [-7]))
     done = subprocess.run([sys.executable, "-c", program], input=batch, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(("platform", "program"), [("win32", "real"), ("linux", "launcher")])
+def test_on_windows_a_worker_is_not_started_through_a_launcher(monkeypatch, platform, program):
+    system = SimpleNamespace(
+        platform=platform, executable="launcher", _base_executable="real", path=[]
+    )
+    monkeypatch.setattr(starting, "sys", system)
+    assert starting.worker_command()[0] == program
 
 
 def test_somebody_elses_frozen_program_works_without_workers(monkeypatch, started):

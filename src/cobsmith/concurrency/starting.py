@@ -37,4 +37,13 @@ def worker_command() -> list[str]:
     if not sys.executable or getattr(sys, "frozen", False):
         return []
     # -P keeps the current folder off the import path.
-    return [sys.executable, "-P", "-c", _SERVE, *map(str, sys.path)]
+    return [_interpreter(), "-P", "-c", _SERVE, *map(str, sys.path)]
+
+
+def _interpreter() -> str:
+    """On Windows, a virtual environment's python.exe only launches the real one.
+
+    Killed in the act, it would leave a child that never runs, and that holds our pipes for ever.
+    """
+    real: str = getattr(sys, "_base_executable", sys.executable)
+    return real if sys.platform == "win32" else sys.executable
