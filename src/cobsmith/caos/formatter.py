@@ -12,8 +12,9 @@ from cobsmith.caos.problems import ProblemKind
 from cobsmith.caos.stored_form import flatten, to_stored
 from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.parser import parse
+from cobsmith.caos.syntax.pieces import TokenKind
 from cobsmith.caos.syntax.scripts import Policy
-from cobsmith.caos.syntax.tree import Program, TokenKind
+from cobsmith.caos.syntax.tree import Program
 from cobsmith.diagnostics import Diagnostic, Severity
 from cobsmith.errors import SourceError
 from cobsmith.limits import DEFAULT_LIMITS, Limits

@@ -7,7 +7,8 @@ from cobsmith.caos.commands import ArgumentType, NameRole, Parameter, Signature,
 from cobsmith.caos.legends import Legend, legends_of
 from cobsmith.caos.needs import Need, Range, needs_of
 from cobsmith.caos.syntax.errors import advice_on, belongs_elsewhere, nearest_name
-from cobsmith.caos.syntax.tree import OPERATOR_WORDS, Call, Command, Variable
+from cobsmith.caos.syntax.pieces import OPERATOR_WORDS
+from cobsmith.caos.syntax.tree import Call, Command, Variable
 from cobsmith.diagnostics import listing
 from cobsmith.errors import CobsmithError
 from cobsmith.profiles.games import Variant

@@ -9,16 +9,8 @@ from typing import NamedTuple
 
 from cobsmith.caos.commands import ArgumentType
 from cobsmith.caos.syntax.parser import parse
-from cobsmith.caos.syntax.tree import (
-    JOINERS,
-    OPERATORS,
-    Command,
-    Leaf,
-    Program,
-    Token,
-    TokenKind,
-    Variable,
-)
+from cobsmith.caos.syntax.pieces import JOINERS, OPERATORS, TokenKind
+from cobsmith.caos.syntax.tree import Command, Leaf, Program, Token, Variable
 from cobsmith.errors import LimitError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Variant

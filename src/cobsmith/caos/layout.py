@@ -12,7 +12,8 @@ from typing import NamedTuple
 from cobsmith.caos.commands import Nesting
 from cobsmith.caos.engine_loader import LONGEST_LINE
 from cobsmith.caos.syntax.lexer import Tokens
-from cobsmith.caos.syntax.tree import Command, Error, Program, ScriptSlice, TokenKind
+from cobsmith.caos.syntax.pieces import TokenKind
+from cobsmith.caos.syntax.tree import Command, Error, Program, ScriptSlice
 from cobsmith.sourcetext import LINE_END
 
 BLANKS = " \t"

@@ -11,8 +11,9 @@ from cobsmith.caos.layout import depths, indentation
 from cobsmith.caos.problems import ProblemKind
 from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.parser import parse
+from cobsmith.caos.syntax.pieces import TokenKind
 from cobsmith.caos.syntax.scripts import Policy
-from cobsmith.caos.syntax.tree import Call, Command, Program, Token, TokenKind
+from cobsmith.caos.syntax.tree import Call, Command, Program, Token
 from cobsmith.errors import LimitError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Variant

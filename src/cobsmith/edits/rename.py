@@ -16,7 +16,8 @@ from cobsmith.addon.items import Asset, Item
 from cobsmith.addon.script import SCRIPT_TAG, Script
 from cobsmith.caos.analysis.arguments import FileKind, FileSite, candidate_names, file_sites
 from cobsmith.caos.classifier import ScriptRole
-from cobsmith.caos.syntax.tree import Error, Leaf, Token, TokenKind, string_of
+from cobsmith.caos.syntax.pieces import TokenKind
+from cobsmith.caos.syntax.tree import Error, Leaf, Token, string_of
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.edits.changes import TextChange
 from cobsmith.errors import CobsmithError

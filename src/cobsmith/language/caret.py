@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from cobsmith.caos.commands import table_for
 from cobsmith.caos.syntax.lexer import Tokens
-from cobsmith.caos.syntax.tree import Command, Token, TokenKind
+from cobsmith.caos.syntax.pieces import TokenKind
+from cobsmith.caos.syntax.tree import Command, Token
 from cobsmith.language.document import Document
 from cobsmith.language.seats import Seat, free_seat
 from cobsmith.sourcetext import SourceText

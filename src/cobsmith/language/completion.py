@@ -7,15 +7,8 @@ from cobsmith.caos.analysis.arguments import FileKind, candidate_names
 from cobsmith.caos.classifier import ScriptKey
 from cobsmith.caos.commands import VALUE_TYPES, ArgumentType, NameRole, table_for
 from cobsmith.caos.help import help_for, operator_help
-from cobsmith.caos.syntax.tree import (
-    BIT_TESTS,
-    JOINERS,
-    OPERATOR_WORDS,
-    Call,
-    Token,
-    string_of,
-    type_of,
-)
+from cobsmith.caos.syntax.pieces import BIT_TESTS, JOINERS, OPERATOR_WORDS
+from cobsmith.caos.syntax.tree import Call, Token, string_of, type_of
 from cobsmith.files.names import split_suffix
 from cobsmith.language.caret import Caret, caret_at
 from cobsmith.language.directives import complete_comment

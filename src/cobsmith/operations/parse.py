@@ -8,7 +8,8 @@ from cobsmith.caos.classifier import ScriptKey
 from cobsmith.caos.commands import ArgumentType
 from cobsmith.caos.detect import detect_variant
 from cobsmith.caos.syntax.parser import parse
-from cobsmith.caos.syntax.tree import Argument, Call, Comparison, Condition, Token, TokenKind
+from cobsmith.caos.syntax.pieces import TokenKind
+from cobsmith.caos.syntax.tree import Argument, Call, Comparison, Condition, Token
 from cobsmith.errors import SourceError
 from cobsmith.limits import DEFAULT_LIMITS, Limits
 from cobsmith.profiles.games import Game, game_named

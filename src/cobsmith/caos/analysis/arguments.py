@@ -6,16 +6,8 @@ from typing import NamedTuple
 
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.flow.values import Value
-from cobsmith.caos.syntax.tree import (
-    Argument,
-    Call,
-    Piece,
-    Token,
-    TokenKind,
-    Variable,
-    integer_of,
-    string_of,
-)
+from cobsmith.caos.syntax.pieces import Piece, TokenKind
+from cobsmith.caos.syntax.tree import Argument, Call, Token, Variable, integer_of, string_of
 from cobsmith.formats.tokens import quoted
 from cobsmith.profiles.games import Game, Variant
 

@@ -25,17 +25,15 @@ from cobsmith.caos.flow.analysis import first_pass
 from cobsmith.caos.flow.trace import Killed, Made, Trace
 from cobsmith.caos.flow.values import Relation
 from cobsmith.caos.syntax.parser import parse
+from cobsmith.caos.syntax.pieces import OPERATOR_WORDS, Piece, TokenKind
 from cobsmith.caos.syntax.scripts import Policy
 from cobsmith.caos.syntax.tree import (
-    OPERATOR_WORDS,
     Call,
     Command,
     Node,
     Operand,
-    Piece,
     Program,
     ScriptSlice,
-    TokenKind,
     calls_in,
     string_of,
 )

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.problems import Problem, ProblemKind
+from cobsmith.caos.syntax.pieces import TokenKind
 from cobsmith.caos.syntax.tree import (
     Call,
     Command,
@@ -15,7 +16,6 @@ from cobsmith.caos.syntax.tree import (
     Reps,
     ScriptSlice,
     Token,
-    TokenKind,
     string_of,
 )
 from cobsmith.diagnostics import Severity

@@ -31,7 +31,8 @@ from cobsmith.caos.flow.values import (
     constant,
     maybe_null,
 )
-from cobsmith.caos.syntax.tree import Call, Operand, Piece, Variable, literal_value
+from cobsmith.caos.syntax.pieces import Piece, literal_value
+from cobsmith.caos.syntax.tree import Call, Operand, Variable
 from cobsmith.diagnostics import Severity, count
 
 _Rule = Callable[[Run, Call, Sequence[Value]], Value]

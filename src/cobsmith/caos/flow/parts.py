@@ -19,7 +19,8 @@ from cobsmith.caos.flow.values import (
     constant,
 )
 from cobsmith.caos.flow.verdicts import outside_range
-from cobsmith.caos.syntax.tree import Call, Command, Piece
+from cobsmith.caos.syntax.pieces import Piece
+from cobsmith.caos.syntax.tree import Call, Command
 from cobsmith.diagnostics import Severity, count
 from cobsmith.profiles.games import Variant
 

@@ -23,6 +23,7 @@ from cobsmith.caos.flow.run import Run
 from cobsmith.caos.flow.state import State, join_states, unreachable, widen_states
 from cobsmith.caos.flow.trace import Opaque, RiskKind, Trace
 from cobsmith.caos.flow.values import AGENT, NULL, PATH, Value
+from cobsmith.caos.syntax.pieces import Piece
 from cobsmith.caos.syntax.tree import (
     CodeBlock,
     Command,
@@ -30,7 +31,6 @@ from cobsmith.caos.syntax.tree import (
     Error,
     If,
     Loop,
-    Piece,
     Reps,
     ScriptSlice,
     Statement,

@@ -13,7 +13,8 @@ from itertools import accumulate, compress, islice
 from operator import attrgetter, sub
 
 from cobsmith.caos.problems import MOST_PROBLEMS, Problem, ProblemKind
-from cobsmith.caos.syntax.tree import Anchor, Comment, Piece, Token, TokenKind
+from cobsmith.caos.syntax.pieces import Piece, TokenKind
+from cobsmith.caos.syntax.tree import Anchor, Comment, Token
 from cobsmith.diagnostics import Severity
 from cobsmith.profiles.games import Variant
 from cobsmith.sourcetext import SourceText, TextEdit

@@ -4,7 +4,8 @@ import re
 
 from cobsmith.caos.commands import ArgumentType
 from cobsmith.caos.problems import Problem, ProblemKind
-from cobsmith.caos.syntax.tree import Token, TokenKind
+from cobsmith.caos.syntax.pieces import TokenKind
+from cobsmith.caos.syntax.tree import Token
 from cobsmith.profiles.games import Variant
 
 ACCEPTED_KINDS = {

@@ -14,12 +14,16 @@ from cobsmith.caos.syntax import errors
 from cobsmith.caos.syntax.blocks import check_depth, nest
 from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.literals import ACCEPTED_CLASSIC_KINDS, ACCEPTED_KINDS, literal_problem
-from cobsmith.caos.syntax.reuse import Reuse
-from cobsmith.caos.syntax.tree import (
+from cobsmith.caos.syntax.pieces import (
     BIT_TESTS,
     JOINERS,
     OPERATOR_WORDS,
     OPERATORS,
+    Piece,
+    TokenKind,
+)
+from cobsmith.caos.syntax.reuse import Reuse
+from cobsmith.caos.syntax.tree import (
     Anchor,
     Call,
     Command,
@@ -29,10 +33,8 @@ from cobsmith.caos.syntax.tree import (
     Error,
     Leaf,
     Operand,
-    Piece,
     ScriptSlice,
     Token,
-    TokenKind,
     Variable,
     integer_of,
     type_of,

@@ -13,7 +13,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from cobsmith.caos.syntax.lexer import Tokens
-from cobsmith.caos.syntax.tree import Command, Node, Piece, ScriptSlice
+from cobsmith.caos.syntax.pieces import Piece
+from cobsmith.caos.syntax.tree import Command, Node, ScriptSlice
 from cobsmith.sourcetext import shared_length
 
 _Statements = tuple[Node | None, ...]

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from cobsmith.caos.analysis.arguments import ClassifierSite, classifier_site
 from cobsmith.caos.classifier import Classifier
 from cobsmith.caos.syntax.parser import parse
-from cobsmith.caos.syntax.tree import Argument, Call, Command, Program, Token, TokenKind, integer_of
+from cobsmith.caos.syntax.pieces import TokenKind
+from cobsmith.caos.syntax.tree import Argument, Call, Command, Program, Token, integer_of
 from cobsmith.diagnostics import Diagnostic, Location
 from cobsmith.edits.renumber.variables import KnownSite, known_sites
 from cobsmith.formats.catalogue import parse_catalogue

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from cobsmith.addon.areas import Rectangle
 from cobsmith.caos.classifier import ScriptRole
+from cobsmith.caos.syntax.pieces import TokenKind
 from cobsmith.caos.syntax.tree import (
     Argument,
     Call,
     Command,
     ScriptSlice,
     Token,
-    TokenKind,
     Variable,
     assigned_variables,
     string_of,

@@ -7,7 +7,8 @@ from cobsmith.caos.classifier import ScriptRole
 from cobsmith.caos.stored_form import flatten, to_stored
 from cobsmith.caos.syntax.lexer import Tokens
 from cobsmith.caos.syntax.parser import parse
-from cobsmith.caos.syntax.tree import ScriptSlice, Token, TokenKind
+from cobsmith.caos.syntax.pieces import TokenKind
+from cobsmith.caos.syntax.tree import ScriptSlice, Token
 from cobsmith.errors import located
 from cobsmith.formats.typed_text import TypedText, with_stand_ins
 from cobsmith.limits import Limits
