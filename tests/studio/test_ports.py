@@ -69,8 +69,6 @@ def test_a_line_of_the_report_leads_to_its_line_in_the_script(launch, shelf, pag
     link = page.locator("#port-report li", has_text="chwp.wav").get_by_role("link")
     number = int(re.search(r"\d+$", link.inner_text())[0])
     link.click()
-    text, start = page.evaluate(
-        "[document.activeElement.value, document.activeElement.selectionStart]"
-    )
+    text, start = page.locator("textarea:focus").evaluate("box => [box.value, box.selectionStart]")
     assert text[:start].count("\n") + 1 == number
     assert "chwp.wav" in text.splitlines()[number - 1]
